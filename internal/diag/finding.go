@@ -1,0 +1,104 @@
+// Package diag holds what tglint reports: findings, and what it left undecided.
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Span is a stretch of a file. Its file name is absolute.
+type Span = hcl.Range
+
+// StartOf is the span for a finding about a whole file.
+func StartOf(file string) Span {
+	return Span{Filename: file, Start: hcl.InitialPos, End: hcl.InitialPos}
+}
+
+// CompareSpans orders spans by file, then by position.
+func CompareSpans(a, b Span) int {
+	return cmp.Or(cmp.Compare(a.Filename, b.Filename), cmp.Compare(a.Start.Byte, b.Start.Byte), cmp.Compare(a.End.Byte, b.End.Byte))
+}
+
+// Severity ranks findings.
+type Severity uint8
+
+// The severities, in rising order.
+const (
+	Off Severity = iota
+	Info
+	Warning
+	Error
+)
+
+var severityNames = []string{"off", "info", "warning", "error"}
+
+func (s Severity) String() string { return severityNames[s] }
+
+// ParseSeverity is the inverse of String.
+func ParseSeverity(name string) (Severity, error) {
+	if i := slices.Index(severityNames, name); i >= 0 {
+		return Severity(i), nil
+	}
+	return Off, fmt.Errorf("%q is not error, warning, info or off", name)
+}
+
+// Label is a span with what happens there.
+type Label struct {
+	Span    Span
+	Message string
+}
+
+// Finding is one fault.
+type Finding struct {
+	Rule string
+	// Severity is set from the rule. A rule may set it first, as a ceiling.
+	Severity Severity
+	Message  string
+	// At is the line to change. Related walks from cause to effect.
+	At      Label
+	Related []Label
+	Notes   []string
+	Help    string
+	// Units are the absolute directories of the affected units.
+	Units []string
+	// Key tells this finding from others of its rule in its file, without
+	// line numbers. Stored baselines hold it, so its form must not change.
+	Key         string
+	Fingerprint string
+	Remedy      *Remedy
+	// Sensitive is set if the source lines may spell out a value for a sensitive variable.
+	Sensitive bool
+}
+
+// RefusedKey marks a finding about input that was not checked. Nothing hides such a finding.
+const RefusedKey = "refused"
+
+// RemedyKind names a way to mend a finding.
+type RemedyKind uint8
+
+// The ways in which package fix can mend a finding.
+const (
+	// UseDependency turns the run_cmd at Span into a dependency on Producer.
+	UseDependency RemedyKind = iota
+	// AddEdge makes the config at Span wait for Producer.
+	AddEdge
+	// LimitMocks keeps the mocks of the dependency block at Span from apply.
+	LimitMocks
+	// PluralOutputs corrects `.output` in the reference at Span.
+	PluralOutputs
+	// NameDirectory drops the file name from the path at Span.
+	NameDirectory
+)
+
+// Remedy is a rule's proposal. It becomes a fix only after it has been verified.
+type Remedy struct {
+	Kind     RemedyKind
+	Span     Span
+	Producer string
+	// Output and Format describe what a UseDependency command prints: all
+	// outputs or the named one, as "json", "raw" or "" for the human form.
+	Output, Format string
+}

@@ -1,0 +1,146 @@
+package eval
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"tglint/internal/diag"
+)
+
+// Call is a function call with its arguments evaluated.
+type Call struct {
+	Name           string
+	Args           []Value
+	Span, NameSpan diag.Span
+}
+
+// Flow unites the flows of the arguments.
+func (c Call) Flow() Flow { return FlowOf(c.Args...) }
+
+// Strings returns the arguments if all are known text.
+func (c Call) Strings() ([]string, bool) {
+	texts := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		var ok bool
+		if texts[i], ok = arg.AsString(); !ok {
+			return nil, false
+		}
+	}
+	return texts, true
+}
+
+func (ev *Evaluator) call(e *hclsyntax.FunctionCallExpr) Value {
+	switch {
+	case e.ExpandFinal:
+	case e.Name == "try":
+		return ev.try(e)
+	case e.Name == "can":
+		return ev.can(e)
+	}
+	start := len(ev.problems)
+	call := Call{Name: e.Name, Args: ev.each(e.Args), Span: e.Range(), NameSpan: e.NameRange}
+	if e.ExpandFinal {
+		last := call.Args[len(call.Args)-1]
+		elements, ok := last.Elements()
+		if !ok && last.Raw.IsKnown() && last.Shape() != Sequence {
+			return ev.Fail(call.Span, last.Flow(), "only a list can be expanded into arguments, not "+last.Describe())
+		} else if !ok {
+			return Unknown(call.Flow())
+		}
+		call.Args = append(call.Args[:len(call.Args)-1], elements...)
+		return ev.apply(call, start).With(last.OwnFlow())
+	}
+	return ev.apply(call, start)
+}
+
+// apply calls a function. The problems from start on arose in its arguments.
+func (ev *Evaluator) apply(call Call, start int) Value {
+	if ev.Reach == Skipped || ev.Exhausted() {
+		return Unknown(Flow{})
+	}
+	fails, _, _ := ev.outcome(start)
+	if own, ok := structural[call.Name]; ok {
+		v := own(ev, call)
+		if fails && !v.Shape().IsCollection() {
+			return Unknown(call.Flow())
+		}
+		return v
+	}
+	if f, ok := library[call.Name]; ok {
+		return ev.callLibrary(f, call)
+	}
+	if v, ok := ev.Scope.Call(ev, call); ok {
+		return v
+	}
+	if volatile[call.Name] {
+		return ev.Defer(call.Span, call.Flow(), diag.RuntimeValue, call.Name+"() is not known before the run")
+	}
+	return ev.Defer(call.Span, call.Flow(), diag.UnknownFunction, fmt.Sprintf("tglint does not know the function %s()", call.Name))
+}
+
+func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
+	flow := call.Flow()
+	size, ok := ev.afford(call.Span, call.Args...)
+	if !ok {
+		return Unknown(flow)
+	}
+	if unifying[call.Name] {
+		if size.mixedWidth > maxConvertedItems {
+			return ev.Defer(call.Span, flow, diag.LargeValue, fmt.Sprintf("%s() converts more than %d items of mixed type", call.Name, maxConvertedItems))
+		}
+		ev.Spend(size.mixedWidth*size.mixedWidth/pairsPerStep, call.Span)
+	}
+	args, err := convertArguments(f, call)
+	if err == nil {
+		result := ev.shared.call(f, call.Name, args)
+		if result.excess != "" {
+			return ev.Refuse(call.Span, result.excess)
+		}
+		if err = result.err; err == nil {
+			ev.Spend(result.steps, call.Span)
+			return libraryResult(call, result.value).With(flow)
+		}
+	}
+	// With parts of its arguments unknown, a function may reject what it will later accept.
+	if size.partial {
+		return Unknown(flow)
+	}
+	return ev.Fail(call.Span, flow, Sentence(call.Name+"() fails", err.Error()))
+}
+
+func libraryResult(call Call, raw cty.Value) Value {
+	if raw.Type() == cty.DynamicPseudoType && !raw.IsKnown() {
+		return unknownOf(resultShapes[call.Name], Flow{})
+	}
+	return Of(raw)
+}
+
+func convertArguments(f function.Function, call Call) ([]cty.Value, error) {
+	params, rest := f.Params(), f.VarParam()
+	if len(call.Args) < len(params) || rest == nil && len(call.Args) > len(params) {
+		return nil, fmt.Errorf("it takes %s, not %d", diag.Count(len(params), "argument"), len(call.Args))
+	}
+	args := make([]cty.Value, len(call.Args))
+	for i, arg := range call.Args {
+		param := rest
+		if i < len(params) {
+			param = &params[i]
+		}
+		raw := asCollection(arg.Raw, param.Type)
+		if call.Name == "toset" || call.Name == "tolist" {
+			raw = listOf(raw)
+		}
+		var err error
+		if args[i], err = convert.Convert(raw, param.Type); err != nil {
+			return nil, fmt.Errorf("argument %d: %w", i+1, err)
+		}
+	}
+	return args, nil
+}
+
+// Apply calls a function on arguments that are already evaluated.
+func (ev *Evaluator) Apply(call Call) Value { return ev.apply(call, len(ev.problems)) }

@@ -1,0 +1,128 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"tglint/internal/diag"
+)
+
+// truth reads a condition. Where it is neither true nor false, the flow says so.
+func (ev *Evaluator) truth(condition Value, expr hclsyntax.Expression) (value, known bool, control Flow) {
+	value, known = condition.AsBool()
+	if !known && condition.Raw.IsKnown() {
+		condition = ev.Fail(expr.Range(), condition.Flow(), "a condition must be true or false, not "+condition.Describe())
+	}
+	return value, known, condition.Flow().Control()
+}
+
+func (ev *Evaluator) conditional(e *hclsyntax.ConditionalExpr) Value {
+	holds, known, control := ev.truth(ev.eval(e.Condition), e.Condition)
+	if !known {
+		return either(ev.branch(Maybe, control, e.TrueResult), ev.branch(Maybe, control, e.FalseResult)).With(control)
+	}
+	taken, other := e.TrueResult, e.FalseResult
+	if !holds {
+		taken, other = other, taken
+	}
+	chosen, discarded := ev.branch(Live, control, taken), ev.branch(Discarded, control, other)
+	return ev.unify(chosen, discarded, holds, e.SrcRange).With(control)
+}
+
+// either is one of two values, not known which.
+func either(a, b Value) Value {
+	flow := FlowOf(a, b)
+	if a.Shape() == b.Shape() && a.Shape() != NullShape {
+		return unknownOf(a.Shape(), flow)
+	}
+	return Unknown(flow)
+}
+
+// unify converts the chosen branch to the type that it shares with the other.
+func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) Value {
+	mine, theirs := chosen.Raw.Type(), other.Raw.Type()
+	if theirs == cty.DynamicPseudoType || mine.IsPrimitiveType() && theirs.IsPrimitiveType() && mine == theirs || !chosen.Raw.IsKnown() {
+		return chosen
+	}
+	if chosen.Raw.IsNull() && mine == cty.DynamicPseudoType {
+		return chosen.converted(cty.NullVal(theirs))
+	}
+	size, ok := ev.afford(at, chosen, other)
+	if !ok {
+		return Unknown(chosen.Flow())
+	}
+	if size.partial && (mine.HasDynamicTypes() || theirs.HasDynamicTypes()) || size.width > maxConvertedItems {
+		return chosen
+	}
+	ev.Spend(size.width*size.width/pairsPerStep, at)
+	branches := [2]hclsyntax.Expression{&hclsyntax.LiteralValueExpr{Val: chosen.Raw}, &hclsyntax.LiteralValueExpr{Val: other.Raw}}
+	if !chosenFirst {
+		branches[0], branches[1] = branches[1], branches[0]
+	}
+	plain := hclsyntax.ConditionalExpr{
+		Condition: &hclsyntax.LiteralValueExpr{Val: cty.BoolVal(chosenFirst)}, TrueResult: branches[0], FalseResult: branches[1],
+	}
+	raw, diags := plain.Value(nil)
+	switch {
+	case !diags.HasErrors():
+		return chosen.converted(raw)
+	case size.partial:
+		return chosen
+	}
+	return ev.failWith(diags, at, FlowOf(chosen, other))
+}
+
+func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr) Value {
+	if e.Op != hclsyntax.OpLogicalAnd && e.Op != hclsyntax.OpLogicalOr {
+		return ev.operate(e.Op, e.SrcRange, ev.eval(e.LHS), ev.eval(e.RHS))
+	}
+	// Either side can settle the result, and then a failure on the other is dropped.
+	settling := e.Op == hclsyntax.OpLogicalOr
+	start := len(ev.problems)
+	left := ev.eval(e.LHS)
+	value, known := left.AsBool()
+	if known && value == settling {
+		ev.branch(Discarded, Flow{}, e.RHS)
+		return Bool(settling).With(left.Flow().Control())
+	}
+	reach := Maybe
+	if known {
+		reach = Live
+	}
+	right := ev.branch(reach, left.Flow(), e.RHS)
+	if value, known := right.AsBool(); known && value == settling {
+		ev.forgive(start, true)
+		return Bool(settling).With(right.Flow().Control())
+	}
+	for i := start; i < len(ev.problems) && !right.Raw.IsKnown() && !right.Flow().Has(Failed) && !known; i++ {
+		ev.problems[i].Maybe = true
+	}
+	return ev.operate(e.Op, e.SrcRange, left, right)
+}
+
+func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...Value) Value {
+	flow := FlowOf(operands...)
+	unknown := Of(cty.UnknownVal(op.Type)).With(flow)
+	if _, ok := ev.afford(at, operands...); !ok {
+		return unknown
+	}
+	args := make([]cty.Value, len(operands))
+	for i, param := range op.Impl.Params() {
+		var err error
+		if args[i], err = convert.Convert(operands[i].Raw, param.Type); err != nil {
+			return unknown.With(ev.Fail(at, flow, "invalid operand: "+err.Error()).Flow())
+		}
+		if IsHugeNumber(args[i]) {
+			return ev.Refuse(at, hugeNumber)
+		}
+	}
+	raw, err := op.Impl.Call(args)
+	switch {
+	case err != nil:
+		return unknown.With(ev.Fail(at, flow, Sentence("operation failed", err.Error())).Flow())
+	case IsHugeNumber(raw):
+		return ev.Refuse(at, hugeNumber)
+	}
+	return Of(raw).With(flow)
+}

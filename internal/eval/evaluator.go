@@ -1,0 +1,221 @@
+// Package eval evaluates HCL expressions as Terragrunt and Terraform do, without
+// executing anything. A part that fails or is unknown spoils no other part, and
+// each value remembers what it hangs on.
+package eval
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/diag"
+	"tglint/internal/limit"
+)
+
+// Scope supplies the variables of a file, and the functions that depend on its place.
+type Scope interface {
+	// Variable resolves the first steps of a reference, and says how many it used.
+	Variable(ev *Evaluator, reference hcl.Traversal) (value Value, used int)
+	// Call reports false for a function that the scope does not know.
+	Call(ev *Evaluator, call Call) (Value, bool)
+}
+
+// Reach says whether an expression counts toward the result.
+type Reach uint8
+
+// The degrees of reach, from the most certain.
+const (
+	Live Reach = iota
+	// Maybe is behind an unknown condition.
+	Maybe
+	// Discarded is a branch not taken. HCL evaluates it all the same, commands included.
+	Discarded
+	// Skipped is never evaluated. It is visited only for the names that it uses.
+	Skipped
+)
+
+// Context is the state that an expression inherits from those around it.
+type Context struct {
+	Scope Scope
+	Reach Reach
+	// Guard is the try, can or lookup that would catch a failure here, or nil.
+	Guard    *diag.Span
+	bindings *binding
+}
+
+type binding struct {
+	name  string
+	item  *hclsyntax.AnonSymbolExpr
+	value Value
+	outer *binding
+}
+
+// Evaluator serves one unit, on one goroutine.
+type Evaluator struct {
+	Context
+	shared       *Shared
+	problems     []Problem
+	steps, depth int
+}
+
+// New returns an evaluator with a full budget of steps.
+func New(shared *Shared) *Evaluator { return &Evaluator{shared: shared} }
+
+// In evaluates an expression in another context.
+func (ev *Evaluator) In(context Context, expr hclsyntax.Expression) Value {
+	outer := ev.Context
+	ev.Context = Context{Scope: context.Scope, Reach: context.Reach, Guard: context.Guard}
+	v := ev.eval(expr)
+	ev.Context = outer
+	return v
+}
+
+// Exhausted reports whether the budget of steps is spent, after which all is unknown.
+func (ev *Evaluator) Exhausted() bool { return ev.steps > limit.Steps }
+
+// Spent counts the steps taken so far.
+func (ev *Evaluator) Spent() int { return ev.steps }
+
+// Spend charges work to the budget, and reports whether it may go ahead.
+func (ev *Evaluator) Spend(steps int, at diag.Span) bool {
+	if ev.Exhausted() {
+		return false
+	}
+	if ev.steps += steps; ev.Exhausted() {
+		ev.Refuse(at, fmt.Sprintf("evaluation takes more steps than the limit of %d for one unit", limit.Steps))
+	}
+	return !ev.Exhausted()
+}
+
+func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
+	if ev.steps++; ev.steps >= limit.Steps {
+		if ev.steps--; !ev.Spend(1, expr.Range()) {
+			return Unknown(Flow{})
+		}
+	}
+	if ev.depth >= limit.EvaluationDepth {
+		return ev.Refuse(expr.Range(), fmt.Sprintf("references are chained deeper than the limit of %d", limit.EvaluationDepth))
+	}
+	ev.depth++
+	v := ev.dispatch(expr)
+	ev.depth--
+	return v
+}
+
+func (ev *Evaluator) dispatch(expr hclsyntax.Expression) Value {
+	switch e := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return ev.literal(e)
+	case *hclsyntax.TemplateExpr:
+		return ev.template(e)
+	case *hclsyntax.TemplateWrapExpr:
+		return ev.eval(e.Wrapped)
+	case *hclsyntax.TemplateJoinExpr:
+		return ev.templateLoop(e)
+	case *hclsyntax.ParenthesesExpr:
+		return ev.eval(e.Expression)
+	case *hclsyntax.ScopeTraversalExpr:
+		return ev.reference(e)
+	case *hclsyntax.RelativeTraversalExpr:
+		return ev.traverse(ev.eval(e.Source), e.Traversal, e.SrcRange)
+	case *hclsyntax.IndexExpr:
+		return ev.index(ev.eval(e.Collection), ev.eval(e.Key), e.SrcRange)
+	case *hclsyntax.SplatExpr:
+		return ev.splat(e)
+	case *hclsyntax.AnonSymbolExpr:
+		return ev.splatItem(e)
+	case *hclsyntax.TupleConsExpr:
+		return Tuple(ev.each(e.Exprs))
+	case *hclsyntax.ObjectConsExpr:
+		return ev.object(e)
+	case *hclsyntax.ObjectConsKeyExpr:
+		return ev.objectKey(e)
+	case *hclsyntax.ForExpr:
+		return ev.loop(e)
+	case *hclsyntax.ConditionalExpr:
+		return ev.conditional(e)
+	case *hclsyntax.BinaryOpExpr:
+		return ev.binary(e)
+	case *hclsyntax.UnaryOpExpr:
+		return ev.operate(e.Op, e.SrcRange, ev.eval(e.Val))
+	case *hclsyntax.FunctionCallExpr:
+		return ev.call(e)
+	}
+	return Unknown(Flow{})
+}
+
+func (ev *Evaluator) each(exprs []hclsyntax.Expression) []Value {
+	values := make([]Value, len(exprs))
+	for i, expr := range exprs {
+		values[i] = ev.eval(expr)
+	}
+	return values
+}
+
+func (ev *Evaluator) literal(e *hclsyntax.LiteralValueExpr) Value {
+	switch {
+	case e.Val.Type() == cty.String && !e.Val.IsNull():
+		if v := e.Val.AsString(); len(v) >= len(Hole) {
+			return String(v)
+		}
+	case IsHugeNumber(e.Val):
+		return ev.Refuse(e.SrcRange, hugeNumber)
+	}
+	return Of(e.Val)
+}
+
+// branch evaluates an expression that a condition, with the given flow, lets in or keeps out.
+func (ev *Evaluator) branch(reach Reach, condition Flow, expr hclsyntax.Expression) Value {
+	outer, start := ev.Reach, len(ev.problems)
+	ev.Reach = max(outer, reach)
+	v := ev.eval(expr)
+	ev.Reach = outer
+	if reach >= Discarded {
+		ev.forgive(start, true)
+	}
+	for i := start; i < len(ev.problems); i++ {
+		p := &ev.problems[i]
+		p.Maybe, p.Flow = p.Maybe || reach == Maybe, p.Flow.Join(Flow{Flags: condition.Control().Flags})
+	}
+	return v
+}
+
+func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
+	attributes := make(map[string]Value, len(e.Items))
+	var keys, rest Flow
+	open := false
+	for _, item := range e.Items {
+		key, value := ev.eval(item.KeyExpr), ev.eval(item.ValueExpr)
+		if name, ok := ev.keyName(key, item.KeyExpr); ok {
+			attributes[name], keys = value, keys.Join(key.Flow())
+		} else {
+			open, rest = true, rest.Join(FlowOf(key, value))
+		}
+	}
+	if open {
+		return OpenObject(attributes, rest).With(keys)
+	}
+	return Object(attributes).With(keys)
+}
+
+func (ev *Evaluator) keyName(key Value, expr hclsyntax.Expression) (string, bool) {
+	name, ok := key.AsString()
+	if !ok && key.Raw.IsKnown() {
+		ev.Fail(expr.Range(), key.Flow(), "a key must be a string, not "+key.Describe())
+	}
+	return name, ok
+}
+
+func (ev *Evaluator) objectKey(e *hclsyntax.ObjectConsKeyExpr) Value {
+	if !e.ForceNonLiteral {
+		if reference, ok := e.Wrapped.(*hclsyntax.ScopeTraversalExpr); ok && len(reference.Traversal) > 1 {
+			return ev.Fail(e.Range(), Flow{}, "ambiguous attribute key: put a reference in parentheses, a literal name in quotes, or nest a map")
+		}
+		if name := hcl.ExprAsKeyword(e.Wrapped); name != "" {
+			return String(name)
+		}
+	}
+	return ev.eval(e.Wrapped)
+}

@@ -1,0 +1,174 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"tglint/internal/diag"
+	"tglint/internal/limit"
+)
+
+func identity(flags Flags) func(*Evaluator, Call) Value {
+	return func(ev *Evaluator, call Call) Value {
+		if len(call.Args) != 1 {
+			return ev.Fail(call.Span, Flow{}, call.Name+" takes one argument")
+		}
+		return call.Args[0].Flagged(flags)
+	}
+}
+
+func length(ev *Evaluator, call Call) Value {
+	if len(call.Args) != 1 {
+		return ev.Fail(call.Span, Flow{}, "length takes one argument")
+	}
+	v := call.Args[0]
+	switch {
+	case !v.Raw.IsKnown():
+		return Of(cty.UnknownVal(cty.Number)).With(v.Flow())
+	case v.Shape() == Mapping:
+		return Of(cty.NumberIntVal(int64(v.Raw.LengthInt()))).With(v.OwnFlow())
+	case v.Shape() == Sequence:
+		return Of(v.Raw.Length()).With(v.OwnFlow())
+	case v.Shape() == Primitive && v.Raw.Type() == cty.String:
+		return ev.callLibrary(stdlib.StrlenFunc, call)
+	}
+	return ev.Fail(call.Span, v.Flow(), "length needs a string or a collection, not "+v.Describe())
+}
+
+// comparisonsPerStep weighs comparing two strings against one plain expression.
+const comparisonsPerStep = 8
+
+func contains(ev *Evaluator, call Call) Value {
+	if len(call.Args) == 2 && call.Args[0].Raw.IsKnown() && call.Args[0].Shape() == Sequence {
+		list, wanted := call.Args[0].Raw, call.Args[1].Raw
+		if isText(wanted) && ev.Spend(list.LengthInt()/comparisonsPerStep, call.Span) {
+			if elements := list.AsValueSlice(); !slices.ContainsFunc(elements, func(v cty.Value) bool { return !isText(v) }) {
+				found := slices.ContainsFunc(elements, func(v cty.Value) bool { return v.AsString() == wanted.AsString() })
+				return Bool(found).With(call.Flow())
+			}
+		}
+	}
+	return ev.callLibrary(stdlib.ContainsFunc, call)
+}
+
+func isText(v cty.Value) bool { return v.Type() == cty.String && v.IsKnown() && !v.IsNull() }
+
+func concat(ev *Evaluator, call Call) Value {
+	var joined []Value
+	var own Flow
+	allLists := true
+	for _, arg := range call.Args {
+		elements, known := arg.Elements()
+		if !known && !arg.Raw.IsKnown() {
+			return unknownOf(Sequence, call.Flow())
+		}
+		if !known || arg.Raw.Type().IsSetType() {
+			return ev.callLibrary(stdlib.ConcatFunc, call)
+		}
+		if len(joined)+len(elements) > limit.ValueNodes {
+			return ev.Refuse(call.Span, hugeValue)
+		}
+		joined, own = append(joined, elements...), own.Join(arg.OwnFlow().Control())
+		allLists = allLists && arg.Raw.Type().IsListType()
+	}
+	if allLists {
+		return ev.callLibrary(stdlib.ConcatFunc, call)
+	}
+	ev.Spend(len(joined), call.Span)
+	return Tuple(joined).With(own)
+}
+
+func merge(ev *Evaluator, call Call) Value {
+	if failure, ok := ev.checkMaps(call); !ok {
+		return failure
+	}
+	merged := ev.Merge(call.Span, false, call.Args...)
+	// Maps of one type merge into a map, which lookup treats unlike an object.
+	if len(call.Args) > 0 && call.Args[0].Raw.Type().IsMapType() && merged.Raw.IsKnown() {
+		t := call.Args[0].Raw.Type()
+		if !slices.ContainsFunc(call.Args, func(v Value) bool { return !v.Raw.Type().Equals(t) }) {
+			if merged.Raw.LengthInt() == 0 {
+				return merged.converted(cty.MapValEmpty(t.ElementType()))
+			}
+			return merged.converted(cty.MapVal(merged.Raw.AsValueMap()))
+		}
+	}
+	return merged
+}
+
+func deepMerge(ev *Evaluator, call Call) Value {
+	if failure, ok := ev.checkMaps(call); !ok {
+		return failure
+	}
+	return ev.Merge(call.Span, true, call.Args...)
+}
+
+func (ev *Evaluator) checkMaps(call Call) (Value, bool) {
+	for _, arg := range call.Args {
+		if arg.Raw.IsKnown() && arg.Shape() != Mapping && arg.Shape() != NullShape {
+			return ev.Fail(call.Span, arg.Flow(), call.Name+" needs maps, not "+arg.Describe()), false
+		}
+	}
+	return Value{}, true
+}
+
+// Merge lays maps over each other, the last on top. A deep merge also merges
+// nested maps and joins lists, as an include with merge_strategy = "deep" does.
+// An unknown map may replace any key below it, and leaves those above it known.
+func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
+	merged := map[string]Value{}
+	var rest, own Flow
+	open := false
+	for _, layer := range layers {
+		if !layer.Raw.IsKnown() {
+			unseen := layer.Flow()
+			if layer.IsOpen() {
+				unseen = layer.x.own.Join(layer.x.rest)
+			}
+			for name, below := range merged {
+				merged[name] = Unknown(below.Flow().Join(Flow{Flags: unseen.Flags &^ Failed}))
+			}
+			open, rest = true, rest.Join(unseen)
+		} else if whole := layer.OwnFlow(); layer.Raw.IsNull() || layer.Raw.LengthInt() == 0 {
+			own = own.Join(whole.Control()) // An empty layer shows its cause in no key.
+		} else {
+			own.Flags |= whole.Flags & (Varies | Assumed)
+		}
+		if deep {
+			ev.layDeep(at, merged, layer, open)
+		} else {
+			layer.copyAttributes(merged)
+		}
+	}
+	if !ev.Spend(len(merged), at) {
+		return Unknown(FlowOf(layers...))
+	}
+	if open {
+		return OpenObject(merged, rest).With(own)
+	}
+	return Object(merged).With(own)
+}
+
+func (ev *Evaluator) layDeep(at diag.Span, merged map[string]Value, layer Value, open bool) {
+	for name, above := range layer.Attributes() {
+		below, clashes := merged[name]
+		if !clashes && open {
+			below, clashes = Unknown(Flow{}), true
+		}
+		if merged[name] = above; !clashes || above.Shape() == Primitive || ev.Exhausted() {
+			continue
+		}
+		lower, lowerKnown := below.Elements()
+		upper, upperKnown := above.Elements()
+		switch {
+		case below.Shape() == Mapping && above.Shape() == Mapping:
+			merged[name] = ev.Merge(at, true, ev.Bounded(below, at), above)
+		case lowerKnown && upperKnown:
+			merged[name] = Tuple(slices.Concat(lower, upper))
+		case below.Shape() != Primitive && below.Shape() != NullShape && (!below.Raw.IsKnown() || !above.Raw.IsKnown()):
+			merged[name] = unknownOf(above.Shape(), FlowOf(below, above))
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package eval
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// stepsPerTurn weighs one turn of a loop against one plain expression.
+const stepsPerTurn = 2
+
+// loopResult gathers what the turns of one for expression yield.
+type loopResult struct {
+	elements []Value
+	groups   map[string][]Value
+	// control decides which turns count; rest is what undecided turns may yield.
+	control, rest union
+	undecided     bool
+}
+
+func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
+	collection := ev.eval(e.CollExpr)
+	if collection.Raw.IsKnown() && !collection.Shape().IsCollection() {
+		return ev.Fail(e.CollExpr.Range(), collection.Flow(), "a for expression cannot go over "+collection.Describe())
+	}
+	r := loopResult{groups: map[string][]Value{}}
+	r.control.add(collection.OwnFlow().Control())
+	keys, values, known := entriesOf(collection)
+	if !ev.Spend(len(values)*stepsPerTurn, e.SrcRange) {
+		return Unknown(Flow{})
+	}
+	for i := range values {
+		ev.turn(e, keys[i], values[i], Live, &r)
+	}
+	if !known {
+		r.undecided = true
+		r.rest.add(collection.Flow())
+		ev.turn(e, Unknown(collection.Flow()), Unknown(collection.Flow()), Maybe, &r)
+	} else if len(values) == 0 {
+		ev.turn(e, Unknown(Flow{}), Unknown(Flow{}), Skipped, &loopResult{})
+	}
+	return r.value(e)
+}
+
+func entriesOf(collection Value) (keys, values []Value, known bool) {
+	if values, known = collection.Elements(); known {
+		if collection.Raw.Type().IsSetType() {
+			return values, values, true
+		}
+		for i := range values {
+			keys = append(keys, Of(cty.NumberIntVal(int64(i))))
+		}
+		return keys, values, true
+	}
+	if !collection.Raw.IsKnown() || collection.Shape() != Mapping {
+		return nil, nil, false
+	}
+	for _, name := range collection.Keys() {
+		value, _ := collection.Attribute(name)
+		keys, values = append(keys, String(name).With(collection.OwnFlow())), append(values, value)
+	}
+	return keys, values, true
+}
+
+func (ev *Evaluator) turn(e *hclsyntax.ForExpr, key, value Value, reach Reach, r *loopResult) {
+	outer := ev.bindings
+	defer func() { ev.bindings = outer }()
+	if e.KeyVar != "" {
+		ev.bindings = &binding{name: e.KeyVar, value: key, outer: ev.bindings}
+	}
+	ev.bindings = &binding{name: e.ValVar, value: value, outer: ev.bindings}
+
+	var filter Flow
+	if e.CondExpr != nil {
+		var keep, known bool
+		keep, known, filter = ev.truth(ev.branch(reach, Flow{}, e.CondExpr), e.CondExpr)
+		r.control.add(filter)
+		if !known {
+			reach = max(reach, Maybe)
+		} else if !keep {
+			return
+		}
+	}
+	element := ev.branch(reach, filter, e.ValExpr)
+	name, named := "", true
+	if e.KeyExpr != nil {
+		key := ev.branch(reach, filter, e.KeyExpr)
+		r.control.add(key.Flow())
+		name, named = key.AsString()
+		if reach == Live {
+			name, named = ev.keyName(key, e.KeyExpr)
+		}
+	}
+	switch {
+	case reach != Live || !named:
+		r.undecided = true
+		r.rest.add(element.Flow())
+	case e.KeyExpr == nil:
+		r.elements = append(r.elements, element)
+	case len(r.groups[name]) > 0 && !e.Group:
+		r.undecided = true
+		r.rest.add(ev.Fail(e.KeyExpr.Range(), r.control.flow, fmt.Sprintf("two items produce the key %q", name)).Flow())
+	default:
+		r.groups[name] = append(r.groups[name], element)
+	}
+}
+
+func (r *loopResult) value(e *hclsyntax.ForExpr) Value {
+	result := Tuple(r.elements)
+	if e.KeyExpr != nil {
+		attributes := make(map[string]Value, len(r.groups))
+		for name, group := range r.groups {
+			if attributes[name] = group[0]; e.Group {
+				attributes[name] = Tuple(group)
+			}
+		}
+		result = Object(attributes)
+	}
+	if r.undecided {
+		result = unknownOf(result.Shape(), result.Flow().Join(r.rest.flow))
+	}
+	return result.With(r.control.flow)
+}

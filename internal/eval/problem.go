@@ -1,0 +1,118 @@
+package eval
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tglint/internal/diag"
+)
+
+// ProblemKind says how a problem bears on the config.
+type ProblemKind uint8
+
+// The kinds of problem. try and can catch the first two.
+const (
+	// Invalid makes Terragrunt fail.
+	Invalid ProblemKind = iota
+	// Absent makes Terragrunt fail here, for want of a variable or file that may exist elsewhere.
+	Absent
+	// Undecided is fine in Terragrunt, but cannot be worked out offline.
+	Undecided
+	// Refused is input past one of tglint's limits.
+	Refused
+)
+
+// Problem is why a value is unknown.
+type Problem struct {
+	Kind    ProblemKind
+	Reason  diag.Reason
+	Span    diag.Span
+	Message string
+	// Flow is what the failing operands, and the conditions around them, hang on.
+	Flow Flow
+	// Maybe is set in a branch that an unknown condition may never take.
+	Maybe bool
+}
+
+// Fails reports whether Terragrunt surely stops at this problem, in this environment.
+func (p Problem) Fails() bool { return p.Kind <= Absent && !p.Maybe }
+
+// Note records a problem.
+func (ev *Evaluator) Note(problems ...Problem) { ev.problems = append(ev.problems, problems...) }
+
+// Collect runs work and takes the problems that it noted out of the evaluator.
+func (ev *Evaluator) Collect(work func()) []Problem {
+	start := len(ev.problems)
+	work()
+	if len(ev.problems) == start {
+		return nil
+	}
+	problems := append([]Problem(nil), ev.problems[start:]...)
+	ev.problems = ev.problems[:start]
+	return problems
+}
+
+// Fail notes that an expression is wrong, and returns its stand-in.
+func (ev *Evaluator) Fail(at diag.Span, flow Flow, message string) Value {
+	ev.Note(Problem{Kind: Invalid, Span: at, Message: message, Flow: flow})
+	return Unknown(flow).Flagged(Failed)
+}
+
+// Lack notes that an expression needs something that is not here.
+func (ev *Evaluator) Lack(at diag.Span, flow Flow, reason diag.Reason, message string) Value {
+	flow = flow.Join(Flow{Flags: Assumed})
+	ev.Note(Problem{Kind: Absent, Reason: reason, Span: at, Message: message, Flow: flow})
+	return Unknown(flow.Join(From(&Origin{at, message, true})))
+}
+
+// Defer notes that an expression cannot be worked out offline.
+func (ev *Evaluator) Defer(at diag.Span, flow Flow, reason diag.Reason, message string) Value {
+	ev.Note(Problem{Kind: Undecided, Reason: reason, Span: at, Message: message})
+	return Unknown(flow.Join(From(&Origin{at, message, true})))
+}
+
+// Refuse notes that an expression is past a limit.
+func (ev *Evaluator) Refuse(at diag.Span, message string) Value {
+	ev.Note(Problem{Kind: Refused, Span: at, Message: message})
+	return Unknown(Flow{})
+}
+
+func (ev *Evaluator) failWith(diags hcl.Diagnostics, at diag.Span, flow Flow) Value {
+	return ev.Fail(at, flow, Sentence(diags[0].Summary, diags[0].Detail))
+}
+
+// Sentence joins the two halves of an hcl diagnostic into one line.
+func Sentence(summary, detail string) string {
+	// A panic that cty recovered carries its stack trace on the following lines.
+	detail, _, _ = strings.Cut(detail, "\n")
+	if summary != "" && (len(summary) < 2 || summary[1] >= 'a') {
+		summary = strings.ToLower(summary[:1]) + summary[1:]
+	}
+	if detail == "" {
+		return summary
+	}
+	return fmt.Sprintf("%s: %s", summary, strings.TrimSuffix(detail, "."))
+}
+
+// outcome says what the problems noted since start mean for the expression around them.
+func (ev *Evaluator) outcome(start int) (fails, mayFail bool, flow Flow) {
+	for _, p := range ev.problems[start:] {
+		if p.Kind <= Absent {
+			fails, mayFail, flow = fails || !p.Maybe, true, flow.Join(p.Flow.Control())
+		}
+	}
+	return fails, mayFail, flow
+}
+
+// forgive drops the problems since start, but never a refusal.
+func (ev *Evaluator) forgive(start int, alsoUndecided bool) {
+	kept := ev.problems[:start]
+	for _, p := range ev.problems[start:] {
+		if p.Kind == Refused || p.Kind == Undecided && !alsoUndecided {
+			kept = append(kept, p)
+		}
+	}
+	ev.problems = kept
+}

@@ -1,0 +1,185 @@
+package eval
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/diag"
+)
+
+// StepName returns the name in step i of a reference, written as `.name` or `["name"]`.
+func StepName(reference hcl.Traversal, i int) (string, bool) {
+	if i >= len(reference) {
+		return "", false
+	}
+	switch step := reference[i].(type) {
+	case hcl.TraverseAttr:
+		return step.Name, true
+	case hcl.TraverseIndex:
+		if step.Key.Type() == cty.String && !step.Key.IsNull() {
+			return step.Key.AsString(), true
+		}
+	}
+	return "", false
+}
+
+func (ev *Evaluator) reference(e *hclsyntax.ScopeTraversalExpr) Value {
+	root := e.Traversal.RootName()
+	for b := ev.bindings; b != nil; b = b.outer {
+		if b.name == root {
+			return ev.traverse(b.value, e.Traversal[1:], e.SrcRange)
+		}
+	}
+	v, used := ev.Scope.Variable(ev, e.Traversal)
+	return ev.traverse(v, e.Traversal[used:], e.SrcRange)
+}
+
+func (ev *Evaluator) traverse(v Value, steps hcl.Traversal, at diag.Span) Value {
+	for i, step := range steps {
+		if probe := v.Probe(); probe != nil {
+			return probe.Select(ev, v, KeysOf(steps[i:]), at)
+		}
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			v = ev.attribute(v, step.Name, at)
+		case hcl.TraverseIndex:
+			v = ev.index(v, Of(step.Key), at)
+		}
+	}
+	return v
+}
+
+// KeysOf returns the steps of a reference as keys.
+func KeysOf(steps hcl.Traversal) []cty.Value {
+	keys := make([]cty.Value, len(steps))
+	for i, step := range steps {
+		keys[i] = cty.DynamicVal
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			keys[i] = cty.StringVal(step.Name)
+		case hcl.TraverseIndex:
+			if !IsHugeNumber(step.Key) {
+				keys[i] = step.Key
+			}
+		}
+	}
+	return keys
+}
+
+// Select returns v[keys[0]][keys[1]]….
+func (ev *Evaluator) Select(v Value, keys []cty.Value, at diag.Span) Value {
+	for i, key := range keys {
+		if probe := v.Probe(); probe != nil {
+			return probe.Select(ev, v, keys[i:], at)
+		}
+		v = ev.index(v, Of(key), at)
+	}
+	return v
+}
+
+func (ev *Evaluator) attribute(v Value, name string, at diag.Span) Value {
+	if part, ok := v.Attribute(name); ok {
+		return part
+	}
+	switch {
+	case v.IsOpen():
+		return Unknown(v.x.own.Join(v.x.rest))
+	case v.Raw.IsKnown() && v.Shape() == Mapping:
+		return ev.Fail(at, v.OwnFlow(), fmt.Sprintf("there is no attribute %q here%s", name, ev.suggest(name, v)))
+	}
+	raw, diags := hcl.GetAttr(v.Raw, name, &at)
+	if diags.HasErrors() {
+		return ev.failWith(diags, at, v.Flow())
+	}
+	return Of(raw).With(v.Flow())
+}
+
+// A guarded failure is never shown, and guards are common in loops over large maps.
+func (ev *Evaluator) suggest(name string, v Value) string {
+	if ev.Guard != nil || ev.Reach != Live || ev.bindings != nil {
+		return ""
+	}
+	return diag.Suggest(name, v.Keys())
+}
+
+func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
+	chosen := key.Flow().Control()
+	if IsHugeNumber(key.Raw) || v.Shape() == Sequence && spellsHugeNumber(key.Raw) {
+		return ev.Refuse(at, hugeNumber)
+	}
+	if probe := v.Probe(); probe != nil {
+		return probe.Select(ev, v.With(key.Flow()), []cty.Value{key.Raw}, at)
+	}
+	if name, ok := key.AsString(); ok && v.Shape() == Mapping {
+		if part, found := v.Attribute(name); found {
+			return part.With(chosen)
+		}
+		return ev.attribute(v.With(key.Flow()), name, at)
+	}
+	raw, diags := hcl.Index(v.Raw, key.Raw, &at)
+	if diags.HasErrors() {
+		return ev.failWith(diags, at, FlowOf(v, key))
+	}
+	if v.x != nil && v.Raw.IsKnown() && key.Raw.IsKnown() {
+		if position, ok := key.Convert(cty.Number); ok {
+			return v.part(position.Sketch(), raw).With(chosen)
+		}
+	}
+	return Of(raw).With(v.Flow().Join(chosen))
+}
+
+func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
+	source := ev.eval(e.Source)
+	sequence := ShapeOf(source.Raw.Type()) == Sequence
+	elements, known := source.Elements()
+	switch {
+	case source.Raw.IsNull() && sequence:
+		return ev.Fail(e.SrcRange, source.Flow(), "a splat cannot be applied to a null list")
+	case source.Raw.IsNull():
+		return Tuple(nil).With(source.Flow())
+	case !source.Raw.IsKnown() || sequence && !known:
+		return unknownOf(Sequence, source.Flow())
+	case !sequence:
+		elements = []Value{source}
+	}
+	outer := ev.bindings
+	for i, element := range elements {
+		ev.bindings = &binding{item: e.Item, value: element, outer: outer}
+		elements[i] = ev.eval(e.Each)
+	}
+	ev.bindings = outer
+	result := Tuple(elements).With(source.OwnFlow())
+	if source.Raw.Type().IsListType() || source.Raw.Type().IsSetType() {
+		return result.converted(listOf(result.Raw))
+	}
+	return result
+}
+
+func (ev *Evaluator) splatItem(e *hclsyntax.AnonSymbolExpr) Value {
+	for b := ev.bindings; b != nil; b = b.outer {
+		if b.item == e {
+			return b.value
+		}
+	}
+	return Unknown(Flow{})
+}
+
+// LiteralKey returns an object key, or any expression, that is a bare name or a plain string.
+func LiteralKey(expr hclsyntax.Expression) (string, bool) {
+	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok {
+		if name := hcl.ExprAsKeyword(key.Wrapped); name != "" && !key.ForceNonLiteral {
+			return name, true
+		}
+		expr = key.Wrapped
+	}
+	if template, ok := expr.(*hclsyntax.TemplateExpr); ok && template.IsStringLiteral() {
+		expr = template.Parts[0]
+	}
+	if literal, ok := expr.(*hclsyntax.LiteralValueExpr); ok && isText(literal.Val) {
+		return literal.Val.AsString(), true
+	}
+	return "", false
+}

@@ -1,0 +1,184 @@
+package eval
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/diag"
+	"tglint/internal/limit"
+)
+
+const (
+	bytesPerStep      = 64
+	pairsPerStep      = 16
+	maxConvertedItems = limit.ConvertedItems
+)
+
+var (
+	hugeString = fmt.Sprintf("a string would be longer than the limit of %d MiB", limit.StringBytes>>20)
+	hugeValue  = fmt.Sprintf("a value would have more parts than the limit of %d", limit.ValueNodes)
+	hugeNumber = fmt.Sprintf("a number is beyond the limit of %d digits", limit.NumberDigits)
+	deepValue  = fmt.Sprintf("a value is nested deeper than the limit of %d levels", limit.Nesting)
+)
+
+// size describes a value as a tree, which is what cty's functions walk. A value
+// that repeats its parts is cheap to build and exponential to walk.
+type size struct {
+	nodes, bytes int
+	// width is the longest tuple or object; mixedWidth the longest whose types differ.
+	width, mixedWidth int
+	partial           bool
+	// excess names the first limit passed. Measuring stops there.
+	excess string
+}
+
+func measure(values ...cty.Value) size {
+	var s size
+	for _, v := range values {
+		s.add(v, 0)
+	}
+	return s
+}
+
+func (s *size) count(depth int) bool {
+	switch s.nodes++; {
+	case s.excess != "":
+	case s.nodes > limit.ValueNodes:
+		s.excess = hugeValue
+	case depth > limit.Nesting:
+		s.excess = deepValue
+	}
+	return s.excess == ""
+}
+
+func (s *size) add(v cty.Value, depth int) {
+	if !s.count(depth) {
+		return
+	}
+	t := v.Type()
+	switch {
+	case !v.IsKnown() || v.IsNull():
+		s.partial = s.partial || !v.IsKnown()
+		s.addType(t, depth)
+	case t == cty.String:
+		if s.bytes += len(v.AsString()); s.bytes > 2*limit.StringBytes {
+			s.excess = hugeString
+		}
+	case t == cty.Number:
+		if IsHugeNumber(v) {
+			s.excess = hugeNumber
+		}
+	case t.IsObjectType():
+		s.width = max(s.width, len(t.AttributeTypes()))
+		for name := range t.AttributeTypes() {
+			s.add(v.GetAttr(name), depth+1)
+		}
+	case t.IsTupleType() || t.IsCollectionType():
+		for it := v.ElementIterator(); s.excess == "" && it.Next(); {
+			_, element := it.Element()
+			s.add(element, depth+1)
+		}
+		s.addWidth(t, depth)
+	}
+}
+
+func (s *size) addWidth(t cty.Type, depth int) {
+	if s.excess != "" || !t.IsTupleType() {
+		return
+	}
+	s.width = max(s.width, t.Length())
+	if t.Length() > s.mixedWidth && (depth > 0 || !isUniform(t)) {
+		s.mixedWidth = t.Length()
+	}
+}
+
+func (s *size) addType(t cty.Type, depth int) {
+	var inner []cty.Type
+	switch {
+	case t.IsTupleType():
+		inner = t.TupleElementTypes()
+	case t.IsCollectionType():
+		inner = []cty.Type{t.ElementType()}
+	case t.IsObjectType():
+		for _, attribute := range t.AttributeTypes() {
+			inner = append(inner, attribute)
+		}
+	}
+	for _, t := range inner {
+		if s.count(depth + 1) {
+			s.addType(t, depth+1)
+		}
+	}
+}
+
+// afford charges a walk over values to the budget, and refuses values past a limit.
+func (ev *Evaluator) afford(at diag.Span, values ...Value) (size, bool) {
+	var s size
+	if ev.Exhausted() {
+		return s, false
+	}
+	for _, v := range values {
+		s.add(v.Raw, 0)
+	}
+	if s.excess != "" {
+		ev.Refuse(at, s.excess)
+	}
+	return s, ev.Spend(s.nodes+s.bytes/bytesPerStep, at) && s.excess == ""
+}
+
+// Bounded returns v if it is small enough to walk, and refuses it otherwise.
+func (ev *Evaluator) Bounded(v Value, at diag.Span) Value {
+	if raw, ok := v.mapping(); ok || v.Shape().IsCollection() {
+		if _, ok := ev.afford(at, Of(raw)); !ok {
+			return Unknown(v.Flow())
+		}
+	}
+	return v
+}
+
+// bitsPerDigit is a little over log2(10).
+const bitsPerDigit = 3.33
+
+// IsHugeNumber reports whether v is a number that would take long to print or add.
+func IsHugeNumber(v cty.Value) bool {
+	if v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
+		return false
+	}
+	exponent := v.AsBigFloat().MantExp(new(big.Float))
+	return float64(max(exponent, -exponent)) > limit.NumberDigits*bitsPerDigit
+}
+
+var hugeSpelling = regexp.MustCompile(`^[-+]?[0-9.]+[eEpP][-+]?[0-9]{4,}$|^[-+]?[0-9.]{1000}`)
+
+// spellsHugeNumber reports whether converting a string to a number would pass the limit.
+func spellsHugeNumber(v cty.Value) bool {
+	return v.Type() == cty.String && v.IsKnown() && !v.IsNull() && hugeSpelling.MatchString(v.AsString())
+}
+
+func isUniform(tuple cty.Type) bool {
+	types := tuple.TupleElementTypes()
+	for _, t := range types {
+		if !t.Equals(types[0]) || t.HasDynamicTypes() {
+			return false
+		}
+	}
+	return len(types) > 0
+}
+
+// listOf turns a tuple of one type into a list. cty's own conversion is quadratic.
+func listOf(v cty.Value) cty.Value {
+	if v.Type().IsTupleType() && v.IsKnown() && !v.IsNull() && isUniform(v.Type()) {
+		return cty.ListVal(v.AsValueSlice())
+	}
+	return v
+}
+
+func asCollection(v cty.Value, want cty.Type) cty.Value {
+	if want.IsListType() || want.IsSetType() {
+		return listOf(v)
+	}
+	return v
+}

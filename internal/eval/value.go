@@ -1,0 +1,358 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"tglint/internal/diag"
+)
+
+// Hole stands for an unknown stretch in a partly known string. It is a plain
+// word to both HCL and the shell, so such text can still be parsed.
+const Hole = "tglint0unknown0part"
+
+// Value is a cty value, never marked, and what is known about where it came from.
+type Value struct {
+	Raw cty.Value
+	x   *extra // nil for a plain constant
+}
+
+type extra struct {
+	// own holds for the value and each part; all adds what the parts bring.
+	own, all Flow
+	// parts is keyed by attribute name or index. The steps in via have yet to be added to them.
+	parts map[string]*extra
+	via   *trail
+	// some holds the known keys of an unknown object, and rest the flow of the other keys.
+	some cty.Value
+	rest Flow
+	// sketch is an unknown string with a Hole for each unknown stretch.
+	sketch string
+	shape  Shape
+	probe  Probe
+}
+
+// Probe gives meaning to selections from a value that is not known yet, such as a unit's outputs.
+type Probe interface {
+	// Select returns from[keys[0]][keys[1]]…, written at a span.
+	Select(ev *Evaluator, from Value, keys []cty.Value, at diag.Span) Value
+}
+
+// Of wraps a constant.
+func Of(raw cty.Value) Value { return Value{Raw: raw} }
+
+// String wraps a string, which is unknown if it holds a Hole.
+func String(text string) Value {
+	if strings.Contains(text, Hole) {
+		return Value{cty.UnknownVal(cty.String), &extra{sketch: text}}
+	}
+	return Of(cty.StringVal(text))
+}
+
+// Bool wraps a bool.
+func Bool(b bool) Value { return Of(cty.BoolVal(b)) }
+
+// Null is the untyped null.
+var Null = Of(cty.NullVal(cty.DynamicPseudoType))
+
+// Unknown is a value of which only the flow is known.
+func Unknown(flow Flow) Value { return Of(cty.DynamicVal).With(flow) }
+
+func unknownOf(shape Shape, flow Flow) Value {
+	return Value{cty.DynamicVal, &extra{own: flow, all: flow, shape: shape}}
+}
+
+// Probed is an unknown value whose selections go to a probe.
+func Probed(probe Probe, flow Flow) Value {
+	return Value{cty.DynamicVal, &extra{own: flow, all: flow, probe: probe}}
+}
+
+// Object builds an object and keeps the flow of each attribute apart.
+func Object(attributes map[string]Value) Value {
+	raw := make(map[string]cty.Value, len(attributes))
+	var marked []string
+	for name, v := range attributes {
+		raw[name] = v.Raw
+		if v.x != nil {
+			marked = append(marked, name)
+		}
+	}
+	object := Of(cty.ObjectVal(raw))
+	if len(marked) > 0 {
+		slices.Sort(marked)
+		var all union
+		object.x = &extra{parts: make(map[string]*extra, len(marked))}
+		for _, name := range marked {
+			object.x.parts[cty.NormalizeString(name)] = attributes[name].x
+			all.add(attributes[name].x.all)
+		}
+		object.x.all = all.flow
+	}
+	return object
+}
+
+// OpenObject builds an unknown object that has at least the given attributes.
+func OpenObject(attributes map[string]Value, rest Flow) Value {
+	known := Object(attributes)
+	x := known.edit()
+	x.some, x.rest, x.all, x.shape = known.Raw, rest, x.all.Join(rest), Mapping
+	return Value{cty.DynamicVal, x}
+}
+
+// Tuple builds a tuple and keeps the flow of each element apart.
+func Tuple(elements []Value) Value {
+	raw := make([]cty.Value, len(elements))
+	var x *extra
+	var all union
+	for i, v := range elements {
+		raw[i] = v.Raw
+		if v.x != nil {
+			if x == nil {
+				x = &extra{parts: map[string]*extra{}}
+			}
+			x.parts[strconv.Itoa(i)] = v.x
+			all.add(v.x.all)
+			x.all = all.flow
+		}
+	}
+	return Value{cty.TupleVal(raw), x}
+}
+
+func (v Value) edit() *extra {
+	if v.x == nil {
+		return &extra{}
+	}
+	return new(*v.x)
+}
+
+// Flow returns what the value or any part of it hangs on.
+func (v Value) Flow() Flow {
+	if v.x == nil {
+		return Flow{}
+	}
+	return v.x.all
+}
+
+// OwnFlow returns what the value as a whole hangs on.
+func (v Value) OwnFlow() Flow {
+	if v.x == nil {
+		return Flow{}
+	}
+	return v.x.own
+}
+
+// With makes the whole value hang on a flow too.
+func (v Value) With(flow Flow) Value {
+	if flow.empty() {
+		return v
+	}
+	x := v.edit()
+	x.own, x.all = x.own.Join(flow), x.all.Join(flow)
+	return Value{v.Raw, x}
+}
+
+// Flagged sets flags on the whole value.
+func (v Value) Flagged(flags Flags) Value { return v.With(Flow{Flags: flags}) }
+
+// Through notes a step on the trail of every mark.
+func (v Value) Through(step Step) Value {
+	if len(v.Flow().Marks) == 0 {
+		return v
+	}
+	return v.through(new(step))
+}
+
+func (v Value) through(step *Step) Value {
+	x := v.edit()
+	x.own, x.all, x.rest = x.own.through(step), x.all.through(step), x.rest.through(step)
+	if x.parts != nil {
+		x.via = &trail{step, x.via}
+	}
+	return Value{v.Raw, x}
+}
+
+// Probe returns the probe behind the value, or nil.
+func (v Value) Probe() Probe {
+	if v.x == nil {
+		return nil
+	}
+	return v.x.probe
+}
+
+// part gives raw, found under key, its share of v's flow.
+func (v Value) part(key string, raw cty.Value) Value {
+	if v.x == nil {
+		return Of(raw)
+	}
+	part := Value{raw, v.x.parts[key]}
+	if v.x.via != nil && len(part.Flow().Marks) > 0 {
+		for _, step := range (Mark{trail: v.x.via}).Steps() {
+			part = part.through(&step)
+		}
+	}
+	return part.With(v.x.own)
+}
+
+// converted keeps v's flow for the result of a type conversion.
+func (v Value) converted(raw cty.Value) Value {
+	if raw.Type().IsSetType() {
+		return Of(raw).With(v.Flow())
+	}
+	return Value{raw, v.x}
+}
+
+// Convert returns the value as a type, with its flow.
+func (v Value) Convert(to cty.Type) (Value, bool) {
+	if size := measure(v.Raw); size.excess != "" || size.mixedWidth > maxConvertedItems {
+		return v, false
+	}
+	raw, err := convert.Convert(asCollection(v.Raw, to), to)
+	if err != nil || measure(raw).excess != "" {
+		return v, false
+	}
+	return Of(raw).With(v.Flow()), true
+}
+
+// mapping returns the known keys of an object or map, if v is one.
+func (v Value) mapping() (cty.Value, bool) {
+	if v.IsOpen() {
+		return v.x.some, true
+	}
+	return v.Raw, v.Raw.IsKnown() && v.Shape() == Mapping
+}
+
+// IsOpen reports whether v is an unknown object of which some keys may be known.
+func (v Value) IsOpen() bool { return v.x != nil && v.x.some != cty.NilVal }
+
+// Attribute returns a known attribute of an object or map.
+func (v Value) Attribute(name string) (Value, bool) {
+	raw, ok := v.mapping()
+	switch {
+	case !ok:
+	case raw.Type().IsObjectType():
+		if raw.Type().HasAttribute(name) {
+			return v.part(name, raw.GetAttr(name)), true
+		}
+	case raw.HasIndex(cty.StringVal(name)).True():
+		return v.part(name, raw.Index(cty.StringVal(name))), true
+	}
+	return Value{}, false
+}
+
+// Keys returns the known keys of an object or map, sorted.
+func (v Value) Keys() []string {
+	raw, ok := v.mapping()
+	switch {
+	case !ok:
+		return nil
+	case raw.Type().IsObjectType():
+		return slices.Sorted(maps.Keys(raw.Type().AttributeTypes()))
+	}
+	return slices.Sorted(maps.Keys(raw.AsValueMap()))
+}
+
+// Attributes returns the known attributes of an object or map, in a map of the caller's own.
+func (v Value) Attributes() map[string]Value {
+	attributes := map[string]Value{}
+	v.copyAttributes(attributes)
+	return attributes
+}
+
+func (v Value) copyAttributes(into map[string]Value) {
+	raw, ok := v.mapping()
+	switch {
+	case !ok:
+	case raw.Type().IsObjectType():
+		for name := range raw.Type().AttributeTypes() {
+			into[name] = v.part(name, raw.GetAttr(name))
+		}
+	default:
+		for name, element := range raw.AsValueMap() {
+			into[name] = v.part(name, element)
+		}
+	}
+}
+
+// Elements returns the elements of a known list, tuple or set.
+func (v Value) Elements() ([]Value, bool) {
+	if v.Shape() != Sequence || !v.Raw.IsKnown() || !v.Raw.Length().IsKnown() {
+		return nil, false
+	}
+	raws := v.Raw.AsValueSlice()
+	elements := make([]Value, len(raws))
+	for i, raw := range raws {
+		elements[i] = v.part(strconv.Itoa(i), raw)
+	}
+	return elements, true
+}
+
+// AsString returns a known string, number or bool as text.
+func (v Value) AsString() (string, bool) {
+	if !v.Raw.IsKnown() || v.Shape() != Primitive {
+		return "", false
+	}
+	if v.Raw.Type() == cty.String {
+		return v.Raw.AsString(), true
+	}
+	text, err := convert.Convert(v.Raw, cty.String)
+	if err != nil {
+		return "", false
+	}
+	return text.AsString(), true
+}
+
+// Sketch returns the value as text, with a Hole for whatever is unknown.
+func (v Value) Sketch() string {
+	if text, ok := v.AsString(); ok {
+		return text
+	}
+	if v.x != nil && v.x.sketch != "" {
+		return v.x.sketch
+	}
+	return Hole
+}
+
+// AsBool returns a known bool, or the string "true" or "false" as one.
+func (v Value) AsBool() (value, ok bool) {
+	if !v.Raw.IsKnown() || v.Shape() != Primitive {
+		return false, false
+	}
+	raw, err := convert.Convert(v.Raw, cty.Bool)
+	return err == nil && raw.True(), err == nil
+}
+
+// AsStrings returns a sequence as text, with a Hole for whatever is unknown in an element.
+func (v Value) AsStrings() ([]string, bool) {
+	elements, ok := v.Elements()
+	texts := make([]string, len(elements))
+	for i, element := range elements {
+		texts[i] = element.Sketch()
+	}
+	return texts, ok
+}
+
+// Detached returns the value without its marks and probe, so that it can outlive its unit's evaluation.
+func (v Value) Detached() Value {
+	if v.x == nil {
+		return v
+	}
+	flow := Flow{Flags: v.x.all.Flags}
+	return Value{v.Raw, &extra{own: flow, all: flow, sketch: v.x.sketch, shape: v.x.shape}}
+}
+
+// Plain returns a set as a tuple and a map as an object, as they are after a trip through JSON.
+func (v Value) Plain() Value {
+	switch t := v.Raw.Type(); {
+	case !v.Raw.IsKnown() || v.Raw.IsNull():
+	case t.IsSetType() && v.Raw.Length().IsKnown():
+		v.Raw = cty.TupleVal(v.Raw.AsValueSlice())
+	case t.IsMapType():
+		v.Raw = cty.ObjectVal(v.Raw.AsValueMap())
+	}
+	return v
+}

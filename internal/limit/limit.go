@@ -1,0 +1,34 @@
+// Package limit holds the bounds on input. Go cannot recover from a stack
+// overflow or from running out of memory, so each is checked before the work.
+package limit
+
+// Bounds on a file, checked before it is parsed.
+const (
+	ConfigBytes    = 2 << 20
+	DataBytes      = 16 << 20
+	Nesting        = 500
+	OperatorChain  = 10_000
+	TemplatePieces = 10_000
+	NumberDigits   = 1_000
+)
+
+// Bounds on evaluation.
+const (
+	StringBytes     = 16 << 20
+	ValueNodes      = 1_000_000
+	Steps           = 3_000_000
+	EvaluationDepth = 25_000
+	FormatWidth     = 65_536
+	ConvertedItems  = 2_000
+	ReadDepth       = 100
+	StackDepth      = 20
+	StackUnits      = 50_000
+	ModuleDepth     = 8
+)
+
+// Bounds on reading shell text.
+const (
+	ScriptBytes = 256 << 10
+	ScriptSteps = 20_000
+	ScriptDepth = 16
+)

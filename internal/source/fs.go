@@ -1,0 +1,158 @@
+// Package source is tglint's only window on the disk. It caches directory
+// listings, overlays unsaved buffers and generated stack units, and keeps reads
+// inside the repository.
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"tglint/internal/limit"
+)
+
+// Reasons for refusing to read a file.
+var (
+	ErrOutside   = errors.New("it is outside the repository")
+	ErrIrregular = errors.New("it is not a regular file")
+	ErrTooLarge  = fmt.Errorf("it is larger than the limit of %d MiB", limit.DataBytes>>20)
+)
+
+// FS reads one tree. Reads may run concurrently; the methods that change it may not.
+type FS struct {
+	// OnRead, if set, sees each file that is read. It may be called concurrently.
+	OnRead func(target string, content []byte)
+
+	root     Root
+	allowed  []string
+	overlay  map[string][]byte
+	listings Cache[string, *listing]
+
+	stampsMu sync.Mutex
+	stamps   map[string]stamp // nil unless watching
+}
+
+// New returns a view of the tree at root that may also read the allowed directories.
+func New(root Root, allowed []string) *FS {
+	f := &FS{root: root, overlay: map[string][]byte{}}
+	for _, dir := range append([]string{root.Dir}, allowed...) {
+		f.allowed = append(f.allowed, Canonical(dir))
+	}
+	return f
+}
+
+// Root returns the top of the tree.
+func (f *FS) Root() Root { return f.root }
+
+// Read returns the content of a regular file.
+func (f *FS) Read(path string) ([]byte, error) {
+	target, kind := f.resolve(path)
+	content, err := f.read(target, kind)
+	if err == nil && f.OnRead != nil {
+		f.OnRead(target, content)
+	}
+	return content, err
+}
+
+func (f *FS) read(target string, kind Kind) ([]byte, error) {
+	if content, ok := f.overlay[target]; ok {
+		return content, nil
+	}
+	switch {
+	case !f.mayRead(target):
+		return nil, ErrOutside
+	case kind == Missing:
+		if err := f.list(filepath.Dir(target)).err; errors.Is(err, fs.ErrPermission) {
+			return nil, err
+		}
+		return nil, fs.ErrNotExist
+	case kind != File:
+		return nil, ErrIrregular
+	}
+	content, err := f.readDisk(target)
+	return content, cause(err)
+}
+
+func (f *FS) readDisk(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	f.remember(path, info)
+	if info.Size() > limit.DataBytes {
+		return nil, ErrTooLarge
+	}
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(io.LimitReader(file, limit.DataBytes))
+	return content.Bytes(), err
+}
+
+// cause drops the absolute path from an error, since messages name files their own way.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// MayRead reports whether path lies where tglint is allowed to look.
+func (f *FS) MayRead(path string) bool { return f.mayRead(f.Target(path)) }
+
+// MayEnter reports whether tglint may look for configs and modules in a directory.
+func (f *FS) MayEnter(dir string) bool { return !f.root.IsRepository || f.MayRead(dir) }
+
+func (f *FS) mayRead(target string) bool {
+	for _, dir := range f.allowed {
+		if Within(target, dir) {
+			return true
+		}
+	}
+	// Without a repository the root is a guess, and must not cut a tree in two.
+	extension := filepath.Ext(strings.TrimSuffix(target, ".json"))
+	return !f.root.IsRepository && (extension == ".hcl" || extension == ".tf" || extension == ".tofu")
+}
+
+// Within reports whether path is dir or lies below it.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == filepath.Separator || strings.HasSuffix(dir, string(filepath.Separator)))
+}
+
+// Join resolves a path, as written in a config, against a directory.
+func Join(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Relative returns path as seen from dir, with forward slashes.
+func Relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// Canonical resolves the symlinks in as much of an absolute path as exists.
+func Canonical(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
+	}
+	return filepath.Join(Canonical(parent), filepath.Base(path))
+}

@@ -1,0 +1,177 @@
+package parser
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/limit"
+)
+
+type lexer func(src []byte, filename string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
+
+func checkFile(filename string, src []byte) *Error {
+	if isUTF16(src) {
+		return &Error{Range: startOf(filename), Summary: "the file is encoded as UTF-16", Detail: "Save it as UTF-8."}
+	}
+	if len(src) > limit.ConfigBytes {
+		return overLimit(startOf(filename), "the file is larger than the limit of %d MiB", limit.ConfigBytes>>20)
+	}
+	return nil
+}
+
+func isUTF16(src []byte) bool {
+	if bytes.HasPrefix(src, []byte{0xff, 0xfe}) || bytes.HasPrefix(src, []byte{0xfe, 0xff}) {
+		return true
+	}
+	return len(src) >= 4 && (src[0] == 0) != (src[1] == 0) && (src[0] == 0) == (src[2] == 0) && (src[1] == 0) == (src[3] == 0)
+}
+
+func overLimit(at hcl.Range, format string, bound int) *Error {
+	return &Error{Range: at, Summary: fmt.Sprintf(format, bound), Limit: true}
+}
+
+// surelyWithinLimits spares ordinary files a second pass of the lexer.
+func surelyWithinLimits(src []byte) bool {
+	var opens, operators, pieces, comments, digits int
+	for i, c := range src {
+		switch c {
+		case '[', '(', '{':
+			opens++
+			pieces++
+		case '*':
+			if i > 0 && src[i-1] == '/' {
+				comments++
+			}
+			operators++
+		case '+', '-', '/', '!', '?', '&', '|', '<', '>', '=', '.':
+			operators++
+		case '\n', '$', '%':
+			pieces += 2
+			operators++
+		}
+		if digits++; c < '0' || c > '9' {
+			digits = 0
+		} else if digits > limit.NumberDigits/2 {
+			return false
+		}
+	}
+	return opens < limit.Nesting/2 && operators+opens < limit.OperatorChain && pieces < limit.TemplatePieces && comments < 20
+}
+
+// level counts what the parser would recurse on inside one bracket or string.
+type level struct {
+	closer                        hclsyntax.TokenType
+	operators, pieces, directives int
+}
+
+var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
+	hclsyntax.TokenOBrace:          hclsyntax.TokenCBrace,
+	hclsyntax.TokenOBrack:          hclsyntax.TokenCBrack,
+	hclsyntax.TokenOParen:          hclsyntax.TokenCParen,
+	hclsyntax.TokenOQuote:          hclsyntax.TokenCQuote,
+	hclsyntax.TokenOHeredoc:        hclsyntax.TokenCHeredoc,
+	hclsyntax.TokenTemplateInterp:  hclsyntax.TokenTemplateSeqEnd,
+	hclsyntax.TokenTemplateControl: hclsyntax.TokenTemplateSeqEnd,
+}
+
+var operators = []hclsyntax.TokenType{
+	hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent,
+	hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr, hclsyntax.TokenDot,
+	hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
+	hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq, hclsyntax.TokenOBrack,
+}
+
+func checkTokens(filename string, src []byte, lex lexer) *Error {
+	if surelyWithinLimits(src) {
+		return nil
+	}
+	// The lexer rescans to the end for each unclosed comment, unless one closes there.
+	tokens, _ := lex(slices.Concat(src, []byte("\n*/")), filename, hcl.InitialPos)
+	c := counter{levels: []level{{closer: hclsyntax.TokenEOF}}}
+	for i, token := range tokens {
+		if token.Type == hclsyntax.TokenComment && token.Range.End.Byte > len(src)+1 {
+			at := token.Range
+			at.End = hcl.Pos{Line: at.Start.Line, Column: at.Start.Column + 2, Byte: at.Start.Byte + 2}
+			return &Error{Range: at, Summary: "Unclosed comment", Detail: "There is no */ after this /*."}
+		}
+		if token.Range.Start.Byte >= len(src) {
+			break
+		}
+		if err := c.count(token, tokens[i+1:]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// counter keeps totals over all open levels, since the parser's stack holds them all.
+type counter struct {
+	levels                []level
+	operators, directives int
+}
+
+func (c *counter) count(token hclsyntax.Token, rest hclsyntax.Tokens) *Error {
+	top := &c.levels[len(c.levels)-1]
+	switch token.Type {
+	case top.closer:
+		c.operators -= top.operators
+		c.directives -= top.directives
+		c.levels = c.levels[:max(1, len(c.levels)-1)]
+		return nil
+	case hclsyntax.TokenComma, hclsyntax.TokenEqual:
+		c.operators -= top.operators
+		top.operators = 0
+	case hclsyntax.TokenStringLit, hclsyntax.TokenQuotedLit, hclsyntax.TokenTemplateInterp:
+		top.pieces++
+	case hclsyntax.TokenTemplateControl:
+		top.pieces++
+		change := max(directiveNesting(rest), -top.directives)
+		top.directives += change
+		c.directives += change
+	case hclsyntax.TokenNumberLit:
+		if len(token.Bytes) > limit.NumberDigits {
+			return overLimit(token.Range, "a number is longer than the limit of %d digits", limit.NumberDigits)
+		}
+	}
+	if slices.Contains(operators, token.Type) {
+		top.operators++
+		c.operators++
+	}
+	switch {
+	case top.pieces > limit.TemplatePieces:
+		return overLimit(token.Range, "a string or heredoc has more lines and pieces than the limit of %d", limit.TemplatePieces)
+	case c.operators > limit.OperatorChain:
+		return overLimit(token.Range, "an expression chains more operators than the limit of %d", limit.OperatorChain)
+	}
+	if closer, opens := closers[token.Type]; opens {
+		c.levels = append(c.levels, level{closer: closer})
+	}
+	if len(c.levels)-1+c.directives > limit.Nesting {
+		return tooDeep(token.Range)
+	}
+	return nil
+}
+
+func tooDeep(at hcl.Range) *Error {
+	return overLimit(at, "nesting is deeper than the limit of %d levels", limit.Nesting)
+}
+
+func directiveNesting(after hclsyntax.Tokens) int {
+	for _, token := range after {
+		if token.Type == hclsyntax.TokenComment || token.Type == hclsyntax.TokenNewline {
+			continue
+		}
+		switch string(token.Bytes) {
+		case "if", "for":
+			return 1
+		case "endif", "endfor":
+			return -1
+		}
+		break
+	}
+	return 0
+}

@@ -1,0 +1,188 @@
+package parser
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/limit"
+)
+
+// jsonBlocks gives the label count of each block type, by the type of the
+// enclosing block. JSON syntax cannot tell a block from an attribute without it.
+var jsonBlocks = map[string]map[string]int{
+	"": {
+		"locals": 0, "terraform": 0, "remote_state": 0, "dependencies": 0, "exclude": 0, "errors": 0, "catalog": 0,
+		"engine": 0, "include": 1, "dependency": 1, "generate": 1, "feature": 1, "unit": 1, "stack": 1,
+		"output": 1, "variable": 1, "module": 1, "resource": 2, "data": 2,
+	},
+	"terraform": {
+		"before_hook": 1, "after_hook": 1, "error_hook": 1, "extra_arguments": 1, "backend": 1, "cloud": 0,
+	},
+	"resource":    {"connection": 0, "provisioner": 1},
+	"provisioner": {"connection": 0},
+}
+
+func parseJSON(filename string, src []byte) (*Block, *Error) {
+	start := hcl.InitialPos
+	if rest, ok := bytes.CutPrefix(src, []byte("\ufeff")); ok {
+		start.Byte, src = len(src)-len(rest), rest
+	}
+	if err := checkJSON(filename, src); err != nil {
+		return nil, err
+	}
+	expr, diags := json.ParseExpressionWithStartPos(src, filename, start)
+	if diags.HasErrors() {
+		return nil, firstError(filename, diags)
+	}
+	root := &Block{Header: startOf(filename), Range: expr.Range()}
+	if err := root.fillJSON(expr); err != nil {
+		return nil, err
+	}
+	return root, nil
+}
+
+func checkJSON(filename string, src []byte) *Error {
+	depth, digits, quoted := 0, 0, false
+	for i := 0; i < len(src); i++ {
+		c := src[i]
+		if digits++; quoted || c < '0' || c > '9' {
+			digits = 0
+		}
+		switch {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case c < ' ':
+			quoted = false
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth = max(0, depth-1)
+		}
+		if depth > limit.Nesting {
+			return tooDeep(startOf(filename))
+		}
+		if digits > limit.NumberDigits {
+			return overLimit(startOf(filename), "a number is longer than the limit of %d digits", limit.NumberDigits)
+		}
+	}
+	return nil
+}
+
+func jsonMembers(expr hcl.Expression) ([]hcl.KeyValuePair, *Error) {
+	members, diags := hcl.ExprMap(expr)
+	if diags.HasErrors() {
+		return nil, &Error{Range: expr.StartRange(), Summary: "A JSON object is required here"}
+	}
+	return members, nil
+}
+
+func jsonKey(member hcl.KeyValuePair) string {
+	key, _ := member.Key.Value(nil)
+	return key.AsString()
+}
+
+func (b *Block) fillJSON(expr hcl.Expression) *Error {
+	members, err := jsonMembers(expr)
+	if err != nil {
+		return err
+	}
+	for _, member := range members {
+		name := jsonKey(member)
+		if labels, isBlock := jsonBlocks[b.Type][name]; isBlock {
+			err = b.addJSONBlocks(Block{Type: name, Header: member.Key.Range()}, labels, member.Value)
+		} else if name != "//" {
+			a := &Attribute{Name: name, NameRange: member.Key.Range(), Range: hcl.RangeBetween(member.Key.Range(), member.Value.Range())}
+			a.Expr, err = jsonExpression(member.Value)
+			b.Attributes = append(b.Attributes, a)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Block) addJSONBlocks(head Block, labels int, expr hcl.Expression) *Error {
+	if items, diags := hcl.ExprList(expr); !diags.HasErrors() {
+		for _, item := range items {
+			if err := b.addJSONBlocks(head, labels, item); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	members, err := jsonMembers(expr)
+	if err != nil {
+		if value, _ := expr.Value(nil); value.IsNull() {
+			return nil
+		}
+		return err
+	}
+	if labels == 0 || head.Type == "include" && isBareInclude(members) {
+		head.Range = hcl.RangeBetween(head.Header, expr.Range())
+		b.Blocks = append(b.Blocks, &head)
+		return head.fillJSON(expr)
+	}
+	for _, member := range members {
+		labelled := Block{Type: head.Type, Header: member.Key.Range()}
+		labelled.Labels = append(append([]string{}, head.Labels...), jsonKey(member))
+		if err := b.addJSONBlocks(labelled, labels-1, member.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isBareInclude(members []hcl.KeyValuePair) bool {
+	for _, member := range members {
+		if _, err := jsonMembers(member.Value); err != nil && jsonKey(member) == "path" {
+			return true
+		}
+	}
+	return false
+}
+
+// jsonExpression rebuilds a JSON value as native syntax, so one evaluator serves both.
+func jsonExpression(expr hcl.Expression) (hclsyntax.Expression, *Error) {
+	at := expr.Range()
+	if members, diags := hcl.ExprMap(expr); !diags.HasErrors() {
+		object := &hclsyntax.ObjectConsExpr{SrcRange: at, OpenRange: expr.StartRange()}
+		for _, member := range members {
+			key, err := jsonExpression(member.Key)
+			if err != nil {
+				return nil, err
+			}
+			value, err := jsonExpression(member.Value)
+			if err != nil {
+				return nil, err
+			}
+			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: value})
+		}
+		return object, nil
+	}
+	if items, diags := hcl.ExprList(expr); !diags.HasErrors() {
+		tuple := &hclsyntax.TupleConsExpr{SrcRange: at, OpenRange: expr.StartRange()}
+		for _, item := range items {
+			value, err := jsonExpression(item)
+			if err != nil {
+				return nil, err
+			}
+			tuple.Exprs = append(tuple.Exprs, value)
+		}
+		return tuple, nil
+	}
+	value, _ := expr.Value(nil)
+	if value.Type() != cty.String || !strings.Contains(value.AsString(), "{") {
+		return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: at}, nil
+	}
+	inside := hcl.Pos{Line: at.Start.Line, Column: at.Start.Column + 1, Byte: at.Start.Byte + 1}
+	return parseTemplate(at.Filename, []byte(value.AsString()), inside)
+}

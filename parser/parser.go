@@ -1,0 +1,147 @@
+// Package parser turns one HCL file, in native or JSON syntax, into blocks and
+// attributes in source order. It refuses input that would exhaust the stack or
+// the memory of the hcl library.
+package parser
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Block is an HCL block. A whole file is a block with no type.
+type Block struct {
+	Type   string
+	Labels []string
+	// Header covers the type and the labels; Range covers the body too.
+	Header, Range hcl.Range
+	Attributes    []*Attribute
+	Blocks        []*Block
+}
+
+// Attribute is one `name = expression` line.
+type Attribute struct {
+	Name             string
+	Expr             hclsyntax.Expression
+	NameRange, Range hcl.Range
+}
+
+// Error is the first reason why a file cannot be used.
+type Error struct {
+	Range           hcl.Range
+	Summary, Detail string
+	// Limit is set when the file may be valid but is too large or deep to read.
+	Limit bool
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d: %s", e.Range.Filename, e.Range.Start.Line, e.Summary)
+}
+
+// Parse reads src as JSON syntax if filename ends in .json, else as native syntax.
+func Parse(filename string, src []byte) (*Block, *Error) {
+	if err := checkFile(filename, src); err != nil {
+		return nil, err
+	}
+	if strings.HasSuffix(filename, ".json") {
+		return parseJSON(filename, src)
+	}
+	if err := checkTokens(filename, src, hclsyntax.LexConfig); err != nil {
+		return nil, err
+	}
+	file, diags := hclsyntax.ParseConfig(src, filename, hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, firstError(filename, diags)
+	}
+	body, ok := file.Body.(*hclsyntax.Body)
+	if !ok {
+		return nil, &Error{Range: startOf(filename), Summary: "not native HCL syntax"}
+	}
+	root := &Block{Header: startOf(filename), Range: body.SrcRange}
+	root.fill(body)
+	return root, nil
+}
+
+// ParseTemplate reads src as a string template, as templatefile does.
+func ParseTemplate(filename string, src []byte) (hclsyntax.Expression, *Error) {
+	if err := checkFile(filename, src); err != nil {
+		return nil, err
+	}
+	return parseTemplate(filename, src, hcl.InitialPos)
+}
+
+func parseTemplate(filename string, src []byte, start hcl.Pos) (hclsyntax.Expression, *Error) {
+	if err := checkTokens(filename, src, hclsyntax.LexTemplate); err != nil {
+		return nil, err
+	}
+	expr, diags := hclsyntax.ParseTemplate(src, filename, start)
+	if diags.HasErrors() {
+		return nil, firstError(filename, diags)
+	}
+	return expr, nil
+}
+
+func (b *Block) fill(body *hclsyntax.Body) {
+	b.Attributes = make([]*Attribute, 0, len(body.Attributes))
+	for _, a := range body.Attributes {
+		b.Attributes = append(b.Attributes, &Attribute{a.Name, a.Expr, a.NameRange, a.SrcRange})
+	}
+	slices.SortFunc(b.Attributes, func(x, y *Attribute) int {
+		return cmp.Compare(x.Range.Start.Byte, y.Range.Start.Byte)
+	})
+	for _, inner := range body.Blocks {
+		block := &Block{Type: inner.Type, Labels: inner.Labels, Header: inner.DefRange(), Range: inner.Range()}
+		block.fill(inner.Body)
+		b.Blocks = append(b.Blocks, block)
+	}
+}
+
+// Attribute returns the named attribute, or nil. The block may be nil.
+func (b *Block) Attribute(name string) *Attribute {
+	if b != nil {
+		for _, a := range b.Attributes {
+			if a.Name == name {
+				return a
+			}
+		}
+	}
+	return nil
+}
+
+// Block returns the first nested block of a type, or nil. The block may be nil.
+func (b *Block) Block(blockType string) *Block {
+	if b != nil {
+		for _, inner := range b.Blocks {
+			if inner.Type == blockType {
+				return inner
+			}
+		}
+	}
+	return nil
+}
+
+// Label returns the last label, which names the block, or "".
+func (b *Block) Label() string {
+	if len(b.Labels) == 0 {
+		return ""
+	}
+	return b.Labels[len(b.Labels)-1]
+}
+
+// Later diagnostics are mostly consequences of the first.
+func firstError(filename string, diags hcl.Diagnostics) *Error {
+	first := diags[slices.IndexFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError })]
+	err := &Error{Range: startOf(filename), Summary: first.Summary, Detail: first.Detail}
+	if first.Subject != nil {
+		err.Range = *first.Subject
+	}
+	return err
+}
+
+func startOf(filename string) hcl.Range {
+	return hcl.Range{Filename: filename, Start: hcl.InitialPos, End: hcl.InitialPos}
+}
