@@ -1,0 +1,149 @@
+package command
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"tglint/internal/eval"
+)
+
+func (sh *shell) builtin(name string, args []string, stdin string) (result, bool) {
+	switch name {
+	case "cd", "pushd":
+		sh.changeDir(name, operands(args))
+	case "popd":
+		if sh.dir = eval.Hole; len(sh.pushed) > 0 {
+			sh.dir, sh.pushed = sh.pushed[len(sh.pushed)-1], sh.pushed[:len(sh.pushed)-1]
+		}
+	case "pwd":
+		return result{out: sh.dir + "\n"}, true
+	case "true", ":", "mkdir", "trap", "umask":
+	case "false":
+		return result{status: failed}, true
+	case "set":
+		sh.setOptions(args)
+	case "shift":
+		sh.shift(args)
+	case "exit", "return":
+		return sh.leave(name, args), true
+	case "echo":
+		return echo(args), true
+	case "printf":
+		return printf(args), true
+	case "[", "test":
+		return result{status: test(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "]" }))}, true
+	case "eval":
+		return sh.script(strings.Join(args, " "), stdin), true
+	case "source", ".":
+		if len(args) > 0 {
+			return sh.scriptFile(sh.path(args[0]), false, stdin), true
+		}
+	case "read", "getopts", "unset":
+		for _, variable := range operands(args) {
+			sh.vars[variable] = eval.Hole
+		}
+		return result{status: undecided}, true
+	default:
+		return result{}, false
+	}
+	return result{}, true
+}
+
+func (sh *shell) changeDir(name string, words []string) {
+	if name == "pushd" {
+		sh.pushed = append(slices.Clip(sh.pushed), sh.dir)
+	}
+	if len(words) != 1 {
+		sh.dir = eval.Hole
+		return
+	}
+	sh.dir = sh.path(words[0])
+}
+
+func (sh *shell) setOptions(args []string) {
+	for _, arg := range args {
+		switch {
+		case arg == "--":
+			sh.args = []string{sh.args[0], eval.Hole}
+			return
+		case arg == "pipefail":
+			sh.pipefail = true
+		case arg == "errexit":
+			sh.errexit = true
+		case len(arg) > 1 && (arg[0] == '-' || arg[0] == '+') && arg[1] != '-' && strings.Contains(arg, "e"):
+			sh.errexit = arg[0] == '-'
+		}
+	}
+}
+
+func (sh *shell) shift(args []string) {
+	count, err := 1, error(nil)
+	if len(args) > 0 {
+		count, err = strconv.Atoi(args[0])
+	}
+	if err != nil || count < 0 {
+		sh.lostArgs = true
+		return
+	}
+	sh.args = slices.Concat(sh.args[:1], sh.args[1+min(count, len(sh.args)-1):])
+}
+
+func (sh *shell) leave(name string, args []string) result {
+	if sh.leaving = returning; name == "exit" {
+		sh.leaving = exiting
+	}
+	if len(args) == 0 || !known(args[0]) {
+		return result{status: undecided}
+	}
+	return result{status: statusOf(args[0] == "0")}
+}
+
+func echo(args []string) result {
+	end := "\n"
+	for len(args) > 0 && (args[0] == "-n" || args[0] == "-e") {
+		if args[0] == "-n" {
+			end = ""
+		}
+		args = args[1:]
+	}
+	return result{out: strings.Join(args, " ") + end}
+}
+
+func printf(args []string) result {
+	if len(args) == 0 || strings.Count(args[0], "%") != strings.Count(args[0], "%s") || strings.Count(args[0], "%s") != len(args)-1 {
+		return result{out: eval.Hole}
+	}
+	var out strings.Builder
+	for i, piece := range strings.Split(strings.ReplaceAll(args[0], `\n`, "\n"), "%s") {
+		if i > 0 {
+			out.WriteString(args[i])
+		}
+		out.WriteString(piece)
+	}
+	return result{out: out.String()}
+}
+
+func test(args []string) status {
+	if slices.ContainsFunc(args, func(arg string) bool { return !known(arg) }) {
+		return undecided
+	}
+	switch {
+	case len(args) > 1 && args[0] == "!":
+		return negate(test(args[1:]))
+	case len(args) == 2 && (args[0] == "-z" || args[0] == "-n"):
+		return statusOf((args[1] == "") == (args[0] == "-z"))
+	case len(args) == 3 && slices.Contains([]string{"=", "==", "-eq"}, args[1]):
+		return statusOf(args[0] == args[2])
+	case len(args) == 3 && slices.Contains([]string{"!=", "-ne"}, args[1]):
+		return statusOf(args[0] != args[2])
+	}
+	return undecided
+}
+
+func negate(s status) status {
+	if s == undecided {
+		return s
+	}
+	return statusOf(s == failed)
+}

@@ -1,0 +1,107 @@
+// Package command works out which units a command line or shell script reads,
+// which files it writes, and what it prints while no unit has any state.
+// It follows the shell's syntax tree and runs nothing.
+package command
+
+import (
+	"path/filepath"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+)
+
+// Host is what a command can see.
+type Host struct {
+	ReadFile func(path string) ([]byte, error)
+	// Exists reports whether a path is there now.
+	Exists func(path string) bool
+	// RepoRoot is the answer to `git rev-parse --show-toplevel`, or "".
+	RepoRoot string
+	// IgnoresWorkingDir is set for releases that know only --terragrunt-working-dir.
+	IgnoresWorkingDir bool
+}
+
+// Read is one look at a unit's state, or at a file.
+type Read struct {
+	// Tool is "terragrunt", "terraform" or "tofu", or "" for a plain file.
+	Tool string
+	// Path is the directory that the tool runs in, or the file. It may hold an eval.Hole.
+	Path string
+	// ReadsState is false for a Terragrunt command that only loads the unit's config.
+	ReadsState bool
+	// Output names the one output asked for. Format is "json", "raw" or "".
+	// Both mean something only if IsOutput is set.
+	IsOutput       bool
+	Output, Format string
+	// Conditional is set behind a test that cannot be decided.
+	Conditional bool
+	// Script is where the read stands, if that is in a script file.
+	Script diag.Span
+}
+
+// Effects is what a command would do.
+type Effects struct {
+	Reads  []Read
+	Writes []string
+	// Prints is the standard output while nothing is applied, with an eval.Hole for what is unknown.
+	Prints string
+	// Fails is set if the command surely exits with an error while nothing is applied.
+	Fails bool
+	// Direct is set if the command line is one call of the tool, with nothing around it.
+	Direct bool
+	// Refused names a limit that a script passed.
+	Refused string
+}
+
+// Analyze follows a command line started in dir. Both may hold an eval.Hole.
+func Analyze(host Host, dir string, argv []string) Effects {
+	if len(argv) == 0 {
+		return Effects{Prints: eval.Hole}
+	}
+	sh := &shell{trace: &trace{host: host}, dir: dir, vars: map[string]string{}, args: argv[:1]}
+	r := sh.run(argv, "")
+	sh.effects.Prints, sh.effects.Fails = strings.TrimSuffix(r.out, "\n"), r.status == failed
+	sh.effects.Direct = isTool(program(argv[0])) && len(sh.effects.Reads) == 1
+	return sh.effects
+}
+
+type status uint8
+
+const (
+	succeeded status = iota
+	failed
+	undecided
+)
+
+// result is what one command prints, and how it ends.
+type result struct {
+	out    string
+	status status
+}
+
+var opaque = result{eval.Hole, undecided}
+
+func statusOf(ok bool) status {
+	if ok {
+		return succeeded
+	}
+	return failed
+}
+
+func known(text string) bool { return !strings.Contains(text, eval.Hole) }
+
+func program(word string) string { return strings.TrimSuffix(filepath.Base(word), ".exe") }
+
+// path resolves a word against the working directory.
+func (sh *shell) path(word string) string {
+	switch {
+	case !known(word) || strings.HasPrefix(word, "~"):
+		return eval.Hole
+	case filepath.IsAbs(word):
+		return filepath.Clean(word)
+	case !known(sh.dir):
+		return eval.Hole
+	}
+	return filepath.Join(sh.dir, word)
+}

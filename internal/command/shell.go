@@ -1,0 +1,167 @@
+package command
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"mvdan.cc/sh/v3/syntax"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/limit"
+)
+
+// trace is shared by a shell and all of its children.
+type trace struct {
+	host         Host
+	effects      Effects
+	steps, depth int
+}
+
+type leaving uint8
+
+const (
+	staying leaving = iota
+	returning
+	exiting
+)
+
+// shell is the state of one shell process.
+type shell struct {
+	*trace
+	dir       string
+	pushed    []string
+	vars      map[string]string
+	functions map[string]function
+	// args starts with $0. lostArgs is set once an undecided loop has shifted them.
+	args              []string
+	lostArgs          bool
+	errexit, pipefail bool
+	leaving           leaving
+	// conditional is set behind an undecided test; tested while a failure would be caught.
+	conditional, tested bool
+	file                string
+	at                  diag.Span
+}
+
+type function struct {
+	body *syntax.Stmt
+	file string
+}
+
+func (sh *shell) fork() *shell {
+	child := *sh
+	child.vars, child.functions = maps.Clone(sh.vars), maps.Clone(sh.functions)
+	sh.steps += len(sh.vars) / 8
+	return &child
+}
+
+func (sh *shell) child(name string, args []string) *shell {
+	return &shell{
+		trace: sh.trace, dir: sh.dir, vars: maps.Clone(sh.vars), args: slices.Concat([]string{name}, args),
+		conditional: sh.conditional, at: sh.at,
+	}
+}
+
+func (sh *shell) record(read Read) {
+	read.Conditional, read.Script = sh.conditional, sh.at
+	sh.effects.Reads = append(sh.effects.Reads, read)
+}
+
+// scriptFile follows a script. One that is started by name must ask for a shell in its first line, or for nothing.
+func (sh *shell) scriptFile(path string, byName bool, stdin string) result {
+	if !known(path) {
+		return opaque
+	}
+	content, err := sh.host.ReadFile(path)
+	text := strings.TrimPrefix(string(content), "\ufeff")
+	if err != nil || byName && !isShellScript(text) {
+		return opaque
+	}
+	if first, _, _ := strings.Cut(text, "\n"); byName && strings.HasPrefix(first, "#!") {
+		sh.setOptions(strings.Fields(first))
+	}
+	outer := sh.file
+	sh.file = path
+	defer func() { sh.file = outer }()
+	return sh.follow(text, stdin)
+}
+
+func isShellScript(text string) bool {
+	first, _, _ := strings.Cut(text, "\n")
+	if !strings.HasPrefix(first, "#!") {
+		return !strings.ContainsRune(text, 0)
+	}
+	return slices.ContainsFunc(strings.Fields(first), func(word string) bool { return slices.Contains(shells, program(word)) })
+}
+
+// script follows shell text that stands in no file.
+func (sh *shell) script(text, stdin string) result {
+	outer := sh.file
+	sh.file = ""
+	defer func() { sh.file = outer }()
+	return sh.follow(text, stdin)
+}
+
+func (sh *shell) follow(text, stdin string) result {
+	if len(text) > limit.ScriptBytes {
+		sh.effects.Refused = fmt.Sprintf("a script is larger than the limit of %d KiB", limit.ScriptBytes>>10)
+		return opaque
+	}
+	if sh.steps += len(text) / 64; !sh.enter() {
+		return opaque
+	}
+	defer func() { sh.depth-- }()
+	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), "?")
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), sh.file)
+	if err != nil {
+		return opaque
+	}
+	return sh.sequence(file.Stmts, stdin)
+}
+
+// enter bounds scripts and functions that call themselves.
+func (sh *shell) enter() bool {
+	if sh.depth >= limit.ScriptDepth || sh.steps > limit.ScriptSteps {
+		return false
+	}
+	sh.depth++
+	return true
+}
+
+func (sh *shell) callFunction(f function, args []string, stdin string) result {
+	if !sh.enter() {
+		return opaque
+	}
+	outerArgs, outerLost, outerFile := sh.args, sh.lostArgs, sh.file
+	sh.args, sh.lostArgs, sh.file = slices.Concat(sh.args[:1], args), false, f.file
+	r := sh.statement(f.body, stdin)
+	sh.args, sh.lostArgs, sh.file = outerArgs, outerLost, outerFile
+	if sh.depth--; sh.leaving == returning {
+		sh.leaving = staying
+	}
+	return r
+}
+
+func (sh *shell) locate(node syntax.Node) {
+	if sh.file == "" {
+		return
+	}
+	position := func(p syntax.Pos) hcl.Pos {
+		return hcl.Pos{Line: int(p.Line()), Column: int(p.Col()), Byte: int(p.Offset())}
+	}
+	sh.at = diag.Span{Filename: sh.file, Start: position(node.Pos()), End: position(node.End())}
+}
+
+// maxText bounds what a script may build by doubling a string.
+const maxText = 1 << 16
+
+func clip(text string) string {
+	if len(text) > maxText {
+		return eval.Hole
+	}
+	return text
+}

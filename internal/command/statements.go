@@ -1,0 +1,314 @@
+package command
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"tglint/internal/eval"
+	"tglint/internal/limit"
+)
+
+func (sh *shell) sequence(statements []*syntax.Stmt, stdin string) result {
+	var all result
+	mayHaveStopped := false
+	for _, statement := range statements {
+		r := sh.statement(statement, stdin)
+		all = result{clip(all.out + r.out), r.status}
+		if sh.errexit && !sh.tested && !isTest(statement) {
+			mayHaveStopped = mayHaveStopped || r.status == undecided
+			if r.status == failed && sh.leaving == staying {
+				// What follows runs once the producer is applied, so its reads count too.
+				sh.maybe(func(rest *shell) result { return rest.sequence(statements[slices.Index(statements, statement)+1:], "") })
+				sh.leaving = exiting
+			}
+		}
+		if sh.leaving != staying {
+			break
+		}
+	}
+	if mayHaveStopped && all.status == succeeded {
+		all.status = undecided
+	}
+	return all
+}
+
+// isTest reports whether `set -e` lets the statement fail.
+func isTest(statement *syntax.Stmt) bool {
+	list, ok := statement.Cmd.(*syntax.BinaryCmd)
+	return statement.Negated || ok && list.Op == syntax.AndStmt
+}
+
+func (sh *shell) statement(statement *syntax.Stmt, stdin string) result {
+	if sh.steps++; sh.steps > limit.ScriptSteps {
+		return opaque
+	}
+	silenced := false
+	for _, redirect := range statement.Redirs {
+		toStdout := redirect.N == nil || redirect.N.Value == "1"
+		switch word := sh.text(redirect.Word); redirect.Op {
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll:
+			sh.wrote(word)
+			silenced = silenced || toStdout
+		case syntax.DplOut:
+			silenced = silenced || toStdout
+		case syntax.RdrIn:
+			stdin = sh.readFiles([]string{word}, "").out
+		case syntax.WordHdoc:
+			stdin = word + "\n"
+		case syntax.Hdoc, syntax.DashHdoc:
+			stdin = sh.text(redirect.Hdoc)
+		}
+	}
+	r := sh.compound(statement.Cmd, stdin)
+	if silenced {
+		r.out = ""
+	}
+	if statement.Negated {
+		r.status = negate(r.status)
+	}
+	return r
+}
+
+func (sh *shell) compound(cmd syntax.Command, stdin string) result {
+	switch c := cmd.(type) {
+	case *syntax.CallExpr:
+		return sh.call(c, stdin)
+	case *syntax.DeclClause:
+		sh.assign(c.Args)
+		return result{}
+	case *syntax.BinaryCmd:
+		return sh.list(c, stdin)
+	case *syntax.Block:
+		return sh.sequence(c.Stmts, stdin)
+	case *syntax.Subshell:
+		return sh.fork().sequence(c.Stmts, stdin)
+	case *syntax.IfClause:
+		return sh.ifClause(c, stdin)
+	case *syntax.CaseClause:
+		return sh.caseClause(c, stdin)
+	case *syntax.ForClause:
+		return sh.forClause(c, stdin)
+	case *syntax.WhileClause:
+		sh.maybe(func(s *shell) result { return s.sequence(slices.Concat(c.Cond, c.Do), eval.Hole) })
+	case *syntax.TestClause:
+		return result{status: sh.testExpression(c.X)}
+	case *syntax.FuncDecl:
+		if sh.functions == nil {
+			sh.functions = map[string]function{}
+		}
+		if c.Name != nil {
+			sh.functions[c.Name.Value] = function{c.Body, sh.file}
+		}
+		return result{}
+	}
+	return opaque
+}
+
+func (sh *shell) call(c *syntax.CallExpr, stdin string) result {
+	if len(c.Args) == 0 {
+		return result{status: sh.assign(c.Assigns)}
+	}
+	var argv []string
+	for _, word := range c.Args {
+		argv = append(argv, sh.fields(word)...)
+	}
+	if len(c.Assigns) > 0 {
+		sh = sh.fork()
+		sh.assign(c.Assigns)
+	}
+	sh.locate(c)
+	return sh.run(argv, stdin)
+}
+
+func (sh *shell) assign(assignments []*syntax.Assign) status {
+	last := succeeded
+	for _, a := range assignments {
+		switch {
+		case a.Name == nil || a.Naked:
+		case a.Array != nil || a.Index != nil || a.Append:
+			sh.vars[a.Name.Value] = eval.Hole
+		default:
+			e := sh.expand(a.Value)
+			sh.vars[a.Name.Value], last = e.text(), e.status
+		}
+	}
+	return last
+}
+
+func (sh *shell) list(c *syntax.BinaryCmd, stdin string) result {
+	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+		left := sh.fork().statement(c.X, stdin)
+		right := sh.fork().statement(c.Y, left.out)
+		if sh.pipefail && right.status != failed && left.status != succeeded {
+			right.status = left.status
+		}
+		return right
+	}
+	left := sh.condition([]*syntax.Stmt{c.X}, stdin)
+	second := func(s *shell) result { return s.statement(c.Y, stdin) }
+	switch {
+	case sh.leaving != staying:
+		return left
+	case left.status == undecided && c.Op == syntax.AndStmt:
+		// `setup && read` is written in the belief that the setup works.
+		right := sh.statement(c.Y, stdin)
+		return result{clip(left.out + right.out), max(right.status, undecided)}
+	case left.status == undecided:
+		if right := sh.maybe(second); right.status == succeeded {
+			return result{out: eval.Hole}
+		}
+		return opaque
+	case (left.status == succeeded) != (c.Op == syntax.AndStmt):
+		sh.ifStateDecided(left, second)
+		return left
+	}
+	right := second(sh)
+	return result{clip(left.out + right.out), right.status}
+}
+
+// ifStateDecided follows a branch that is passed over only because nothing is applied yet.
+func (sh *shell) ifStateDecided(test result, branch func(*shell) result) {
+	if len(sh.effects.Reads) > 0 && test.status == failed {
+		other := sh.fork()
+		other.conditional = true
+		branch(other)
+	}
+}
+
+func (sh *shell) condition(statements []*syntax.Stmt, stdin string) result {
+	outer := sh.tested
+	sh.tested = true
+	defer func() { sh.tested = outer }()
+	return sh.sequence(statements, stdin)
+}
+
+// maybe follows a branch that may not run. Whatever it changes becomes unknown.
+func (sh *shell) maybe(branch func(*shell) result) result {
+	other := sh.fork()
+	other.conditional = true
+	r := branch(other)
+	if other.leaving != staying {
+		// A guard that may end the script makes all that follows conditional.
+		sh.conditional = true
+		return result{r.out, undecided}
+	}
+	for name, value := range other.vars {
+		if old, set := sh.vars[name]; !set || old != value {
+			sh.vars[name] = eval.Hole
+		}
+	}
+	if other.dir != sh.dir {
+		sh.dir = eval.Hole
+	}
+	sh.lostArgs = sh.lostArgs || other.lostArgs || len(other.args) != len(sh.args)
+	return r
+}
+
+// oneOf follows branches of which an unknown one runs.
+func (sh *shell) oneOf(branches ...func(*shell) result) result {
+	var all result
+	for _, branch := range branches {
+		r := sh.maybe(branch)
+		if r.out != "" {
+			all.out = eval.Hole
+		}
+		if r.status != succeeded {
+			all.status = undecided
+		}
+	}
+	return all
+}
+
+func (sh *shell) ifClause(c *syntax.IfClause, stdin string) result {
+	if c == nil {
+		return result{}
+	}
+	then := func(s *shell) result { return s.sequence(c.Then, stdin) }
+	otherwise := func(s *shell) result { return s.ifClause(c.Else, stdin) }
+	test := sh.condition(c.Cond, stdin)
+	var r result
+	switch test.status {
+	case succeeded:
+		r = then(sh)
+	case failed:
+		sh.ifStateDecided(test, then)
+		r = otherwise(sh)
+	case undecided:
+		r = sh.oneOf(then, otherwise)
+	}
+	return result{clip(test.out + r.out), r.status}
+}
+
+func (sh *shell) caseClause(c *syntax.CaseClause, stdin string) result {
+	subject := sh.text(c.Word)
+	var open []func(*shell) result
+	for _, item := range c.Items {
+		body := func(s *shell) result { return s.sequence(item.Stmts, stdin) }
+		for _, word := range item.Patterns {
+			pattern := sh.text(word)
+			if !known(subject + pattern) {
+				open = append(open, body)
+				break
+			}
+			if matches(pattern, subject) {
+				if len(open) == 0 {
+					return body(sh)
+				}
+				return sh.oneOf(append(open, body)...)
+			}
+		}
+	}
+	return sh.oneOf(open...)
+}
+
+// In a shell pattern a star also matches slashes.
+func matches(pattern, text string) bool {
+	ok, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
+	return ok
+}
+
+func (sh *shell) forClause(c *syntax.ForClause, stdin string) result {
+	loop, ok := c.Loop.(*syntax.WordIter)
+	if !ok {
+		return sh.oneOf(func(s *shell) result { return s.sequence(c.Do, stdin) })
+	}
+	items := sh.args[1:]
+	if loop.InPos.IsValid() {
+		items = nil
+		for _, word := range loop.Items {
+			items = append(items, sh.fields(word)...)
+		}
+	}
+	var all result
+	for _, item := range items {
+		if sh.vars[loop.Name.Value] = item; strings.ContainsAny(item, "*?") {
+			sh.vars[loop.Name.Value] = eval.Hole
+		}
+		r := sh.sequence(c.Do, stdin)
+		if all = (result{clip(all.out + r.out), r.status}); sh.leaving != staying || sh.steps > limit.ScriptSteps {
+			break
+		}
+	}
+	return all
+}
+
+func (sh *shell) testExpression(expr syntax.TestExpr) status {
+	switch e := expr.(type) {
+	case *syntax.UnaryTest:
+		if word, ok := e.X.(*syntax.Word); ok {
+			return test([]string{e.Op.String(), sh.text(word)})
+		}
+	case *syntax.BinaryTest:
+		left, leftIsWord := e.X.(*syntax.Word)
+		right, rightIsWord := e.Y.(*syntax.Word)
+		if leftIsWord && rightIsWord {
+			if pattern := sh.text(right); !strings.ContainsAny(pattern, "*?[") {
+				return test([]string{sh.text(left), e.Op.String(), pattern})
+			}
+		}
+	}
+	return undecided
+}

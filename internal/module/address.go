@@ -1,0 +1,107 @@
+package module
+
+import (
+	"crypto/sha1"
+	"encoding/base64"
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"tglint/internal/eval"
+	"tglint/internal/source"
+)
+
+// address is a source split as Terragrunt splits it: `url//subdir?query`.
+type address struct{ url, subdir, query string }
+
+func parseAddress(text string) address {
+	var a address
+	text, a.query, _ = strings.Cut(text, "?")
+	start := 0
+	if scheme := strings.Index(text, "://"); scheme >= 0 {
+		start = scheme + len("://")
+	}
+	if a.url = text; strings.Contains(text[start:], "//") {
+		split := start + strings.Index(text[start:], "//")
+		a.url, a.subdir = text[:split], text[split+2:]
+	}
+	return a
+}
+
+var remotePattern = regexp.MustCompile(`^(\w+::|[a-z][a-z0-9+]+://|[\w.-]+@[\w.-]+:|[\w-]+(\.[\w-]+)*\.(com|org|io|net|dev)/)`)
+
+// Place is where a source's files are.
+type Place struct {
+	// Dir is "" if the files cannot be found offline.
+	Dir    string
+	Remote bool
+	// URL is the part of a remote source that a source map matches.
+	URL string
+}
+
+// Locate finds a source, written in the config in dir, on disk. The text may hold an eval.Hole.
+func (l *Loader) Locate(dir, text string) Place {
+	a := parseAddress(text)
+	if local, ok := strings.CutPrefix(a.url, "file://"); ok {
+		a.url = local
+	}
+	place := Place{Remote: remotePattern.MatchString(a.url), URL: a.url}
+	if strings.Contains(a.url+a.subdir, eval.Hole) {
+		return place
+	}
+	if mapped, ok := l.SourceMap[a.url]; ok {
+		if a.subdir == "" {
+			a.subdir = strings.TrimSuffix(path.Base(a.url), path.Ext(a.url))
+		}
+		place.Dir = filepath.Join(source.Join(dir, mapped), a.subdir)
+	} else if !place.Remote {
+		place.Dir = filepath.Join(source.Join(dir, a.url), a.subdir)
+	} else if !strings.Contains(a.query, eval.Hole) {
+		place.Dir = l.cached(dir, a)
+	}
+	return place
+}
+
+const versionFile = ".terragrunt-source-version"
+
+// cached finds a download of this very URL and ref. Terragrunt names the
+// directory by a hash of the URL, and stores a hash of the query in it.
+func (l *Loader) cached(dir string, a address) string {
+	query, err := url.ParseQuery(a.query)
+	cache := filepath.Join(dir, source.CacheDir)
+	if err != nil || l.FS.Kind(cache) != source.Dir {
+		return ""
+	}
+	canonical, subdir := canonicalURL(a.url)
+	entries, _ := l.FS.List(cache)
+	for _, entry := range entries {
+		download := filepath.Join(cache, entry.Name, cacheHash(canonical))
+		if version, err := l.FS.Read(filepath.Join(download, versionFile)); err == nil && strings.TrimSpace(string(version)) == cacheHash(query.Encode()) {
+			return filepath.Join(download, subdir, a.subdir)
+		}
+	}
+	return ""
+}
+
+func cacheHash(text string) string {
+	sum := sha1.Sum([]byte(text))
+	return base64.RawURLEncoding.EncodeToString(sum[:])
+}
+
+var (
+	scpPattern   = regexp.MustCompile(`^(?:git::)?([\w.-]+@[\w.-]+):/?([^/].*)$`)
+	forgePattern = regexp.MustCompile(`^(?:https?://)?((?:github\.com|gitlab\.com|bitbucket\.org)/[^/]+/[^/]+?)(?:\.git)?(?:/(.*))?$`)
+)
+
+// canonicalURL spells out the short forms of a git address.
+func canonicalURL(text string) (canonical, subdir string) {
+	if match := scpPattern.FindStringSubmatch(text); match != nil {
+		return "git::ssh://" + match[1] + "/" + match[2], ""
+	}
+	if match := forgePattern.FindStringSubmatch(strings.TrimPrefix(text, "git::")); match != nil && !strings.HasPrefix(text, "git::http") {
+		return "git::https://" + match[1] + ".git", match[2]
+	}
+	return text, ""
+}

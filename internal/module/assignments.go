@@ -1,0 +1,69 @@
+package module
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tglint/internal/eval"
+	"tglint/parser"
+)
+
+// assignments are the values that the root module's variables are given.
+type assignments struct {
+	inputs eval.Value
+	// files holds what .tfvars files set. They win over inputs, which arrive through the environment.
+	files   map[string]*parser.Attribute
+	unknown bool
+}
+
+// IsVarFile reports whether Terraform loads variables from a file of this name unasked.
+func IsVarFile(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
+}
+
+func (l *Loader) readAssignments(m *Module, request Request) assignments {
+	given := assignments{inputs: request.Inputs, unknown: request.Overridden}
+	paths := map[string]string{}
+	for _, dir := range append(slices.Clip(m.Dirs), request.Dir) {
+		entries, _ := l.FS.List(dir)
+		for _, entry := range entries {
+			if IsVarFile(entry.Name) {
+				// terraform.tfvars is loaded first, then the others by name.
+				paths[strings.TrimPrefix(entry.Name, "terraform.tfvars")] = l.FS.Target(filepath.Join(dir, entry.Name))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		m.Files = append(m.Files, paths[name])
+		content, err := l.FS.Read(paths[name])
+		root, fault := parser.Parse(paths[name], content)
+		if err != nil || fault != nil || len(root.Blocks) > 0 {
+			given.unknown = true
+			continue
+		}
+		if given.files == nil {
+			given.files = map[string]*parser.Attribute{}
+		}
+		for _, a := range root.Attributes {
+			given.files[a.Name] = a
+		}
+	}
+	return given
+}
+
+// variable implements arguments. Terragrunt passes no input that is null.
+func (given assignments) variable(ev *eval.Evaluator, root *instance, name string) (eval.Value, bool) {
+	v, isInput := given.inputs.Attribute(name)
+	switch a := given.files[name]; {
+	case a != nil && !given.unknown:
+		return root.attribute(ev, a), true
+	case given.unknown || !isInput && !given.inputs.Raw.IsKnown():
+		return eval.Unknown(eval.Flow{Flags: v.Flow().Flags & eval.Secret}), true
+	case !isInput || v.Raw.IsNull():
+		return eval.Null.Flagged(given.inputs.OwnFlow().Flags | v.Flow().Flags), false
+	}
+	return v, true
+}

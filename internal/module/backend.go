@@ -1,0 +1,77 @@
+package module
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+)
+
+// Backend is where a state is kept. Each text may hold an eval.Hole.
+type Backend struct {
+	Type string
+	// Container is the bucket, or the account and container. Key is the object's name, or the local path.
+	Container, Key string
+	// Span is the setting that gives Key.
+	Span      diag.Span
+	Endpoints []Endpoint
+}
+
+// Endpoint is a host that a backend connects to.
+type Endpoint struct {
+	Setting, Host string
+	Span          diag.Span
+	Secret        bool
+}
+
+var endpointSettings = []string{
+	"endpoint", "endpoints", "dynamodb_endpoint", "sts_endpoint", "iam_endpoint", "storage_custom_endpoint", "metadata_host",
+	"address", "lock_address", "unlock_address", "host", "hostname", "conn_str",
+}
+
+// NewBackend reads the settings of a backend. spanOf says where one of them is written.
+func NewBackend(backendType string, config eval.Value, spanOf func(setting string) diag.Span) Backend {
+	setting := func(name string) string {
+		if v, ok := config.Attribute(name); ok {
+			return v.Sketch()
+		}
+		return eval.Hole
+	}
+	b := Backend{Type: backendType, Key: eval.Hole}
+	switch backendType {
+	case "local":
+		b.Key, b.Span = setting("path"), spanOf("path")
+	case "s3":
+		b.Container, b.Key, b.Span = setting("bucket"), setting("key"), spanOf("key")
+	case "gcs":
+		b.Container, b.Key, b.Span = setting("bucket"), strings.Trim(setting("prefix"), "/"), spanOf("prefix")
+	case "azurerm":
+		b.Container, b.Key, b.Span = setting("storage_account_name")+"/"+setting("container_name"), setting("key"), spanOf("key")
+	}
+	if b.Key != "" && !strings.Contains(b.Key, eval.Hole) {
+		b.Key = path.Clean(b.Key)
+	}
+	for _, name := range endpointSettings {
+		if v, ok := config.Attribute(name); ok {
+			b.addEndpoint(name, v, spanOf(name))
+			for _, service := range v.Keys() {
+				nested, _ := v.Attribute(service)
+				b.addEndpoint(name+"."+service, nested, spanOf(name))
+			}
+		}
+	}
+	return b
+}
+
+func (b *Backend) addEndpoint(setting string, v eval.Value, at diag.Span) {
+	text := v.Sketch()
+	if !strings.Contains(text, "://") {
+		text = "//" + text
+	}
+	if parsed, err := url.Parse(strings.ReplaceAll(text, ":"+eval.Hole, "")); err == nil && !strings.Contains(cmp.Or(parsed.Hostname(), eval.Hole), eval.Hole) {
+		b.Endpoints = append(b.Endpoints, Endpoint{setting, parsed.Hostname(), at, v.Flow().Has(eval.Secret)})
+	}
+}

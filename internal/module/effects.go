@@ -1,0 +1,81 @@
+package module
+
+import (
+	"path/filepath"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/parser"
+)
+
+// RemoteState is a terraform_remote_state data source.
+type RemoteState struct {
+	Name    string
+	Span    diag.Span
+	Backend Backend
+}
+
+// describeEffects collects what the module and its local children read and write.
+func (in *instance) describeEffects(ev *eval.Evaluator) {
+	m := in.result
+	for _, f := range in.files {
+		for _, block := range f.remoteStates {
+			if in.isCreated(ev, block) {
+				m.RemoteStates = append(m.RemoteStates, in.remoteState(ev, f, block))
+			}
+		}
+		for _, block := range f.connections {
+			port := block.Attribute("bastion_port")
+			if text, ok := in.attribute(ev, port).AsString(); ok {
+				m.Bastions = append(m.Bastions, Bastion{f.span(port.Range), text})
+			}
+		}
+		for _, block := range f.writes {
+			if path, ok := in.attribute(ev, block.Attribute("filename")).AsString(); ok && filepath.IsAbs(path) && in.isCreated(ev, block) {
+				m.Writes = append(m.Writes, Write{filepath.Clean(path), f.span(block.Header)})
+			}
+		}
+		for _, call := range f.calls {
+			if child := in.child(ev, call); child != nil && in.isCreated(ev, call) {
+				child.describeEffects(ev)
+			}
+		}
+	}
+}
+
+// isCreated reports whether count and for_each surely leave at least one instance of a block.
+func (in *instance) isCreated(ev *eval.Evaluator, block *parser.Block) bool {
+	if a := block.Attribute("count"); a != nil {
+		count, known := in.attribute(ev, a).AsString()
+		return known && count != "0"
+	}
+	if a := block.Attribute("for_each"); a != nil {
+		each := in.attribute(ev, a)
+		return each.Raw.IsKnown() && each.Shape().IsCollection() && each.Raw.LengthInt() > 0
+	}
+	return true
+}
+
+func (in *instance) remoteState(ev *eval.Evaluator, f *file, block *parser.Block) RemoteState {
+	config := in.attribute(ev, block.Attribute("config"))
+	state := RemoteState{Name: block.Label(), Span: f.span(block.Header)}
+	state.Backend = NewBackend(in.attribute(ev, block.Attribute("backend")).Sketch(), config, func(string) diag.Span { return state.Span })
+	if a := block.Attribute("workspace"); a != nil && in.attribute(ev, a).Sketch() != "default" {
+		state.Backend.Key = eval.Hole
+	}
+	return state
+}
+
+func (in *instance) backend(ev *eval.Evaluator, f *file) *Backend {
+	settings := map[string]eval.Value{}
+	for _, a := range f.backend.Attributes {
+		settings[a.Name] = in.attribute(ev, a)
+	}
+	backend := NewBackend(f.backend.Label(), eval.Object(settings), func(name string) diag.Span {
+		if a := f.backend.Attribute(name); a != nil {
+			return f.span(a.Range)
+		}
+		return f.span(f.backend.Header)
+	})
+	return &backend
+}

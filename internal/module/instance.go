@@ -1,0 +1,256 @@
+package module
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/limit"
+	"tglint/internal/source"
+	"tglint/parser"
+)
+
+// arguments returns what a caller passes for a variable. Where it passes
+// nothing, the value still carries the flow of that decision.
+type arguments func(name string) (eval.Value, bool)
+
+// instance is a module with its arguments, and the scope of its expressions.
+type instance struct {
+	loader    *Loader
+	result    *Module
+	dir       string
+	files     []*file
+	variables variables
+	arguments arguments
+	depth     int
+	values    map[[2]string]eval.Value
+	children  map[*parser.Block]*instance
+}
+
+func (l *Loader) instantiate(m *Module, files []*file, dir string, args arguments) *instance {
+	files = slices.Clone(files)
+	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(a.precedence(), b.precedence()) })
+	in := &instance{loader: l, result: m, dir: dir, files: files, arguments: args, values: map[[2]string]eval.Value{}}
+	for _, f := range files {
+		if f.variables != nil {
+			in.variables = append(in.variables, f.variables)
+		}
+		if f.path != "" {
+			m.Files = append(m.Files, f.path)
+		}
+		if f.refused {
+			m.Refused = append(m.Refused, diag.Label{Span: f.span(f.fault.Span), Message: f.fault.Message})
+		}
+	}
+	return in
+}
+
+// A .tofu file replaces the .tf file of its name for OpenTofu only, so the names of both count.
+func (f *file) precedence() int {
+	switch {
+	case f.isOverride():
+		return 2
+	case strings.Contains(f.name, ".tofu"):
+		return 1
+	}
+	return 0
+}
+
+func (in *instance) describe(ev *eval.Evaluator) {
+	m := in.result
+	for _, f := range in.files {
+		m.decoded = append(m.decoded, f.decoded...)
+		if f.fault != nil {
+			gap := Gap{Reason: diag.UnreadableModule, Subject: f.path, Detail: "does not parse: " + f.fault.Message}
+			if f.path == "" {
+				gap.Detail = "the generated file " + f.name + " cannot be read in full"
+			}
+			m.gap(gap)
+		}
+		for _, block := range f.outputs {
+			in.addOutput(ev, f, block)
+		}
+		if f.backend != nil {
+			m.Backend = in.backend(ev, f)
+		}
+	}
+	slices.SortStableFunc(m.Outputs, func(a, b Output) int { return strings.Compare(b.Name, a.Name) })
+	slices.Reverse(m.Outputs)
+	m.Outputs = slices.CompactFunc(m.Outputs, func(a, b Output) bool { return a.Name == b.Name })
+	in.describeEffects(ev)
+}
+
+func (in *instance) addOutput(ev *eval.Evaluator, f *file, block *parser.Block) {
+	a := block.Attribute("value")
+	if strings.Contains(block.Label(), eval.Hole) {
+		in.result.gap(Gap{Reason: diag.UnreadableModule, Detail: "the name of a generated output is not known"})
+		return
+	}
+	if a == nil && f.isOverride() {
+		return
+	}
+	output := Output{Name: block.Label(), Span: f.span(block.Header), Value: ev.Bounded(in.attribute(ev, a), f.span(block.Header))}
+	if a != nil {
+		_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
+	}
+	if isLiteral(block, "sensitive", cty.True) {
+		output.Value = output.Value.Flagged(eval.Secret)
+	}
+	in.result.Outputs = append(in.result.Outputs, output)
+}
+
+// attribute evaluates code that is Terraform's to judge: whatever fails is merely unknown.
+func (in *instance) attribute(ev *eval.Evaluator, a *parser.Attribute) eval.Value {
+	if a == nil {
+		return eval.Unknown(eval.Flow{})
+	}
+	return in.evaluate(ev, a.Expr)
+}
+
+func (in *instance) evaluate(ev *eval.Evaluator, expr hclsyntax.Expression) (v eval.Value) {
+	for _, p := range ev.Collect(func() { v = ev.In(eval.Context{Scope: in}, expr) }) {
+		if p.Kind == eval.Refused {
+			ev.Note(p)
+		}
+	}
+	return v
+}
+
+// Variable implements eval.Scope.
+func (in *instance) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
+	root := reference.RootName()
+	name, named := eval.StepName(reference, 1)
+	if named && (root == "var" || root == "local") {
+		return in.memoized(ev, root, name), 2
+	}
+	if output, ok := eval.StepName(reference, 2); ok && root == "module" {
+		return in.childOutput(ev, name, output), 3
+	}
+	return eval.Unknown(eval.Flow{}), len(reference)
+}
+
+// Call implements eval.Scope. Functions that touch files give unknown values here.
+func (in *instance) Call(_ *eval.Evaluator, call eval.Call) (eval.Value, bool) {
+	return eval.Unknown(call.Flow()), true
+}
+
+func (in *instance) memoized(ev *eval.Evaluator, root, name string) eval.Value {
+	key := [2]string{root, name}
+	v, done := in.values[key]
+	if done {
+		return v
+	}
+	in.values[key] = eval.Unknown(eval.Flow{}) // What a cycle sees.
+	if root == "var" {
+		v = in.variable(ev, name)
+	} else {
+		var local *parser.Attribute
+		for _, f := range in.files {
+			local = cmp.Or(f.locals[name], local)
+		}
+		v = in.attribute(ev, local)
+	}
+	in.values[key] = v
+	return v
+}
+
+func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
+	declared := in.variables.find(name)
+	if declared == nil {
+		return eval.Unknown(eval.Flow{})
+	}
+	v, given := in.arguments(name)
+	flow := eval.Flow{Flags: v.Flow().Flags}
+	if declared.Sensitive {
+		flow.Flags |= eval.Secret
+	}
+	switch {
+	case (!given || v.Raw.IsNull() && declared.nonNullable) && declared.defaultValue != nil:
+		v = in.evaluate(ev, declared.defaultValue)
+	case !given || !declared.Typed && in.depth == 0 && v.Shape() != eval.Primitive:
+		v = eval.Unknown(flow)
+	case !declared.Typed && in.depth == 0:
+		v = eval.String(v.Sketch())
+	}
+	if v.Raw.Type() == cty.String && declared.Type == cty.String {
+		return v.Detached().With(flow)
+	}
+	raw := ev.Bounded(v, declared.Span).Raw
+	if declared.defaults != nil && !raw.IsNull() {
+		raw = declared.defaults.Apply(raw)
+	}
+	converted, ok := eval.Of(raw).Convert(declared.Type)
+	if !ok {
+		converted = eval.Of(cty.UnknownVal(declared.Type.WithoutOptionalAttributesDeep()))
+	}
+	return converted.With(flow)
+}
+
+// maxFiles bounds modules that call each other in diamonds.
+const maxFiles = 5_000
+
+// child returns the instance for a call of a local module, or nil.
+func (in *instance) child(ev *eval.Evaluator, call *parser.Block) *instance {
+	child, done := in.children[call]
+	if done {
+		return child
+	}
+	if in.children == nil {
+		in.children = map[*parser.Block]*instance{}
+	}
+	in.children[call] = nil
+	path, _ := in.attribute(ev, call.Attribute("source")).AsString()
+	if !strings.HasPrefix(path, "./") && !strings.HasPrefix(path, "../") || in.depth >= limit.ModuleDepth || len(in.result.Files) > maxFiles {
+		return nil
+	}
+	dir := source.Join(in.dir, path)
+	in.result.Dirs = append(in.result.Dirs, in.loader.FS.Target(dir))
+	child = in.loader.instantiate(in.result, in.loader.sharedDir(dir), dir, func(name string) (eval.Value, bool) {
+		a := call.Attribute(name)
+		return in.attribute(ev, a), a != nil
+	})
+	child.depth = in.depth + 1
+	in.children[call] = child
+	return child
+}
+
+func (in *instance) childOutput(ev *eval.Evaluator, callName, output string) eval.Value {
+	key := [2]string{"module." + callName, output}
+	if v, done := in.values[key]; done {
+		return v
+	}
+	in.values[key] = eval.Unknown(eval.Flow{})
+	var calls []*parser.Block
+	for _, f := range in.files {
+		calls = append(calls, labelled(f.calls, callName)...)
+	}
+	if len(calls) != 1 || calls[0].Attribute("count") != nil || calls[0].Attribute("for_each") != nil {
+		return in.values[key]
+	}
+	if child := in.child(ev, calls[0]); child != nil {
+		for _, f := range child.files {
+			for _, block := range labelled(f.outputs, output) {
+				if in.values[key] = child.attribute(ev, block.Attribute("value")); isLiteral(block, "sensitive", cty.True) {
+					in.values[key] = in.values[key].Flagged(eval.Secret)
+				}
+			}
+		}
+	}
+	return in.values[key]
+}
+
+func labelled(blocks []*parser.Block, label string) []*parser.Block {
+	var found []*parser.Block
+	for _, block := range blocks {
+		if block.Label() == label {
+			found = append(found, block)
+		}
+	}
+	return found
+}

@@ -1,0 +1,98 @@
+package module
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/source"
+)
+
+// Loader reads modules, and parses each shared file once.
+type Loader struct {
+	FS *source.FS
+	// SourceMap replaces the URL part of a source, as Terragrunt's --source-map does.
+	SourceMap map[string]string
+
+	dirs      source.Cache[string, []*file]
+	generated source.Cache[Generated, *file]
+}
+
+// Generated is a file that a generate block writes into the working directory.
+type Generated struct {
+	// Name and Contents may hold an eval.Hole.
+	Name, Contents string
+	Span           diag.Span
+	// KeepsExisting is set for if_exists = "skip".
+	KeepsExisting bool
+}
+
+// Forget drops what was parsed from a file, or everything if path is "".
+func (l *Loader) Forget(path string) {
+	l.generated.Clear()
+	l.dirs.DeleteFunc(func(_ string, files []*file) bool {
+		return path == "" || slices.ContainsFunc(files, func(f *file) bool { return f.path == path })
+	})
+}
+
+func (l *Loader) sharedDir(dir string) []*file {
+	return l.dirs.Get(l.FS.Target(dir), func() []*file { return l.readDir(dir) })
+}
+
+func (l *Loader) readDir(dir string) []*file {
+	var files []*file
+	entries, _ := l.FS.List(dir)
+	for _, entry := range entries {
+		if entry.Kind == source.Dir || !IsCode(entry.Name) {
+			continue
+		}
+		path := l.FS.Target(filepath.Join(dir, entry.Name))
+		content, err := l.FS.Read(path)
+		if err != nil {
+			fault := &diag.Label{Span: diag.StartOf(path), Message: "the file cannot be read: " + err.Error()}
+			refused := !errors.Is(err, source.ErrOutside) && entry.Kind != source.Missing
+			files = append(files, &file{name: entry.Name, path: path, fault: fault, refused: refused})
+			continue
+		}
+		files = append(files, parseFile(entry.Name, path, content))
+	}
+	return files
+}
+
+// maxGenerated keeps the cache small where each unit generates text of its own.
+const maxGenerated = 1024
+
+var keywords = []string{"output", "variable", "locals", "module", "backend", "cloud", "terraform_remote_state", "resource", eval.Hole}
+
+func (l *Loader) generatedFile(g Generated) *file {
+	if !slices.ContainsFunc(keywords, func(word string) bool { return strings.Contains(g.Contents, word) }) {
+		return &file{name: g.Name, generated: g.Span}
+	}
+	if l.generated.Len() > maxGenerated {
+		l.generated.Clear()
+	}
+	return l.generated.Get(g, func() *file {
+		f := parseFile(g.Name, g.Name, []byte(g.Contents))
+		f.path, f.generated = "", g.Span
+		for _, v := range f.variables {
+			v.Span = g.Span
+		}
+		for name := range f.variables {
+			if strings.Contains(name, eval.Hole) {
+				f.fault = &diag.Label{Message: "a variable's name is not known"}
+			}
+		}
+		return f
+	})
+}
+
+// layOver copies files into a directory, replacing those of the same name.
+func layOver(files []*file, above ...*file) []*file {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool {
+		return slices.ContainsFunc(above, func(other *file) bool { return other.name == f.name })
+	})
+	return append(files, above...)
+}

@@ -1,0 +1,215 @@
+// Package module reads the Terraform code of a unit: its variables, the shape
+// of its outputs under the unit's inputs, and the state and files that it touches.
+package module
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+)
+
+// Module is what a unit's code declares.
+type Module struct {
+	// Gap says why there may be more outputs and variables than those listed. Nil if all was read.
+	Gap *Gap
+	// Outputs are in the order of their names.
+	Outputs      []Output
+	Backend      *Backend
+	RemoteStates []RemoteState
+	Bastions     []Bastion
+	Writes       []Write
+	// Refused lists the code that is past one of tglint's limits.
+	Refused []diag.Label
+	// Empty is set if the unit has neither a source nor code of its own.
+	HasSource, Empty bool
+	// OwnBackend is set if a file beside the config has a backend block.
+	OwnBackend bool
+	// Dirs and Files are what was read, or looked for.
+	Dirs, Files []string
+
+	variables variables
+	decoded   []string
+}
+
+// Gap is why a module could not be read in full.
+type Gap struct {
+	Reason diag.Reason
+	// Subject is the URL, path or file concerned.
+	Subject, Detail string
+}
+
+// Output is one output block, evaluated against the unit's inputs.
+type Output struct {
+	Name  string
+	Span  diag.Span
+	Value eval.Value
+	// Literal is set where the value is written as an object, so that its keys are the module's choice.
+	Literal bool
+}
+
+// Bastion is the bastion_port of a provisioner's connection.
+type Bastion struct {
+	Span diag.Span
+	Port string
+}
+
+// Write is a file that applying a unit creates.
+type Write struct {
+	Path string
+	Span diag.Span
+}
+
+// Output finds an output by name.
+func (m *Module) Output(name string) (*Output, bool) {
+	i, found := slices.BinarySearchFunc(m.Outputs, name, func(o Output, name string) int { return strings.Compare(o.Name, name) })
+	if !found {
+		return nil, false
+	}
+	return &m.Outputs[i], true
+}
+
+// OutputNames lists the outputs.
+func (m *Module) OutputNames() []string {
+	names := make([]string, len(m.Outputs))
+	for i, output := range m.Outputs {
+		names[i] = output.Name
+	}
+	return names
+}
+
+// Variable finds a variable by name, or returns nil.
+func (m *Module) Variable(name string) *Variable { return m.variables.find(name) }
+
+// VariableNames lists the variables.
+func (m *Module) VariableNames() []string {
+	var names []string
+	for _, declared := range m.variables {
+		names = slices.AppendSeq(names, maps.Keys(declared))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// HasSensitive reports whether any variable is sensitive.
+func (m *Module) HasSensitive() bool {
+	for _, declared := range m.variables {
+		for _, v := range declared {
+			if v.Sensitive {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// DecodesJSON reports whether the module expects JSON text in a variable.
+func (m *Module) DecodesJSON(variable string) bool { return slices.Contains(m.decoded, variable) }
+
+// variables holds each file's variables, those of override files last.
+type variables []map[string]*Variable
+
+func (all variables) find(name string) *Variable {
+	var found *Variable
+	for _, declared := range all {
+		if v := declared[name]; v != nil && found != nil {
+			found = found.overriddenBy(v)
+		} else if v != nil {
+			found = v
+		}
+	}
+	return found
+}
+
+// Request describes a unit to Load.
+type Request struct {
+	Dir string
+	// Source is terraform.source, or "". It may hold an eval.Hole.
+	Source string
+	// SourceIsSecret keeps the source out of messages.
+	SourceIsSecret bool
+	Generated      []Generated
+	Inputs         eval.Value
+	// Overridden is set if flags or files may give variables other values than Inputs does.
+	Overridden bool
+	// Gap is set if the caller knows of code that it cannot describe.
+	Gap *Gap
+}
+
+// Load reads a unit's module as Terragrunt assembles it: the source, then the
+// files beside the config, then the generated files.
+func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
+	m := &Module{Gap: request.Gap, HasSource: request.Source != ""}
+	var files []*file
+	if request.Source != "" {
+		files = l.sourceFiles(m, &request)
+	}
+	beside := l.readDir(request.Dir)
+	m.OwnBackend = slices.ContainsFunc(beside, func(f *file) bool { return f.backend != nil })
+	m.Empty = request.Source == "" && len(beside) == 0
+	files = l.withGenerated(m, layOver(files, beside...), &request)
+	if len(files) == 0 || m.Empty && !slices.ContainsFunc(files, func(f *file) bool { return len(f.outputs) > 0 }) {
+		m.gap(Gap{Reason: diag.UnreadableModule, Detail: "the unit has no source and no .tf files"})
+	}
+	given := l.readAssignments(m, request)
+	root := l.instantiate(m, files, request.Dir, nil)
+	root.arguments = func(name string) (eval.Value, bool) { return given.variable(ev, root, name) }
+	if len(m.Dirs) > 0 {
+		root.dir = m.Dirs[0]
+	}
+	m.variables = root.variables
+	for _, p := range ev.Collect(func() { root.describe(ev) }) {
+		if p.Kind == eval.Refused {
+			m.Refused = append(m.Refused, diag.Label{Span: p.Span, Message: p.Message})
+		}
+	}
+	return m
+}
+
+func (m *Module) gap(gap Gap) {
+	if m.Gap == nil {
+		m.Gap = &gap
+	}
+}
+
+func (l *Loader) sourceFiles(m *Module, request *Request) []*file {
+	place := l.Locate(request.Dir, request.Source)
+	var files []*file
+	gap := Gap{Reason: diag.UnreadableModule, Subject: place.Dir}
+	switch {
+	case place.Dir == "" && place.Remote:
+		gap = Gap{Reason: diag.RemoteModule, Subject: place.URL}
+	case place.Dir == "":
+		gap.Detail = "the source cannot be evaluated"
+	case !l.FS.MayEnter(place.Dir):
+		gap.Reason, gap.Detail = diag.OutsideFile, "is outside the repository"
+	default:
+		m.Dirs = append(m.Dirs, l.FS.Target(place.Dir))
+		if files = l.sharedDir(place.Dir); len(files) > 0 {
+			return files
+		}
+		gap.Detail = "holds no .tf files"
+	}
+	if request.SourceIsSecret {
+		gap.Subject = diag.Masked
+	}
+	m.gap(gap)
+	return files
+}
+
+func (l *Loader) withGenerated(m *Module, files []*file, request *Request) []*file {
+	for _, g := range request.Generated {
+		exists := slices.ContainsFunc(files, func(f *file) bool { return f.name == g.Name })
+		switch {
+		case strings.HasSuffix(g.Name, eval.Hole):
+			m.gap(Gap{Reason: diag.UnreadableModule, Detail: "the path of a generated file cannot be evaluated"})
+		case IsVarFile(g.Name):
+			request.Overridden = true
+		case IsCode(g.Name) && !strings.Contains(g.Name, "/") && (!exists || !g.KeepsExisting):
+			files = layOver(files, l.generatedFile(g))
+		}
+	}
+	return files
+}

@@ -1,0 +1,178 @@
+package unit
+
+import (
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/source"
+)
+
+// content is a data file.
+type content struct {
+	bytes string
+	// text is the file as a string value, or null if it is not UTF-8.
+	text eval.Value
+	err  error
+}
+
+func (l *Loader) content(target string) content {
+	return l.contents.Get(target, func() content {
+		raw, err := l.fs.Read(target)
+		c := content{bytes: string(raw), text: eval.Null, err: err}
+		if utf8.Valid(raw) {
+			c.text = eval.String(c.bytes)
+		}
+		return c
+	})
+}
+
+func digest(create func() hash.Hash, encode func([]byte) string) func([]byte) string {
+	return func(data []byte) string {
+		h := create()
+		h.Write(data)
+		return encode(h.Sum(nil))
+	}
+}
+
+// encodings are the functions that accept a file of any bytes.
+var encodings = map[string]func([]byte) string{
+	"filebase64":       base64.StdEncoding.EncodeToString,
+	"filemd5":          digest(md5.New, hex.EncodeToString),
+	"filesha1":         digest(sha1.New, hex.EncodeToString),
+	"filesha256":       digest(sha256.New, hex.EncodeToString),
+	"filesha512":       digest(sha512.New, hex.EncodeToString),
+	"filebase64sha256": digest(sha256.New, base64.StdEncoding.EncodeToString),
+	"filebase64sha512": digest(sha512.New, base64.StdEncoding.EncodeToString),
+}
+
+func (s *scope) fileFunction(call eval.Call) (eval.Value, bool) {
+	// Terraform's functions resolve against the file that holds them, Terragrunt's against the unit.
+	base, arguments := filepath.Dir(s.path), 1
+	switch call.Name {
+	case "file", "fileexists":
+	case "fileset", "templatefile":
+		arguments = 2
+	case "read_tfvars_file", "sops_decrypt_file", "mark_as_read", "mark_glob_as_read":
+		base = s.dir
+	default:
+		if encodings[call.Name] == nil {
+			return eval.Value{}, false
+		}
+	}
+	if len(call.Args) != arguments {
+		return s.ev.Fail(call.Span, eval.Flow{}, call.Name+" takes "+diag.Count(arguments, "argument")), true
+	}
+	written, known := call.Args[0].AsString()
+	switch {
+	case !known || call.Name == "mark_glob_as_read":
+		return eval.Unknown(call.Flow()), true
+	case strings.HasPrefix(written, "~"):
+		return s.ev.Defer(call.Span, call.Flow(), diag.OutsideFile, "a file in the home directory is outside the repository"), true
+	}
+	return s.callOnFile(call, source.Join(base, written)).With(call.Args[0].Flow().Control()), true
+}
+
+func (s *scope) callOnFile(call eval.Call, path string) eval.Value {
+	switch call.Name {
+	case "fileset":
+		return s.fileset(call, path)
+	case "mark_as_read":
+		s.read(path)
+		return call.Args[0]
+	case "sops_decrypt_file":
+		s.read(path)
+		return unknownText(s.ev.Defer(call.Span, eval.Flow{Flags: eval.Secret}, diag.CloudLookup, "sops_decrypt_file() needs a key"))
+	}
+	look := s.lookAt(call, path)
+	switch {
+	case call.Name == "fileexists" && !look.outside:
+		return eval.Bool(!look.absent).With(look.flow).Through(eval.Step{Kind: eval.ThroughGuard, Span: call.NameSpan, Name: call.Name})
+	case look.absent || look.outside || look.answered:
+		return s.unread(call, path, look)
+	}
+	c := s.content(look.target)
+	switch encode := encodings[call.Name]; {
+	case errors.Is(c.err, source.ErrIrregular) && s.fs.Kind(path) == source.Dir:
+		return s.ev.Fail(call.Span, call.Flow(), call.Name+"() is given a directory")
+	case c.err != nil:
+		return s.ev.Refuse(call.Span, call.Args[0].Shown(source.Relative(s.fs.Root().Dir, path))+" cannot be read: "+c.err.Error())
+	case !s.ev.Spend(len(c.bytes)/256, call.Span):
+		return eval.Unknown(eval.Flow{})
+	case encode != nil:
+		return eval.String(encode([]byte(c.bytes)))
+	case c.text.Raw.IsNull():
+		return s.ev.Fail(call.Span, call.Flow(), call.Name+"() is given a file that is not UTF-8")
+	case call.Name == "templatefile":
+		return s.templateFile(call, look.target)
+	case call.Name == "read_tfvars_file":
+		return s.tfvarsFile(call, look.target, c)
+	}
+	return c.text
+}
+
+// look is what a function finds at a path.
+type look struct {
+	target          string
+	absent, outside bool
+	// answered is set if a scenario says whether another unit has produced the file.
+	answered bool
+	flow     eval.Flow
+}
+
+// lookAt records a file that another unit may yet produce. State files are never trusted to be there.
+func (s *scope) lookAt(call eval.Call, path string) look {
+	l := look{target: s.read(path), outside: !s.fs.MayRead(path)}
+	if !l.outside && s.fs.Kind(path) != source.Missing && !strings.HasSuffix(path, ".tfstate") {
+		return l
+	}
+	l.absent, l.flow = !l.outside, eval.Flow{Flags: eval.Assumed}
+	if read := s.recordFile(call, path); read != nil {
+		l.flow = l.flow.Join(eval.From(&read.Origin))
+		if answer, ok := s.answerFile(read); ok {
+			l = look{target: l.target, absent: answer.Fails, answered: true, flow: eval.From(&read.Origin)}
+			if l.flow.Flags = eval.Real; l.absent {
+				l.flow.Flags = eval.Fallback
+			}
+		}
+	}
+	return l
+}
+
+func (s *scope) recordFile(call eval.Call, path string) *FileRead {
+	if s.particular++; s.ev.Reach >= eval.Discarded {
+		return nil
+	}
+	read := &FileRead{Function: call.Name, Path: path, Secret: call.Flow().Has(eval.Secret)}
+	s.trace(&read.Traced, call.NameSpan, call.Name+"()")
+	s.Unit.Files = append(s.Unit.Files, read)
+	return read
+}
+
+func (s *scope) answerFile(read *FileRead) (Answer, bool) {
+	if s.scenario == nil {
+		return Answer{}, false
+	}
+	return s.scenario.File(read)
+}
+
+// unread is the result of reading a file whose content is not to be had.
+func (s *scope) unread(call eval.Call, path string, l look) eval.Value {
+	switch {
+	case l.answered:
+		return s.answer(Answer{Value: eval.Unknown(eval.Flow{}), Fails: l.absent}, call.Span, l.flow)
+	case l.outside:
+		return s.ev.Defer(call.Span, l.flow, diag.OutsideFile, s.describeAbsence(diag.OutsideFile, path, call.Args[0]))
+	}
+	return s.ev.Lack(call.Span, l.flow.Join(call.Args[0].Flow()), diag.MissingFile, s.describeAbsence(diag.MissingFile, path, call.Args[0]))
+}

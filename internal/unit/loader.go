@@ -1,0 +1,79 @@
+package unit
+
+import (
+	"maps"
+	"slices"
+
+	"tglint/internal/eval"
+	"tglint/internal/module"
+	"tglint/internal/release"
+	"tglint/internal/source"
+)
+
+// Options are the settings that bear on evaluation.
+type Options struct {
+	Env func(name string) (string, bool)
+	// Version, if set, wins over what the tree pins.
+	Version   *release.Version
+	SourceMap map[string]string
+}
+
+// Loader evaluates the units of one tree, and keeps what they share.
+// Evaluations may run concurrently; ExpandStacks and Forget may not.
+type Loader struct {
+	fs      *source.FS
+	options Options
+	modules *module.Loader
+	shared  eval.Shared
+
+	documents source.Cache[string, *document]
+	contents  source.Cache[string, content]
+	templates source.Cache[string, template]
+	configs   source.Cache[sharedKey, *readResult]
+	pins      source.Cache[string, pin]
+	// costly holds the shared files that used up a unit's budget, so that no other unit pays again.
+	costly source.Cache[string, eval.Problem]
+
+	stacks Stacks
+}
+
+// NewLoader returns a loader with empty caches.
+func NewLoader(fs *source.FS, options Options) *Loader {
+	return &Loader{fs: fs, options: options, modules: &module.Loader{FS: fs, SourceMap: options.SourceMap}, stacks: newStacks()}
+}
+
+// Forget drops what was derived from a file whose content has changed.
+func (l *Loader) Forget(path string) {
+	l.documents.Delete(path)
+	l.contents.Delete(path)
+	l.templates.Delete(path)
+	l.costly.Delete(path)
+	l.modules.Forget(path)
+	l.configs.DeleteFunc(func(_ sharedKey, r *readResult) bool { return slices.Contains(r.sources, path) })
+	l.pins.DeleteFunc(func(_ string, p pin) bool { return slices.Contains(p.files, path) })
+}
+
+// IsStale reports whether a unit evaluated a shared file that has since proved too costly for another.
+func (l *Loader) IsStale(u *Unit) bool {
+	return l.costly.Len() > 0 && slices.ContainsFunc(u.Sources, func(path string) bool {
+		_, costly := l.costly.Peek(path)
+		return costly
+	})
+}
+
+// Load returns the facts of the unit in dir.
+func (l *Loader) Load(dir string) *Unit { return l.Evaluate(dir, nil).Unit }
+
+// Evaluate evaluates the unit in dir under a scenario, which may be nil.
+func (l *Loader) Evaluate(dir string, scenario Scenario) *Evaluation {
+	r := l.newRun(dir, scenario)
+	r.protect(r.evaluateUnit)
+	return &r.Evaluation
+}
+
+func sortedSet(items []string) []string {
+	slices.Sort(items)
+	return slices.Clone(slices.Compact(items))
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,74 @@
+package unit
+
+import (
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+)
+
+// Scenario says what other units give at some moment. Whatever it does not answer stays symbolic.
+type Scenario interface {
+	Command(*Command) (Answer, bool)
+	Outputs(*Dependency) (Answer, bool)
+	// File answers with a failure for a file that is not there yet.
+	File(*FileRead) (Answer, bool)
+}
+
+// Answer is a value, or a failure that try can catch.
+type Answer struct {
+	Value eval.Value
+	Fails bool
+}
+
+func (r *run) answer(a Answer, at diag.Span, flow eval.Flow) eval.Value {
+	if a.Fails {
+		return r.ev.Fail(at, flow.Join(eval.Flow{Flags: eval.Fallback}), "there is nothing to read")
+	}
+	return a.Value.With(flow)
+}
+
+// Evaluation is a unit's facts, with the values that they were drawn from.
+type Evaluation struct {
+	Unit   *Unit
+	Inputs eval.Value
+	Issues []Issue
+
+	root *config
+}
+
+// Issue is a problem that nothing caught. Early is set if it arises while Terragrunt builds the graph.
+type Issue struct {
+	eval.Problem
+	Early bool
+}
+
+// InputSpan returns where an input is set.
+func (e *Evaluation) InputSpan(name string) diag.Span {
+	if e.root == nil {
+		return diag.StartOf(e.Unit.Config)
+	}
+	return e.root.inputSpan(name)
+}
+
+// Local returns a local of the unit's own config, or of a file that it includes.
+func (e *Evaluation) Local(file, name string) (eval.Value, diag.Span, bool) {
+	if e.root != nil {
+		for _, l := range e.root.layers {
+			if a := l.doc.locals[name]; a != nil && l.doc.path == file {
+				return e.root.run.ev.Bounded(l.memos[a].value, a.NameRange), a.NameRange, l.memos[a].done
+			}
+		}
+	}
+	return eval.Value{}, diag.Span{}, false
+}
+
+// IncludeAt returns the file that the include block on a line names.
+func (e *Evaluation) IncludeAt(line int, label string) (string, bool) {
+	if e.root != nil {
+		for _, l := range e.root.layers {
+			if in := l.include; in != nil && l.doc.path != "" && (label != "" && in.Label() == label || in.Range.Start.Line <= line && line <= in.Range.End.Line) {
+				return l.doc.path, true
+			}
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,79 @@
+package unit
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/eval"
+	"tglint/parser"
+)
+
+type template struct {
+	expr hclsyntax.Expression
+	err  *parser.Error
+}
+
+// dataScope serves a template or a .tfvars file: its own variables, and the caller's functions.
+type dataScope struct {
+	caller    *scope
+	variables eval.Value
+}
+
+func (d dataScope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
+	v, given := d.variables.Attribute(reference.RootName())
+	switch {
+	case given:
+		return v, 1
+	case !d.variables.Raw.IsKnown():
+		return eval.Unknown(d.variables.Flow()), len(reference)
+	}
+	return ev.Fail(reference.SourceRange(), d.variables.OwnFlow(), fmt.Sprintf("the template is given no variable named %q", reference.RootName())), len(reference)
+}
+
+func (d dataScope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
+	if call.Name == "templatefile" || call.Name == "read_tfvars_file" {
+		return eval.Unknown(call.Flow()), true
+	}
+	return d.caller.fileFunction(call)
+}
+
+func (s *scope) failParse(call eval.Call, err *parser.Error) eval.Value {
+	if err.Limit {
+		return s.ev.Refuse(err.Range, err.Summary)
+	}
+	return s.ev.Fail(err.Range, call.Args[0].Flow(), eval.Sentence(err.Summary, err.Detail))
+}
+
+func (s *scope) inData(variables eval.Value, expr hclsyntax.Expression) eval.Value {
+	return s.ev.In(eval.Context{Scope: dataScope{s, variables}, Reach: s.ev.Reach, Guard: s.ev.Guard}, expr)
+}
+
+func (s *scope) templateFile(call eval.Call, target string) eval.Value {
+	t := s.templates.Get(target, func() (t template) {
+		t.expr, t.err = parser.ParseTemplate(target, []byte(s.content(target).bytes))
+		return t
+	})
+	if t.err != nil {
+		return s.failParse(call, t.err)
+	}
+	return s.inData(call.Args[1], t.expr)
+}
+
+func (s *scope) tfvarsFile(call eval.Call, target string, c content) eval.Value {
+	if strings.HasSuffix(target, "json") {
+		return c.text
+	}
+	body, err := parser.Parse(target, []byte(c.bytes))
+	if err != nil {
+		return s.failParse(call, err)
+	}
+	s.ev.Spend(len(c.bytes)/4, call.Span)
+	variables := map[string]eval.Value{}
+	for _, a := range body.Attributes {
+		variables[a.Name] = s.inData(eval.Unknown(eval.Flow{}), a.Expr)
+	}
+	return s.ev.Apply(eval.Call{Name: "jsonencode", Args: []eval.Value{eval.Object(variables)}, Span: call.Span})
+}
