@@ -1,0 +1,158 @@
+// Package firstapply joins the facts of all units. For each read of one unit by
+// another it decides when the read happens, whether an edge orders it, and what
+// it yields under `run --all apply` on a tree with no state.
+package firstapply
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/graph"
+	"tglint/internal/source"
+	"tglint/internal/unit"
+)
+
+// Subject is a unit's facts, and what has been worked out from them alone. It lasts until the unit changes.
+type Subject struct {
+	*unit.Unit
+	// Name is the unit's path as the user knows it.
+	Name    string
+	effects map[diag.Span]*Effect
+}
+
+// Role says whether a config is applied where it lies.
+type Role uint8
+
+// The roles.
+const (
+	Deployed Role = iota
+	// Catalog configs work only once they are copied elsewhere.
+	Catalog
+	// Parent configs are named like a unit, but are there to be included.
+	Parent
+	// Scaffolding is input to a template engine.
+	Scaffolding
+)
+
+// Node is a unit within its tree.
+type Node struct {
+	*Subject
+	Role Role
+	// Links are the unit's dependency blocks, then those that it borrows.
+	Links []Link
+	// Lost are the paths that name no unit.
+	Lost   []Lost
+	Hidden []*HiddenRead
+	// Open lists what could not be decided about the unit's place in the tree.
+	Open []diag.Undecided
+
+	index  int
+	linkOf map[*unit.Dependency]*Link
+}
+
+// Tree is the analysis of a set of units.
+type Tree struct {
+	// Nodes are sorted by directory. Stacks holds the stack files.
+	Nodes, Stacks []*Node
+	Edges         []Edge
+
+	fs     *source.FS
+	loader *unit.Loader
+	byDir  map[string]*Node
+	byName map[string][]*Node
+	order  *graph.Graph
+	// unsure marks the nodes that may wait for more than their edges show.
+	unsure   []bool
+	products *products
+	// consumers lists who fetches each producer's outputs, and poisoned who caches them while they are empty.
+	consumers map[*Node][]*Node
+	poisoned  map[*Node]*HiddenRead
+}
+
+// Analyze joins subjects, which must be sorted by directory.
+func Analyze(fs *source.FS, loader *unit.Loader, units, stacks []*Subject) *Tree {
+	t := &Tree{fs: fs, loader: loader, byDir: make(map[string]*Node, len(units)), order: graph.New(len(units))}
+	nodes := make([]Node, len(units))
+	t.Nodes = make([]*Node, len(units))
+	for i, subject := range units {
+		nodes[i] = Node{Subject: subject, index: i}
+		t.Nodes[i], t.byDir[subject.Dir] = &nodes[i], &nodes[i]
+	}
+	for _, subject := range stacks {
+		t.Stacks = append(t.Stacks, &Node{Subject: subject})
+	}
+	t.assignRoles()
+	t.link()
+	t.findHiddenReads()
+	return t
+}
+
+// Node returns the unit in a directory, or nil.
+func (t *Tree) Node(dir string) *Node { return t.byDir[dir] }
+
+// Relative writes a path as seen from the top of the tree.
+func (t *Tree) Relative(path string) string { return source.Relative(t.fs.Root().Dir, path) }
+
+func (t *Tree) assignRoles() {
+	included := map[string]bool{}
+	for _, n := range t.Nodes {
+		for _, path := range n.Includes {
+			if strings.Contains(filepath.Base(path), source.UnitFile) {
+				included[path] = true
+			}
+		}
+	}
+	stackRoles := map[string]Role{}
+	// A stack sorts before those that it generates.
+	for _, n := range t.Stacks {
+		n.Role = t.roleByPlace(n, stackRoles)
+		stackRoles[n.Dir] = n.Role
+	}
+	for i, n := range t.Nodes {
+		n.Role = t.roleByPlace(n, stackRoles)
+		if included[n.Config] || n.Role == Deployed && n.Module != nil && n.Module.Empty && !n.Partial && t.hasUnitsBelow(i) {
+			n.Role = Parent
+		}
+	}
+}
+
+func (t *Tree) roleByPlace(n *Node, stackRoles map[string]Role) Role {
+	stacks := t.loader.Stacks()
+	stack, placed := stacks.PlacedBy(n.Dir)
+	switch {
+	case n.Unplaced == unit.Scaffolding:
+		return Scaffolding
+	case placed && stackRoles[stack] != Deployed:
+		return stackRoles[stack]
+	case n.Unplaced != "" || stacks.Catalog[n.Dir]:
+		return Catalog
+	}
+	return Deployed
+}
+
+func (t *Tree) hasUnitsBelow(i int) bool {
+	prefix := t.Nodes[i].Dir + string(filepath.Separator)
+	next, _ := slices.BinarySearchFunc(t.Nodes, prefix, func(n *Node, dir string) int { return strings.Compare(n.Dir, dir) })
+	return next < len(t.Nodes) && strings.HasPrefix(t.Nodes[next].Dir, prefix)
+}
+
+func (n *Node) undecided(reason diag.Reason, message string) {
+	n.Open = append(n.Open, diag.Undecided{Reason: reason, Message: message})
+}
+
+// PathTo writes the path to another unit as a config would.
+func (n *Node) PathTo(other *Node) string { return source.Relative(n.Dir, other.Dir) }
+
+// SuggestedLabel is a name for a dependency block on this unit.
+func (n *Node) SuggestedLabel() string {
+	label := strings.Trim(notInLabel.ReplaceAllString(filepath.Base(n.Dir), "_"), "_")
+	if label == "" || label[0] <= '9' {
+		label = strings.TrimSuffix("unit_"+label, "_")
+	}
+	return label
+}
+
+var notInLabel = regexp.MustCompile(`\W+`)

@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+	"tglint/internal/release"
+	"tglint/internal/unit"
+)
+
+var dependencyOutOfScope = &Rule{
+	name:     "dependency-out-of-scope",
+	severity: diag.Error,
+	check:    checkDependencyOutOfScope,
+	page: page{
+		finds: "`dependency` is used where Terragrunt does not offer it.",
+		why: "Outputs exist in `inputs`, `generate`, hooks and `extra_arguments`. Everything that decides the graph is " +
+			"evaluated before them: `locals`, even inside `try`, other `dependency` blocks, `terraform.source`, stack files, " +
+			"and from 0.96.1 on `remote_state`.",
+		bad: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+locals {
+  vpc_id = dependency.vpc.outputs.id
+}
+
+inputs = {
+  vpc_id = local.vpc_id
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkDependencyOutOfScope(p *pass) {
+	for n, fault := range p.faults(unit.OutOfScope) {
+		f := diag.Finding{
+			Message: "dependency cannot be used in " + fault.Subject,
+			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
+			Help:    "move the expression into inputs or a generate block",
+			Key:     fault.Subject,
+		}
+		switch fault.Subject {
+		case "a stack file":
+			f.Help = "pass the producer's path in values, and declare the dependency block in the unit"
+		case "remote_state":
+			f.Help = "write the backend with a generate block, or name it without outputs"
+			f.Notes = []string{fmt.Sprintf("this worked before Terragrunt %s", release.RemoteStateInDiscovery)}
+		}
+		p.report(n, f)
+	}
+}

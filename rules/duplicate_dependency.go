@@ -1,0 +1,47 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/unit"
+)
+
+var duplicateDependency = &Rule{
+	name:     "duplicate-dependency",
+	severity: diag.Error,
+	check:    checkDuplicateDependency,
+	page: page{
+		finds: "Two `dependency` blocks in one file share a label.",
+		why:   "Terragrunt reports nothing, and one block hides the other, so reads get the outputs of the wrong unit.",
+		bad: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+dependency "vpc" {
+  config_path = "../vpc"
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+`,
+	},
+}
+
+func checkDuplicateDependency(p *pass) {
+	for n, fault := range p.faults(unit.DuplicateLabel) {
+		p.report(n, diag.Finding{
+			Message: fmt.Sprintf("two dependency blocks are named %q", fault.Subject),
+			At:      label{Span: fault.Span, Message: "the second of that name"},
+			Related: slices.Clone(fault.Related),
+			Help:    "rename one of them, or remove it",
+			Key:     "dependency." + fault.Subject,
+		})
+	}
+}

@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"tglint/internal/eval"
+	"tglint/internal/module"
+	"tglint/internal/unit"
+)
+
+// misfit is a value that a variable cannot take as it is meant.
+type misfit struct {
+	use           unit.Use
+	variable      *module.Variable
+	given, wanted string
+}
+
+func shapesDiffer(a, b eval.Value) bool {
+	return a.Shape() > eval.NullShape && b.Shape() > eval.NullShape && a.Shape() != b.Shape()
+}
+
+// findMisfit tries a value for a read against each variable that the read feeds.
+func findMisfit(r outputRead, value eval.Value) (misfit, bool) {
+	m := r.node.Module
+	for _, use := range r.Uses {
+		if use.Place != unit.InInput || m == nil || m.Gap != nil || m.DecodesJSON(use.Name) {
+			continue
+		}
+		variable := m.Variable(use.Name)
+		shape := use.Shape
+		if use.Whole && len(use.Path) == 0 {
+			shape = value.Shape()
+		}
+		switch {
+		case variable == nil:
+		case !variable.Typed && shape.IsCollection():
+			return misfit{use, variable, shape.String(), "a string"}, true
+		case use.Whole:
+			if wanted, fits := variable.Accepts(use.Path, value); !fits {
+				return misfit{use, variable, value.Describe(), wanted}, true
+			}
+		}
+	}
+	return misfit{}, false
+}

@@ -1,0 +1,61 @@
+package rules
+
+import (
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+	"tglint/internal/unit"
+)
+
+var invalidConfig = &Rule{
+	name:     "invalid-config",
+	severity: diag.Error,
+	check:    checkInvalidConfig,
+	page: page{
+		finds: "A file that Terragrunt would load cannot be parsed, or is wrong whatever the environment.",
+		why: "This covers syntax, unknown arguments, undefined locals and expressions that fail on constants. A file that " +
+			"tglint refuses, because it is unreadable or past a limit, is reported here too, so that the run does not look " +
+			"clean. Other units are still checked.",
+		bad: `
+# app/terragrunt.hcl
+locals {
+  name = "app"
+}
+
+inputs = {
+  name = local.nmae
+}
+`,
+		good: `
+# app/terragrunt.hcl
+locals {
+  name = "app"
+}
+
+inputs = {
+  name = local.name
+}
+`,
+	},
+}
+
+func checkInvalidConfig(p *pass) {
+	for n, fault := range p.faults(unit.Unparsable, unit.Refused, unit.Malformed, unit.Invalid) {
+		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject}
+		if fault.Kind == unit.Refused {
+			f.Message, f.Key = "not checked: "+fault.Detail, diag.RefusedKey
+		}
+		p.report(n, f)
+	}
+	for n, l := range p.links {
+		if l.Merge == "deep" && l.HasMocks() && l.Supply == firstapply.RealOutputs && l.Allowed.Permit("apply") {
+			p.report(n, diag.Finding{
+				Message: `Terragrunt refuses the merge strategy "deep" once the producer has outputs`,
+				At:      label{Span: l.MergeSpan},
+				Help:    `write "deep_map_only" or "shallow"`,
+				Key:     "dependency." + l.Label,
+			})
+		}
+	}
+}

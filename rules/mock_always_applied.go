@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+)
+
+var mockAlwaysApplied = &Rule{
+	name:     "mock-always-applied",
+	severity: diag.Error,
+	check:    checkMockAlwaysApplied,
+	page: page{
+		finds: "A mock reaches every apply.",
+		why: "The real output never arrives, so the mock is what gets deployed. That happens with `skip_outputs`, with " +
+			"`enabled = false`, with a producer that is excluded or has no outputs, and where a merge strategy fills in an " +
+			"output that the producer lacks. A read behind the same condition that disables the block is fine.",
+		bad: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path  = "../vpc"
+  skip_outputs = true
+  mock_outputs = { id = "mock" }
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path                             = "../vpc"
+  mock_outputs                            = { id = "mock" }
+  mock_outputs_allowed_terraform_commands = ["validate", "plan"]
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkMockAlwaysApplied(p *pass) {
+	reported := map[*link]bool{}
+	for r := range p.reads {
+		cause, always := p.alwaysMocked(r)
+		if !always || r.Maybe || len(r.Uses) == 0 || !r.link.Certain() || r.node.Excluded != nil {
+			continue
+		}
+		l, mock := r.link, r.link.Mock(r.Path)
+		if mock.Presence != firstapply.Present || reported[l] {
+			continue
+		}
+		at := label{Span: l.MockSpan(firstKey(r.Path)), Message: "deployed on every apply"}
+		f := diag.Finding{
+			Message: fmt.Sprintf("%s holds the mock %s on every apply of %s", setting(r.Uses), r.node.Show(mock.Value, r.Uses), r.node.Name),
+			At:      cause,
+			Related: append([]label{{Span: l.MocksSpan, Message: "the mocks"}, at, {Span: r.Span, Message: "read here"}}, chain(r.Uses, "never gets a real value")...),
+			Help:    alwaysMockedHelp[l.Cause],
+			Key:     "dependency." + l.Label,
+		}
+		if reported[l] = l.Supply == firstapply.OnlyMocks; !reported[l] {
+			f.Key = r.Name()
+		}
+		// The line to change is the consumer's.
+		if l.Cause == firstapply.ProducerExcluded || l.Cause == firstapply.NoCause {
+			f.At, f.Related = at, append([]label{cause}, f.Related...)
+		}
+		p.report(r.node, f)
+	}
+}
+
+var alwaysMockedHelp = map[firstapply.Cause]string{
+	firstapply.NoCause:          "declare the output in the producer's module, or pass the value as a plain input",
+	firstapply.Disabled:         "put the read behind the same condition as enabled",
+	firstapply.Skipped:          "remove skip_outputs, or pass the value as a plain input",
+	firstapply.ProducerExcluded: "exclude this unit too, or limit the mocks to validate and plan",
+	firstapply.ProducerSilent:   "check config_path, or declare the output in the producer's module",
+}

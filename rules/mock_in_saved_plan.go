@@ -1,0 +1,51 @@
+package rules
+
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+)
+
+var mockInSavedPlan = &Rule{
+	name:     "mock-in-saved-plan",
+	severity: diag.Warning,
+	optIn:    true,
+	check:    checkMockInSavedPlan,
+	page: page{
+		finds: "A mock allowed for `plan` would be stored in a plan that is applied later.",
+		why: "Enable this if your pipeline saves plans for a whole tree and applies them afterwards. OpenTofu refuses such a " +
+			"plan halfway through the rollout, Terraform applies the mock, and both apply one that went into generated code.",
+		bad: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path                             = "../vpc"
+  mock_outputs                            = { id = "mock" }
+  mock_outputs_allowed_terraform_commands = ["validate", "plan"]
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path                             = "../vpc"
+  mock_outputs                            = { id = "mock" }
+  mock_outputs_allowed_terraform_commands = ["validate"]
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkMockInSavedPlan(p *pass) {
+	for r := range p.mockedReads("plan") {
+		f := mockFinding(r, fmt.Sprintf("a saved plan can hold the mocks of dependency %q", r.link.Label), "stored in the plan if the producer is unapplied")
+		f.Help = "allow the mocks for validate only, or plan each unit again after its producers are applied"
+		p.report(r.node, f)
+	}
+}

@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+)
+
+var nullOutput = &Rule{
+	name:     "null-output",
+	severity: diag.Error,
+	check:    checkNullOutput,
+	page: page{
+		finds: "An output that is read with no guard is null for the producer's inputs.",
+		why: "Terraform leaves a null output out of the state, so the consumer does not get null: it fails for want of the " +
+			"attribute, even inside `coalesce`.",
+		bad: `
+# vpc/nat.tf
+variable "nat" {
+  type    = bool
+  default = false
+}
+
+output "nat_ip" {
+  value = var.nat ? "192.0.2.1" : null
+}
+
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  nat_ip = dependency.vpc.outputs.nat_ip
+}
+`,
+		good: `
+# vpc/nat.tf
+variable "nat" {
+  type    = bool
+  default = false
+}
+
+output "nat_ip" {
+  value = var.nat ? "192.0.2.1" : null
+}
+
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  nat_ip = try(dependency.vpc.outputs.nat_ip, null)
+}
+`,
+	},
+}
+
+func checkNullOutput(p *pass) {
+	for r := range p.reads {
+		l := r.link
+		allNull := l.Supply == firstapply.FetchFails && l.Cause == firstapply.ProducerSilent
+		if l.Supply != firstapply.RealOutputs && !allNull || !r.mustSucceed() || !l.Certain() || r.node.Excluded != nil {
+			continue
+		}
+		real := p.Real(l, r.Path)
+		if real.Presence != firstapply.NullOutput || !r.lacks(real) || l.MergeFills(real, r.Path) != firstapply.Absent {
+			continue
+		}
+		p.report(r.node, diag.Finding{
+			Message: fmt.Sprintf("output %q of %s is null, so it is missing from the state", real.Output.Name, real.Producer.Name),
+			At:      label{Span: r.Span, Message: "fails on every apply"},
+			Related: []label{{Span: real.Output.Span, Message: "null for the inputs of " + real.Producer.Name}},
+			Help:    fmt.Sprintf("write try(%s, null)", r.Name()),
+			Key:     r.Name(),
+		})
+	}
+}

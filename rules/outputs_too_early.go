@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+	"tglint/internal/release"
+	"tglint/internal/unit"
+)
+
+var outputsTooEarly = &Rule{
+	name:     "outputs-too-early",
+	severity: diag.Error,
+	check:    checkOutputsTooEarly,
+	page: page{
+		finds: "Outputs come through a read config or an exposed include where Terragrunt gives null or a mock.",
+		why: "While it builds the graph, Terragrunt fetches no outputs: in a config read from `locals` they are null, or the " +
+			"mock. Releases before 0.89 do fetch them then, and cache the empty answer. An exposed include never carries " +
+			"outputs, and its `inputs` are null in `locals` if it has a `dependency` block.",
+		bad: `
+# deps.hcl
+dependency "vpc" {
+  config_path = "vpc"
+}
+
+# app/terragrunt.hcl
+dependencies {
+  paths = ["../vpc"]
+}
+
+locals {
+  vpc_id = read_terragrunt_config("../deps.hcl").dependency.vpc.outputs.id
+}
+
+inputs = {
+  vpc_id = local.vpc_id
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkOutputsTooEarly(p *pass) {
+	const help = "declare the dependency block in the unit, or in a file that it includes, and read its outputs in inputs"
+	for h := range p.hidden(firstapply.TooEarly) {
+		if h.Kind != firstapply.ReadConfigEdge {
+			continue
+		}
+		f := hazard(h, fmt.Sprintf("evaluated in %s, before %s is applied", h.Position, h.Producer.Name))
+		message, labels := borrowedConsequence(h)
+		f.Message, f.Related, f.Help = message, append(f.Related, labels...), help
+		if h.FetchesEarly() {
+			f.Notes = append(f.Notes, fmt.Sprintf("Terragrunt %s fetches and caches these outputs while it builds the graph; %s and later do not",
+				h.Consumer.Version, release.DiscoverySkipsOutputs))
+		} else {
+			f.Message = fmt.Sprintf("%s needs an output of %s before anything is applied, so `run --all` never starts", h.Consumer.Name, h.Producer.Name)
+			f.Related, f.At = append([]label{f.At}, f.Related...), label{Span: h.Stopper.Span, Message: "no real output exists yet, and no mock stands in"}
+		}
+		p.report(h.Consumer, f)
+	}
+	for n := range p.units {
+		for _, read := range n.Reads {
+			if read.Route == unit.ThroughExposedInclude && len(read.Path) > 0 && !read.Maybe && (read.Guard == nil || len(read.Uses) > 0) {
+				p.report(n, diag.Finding{
+					Message: fmt.Sprintf("the outputs of dependency %q are always null when read through an include", read.Dependency.Label),
+					At:      label{Span: read.Span, Message: "an exposed include carries no outputs"},
+					Related: chain(read.Uses, "never gets the real value"),
+					Help:    fmt.Sprintf("read %s in inputs: the included block is already the unit's own", read.Name()),
+					Key:     read.Name(),
+				})
+			}
+		}
+	}
+	for n, fault := range p.faults(unit.ExposedInputs) {
+		p.report(n, diag.Finding{
+			Message: "the inputs of this include are null while Terragrunt builds the graph, so `run --all` never starts",
+			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
+			Related: slices.Clone(fault.Related),
+			Help:    "use the value in inputs, or share it through the included file's locals",
+			Key:     "include." + fault.Subject,
+		})
+	}
+}

@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+)
+
+var outputsUnavailable = &Rule{
+	name:     "outputs-unavailable",
+	severity: diag.Error,
+	check:    checkOutputsUnavailable,
+	page: page{
+		finds: "Outputs are needed, but are never fetched or never exist, and no mock stands in.",
+		why: "With `skip_outputs` or `enabled = false` the block has no `outputs`. A producer without outputs looks unapplied " +
+			"for ever, and fails its consumers even if they read nothing. Terraform started in a unit's directory finds no " +
+			"state when the unit runs in `.terragrunt-cache`, as all do from 1.0 on.",
+		bad: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path                             = "../vpc"
+  skip_outputs                            = true
+  mock_outputs                            = { id = "mock" }
+  mock_outputs_allowed_terraform_commands = ["validate", "plan"]
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path                             = "../vpc"
+  mock_outputs                            = { id = "mock" }
+  mock_outputs_allowed_terraform_commands = ["validate", "plan"]
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkOutputsUnavailable(p *pass) {
+	firstReads := map[*link]outputRead{}
+	explained := map[*link]bool{}
+	for r := range p.reads {
+		l := r.link
+		if l.Supply < firstapply.OnlyMocks {
+			continue
+		}
+		fails := r.mustSucceed() && (l.Supply != firstapply.OnlyMocks || r.lacks(l.Mock(r.Path)))
+		if _, seen := firstReads[l]; fails && !seen {
+			firstReads[l] = r
+		}
+		explained[l] = explained[l] || fails && l.Supply == firstapply.FetchFails && l.Cause == firstapply.ProducerSilent && p.Real(l, r.Path).Presence == firstapply.NullOutput
+	}
+	for n, l := range p.links {
+		r, isRead := firstReads[l]
+		caught := l.Borrowed && (l.Reach.Guard != nil || l.Reach.Maybe)
+		if !isRead && (l.Supply != firstapply.FetchFails || caught) || !l.Certain() || explained[l] || n.Excluded != nil {
+			continue
+		}
+		f := diag.Finding{
+			Message: fmt.Sprintf("dependency %q never has outputs on apply, so %s fails", l.Label, n.Name),
+			At:      l.CauseLabel(),
+			Help:    unavailableHelp[l.Cause],
+			Key:     "dependency." + l.Label,
+		}
+		if l.Cause == firstapply.ProducerExcluded {
+			f.At, f.Related = label{Span: l.Target.Span, Message: "has no state to read"}, []label{f.At}
+		}
+		if l.Supply == firstapply.OnlyMocks {
+			f.Related = append(f.Related, label{Span: l.MocksSpan, Message: "these are all there is, and lack " + strings.Join(r.Path, ".")})
+		} else if l.HasMocks() {
+			f.Related = append(f.Related, label{Span: l.Allowed.Span, Message: "keeps the mocks from apply"})
+		}
+		if isRead {
+			f.Related = append(f.Related, label{Span: r.Span, Message: "needed here"})
+		}
+		p.report(n, f)
+	}
+	for h := range p.hidden(firstapply.Misdirected) {
+		f := hazard(h, "finds no state, however often the producer is applied")
+		f.Message = fmt.Sprintf("%s looks for the state of %s in its directory, but the unit runs in .terragrunt-cache", h.Call.Tool, h.Producer.Name)
+		f.Related, f.Help, f.Remedy = append(f.Related, chain(h.Uses, "never gets the real value")...), dependencyHelp(h), useDependency(h)
+		p.report(h.Consumer, f)
+	}
+}
+
+var unavailableHelp = map[firstapply.Cause]string{
+	firstapply.Disabled:         "put the read behind the same condition as enabled, or inside try",
+	firstapply.Skipped:          "remove skip_outputs",
+	firstapply.ProducerExcluded: "exclude this unit too, or apply the producer on its own first",
+	firstapply.ProducerSilent:   "declare the outputs in the producer's module; to order the units only, set skip_outputs = true",
+}

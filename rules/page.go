@@ -1,0 +1,46 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+)
+
+// page is a rule's entry in the manual. In an example, a line `# PATH` starts a file.
+// Examples may take for granted a unit vpc whose module has the outputs id and subnets.
+type page struct {
+	finds, why, bad, good string
+}
+
+// Summary says in one sentence what the rule finds.
+func (r *Rule) Summary() string { return r.page.finds }
+
+// Page returns the rule's manual page, as Markdown.
+func (r *Rule) Page() string {
+	level := r.Severity()
+	if r.optIn {
+		level = fmt.Sprintf("off; %s once enabled", level)
+	}
+	return fmt.Sprintf("## %s\n\n%s Default: %s.\n\n%s\n\nBad:\n\n```hcl\n%s\n```\n\nGood:\n\n```hcl\n%s\n```\n",
+		r.name, r.page.finds, level, wrap(r.page.why), strings.TrimSpace(r.page.bad), strings.TrimSpace(r.page.good))
+}
+
+const pageWidth = 100
+
+func wrap(text string) string {
+	var out strings.Builder
+	column := 0
+	for word := range strings.FieldsSeq(text) {
+		switch {
+		case column == 0:
+		case column+1+len(word) > pageWidth:
+			out.WriteByte('\n')
+			column = 0
+		default:
+			out.WriteByte(' ')
+			column++
+		}
+		out.WriteString(word)
+		column += len(word)
+	}
+	return out.String()
+}

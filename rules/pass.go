@@ -1,0 +1,114 @@
+package rules
+
+import (
+	"iter"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+	"tglint/internal/unit"
+)
+
+type (
+	node       = firstapply.Node
+	link       = firstapply.Link
+	hiddenRead = firstapply.HiddenRead
+	label      = diag.Label
+)
+
+// pass is one rule's run over one tree.
+type pass struct {
+	*firstapply.Tree
+	rule     *Rule
+	options  Options
+	findings []diag.Finding
+	// working holds the references that find their dependency block in some unit.
+	working map[diag.Span]bool
+}
+
+func (p *pass) report(n *node, f diag.Finding) {
+	f.Rule, f.Units = p.rule.name, append([]string{n.Dir}, f.Units...)
+	f.Related = slices.DeleteFunc(f.Related, func(l label) bool { return l.Span.Filename == "" || l.Span == f.At.Span })
+	f.Sensitive = n.FeedsSensitive(f)
+	p.findings = append(p.findings, f)
+}
+
+// units yields the units that are applied where they lie.
+func (p *pass) units(yield func(*node) bool) {
+	for _, n := range p.Nodes {
+		if n.Role == firstapply.Deployed && !yield(n) {
+			return
+		}
+	}
+}
+
+// links yields their dependency blocks, borrowed ones too.
+func (p *pass) links(yield func(*node, *link) bool) {
+	for n := range p.units {
+		for i := range n.Links {
+			if !yield(n, &n.Links[i]) {
+				return
+			}
+		}
+	}
+}
+
+// outputRead is a read of outputs, in its unit.
+type outputRead struct {
+	*unit.OutputRead
+	node *node
+	link *link
+}
+
+// reads yields the selections from a dependency's outputs.
+func (p *pass) reads(yield func(outputRead) bool) {
+	for n := range p.units {
+		for _, read := range n.Reads {
+			if read.Route == unit.ThroughExposedInclude || read.Implicit && len(read.Uses) == 0 {
+				continue
+			}
+			if l := n.Link(read.Dependency); l != nil && !yield(outputRead{read, n, l}) {
+				return
+			}
+		}
+	}
+}
+
+// mustSucceed reports whether a failure of the read surely fails the unit.
+func (r outputRead) mustSucceed() bool { return r.Guard == nil && !r.Maybe && !r.Implicit }
+
+// lacks reports whether a lookup stops at a key that this read, and no earlier one, selects.
+func (r outputRead) lacks(found firstapply.Lookup) bool {
+	return (found.Presence == firstapply.Absent || found.Presence == firstapply.NullOutput) && found.Depth >= r.Inherited
+}
+
+// hidden yields the hidden reads with a verdict.
+func (p *pass) hidden(verdict firstapply.Verdict) iter.Seq[*hiddenRead] {
+	return func(yield func(*hiddenRead) bool) {
+		for n := range p.units {
+			for _, h := range n.Hidden {
+				if h.Verdict == verdict && !yield(h) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// faults yields the faults of some kinds, in stack files too. A config that is not
+// applied where it lies answers only for what would be wrong anywhere.
+func (p *pass) faults(kinds ...unit.FaultKind) iter.Seq2[*node, unit.Fault] {
+	return func(yield func(*node, unit.Fault) bool) {
+		for _, nodes := range [][]*node{p.Stacks, p.Nodes} {
+			for _, n := range nodes {
+				for _, fault := range n.Faults {
+					counts := n.Role == firstapply.Deployed || fault.Kind == unit.Refused ||
+						n.Role == firstapply.Catalog && fault.Kind < unit.Invalid || n.Role == firstapply.Parent && fault.Kind == unit.Unparsable
+					if counts && slices.Contains(kinds, fault.Kind) && !yield(n, fault) {
+						return
+					}
+				}
+			}
+		}
+	}
+}

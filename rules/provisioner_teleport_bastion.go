@@ -1,0 +1,60 @@
+package rules
+
+import (
+	"tglint/internal/diag"
+)
+
+var provisionerTeleportBastion = &Rule{
+	name:     "provisioner-teleport-bastion",
+	severity: diag.Info,
+	check:    checkProvisionerTeleportBastion,
+	page: page{
+		finds: "A provisioner's bastion is on port 3023, that of a Teleport proxy.",
+		why: "Terraform is reported to retry such a connection until it times out (gravitational/teleport#2662 and #2543). " +
+			"Whether it does depends on the Teleport version. If yours is affected, forward a local port with `tsh ssh -L` " +
+			"and connect to that, or run the commands through `tsh ssh` in a `local-exec` provisioner.",
+		bad: `
+# app/main.tf
+resource "terraform_data" "node" {
+  connection {
+    host         = "node.example.com"
+    bastion_host = "proxy.example.com"
+    bastion_port = 3023
+  }
+}
+
+# app/terragrunt.hcl
+inputs = {}
+`,
+		good: `
+# app/main.tf
+resource "terraform_data" "node" {
+  connection {
+    host = "127.0.0.1"
+    port = 2222
+  }
+}
+
+# app/terragrunt.hcl
+inputs = {}
+`,
+	},
+}
+
+func checkProvisionerTeleportBastion(p *pass) {
+	for n := range p.units {
+		if n.Module == nil {
+			continue
+		}
+		for _, bastion := range n.Module.Bastions {
+			if bastion.Port == "3023" {
+				p.report(n, diag.Finding{
+					Message: "a provisioner's bastion is on Teleport's proxy port",
+					At:      label{Span: bastion.Span, Message: "with some Teleport versions, Terraform is reported to retry until it times out"},
+					Help:    "forward a local port with `tsh ssh -L`, or use `tsh ssh` in a local-exec provisioner",
+					Key:     "bastion_port",
+				})
+			}
+		}
+	}
+}

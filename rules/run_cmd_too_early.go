@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+)
+
+var runCmdTooEarly = &Rule{
+	name:     "run-cmd-too-early",
+	severity: diag.Error,
+	check:    checkRunCmdTooEarly,
+	page: page{
+		finds: "A `run_cmd` that reads another unit runs while Terragrunt builds the graph.",
+		why: "`run --all` evaluates `locals`, `dependency` blocks, `terraform.source` and exposed includes for every unit " +
+			"before it applies any. A command there sees no outputs, and its result is cached for the whole run, so no edge " +
+			"helps: the first apply gets null, and each later one lags a change behind. An identical command in `inputs` gets " +
+			"the same cached result. Where nothing uses the result, the finding is an info.",
+		bad: `
+# app/terragrunt.hcl
+dependencies {
+  paths = ["../vpc"]
+}
+
+locals {
+  vpc = jsondecode(run_cmd("terragrunt", "output", "-json", "--working-dir", "../vpc"))
+}
+
+inputs = {
+  vpc_id = try(local.vpc.id.value, null)
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkRunCmdTooEarly(p *pass) {
+	for h := range p.hidden(firstapply.TooEarly) {
+		if h.Kind != firstapply.RunCmdEdge || h.Command.Discarded && len(h.Spoils) == 0 {
+			continue
+		}
+		c, producer := h.Command, h.Producer.Name
+		f := withConsequence(hazard(h, fmt.Sprintf("runs before %s is applied, %s and is cached", producer, emptyResult(c))), h)
+		f.Help, f.Remedy = dependencyHelp(h), useDependency(h)
+		switch {
+		case c.UnknownFlag != "":
+			f.At.Message = fmt.Sprintf("Terragrunt %s takes %s for the program's name, so this always fails", h.Consumer.Version, c.UnknownFlag)
+			p.report(h.Consumer, f)
+			continue
+		case c.Fails && h.Effect.Failure == nil && h.Order == firstapply.Ordered && len(h.Uses) > 0:
+			f.Message = fmt.Sprintf("%s of %s lags one apply behind each change to %s", setting(h.Uses), h.Consumer.Name, producer)
+			f.At.Message = fmt.Sprintf("runs before %s is applied, and is cached once it succeeds", producer)
+			f.Related[len(f.Related)-1].Message = "right on the first apply, stale after a change"
+		case c.Fails || c.CacheKey == "":
+			f.At.Message = fmt.Sprintf("runs before %s is applied, and %s", producer, emptyResult(c))
+		}
+		note := fmt.Sprintf("Terragrunt evaluates %s for every unit before it applies any", h.Position)
+		if h.Order == firstapply.Ordered {
+			note += "; the edge to " + producer + " does not delay that"
+		}
+		f.Notes = append(f.Notes, note)
+		p.report(h.Consumer, f)
+	}
+}

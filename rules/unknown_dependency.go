@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/release"
+	"tglint/internal/unit"
+)
+
+var unknownDependency = &Rule{
+	name:     "unknown-dependency",
+	severity: diag.Error,
+	check:    checkUnknownDependency,
+	page: page{
+		finds: "A reference names no declared dependency, or uses `.output` or `.inputs`.",
+		why: "Unguarded, the unit fails. Under `try` it is worse: the fallback is deployed, silently and for ever. A config " +
+			"loaded by `read_terragrunt_config` sees only its own blocks.",
+		bad: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = try(dependency.vcp.outputs.id, null)
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkUnknownDependency(p *pass) {
+	for n, fault := range p.faults(unit.UnknownLabel, unit.UnknownField) {
+		if fault.Guarded && p.declaredForAnother(n, fault) {
+			continue
+		}
+		f := diag.Finding{At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: "dependency." + fault.Subject}
+		switch {
+		case fault.Kind == unit.UnknownLabel:
+			f.Message, f.At.Message = fmt.Sprintf("there is no dependency named %q", fault.Subject), "not declared"
+			if f.Help = fmt.Sprintf("declare dependency %q", fault.Subject); fault.Detail != "" {
+				f.Help = fmt.Sprintf("did you mean %q?", fault.Detail)
+			}
+		case fault.Detail == "inputs":
+			f.Message = fmt.Sprintf("Terragrunt no longer offers the inputs of dependency %q", fault.Subject)
+			f.At.Message, f.Help = fmt.Sprintf("refused from %s on", release.DependencyInputsRemoved), "make the value an output of the producer's module"
+		default:
+			f.Message = fmt.Sprintf("dependency %q has no attribute %q", fault.Subject, fault.Detail)
+			f.At.Message, f.Help = "only outputs can be read", fmt.Sprintf("write dependency.%s.outputs.%s", fault.Subject, fault.Detail)
+			if fault.Detail == "output" {
+				f.Help, f.Remedy = "write outputs", &diag.Remedy{Kind: diag.PluralOutputs, Span: fault.Span}
+			}
+		}
+		if fault.Kind == unit.UnknownField {
+			f.Key += "." + fault.Detail
+		}
+		if fault.Guarded {
+			f.Notes = []string{"the guard around it hides the mistake, so its fallback is used on every apply"}
+		}
+		p.report(n, f)
+	}
+}
+
+// declaredForAnother reports whether a guarded reference in a shared file finds its block in some other unit.
+func (p *pass) declaredForAnother(n *node, fault unit.Fault) bool {
+	if fault.Kind != unit.UnknownLabel || fault.Span.Filename == n.Config {
+		return false
+	}
+	if p.working == nil {
+		p.working = map[diag.Span]bool{}
+		for r := range p.reads {
+			p.working[r.Span] = true
+		}
+	}
+	return p.working[fault.Span]
+}

@@ -1,0 +1,105 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/firstapply"
+)
+
+var unknownOutput = &Rule{
+	name:     "unknown-output",
+	severity: diag.Error,
+	check:    checkUnknownOutput,
+	page: page{
+		finds: "The producer's module declares no such output or attribute.",
+		why: "The unit fails once the producer is applied, though a mock may let every plan pass. Under `try` or `lookup` the " +
+			"fallback is deployed for ever. In a shared file, a guarded read is fine if the producer of any unit has the " +
+			"output. A module that cannot be read in full gives no finding.",
+		bad: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.vpc_id
+}
+`,
+		good: `
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkUnknownOutput(p *pass) {
+	var misses []outputRead
+	for r := range p.reads {
+		if r.link.Supply != firstapply.RealOutputs || r.Maybe || !r.link.Certain() {
+			continue
+		}
+		real := p.Real(r.link, r.Path)
+		// A guarded look into a map that the producer computes is a question, not a claim.
+		asks := r.Guard != nil && real.Nested && !(real.Output.Literal && real.Depth == 1)
+		if r.lacks(real) && real.Presence == firstapply.Absent && !asks && r.link.MergeFills(real, r.Path) == firstapply.Absent {
+			misses = append(misses, r)
+		}
+	}
+	mayWork := p.guardedReadsThatMayWork(misses)
+	for _, r := range misses {
+		if !mayWork[r.Span] {
+			p.report(r.node, unknownOutputFinding(r, p.Real(r.link, r.Path)))
+		}
+	}
+}
+
+func (p *pass) guardedReadsThatMayWork(misses []outputRead) map[diag.Span]bool {
+	mayWork := map[diag.Span]bool{}
+	if slices.ContainsFunc(misses, func(r outputRead) bool { return r.Guard != nil }) {
+		for r := range p.reads {
+			if r.Guard != nil && p.Real(r.link, r.Path).Presence != firstapply.Absent {
+				mayWork[r.Span] = true
+			}
+		}
+	}
+	return mayWork
+}
+
+func unknownOutputFinding(r outputRead, real firstapply.Lookup) diag.Finding {
+	key, offered := r.Path[real.Depth], real.Offered()
+	f := diag.Finding{At: label{Span: r.Span, Message: "fails once the producer is applied"}, Key: r.Name()}
+	switch {
+	case real.Producer == nil:
+		f.Message = fmt.Sprintf("the stack of dependency %q has no unit %q", r.link.Label, key)
+	case real.Nested:
+		f.Message = fmt.Sprintf("output %q of %s has no attribute %q", strings.Join(r.Path[:real.Depth], "."), real.Producer.Name, key)
+		f.Related = []label{{Span: real.Output.Span, Message: "the output"}}
+	default:
+		f.Message = fmt.Sprintf("%s has no output %q", real.Producer.Name, key)
+	}
+	if r.link.HasMocks() && r.link.Mock(r.Path).Presence == firstapply.Present {
+		f.Related = append(f.Related, label{Span: r.link.MockSpan(r.Path[0]), Message: "this mock hides it from plans on a fresh tree"})
+	}
+	if r.Guard != nil {
+		f.At.Message, f.Related = "never exists", append(f.Related, chain(r.Uses, "gets the fallback on every apply")...)
+	}
+	switch near := diag.Nearest(key, offered); {
+	case real.Value.OwnFlow().Has(eval.Secret) || len(offered) == 0:
+		f.Help = "declare it in the producer's module"
+	case near != "":
+		f.Help = fmt.Sprintf("did you mean %q?", near)
+	default:
+		f.Help = "it offers " + diag.List(offered, 8)
+	}
+	return f
+}

@@ -1,0 +1,70 @@
+package rules
+
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+)
+
+var unorderedRemoteState = &Rule{
+	name:     "unordered-remote-state",
+	severity: diag.Warning,
+	check:    checkUnorderedRemoteState,
+	page: page{
+		finds: "A `terraform_remote_state` reads the state of a unit that no edge puts first.",
+		why: "Terragrunt does not look into modules when it builds the graph, so the first apply fails and the second works. " +
+			"The owner is found by comparing `local`, `s3`, `gcs` and `azurerm` settings. Where part of a bucket's name is " +
+			"unknown, the nearest unit with that key is taken.",
+		bad: `
+# app/main.tf
+data "terraform_remote_state" "vpc" {
+  backend = "s3"
+  config  = { bucket = "state", key = "vpc.tfstate" }
+}
+
+# vpc/terragrunt.hcl
+remote_state {
+  backend = "s3"
+  config  = { bucket = "state", key = "vpc.tfstate" }
+}
+
+# app/terragrunt.hcl
+inputs = {}
+`,
+		good: `
+# app/main.tf
+data "terraform_remote_state" "vpc" {
+  backend = "s3"
+  config  = { bucket = "state", key = "vpc.tfstate" }
+}
+
+# vpc/terragrunt.hcl
+remote_state {
+  backend = "s3"
+  config  = { bucket = "state", key = "vpc.tfstate" }
+}
+
+# app/terragrunt.hcl
+dependencies {
+  paths = ["../vpc"]
+}
+`,
+	},
+}
+
+func checkUnorderedRemoteState(p *pass) {
+	for h := range p.hidden(firstapply.Racing) {
+		if h.Kind != firstapply.RemoteStateEdge {
+			continue
+		}
+		f := diag.Finding{
+			Message: fmt.Sprintf("%s reads the state of %s, and no edge puts it first", h.Consumer.Name, h.Producer.Name),
+			At:      label{Span: h.Span, Message: "fails while that state does not exist"},
+			Related: route(h),
+			Key:     "terraform_remote_state." + h.Text,
+		}
+		f.Help, f.Remedy = addEdge(h)
+		p.report(h.Consumer, f)
+	}
+}
