@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"tglint/internal/lint"
+	"tglint/internal/lsp"
+	"tglint/internal/report"
+	"tglint/internal/settings"
+	"tglint/rules"
+)
+
+// invocation is one command with its arguments.
+type invocation struct {
+	*app
+	*flags
+	args    []string
+	options lint.Options
+	printer *report.Printer
+}
+
+var commands = map[string]func(*invocation) (int, error){
+	"explain":    (*invocation).explain,
+	"graph":      (*invocation).graph,
+	"rules":      (*invocation).rules,
+	"lsp":        (*invocation).serve,
+	"completion": (*invocation).completion,
+}
+
+var commandNames = []string{"explain", "graph", "rules", "lsp", "completion"}
+
+func (a *app) dispatch(args []string, out io.Writer) (int, error) {
+	f := newFlags()
+	if err := f.parse(args); err != nil {
+		return exitTrouble, err
+	}
+	switch {
+	case f.help:
+		_, _ = io.WriteString(out, help(f))
+		return exitClean, nil
+	case f.version:
+		_, _ = fmt.Fprintln(out, "tglint", ownVersion())
+		return exitClean, nil
+	}
+	options, err := f.options(a)
+	if err != nil {
+		return exitTrouble, err
+	}
+	c := &invocation{app: a, flags: f, args: f.set.Args(), options: options}
+	c.printer = &report.Printer{Out: out, Color: c.usesColor(a.stdoutIsTerminal), Verbose: f.verbose, Version: ownVersion()}
+	if len(c.args) == 0 || commands[c.args[0]] == nil || f.changed || f.set.ArgsLenAtDash() == 0 {
+		return c.lint()
+	}
+	name := c.args[0]
+	if err := f.refuse("tglint "+name, "fix", "diff", "write-baseline", "stdin-filename"); err != nil {
+		return exitTrouble, err
+	}
+	c.args = c.args[1:]
+	return commands[name](c)
+}
+
+func (c *invocation) usesColor(terminal bool) bool {
+	off, _ := c.env("NO_COLOR")
+	kind, _ := c.env("TERM")
+	return c.color == "always" || c.color == "auto" && terminal && off == "" && kind != "dumb"
+}
+
+func pick[W any](formats map[string]W, name string) (W, error) {
+	return formats[name], oneOf("--format", name, slices.Sorted(maps.Keys(formats)))
+}
+
+// analyze opens a session and runs it once.
+func (c *invocation) analyze() (*lint.Session, *lint.Result, error) {
+	if len(c.options.Paths) == 0 && !c.changed {
+		c.options.Paths = []string{"."}
+	}
+	if c.stderrIsTerminal {
+		progress := startProgress(c.stderr, progressDelay)
+		defer progress.stop()
+		c.options.Progress = progress.update
+	}
+	session, err := lint.Open(c.options)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.printer.Session = session
+	result, err := session.Run(context.Background())
+	return session, result, err
+}
+
+func (c *invocation) statusAfter(result *lint.Result) int {
+	if len(result.Crashes) > 0 {
+		c.flush()
+		return c.reportCrashes(result.Crashes)
+	}
+	return exitClean
+}
+
+// flush keeps results ahead of what follows on standard error.
+func (c *invocation) flush() {
+	if buffered, ok := c.printer.Out.(interface{ Flush() error }); ok {
+		_ = buffered.Flush()
+	}
+}
+
+func (c *invocation) graph() (int, error) {
+	write, err := pick(report.GraphFormats, c.format)
+	if err != nil {
+		return exitTrouble, err
+	}
+	c.options.Paths = c.args
+	_, result, err := c.analyze()
+	if err != nil {
+		return exitTrouble, err
+	}
+	write(c.printer, result)
+	return c.statusAfter(result), nil
+}
+
+func (c *invocation) explain() (int, error) {
+	write, err := pick(report.ExplainFormats, c.format)
+	if err != nil {
+		return exitTrouble, err
+	}
+	if len(c.args) > 1 {
+		return exitTrouble, errors.New("explain takes one unit")
+	}
+	unit := append(c.args, ".")[0]
+	// Any unit of the tree may spoil this one's outputs.
+	c.options.Paths, c.options.WholeTree, c.options.IgnoreBaseline = []string{unit}, true, true
+	session, result, err := c.analyze()
+	if err != nil {
+		return exitTrouble, err
+	}
+	explanation, err := session.Explain(result, unit)
+	if err != nil {
+		return exitTrouble, err
+	}
+	write(c.printer, explanation)
+	return c.statusAfter(result), nil
+}
+
+func (c *invocation) rules() (int, error) {
+	write, err := pick(report.RuleFormats, c.format)
+	if err != nil {
+		return exitTrouble, err
+	}
+	list := rules.All()
+	if len(c.args) > 1 {
+		return exitTrouble, errors.New("rules takes one rule's name, or none")
+	} else if len(c.args) == 1 {
+		if err := settings.CheckRule(c.args[0]); err != nil {
+			return exitTrouble, err
+		}
+		list = []*rules.Rule{rules.Lookup(c.args[0])}
+	}
+	write(c.printer, list)
+	return exitClean, nil
+}
+
+func (c *invocation) serve() (int, error) {
+	if len(c.args) > 0 {
+		return exitTrouble, errors.New("lsp takes no paths")
+	}
+	if !lsp.Serve(c.stdin, c.stdout, c.options, ownVersion()) {
+		return exitFindings, nil // The protocol asks for 1 after an exit without a shutdown.
+	}
+	return exitClean, nil
+}

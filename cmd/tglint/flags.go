@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"tglint/internal/diag"
+	"tglint/internal/lint"
+	"tglint/internal/release"
+	"tglint/internal/settings"
+)
+
+type flags struct {
+	set *pflag.FlagSet
+
+	format, failOn, color, terragruntVersion       string
+	config, baseline, writeBaseline, stdinFilename string
+	enable, disable, sourceMap                     []string
+	fix, diff, changed, verbose, version, help     bool
+}
+
+var colorModes = []string{"auto", "always", "never"}
+
+func newFlags() *flags {
+	f := &flags{set: pflag.NewFlagSet("tglint", pflag.ContinueOnError)}
+	s := f.set
+	s.SetOutput(io.Discard)
+	s.SortFlags = false
+	s.StringVarP(&f.format, "format", "f", "text", "`FORMAT`: text, short, json, sarif, github, gitlab or junit; for graph also dot or mermaid")
+	s.StringSliceVar(&f.enable, "enable", nil, "turn on `RULES`, separated by commas")
+	s.StringSliceVar(&f.disable, "disable", nil, "turn off `RULES`, separated by commas")
+	s.StringVar(&f.failOn, "fail-on", "", "exit 1 from this `LEVEL` up: error (the default), warning, info or none")
+	s.StringVar(&f.terragruntVersion, "terragrunt-version", "", "follow this `VERSION` of Terragrunt, not the one that the tree pins or else 1.x")
+	s.StringArrayVar(&f.sourceMap, "source-map", nil, "read a remote module from a local checkout, as `URL=DIR`; may be repeated")
+	s.StringVar(&f.config, "config", "", "take the settings from `FILE`, not from the nearest "+settings.FileName)
+	s.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
+	s.StringVar(&f.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
+	s.BoolVar(&f.fix, "fix", false, "apply the fixes that hold up, and report what is left")
+	s.BoolVar(&f.diff, "diff", false, "show those fixes as a diff, and change nothing")
+	s.BoolVar(&f.changed, "changed", false, "take the paths as a commit's files, and add those deleted since HEAD")
+	s.StringVar(&f.stdinFilename, "stdin-filename", "", "lint standard input as the unsaved content of `FILE`")
+	s.StringVar(&f.color, "color", "auto", "use colour `WHEN`: auto, always or never")
+	s.BoolVarP(&f.verbose, "verbose", "v", false, "list what is undecided, and every unit of a finding")
+	s.BoolVar(&f.version, "version", false, "print tglint's version")
+	s.BoolVarP(&f.help, "help", "h", false, "print this help")
+	// Editors pass this to every language server.
+	s.Bool("stdio", false, "")
+	_ = s.MarkHidden("stdio")
+	return f
+}
+
+func (f *flags) parse(args []string) error {
+	if err := f.set.Parse(args); err != nil {
+		var names []string
+		f.set.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+		name, _ := strings.CutPrefix(err.Error(), "unknown flag: ")
+		if hint := diag.Suggest(name, names); hint != "" {
+			return fmt.Errorf("%w%s", err, hint)
+		}
+		return fmt.Errorf("%w; see tglint --help", err)
+	}
+	if err := oneOf("--color", f.color, colorModes); err != nil || !f.set.Changed("fail-on") {
+		return err
+	}
+	return oneOf("--fail-on", f.failOn, settings.FailOnLevels)
+}
+
+func oneOf(flag, value string, allowed []string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s must be one of %s, not %q", flag, strings.Join(allowed, ", "), value)
+}
+
+// refuse fails if a flag is given that the command would otherwise ignore.
+func (f *flags) refuse(context string, names ...string) error {
+	for _, name := range names {
+		if f.set.Changed(name) {
+			return fmt.Errorf("--%s does not go with %s", name, context)
+		}
+	}
+	return nil
+}
+
+func (f *flags) options(a *app) (lint.Options, error) {
+	options := lint.Options{
+		WorkDir: a.workDir, Env: a.env, Config: f.config, Baseline: f.baseline, IgnoreBaseline: f.writeBaseline != "",
+		Enable: f.enable, Disable: f.disable, SourceMap: map[string]string{},
+	}
+	if f.set.Changed("terragrunt-version") {
+		version, err := release.Parse(f.terragruntVersion)
+		if options.TerragruntVersion = &version; err != nil {
+			return options, fmt.Errorf("--terragrunt-version: %w", err)
+		}
+	}
+	for _, entry := range f.sourceMap {
+		url, dir, ok := lint.SplitMapping(entry)
+		if options.SourceMap[url] = dir; !ok {
+			return options, fmt.Errorf("--source-map needs URL=DIR, not %q", entry)
+		}
+	}
+	return options, nil
+}

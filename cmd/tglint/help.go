@@ -1,0 +1,43 @@
+package main
+
+import "runtime/debug"
+
+// version is set by tools/release.
+var version = ""
+
+func ownVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "0.0.0-dev"
+}
+
+const helpWidth = 110
+
+func help(f *flags) string {
+	return `tglint finds Terragrunt units that only work on the second apply. It executes nothing.
+
+Usage:
+  tglint [flags] [PATH...]    lint the units below each directory, and those that read each file
+  tglint explain UNIT         show each input on the first and the second apply
+  tglint graph [PATH]         show the declared and the hidden edges
+  tglint rules [RULE]         list the rules, or show one rule's page
+  tglint lsp                  serve an editor on standard input and output
+  tglint completion SHELL     print completions for bash, zsh or fish
+
+Flags:
+` + f.set.FlagUsagesWrapped(helpWidth) + `
+Examples:
+  tglint                                          lint everything below here
+  tglint modules/vpc/outputs.tf                   lint what an edit to this file affects
+  tglint --diff                                   see what --fix would change
+  tglint --write-baseline .tglint-baseline.json   accept today's findings,
+  tglint --baseline .tglint-baseline.json         and block only new ones
+  tglint graph --format dot | dot -Tsvg > g.svg   draw the tree
+
+Exit status: 0 if nothing is at or above --fail-on, 1 if something is, 2 if tglint could not do its job.
+`
+}

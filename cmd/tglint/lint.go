@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/githead"
+	"tglint/internal/limit"
+	"tglint/internal/lint"
+	"tglint/internal/report"
+	"tglint/internal/source"
+)
+
+func (c *invocation) lint() (int, error) {
+	write, err := pick(report.Formats, c.format)
+	if err = cmp.Or(err, c.prepareLint()); err != nil {
+		return exitTrouble, err
+	}
+	session, result, err := c.analyze()
+	switch {
+	case err != nil:
+		return exitTrouble, c.withCommandHint(err)
+	case c.writeBaseline != "":
+		return c.recordBaseline(session, result)
+	case c.diff:
+		_, changes, fixed := session.FixAll(context.Background(), result)
+		c.printer.Diff(changes, c.stdoutIsTerminal)
+		c.flush()
+		c.say("--fix would mend %d of %s, in %s.", fixed, diag.Count(len(result.Findings), "finding"), diag.Count(len(changes), "file"))
+		return c.verdict(session, result), nil
+	case c.fix:
+		if result, err = c.applyFixes(session, result); err != nil {
+			return exitTrouble, err
+		}
+	}
+	write(c.printer, result)
+	c.flush()
+	aside := &report.Printer{Out: c.stderr, Session: session, Color: c.usesColor(c.stderrIsTerminal), Verbose: c.verbose}
+	if c.format == "short" {
+		aside.Summary(result)
+	} else if c.format != "text" && c.format != "json" {
+		aside.Mended(result)
+	}
+	return c.verdict(session, result), nil
+}
+
+func (c *invocation) prepareLint() error {
+	c.options.Paths, c.options.WholeTree = c.args, c.fix || c.diff
+	var err error
+	if c.writeBaseline != "" {
+		err = c.refuse("--write-baseline", "fix", "diff")
+	}
+	if c.changed {
+		c.addDeleted()
+	}
+	if c.stdinFilename == "" || err != nil {
+		return err
+	}
+	content, err := io.ReadAll(io.LimitReader(c.stdin, limit.DataBytes+1))
+	if len(content) > limit.DataBytes {
+		err = source.ErrTooLarge
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read standard input: %w", err)
+	}
+	c.options.Overlay = map[string][]byte{c.stdinFilename: content}
+	c.options.Paths = append(c.options.Paths, c.stdinFilename)
+	return c.refuse("--stdin-filename", "fix", "write-baseline")
+}
+
+// addDeleted makes up for pre-commit, which passes no deleted file, and passes submodules as directories.
+func (c *invocation) addDeleted() {
+	workDir := source.Canonical(c.workDir)
+	for _, path := range c.options.Paths {
+		c.options.Changed = append(c.options.Changed, source.Join(workDir, path))
+	}
+	c.options.Paths = nil
+	if root := source.FindRoot(workDir); root.IsRepository {
+		deleted, err := githead.Deleted(root.Dir)
+		if c.options.Changed = append(c.options.Changed, deleted...); err != nil {
+			c.say("tglint: deleted files go unnoticed, because HEAD cannot be read: %v", err)
+		}
+	}
+}
+
+func (c *invocation) withCommandHint(err error) error {
+	if errors.Is(err, lint.ErrNoSuchPath) && len(c.args) > 0 {
+		return fmt.Errorf("%w%s", err, diag.Suggest(c.args[0], commandNames))
+	}
+	return err
+}
+
+func (c *invocation) recordBaseline(session *lint.Session, result *lint.Result) (int, error) {
+	entries, err := session.WriteBaseline(c.writeBaseline, result)
+	if err != nil {
+		return exitTrouble, fmt.Errorf("cannot write the baseline %s: %w", c.writeBaseline, err)
+	}
+	c.say("Recorded %s in %s, one for each unit affected.", diag.Count(entries, "finding"), c.writeBaseline)
+	// A refused file has no place in a baseline, and must not look accepted.
+	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool { return f.Key != diag.RefusedKey })
+	c.printer.Short(result)
+	return c.verdict(session, result), nil
+}
+
+func (c *invocation) applyFixes(session *lint.Session, result *lint.Result) (*lint.Result, error) {
+	result, changes, fixed := session.FixAll(context.Background(), result)
+	for _, change := range changes {
+		if err := change.Write(); err != nil {
+			return nil, fmt.Errorf("cannot fix %s: %w", session.Name(change.Path), err)
+		}
+		c.say("Fixed %s", session.Name(change.Path))
+	}
+	if fixed > 0 {
+		c.say("Mended %s.", diag.Count(fixed, "finding"))
+	}
+	return result, nil
+}
+
+func (c *invocation) verdict(session *lint.Session, result *lint.Result) int {
+	threshold, err := diag.ParseSeverity(cmp.Or(c.failOn, session.Settings.FailOn, "error"))
+	fails := err == nil && slices.ContainsFunc(result.Findings, func(f diag.Finding) bool { return f.Severity >= threshold })
+	if status := c.statusAfter(result); status != exitClean || !fails {
+		return status
+	}
+	return exitFindings
+}

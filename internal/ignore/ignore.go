@@ -1,0 +1,82 @@
+// Package ignore reads tglint-ignore comments.
+package ignore
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/diag"
+	"tglint/internal/limit"
+)
+
+const (
+	// Marker starts a comment for one line.
+	Marker     = "tglint-ignore:"
+	fileMarker = "tglint-ignore-file:"
+)
+
+// Comment is one ignore comment.
+type Comment struct {
+	Span  diag.Span
+	Rules []string
+	// Line is the line that it covers, or 0 for the whole file.
+	Line int
+}
+
+// Covers reports whether the comment hides a finding in its file.
+func (c Comment) Covers(f *diag.Finding) bool {
+	return slices.Contains(c.Rules, f.Rule) && (c.Line == 0 || c.Line == f.At.Span.Start.Line)
+}
+
+// Scan finds the comments in a config or a module's file. Text in strings and heredocs does not count.
+func Scan(path string, content []byte) []Comment {
+	if !slices.Contains([]string{".hcl", ".tf", ".tofu"}, filepath.Ext(path)) || len(content) > limit.ConfigBytes ||
+		!bytes.Contains(content, []byte("tglint-ignore")) {
+		return nil
+	}
+	// The closing mark keeps the lexer linear on unclosed comments.
+	tokens, _ := hclsyntax.LexConfig(slices.Concat(content, []byte("\n*/")), path, hcl.InitialPos)
+	var comments []Comment
+	waiting := 0 // Comments on lines of their own, which cover the next line of code.
+	codeLine := 0
+	for _, token := range tokens {
+		switch comment, ok := parse(token); {
+		case ok && comment.Line != 0 && token.Range.Start.Line != codeLine:
+			comments = append(comments, comment)
+			waiting++
+		case ok:
+			comments = slices.Insert(comments, len(comments)-waiting, comment)
+		case token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline:
+			codeLine = token.Range.Start.Line
+			for ; waiting > 0; waiting-- {
+				comments[len(comments)-waiting].Line = codeLine
+			}
+		}
+	}
+	return comments
+}
+
+func parse(token hclsyntax.Token) (Comment, bool) {
+	if token.Type != hclsyntax.TokenComment {
+		return Comment{}, false
+	}
+	written := strings.TrimRight(string(token.Bytes), "\r\n")
+	text := strings.TrimSpace(strings.TrimLeft(strings.TrimSuffix(written, "*/"), "#/*"))
+	c := Comment{Span: token.Range}
+	names, ok := strings.CutPrefix(text, fileMarker)
+	if !ok {
+		names, ok = strings.CutPrefix(text, Marker)
+		c.Line = token.Range.Start.Line
+	}
+	names, _, _ = strings.Cut(names, "--")
+	c.Rules = strings.FieldsFunc(names, func(r rune) bool { return r == ',' || r == ' ' || r == '\t' })
+	if start := c.Span.Start; !strings.Contains(written, "\n") {
+		c.Span.End = hcl.Pos{Line: start.Line, Column: start.Column + len([]rune(written)), Byte: start.Byte + len(written)}
+	}
+	return c, ok
+}

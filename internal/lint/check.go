@@ -1,0 +1,163 @@
+package lint
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"tglint/internal/baseline"
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+	"tglint/internal/source"
+	"tglint/rules"
+)
+
+// Result is the outcome of one run.
+type Result struct {
+	Tree *firstapply.Tree
+	// Units are the selected units.
+	Units []*firstapply.Node
+	// Findings are merged across units, and sorted by place.
+	Findings []diag.Finding
+	// Ignored and Baselined count the findings that comments and the baseline hide.
+	Ignored, Baselined int
+	// Mended lists the baseline's entries that are no longer found.
+	Mended []baseline.Entry
+	// Crashes describe bugs in tglint.
+	Crashes []string
+
+	selected map[string]bool
+	// raw holds one finding for each unit at fault in all of the loaded tree, before anything is hidden.
+	raw []diag.Finding
+	// entries is the baseline that would hide all of Findings.
+	entries []baseline.Entry
+}
+
+// Selects reports whether the unit in a directory is among those asked for.
+func (r *Result) Selects(dir string) bool { return r.selected[dir] }
+
+// Count returns the number of findings of a severity.
+func (r *Result) Count(severity diag.Severity) int {
+	n := 0
+	for i := range r.Findings {
+		if r.Findings[i].Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// needsWholeTree reports whether units outside the selection could change the result: by
+// producing a file or state, by filling a cache, or by showing a config to be a template or a finding to be shared.
+func (r *Result) needsWholeTree() bool {
+	return slices.ContainsFunc(r.Units, (*firstapply.Node).LooksBeyondItsEdges) || slices.ContainsFunc(r.Findings, func(f diag.Finding) bool {
+		return f.Severity == diag.Error && f.Rule != "run-cmd-too-early" || f.Rule == "unknown-input" || f.Rule == "unused-dependency"
+	})
+}
+
+func (s *Session) check(tree *firstapply.Tree) (*Result, error) {
+	selected, err := s.selectUnits(tree)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Tree: tree, selected: selected, Units: make([]*firstapply.Node, 0, len(selected))}
+	for _, n := range tree.Nodes {
+		if selected[n.Dir] {
+			r.Units = append(r.Units, n)
+		}
+	}
+	for _, n := range slices.Concat(tree.Stacks, tree.Nodes) {
+		if n.Crash != "" {
+			r.Crashes = append(r.Crashes, fmt.Sprintf("%s: %s", n.Name, n.Crash))
+		}
+	}
+	r.raw = s.runRules(tree)
+	r.raw = append(r.raw, s.unreadableDirs(r)...)
+
+	findings, ignored := s.applyIgnores(r)
+	s.fingerprint(findings)
+	r.Ignored = len(merge(r.narrowed(ignored)))
+	findings, baselined := s.applyBaseline(r, r.narrowed(findings))
+	r.Baselined, r.Findings = len(merge(baselined)), merge(findings)
+	return r, nil
+}
+
+func (s *Session) runRules(tree *firstapply.Tree) []diag.Finding {
+	var findings []diag.Finding
+	for _, rule := range rules.All() {
+		// A refused file must show whatever the settings say.
+		if !s.mayBeOn(rule) && rule.Name() != "invalid-config" {
+			continue
+		}
+		for _, f := range rule.Check(tree, rules.Options{MockCommands: s.Settings.MockCommands}) {
+			if f, on := s.rate(rule, f); on {
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
+
+func (s *Session) unreadableDirs(r *Result) []diag.Finding {
+	var findings []diag.Finding
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(s.found.unreadable))) {
+		if _, err := s.fs.List(dir); err != nil && s.isBelowPaths(dir) && !s.Settings.Excludes(dir) && s.fs.Kind(dir) == source.Dir {
+			r.selected[dir] = true
+			findings = append(findings, diag.Finding{
+				Rule: "invalid-config", Severity: diag.Error, Key: diag.RefusedKey, Units: []string{dir},
+				Message: fmt.Sprintf("not checked: the directory cannot be read: %v", err), At: diag.Label{Span: diag.StartOf(dir)},
+			})
+		}
+	}
+	return findings
+}
+
+// narrowed keeps the findings of the selected units.
+func (r *Result) narrowed(findings []diag.Finding) []diag.Finding {
+	var kept []diag.Finding
+	for _, f := range findings {
+		if f.Units = slices.DeleteFunc(slices.Clone(f.Units), func(dir string) bool { return !r.selected[dir] }); len(f.Units) > 0 {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func compareCauses(a, b diag.Finding) int {
+	return cmp.Or(diag.CompareSpans(a.At.Span, b.At.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Key, b.Key))
+}
+
+// merge makes one finding of each cause. The first unit in which it is worst speaks for the others.
+func merge(findings []diag.Finding) []diag.Finding {
+	slices.SortStableFunc(findings, func(a, b diag.Finding) int { return cmp.Or(compareCauses(a, b), cmp.Compare(b.Severity, a.Severity)) })
+	merged := []diag.Finding{}
+	for _, f := range findings {
+		if last := len(merged) - 1; last >= 0 && compareCauses(merged[last], f) == 0 {
+			merged[last].Units = append(merged[last].Units, f.Units...)
+			merged[last].Sensitive = merged[last].Sensitive || f.Sensitive
+		} else {
+			merged = append(merged, f)
+		}
+	}
+	for i := range merged {
+		merged[i].Units = slices.Compact(slices.Sorted(slices.Values(merged[i].Units)))
+	}
+	return merged
+}
+
+// fingerprint names each cause by rule, file and key, and by its rank among those that share all three.
+func (s *Session) fingerprint(findings []diag.Finding) {
+	slices.SortStableFunc(findings, compareCauses)
+	ranks := map[[3]string]int{}
+	for i := range findings {
+		f := &findings[i]
+		if i > 0 && compareCauses(findings[i-1], *f) == 0 {
+			f.Fingerprint = findings[i-1].Fingerprint
+			continue
+		}
+		name := [3]string{f.Rule, source.Relative(s.Root(), f.At.Span.Filename), f.Key}
+		ranks[name]++
+		f.Fingerprint = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q %d", name, ranks[name])))
+	}
+}

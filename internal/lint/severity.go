@@ -1,0 +1,56 @@
+package lint
+
+import (
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/settings"
+	"tglint/rules"
+)
+
+func defaultSeverity(rule *rules.Rule) diag.Severity {
+	severity, _ := diag.ParseSeverity(rule.Severity())
+	return severity
+}
+
+// severity is the rule's level for a unit and a file: --disable wins over overrides, those over --enable, and that over rule blocks.
+func (s *Session) severity(rule *rules.Rule, unitDir, file string) diag.Severity {
+	name, level := rule.Name(), diag.Off
+	configured, named := s.Settings.Rules[name]
+	switch {
+	case configured != nil:
+		level = *configured
+	case named || rule.OnByDefault():
+		level = defaultSeverity(rule)
+	}
+	if level == diag.Off && slices.Contains(s.options.Enable, name) {
+		level = defaultSeverity(rule)
+	}
+	for _, override := range s.Settings.Overrides {
+		if own, sets := override.Rules[name]; sets && (s.Settings.Matches(override.Paths, unitDir) || s.Settings.Matches(override.Paths, file)) {
+			level = own
+		}
+	}
+	if slices.Contains(s.options.Disable, name) || s.Settings.Excludes(file) {
+		return diag.Off
+	}
+	return level
+}
+
+func (s *Session) mayBeOn(rule *rules.Rule) bool {
+	return s.severity(rule, "", "") != diag.Off || slices.ContainsFunc(s.Settings.Overrides, func(o settings.Override) bool { return o.Rules[rule.Name()] != diag.Off })
+}
+
+// rate sets a finding's severity, within any ceiling that its rule gave it.
+func (s *Session) rate(rule *rules.Rule, f diag.Finding) (diag.Finding, bool) {
+	level := s.severity(rule, f.Units[0], f.At.Span.Filename)
+	switch {
+	case f.Key == diag.RefusedKey:
+		f.Severity = diag.Error
+	case f.Severity == diag.Off:
+		f.Severity = level
+	default:
+		f.Severity = min(f.Severity, level)
+	}
+	return f, f.Severity != diag.Off
+}

@@ -1,0 +1,68 @@
+package lint
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+	"tglint/internal/unit"
+)
+
+// Undecided lists what could not be settled about the selected units and their producers.
+func (r *Result) Undecided() []diag.Undecided {
+	all := map[[2]string]map[string]bool{}
+	add := func(n *firstapply.Node, reason diag.Reason, message string) {
+		key := [2]string{string(reason), message}
+		if all[key] == nil {
+			all[key] = map[string]bool{}
+		}
+		all[key][n.Dir] = true
+	}
+	addModule := func(n *firstapply.Node) {
+		if n != nil && n.Role == firstapply.Deployed && n.Module != nil && n.Module.Gap != nil {
+			add(n, n.Module.Gap.Reason, r.describeGap(n))
+		}
+	}
+	for _, n := range slices.Concat(r.Tree.Stacks, r.Units) {
+		switch {
+		case !r.selected[n.Dir]:
+		case n.Role == firstapply.Deployed:
+			for _, open := range slices.Concat(n.Undecided, n.Open) {
+				add(n, open.Reason, open.Message)
+			}
+			addModule(n)
+			for i := range n.Links {
+				addModule(n.Links[i].Producer)
+			}
+		case n.Role != firstapply.Parent && n.Unplaced != "":
+			add(n, diag.Template, "not checked where it lies, because "+n.Unplaced)
+			for _, open := range n.Undecided {
+				if open.Reason == diag.MissingFile && n.Partial || open.Reason == diag.OutsideFile {
+					add(n, open.Reason, open.Message)
+				}
+			}
+		}
+	}
+	list := make([]diag.Undecided, 0, len(all))
+	for key, units := range all {
+		list = append(list, diag.Undecided{Reason: diag.Reason(key[0]), Message: key[1], Units: slices.Sorted(maps.Keys(units))})
+	}
+	slices.SortFunc(list, func(a, b diag.Undecided) int {
+		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
+	})
+	return list
+}
+
+func (r *Result) describeGap(n *firstapply.Node) string {
+	gap := n.Module.Gap
+	switch {
+	case gap.Reason == diag.RemoteModule:
+		return "the module is remote; --source-map " + unit.ShowURL(gap.Subject) + "=DIR would settle its outputs"
+	case gap.Subject == "" || gap.Subject == diag.Masked:
+		return strings.TrimSpace(gap.Subject + " " + gap.Detail)
+	}
+	return r.Tree.Relative(gap.Subject) + " " + gap.Detail
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/firstapply"
+	"tglint/internal/lint"
+)
+
+// ExplainFormats maps the name of each format for a prediction to its writer.
+var ExplainFormats = map[string]func(*Printer, *lint.Explanation){
+	"text": (*Printer).explainText,
+	"json": (*Printer).explainJSON,
+}
+
+type jsonOutcome struct {
+	Origin string          `json:"origin"`
+	Value  json.RawMessage `json:"value,omitempty"`
+}
+
+type jsonInput struct {
+	Name     string      `json:"name"`
+	Location jsonSpan    `json:"location"`
+	From     []jsonSpan  `json:"from"`
+	First    jsonOutcome `json:"first"`
+	Second   jsonOutcome `json:"second"`
+}
+
+func outcome(v eval.Value) jsonOutcome {
+	o := jsonOutcome{Origin: firstapply.OriginOf(v).String()}
+	if v.Raw.IsKnown() || len(v.Keys()) > 0 {
+		o.Value = v.JSON()
+	}
+	return o
+}
+
+func (p *Printer) explainJSON(e *lint.Explanation) {
+	inputs := []jsonInput{}
+	for _, input := range e.Inputs() {
+		inputs = append(inputs, jsonInput{input.Name, p.jsonSpan(diag.Label{Span: input.Span}), p.jsonSpans(input.Sources()), outcome(input.First), outcome(input.Second)})
+	}
+	writeJSON(p, struct {
+		Version  int           `json:"version"`
+		Unit     string        `json:"unit"`
+		Complete bool          `json:"complete"`
+		Inputs   []jsonInput   `json:"inputs"`
+		Findings []jsonFinding `json:"findings"`
+	}{jsonVersion, e.Node.Name, e.First.Inputs.Raw.IsKnown(), inputs, p.jsonFindings(e.Findings)})
+}
+
+const valueWidth = 44
+
+var originStyles = map[firstapply.Origin]style{
+	firstapply.RealOrigin: green, firstapply.UnknownOrigin: dim,
+	firstapply.MockOrigin: red, firstapply.FallbackOrigin: red, firstapply.ErrorOrigin: red,
+}
+
+// Outcome writes a value and, unless it is static, its origin.
+func Outcome(v eval.Value, most int) string {
+	origin := firstapply.OriginOf(v)
+	switch known := v.Raw.IsKnown() || v.IsOpen(); {
+	case origin == firstapply.StaticOrigin:
+		return v.Brief(most)
+	case origin == firstapply.ErrorOrigin:
+		return "error"
+	case !known && origin != firstapply.RealOrigin:
+		return origin.String()
+	}
+	return fmt.Sprintf("%s: %s", origin, v.Brief(most))
+}
+
+type cell struct {
+	text  string
+	style style
+}
+
+func (p *Printer) explainText(e *lint.Explanation) {
+	rows := [][]cell{{{"INPUT", bold}, {"FIRST APPLY", bold}, {"SECOND APPLY", bold}, {"FROM", bold}}}
+	for _, input := range e.Inputs() {
+		from := fmt.Sprintf("%s:%d", p.Session.Name(input.Span.Filename), input.Span.Start.Line)
+		if sources := input.Sources(); len(sources) > 0 {
+			var names []string
+			for _, source := range sources {
+				names = append(names, source.Message)
+			}
+			from += " <- " + diag.List(slices.Compact(names), 2)
+		}
+		first := cell{Outcome(input.First, valueWidth), originStyles[firstapply.OriginOf(input.First)]}
+		second := cell{Outcome(input.Second, valueWidth), originStyles[firstapply.OriginOf(input.Second)]}
+		if first == second && string(input.First.JSON()) == string(input.Second.JSON()) {
+			second = cell{"same", dim}
+		}
+		rows = append(rows, []cell{{input.Name, ""}, first, second, {from, ""}})
+	}
+	p.printf("%s, under `run --all apply` on a tree with no state (Terragrunt %s)\n\n", p.paint(bold, e.Node.Name), e.Node.Version)
+	if len(rows) > 1 {
+		p.table(rows)
+	} else {
+		p.printf("No inputs are known.\n")
+	}
+	for _, remark := range e.Remarks() {
+		p.printf("%s\n", Plain(remark))
+	}
+	for i, f := range e.Findings {
+		p.printf("%s", strings.Repeat("\n", max(0, 1-i)))
+		p.finding(f)
+	}
+}
+
+func (p *Printer) table(rows [][]cell) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, c := range row {
+			widths[i] = max(widths[i], columns(Plain(c.text)))
+		}
+	}
+	for _, row := range rows {
+		for i, c := range row[:len(row)-1] {
+			p.printf("%s%s", p.paint(c.style, c.text), strings.Repeat(" ", 2+widths[i]-columns(Plain(c.text))))
+		}
+		p.printf("%s\n", p.paint(row[len(row)-1].style, row[len(row)-1].text))
+	}
+}

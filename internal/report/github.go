@@ -1,0 +1,34 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/lint"
+	"tglint/internal/source"
+)
+
+var (
+	githubLevels   = map[diag.Severity]string{diag.Error: "error", diag.Warning: "warning", diag.Info: "notice"}
+	githubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// GitHub writes workflow commands, which GitHub shows as annotations.
+func (p *Printer) GitHub(r *lint.Result) {
+	for _, f := range r.Findings {
+		at := f.At.Span
+		position := fmt.Sprintf("line=%d,endLine=%d", at.Start.Line, at.End.Line)
+		if at.Start.Line == at.End.Line {
+			position += fmt.Sprintf(",col=%d,endColumn=%d", at.Start.Column, at.End.Column)
+		}
+		message := strings.Join(append([]string{Plain(f.Message)}, p.details(f)...), "\n")
+		p.printf("::%s file=%s,%s,title=%s::%s\n", githubLevels[f.Severity], githubProperty.Replace(Plain(p.inRepository(at))), position, f.Rule, githubMessage.Replace(message))
+	}
+}
+
+// inRepository names a file as a forge does, whichever directory tglint runs in.
+func (p *Printer) inRepository(at diag.Span) string {
+	return source.Relative(p.Session.Root(), at.Filename)
+}

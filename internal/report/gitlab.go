@@ -1,0 +1,33 @@
+package report
+
+import (
+	"tglint/internal/diag"
+	"tglint/internal/lint"
+)
+
+type gitlabIssue struct {
+	Description string `json:"description"`
+	CheckName   string `json:"check_name"`
+	Fingerprint string `json:"fingerprint"`
+	Severity    string `json:"severity"`
+	Location    struct {
+		Path  string `json:"path"`
+		Lines struct {
+			Begin int `json:"begin"`
+			End   int `json:"end"`
+		} `json:"lines"`
+	} `json:"location"`
+}
+
+var gitlabSeverities = map[diag.Severity]string{diag.Error: "major", diag.Warning: "minor", diag.Info: "info"}
+
+// GitLab writes a code quality report.
+func (p *Printer) GitLab(r *lint.Result) {
+	issues := make([]gitlabIssue, len(r.Findings))
+	for i, f := range r.Findings {
+		issues[i] = gitlabIssue{Description: Plain(f.Message), CheckName: f.Rule, Fingerprint: f.Fingerprint, Severity: gitlabSeverities[f.Severity]}
+		location := &issues[i].Location
+		location.Path, location.Lines.Begin, location.Lines.End = p.inRepository(f.At.Span), f.At.Span.Start.Line, f.At.Span.End.Line
+	}
+	writeJSON(p, issues)
+}

@@ -1,0 +1,107 @@
+// Package report writes results in each of tglint's formats.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"tglint/internal/diag"
+	"tglint/internal/lint"
+)
+
+// Printer writes to one output. It keeps no error: the caller's buffered writer does.
+type Printer struct {
+	Out     io.Writer
+	Session *lint.Session
+	Color   bool
+	// Verbose lists what is undecided, and every unit of a finding.
+	Verbose bool
+	// Version is tglint's own.
+	Version string
+
+	// shown is the file whose lines were asked for last.
+	shown struct {
+		path    string
+		content []byte
+	}
+}
+
+// Formats maps the name of each format for findings to its writer.
+var Formats = map[string]func(*Printer, *lint.Result){
+	"text":   (*Printer).Text,
+	"short":  (*Printer).Short,
+	"json":   (*Printer).JSON,
+	"sarif":  (*Printer).SARIF,
+	"github": (*Printer).GitHub,
+	"gitlab": (*Printer).GitLab,
+	"junit":  (*Printer).JUnit,
+}
+
+func (p *Printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p.Out, format, args...) }
+
+func writeJSON[T any](p *Printer, document T) {
+	encoder := json.NewEncoder(p.Out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(document)
+}
+
+func (p *Printer) names(dirs []string) []string {
+	names := make([]string, len(dirs))
+	for i, dir := range dirs {
+		names[i] = p.Session.Name(dir)
+	}
+	return names
+}
+
+func (p *Printer) place(at diag.Span) string {
+	return fmt.Sprintf("%s:%d:%d", p.Session.Name(at.Filename), at.Start.Line, at.Start.Column)
+}
+
+// Plain keeps text from the user's files from steering a terminal or a log: it
+// replaces control characters, marks of direction, and bytes that are not UTF-8.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' {
+			return utf8.RuneError
+		}
+		return r
+	}, strings.ToValidUTF8(text, "\ufffd"))
+}
+
+// details is a finding's text beyond its message, for the formats that have one field for it.
+func (p *Printer) details(f diag.Finding) []string {
+	var lines []string
+	for _, label := range append([]diag.Label{f.At}, f.Related...) {
+		if label.Message != "" {
+			lines = append(lines, p.place(label.Span)+": "+label.Message)
+		}
+	}
+	for _, note := range p.notes(f) {
+		lines = append(lines, "note: "+note)
+	}
+	if f.Help != "" {
+		lines = append(lines, "help: "+f.Help)
+	}
+	for i, line := range lines {
+		lines[i] = Plain(line)
+	}
+	return lines
+}
+
+// notes adds the affected units, where the finding's file does not tell them.
+func (p *Printer) notes(f diag.Finding) []string {
+	most := 5
+	if p.Verbose {
+		most = len(f.Units)
+	}
+	units := p.names(f.Units)
+	if len(units) == 1 && (strings.HasPrefix(p.Session.Name(f.At.Span.Filename), units[0]+"/") || strings.Contains(f.Message, units[0])) {
+		return f.Notes
+	}
+	return append(f.Notes[:len(f.Notes):len(f.Notes)], fmt.Sprintf("affects %s: %s", diag.Count(len(units), "unit"), diag.List(units, most)))
+}

@@ -1,0 +1,115 @@
+package report
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+
+	"tglint/internal/diag"
+)
+
+// Source lines are cut to lineWidth, keeping some of what leads up to the first mark.
+const (
+	lineWidth = 100
+	leadWidth = 40
+)
+
+// snippet writes the lines of one file's labels, which are in line order, and marks each label.
+func (p *Printer) snippet(f diag.Finding, labels []diag.Label, margin string) {
+	content := p.content(labels[0].Span.Filename)
+	if len(content) == 0 || f.Key == diag.RefusedKey || bytes.IndexByte(content[:min(len(content), 8)], 0) >= 0 {
+		return
+	}
+	bar := p.paint(blue, "|")
+	p.printf("%s %s\n", margin, bar)
+	skipped := 0
+	for i, label := range labels {
+		before, marked, after := splitLine(content, label.Span, f.Sensitive)
+		if i == 0 || label.Span.Start.Line != labels[i-1].Span.Start.Line {
+			if skipped = 0; columns(before+marked) > lineWidth {
+				skipped = max(0, columns(before)-leadWidth)
+			}
+			number := p.paint(blue, pad(label.Span.Start.Line, len(margin)))
+			p.printf("%s %s %s\n", number, bar, window(before+marked+after, skipped))
+		}
+		start := min(max(0, columns(before)-skipped), lineWidth-1)
+		mark, color := "-", blue
+		if label == f.At {
+			mark, color = "^", severityStyles[f.Severity]
+		}
+		marks := strings.Repeat(mark, max(1, min(columns(marked), lineWidth-start)))
+		p.printf("%s %s %s%s\n", margin, bar, strings.Repeat(" ", start), p.paint(color, strings.TrimSpace(marks+" "+label.Message)))
+	}
+}
+
+func (p *Printer) content(path string) []byte {
+	if p.shown.path != path {
+		p.shown.path = path
+		p.shown.content, _ = p.Session.Read(path)
+	}
+	return p.shown.content
+}
+
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// splitLine returns the line on which a span starts, in three parts, ready for a terminal.
+func splitLine(content []byte, at diag.Span, sensitive bool) (before, marked, after string) {
+	start := min(at.Start.Byte, len(content))
+	first := bytes.LastIndexByte(content[:start], '\n') + 1
+	line, _, _ := bytes.Cut(content[first:], []byte("\n"))
+	line = bytes.TrimSuffix(line, []byte("\r"))
+	if sensitive {
+		line = quoted.ReplaceAllFunc(line, func(text []byte) []byte { return []byte(`"` + strings.Repeat("*", len(text)-2) + `"`) })
+	}
+	from := min(start-first, len(line))
+	to := min(max(at.End.Byte-first, from), len(line))
+	show := func(part []byte) string {
+		part = part[:min(len(part), 1<<16)]
+		return Plain(strings.ReplaceAll(strings.TrimPrefix(string(part), "\ufeff"), "\t", "  "))
+	}
+	return show(line[:from]), show(line[from:to]), show(line[to:])
+}
+
+func runeColumns(r rune) int {
+	switch kind := width.LookupRune(r).Kind(); {
+	case unicode.In(r, unicode.Mn, unicode.Cf):
+		return 0
+	case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+		return 2
+	}
+	return 1
+}
+
+func columns(text string) (n int) {
+	for _, r := range text {
+		n += runeColumns(r)
+	}
+	return n
+}
+
+// window cuts a line to lineWidth, from a column on.
+func window(line string, skipped int) string {
+	var out strings.Builder
+	column := 0
+	if skipped > 0 {
+		out.WriteString("...")
+		skipped += 3
+	}
+	for _, r := range line {
+		if column += runeColumns(r); column > skipped+lineWidth {
+			return out.String() + "..."
+		} else if column > skipped || skipped == 0 {
+			out.WriteRune(r)
+		}
+	}
+	return strings.TrimRight(out.String(), " ")
+}
+
+func pad(number, digits int) string {
+	text := strconv.Itoa(number)
+	return strings.Repeat(" ", max(0, digits-len(text))) + text
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/lint"
+)
+
+// remedies name each reason for a count of units, and what would settle it.
+var remedies = map[diag.Reason]string{
+	diag.RemoteModule:     "a remote module (--source-map URL=DIR settles these)",
+	diag.UnreadableModule: "a module that cannot be read in full",
+	diag.RemoteStack:      "units from a remote source (--source-map URL=DIR settles these)",
+	diag.UnsetEnv:         "an unset variable (set it, or add it to env in .tglint.hcl)",
+	diag.MissingFile:      "a file that is not there",
+	diag.OutsideFile:      "a file outside the repository (allow_paths in .tglint.hcl settles these)",
+	diag.CloudLookup:      "a value that needs credentials",
+	diag.Command:          "a command whose output is not known",
+	diag.RuntimeValue:     "a value that exists only during a run",
+	diag.UnknownFunction:  "a function that tglint does not know",
+	diag.UnknownPath:      "a path to another unit that cannot be followed",
+	diag.Environment:      "an expression that fails in this environment",
+	diag.Template:         "a config that is a template",
+	diag.LargeValue:       "a value too large to convert",
+}
+
+// Summary writes the counts, and what could not be decided.
+func (p *Printer) Summary(r *lint.Result) {
+	undecided := r.Undecided()
+	if len(r.Units)+len(r.Findings)+len(undecided) == 0 {
+		return
+	}
+	var counts, hidden []string
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Info} {
+		if n := r.Count(severity); n > 0 {
+			counts = append(counts, p.paint(severityStyles[severity], diag.Count(n, severity.String())))
+		}
+	}
+	if r.Ignored > 0 {
+		hidden = append(hidden, fmt.Sprintf("%d ignored", r.Ignored))
+	}
+	if r.Baselined > 0 {
+		hidden = append(hidden, fmt.Sprintf("%d in the baseline", r.Baselined))
+	}
+	p.printf("%s in %s", cmp.Or(strings.Join(counts, ", "), p.paint(green, "No findings")), diag.Count(len(r.Units), "unit"))
+	if len(hidden) > 0 {
+		p.printf(" (%s)", strings.Join(hidden, ", "))
+	}
+	p.printf(".\n")
+	p.undecided(undecided)
+	p.Mended(r)
+}
+
+func (p *Printer) undecided(all []diag.Undecided) {
+	units := map[diag.Reason]map[string]bool{}
+	for _, u := range all {
+		if units[u.Reason] == nil {
+			units[u.Reason] = map[string]bool{}
+		}
+		for _, dir := range u.Units {
+			units[u.Reason][dir] = true
+		}
+	}
+	if len(all) > 0 && p.Verbose {
+		p.printf("Undecided:\n")
+	} else if len(all) > 0 {
+		p.printf("%s\n", p.paint(dim, "Undecided, so not fully checked (--verbose lists them):"))
+	}
+	for _, reason := range slices.SortedFunc(maps.Keys(units), func(a, b diag.Reason) int { return cmp.Or(len(units[b])-len(units[a]), cmp.Compare(a, b)) }) {
+		p.printf("%s\n", p.paint(dim, fmt.Sprintf("  %s with %s", diag.Count(len(units[reason]), "unit"), remedies[reason])))
+		for _, u := range all {
+			if p.Verbose && u.Reason == reason {
+				p.printf("    %s\n", Plain(fmt.Sprintf("%s (%s)", u.Message, diag.List(p.names(u.Units), 3))))
+			}
+		}
+	}
+}
+
+// Mended lists the baseline's entries that are no longer found.
+func (p *Printer) Mended(r *lint.Result) {
+	if len(r.Mended) == 0 {
+		return
+	}
+	p.printf("%s mended; --write-baseline drops them from the baseline:\n", diag.Count(len(r.Mended), "old finding"))
+	for _, entry := range r.Mended {
+		p.printf("  %s\n", Plain(strings.TrimSpace(fmt.Sprintf("%s: %s in %s %s", entry.Unit, entry.Rule, entry.File, entry.Key))))
+	}
+}

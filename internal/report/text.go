@@ -1,0 +1,60 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/lint"
+)
+
+// Text writes each finding with its source lines, then a summary. A run that selects no unit is silent.
+func (p *Printer) Text(r *lint.Result) {
+	for _, f := range r.Findings {
+		p.finding(f)
+	}
+	p.Summary(r)
+}
+
+// Short writes a line for each finding.
+func (p *Printer) Short(r *lint.Result) {
+	for _, f := range r.Findings {
+		p.printf("%s: %s: %s\n", p.paint(bold, p.place(f.At.Span)), p.heading(f), Plain(f.Message))
+	}
+}
+
+func (p *Printer) heading(f diag.Finding) string {
+	return p.paint(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, f.Rule))
+}
+
+func (p *Printer) finding(f diag.Finding) {
+	p.printf("%s: %s\n", p.heading(f), p.paint(bold, f.Message))
+	labels := append([]diag.Label{f.At}, f.Related...)
+	var files []string
+	lastLine := 0
+	for _, label := range labels {
+		if lastLine = max(lastLine, label.Span.Start.Line); !slices.Contains(files, label.Span.Filename) {
+			files = append(files, label.Span.Filename)
+		}
+	}
+	margin := strings.Repeat(" ", len(fmt.Sprint(lastLine)))
+	for i, file := range files {
+		inFile := slices.DeleteFunc(slices.Clone(labels), func(l diag.Label) bool { return l.Span.Filename != file })
+		arrow := "-->"
+		if i > 0 {
+			arrow = ":::"
+		}
+		p.printf("%s%s %s\n", margin, p.paint(blue, arrow), Plain(p.place(inFile[0].Span)))
+		slices.SortStableFunc(inFile, func(a, b diag.Label) int { return cmp.Compare(a.Span.Start.Line, b.Span.Start.Line) })
+		p.snippet(f, inFile, margin)
+	}
+	for _, note := range p.notes(f) {
+		p.printf("%s %s %s: %s\n", margin, p.paint(blue, "="), p.paint(bold, "note"), Plain(note))
+	}
+	if f.Help != "" {
+		p.printf("%s %s %s: %s\n", margin, p.paint(blue, "="), p.paint(bold, "help"), Plain(f.Help))
+	}
+	p.printf("\n")
+}

@@ -1,0 +1,258 @@
+package settings
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/release"
+	"tglint/internal/source"
+	"tglint/parser"
+	"tglint/rules"
+)
+
+// formatVersion is the newest format that this release reads.
+const formatVersion = "1"
+
+// Error is a mistake in the settings.
+type Error struct {
+	Span    diag.Span
+	Message string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d: %s", e.Span.Filename, e.Span.Start.Line, e.Message)
+}
+
+// reader keeps the first mistake, so that the reading code need not check each step.
+type reader struct {
+	*Settings
+	ev  *eval.Evaluator
+	err *Error
+}
+
+// Parse reads the content of a settings file.
+func Parse(path string, content []byte) (*Settings, error) {
+	body, fault := parser.Parse(path, content)
+	if fault != nil {
+		return nil, &Error{fault.Range, eval.Sentence(fault.Summary, fault.Detail)}
+	}
+	r := &reader{Settings: &Settings{Path: path, Rules: map[string]*diag.Severity{}}, ev: eval.New(&eval.Shared{})}
+	if a := body.Attribute("version"); a != nil && r.text(a) != formatVersion {
+		r.fail(a.Expr.Range(), "this release of tglint reads settings of version "+formatVersion)
+	}
+	r.expect(body, []string{"version", "terragrunt_version", "fail_on", "baseline", "exclude", "allow_paths", "source_map", "env"}, "rule", "override")
+	for _, a := range body.Attributes {
+		r.attribute(a)
+	}
+	for _, block := range body.Blocks {
+		if block.Type == "rule" {
+			r.rule(block)
+		} else {
+			r.override(block)
+		}
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return r.Settings, nil
+}
+
+func (r *reader) fail(at diag.Span, message string) {
+	if r.err == nil {
+		r.err = &Error{at, message}
+	}
+}
+
+func (r *reader) expect(block *parser.Block, keys []string, blocks ...string) {
+	for _, a := range block.Attributes {
+		if !slices.Contains(keys, a.Name) {
+			r.fail(a.NameRange, unknown("setting", a.Name, slices.Concat(keys, blocks)))
+		}
+	}
+	for _, inner := range block.Blocks {
+		if slices.Contains(keys, inner.Type) {
+			r.fail(inner.Header, fmt.Sprintf("%s is not a block: write `%s = …`", inner.Type, inner.Type))
+		} else if !slices.Contains(blocks, inner.Type) {
+			r.fail(inner.Header, unknown("block", inner.Type, slices.Concat(keys, blocks)))
+		}
+	}
+}
+
+func unknown(kind, name string, known []string) string {
+	hint := diag.Suggest(name, known)
+	if hint == "" {
+		hint = "; expected one of " + diag.List(known, 10)
+	}
+	return fmt.Sprintf("unknown %s %q%s", kind, name, hint)
+}
+
+// FailOnLevels are the values of fail_on and --fail-on.
+var FailOnLevels = []string{"error", "warning", "info", "none"}
+
+func (r *reader) attribute(a *parser.Attribute) {
+	dir := filepath.Dir(r.Path)
+	switch a.Name {
+	case "terragrunt_version":
+		version, err := release.Parse(r.text(a))
+		if r.TerragruntVersion = &version; err != nil {
+			r.fail(a.Expr.Range(), err.Error())
+		}
+	case "fail_on":
+		if r.FailOn = r.text(a); !slices.Contains(FailOnLevels, r.FailOn) {
+			r.fail(a.Expr.Range(), unknown("level", r.FailOn, FailOnLevels))
+		}
+	case "baseline":
+		r.Baseline = source.Join(dir, r.text(a))
+	case "exclude":
+		r.Exclude = r.globs(a)
+	case "allow_paths":
+		for _, path := range r.list(a) {
+			r.AllowPaths = append(r.AllowPaths, source.Join(dir, path))
+		}
+	case "source_map":
+		r.SourceMap = r.table(a)
+		for url, path := range r.SourceMap {
+			r.SourceMap[url] = source.Join(dir, path)
+		}
+	case "env":
+		r.Env = r.table(a)
+	}
+}
+
+func (r *reader) rule(block *parser.Block) {
+	if len(block.Labels) != 1 {
+		r.fail(block.Header, `a rule block needs the rule's name, as in rule "unknown-input"`)
+	}
+	name, keys := block.Label(), []string{"severity"}
+	r.checkRule(name, block.Header)
+	if name == "mock-missing-command" {
+		keys = append(keys, "commands")
+	}
+	r.expect(block, keys)
+	r.Rules[name] = nil
+	if a := block.Attribute("severity"); a != nil {
+		r.Rules[name] = new(r.severity(r.text(a), a.Expr.Range()))
+	}
+	if a := block.Attribute("commands"); a != nil {
+		r.MockCommands = r.list(a)
+	}
+}
+
+func (r *reader) override(block *parser.Block) {
+	r.expect(block, []string{"paths", "rules"})
+	paths, levels := block.Attribute("paths"), block.Attribute("rules")
+	if paths == nil || levels == nil || len(block.Labels) > 0 {
+		r.fail(block.Header, "an override block has no label, and needs paths and rules")
+		return
+	}
+	override := Override{Paths: r.globs(paths), Rules: map[string]diag.Severity{}}
+	table := r.table(levels)
+	for _, name := range r.value(levels).Keys() {
+		at := keySpan(levels, name)
+		r.checkRule(name, at)
+		override.Rules[name] = r.severity(table[name], at)
+	}
+	r.Overrides = append(r.Overrides, override)
+}
+
+func keySpan(a *parser.Attribute, name string) diag.Span {
+	if object, ok := a.Expr.(*hclsyntax.ObjectConsExpr); ok {
+		for _, item := range object.Items {
+			if key, _ := eval.LiteralKey(item.KeyExpr); key == name {
+				return item.KeyExpr.Range()
+			}
+		}
+	}
+	return a.NameRange
+}
+
+func (r *reader) checkRule(name string, at diag.Span) {
+	if err := CheckRule(name); err != nil {
+		r.fail(at, err.Error())
+	}
+}
+
+// CheckRule fails for a name that is no rule's.
+func CheckRule(name string) error {
+	if rules.Lookup(name) != nil {
+		return nil
+	}
+	hint := diag.Suggest(name, rules.Names())
+	if hint == "" {
+		hint = "; `tglint rules` lists them"
+	}
+	return fmt.Errorf("unknown rule %q%s", name, hint)
+}
+
+func (r *reader) severity(name string, at diag.Span) diag.Severity {
+	severity, err := diag.ParseSeverity(name)
+	if err != nil {
+		r.fail(at, unknown("severity", name, []string{"error", "warning", "info", "off"}))
+	}
+	return severity
+}
+
+// Variable implements eval.Scope: the settings have no variables.
+func (r *reader) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
+	return ev.Fail(reference.SourceRange(), eval.Flow{}, fmt.Sprintf("%s needs quotes around it", reference.RootName())), len(reference)
+}
+
+// Call implements eval.Scope: the settings have the pure functions only.
+func (r *reader) Call(*eval.Evaluator, eval.Call) (eval.Value, bool) { return eval.Value{}, false }
+
+func (r *reader) value(a *parser.Attribute) (v eval.Value) {
+	for _, p := range r.ev.Collect(func() { v = r.ev.In(eval.Context{Scope: r}, a.Expr) }) {
+		r.fail(p.Span, p.Message)
+	}
+	return v
+}
+
+func (r *reader) textOf(v eval.Value, a *parser.Attribute, want string) string {
+	text, ok := v.AsString()
+	if !ok {
+		r.fail(a.Expr.Range(), a.Name+" must be "+want)
+	}
+	return text
+}
+
+func (r *reader) text(a *parser.Attribute) string { return r.textOf(r.value(a), a, "a string") }
+
+func (r *reader) list(a *parser.Attribute) []string {
+	elements, ok := r.value(a).Elements()
+	if !ok {
+		elements = []eval.Value{eval.Null}
+	}
+	texts := make([]string, len(elements))
+	for i, element := range elements {
+		texts[i] = r.textOf(element, a, "a list of strings")
+	}
+	return texts
+}
+
+func (r *reader) globs(a *parser.Attribute) []string {
+	globs := r.list(a)
+	for _, glob := range globs {
+		if !doublestar.ValidatePattern(glob) {
+			r.fail(a.Expr.Range(), fmt.Sprintf("%q is not a valid glob", glob))
+		}
+	}
+	return globs
+}
+
+func (r *reader) table(a *parser.Attribute) map[string]string {
+	v, table := r.value(a), map[string]string{}
+	if v.Shape() != eval.Mapping {
+		r.fail(a.Expr.Range(), a.Name+" must be a map of strings")
+	}
+	for name, element := range v.Attributes() {
+		table[name] = r.textOf(element, a, "a map of strings")
+	}
+	return table
+}
