@@ -20,7 +20,7 @@ func chain(uses []unit.Use, arrival string) []label {
 		return nil
 	}
 	var labels []label
-	steps := uses[0].Mark.Steps()
+	steps, read := uses[0].Mark.Steps(), uses[0].Mark.Origin.Span
 	if len(steps) > maxSteps {
 		steps = slices.Concat(steps[:maxSteps/2], steps[len(steps)-maxSteps/2:])
 	}
@@ -30,6 +30,7 @@ func chain(uses []unit.Use, arrival string) []label {
 		case step.Kind == eval.ThroughGuard && step.Name == "fileexists":
 		case step.Kind == eval.ThroughGuard:
 			labels = append(labels, label{Span: step.Span, Message: step.Name + " stands in for what is missing"})
+		case last < 0 && step.Span.Filename == read.Filename && step.Span.Start.Line == read.Start.Line:
 		case last >= 0 && labels[last].Span.Filename == step.Span.Filename && labels[last].Span.Start.Line == step.Span.Start.Line:
 		default:
 			labels = append(labels, label{Span: step.Span, Message: "flows through " + step.Name})

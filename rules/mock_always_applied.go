@@ -51,7 +51,7 @@ func checkMockAlwaysApplied(p *pass) {
 			continue
 		}
 		l, mock := r.link, r.link.Mock(r.Path)
-		if mock.Presence != firstapply.Present || reported[l] {
+		if mock.Presence != firstapply.Present || reported[l] || r.node.IsFetched(mock.Value) {
 			continue
 		}
 		at := label{Span: l.MockSpan(firstKey(r.Path)), Message: "deployed on every apply"}

@@ -2,8 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/firstapply"
 	"tglint/internal/unit"
 )
 
@@ -50,45 +52,38 @@ inputs = {
 }
 
 func checkUnknownInput(p *pass) {
-	type miss struct {
-		read outputRead
-		use  unit.Use
-	}
-	var misses []miss
+	// wanted says, for a file and an input, whether any unit that includes the file may have a use for it.
+	wanted := map[[2]string]bool{}
 	for r := range p.reads {
 		for _, use := range r.Uses {
-			if use.Place == unit.InInput && use.Name != "" && !r.Implicit && !mayDeclare(r.node, use.Name) {
-				misses = append(misses, miss{r, use})
+			if use.Place != unit.InInput || use.Name == "" || r.Implicit || mayDeclare(r.node, use.Name) {
+				continue
+			}
+			key := [2]string{use.Span.Filename, use.Name}
+			if _, known := wanted[key]; !known && use.Span.Filename != r.node.Config {
+				wanted[key] = slices.ContainsFunc(p.Nodes, func(n *node) bool {
+					return n.Role == firstapply.Deployed && slices.Contains(n.Includes, use.Span.Filename) && mayDeclare(n, use.Name)
+				})
+			}
+			if !wanted[key] {
+				p.report(r.node, unknownInputFinding(r, use))
 			}
 		}
 	}
-	if len(misses) == 0 {
-		return
+}
+
+func unknownInputFinding(r outputRead, use unit.Use) diag.Finding {
+	f := diag.Finding{
+		Message: fmt.Sprintf("the module of %s has no variable %q, so the output passed to it is dropped", r.node.Name, use.Name),
+		At:      label{Span: use.Span, Message: "ignored by Terraform"},
+		Related: []label{{Span: r.Span, Message: "the output"}},
+		Help:    "declare the variable, or remove the input",
+		Key:     "inputs." + use.Name,
 	}
-	wanted := map[label]bool{}
-	for r := range p.reads {
-		for _, use := range r.Uses {
-			if mayDeclare(r.node, use.Name) {
-				wanted[label{Span: use.Span, Message: use.Name}] = true
-			}
-		}
+	if near := diag.Nearest(use.Name, r.node.Module.VariableNames()); near != "" {
+		f.Help = fmt.Sprintf("did you mean %q?", near)
 	}
-	for _, m := range misses {
-		if wanted[label{Span: m.use.Span, Message: m.use.Name}] {
-			continue
-		}
-		f := diag.Finding{
-			Message: fmt.Sprintf("the module of %s has no variable %q, so the output passed to it is dropped", m.read.node.Name, m.use.Name),
-			At:      label{Span: m.use.Span, Message: "ignored by Terraform"},
-			Related: []label{{Span: m.read.Span, Message: "the output"}},
-			Help:    "declare the variable, or remove the input",
-			Key:     "inputs." + m.use.Name,
-		}
-		if near := diag.Nearest(m.use.Name, m.read.node.Module.VariableNames()); near != "" {
-			f.Help = fmt.Sprintf("did you mean %q?", near)
-		}
-		p.report(m.read.node, f)
-	}
+	return f
 }
 
 func mayDeclare(n *node, variable string) bool {

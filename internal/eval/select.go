@@ -88,7 +88,7 @@ func (ev *Evaluator) attribute(v Value, name string, at diag.Span) Value {
 	case v.IsOpen():
 		return Unknown(v.x.own.Join(v.x.rest))
 	case v.Raw.IsKnown() && v.Shape() == Mapping:
-		return ev.Fail(at, v.OwnFlow(), fmt.Sprintf("there is no attribute %q here%s", name, ev.suggest(name, v)))
+		return ev.Fail(at, v.OwnFlow(), fmt.Sprintf("this value has no attribute %q%s", name, ev.suggest(name, v)))
 	}
 	raw, diags := hcl.GetAttr(v.Raw, name, &at)
 	if diags.HasErrors() {

@@ -226,3 +226,8 @@ func (n *Node) LooksBeyondItsEdges() bool {
 				slices.ContainsFunc(c.Reads, func(read command.Read) bool { return read.Tool == "" })
 		})
 }
+
+// IsFetched reports whether a value comes from a hidden read, and so is no stand-in.
+func (n *Node) IsFetched(v eval.Value) bool {
+	return slices.ContainsFunc(n.Hidden, func(h *HiddenRead) bool { return hangsOn(v.Flow(), h.Span) })
+}

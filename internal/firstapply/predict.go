@@ -50,6 +50,8 @@ type Prediction struct {
 	First, Second *unit.Evaluation
 	// Stuck is set if discovery fails, so that no run gets further than the first.
 	Stuck bool
+
+	tree *Tree
 }
 
 // Input is one input on both applies.
@@ -61,7 +63,7 @@ type Input struct {
 
 // Predict evaluates a unit for its first and its second apply.
 func (t *Tree) Predict(n *Node) *Prediction {
-	p := &Prediction{Node: n, First: t.loader.Evaluate(n.Dir, apply{t, n, true})}
+	p := &Prediction{Node: n, tree: t, First: t.loader.Evaluate(n.Dir, apply{t, n, true})}
 	p.Stuck = slices.ContainsFunc(n.Hidden, func(h *HiddenRead) bool {
 		return h.Verdict == Recursive || h.Verdict == TooEarly && h.Effect.Failure != nil && h.Effect.Failure.Early
 	})
@@ -233,4 +235,22 @@ func SourcesOf(values ...eval.Value) []diag.Label {
 		}
 	}
 	return labels
+}
+
+// Output predicts a selection from a dependency's outputs.
+func (p *Prediction) Output(link *Link, path []string) (first, second eval.Value) {
+	on := func(isFirst bool) eval.Value {
+		answer, ok := apply{p.tree, p.Node, isFirst}.Outputs(link.Dependency)
+		if !ok {
+			return eval.Unknown(eval.Flow{})
+		}
+		switch found := walk(answer.Value, path, 0); {
+		case answer.Fails || found.Presence == Absent:
+			return fatal.Value
+		case found.Presence == Present:
+			return found.Value
+		}
+		return eval.Unknown(answer.Value.OwnFlow())
+	}
+	return on(true), on(false)
 }

@@ -97,11 +97,11 @@ func (t *Tree) Node(dir string) *Node { return t.byDir[dir] }
 func (t *Tree) Relative(path string) string { return source.Relative(t.fs.Root().Dir, path) }
 
 func (t *Tree) assignRoles() {
-	included := map[string]bool{}
+	included, libraries := map[string]bool{}, map[string]bool{}
 	for _, n := range t.Nodes {
 		for _, path := range n.Includes {
-			if strings.Contains(filepath.Base(path), source.UnitFile) {
-				included[path] = true
+			if strings.Contains(filepath.Base(path), source.UnitFile) && !included[path] {
+				included[path], libraries[t.library(path)] = true, true
 			}
 		}
 	}
@@ -115,8 +115,22 @@ func (t *Tree) assignRoles() {
 		n.Role = t.roleByPlace(n, stackRoles)
 		if included[n.Config] || n.Role == Deployed && n.Module != nil && n.Module.Empty && !n.Partial && t.hasUnitsBelow(i) {
 			n.Role = Parent
+		} else if len(libraries) > 0 && n.Role == Deployed && t.library(n.Dir) != "" && libraries[t.library(n.Dir)] {
+			n.Role = Catalog
 		}
 	}
+}
+
+// library returns the folder such as _modules that a path lies in, or "". If configs
+// there are included by units, those that are not yet included are no units either.
+func (t *Tree) library(path string) string {
+	relative := "/" + t.Relative(path)
+	start := strings.Index(relative, "/_")
+	if start < 0 || !t.loader.InCatalogFolder(path) {
+		return ""
+	}
+	name, _, _ := strings.Cut(relative[start+1:], "/")
+	return relative[:start+1] + name
 }
 
 func (t *Tree) roleByPlace(n *Node, stackRoles map[string]Role) Role {

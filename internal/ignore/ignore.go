@@ -24,13 +24,13 @@ const (
 type Comment struct {
 	Span  diag.Span
 	Rules []string
-	// Line is the line that it covers, or 0 for the whole file.
-	Line int
+	// Line is the line that it covers, or 0 for the whole file. If a heredoc starts there, it is covered up to LastLine.
+	Line, LastLine int
 }
 
 // Covers reports whether the comment hides a finding in its file.
 func (c Comment) Covers(f *diag.Finding) bool {
-	return slices.Contains(c.Rules, f.Rule) && (c.Line == 0 || c.Line == f.At.Span.Start.Line)
+	return slices.Contains(c.Rules, f.Rule) && (c.Line == 0 || c.Line <= f.At.Span.Start.Line && f.At.Span.Start.Line <= c.LastLine)
 }
 
 // Scan finds the comments in a config or a module's file. Text in strings and heredocs does not count.
@@ -39,8 +39,7 @@ func Scan(path string, content []byte) []Comment {
 		!bytes.Contains(content, []byte("tglint-ignore")) {
 		return nil
 	}
-	// The closing mark keeps the lexer linear on unclosed comments.
-	tokens, _ := hclsyntax.LexConfig(slices.Concat(content, []byte("\n*/")), path, hcl.InitialPos)
+	tokens := lex(path, content)
 	var comments []Comment
 	waiting := 0 // Comments on lines of their own, which cover the next line of code.
 	codeLine := 0
@@ -58,7 +57,44 @@ func Scan(path string, content []byte) []Comment {
 			}
 		}
 	}
+	ends := heredocs(tokens)
+	for i := range comments {
+		comments[i].LastLine = max(comments[i].Line, ends[comments[i].Line])
+	}
 	return comments
+}
+
+func lex(path string, content []byte) hclsyntax.Tokens {
+	// The closing mark keeps the lexer linear on unclosed comments.
+	tokens, _ := hclsyntax.LexConfig(slices.Concat(content, []byte("\n*/")), path, hcl.InitialPos)
+	return tokens
+}
+
+// heredocs maps the first line of each outermost heredoc to its last.
+func heredocs(tokens hclsyntax.Tokens) map[int]int {
+	ends := map[int]int{}
+	depth, start := 0, 0
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenOHeredoc {
+			if depth++; depth == 1 {
+				start = token.Range.Start.Line
+			}
+		} else if token.Type == hclsyntax.TokenCHeredoc {
+			depth--
+			ends[start] = token.Range.Start.Line
+		}
+	}
+	return ends
+}
+
+// LineFor returns the line above which a comment for a line must go.
+func LineFor(content []byte, line int) int {
+	for first, last := range heredocs(lex("", content)) {
+		if first < line && line <= last {
+			return first
+		}
+	}
+	return line
 }
 
 func parse(token hclsyntax.Token) (Comment, bool) {

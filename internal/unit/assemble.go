@@ -70,14 +70,14 @@ func (v view) collectExclusion() {
 	if l, block := v.topBlock("exclude"); block != nil {
 		condition := l.readSwitch(block.Attribute("if"), inExclude, false)
 		actions, _ := l.attribute(block.Attribute("actions"), inExclude).AsStrings()
-		if condition.SurelyIs(true) && slices.ContainsFunc(actions, func(action string) bool {
+		if condition.isFixedOn() && slices.ContainsFunc(actions, func(action string) bool {
 			return action == "all" || action == "all_except_output" || strings.EqualFold(action, "apply")
 		}) {
 			v.Unit.Excluded = &condition.Span
 		}
 	}
 	if l, a := v.topAttribute("skip"); a != nil && !v.Unit.Version.Has(release.SkipRemoved) {
-		if skip := l.readSwitch(a, inFlags, false); skip.SurelyIs(true) {
+		if skip := l.readSwitch(a, inFlags, false); skip.isFixedOn() {
 			v.Unit.Excluded = &skip.Span
 		}
 	}

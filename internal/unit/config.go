@@ -90,7 +90,7 @@ func (c *config) included(block *parser.Block) *layer {
 	if doc.absence != "" {
 		c.note([]eval.Problem{{Kind: eval.Undecided, Reason: doc.absence, Message: c.describeAbsence(doc.absence, path, written)}}, true)
 	}
-	if c.kind == unitConfig && doc.body == nil && doc.faults == nil && !written.Flow().Has(eval.Varies) {
+	if c.kind == unitConfig && doc.body == nil && doc.faults == nil && c.InCatalogFolder(c.dir) {
 		c.Unit.Unplaced = "a file that it includes is not there"
 	}
 	if inner := doc.body.Block("include"); inner != nil {

@@ -49,6 +49,9 @@ func (s Switch) Is(value bool) bool { return s.Known && s.On == value }
 // SurelyIs reports whether the switch has a value that rests on no unset variable or absent file.
 func (s Switch) SurelyIs(value bool) bool { return s.Is(value) && !s.Flow.Has(eval.Assumed) }
 
+// A unit that a feature flag or a variable excludes is meant to be applied in some other run.
+func (s Switch) isFixedOn() bool { return s.SurelyIs(true) && !s.Flow.Has(eval.Varies) }
+
 // AllowedCommands is mock_outputs_allowed_terraform_commands.
 type AllowedCommands struct {
 	Set, Known bool

@@ -24,6 +24,7 @@ type run struct {
 	readConfigs  map[privateKey]*readResult
 	stackConfigs map[string]*config
 	noted        map[[2]string]bool
+	invalids     map[[2]string]int
 	// particular counts the steps that tie a result to this unit, and so keep it from being shared.
 	particular int
 }
@@ -98,7 +99,7 @@ func (r *run) classifyIssues() {
 		case issue.Flow.Has(eval.Assumed | eval.Varies | eval.Secret):
 			r.undecided(diag.Environment, "an expression fails in this environment, and may work in another")
 		default:
-			r.fault(Fault{Kind: Invalid, Span: issue.Span, Detail: issue.Message})
+			r.invalid(issue.Problem)
 		}
 	}
 	// What was cut short may lack anything, so only the refusal is certain.
@@ -106,6 +107,24 @@ func (r *run) classifyIssues() {
 		u := r.Unit
 		u.Faults = slices.DeleteFunc(u.Faults, func(f Fault) bool { return f.Kind != Refused })
 		r.Unit = &Unit{Dir: u.Dir, Config: u.Config, IsStack: u.IsStack, Version: u.Version, Partial: true, Includes: u.Includes, Faults: u.Faults, Sources: u.Sources}
+	}
+}
+
+// maxRepeats bounds the other places shown for one mistake.
+const maxRepeats = 8
+
+// invalid makes one fault of a mistake that a file repeats, such as a local that it lacks.
+func (r *run) invalid(p eval.Problem) {
+	key := [2]string{p.Span.Filename, p.Message}
+	i, repeated := r.invalids[key]
+	if !repeated {
+		if r.invalids == nil {
+			r.invalids = map[[2]string]int{}
+		}
+		r.invalids[key] = len(r.Unit.Faults)
+		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message})
+	} else if f := &r.Unit.Faults[i]; len(f.Related) < maxRepeats && f.Span != p.Span && !slices.Contains(f.Related, diag.Label{Span: p.Span, Message: "here too"}) {
+		f.Related = append(f.Related, diag.Label{Span: p.Span, Message: "here too"})
 	}
 }
 

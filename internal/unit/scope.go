@@ -98,11 +98,15 @@ func (s *scope) feature(reference hcl.Traversal) (eval.Value, int) {
 	if field, _ := eval.StepName(reference, 2); field != "value" || found > 1 && s.layer != s.own {
 		return eval.Unknown(eval.Flow{}), len(reference)
 	}
-	return value, 3
+	return value.Flagged(eval.Varies), 3
 }
 
 func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
 	if values, given := s.givenValues(); given {
+		name, named := eval.StepName(reference, 1)
+		if _, has := values.Attribute(name); named && !has && values.Raw.IsKnown() {
+			return s.ev.Fail(reference.SourceRange(), values.OwnFlow(), fmt.Sprintf("the stack passes no value named %q%s", name, diag.Suggest(name, values.Keys())))
+		}
 		return values
 	}
 	if s.caller != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/parser"
 )
@@ -20,6 +21,7 @@ type template struct {
 type dataScope struct {
 	caller    *scope
 	variables eval.Value
+	call      diag.Span
 }
 
 func (d dataScope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
@@ -30,7 +32,7 @@ func (d dataScope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.V
 	case !d.variables.Raw.IsKnown():
 		return eval.Unknown(d.variables.Flow()), len(reference)
 	}
-	return ev.Fail(reference.SourceRange(), d.variables.OwnFlow(), fmt.Sprintf("the template is given no variable named %q", reference.RootName())), len(reference)
+	return ev.Fail(d.call, d.variables.OwnFlow(), fmt.Sprintf("the file needs a variable named %q, which this call does not give", reference.RootName())), len(reference)
 }
 
 func (d dataScope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
@@ -47,8 +49,8 @@ func (s *scope) failParse(call eval.Call, err *parser.Error) eval.Value {
 	return s.ev.Fail(err.Range, call.Args[0].Flow(), eval.Sentence(err.Summary, err.Detail))
 }
 
-func (s *scope) inData(variables eval.Value, expr hclsyntax.Expression) eval.Value {
-	return s.ev.In(eval.Context{Scope: dataScope{s, variables}, Reach: s.ev.Reach, Guard: s.ev.Guard}, expr)
+func (s *scope) inData(call eval.Call, variables eval.Value, expr hclsyntax.Expression) eval.Value {
+	return s.ev.In(eval.Context{Scope: dataScope{s, variables, call.NameSpan}, Reach: s.ev.Reach, Guard: s.ev.Guard}, expr)
 }
 
 func (s *scope) templateFile(call eval.Call, target string) eval.Value {
@@ -59,7 +61,7 @@ func (s *scope) templateFile(call eval.Call, target string) eval.Value {
 	if t.err != nil {
 		return s.failParse(call, t.err)
 	}
-	return s.inData(call.Args[1], t.expr)
+	return s.inData(call, call.Args[1], t.expr)
 }
 
 func (s *scope) tfvarsFile(call eval.Call, target string, c content) eval.Value {
@@ -73,7 +75,7 @@ func (s *scope) tfvarsFile(call eval.Call, target string, c content) eval.Value 
 	s.ev.Spend(len(c.bytes)/4, call.Span)
 	variables := map[string]eval.Value{}
 	for _, a := range body.Attributes {
-		variables[a.Name] = s.inData(eval.Unknown(eval.Flow{}), a.Expr)
+		variables[a.Name] = s.inData(call, eval.Unknown(eval.Flow{}), a.Expr)
 	}
 	return s.ev.Apply(eval.Call{Name: "jsonencode", Args: []eval.Value{eval.Object(variables)}, Span: call.Span})
 }

@@ -1,0 +1,66 @@
+package lsp
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/ignore"
+	"tglint/internal/lint"
+)
+
+func (s *server) codeActions(params documentParams) []codeAction {
+	actions := []codeAction{}
+	doc, ctx := s.document(params), context.Background()
+	if doc == nil || doc.workspace.current(ctx) == nil {
+		return actions
+	}
+	w := doc.workspace
+	inRange := func(l diag.Label) bool {
+		return l.Span.Filename == doc.path && l.Span.Start.Line-1 <= params.Range.End.Line && params.Range.Start.Line <= l.Span.End.Line-1
+	}
+	for _, f := range w.result.Findings {
+		if !inRange(f.At) && !slices.ContainsFunc(f.Related, inRange) {
+			continue
+		}
+		add := func(title, path string, edit textEdit, preferred bool) {
+			action := codeAction{Title: title, Kind: "quickfix", Diagnostics: []diagnostic{s.diagnostic(w, f)}, IsPreferred: preferred}
+			action.Edit.Changes = map[string][]textEdit{s.uriOf(path): {edit}}
+			actions = append(actions, action)
+		}
+		if change, ok := w.session.Fix(ctx, w.result, f); ok {
+			add(change.Title, change.Path, editFor(change), true)
+		}
+		if inRange(f.At) && f.Key != diag.RefusedKey && f.Rule != "unused-ignore" && !strings.HasSuffix(doc.path, ".json") {
+			add(fmt.Sprintf("Ignore %s with a reason", f.Rule), doc.path, ignoreEdit(doc.text, f), false)
+		}
+	}
+	return actions
+}
+
+// editFor replaces the lines from the first that differs to the last.
+func editFor(change lint.Change) textEdit {
+	before, after := slices.Collect(bytes.Lines(change.Before)), slices.Collect(bytes.Lines(change.After))
+	start, end := 0, len(change.Before)
+	for len(before) > 0 && len(after) > 0 && bytes.Equal(before[0], after[0]) {
+		start, before, after = start+len(before[0]), before[1:], after[1:]
+	}
+	for len(before) > 0 && len(after) > 0 && bytes.Equal(before[len(before)-1], after[len(after)-1]) {
+		end, before, after = end-len(before[len(before)-1]), before[:len(before)-1], after[:len(after)-1]
+	}
+	return textEdit{rangeOf(change.Before, start, end), string(slices.Concat(after...))}
+}
+
+func ignoreEdit(text []byte, f diag.Finding) textEdit {
+	at := position{Line: ignore.LineFor(text, f.At.Span.Start.Line) - 1}
+	line := text[offsetOf(text, at):]
+	indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
+	end := "\n"
+	if bytes.Contains(text, []byte("\r\n")) {
+		end = "\r\n"
+	}
+	return textEdit{textRange{at, at}, fmt.Sprintf("%s# %s %s -- TODO: say why%s", indent, ignore.Marker, f.Rule, end)}
+}

@@ -1,0 +1,113 @@
+package lsp
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/eval"
+	"tglint/internal/firstapply"
+	"tglint/parser"
+)
+
+// cursor is what stands at a position in a document.
+type cursor struct {
+	*document
+	offset int
+	// node is the unit in whose terms the document is read.
+	node      *firstapply.Node
+	block     *parser.Block
+	attribute *parser.Attribute
+	// names spell the reference under the cursor, which is on names[step].
+	names []string
+	step  int
+}
+
+func (s *server) cursor(params documentParams) *cursor {
+	doc := s.document(params)
+	if doc == nil {
+		return nil
+	}
+	body, err := parser.Parse(doc.path, doc.text)
+	readers := doc.readers()
+	if err != nil || len(readers) == 0 {
+		return nil
+	}
+	c := &cursor{document: doc, offset: offsetOf(doc.text, params.Position), node: readers[0]}
+	c.descend(body)
+	if c.attribute != nil {
+		for _, reference := range c.attribute.Expr.Variables() {
+			if c.isIn(reference.SourceRange()) {
+				c.spell(reference)
+			}
+		}
+	}
+	return c
+}
+
+func (c *cursor) isIn(at hcl.Range) bool { return at.Start.Byte <= c.offset && c.offset <= at.End.Byte }
+
+func (c *cursor) descend(block *parser.Block) {
+	c.block = block
+	for _, a := range block.Attributes {
+		if c.isIn(a.Range) {
+			c.attribute = a
+		}
+	}
+	for _, inner := range block.Blocks {
+		if c.isIn(inner.Range) {
+			c.descend(inner)
+		}
+	}
+}
+
+func (c *cursor) spell(reference hcl.Traversal) {
+	c.names = []string{reference.RootName()}
+	for i := 1; i < len(reference); i++ {
+		name, ok := eval.StepName(reference, i)
+		if !ok {
+			break
+		}
+		if c.names = append(c.names, name); reference[i].SourceRange().Start.Byte < c.offset {
+			c.step = i
+		}
+	}
+}
+
+// local returns the local that is named or defined under the cursor.
+func (c *cursor) local() (string, bool) {
+	if len(c.names) > 1 && c.names[0] == "local" {
+		return c.names[1], true
+	}
+	if c.block.Type == "locals" && c.attribute != nil && c.isIn(c.attribute.NameRange) {
+		return c.attribute.Name, true
+	}
+	return "", false
+}
+
+// link returns the dependency that the reference under the cursor reads, and the path within its outputs.
+func (c *cursor) link() (*firstapply.Link, []string) {
+	for i := range c.node.Links {
+		if link := &c.node.Links[i]; len(c.names) > 1 && c.names[0] == "dependency" && link.Label == c.names[1] && (!link.Borrowed || link.Header.Filename == c.path) {
+			return link, c.names[min(3, len(c.names)):]
+		}
+	}
+	return nil, nil
+}
+
+// input returns the outermost key of `inputs` whose item holds the cursor.
+func (c *cursor) input() (name string, found bool) {
+	if c.attribute == nil || c.attribute.Name != "inputs" {
+		return "", false
+	}
+	_ = hclsyntax.VisitAll(c.attribute.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if object, ok := node.(*hclsyntax.ObjectConsExpr); ok {
+			for _, item := range object.Items {
+				if !found && c.isIn(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())) {
+					name, found = eval.LiteralKey(item.KeyExpr)
+				}
+			}
+		}
+		return nil
+	})
+	return name, found
+}

@@ -1,0 +1,61 @@
+package lsp
+
+import (
+	"tglint/internal/diag"
+	"tglint/parser"
+)
+
+func (s *server) define(params documentParams) []location {
+	if c := s.cursor(params); c != nil {
+		if at, ok := c.definition(); ok {
+			return []location{s.locate(c.workspace, at)}
+		}
+	}
+	return []location{}
+}
+
+func (c *cursor) definition() (diag.Span, bool) {
+	tree := c.workspace.result.Tree
+	if link, path := c.link(); link != nil {
+		real := tree.Real(link, path)
+		switch {
+		case c.step == 1 || len(path) == 0:
+			return link.Header, true
+		case real.Output != nil:
+			return real.Output.Span, true
+		case link.MockSpan(path[0]) != link.MocksSpan:
+			return link.MockSpan(path[0]), true
+		}
+		return link.Header, true
+	}
+	if name, ok := c.local(); ok {
+		return c.localIn(c.path, name)
+	}
+	if len(c.names) > 1 && c.names[0] == "include" {
+		path, ok := tree.Predict(c.node).First.IncludeAt(0, c.names[1])
+		if ok && len(c.names) > 3 && c.names[2] == "locals" && c.step != 1 {
+			return c.localIn(path, c.names[3])
+		}
+		return diag.StartOf(path), ok
+	}
+	if c.block.Type == "include" {
+		path, ok := tree.Predict(c.node).First.IncludeAt(c.block.Range.Start.Line, "")
+		return diag.StartOf(path), ok
+	}
+	for _, e := range tree.Edges {
+		onPath := c.isIn(e.Span) || c.attribute != nil && c.attribute.Name == "config_path" && c.attribute.Expr.Range() == e.Span
+		if e.From == c.node && e.To != nil && e.Span.Filename == c.path && onPath {
+			return diag.StartOf(e.To.Config), true
+		}
+	}
+	return diag.Span{}, false
+}
+
+func (c *cursor) localIn(path, name string) (diag.Span, bool) {
+	text, _ := c.workspace.session.Read(path)
+	body, _ := parser.Parse(path, text)
+	if a := body.Block("locals").Attribute(name); a != nil {
+		return a.NameRange, true
+	}
+	return diag.Span{}, false
+}

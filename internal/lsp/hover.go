@@ -1,0 +1,66 @@
+package lsp
+
+import (
+	"fmt"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/firstapply"
+	"tglint/internal/report"
+)
+
+const hoverWidth = 400
+
+func (s *server) hover(params documentParams) *hoverResult {
+	c := s.cursor(params)
+	if c == nil {
+		return nil
+	}
+	session, tree := c.workspace.session, c.workspace.result.Tree
+	prediction := tree.Predict(c.node)
+	title, first, second, ok := c.values(prediction)
+	if !ok {
+		return nil
+	}
+	lines := []string{
+		title + " in " + c.node.Name,
+		"first apply:  " + report.Outcome(first, hoverWidth),
+		"second apply: " + report.Outcome(second, hoverWidth),
+	}
+	sources := firstapply.SourcesOf(first, second)
+	if link, path := c.link(); link != nil && tree.Real(link, path).Output != nil {
+		real := tree.Real(link, path)
+		sources = append(sources, diag.Label{Span: real.Output.Span, Message: "an output of " + real.Producer.Name})
+	}
+	for _, from := range sources[:min(len(sources), 8)] {
+		lines = append(lines, fmt.Sprintf("from:         %s (%s:%d)", from.Message, session.Name(from.Span.Filename), from.Span.Start.Line))
+	}
+	for i, line := range lines {
+		lines[i] = report.Plain(line)
+	}
+	result := &hoverResult{}
+	// No line starts with the user's text, so none can end the fence.
+	result.Contents.Kind, result.Contents.Value = "markdown", "```text\n"+strings.Join(lines, "\n")+"\n```"
+	return result
+}
+
+func (c *cursor) values(p *firstapply.Prediction) (title string, first, second eval.Value, ok bool) {
+	if link, path := c.link(); link != nil {
+		first, second = p.Output(link, path)
+		return strings.Join(c.names, "."), first, second, true
+	}
+	if name, isLocal := c.local(); isLocal {
+		first, _, _ = p.First.Local(c.path, name)
+		second, _, ok = p.Second.Local(c.path, name)
+		return "local." + name, first, second, ok
+	}
+	if name, isInput := c.input(); isInput {
+		for _, input := range p.Inputs() {
+			if input.Name == name {
+				return "input " + name, input.First, input.Second, true
+			}
+		}
+	}
+	return "", first, second, false
+}

@@ -1,0 +1,170 @@
+// Package lsp is the language server. It drives the same sessions as the command line.
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"tglint/internal/lint"
+	"tglint/internal/unit"
+)
+
+// pollInterval is how often the disk is looked at. Not every editor watches files for its servers.
+const pollInterval = 2 * time.Second
+
+// server does all of its work on one goroutine. The connection's own only queues messages.
+type server struct {
+	conn    *jsonrpc2.Conn
+	options lint.Options
+	version string
+
+	queue   chan *jsonrpc2.Request
+	mutex   sync.Mutex
+	abandon context.CancelFunc
+
+	folders    []string
+	documents  map[string]*document
+	workspaces map[string]*workspace
+	shutDown   bool
+}
+
+// Serve speaks the protocol until the client exits or hangs up, and reports whether it asked for a shutdown first.
+func Serve(in io.Reader, out io.Writer, options lint.Options, version string) bool {
+	s := &server{
+		options: options, version: version, queue: make(chan *jsonrpc2.Request, 1024), abandon: func() {},
+		documents: map[string]*document{}, workspaces: map[string]*workspace{},
+	}
+	stream := newStream(in, out)
+	s.conn = jsonrpc2.NewConn(context.Background(), stream, s, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
+	defer func() { _ = s.conn.Close() }()
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	for {
+		select {
+		case request := <-s.queue:
+			if request.Method == "exit" {
+				return s.shutDown
+			}
+			s.protect(request, func() { s.answer(request) })
+		case <-poll.C:
+			s.protect(nil, s.refresh)
+		case <-stream.ended:
+			if len(s.queue) == 0 {
+				return s.shutDown
+			}
+		}
+		if len(s.queue) == 0 && !s.shutDown {
+			s.protect(nil, func() { s.publishAll(s.untilNextEdit()) })
+		}
+	}
+}
+
+// Handle implements jsonrpc2.Handler.
+func (s *server) Handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	s.queue <- request
+	if request.Method == "textDocument/didChange" {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.abandon()
+	}
+}
+
+// untilNextEdit returns a context that a newer edit cancels.
+func (s *server) untilNextEdit() context.Context {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.abandon()
+	ctx, cancel := context.WithCancel(context.Background())
+	s.abandon = cancel
+	return ctx
+}
+
+func (s *server) protect(request *jsonrpc2.Request, work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			message := "this is a bug in tglint, please report it: " + unit.DescribePanic(cause)
+			s.complain(message)
+			s.refuse(request, jsonrpc2.CodeInternalError, message)
+		}
+	}()
+	work()
+}
+
+func (s *server) complain(message string) {
+	const errorMessage = 1
+	_ = s.conn.Notify(context.Background(), "window/showMessage", messageParams{errorMessage, "tglint: " + message})
+}
+
+func (s *server) refuse(request *jsonrpc2.Request, code int64, message string) {
+	if request != nil && !request.Notif {
+		_ = s.conn.ReplyWithError(context.Background(), request.ID, &jsonrpc2.Error{Code: code, Message: message})
+	}
+}
+
+// serve decodes a message's parameters for a method, and sends the result if one is due.
+func serve[P, R any](s *server, request *jsonrpc2.Request, method func(P) R) {
+	var params P
+	if request.Params != nil && json.Unmarshal(*request.Params, &params) != nil {
+		s.refuse(request, jsonrpc2.CodeInvalidParams, "the parameters do not fit "+request.Method)
+	} else if result := method(params); !request.Notif {
+		_ = s.conn.Reply(context.Background(), request.ID, result)
+	}
+}
+
+// nothing is the result of a notification, and null in a reply.
+type nothing = *struct{}
+
+func (s *server) answer(request *jsonrpc2.Request) {
+	if s.shutDown {
+		s.refuse(request, jsonrpc2.CodeInvalidRequest, "the server has been shut down")
+		return
+	}
+	switch strings.TrimPrefix(request.Method, "textDocument/") {
+	case "initialize":
+		serve(s, request, s.initialize)
+	case "shutdown":
+		s.publishAll(context.Background())
+		serve(s, request, func(json.RawMessage) nothing { s.shutDown = true; return nil })
+	case "didOpen":
+		serve(s, request, s.didOpen)
+	case "didChange":
+		serve(s, request, s.didChange)
+	case "didClose":
+		serve(s, request, s.didClose)
+	case "didSave":
+		serve(s, request, s.didSave)
+	case "workspace/didChangeWatchedFiles", "workspace/didChangeConfiguration":
+		s.refresh()
+	case "completion":
+		serve(s, request, s.complete)
+	case "hover":
+		serve(s, request, s.hover)
+	case "definition":
+		serve(s, request, s.define)
+	case "codeAction":
+		serve(s, request, s.codeActions)
+	default:
+		s.refuse(request, jsonrpc2.CodeMethodNotFound, "tglint does not serve "+request.Method)
+	}
+}
+
+type initializeResult struct {
+	Capabilities json.RawMessage   `json:"capabilities"`
+	ServerInfo   map[string]string `json:"serverInfo"`
+}
+
+func (s *server) initialize(params initializeParams) initializeResult {
+	for _, folder := range append(params.WorkspaceFolders, struct{ URI string }{params.RootURI}) {
+		if path, ok := pathOf(folder.URI); ok {
+			s.folders = append(s.folders, path)
+		}
+	}
+	return initializeResult{json.RawMessage(capabilities), map[string]string{"name": "tglint", "version": s.version}}
+}

@@ -1,0 +1,84 @@
+package lsp
+
+import (
+	"bytes"
+	"net/url"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"tglint/internal/diag"
+	"tglint/internal/source"
+)
+
+func pathOf(uri string) (string, bool) {
+	parsed, err := url.Parse(uri)
+	if err != nil || parsed.Scheme != "file" {
+		return "", false
+	}
+	path := parsed.Path
+	if runtime.GOOS == "windows" {
+		path = strings.TrimPrefix(path, "/")
+	}
+	path = filepath.Clean(filepath.FromSlash(path))
+	return source.Canonical(path), filepath.IsAbs(path)
+}
+
+// uriOf prefers the client's own spelling, which may lead through a symlink.
+func (s *server) uriOf(path string) string {
+	if doc := s.documents[path]; doc != nil {
+		return doc.uri
+	}
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+func lineStart(text []byte, offset int) int { return bytes.LastIndexByte(text[:offset], '\n') + 1 }
+
+func lineEnd(text []byte, offset int) int {
+	if i := bytes.IndexAny(text[offset:], "\r\n"); i >= 0 {
+		return offset + i
+	}
+	return len(text)
+}
+
+// positionOf counts in UTF-16 code units, as the protocol does. hcl's own columns count graphemes.
+func positionOf(text []byte, offset int) position {
+	offset = min(offset, len(text))
+	at := position{Line: bytes.Count(text[:offset], []byte("\n"))}
+	for _, r := range string(text[lineStart(text, offset):offset]) {
+		at.Character += utf16.RuneLen(r)
+	}
+	return at
+}
+
+func offsetOf(text []byte, at position) int {
+	offset := 0
+	for range at.Line {
+		next := bytes.IndexByte(text[offset:], '\n')
+		if next < 0 {
+			return len(text)
+		}
+		offset += next + 1
+	}
+	for units, end := 0, lineEnd(text, offset); units < at.Character && offset < end; {
+		r, size := utf8.DecodeRune(text[offset:])
+		units, offset = units+utf16.RuneLen(r), offset+size
+	}
+	return offset
+}
+
+func rangeOf(text []byte, start, end int) textRange {
+	return textRange{positionOf(text, start), positionOf(text, end)}
+}
+
+func (s *server) locate(w *workspace, at diag.Span) location {
+	text, _ := w.session.Read(at.Filename)
+	// An editor drops the byte order mark of a file that it loads.
+	if rest, marked := bytes.CutPrefix(text, []byte("\ufeff")); marked && s.documents[at.Filename] == nil {
+		mark := len(text) - len(rest)
+		text, at.Start.Byte, at.End.Byte = rest, max(0, at.Start.Byte-mark), max(0, at.End.Byte-mark)
+	}
+	return location{s.uriOf(at.Filename), rangeOf(text, at.Start.Byte, at.End.Byte)}
+}

@@ -1,0 +1,116 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"tglint/internal/firstapply"
+	"tglint/internal/lint"
+	"tglint/internal/settings"
+	"tglint/internal/source"
+)
+
+// workspace is one directory, linted as `tglint` run there would lint it.
+type workspace struct {
+	dir string
+	// session is nil, and fault says why, while the settings are wrong.
+	session *lint.Session
+	fault   error
+	result  *lint.Result
+	// stale is set until the diagnostics for the latest change are out.
+	stale bool
+	// setup is the content of the settings and the baseline that the session was opened with.
+	setup string
+	// published holds a digest of what the editor shows for each file.
+	published map[string]string
+}
+
+// workspaceFor takes the editor's folder, or the file's repository where that lies within it.
+func (s *server) workspaceFor(path string) *workspace {
+	root := source.FindRoot(filepath.Dir(path))
+	dir := root.Dir
+	for _, folder := range s.folders {
+		if source.Within(path, folder) && (!root.IsRepository || source.Within(folder, root.Dir)) {
+			dir = folder
+		}
+	}
+	if s.workspaces[dir] == nil {
+		s.workspaces[dir] = &workspace{dir: dir, published: map[string]string{}}
+		s.open(s.workspaces[dir])
+	}
+	return s.workspaces[dir]
+}
+
+func (s *server) open(w *workspace) {
+	options := s.options
+	options.WorkDir, options.Paths, options.WholeTree, options.Watch = w.dir, []string{"."}, true, true
+	options.Overlay = map[string][]byte{}
+	for path, doc := range s.documents {
+		options.Overlay[path] = doc.text
+	}
+	w.session, w.fault = lint.Open(options)
+	w.result, w.stale, w.setup = nil, true, s.readSetup(w)
+}
+
+func (s *server) readSetup(w *workspace) string {
+	paths := []string{cmp.Or(s.options.Config, settings.Find(w.dir))}
+	if w.session != nil {
+		paths = append(paths, w.session.BaselinePath())
+	}
+	setup := ""
+	for _, path := range paths {
+		content, _ := source.ReadFile(source.Join(w.dir, path))
+		setup += path + "\x00" + string(content)
+	}
+	return setup
+}
+
+// refresh notices changes on disk.
+func (s *server) refresh() {
+	for _, w := range s.workspaces {
+		if fault := w.fault; w.session == nil {
+			s.open(w)
+			w.stale = w.fault == nil || w.fault.Error() != fault.Error()
+		} else if s.readSetup(w) != w.setup {
+			s.open(w)
+		} else if w.session.Refresh() {
+			w.result, w.stale = nil, true
+		}
+	}
+}
+
+func (s *server) edit(path string, text []byte) {
+	for _, w := range s.workspaces {
+		if w.stale = true; w.session != nil {
+			w.session.Edit(path, text)
+			w.result = nil
+		}
+	}
+}
+
+// current returns the result for the latest edit, or nil if there can be none.
+func (w *workspace) current(ctx context.Context) *lint.Result {
+	if w.result == nil && w.session != nil {
+		w.result, _ = w.session.Run(ctx)
+	}
+	return w.result
+}
+
+// readers returns the unit whose config a document is, or else those that read it.
+func (d *document) readers() []*firstapply.Node {
+	result := d.workspace.current(context.Background())
+	if result == nil {
+		return nil
+	}
+	readers := slices.DeleteFunc(slices.Clone(result.Tree.Nodes), func(n *firstapply.Node) bool { return !n.HasRead(d.path) })
+	rank := func(n *firstapply.Node) int {
+		if n.Config == d.path && n.Role == firstapply.Deployed {
+			return -1
+		}
+		return int(n.Role)
+	}
+	slices.SortStableFunc(readers, func(a, b *firstapply.Node) int { return rank(a) - rank(b) })
+	return readers
+}

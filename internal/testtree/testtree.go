@@ -1,0 +1,166 @@
+// Package testtree builds small repositories for tests, and lints them.
+package testtree
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"tglint/internal/lint"
+	"tglint/internal/source"
+)
+
+// Files maps paths to content.
+type Files map[string]string
+
+var fileHeader = regexp.MustCompile(`(?m)^# (\S*(?:/|\.)\S*)\n`)
+
+// Split reads text in which a line `# PATH` starts each file.
+func Split(text string) Files {
+	files := Files{}
+	bodies := fileHeader.Split(text, -1)[1:]
+	for i, header := range fileHeader.FindAllStringSubmatch(text, -1) {
+		files[header[1]] = strings.TrimRight(bodies[i], "\n\t") + "\n"
+	}
+	return files
+}
+
+// VPC is a producer for tests to depend on.
+var VPC = Files{
+	"vpc/terragrunt.hcl": "",
+	"vpc/main.tf":        "output \"id\" {\n  value = \"REAL-id\"\n}\n\noutput \"subnets\" {\n  value = [\"a\", \"b\"]\n}\n",
+}
+
+// Must stops a test at an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// New makes a repository of the given files; later sets replace earlier ones.
+func New(t testing.TB, sets ...Files) string {
+	t.Helper()
+	dir := filepath.Join(source.Canonical(t.TempDir()), "repo")
+	Must(t, os.MkdirAll(filepath.Join(dir, ".git"), 0o755))
+	for _, files := range sets {
+		Write(t, dir, files)
+	}
+	return dir
+}
+
+// Write puts files below a directory.
+func Write(t testing.TB, dir string, files Files) {
+	t.Helper()
+	for name, content := range files {
+		path, mode := filepath.Join(dir, name), os.FileMode(0o644)
+		if strings.HasSuffix(name, ".sh") {
+			mode = 0o755
+		}
+		Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		Must(t, os.WriteFile(path, []byte(content), mode))
+	}
+}
+
+// Read returns one file.
+func Read(t testing.TB, elements ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(elements...))
+	Must(t, err)
+	return string(content)
+}
+
+// Project returns a path within tglint's own checkout.
+func Project(elements ...string) string {
+	_, here, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(here), "..", ".."}, elements...)...)
+}
+
+// Load returns the files below a directory.
+func Load(t testing.TB, dir string) Files {
+	t.Helper()
+	files := Files{}
+	Must(t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && entry.Name() != "case.json" {
+			files[source.Relative(dir, path)] = Read(t, path)
+		}
+		return err
+	}))
+	return files
+}
+
+// Case returns the files of a fixture.
+func Case(t testing.TB, name string) Files {
+	t.Helper()
+	return Load(t, Project("fixtures", "cases", name))
+}
+
+// Env is an environment that holds only the given variables.
+func Env(variables map[string]string) func(string) (string, bool) {
+	return func(name string) (string, bool) {
+		value, set := variables[name]
+		return value, set
+	}
+}
+
+// Lint runs a session in a directory, on all of it unless the options name paths.
+func Lint(t testing.TB, dir string, options lint.Options) (*lint.Session, *lint.Result) {
+	t.Helper()
+	if options.WorkDir = dir; options.Paths == nil && options.Changed == nil {
+		options.Paths = []string{"."}
+	}
+	if options.Env == nil {
+		options.Env = Env(nil)
+	}
+	session, err := lint.Open(options)
+	Must(t, err)
+	result, err := session.Run(context.Background())
+	Must(t, err)
+	if len(result.Crashes) > 0 {
+		t.Fatalf("tglint crashed: %v", result.Crashes)
+	}
+	return session, result
+}
+
+// Findings writes each finding as "SEVERITY RULE FILE:LINE", one to a line.
+func Findings(session *lint.Session, result *lint.Result) string {
+	lines := make([]string, len(result.Findings))
+	for i, f := range result.Findings {
+		lines[i] = fmt.Sprintf("%s %s %s:%d", f.Severity, f.Rule, session.Name(f.At.Span.Filename), f.At.Span.Start.Line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Equal fails a test if a value is not the one wanted.
+func Equal[T comparable](t testing.TB, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got:\n%v\nwant:\n%v", got, want)
+	}
+}
+
+// Contains fails a test unless text holds each part.
+func Contains(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+// Lacks fails a test if text holds any of the parts.
+func Lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q must not be in:\n%s", part, text)
+		}
+	}
+}
