@@ -66,6 +66,7 @@ func surelyWithinLimits(src []byte) bool {
 type level struct {
 	closer                        hclsyntax.TokenType
 	operators, pieces, directives int
+	linesEnd                      bool
 }
 
 var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
@@ -122,9 +123,17 @@ func (c *counter) count(token hclsyntax.Token, rest hclsyntax.Tokens) *Error {
 		c.directives -= top.directives
 		c.levels = c.levels[:max(1, len(c.levels)-1)]
 		return nil
-	case hclsyntax.TokenComma, hclsyntax.TokenEqual:
+	case hclsyntax.TokenComma, hclsyntax.TokenNewline:
+		// A line break ends an expression within braces, unless they hold a for expression.
+		if token.Type == hclsyntax.TokenComma || top.linesEnd {
+			c.operators -= top.operators
+			top.operators = 0
+		}
+	case hclsyntax.TokenEqual:
 		c.operators -= top.operators
 		top.operators = 0
+	case hclsyntax.TokenIdent:
+		top.linesEnd = top.linesEnd && string(token.Bytes) != "for"
 	case hclsyntax.TokenStringLit, hclsyntax.TokenQuotedLit, hclsyntax.TokenTemplateInterp:
 		top.pieces++
 	case hclsyntax.TokenTemplateControl:
@@ -148,7 +157,7 @@ func (c *counter) count(token hclsyntax.Token, rest hclsyntax.Tokens) *Error {
 		return overLimit(token.Range, "an expression chains more operators than the limit of %d", limit.OperatorChain)
 	}
 	if closer, opens := closers[token.Type]; opens {
-		c.levels = append(c.levels, level{closer: closer})
+		c.levels = append(c.levels, level{closer: closer, linesEnd: token.Type == hclsyntax.TokenOBrace})
 	}
 	if len(c.levels)-1+c.directives > limit.Nesting {
 		return tooDeep(token.Range)

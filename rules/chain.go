@@ -156,9 +156,12 @@ func borrowedConsequence(h *hiddenRead) (message string, labels []label) {
 	case len(h.Uses) == 0:
 		return fmt.Sprintf("%s fetches the outputs of %s before they exist", name, h.Producer.Name), labels
 	}
-	labels = append(labels, label{Span: l.MocksSpan, Message: "stands in for them"})
-	return fmt.Sprintf("%s holds a mock on the first apply of %s", setting(h.Uses), name),
-		append(labels, chain(h.Uses, "the mock on the first apply, the real value on the second")...)
+	stand := "fallback"
+	if l.HasMocks() && l.Allowed.Permit("apply") {
+		stand, labels = "mock", append(labels, label{Span: l.MocksSpan, Message: "stands in for the outputs"})
+	}
+	return fmt.Sprintf("%s holds a %s on the first apply of %s", setting(h.Uses), stand, name),
+		append(labels, chain(h.Uses, "the "+stand+" on the first apply, the real value on the second")...)
 }
 
 // dependencyHelp is the advice for any command that reads outputs.

@@ -53,6 +53,13 @@ func checkOutputsUnavailable(p *pass) {
 		if l.Supply < firstapply.OnlyMocks {
 			continue
 		}
+		if l.Cause == firstapply.Skipped && l.Supply == firstapply.NoOutputs && r.Guard != nil && !r.Maybe && len(r.Uses) > 0 && l.SkipOutputs.Literal {
+			p.report(r.node, diag.Finding{
+				Severity: diag.Info,
+				Message:  fmt.Sprintf("dependency %q never has outputs on apply, so %s always takes its fallback", l.Label, setting(r.Uses)),
+				At:       l.CauseLabel(), Related: chain(r.Uses, "never gets the real value"), Help: unavailableHelp[l.Cause], Key: "dependency." + l.Label + " -> fallback",
+			})
+		}
 		fails := r.mustSucceed() && (l.Supply != firstapply.OnlyMocks || r.lacks(l.Mock(r.Path)))
 		if _, seen := firstReads[l]; fails && !seen {
 			firstReads[l] = r

@@ -212,7 +212,7 @@ func (sh *shell) oneOf(branches ...func(*shell) result) result {
 	var all result
 	for _, branch := range branches {
 		r := sh.maybe(branch)
-		if r.out != "" {
+		if r.out != "" || r.status == failed {
 			all.out = eval.Hole
 		}
 		if r.status != succeeded {

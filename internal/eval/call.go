@@ -70,7 +70,9 @@ func (ev *Evaluator) apply(call Call, start int) Value {
 		}
 		return v
 	}
-	if f, ok := library[call.Name]; ok {
+	if f, ok := library[call.Name]; ok && fails {
+		return unknownOf(resultShapes[call.Name], call.Flow())
+	} else if ok {
 		return ev.callLibrary(f, call)
 	}
 	if v, ok := ev.Scope.Call(ev, call); ok {

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"fmt"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -42,6 +44,13 @@ func either(a, b Value) Value {
 // unify converts the chosen branch to the type that it shares with the other.
 func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) Value {
 	mine, theirs := chosen.Raw.Type(), other.Raw.Type()
+	a, b := ShapeOf(mine), ShapeOf(theirs)
+	if a != b && a != AnyShape && b != AnyShape || a == Primitive && b == Primitive && mine != theirs && mine != cty.String && theirs != cty.String {
+		return ev.Fail(at, FlowOf(chosen, other), fmt.Sprintf("the results of a conditional must be of one type, not %s and %s", mine.FriendlyName(), theirs.FriendlyName()))
+	}
+	if !chosen.Raw.IsKnown() && mine.IsPrimitiveType() && theirs == cty.String {
+		return chosen.converted(cty.UnknownVal(cty.String))
+	}
 	if theirs == cty.DynamicPseudoType || mine.IsPrimitiveType() && theirs.IsPrimitiveType() && mine == theirs || !chosen.Raw.IsKnown() {
 		return chosen
 	}
@@ -77,28 +86,46 @@ func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr) Value {
 	if e.Op != hclsyntax.OpLogicalAnd && e.Op != hclsyntax.OpLogicalOr {
 		return ev.operate(e.Op, e.SrcRange, ev.eval(e.LHS), ev.eval(e.RHS))
 	}
-	// Either side can settle the result, and then a failure on the other is dropped.
+	return ev.logical(e)
+}
+
+// logical lets either side settle the result, and then drops a failure on the other. As in hcl, null counts as false.
+func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 	settling := e.Op == hclsyntax.OpLogicalOr
-	start := len(ev.problems)
-	left := ev.eval(e.LHS)
-	value, known := left.AsBool()
-	if known && value == settling {
-		ev.branch(Discarded, Flow{}, e.RHS)
-		return Bool(settling).With(left.Flow().Control())
+	settles := func(v Value) bool {
+		value, known := v.AsBool()
+		return (known || v.Raw.IsNull()) && value == settling
 	}
-	reach := Maybe
-	if known {
-		reach = Live
+	start := len(ev.problems)
+	left, reach := ev.eval(e.LHS), Live
+	if settles(left) {
+		reach = Discarded
+	} else if !left.Raw.IsKnown() {
+		reach = Maybe
 	}
 	right := ev.branch(reach, left.Flow(), e.RHS)
-	if value, known := right.AsBool(); known && value == settling {
+	switch {
+	case !isCondition(left) || !isCondition(right):
+	case settles(left):
+		return Bool(settling).With(left.Flow().Control())
+	case settles(right):
 		ev.forgive(start, true)
 		return Bool(settling).With(right.Flow().Control())
-	}
-	for i := start; i < len(ev.problems) && !right.Raw.IsKnown() && !right.Flow().Has(Failed) && !known; i++ {
-		ev.problems[i].Maybe = true
+	case !left.Raw.IsKnown() || !right.Raw.IsKnown():
+		for i := start; i < len(ev.problems) && !right.Raw.IsKnown() && !right.Flow().Has(Failed); i++ {
+			ev.problems[i].Maybe = true
+		}
+		return Of(cty.UnknownVal(cty.Bool)).With(FlowOf(left, right))
 	}
 	return ev.operate(e.Op, e.SrcRange, left, right)
+}
+
+func isCondition(v Value) bool {
+	if t := v.Raw.Type(); t != cty.String && t != cty.Bool {
+		return t == cty.DynamicPseudoType
+	}
+	_, err := convert.Convert(v.Raw, cty.Bool)
+	return err == nil
 }
 
 func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...Value) Value {

@@ -188,7 +188,8 @@ func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
 	open := false
 	for _, item := range e.Items {
 		key, value := ev.eval(item.KeyExpr), ev.eval(item.ValueExpr)
-		if name, ok := ev.keyName(key, item.KeyExpr); ok {
+		key = ev.checkKey(key, item.KeyExpr)
+		if name, ok := key.AsString(); ok {
 			attributes[name], keys = value, keys.Join(key.Flow())
 		} else {
 			open, rest = true, rest.Join(FlowOf(key, value))
@@ -200,12 +201,11 @@ func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
 	return Object(attributes).With(keys)
 }
 
-func (ev *Evaluator) keyName(key Value, expr hclsyntax.Expression) (string, bool) {
-	name, ok := key.AsString()
-	if !ok && key.Raw.IsKnown() {
-		ev.Fail(expr.Range(), key.Flow(), "a key must be a string, not "+key.Describe())
+func (ev *Evaluator) checkKey(key Value, expr hclsyntax.Expression) Value {
+	if key.Raw.IsKnown() && key.Shape() != Primitive {
+		return ev.Fail(expr.Range(), key.Flow(), "a key must be a string, not "+key.Describe())
 	}
-	return name, ok
+	return key
 }
 
 func (ev *Evaluator) objectKey(e *hclsyntax.ObjectConsKeyExpr) Value {

@@ -21,7 +21,7 @@ var library = map[string]function.Function{
 	"abs":              stdlib.AbsoluteFunc,
 	"alltrue":          quantifier(false),
 	"anytrue":          quantifier(true),
-	"base64decode":     encoding.Base64DecodeFunc,
+	"base64decode":     base64DecodeFunc,
 	"base64encode":     encoding.Base64EncodeFunc,
 	"base64gzip":       textFunc(base64Gzip),
 	"base64sha256":     textFunc(base64SHA256),
@@ -32,7 +32,7 @@ var library = map[string]function.Function{
 	"chunklist":        stdlib.ChunklistFunc,
 	"cidrhost":         cidr.HostFunc,
 	"cidrnetmask":      cidr.NetmaskFunc,
-	"cidrsubnet":       cidr.SubnetFunc,
+	"cidrsubnet":       cidrSubnetFunc,
 	"cidrsubnets":      cidr.SubnetsFunc,
 	"coalesce":         coalesceFunc,
 	"coalescelist":     stdlib.CoalesceListFunc,
@@ -118,8 +118,8 @@ var structural = map[string]func(*Evaluator, Call) Value{
 	"length":       length,
 	"lookup":       lookup,
 	"merge":        merge,
-	"nonsensitive": identity(0),
-	"sensitive":    identity(Secret),
+	"nonsensitive": nonsensitive,
+	"sensitive":    sensitive,
 }
 
 // volatile functions give another result on each run, or are not worth their cost offline.

@@ -10,13 +10,19 @@ import (
 	"tglint/internal/limit"
 )
 
-func identity(flags Flags) func(*Evaluator, Call) Value {
-	return func(ev *Evaluator, call Call) Value {
-		if len(call.Args) != 1 {
-			return ev.Fail(call.Span, Flow{}, call.Name+" takes one argument")
-		}
-		return call.Args[0].Flagged(flags)
+func sensitive(ev *Evaluator, call Call) Value {
+	if len(call.Args) != 1 {
+		return ev.Fail(call.Span, Flow{}, call.Name+" takes one argument")
 	}
+	return call.Args[0].Flagged(Secret)
+}
+
+// nonsensitive keeps the mask: what it uncovers still has no place in a log.
+func nonsensitive(ev *Evaluator, call Call) Value {
+	if len(call.Args) == 1 && call.Args[0].Raw.IsKnown() && !call.Flow().Has(Secret) {
+		return ev.Fail(call.Span, call.Flow(), "nonsensitive needs a sensitive value")
+	}
+	return sensitive(ev, call)
 }
 
 func length(ev *Evaluator, call Call) Value {
@@ -106,7 +112,13 @@ func deepMerge(ev *Evaluator, call Call) Value {
 }
 
 func (ev *Evaluator) checkMaps(call Call) (Value, bool) {
+	// After an argument with no type, cty checks no more types, and so lets an empty list through.
+	unchecked := false
 	for _, arg := range call.Args {
+		unchecked = unchecked || arg.Raw.Type() == cty.DynamicPseudoType
+		if elements, isList := arg.Elements(); unchecked && isList && len(elements) == 0 {
+			continue
+		}
 		if arg.Raw.IsKnown() && arg.Shape() != Mapping && arg.Shape() != NullShape {
 			return ev.Fail(call.Span, arg.Flow(), call.Name+" needs maps, not "+arg.Describe()), false
 		}

@@ -8,10 +8,12 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"math/big"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/hashicorp/go-cty-funcs/cidr"
 	"github.com/hashicorp/go-version"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -55,6 +57,35 @@ func base64Gzip(text string) string {
 	_ = w.Close()
 	return base64.StdEncoding.EncodeToString(packed.Bytes())
 }
+
+// The library's own version logs the decoded text when it is not UTF-8.
+var base64DecodeFunc = pure([]cty.Type{cty.String}, cty.String, func(args []cty.Value) (cty.Value, error) {
+	decoded, err := base64.StdEncoding.DecodeString(args[0].AsString())
+	if err != nil || !utf8.Valid(decoded) {
+		return cty.NilVal, errors.New("it needs UTF-8 text in base64")
+	}
+	return cty.StringVal(string(decoded)), nil
+})
+
+// The library extends a prefix by 32 bits at the most, so a longer extension takes several steps.
+var cidrSubnetFunc = pure([]cty.Type{cty.String, cty.Number, cty.Number}, cty.String, func(args []cty.Value) (cty.Value, error) {
+	const most = 32
+	prefix, err := args[0], error(nil)
+	bits, _ := args[1].AsBigFloat().Int64()
+	if !args[2].AsBigFloat().IsInt() || !args[1].AsBigFloat().IsInt() {
+		return cty.NilVal, errors.New("it needs whole numbers")
+	}
+	number, _ := args[2].AsBigFloat().Int(nil)
+	for ; bits > most && bits <= 128 && err == nil; bits -= most {
+		high := new(big.Int).Rsh(number, uint(bits-most))
+		number.Sub(number, new(big.Int).Lsh(high, uint(bits-most)))
+		prefix, err = cidr.Subnet(prefix, cty.NumberIntVal(most), cty.NumberVal(new(big.Float).SetInt(high)))
+	}
+	if err != nil {
+		return cty.NilVal, err
+	}
+	return cidr.Subnet(prefix, cty.NumberIntVal(bits), cty.NumberVal(new(big.Float).SetInt(number)))
+})
 
 func isPattern(text string) bool { return len(text) > 1 && text[0] == '/' && text[len(text)-1] == '/' }
 

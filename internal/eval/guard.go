@@ -57,7 +57,12 @@ func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr) Value {
 			return a.value.With(caught).Through(guard)
 		}
 	}
-	return ev.branch(Live, caught, e.Args[last]).With(caught).Through(guard)
+	start := len(ev.problems)
+	v := ev.branch(Live, caught, e.Args[last])
+	if fails, _, _ := ev.outcome(start); fails {
+		v = Unknown(v.Flow())
+	}
+	return v.With(caught).Through(guard)
 }
 
 // undecidedTry is a first choice that may fail in favour of the arguments from next on.

@@ -38,7 +38,9 @@ func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
 		r.rest.add(collection.Flow())
 		ev.turn(e, Unknown(collection.Flow()), Unknown(collection.Flow()), Maybe, &r)
 	} else if len(values) == 0 {
+		start := len(ev.problems)
 		ev.turn(e, Unknown(Flow{}), Unknown(Flow{}), Skipped, &loopResult{})
+		r.undecided, _, _ = ev.outcome(start)
 	}
 	return r.value(e)
 }
@@ -74,7 +76,11 @@ func (ev *Evaluator) turn(e *hclsyntax.ForExpr, key, value Value, reach Reach, r
 	var filter Flow
 	if e.CondExpr != nil {
 		var keep, known bool
-		keep, known, filter = ev.truth(ev.branch(reach, Flow{}, e.CondExpr), e.CondExpr)
+		filterReach := reach
+		if reach == Skipped {
+			filterReach = Live // hcl tries the filter even on an empty collection.
+		}
+		keep, known, filter = ev.truth(ev.branch(filterReach, Flow{}, e.CondExpr), e.CondExpr)
 		r.control.add(filter)
 		if !known {
 			reach = max(reach, Maybe)
@@ -86,11 +92,11 @@ func (ev *Evaluator) turn(e *hclsyntax.ForExpr, key, value Value, reach Reach, r
 	name, named := "", true
 	if e.KeyExpr != nil {
 		key := ev.branch(reach, filter, e.KeyExpr)
+		if reach == Live {
+			key = ev.checkKey(key, e.KeyExpr)
+		}
 		r.control.add(key.Flow())
 		name, named = key.AsString()
-		if reach == Live {
-			name, named = ev.keyName(key, e.KeyExpr)
-		}
 	}
 	switch {
 	case reach != Live || !named:

@@ -132,7 +132,11 @@ func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 }
 
 func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
+	start := len(ev.problems)
 	source := ev.eval(e.Source)
+	if fails, _, _ := ev.outcome(start); fails {
+		return unknownOf(Sequence, source.Flow())
+	}
 	sequence := ShapeOf(source.Raw.Type()) == Sequence
 	elements, known := source.Elements()
 	switch {
@@ -153,6 +157,10 @@ func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
 	ev.bindings = outer
 	result := Tuple(elements).With(source.OwnFlow())
 	if source.Raw.Type().IsListType() || source.Raw.Type().IsSetType() {
+		if len(elements) == 0 {
+			ev.bindings = &binding{item: e.Item, value: Of(cty.UnknownVal(source.Raw.Type().ElementType())), outer: outer}
+			result.Raw, ev.bindings = cty.ListValEmpty(ev.eval(e.Each).Raw.Type()), outer
+		}
 		return result.converted(listOf(result.Raw))
 	}
 	return result

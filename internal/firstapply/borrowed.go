@@ -33,7 +33,7 @@ func (t *Tree) findBorrowed(n *Node) {
 
 // stopsDiscovery reports whether a read takes an attribute from outputs that are still null, or a mock that lacks it.
 func (l *Link) stopsDiscovery(read *unit.OutputRead) bool {
-	if !read.Early || read.Route != unit.ThroughReadConfig || len(read.Path) == 0 || read.Guard != nil || read.Maybe {
+	if !read.Vital || read.Route != unit.ThroughReadConfig || len(read.Path) == 0 || read.Guard != nil || read.Maybe {
 		return false
 	}
 	return l.lacksMocksOnApply() || l.Allowed.Permit("apply") && l.Mock(read.Path).Presence == Absent

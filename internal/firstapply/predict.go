@@ -108,7 +108,7 @@ type apply struct {
 var (
 	realValue = eval.Unknown(eval.Flow{Flags: eval.Real})
 	// fatal is a failure that no guard can catch.
-	fatal = unit.Answer{Value: eval.Unknown(eval.Flow{Flags: eval.Failed})}
+	fatal = unit.Answer{Value: eval.Unknown(eval.Flow{Flags: eval.Failed}), Fatal: true}
 )
 
 // hidden finds the analysis of a read, which a second evaluation knows only by its place.
@@ -151,7 +151,11 @@ func (a apply) File(f *unit.FileRead) (unit.Answer, bool) {
 }
 
 func (a apply) Outputs(d *unit.Dependency) (unit.Answer, bool) {
-	link, _ := a.tree.newLink(&Node{Subject: a.node.Subject}, d, false)
+	scratch := &Node{Subject: a.node.Subject}
+	link, _ := a.tree.newLink(scratch, d, false)
+	if len(scratch.Lost) > 0 {
+		return fatal, true
+	}
 	if link.Supply == RealOutputs && a.first && a.comesEmpty(&link) {
 		link.Supply, _ = link.withoutReal(ProducerSilent, FetchFails)
 	}

@@ -33,6 +33,7 @@ func (e *editor) useDependency(dropGuards bool) (string, bool) {
 	r.findMovedLocals()
 	eachAttribute(e.body, func(block *parser.Block, a *parser.Attribute) {
 		if block.Type != "locals" && r.hangsOnCall(a.Expr) {
+			r.failed = r.failed || !offersOutputs(block, a)
 			e.replace(a.Expr.Range(), r.render(a.Expr).text)
 		}
 	})
@@ -42,6 +43,14 @@ func (e *editor) useDependency(dropGuards bool) (string, bool) {
 	}
 	e.tidy()
 	return fmt.Sprintf("Read the outputs through dependency %q", e.Label), !r.failed
+}
+
+// offersOutputs leaves out the places where a guarded dependency passes, but gives its fallback in discovery.
+func offersOutputs(block *parser.Block, a *parser.Attribute) bool {
+	if block.Type == "" {
+		return a.Name == "inputs" || a.Name == "generate"
+	}
+	return block.Type == "generate" || block.Type == "extra_arguments" || strings.HasSuffix(block.Type, "_hook")
 }
 
 func eachAttribute(block *parser.Block, each func(*parser.Block, *parser.Attribute)) {

@@ -129,15 +129,15 @@ func (e *editor) tidy() {
 	}
 	for i := range joined {
 		change := &joined[i]
-		if change.text != "" || change.start == 0 || e.lineStart(change.start) != change.start || e.lineStart(change.end) != change.end {
+		if change.text != "" || e.lineStart(change.start) != change.start || e.lineStart(change.end) != change.end {
 			continue
 		}
-		above, below := e.lineStart(change.start-1), e.nextLine(change.end)
-		previous, next := bytes.TrimSpace(e.Content[above:change.start]), bytes.TrimSpace(e.Content[change.end:below])
+		above, below := e.lineStart(max(0, change.start-1)), e.nextLine(change.end)
+		previous, next := bytes.TrimSpace(e.Content[min(above, change.start):change.start]), bytes.TrimSpace(e.Content[change.end:below])
 		switch {
-		case len(previous) == 0 && (len(next) == 0 || next[0] == '}') && (i == 0 || joined[i-1].end <= above):
+		case above < change.start && len(previous) == 0 && (len(next) == 0 || next[0] == '}') && (i == 0 || joined[i-1].end <= above):
 			change.start = above
-		case len(next) == 0 && bytes.HasSuffix(previous, []byte("{")):
+		case len(next) == 0 && (above >= change.start || bytes.HasSuffix(previous, []byte("{"))):
 			change.end = below
 		}
 	}

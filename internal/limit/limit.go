@@ -16,7 +16,7 @@ const (
 const (
 	StringBytes     = 16 << 20
 	ValueNodes      = 1_000_000
-	Steps           = 3_000_000
+	Steps           = 2_000_000
 	EvaluationDepth = 25_000
 	FormatWidth     = 65_536
 	ConvertedItems  = 2_000

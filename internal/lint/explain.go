@@ -41,6 +41,10 @@ func (e *Explanation) Remarks() []string {
 	}
 	if e.Stuck {
 		remarks = append(remarks, "Terragrunt stops while it builds the graph, so a second run gets no further.")
+	} else if e.Second.Fails() {
+		remarks = append(remarks, "Terragrunt fails on this unit on every apply, so no input arrives.")
+	} else if e.First.Fails() {
+		remarks = append(remarks, "Terragrunt fails on this unit on the first apply, so no input arrives then.")
 	}
 	return remarks
 }

@@ -42,6 +42,8 @@ var (
 	AlwaysRunsInCache = Change{1, 0, 0}
 	// ReadConfigIsolated: a read config no longer sees its caller's dependencies (ParseTerragruntConfig).
 	ReadConfigIsolated = Change{1, 0, 1}
+	// ExposedIncludeMayFail: discovery goes on when an exposed include cannot be evaluated (createTerragruntEvalContext).
+	ExposedIncludeMayFail = Change{1, 0, 1}
 	// SourceRefusesDependency: `dependency` in terraform.source fails even under try (TerraformSourceReferencesDependencyError).
 	SourceRefusesDependency = Change{1, 1, 3}
 )

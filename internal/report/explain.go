@@ -31,6 +31,11 @@ type jsonInput struct {
 	Second   jsonOutcome `json:"second"`
 }
 
+type jsonFails struct {
+	First  bool `json:"first"`
+	Second bool `json:"second"`
+}
+
 func outcome(v eval.Value) jsonOutcome {
 	o := jsonOutcome{Origin: firstapply.OriginOf(v).String()}
 	if v.Raw.IsKnown() || len(v.Keys()) > 0 {
@@ -48,9 +53,10 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 		Version  int           `json:"version"`
 		Unit     string        `json:"unit"`
 		Complete bool          `json:"complete"`
+		Fails    jsonFails     `json:"fails"`
 		Inputs   []jsonInput   `json:"inputs"`
 		Findings []jsonFinding `json:"findings"`
-	}{jsonVersion, e.Node.Name, e.First.Inputs.Raw.IsKnown(), inputs, p.jsonFindings(e.Findings)})
+	}{jsonVersion, e.Node.Name, e.First.Inputs.Raw.IsKnown(), jsonFails{e.First.Fails(), e.Second.Fails()}, inputs, p.jsonFindings(e.Findings)})
 }
 
 const valueWidth = 44

@@ -174,7 +174,7 @@ func followLink(dir, name string) Entry {
 	path := filepath.Join(dir, name)
 	info, err := os.Stat(path)
 	switch {
-	case err == nil:
+	case err == nil && kindOf(info.Mode()) != Irregular:
 		entry.Kind, entry.target = kindOf(info.Mode()), Canonical(path)
 	case os.IsNotExist(err):
 		entry.Kind = Missing

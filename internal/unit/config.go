@@ -172,7 +172,9 @@ func (s *scope) evaluate(a *parser.Attribute) (v eval.Value) {
 	if s.caller != nil {
 		context.Reach, context.Guard = s.caller.reach, s.caller.guard
 	}
-	s.note(s.ev.Collect(func() { v = s.ev.In(context, a.Expr) }), s.early())
+	if problems := s.ev.Collect(func() { v = s.ev.In(context, a.Expr) }); problems != nil {
+		s.note(problems, s.stopsDiscovery())
+	}
 	return v
 }
 

@@ -39,8 +39,10 @@ type Dependency struct {
 type Switch struct {
 	// On means nothing unless Known is set.
 	Set, Known, On bool
-	Span           diag.Span
-	Flow           eval.Flow
+	// Literal is set for a plain true or false, which no environment changes.
+	Literal bool
+	Span    diag.Span
+	Flow    eval.Flow
 }
 
 // Is reports whether the switch has a value here, whatever it may be in another environment.
@@ -165,7 +167,8 @@ func (l *layer) readSwitch(a *parser.Attribute, at place, otherwise bool) Switch
 		return Switch{Known: true, On: otherwise}
 	}
 	on, known := v.AsBool()
-	return Switch{Set: true, Known: known, On: on, Span: a.Range, Flow: v.Flow()}
+	_, literal := a.Expr.(*hclsyntax.LiteralValueExpr)
+	return Switch{Set: true, Literal: literal, Known: known, On: on, Span: a.Range, Flow: v.Flow()}
 }
 
 func (l *layer) target(v eval.Value, at diag.Span) Target {
@@ -200,6 +203,14 @@ func (c *config) mergedDependencies() *dependencySet {
 	set.done = true
 	if c.kind == readConfig {
 		c.borrow(set.list)
+	}
+	for _, d := range set.list {
+		if c.scenario == nil {
+			break
+		}
+		if answer, _ := c.scenario.Outputs(d); answer.Fatal {
+			c.note([]eval.Problem{{Span: d.Header, Flow: eval.Flow{Flags: eval.Fallback}}}, false)
+		}
 	}
 	return set
 }

@@ -99,7 +99,7 @@ func (s *scope) outOfScope(at diag.Span) eval.Value {
 // visibleDependencies returns the blocks in scope, and whether there may be more.
 func (s *scope) visibleDependencies() (set *dependencySet, partial bool) {
 	switch {
-	case s.alone || s.strategy == "no_merge":
+	case s.alone:
 		return s.ownDependencies(), true
 	case s.caller != nil && !s.Unit.Version.Has(release.ReadConfigIsolated) && s.caller.offersDependency():
 		s.particular++
@@ -199,7 +199,7 @@ func (s *scope) recordRead(from *OutputRead, path []string, implicit bool, at di
 	}
 	read := &OutputRead{Dependency: from.Dependency, Route: from.Route, Implicit: implicit, Path: path, Inherited: len(from.Path)}
 	s.trace(&read.Traced, at, "")
-	read.Text = read.Name()
+	read.Text, read.Vital = read.Name(), s.stopsDiscovery()
 	if s.outputReads == nil {
 		s.outputReads = map[outputKey]*OutputRead{}
 	}

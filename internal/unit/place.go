@@ -1,6 +1,11 @@
 package unit
 
-import "tglint/internal/release"
+import (
+	"slices"
+
+	"tglint/internal/release"
+	"tglint/parser"
+)
 
 // place is where in a config an expression stands, which decides when it is evaluated and what it can see.
 type place uint8
@@ -59,6 +64,24 @@ func (s *scope) early() bool {
 		return true
 	}
 	return s.place.inDiscovery(s.Unit.Version) || s.isWhollyExposed()
+}
+
+// stopsDiscovery reports whether a failure here keeps `run --all` from starting. Discovery
+// passes over an exposed include that fails, unless it needs something from it.
+func (s *scope) stopsDiscovery() bool {
+	if !s.early() {
+		return false
+	}
+	s = s.outermost()
+	version := s.Unit.Version
+	if s.kind == stackConfig || s.host != nil || s.place.inDiscovery(version) || !version.Has(release.ExposedIncludeMayFail) {
+		return true
+	}
+	needsInclude := func(a *parser.Attribute) bool { return a != nil && mentions(a.Expr, "include") }
+	return needsInclude(s.own.doc.body.Block("terraform").Attribute("source")) || slices.ContainsFunc(s.own.doc.body.Blocks, func(b *parser.Block) bool {
+		at, known := places[b.Type]
+		return (b.Type == "locals" || known && at.inDiscovery(version)) && slices.ContainsFunc(b.Attributes, needsInclude)
+	})
 }
 
 // An exposed include is parsed in full during discovery, unless it has a dependency block.

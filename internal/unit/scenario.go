@@ -1,6 +1,8 @@
 package unit
 
 import (
+	"slices"
+
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 )
@@ -17,6 +19,8 @@ type Scenario interface {
 type Answer struct {
 	Value eval.Value
 	Fails bool
+	// Fatal is set for outputs whose very fetching fails the config that asks for them.
+	Fatal bool
 }
 
 func (r *run) answer(a Answer, at diag.Span, flow eval.Flow) eval.Value {
@@ -35,10 +39,16 @@ type Evaluation struct {
 	root *config
 }
 
-// Issue is a problem that nothing caught. Early is set if it arises while Terragrunt builds the graph.
+// Issue is a problem that nothing caught. Early is set if it keeps Terragrunt from building the graph.
 type Issue struct {
 	eval.Problem
 	Early bool
+}
+
+// Fails reports whether Terragrunt surely stops on the unit.
+func (e *Evaluation) Fails() bool {
+	return slices.ContainsFunc(e.Issues, func(issue Issue) bool { return issue.Kind == eval.Invalid && !issue.Maybe }) ||
+		slices.ContainsFunc(e.Unit.Faults, func(f Fault) bool { return f.Kind != Refused && f.Kind != DuplicateLabel && !f.Guarded })
 }
 
 // InputSpan returns where an input is set.

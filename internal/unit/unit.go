@@ -129,6 +129,8 @@ type OutputRead struct {
 	Route Route
 	// Implicit is set where the outputs are merely at hand, in an object that holds more.
 	Implicit bool
+	// Vital is set if a failure of the read keeps `run --all` from starting.
+	Vital bool
 }
 
 // Route is a way to reach a dependency.

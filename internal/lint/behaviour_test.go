@@ -1,0 +1,101 @@
+package lint_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tglint/internal/lint"
+	"tglint/internal/release"
+	"tglint/internal/testtree"
+)
+
+// abbreviations keep the trees in the tests short.
+var abbreviations = strings.NewReplacer(
+	"DEP_VPC", "dependency \"vpc\" { config_path = \"../vpc\" }",
+	"WAIT_VPC", "dependencies { paths = [\"../vpc\"] }",
+	"OUTPUTS", `run_cmd("terragrunt", "output", "-json", "--working-dir", "../vpc")`,
+)
+
+func tree(t *testing.T, text string) string {
+	t.Helper()
+	return testtree.New(t, testtree.VPC, testtree.Split(abbreviations.Replace(text)))
+}
+
+func undecidedReasons(result *lint.Result) string {
+	reasons := ""
+	for _, u := range result.Undecided() {
+		reasons += string(u.Reason) + " "
+	}
+	return reasons
+}
+
+// TestBehaviour lints each tree in testdata, beside the unit vpc. Lines before the first
+// file give the findings wanted, `undecided REASON`, `env NAME=VALUE` and `version V`.
+func TestBehaviour(t *testing.T) {
+	for _, group := range []string{"discovery", "evaluation", "reads", "modules", "stacks", "suppression"} {
+		for _, section := range strings.Split(testtree.Read(t, "testdata", group+".txt"), "=== ")[1:] {
+			head, _, _ := strings.Cut(section, "\n# ")
+			lines := strings.Split(strings.TrimSpace(head), "\n")
+			t.Run(group+"/"+lines[0], func(t *testing.T) {
+				var findings, reasons []string
+				env := map[string]string{}
+				options := lint.Options{Env: testtree.Env(env)}
+				for _, line := range lines[1:] {
+					switch word, rest, _ := strings.Cut(line, " "); word {
+					case "undecided":
+						reasons = append(reasons, rest)
+					case "env":
+						name, value, _ := strings.Cut(rest, "=")
+						env[name] = value
+					case "version":
+						version, err := release.Parse(rest)
+						testtree.Must(t, err)
+						options.TerragruntVersion = &version
+					default:
+						findings = append(findings, line)
+					}
+				}
+				session, result := testtree.Lint(t, tree(t, section), options)
+				testtree.Equal(t, testtree.Findings(session, result), strings.Join(findings, "\n"))
+				testtree.Contains(t, undecidedReasons(result), reasons...)
+			})
+		}
+	}
+}
+
+func TestSymlinkedConfigIsEvaluatedWhereItIsLinked(t *testing.T) {
+	dir := tree(t, "# shared/deep/unit.hcl\nDEP_VPC\ninputs = { v = dependency.vpc.outputs.idd }\n# app/main.tf\nvariable \"v\" {}\n")
+	testtree.Must(t, os.Symlink("../shared/deep/unit.hcl", filepath.Join(dir, "app/terragrunt.hcl")))
+	testtree.Must(t, os.Symlink(".", filepath.Join(dir, "loop")))
+	session, result := testtree.Lint(t, dir, lint.Options{})
+	testtree.Equal(t, testtree.Findings(session, result), "error unknown-output shared/deep/unit.hcl:2")
+	testtree.Equal(t, len(result.Units), 2)
+}
+
+func TestOrdinaryVariantsGiveTheSameFindings(t *testing.T) {
+	variants := map[string]func(string) string{
+		"BOM":              func(text string) string { return "\ufeff" + text },
+		"CRLF":             func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+		"tabs":             func(text string) string { return strings.ReplaceAll(text, "\n  ", "\n\t") },
+		"no final newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
+		"Latin-1 comment":  func(text string) string { return text + "# caf\xe9\n" },
+	}
+	for _, name := range []string{"run-cmd-locals-script", "report-null-output-dropped", "remote-state-module-no-edge"} {
+		files := testtree.Case(t, name)
+		files[".tglint.hcl"] = "rule \"unordered-remote-state\" {\n  severity = \"error\"\n}\n"
+		want := testtree.Findings(testtree.Lint(t, testtree.New(t, files), lint.Options{}))
+		testtree.Contains(t, want, "error ")
+		for variant, change := range variants {
+			t.Run(name+"/"+variant, func(t *testing.T) {
+				changed := testtree.Files{}
+				for path, text := range files {
+					changed["d\u00e9 j\u00e0/"+path] = change(text)
+				}
+				dir := filepath.Join(testtree.New(t, changed), "d\u00e9 j\u00e0")
+				testtree.Equal(t, testtree.Findings(testtree.Lint(t, dir, lint.Options{})), want)
+			})
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package rules_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"tglint/internal/lint"
+	"tglint/internal/testtree"
+	"tglint/rules"
+)
+
+var example = regexp.MustCompile("(?s)```hcl\n(.*?)```")
+
+func TestExamples(t *testing.T) {
+	for _, rule := range rules.All() {
+		t.Run(rule.Name(), func(t *testing.T) {
+			examples := example.FindAllStringSubmatch(rule.Page(), -1)
+			findings := func(text string) string {
+				return testtree.Findings(testtree.Lint(t, testtree.New(t, testtree.VPC, testtree.Split(text)), lint.Options{Enable: []string{rule.Name()}}))
+			}
+			bad := findings(examples[0][1])
+			if !strings.HasPrefix(bad, rule.Severity()+" "+rule.Name()+" ") || strings.Contains(bad, "\n") {
+				t.Errorf("the bad example must give this rule's finding alone, and gives:\n%s", bad)
+			}
+			testtree.Equal(t, findings(examples[1][1]), "")
+		})
+	}
+}
