@@ -19,6 +19,7 @@ type (
 // pass is one rule's run over one tree.
 type pass struct {
 	*firstapply.Tree
+	nodes    []*node
 	rule     *Rule
 	options  Options
 	findings []diag.Finding
@@ -33,9 +34,13 @@ func (p *pass) report(n *node, f diag.Finding) {
 	p.findings = append(p.findings, f)
 }
 
+// everywhere returns a pass over the settled units too, for a rule that excuses one unit on account of another.
+// Such a rule must call KeepChecking on the unit that it excuses.
+func (p *pass) everywhere() *pass { return &pass{Tree: p.Tree, nodes: p.Nodes} }
+
 // units yields the units that are applied where they lie.
 func (p *pass) units(yield func(*node) bool) {
-	for _, n := range p.Nodes {
+	for _, n := range p.nodes {
 		if n.Role == firstapply.Deployed && !yield(n) {
 			return
 		}
@@ -99,7 +104,7 @@ func (p *pass) hidden(verdict firstapply.Verdict) iter.Seq[*hiddenRead] {
 // applied where it lies answers only for what would be wrong anywhere.
 func (p *pass) faults(kinds ...unit.FaultKind) iter.Seq2[*node, unit.Fault] {
 	return func(yield func(*node, unit.Fault) bool) {
-		for _, nodes := range [][]*node{p.Stacks, p.Nodes} {
+		for _, nodes := range [][]*node{p.Stacks, p.nodes} {
 			for _, n := range nodes {
 				for _, fault := range n.Faults {
 					counts := n.Role == firstapply.Deployed || fault.Kind == unit.Refused ||

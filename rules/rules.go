@@ -90,7 +90,7 @@ type Options struct {
 // Check returns one finding for each unit at fault. It serves tglint itself,
 // whose internal types it takes and returns.
 func (r *Rule) Check(tree *firstapply.Tree, options Options) []diag.Finding {
-	p := &pass{Tree: tree, rule: r, options: options}
+	p := &pass{Tree: tree, nodes: tree.Unsettled, rule: r, options: options}
 	if r.check != nil {
 		r.check(p)
 	}

@@ -79,7 +79,7 @@ func (p *pass) declaredForAnother(n *node, fault unit.Fault) bool {
 	}
 	if p.working == nil {
 		p.working = map[diag.Span]bool{}
-		for r := range p.reads {
+		for r := range p.everywhere().reads {
 			p.working[r.Span] = true
 		}
 	}

@@ -65,7 +65,7 @@ func checkUnknownInput(p *pass) {
 					return n.Role == firstapply.Deployed && slices.Contains(n.Includes, use.Span.Filename) && mayDeclare(n, use.Name)
 				})
 			}
-			if !wanted[key] {
+			if r.node.KeepChecking(); !wanted[key] {
 				p.report(r.node, unknownInputFinding(r, use))
 			}
 		}

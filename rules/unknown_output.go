@@ -57,7 +57,7 @@ func checkUnknownOutput(p *pass) {
 	}
 	mayWork := p.guardedReadsThatMayWork(misses)
 	for _, r := range misses {
-		if !mayWork[r.Span] {
+		if r.node.KeepChecking(); !mayWork[r.Span] {
 			p.report(r.node, unknownOutputFinding(r, p.Real(r.link, r.Path)))
 		}
 	}
@@ -66,7 +66,7 @@ func checkUnknownOutput(p *pass) {
 func (p *pass) guardedReadsThatMayWork(misses []outputRead) map[diag.Span]bool {
 	mayWork := map[diag.Span]bool{}
 	if slices.ContainsFunc(misses, func(r outputRead) bool { return r.Guard != nil }) {
-		for r := range p.reads {
+		for r := range p.everywhere().reads {
 			if r.Guard != nil && p.Real(r.link, r.Path).Presence != firstapply.Absent {
 				mayWork[r.Span] = true
 			}

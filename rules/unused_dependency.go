@@ -32,12 +32,15 @@ dependencies {
 
 func checkUnusedDependency(p *pass) {
 	read := map[diag.Span]bool{}
-	for n, l := range p.links {
+	for n, l := range p.everywhere().links {
 		if l.Referenced || n.Partial {
 			read[l.Header] = true
 		}
 	}
 	for n, l := range p.links {
+		if !l.Referenced {
+			n.KeepChecking()
+		}
 		if !read[l.Header] && l.SkipOutputs.Is(false) && l.Enabled.Is(true) {
 			p.report(n, diag.Finding{
 				Message: fmt.Sprintf("nothing reads dependency %q", l.Label),

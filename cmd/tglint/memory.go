@@ -23,6 +23,6 @@ func retune(struct{}) {
 	const smallestHeap = 4 << 20 // Go scales this floor by the percentage too.
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(max(50, int(100*headroom/max(live[0].Value.Uint64(), smallestHeap))))
+	debug.SetGCPercent(max(75, int(100*headroom/max(live[0].Value.Uint64(), smallestHeap))))
 	runtime.AddCleanup(new(*byte), retune, struct{}{})
 }

@@ -24,7 +24,7 @@ func (t *Tree) findBorrowed(n *Node) {
 	for i := range n.Links {
 		link := &n.Links[i]
 		if link.Borrowed && link.Producer != nil && link.Enabled.Is(true) && link.SkipOutputs.Is(false) {
-			trace := link.Reach
+			trace := *link.Reach
 			trace.Uses = uses[link.Dependency]
 			t.addHidden(n, HiddenRead{Traced: &trace, Kind: ReadConfigEdge, Link: link, Producer: link.Producer, Stopper: stoppers[link.Dependency]})
 		}

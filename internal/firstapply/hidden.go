@@ -65,7 +65,7 @@ func (h *HiddenRead) Harmless() bool {
 
 func (t *Tree) findHiddenReads() {
 	var readers []*Node
-	for _, n := range t.Nodes {
+	for _, n := range t.Unsettled {
 		if n.Role == Deployed {
 			t.findCommands(n)
 			t.findFiles(n)

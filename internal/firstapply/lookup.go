@@ -56,7 +56,7 @@ func (t *Tree) Real(link *Link, path []string) Lookup {
 		} else if member == nil {
 			return Lookup{}
 		}
-		if stack, producer = member.Dir, t.byDir[member.Dir]; !member.IsStack {
+		if stack, producer = member.Dir, t.Node(member.Dir); !member.IsStack {
 			stack = ""
 		}
 	}

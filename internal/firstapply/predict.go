@@ -195,7 +195,7 @@ func (t *Tree) outputsOf(producer *Node, stack string) eval.Value {
 	switch {
 	case stack != "" && !t.loader.Stacks().Open[stack] && t.loader.Stacks().Files[stack] != nil:
 		for _, member := range t.loader.Stacks().Members[stack] {
-			if outputs[member.Name] = t.outputsOf(t.byDir[member.Dir], ""); member.IsStack {
+			if outputs[member.Name] = t.outputsOf(t.Node(member.Dir), ""); member.IsStack {
 				outputs[member.Name] = t.outputsOf(nil, member.Dir)
 			}
 		}

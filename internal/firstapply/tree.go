@@ -49,19 +49,26 @@ type Node struct {
 	// Open lists what could not be decided about the unit's place in the tree.
 	Open []diag.Undecided
 
-	index  int
-	linkOf map[*unit.Dependency]*Link
+	index int
+	// edges is the range of the declared edges in the tree. unsure is set if there may be more.
+	edges                     [2]int
+	unsure, settled, restless bool
+	linkOf                    map[*unit.Dependency]*Link
 }
 
 // Tree is the analysis of a set of units.
 type Tree struct {
 	// Nodes are sorted by directory. Stacks holds the stack files.
 	Nodes, Stacks []*Node
-	Edges         []Edge
+	// Unsettled are the nodes that the rules must look at: all but those that had no finding and have not changed.
+	Unsettled []*Node
+	Edges     []Edge
 
-	fs     *source.FS
-	loader *unit.Loader
-	byDir  map[string]*Node
+	fs        *source.FS
+	loader    *unit.Loader
+	positions map[string]int
+	// links holds those of all nodes.
+	links  []Link
 	byName map[string][]*Node
 	order  *graph.Graph
 	// unsure marks the nodes that may wait for more than their edges show.
@@ -72,26 +79,30 @@ type Tree struct {
 	poisoned  map[*Node]*HiddenRead
 }
 
-// Analyze joins subjects, which must be sorted by directory.
-func Analyze(fs *source.FS, loader *unit.Loader, units, stacks []*Subject) *Tree {
-	t := &Tree{fs: fs, loader: loader, byDir: make(map[string]*Node, len(units)), order: graph.New(len(units))}
+// Analyze joins subjects, which must be sorted by directory. It reuses what still holds of a previous tree, which may be nil.
+func Analyze(fs *source.FS, loader *unit.Loader, units, stacks []*Subject, previous *Tree) *Tree {
+	t := &Tree{fs: fs, loader: loader, order: graph.New(len(units))}
 	nodes := make([]Node, len(units))
 	t.Nodes = make([]*Node, len(units))
 	for i, subject := range units {
 		nodes[i] = Node{Subject: subject, index: i}
-		t.Nodes[i], t.byDir[subject.Dir] = &nodes[i], &nodes[i]
+		t.Nodes[i] = &nodes[i]
 	}
 	for _, subject := range stacks {
 		t.Stacks = append(t.Stacks, &Node{Subject: subject})
 	}
-	t.assignRoles()
-	t.link()
+	t.link(t.inherit(previous))
 	t.findHiddenReads()
 	return t
 }
 
 // Node returns the unit in a directory, or nil.
-func (t *Tree) Node(dir string) *Node { return t.byDir[dir] }
+func (t *Tree) Node(dir string) *Node {
+	if i, known := t.positions[dir]; known {
+		return t.Nodes[i]
+	}
+	return nil
+}
 
 // Relative writes a path as seen from the top of the tree.
 func (t *Tree) Relative(path string) string { return source.Relative(t.fs.Root().Dir, path) }
@@ -113,7 +124,7 @@ func (t *Tree) assignRoles() {
 	}
 	for i, n := range t.Nodes {
 		n.Role = t.roleByPlace(n, stackRoles)
-		if included[n.Config] || n.Role == Deployed && n.Module != nil && n.Module.Empty && !n.Partial && t.hasUnitsBelow(i) {
+		if included[n.Config] || n.Role == Deployed && n.hasNoCode() && t.hasUnitsBelow(i) {
 			n.Role = Parent
 		} else if len(libraries) > 0 && n.Role == Deployed && t.library(n.Dir) != "" && libraries[t.library(n.Dir)] {
 			n.Role = Catalog
@@ -146,6 +157,8 @@ func (t *Tree) roleByPlace(n *Node, stackRoles map[string]Role) Role {
 	}
 	return Deployed
 }
+
+func (n *Node) hasNoCode() bool { return n.Module != nil && n.Module.Empty && !n.Partial }
 
 func (t *Tree) hasUnitsBelow(i int) bool {
 	prefix := t.Nodes[i].Dir + string(filepath.Separator)

@@ -67,7 +67,7 @@ func (s *Session) check(tree *firstapply.Tree) (*Result, error) {
 			r.Units = append(r.Units, n)
 		}
 	}
-	for _, n := range slices.Concat(tree.Stacks, tree.Nodes) {
+	for _, n := range slices.Concat(tree.Stacks, tree.Unsettled) {
 		if n.Crash != "" {
 			r.Crashes = append(r.Crashes, fmt.Sprintf("%s: %s", n.Name, n.Crash))
 		}
@@ -96,6 +96,8 @@ func (s *Session) runRules(tree *firstapply.Tree) []diag.Finding {
 			}
 		}
 	}
+	tree.Settle(findings)
+	s.checked = tree
 	return findings
 }
 

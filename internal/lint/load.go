@@ -146,12 +146,17 @@ func (s *Session) load(ctx context.Context) (*firstapply.Tree, error) {
 		units[i] = s.subjects[dir]
 	}
 	stacks := slices.SortedFunc(maps.Values(s.found.stacks), func(a, b *firstapply.Subject) int { return strings.Compare(a.Dir, b.Dir) })
-	return firstapply.Analyze(s.fs, s.loader, units, stacks), nil
+	return firstapply.Analyze(s.fs, s.loader, units, stacks, s.checked), nil
 }
 
+// staleUnits lists the readers of shared files that proved too costly, some of which may have got through first.
 func (s *Session) staleUnits() (dirs []string) {
+	costly := s.loader.CostlyFiles()
+	if len(costly) == 0 {
+		return nil
+	}
 	for dir, subject := range s.subjects {
-		if s.loader.IsStale(subject.Unit) {
+		if slices.ContainsFunc(costly, subject.HasRead) {
 			dirs = append(dirs, dir)
 		}
 	}

@@ -65,6 +65,8 @@ type Session struct {
 	// subjects holds every unit that has been loaded; a nil entry is out of date.
 	subjects map[string]*firstapply.Subject
 	sorted   []string
+	// checked is the latest tree that the rules have been run on.
+	checked *firstapply.Tree
 	// Evaluated counts the units evaluated so far.
 	Evaluated int
 }

@@ -32,7 +32,7 @@ type Dependency struct {
 	// Referenced is set if any expression names the block, even in a branch not taken.
 	Referenced bool
 	// Reach describes the read_terragrunt_config call that a borrowed block is reached through.
-	Reach Traced
+	Reach *Traced
 }
 
 // Switch is a boolean setting.
@@ -256,7 +256,7 @@ func asMapping(v eval.Value) eval.Value {
 func (c *config) borrow(blocks []*Dependency) {
 	for _, d := range blocks {
 		c.particular++
-		d.Reach = Traced{
+		d.Reach = &Traced{
 			Origin: eval.Origin{Span: c.via[0]}, Via: c.via, Guard: c.caller.guard,
 			Early: c.caller.early(), Position: c.caller.outermost().position(), Maybe: c.caller.reach != eval.Live,
 		}

@@ -53,13 +53,8 @@ func (l *Loader) Forget(path string) {
 	l.pins.DeleteFunc(func(_ string, p pin) bool { return slices.Contains(p.files, path) })
 }
 
-// IsStale reports whether a unit evaluated a shared file that has since proved too costly for another.
-func (l *Loader) IsStale(u *Unit) bool {
-	return l.costly.Len() > 0 && slices.ContainsFunc(u.Sources, func(path string) bool {
-		_, costly := l.costly.Peek(path)
-		return costly
-	})
-}
+// CostlyFiles lists the shared files that no unit evaluates any more, since they used up the budget of one.
+func (l *Loader) CostlyFiles() []string { return l.costly.Keys() }
 
 // Load returns the facts of the unit in dir.
 func (l *Loader) Load(dir string) *Unit { return l.Evaluate(dir, nil).Unit }
