@@ -37,7 +37,10 @@ func (s *server) publish(w *workspace) {
 			byFile[path] = append(byFile[path], nil...)
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(byFile)) {
+	// The edited documents go last, so that their diagnostics tell a client that the rest is up to date.
+	paths := slices.Sorted(maps.Keys(byFile))
+	slices.SortStableFunc(paths, func(a, b string) int { return s.documents[a].owedVersion() - s.documents[b].owedVersion() })
+	for _, path := range paths {
 		doc, digest := s.documents[path], digestOf(byFile[path])
 		if digest == w.published[path] && (doc == nil || !doc.owed) {
 			continue

@@ -18,6 +18,13 @@ type document struct {
 	workspace *workspace
 }
 
+func (d *document) owedVersion() int {
+	if d == nil || !d.owed {
+		return -1
+	}
+	return d.version
+}
+
 func (s *server) document(params documentParams) *document {
 	path, _ := pathOf(params.TextDocument.URI)
 	return s.documents[path]

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -100,8 +101,8 @@ func (p *Printer) notes(f diag.Finding) []string {
 		most = len(f.Units)
 	}
 	units := p.names(f.Units)
-	if len(units) == 1 && (strings.HasPrefix(p.Session.Name(f.At.Span.Filename), units[0]+"/") || strings.Contains(f.Message, units[0])) {
+	if len(units) == 1 && (strings.HasPrefix(p.Session.Name(f.At.Span.Filename), units[0]+"/") || slices.Contains(strings.Fields(f.Message), units[0])) {
 		return f.Notes
 	}
-	return append(f.Notes[:len(f.Notes):len(f.Notes)], fmt.Sprintf("affects %s: %s", diag.Count(len(units), "unit"), diag.List(units, most)))
+	return append(slices.Clip(f.Notes), fmt.Sprintf("affects %s: %s", diag.Count(len(units), "unit"), diag.List(units, most)))
 }

@@ -1,0 +1,208 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"tglint/internal/testtree"
+)
+
+type outcome struct {
+	stdout, stderr string
+	status         int
+}
+
+// runWith runs a command line in an app that the test has partly set up.
+func runWith(a app, line string) outcome {
+	var stdout, stderr bytes.Buffer
+	if a.stderr = &stderr; a.stdout == nil {
+		a.stdout = &stdout
+	}
+	if a.env == nil {
+		a.env = testtree.Env(nil)
+	}
+	status := a.run(strings.Fields(line))
+	return outcome{stdout.String(), stderr.String(), status}
+}
+
+func run(dir, line string) outcome { return runWith(app{workDir: dir}, line) }
+
+func fixture(t *testing.T, name string) string {
+	t.Helper()
+	return testtree.New(t, testtree.Case(t, name))
+}
+
+func TestBinaryCannotExecuteOrConnect(t *testing.T) {
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		list := exec.CommandContext(t.Context(), "go", "list", "-deps", ".")
+		list.Env = append(os.Environ(), "GOOS="+system)
+		out, err := list.Output()
+		testtree.Must(t, err)
+		testtree.Contains(t, string(out), "\ntglint/rules\n")
+		testtree.Lacks(t, string(out), "\nos/exec\n", "\nnet/http\n", "\ntesting\n")
+	}
+}
+
+func TestExitStatus(t *testing.T) {
+	bad, warned := fixture(t, "dns-child-zones"), fixture(t, "mock-no-allowed-list")
+	for _, c := range []struct {
+		dir, line string
+		status    int
+	}{
+		{bad, "", 1}, {bad, "--fail-on none", 0}, {bad, "--disable run-cmd-too-early", 0}, {bad, "prod/dns-parent", 0}, {bad, "graph", 0},
+		{bad, "explain prod/dns-child", 0}, {warned, "", 0}, {warned, "--fail-on warning", 1}, {warned, "--fail-on info", 1},
+	} {
+		if got := run(c.dir, c.line); got.status != c.status || got.stderr != "" {
+			t.Errorf("tglint %s: %+v, want status %d", c.line, got, c.status)
+		}
+	}
+}
+
+func TestMisuseGetsOneLine(t *testing.T) {
+	dir := testtree.New(t, testtree.Case(t, "dns-child-zones"), testtree.Files{
+		"key.hcl": "\nexclued = []\n", "rule.hcl": "\n\nrule \"unknown-ouptut\" {}\n", "level.hcl": "rule \"unknown-output\" { severity = \"eror\" }\n",
+		"future.hcl": "version = 2\nnew = 1\n", "future.json": `{"version": 2}`, "cut.json": "{\n\"version\": 1,\n", "wide.json": "\xff\xfe{\x00",
+	})
+	for line, want := range map[string]string{
+		"--fromat json":            `did you mean "--format"?`,
+		"--format dot":             "--format must be one of",
+		"graph --format sarif":     "dot, json, mermaid, text",
+		"--fail-on never":          "--fail-on must be one of",
+		"--enable mock-in-plan":    `unknown rule "mock-in-plan"`,
+		"rules null-ouput":         `did you mean "null-output"?`,
+		"--terragrunt-version new": "not a Terragrunt version",
+		"--source-map x":           "needs URL=DIR",
+		"nowhere":                  "nowhere: no such file or directory",
+		"grpah":                    `did you mean "graph"?`,
+		"modules":                  "there is no terragrunt.hcl in or below modules",
+		"explain prod":             "prod is not a unit",
+		"graph --fix":              "--fix does not go with tglint graph",
+		"completion csh":           "bash, zsh, fish",
+		"--config none.hcl":        "cannot read the settings in none.hcl",
+		"--config key.hcl":         `key.hcl:2: unknown setting "exclued"; did you mean "exclude"?`,
+		"--config rule.hcl":        `rule.hcl:3: unknown rule "unknown-ouptut"; did you mean "unknown-output"?`,
+		"--config level.hcl":       `did you mean "error"?`,
+		"--config future.hcl":      "reads settings of version 1",
+		"--baseline none.json":     "there is no baseline none.json",
+		"--baseline future.json":   "it has version 2",
+		"--baseline cut.json":      "line 3",
+		"--baseline wide.json":     "UTF-16",
+	} {
+		if got := run(dir, line); got.status != 2 || got.stdout != "" || strings.Count(got.stderr, "\n") != 1 || !strings.Contains(got.stderr, want) {
+			t.Errorf("tglint %s: %+v, want one line with %q", line, got, want)
+		}
+	}
+}
+
+func TestColor(t *testing.T) {
+	dir := fixture(t, "dns-child-zones")
+	colored := func(terminal bool, noColor, line string) bool {
+		return strings.Contains(runWith(app{workDir: dir, stdoutIsTerminal: terminal, env: testtree.Env(map[string]string{"NO_COLOR": noColor})}, line).stdout, "\x1b[")
+	}
+	testtree.Equal(t, [5]bool{colored(true, "", ""), colored(true, "1", ""), colored(false, "", ""), colored(false, "1", "--color always"), colored(true, "", "--color never")},
+		[5]bool{true, false, false, true, false})
+}
+
+type failingWriter struct{ fail func() error }
+
+func (w failingWriter) Write([]byte) (int, error) { return 0, w.fail() }
+
+func TestOutputThatFails(t *testing.T) {
+	dir := fixture(t, "dns-child-zones")
+	writingTo := func(fail func() error) outcome { return runWith(app{workDir: dir, stdout: failingWriter{fail}}, "") }
+	testtree.Equal(t, writingTo(func() error { return syscall.EPIPE }), outcome{status: 1})
+	testtree.Equal(t, writingTo(func() error { return syscall.ENOSPC }).status, 2)
+}
+
+func TestPanicInOneUnitComesAfterTheOtherFindings(t *testing.T) {
+	dir := testtree.New(t, testtree.Case(t, "dns-child-zones"), testtree.Files{"other/terragrunt.hcl": `inputs = { a = get_env("BOOM") }`})
+	got := runWith(app{workDir: dir, env: func(name string) (string, bool) {
+		if name == "BOOM" {
+			panic("boom")
+		}
+		return "", false
+	}}, "")
+	testtree.Equal(t, got.status, 2)
+	testtree.Contains(t, got.stdout, "run-cmd-too-early")
+	testtree.Contains(t, got.stderr, "bug in tglint", "other: boom")
+	testtree.Lacks(t, got.stderr, "goroutine")
+}
+
+func TestOutputDoesNotDependOnCores(t *testing.T) {
+	dir := testtree.New(t)
+	testtree.Write(t, dir, testtree.Load(t, testtree.Project("fixtures", "cases")))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	want := run(dir, "--format json").stdout + run(dir, "graph").stdout
+	testtree.Contains(t, want, "unknown-output")
+	for _, cores := range []int{2, 8} {
+		runtime.GOMAXPROCS(cores)
+		testtree.Equal(t, run(dir, "--format json").stdout+run(dir, "graph").stdout == want, true)
+	}
+}
+
+func TestUnsavedBuffer(t *testing.T) {
+	dir := fixture(t, "mock-plan-validate-only")
+	lint := func(path, text string) string {
+		return runWith(app{workDir: dir, stdin: strings.NewReader(text)}, "-f short --stdin-filename "+path).stdout
+	}
+	testtree.Contains(t, lint("parent/main.tf", `output "renamed" { value = 1 }`), "child/terragrunt.hcl:12:7: error[unknown-output]")
+	testtree.Contains(t, lint("new/unit/terragrunt.hcl", `dependency "p" { config_path = "../parent" }`), "new/unit/terragrunt.hcl:1:32: error[dependency-not-found]")
+	testtree.Equal(t, lint("child/terragrunt.hcl", ""), "")
+}
+
+func TestFixKeepsModesAndSymlinks(t *testing.T) {
+	dir := fixture(t, "dns-child-zones")
+	link, target := filepath.Join(dir, "prod/dns-child/terragrunt.hcl"), filepath.Join(dir, "child.hcl")
+	testtree.Must(t, os.Rename(link, target))
+	testtree.Must(t, os.Symlink("../../child.hcl", link))
+	testtree.Must(t, os.Chmod(target, 0o640))
+	before := testtree.Read(t, target)
+
+	diff := run(dir, "--diff")
+	testtree.Contains(t, diff.stdout, "+++ b/child.hcl", `+dependency "dns_parent" {`)
+	testtree.Equal(t, diff.status, 1)
+	testtree.Equal(t, testtree.Read(t, target), before)
+
+	testtree.Equal(t, run(dir, "--fix").status, 0)
+	info, err := os.Stat(target)
+	testtree.Must(t, err)
+	testtree.Equal(t, info.Mode().Perm(), 0o640)
+	_, err = os.Readlink(link)
+	testtree.Must(t, err)
+	testtree.Equal(t, run(dir, "--fix").stderr, "")
+}
+
+// screen is a terminal that tells when it has been written to.
+type screen struct {
+	strings.Builder
+	once    sync.Once
+	written chan struct{}
+}
+
+func (s *screen) Write(text []byte) (int, error) {
+	if bytes.Contains(text, []byte("3 of 7")) {
+		s.once.Do(func() { close(s.written) })
+	}
+	return s.Builder.Write(text)
+}
+
+func TestProgress(t *testing.T) {
+	quick := &screen{}
+	startProgress(quick, time.Hour).stop()
+	testtree.Equal(t, quick.String(), "")
+
+	slow := &screen{written: make(chan struct{})}
+	p := startProgress(slow, 0)
+	p.update(3, 7)
+	<-slow.written
+	p.stop()
+	testtree.Equal(t, strings.HasSuffix(slow.String(), "3 of 7\r\x1b[K"), true)
+}

@@ -1,0 +1,6 @@
+# .pre-commit-config.yaml
+repos:
+  - repo: https://github.com/OWNER/tglint
+    rev: REVISION
+    hooks:
+      - id: tglint

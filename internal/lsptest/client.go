@@ -1,0 +1,180 @@
+// Package lsptest is a client for tests and benchmarks of the language server.
+package lsptest
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"tglint/internal/lint"
+	"tglint/internal/lsp"
+	"tglint/internal/source"
+	"tglint/internal/testtree"
+)
+
+// Position is a place in a document.
+type Position struct {
+	Line      int `json:"line"`
+	Character int `json:"character"`
+}
+
+// Diagnostic is what tests look at in one.
+type Diagnostic struct {
+	Range              struct{ Start, End Position }
+	Code, Message      string
+	RelatedInformation []json.RawMessage
+}
+
+type message struct {
+	ID            *int
+	Method        string
+	Result, Error json.RawMessage
+	Params        struct {
+		URI         string
+		Version     int
+		Diagnostics []Diagnostic
+	}
+}
+
+// Client talks to a server in the same process.
+type Client struct {
+	// Diagnostics is what an editor would show, by path within the tree.
+	Diagnostics map[string][]Diagnostic
+
+	t        testing.TB
+	dir      string
+	to       io.Writer
+	messages chan message
+	texts    map[string]string
+	versions map[string]int
+	sent     int
+}
+
+// Start serves a tree until the test ends.
+func Start(t testing.TB, dir string) *Client {
+	t.Helper()
+	serverIn, to := io.Pipe()
+	from, serverOut := io.Pipe()
+	c := &Client{
+		Diagnostics: map[string][]Diagnostic{}, t: t, dir: dir, to: to,
+		messages: make(chan message, 10_000), texts: map[string]string{}, versions: map[string]int{},
+	}
+	clean := make(chan bool)
+	go func() {
+		ok := lsp.Serve(serverIn, serverOut, lint.Options{Env: testtree.Env(nil)}, "test")
+		_ = serverOut.Close()
+		clean <- ok
+	}()
+	go func() {
+		defer close(c.messages)
+		for reader := bufio.NewReader(from); ; {
+			var m message
+			if (jsonrpc2.VSCodeObjectCodec{}).ReadObject(reader, &m) != nil {
+				return
+			}
+			c.messages <- m
+		}
+	}()
+	t.Cleanup(func() {
+		c.Request("shutdown", "null")
+		c.Notify("exit", "null")
+		testtree.Equal(t, <-clean, true)
+		_ = to.Close()
+	})
+	c.Request("initialize", fmt.Sprintf(`{"rootUri": %q}`, c.URI(".")))
+	return c
+}
+
+// URI names a file of the tree.
+func (c *Client) URI(path string) string {
+	return (&url.URL{Scheme: "file", Path: source.Join(c.dir, path)}).String()
+}
+
+// Raw sends bytes as they are.
+func (c *Client) Raw(text string) {
+	_, err := io.WriteString(c.to, text)
+	testtree.Must(c.t, err)
+}
+
+// Send frames a message.
+func (c *Client) Send(body string) {
+	c.Raw(fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body))
+}
+
+// Notify sends a notification.
+func (c *Client) Notify(method, params string) {
+	c.Send(fmt.Sprintf(`{"jsonrpc": "2.0", "method": %q, "params": %s}`, method, params))
+}
+
+func (c *Client) next() message {
+	m, open := <-c.messages
+	if !open {
+		c.t.Fatal("the server has stopped")
+	}
+	if parsed, err := url.Parse(m.Params.URI); err == nil && m.Method == "textDocument/publishDiagnostics" {
+		c.Diagnostics[source.Relative(c.dir, filepath.FromSlash(parsed.Path))] = m.Params.Diagnostics
+	}
+	return m
+}
+
+// Request returns the result, or the error, as JSON.
+func (c *Client) Request(method, params string) string {
+	c.sent++
+	c.Send(fmt.Sprintf(`{"jsonrpc": "2.0", "id": %d, "method": %q, "params": %s}`, c.sent, method, params))
+	for {
+		if m := c.next(); m.ID != nil && *m.ID == c.sent {
+			return string(m.Result) + string(m.Error)
+		}
+	}
+}
+
+// Type opens or changes a document, without waiting for the server.
+func (c *Client) Type(path, text string) {
+	quoted, _ := json.Marshal(text)
+	c.sent++
+	document := fmt.Sprintf(`"uri": %q, "version": %d`, c.URI(path), c.sent)
+	if _, open := c.texts[path]; open {
+		c.Notify("textDocument/didChange", fmt.Sprintf(`{"textDocument": {%s}, "contentChanges": [{"text": %s}]}`, document, quoted))
+	} else {
+		c.Notify("textDocument/didOpen", fmt.Sprintf(`{"textDocument": {%s, "text": %s}}`, document, quoted))
+	}
+	c.texts[path], c.versions[path] = text, c.sent
+}
+
+// Edit is Type, and then waits for the diagnostics of that version, which the server sends last.
+func (c *Client) Edit(path, text string) {
+	c.Type(path, text)
+	c.Until(func(version int) bool { return version == c.versions[path] })
+}
+
+// Until takes in messages until done, which is given the version in the latest, is satisfied.
+func (c *Client) Until(done func(version int) bool) {
+	for m := c.next(); !done(m.Params.Version); {
+		m = c.next()
+	}
+}
+
+// Close closes a document.
+func (c *Client) Close(path string) {
+	delete(c.texts, path)
+	c.Notify("textDocument/didClose", fmt.Sprintf(`{"textDocument": {"uri": %q}}`, c.URI(path)))
+}
+
+// At asks about the place just after the first occurrence of some text.
+func (c *Client) At(method, path, after string) string {
+	before, _, found := strings.Cut(c.texts[path], after)
+	if !found {
+		c.t.Fatalf("%q is not in %s", after, path)
+	}
+	lines := strings.Split(before+after, "\n")
+	at, _ := json.Marshal(Position{len(lines) - 1, len(utf16.Encode([]rune(lines[len(lines)-1])))})
+	return c.Request("textDocument/"+method, fmt.Sprintf(`{"textDocument": {"uri": %q}, "position": %s, "range": {"start": %[2]s, "end": %[2]s}}`, c.URI(path), at))
+}
