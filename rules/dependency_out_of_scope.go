@@ -16,7 +16,7 @@ var dependencyOutOfScope = &Rule{
 		finds: "`dependency` is used where Terragrunt does not offer it.",
 		why: "Outputs exist in `inputs`, `generate`, hooks and `extra_arguments`. Everything that decides the graph is " +
 			"evaluated before them: `locals`, even inside `try`, other `dependency` blocks, `terraform.source`, stack files, " +
-			"and from 0.96.1 on `remote_state`.",
+			"and from 0.96.1 to 1.0.7 `remote_state`.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -57,7 +57,8 @@ func checkDependencyOutOfScope(p *pass) {
 			f.Help = "pass the producer's path in values, and declare the dependency block in the unit"
 		case "remote_state":
 			f.Help = "write the backend with a generate block, or name it without outputs"
-			f.Notes = []string{fmt.Sprintf("this worked before Terragrunt %s", release.RemoteStateInDiscovery)}
+			f.Notes = []string{fmt.Sprintf("this works before Terragrunt %s and from %s on; if you use such a release, name it with --terragrunt-version",
+				release.RemoteStateInDiscovery, release.RemoteStateSeesDependency)}
 		}
 		p.report(n, f)
 	}

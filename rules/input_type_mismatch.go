@@ -54,8 +54,8 @@ func checkInputTypeMismatch(p *pass) {
 			continue
 		}
 		value, producer := eval.Unknown(eval.Flow{}), label{}
-		if real := p.Real(r.link, r.Path); real.Presence == firstapply.Present {
-			value, producer = real.Value, label{Span: real.Output.Span, Message: real.Value.Describe()}
+		if actual := p.Real(r.link, r.Path); actual.Presence == firstapply.Present {
+			value, producer = actual.Value, label{Span: actual.Output.Span, Message: actual.Value.Describe()}
 		}
 		bad, found := findMisfit(r, value)
 		if !found {

@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/firstapply"
+	"tglint/internal/release"
 	"tglint/internal/unit"
 )
 
@@ -16,7 +17,8 @@ var invalidConfig = &Rule{
 		finds: "A file that Terragrunt would load cannot be parsed, or is wrong whatever the environment.",
 		why: "This covers syntax, unknown arguments, undefined locals and expressions that fail on constants. A file that " +
 			"tglint refuses, because it is unreadable or past a limit, is reported here too, so that the run does not look " +
-			"clean. Other units are still checked.",
+			"clean. Other units are still " +
+			"checked. A setting that newer releases refuse, such as `skip`, is a warning unless the tree names its release.",
 		bad: `
 # app/terragrunt.hcl
 locals {
@@ -41,10 +43,14 @@ inputs = {
 }
 
 func checkInvalidConfig(p *pass) {
-	for n, fault := range p.faults(unit.Unparsable, unit.Refused, unit.Malformed, unit.Invalid) {
+	for n, fault := range p.faults(unit.Unparsable, unit.Refused, unit.Malformed, unit.Retired, unit.Invalid) {
 		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject}
 		if fault.Kind == unit.Refused {
 			f.Message, f.Key = "not checked: "+fault.Detail, diag.RefusedKey
+		}
+		// A tree that uses the setting and names no release is likely run with an old one.
+		if fault.Kind == unit.Retired && n.Version == release.Latest {
+			f.Severity = diag.Warning
 		}
 		p.report(n, f)
 	}

@@ -50,7 +50,7 @@ func checkMockTypeMismatch(p *pass) {
 			continue
 		}
 		f := diag.Finding{At: label{Span: l.MockSpan(r.Path[0])}, Key: r.Name()}
-		mock, real := l.Mock(r.Path), p.Real(l, r.Path)
+		mock, actual := l.Mock(r.Path), p.Real(l, r.Path)
 		name, read := strings.Join(r.Path, "."), label{Span: r.Span, Message: "read here"}
 		switch {
 		case l.Mocks.Shape() != eval.Mapping:
@@ -58,14 +58,14 @@ func checkMockTypeMismatch(p *pass) {
 			f.Related, f.Help, f.Key = []label{read}, fmt.Sprintf("write mock_outputs = { %s = … }", r.Path[0]), "dependency."+l.Label
 		case mock.Presence != firstapply.Present:
 			continue
-		case real.Presence == firstapply.Present && shapesDiffer(mock.Value, real.Value):
-			f.Message = fmt.Sprintf("the mock for %q is %s, but the real output is %s", name, mock.Value.Describe(), real.Value.Describe())
-			f.Related = []label{{Span: l.MocksSpan, Message: "the mocks"}, {Span: real.Output.Span, Message: real.Value.Describe()}, read}
-			f.Help = "make the mock " + real.Value.Describe()
+		case actual.Presence == firstapply.Present && shapesDiffer(mock.Value, actual.Value):
+			f.Message = fmt.Sprintf("the mock for %q is %s, but the real output is %s", name, mock.Value.Describe(), actual.Value.Describe())
+			f.Related = []label{{Span: l.MocksSpan, Message: "the mocks"}, {Span: actual.Output.Span, Message: actual.Value.Describe()}, read}
+			f.Help = "make the mock " + actual.Value.Describe()
 		default:
 			bad, found := findMisfit(r, mock.Value)
 			// Where the real output fits no better, the variable or the input is at fault.
-			if _, alsoReal := findMisfit(r, real.Value); !found || real.Presence == firstapply.Present && alsoReal {
+			if _, alsoReal := findMisfit(r, actual.Value); !found || actual.Presence == firstapply.Present && alsoReal {
 				continue
 			}
 			f.Message = fmt.Sprintf("the mock for %q is %s, which does not fit variable %q", name, mock.Value.Describe(), bad.variable.Name)

@@ -20,11 +20,11 @@ func (p *pass) alwaysMocked(r outputRead) (cause label, always bool) {
 	if l.Supply != firstapply.RealOutputs || l.Merge == "" {
 		return l.CauseLabel(), l.Supply == firstapply.OnlyMocks
 	}
-	real := p.Real(l, r.Path)
-	if real.Presence < firstapply.Absent || l.MergeFills(real, r.Path) != firstapply.Present {
+	actual := p.Real(l, r.Path)
+	if actual.Presence < firstapply.Absent || l.MergeFills(actual, r.Path) != firstapply.Present {
 		return label{}, false
 	}
-	return label{Span: l.MergeSpan, Message: "the producer has no " + r.Path[real.Depth] + ", so the merge takes the mock"}, true
+	return label{Span: l.MergeSpan, Message: "the producer has no " + r.Path[actual.Depth] + ", so the merge takes the mock"}, true
 }
 
 // mockedReads yields, for each block, the first read that puts a mock into a setting when a command finds no state.

@@ -65,14 +65,14 @@ func checkNullOutput(p *pass) {
 		if l.Supply != firstapply.RealOutputs && !allNull || !r.mustSucceed() || !l.Certain() || r.node.Excluded != nil {
 			continue
 		}
-		real := p.Real(l, r.Path)
-		if real.Presence != firstapply.NullOutput || !r.lacks(real) || l.MergeFills(real, r.Path) != firstapply.Absent {
+		actual := p.Real(l, r.Path)
+		if actual.Presence != firstapply.NullOutput || !r.lacks(actual) || l.MergeFills(actual, r.Path) != firstapply.Absent {
 			continue
 		}
 		p.report(r.node, diag.Finding{
-			Message: fmt.Sprintf("output %q of %s is null, so it is missing from the state", real.Output.Name, real.Producer.Name),
+			Message: fmt.Sprintf("output %q of %s is null, so it is missing from the state", actual.Output.Name, actual.Producer.Name),
 			At:      label{Span: r.Span, Message: "fails on every apply"},
-			Related: []label{{Span: real.Output.Span, Message: "null for the inputs of " + real.Producer.Name}},
+			Related: []label{{Span: actual.Output.Span, Message: "null for the inputs of " + actual.Producer.Name}},
 			Help:    fmt.Sprintf("write try(%s, null)", r.Name()),
 			Key:     r.Name(),
 		})

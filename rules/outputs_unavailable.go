@@ -6,6 +6,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/firstapply"
+	"tglint/internal/unit"
 )
 
 var outputsUnavailable = &Rule{
@@ -46,50 +47,27 @@ inputs = {
 }
 
 func checkOutputsUnavailable(p *pass) {
-	firstReads := map[*link]outputRead{}
-	explained := map[*link]bool{}
+	failingReads := map[*link]outputRead{}
+	// A read of a null output has a finding of its own, which says more.
+	readsNull := map[*link]bool{}
 	for r := range p.reads {
-		l := r.link
-		if l.Supply < firstapply.OnlyMocks {
-			continue
+		switch l := r.link; {
+		case l.Supply < firstapply.OnlyMocks:
+		case r.Guard != nil:
+			p.reportEndlessFallback(r)
+		case r.mustSucceed() && (l.Supply != firstapply.OnlyMocks || r.lacks(l.Mock(r.Path))):
+			if _, seen := failingReads[l]; !seen {
+				failingReads[l] = r
+			}
+			readsNull[l] = readsNull[l] || l.Supply == firstapply.FetchFails && l.Cause == firstapply.ProducerSilent && p.Real(l, r.Path).Presence == firstapply.NullOutput
 		}
-		if l.Cause == firstapply.Skipped && l.Supply == firstapply.NoOutputs && r.Guard != nil && !r.Maybe && len(r.Uses) > 0 && l.SkipOutputs.Literal {
-			p.report(r.node, diag.Finding{
-				Severity: diag.Info,
-				Message:  fmt.Sprintf("dependency %q never has outputs on apply, so %s always takes its fallback", l.Label, setting(r.Uses)),
-				At:       l.CauseLabel(), Related: chain(r.Uses, "never gets the real value"), Help: unavailableHelp[l.Cause], Key: "dependency." + l.Label + " -> fallback",
-			})
-		}
-		fails := r.mustSucceed() && (l.Supply != firstapply.OnlyMocks || r.lacks(l.Mock(r.Path)))
-		if _, seen := firstReads[l]; fails && !seen {
-			firstReads[l] = r
-		}
-		explained[l] = explained[l] || fails && l.Supply == firstapply.FetchFails && l.Cause == firstapply.ProducerSilent && p.Real(l, r.Path).Presence == firstapply.NullOutput
 	}
 	for n, l := range p.links {
-		r, isRead := firstReads[l]
-		caught := l.Borrowed && (l.Reach.Guard != nil || l.Reach.Maybe)
-		if !isRead && (l.Supply != firstapply.FetchFails || caught) || !l.Certain() || explained[l] || n.Excluded != nil {
-			continue
+		r, isRead := failingReads[l]
+		mayBeCaught := l.Borrowed && (l.Reach.Guard != nil || l.Reach.Maybe)
+		if (isRead || l.Supply == firstapply.FetchFails && !mayBeCaught) && l.Certain() && !readsNull[l] && n.Excluded == nil {
+			p.report(n, unavailableFinding(n, l, r.OutputRead))
 		}
-		f := diag.Finding{
-			Message: fmt.Sprintf("dependency %q never has outputs on apply, so %s fails", l.Label, n.Name),
-			At:      l.CauseLabel(),
-			Help:    unavailableHelp[l.Cause],
-			Key:     "dependency." + l.Label,
-		}
-		if l.Cause == firstapply.ProducerExcluded {
-			f.At, f.Related = label{Span: l.Target.Span, Message: "has no state to read"}, []label{f.At}
-		}
-		if l.Supply == firstapply.OnlyMocks {
-			f.Related = append(f.Related, label{Span: l.MocksSpan, Message: "these are all there is, and lack " + strings.Join(r.Path, ".")})
-		} else if l.HasMocks() {
-			f.Related = append(f.Related, label{Span: l.Allowed.Span, Message: "keeps the mocks from apply"})
-		}
-		if isRead {
-			f.Related = append(f.Related, label{Span: r.Span, Message: "needed here"})
-		}
-		p.report(n, f)
 	}
 	for h := range p.hidden(firstapply.Misdirected) {
 		f := hazard(h, "finds no state, however often the producer is applied")
@@ -97,6 +75,42 @@ func checkOutputsUnavailable(p *pass) {
 		f.Related, f.Help, f.Remedy = append(f.Related, chain(h.Uses, "never gets the real value")...), dependencyHelp(h), useDependency(h)
 		p.report(h.Consumer, f)
 	}
+}
+
+// A guard behind a computed skip_outputs, or behind enabled, is the usual way to make a dependency optional.
+func (p *pass) reportEndlessFallback(r outputRead) {
+	if l := r.link; l.Cause == firstapply.Skipped && l.Supply == firstapply.NoOutputs && l.SkipOutputs.Literal && !r.Maybe && len(r.Uses) > 0 {
+		p.report(r.node, diag.Finding{
+			Severity: diag.Info,
+			Message:  fmt.Sprintf("dependency %q never has outputs on apply, so %s always takes its fallback", l.Label, setting(r.Uses)),
+			At:       l.CauseLabel(),
+			Related:  chain(r.Uses, "never gets the real value"),
+			Help:     unavailableHelp[l.Cause],
+			Key:      "dependency." + l.Label + " -> fallback",
+		})
+	}
+}
+
+// unavailableFinding describes a block that fails its unit, at a read if one is given.
+func unavailableFinding(n *node, l *link, read *unit.OutputRead) diag.Finding {
+	f := diag.Finding{
+		Message: fmt.Sprintf("dependency %q never has outputs on apply, so %s fails", l.Label, n.Name),
+		At:      l.CauseLabel(),
+		Help:    unavailableHelp[l.Cause],
+		Key:     "dependency." + l.Label,
+	}
+	if l.Cause == firstapply.ProducerExcluded {
+		f.At, f.Related = label{Span: l.Target.Span, Message: "has no state to read"}, []label{f.At}
+	}
+	if l.Supply == firstapply.OnlyMocks {
+		f.Related = append(f.Related, label{Span: l.MocksSpan, Message: "these are all there is, and lack " + strings.Join(read.Path, ".")})
+	} else if l.HasMocks() {
+		f.Related = append(f.Related, label{Span: l.Allowed.Span, Message: "keeps the mocks from apply"})
+	}
+	if read != nil {
+		f.Related = append(f.Related, label{Span: read.Span, Message: "needed here"})
+	}
+	return f
 }
 
 var unavailableHelp = map[firstapply.Cause]string{

@@ -42,7 +42,7 @@ inputs = {
 
 func checkUnknownDependency(p *pass) {
 	for n, fault := range p.faults(unit.UnknownLabel, unit.UnknownField) {
-		if fault.Guarded && p.declaredForAnother(n, fault) {
+		if fault.Guarded && p.declaredForAnother(n, fault) || fault.Kind == unit.UnknownLabel && p.MayBePlacedElsewhere(n) {
 			continue
 		}
 		f := diag.Finding{At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: "dependency." + fault.Subject}

@@ -48,10 +48,10 @@ func checkUnknownOutput(p *pass) {
 		if r.link.Supply != firstapply.RealOutputs || r.Maybe || !r.link.Certain() {
 			continue
 		}
-		real := p.Real(r.link, r.Path)
+		actual := p.Real(r.link, r.Path)
 		// A guarded look into a map that the producer computes is a question, not a claim.
-		asks := r.Guard != nil && real.Nested && !(real.Output.Literal && real.Depth == 1)
-		if r.lacks(real) && real.Presence == firstapply.Absent && !asks && r.link.MergeFills(real, r.Path) == firstapply.Absent {
+		asks := r.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1)
+		if r.lacks(actual) && actual.Presence == firstapply.Absent && !asks && r.link.MergeFills(actual, r.Path) == firstapply.Absent {
 			misses = append(misses, r)
 		}
 	}
@@ -75,17 +75,17 @@ func (p *pass) guardedReadsThatMayWork(misses []outputRead) map[diag.Span]bool {
 	return mayWork
 }
 
-func unknownOutputFinding(r outputRead, real firstapply.Lookup) diag.Finding {
-	key, offered := r.Path[real.Depth], real.Offered()
+func unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag.Finding {
+	key, offered := r.Path[actual.Depth], actual.Offered()
 	f := diag.Finding{At: label{Span: r.Span, Message: "fails once the producer is applied"}, Key: r.Name()}
 	switch {
-	case real.Producer == nil:
+	case actual.Producer == nil:
 		f.Message = fmt.Sprintf("the stack of dependency %q has no unit %q", r.link.Label, key)
-	case real.Nested:
-		f.Message = fmt.Sprintf("output %q of %s has no attribute %q", strings.Join(r.Path[:real.Depth], "."), real.Producer.Name, key)
-		f.Related = []label{{Span: real.Output.Span, Message: "the output"}}
+	case actual.Nested:
+		f.Message = fmt.Sprintf("output %q of %s has no attribute %q", strings.Join(r.Path[:actual.Depth], "."), actual.Producer.Name, key)
+		f.Related = []label{{Span: actual.Output.Span, Message: "the output"}}
 	default:
-		f.Message = fmt.Sprintf("%s has no output %q", real.Producer.Name, key)
+		f.Message = fmt.Sprintf("%s has no output %q", actual.Producer.Name, key)
 	}
 	if r.link.HasMocks() && r.link.Mock(r.Path).Presence == firstapply.Present {
 		f.Related = append(f.Related, label{Span: r.link.MockSpan(r.Path[0]), Message: "this mock hides it from plans on a fresh tree"})
@@ -94,7 +94,7 @@ func unknownOutputFinding(r outputRead, real firstapply.Lookup) diag.Finding {
 		f.At.Message, f.Related = "never exists", append(f.Related, chain(r.Uses, "gets the fallback on every apply")...)
 	}
 	switch near := diag.Nearest(key, offered); {
-	case real.Value.OwnFlow().Has(eval.Secret) || len(offered) == 0:
+	case actual.Value.OwnFlow().Has(eval.Secret) || len(offered) == 0:
 		f.Help = "declare it in the producer's module"
 	case near != "":
 		f.Help = fmt.Sprintf("did you mean %q?", near)

@@ -41,11 +41,17 @@ func either(a, b Value) Value {
 	return Unknown(flow)
 }
 
+func neverUnify(a, b cty.Type) bool {
+	if a.IsPrimitiveType() && b.IsPrimitiveType() {
+		return a != b && a != cty.String && b != cty.String
+	}
+	return ShapeOf(a) != ShapeOf(b) && a != cty.DynamicPseudoType && b != cty.DynamicPseudoType
+}
+
 // unify converts the chosen branch to the type that it shares with the other.
 func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) Value {
 	mine, theirs := chosen.Raw.Type(), other.Raw.Type()
-	a, b := ShapeOf(mine), ShapeOf(theirs)
-	if a != b && a != AnyShape && b != AnyShape || a == Primitive && b == Primitive && mine != theirs && mine != cty.String && theirs != cty.String {
+	if neverUnify(mine, theirs) {
 		return ev.Fail(at, FlowOf(chosen, other), fmt.Sprintf("the results of a conditional must be of one type, not %s and %s", mine.FriendlyName(), theirs.FriendlyName()))
 	}
 	if !chosen.Raw.IsKnown() && mine.IsPrimitiveType() && theirs == cty.String {

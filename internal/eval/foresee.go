@@ -89,7 +89,7 @@ func foreseeFormat(args []cty.Value) string {
 			}
 			bytes += width
 		}
-		if strings.Contains("bdoxXeEfgG", verb[3]) && foreseeNumbers(args[1:]) != "" {
+		if strings.ContainsAny(verb[3], "bdoxXeEfgG") && foreseeNumbers(args[1:]) != "" {
 			return hugeNumber
 		}
 		if strings.Contains(verb[0], "[") {

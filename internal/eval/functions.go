@@ -123,7 +123,7 @@ var structural = map[string]func(*Evaluator, Call) Value{
 }
 
 // volatile functions give another result on each run, or are not worth their cost offline.
-var volatile = setOf("bcrypt", "defaults", "pathexpand", "plantimestamp", "rsadecrypt", "timestamp", "uuid")
+var volatile = setOf("bcrypt", "defaults", "plantimestamp", "rsadecrypt", "timestamp", "uuid")
 
 // unifying functions find one type for all elements, in quadratic time.
 var unifying = setOf("alltrue", "anytrue", "chunklist", "coalesce", "compact", "distinct", "join", "matchkeys",

@@ -115,11 +115,11 @@ func walk(v eval.Value, path []string, depth int) Lookup {
 }
 
 // MergeFills says whether an apply takes a mock for what the real outputs lack.
-func (l *Link) MergeFills(real Lookup, path []string) Presence {
-	if l.Merge == "" || l.LacksMocks() || l.Allowed.Forbid("apply") || real.Depth > 0 && l.Merge == "shallow" {
+func (l *Link) MergeFills(actual Lookup, path []string) Presence {
+	if l.Merge == "" || l.LacksMocks() || l.Allowed.Forbid("apply") || actual.Depth > 0 && l.Merge == "shallow" {
 		return Absent
 	}
-	mock := l.Mock(path[:real.Depth+1]).Presence
+	mock := l.Mock(path[:actual.Depth+1]).Presence
 	if mock == Present && (l.Merge == eval.Hole || !l.Allowed.Permit("apply")) {
 		return Undecided
 	}

@@ -93,12 +93,8 @@ func (t *Tree) follow(n *Node, lost Lost, needed bool) destination {
 	}
 	// Older releases accept any config file as a dependency.
 	tolerated := lost.Found == source.File && !n.Version.Has(release.EdgesMatchDirectories)
-	if to.bad && len(t.Stacks) > 0 && t.loader.InCatalogFolder(n.Dir) {
-		_, placed := t.loader.Stacks().PlacedBy(n.Dir)
-		tolerated = tolerated || !placed // Some stack that is not here may give it its neighbours.
-	}
 	switch {
-	case to.bad && needed && !tolerated && !lost.Target.Flow.Has(eval.Assumed):
+	case to.bad && needed && !tolerated && !t.MayBePlacedElsewhere(n) && !lost.Target.Flow.Has(eval.Assumed):
 		n.Lost = append(n.Lost, lost)
 	case to.dir == "" && needed:
 		to.bad = false

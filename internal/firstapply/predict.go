@@ -183,11 +183,11 @@ func (a apply) comesEmpty(link *Link) bool {
 
 // Outputs returns what a link gives once its producer is applied.
 func (t *Tree) Outputs(link *Link) eval.Value {
-	real := t.outputsOf(link.Producer, link.stack)
+	actual := t.outputsOf(link.Producer, link.stack)
 	if !link.HasMocks() || !link.Allowed.Permit("apply") || link.Merge == "" {
-		return real
+		return actual
 	}
-	return fill(real, link.Mocks.Flagged(eval.Mock), link.Merge == "deep_map_only")
+	return fill(actual, link.Mocks.Flagged(eval.Mock), link.Merge == "deep_map_only")
 }
 
 func (t *Tree) outputsOf(producer *Node, stack string) eval.Value {
@@ -212,11 +212,11 @@ func (t *Tree) outputsOf(producer *Node, stack string) eval.Value {
 }
 
 // fill adds the mocks for which the real outputs have no key.
-func fill(real, mocks eval.Value, deep bool) eval.Value {
-	if !real.Raw.IsKnown() || real.Shape() != eval.Mapping || mocks.Shape() != eval.Mapping {
-		return real
+func fill(actual, mocks eval.Value, deep bool) eval.Value {
+	if !actual.Raw.IsKnown() || actual.Shape() != eval.Mapping || mocks.Shape() != eval.Mapping {
+		return actual
 	}
-	merged := real.Attributes()
+	merged := actual.Attributes()
 	for name, mock := range mocks.Attributes() {
 		if have, exists := merged[name]; !exists {
 			merged[name] = mock

@@ -158,6 +158,13 @@ func (t *Tree) roleByPlace(n *Node, stackRoles map[string]Role) Role {
 	return Deployed
 }
 
+// MayBePlacedElsewhere reports whether a unit lies in a catalog, where a stack that
+// cannot be seen may give it its neighbours and its dependency blocks.
+func (t *Tree) MayBePlacedElsewhere(n *Node) bool {
+	_, placed := t.loader.Stacks().PlacedBy(n.Dir)
+	return len(t.Stacks) > 0 && !placed && t.loader.InCatalogFolder(n.Dir)
+}
+
 func (n *Node) hasNoCode() bool { return n.Module != nil && n.Module.Empty && !n.Partial }
 
 func (t *Tree) hasUnitsBelow(i int) bool {

@@ -65,14 +65,6 @@ func (r *rewriter) render(expr hclsyntax.Expression) piece {
 	return p
 }
 
-func (r *rewriter) operand(expr hclsyntax.Expression) string {
-	p := r.render(expr)
-	if p.form == loose {
-		return "(" + p.text + ")"
-	}
-	return p.text
-}
-
 func (r *rewriter) rewrite(expr hclsyntax.Expression) piece {
 	if r.steps++; r.steps > maxSteps {
 		r.failed = true
@@ -178,13 +170,11 @@ func (r *rewriter) withChildren(expr hclsyntax.Expression) piece {
 		if !r.hangsOnCall(child) {
 			continue
 		}
-		at, text := child.Range(), ""
-		if formOf(expr) == loose {
-			text = r.operand(child)
-		} else {
-			text = r.render(child).text
+		at, p := child.Range(), r.render(child)
+		if formOf(expr) == loose && p.form == loose {
+			p.text = "(" + p.text + ")"
 		}
-		edits = append(edits, edit{at.Start.Byte, at.End.Byte, text})
+		edits = append(edits, edit{at.Start.Byte, at.End.Byte, p.text})
 	}
 	at := expr.Range()
 	text, ok := splice(r.Content, at.Start.Byte, at.End.Byte, edits)

@@ -75,11 +75,12 @@ func heredocs(tokens hclsyntax.Tokens) map[int]int {
 	ends := map[int]int{}
 	depth, start := 0, 0
 	for _, token := range tokens {
-		if token.Type == hclsyntax.TokenOHeredoc {
+		switch token.Type {
+		case hclsyntax.TokenOHeredoc:
 			if depth++; depth == 1 {
 				start = token.Range.Start.Line
 			}
-		} else if token.Type == hclsyntax.TokenCHeredoc {
+		case hclsyntax.TokenCHeredoc:
 			depth--
 			ends[start] = token.Range.Start.Line
 		}

@@ -27,6 +27,7 @@ type Result struct {
 	// Crashes describe bugs in tglint.
 	Crashes []string
 
+	fs       *source.FS
 	selected map[string]bool
 	// raw holds one finding for each unit at fault in all of the loaded tree, before anything is hidden.
 	raw []diag.Finding
@@ -61,7 +62,7 @@ func (s *Session) check(tree *firstapply.Tree) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Tree: tree, selected: selected, Units: make([]*firstapply.Node, 0, len(selected))}
+	r := &Result{Tree: tree, fs: s.fs, selected: selected, Units: make([]*firstapply.Node, 0, len(selected))}
 	for _, n := range tree.Nodes {
 		if selected[n.Dir] {
 			r.Units = append(r.Units, n)

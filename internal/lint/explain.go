@@ -39,11 +39,12 @@ func (e *Explanation) Remarks() []string {
 	if !e.First.Inputs.Raw.IsKnown() {
 		remarks = append(remarks, "There may be more inputs: part of them cannot be evaluated here.")
 	}
-	if e.Stuck {
+	switch {
+	case e.Stuck:
 		remarks = append(remarks, "Terragrunt stops while it builds the graph, so a second run gets no further.")
-	} else if e.Second.Fails() {
+	case e.Second.Fails():
 		remarks = append(remarks, "Terragrunt fails on this unit on every apply, so no input arrives.")
-	} else if e.First.Fails() {
+	case e.First.Fails():
 		remarks = append(remarks, "Terragrunt fails on this unit on the first apply, so no input arrives then.")
 	}
 	return remarks

@@ -1,8 +1,10 @@
 package lint
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -57,7 +59,11 @@ func (r *Result) Undecided() []diag.Undecided {
 }
 
 func (r *Result) describeGap(n *firstapply.Node) string {
-	gap := n.Module.Gap
+	gap := *n.Module.Gap
+	// Mostly it is the ref alone that comes from the environment. A URL that a config spells out is no secret.
+	if gap.Secret && gap.Subject != "" && !slices.ContainsFunc(n.Sources, func(path string) bool { return r.spellsOut(path, gap.Subject) }) {
+		gap.Subject = diag.Masked
+	}
 	switch {
 	case gap.Reason == diag.RemoteModule:
 		return "the module is remote; --source-map " + unit.ShowURL(gap.Subject) + "=DIR would settle its outputs"
@@ -65,4 +71,12 @@ func (r *Result) describeGap(n *firstapply.Node) string {
 		return strings.TrimSpace(gap.Subject + " " + gap.Detail)
 	}
 	return r.Tree.Relative(gap.Subject) + " " + gap.Detail
+}
+
+func (r *Result) spellsOut(path, text string) bool {
+	if filepath.Ext(path) != ".hcl" {
+		return false
+	}
+	content, _ := r.fs.Read(path)
+	return bytes.Contains(content, []byte(text))
 }

@@ -17,12 +17,12 @@ func (s *server) define(params documentParams) []location {
 func (c *cursor) definition() (diag.Span, bool) {
 	tree := c.workspace.result.Tree
 	if link, path := c.link(); link != nil {
-		real := tree.Real(link, path)
+		actual := tree.Real(link, path)
 		switch {
 		case c.step == 1 || len(path) == 0:
 			return link.Header, true
-		case real.Output != nil:
-			return real.Output.Span, true
+		case actual.Output != nil:
+			return actual.Output.Span, true
 		case link.MockSpan(path[0]) != link.MocksSpan:
 			return link.MockSpan(path[0]), true
 		}

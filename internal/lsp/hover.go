@@ -30,8 +30,8 @@ func (s *server) hover(params documentParams) *hoverResult {
 	}
 	sources := firstapply.SourcesOf(first, second)
 	if link, path := c.link(); link != nil && tree.Real(link, path).Output != nil {
-		real := tree.Real(link, path)
-		sources = append(sources, diag.Label{Span: real.Output.Span, Message: "an output of " + real.Producer.Name})
+		actual := tree.Real(link, path)
+		sources = append(sources, diag.Label{Span: actual.Output.Span, Message: "an output of " + actual.Producer.Name})
 	}
 	for _, from := range sources[:min(len(sources), 8)] {
 		lines = append(lines, fmt.Sprintf("from:         %s (%s:%d)", from.Message, session.Name(from.Span.Filename), from.Span.Start.Line))

@@ -1,8 +1,10 @@
 package module
 
 import (
+	"bytes"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -75,7 +77,7 @@ func (l *Loader) generatedFile(g Generated) *file {
 		l.generated.Clear()
 	}
 	return l.generated.Get(g, func() *file {
-		f := parseFile(g.Name, g.Name, []byte(g.Contents))
+		f := parseFile(g.Name, g.Name, withoutUnknownLines(g.Contents))
 		f.path, f.generated = "", g.Span
 		for _, v := range f.variables {
 			v.Span = g.Span
@@ -86,6 +88,28 @@ func (l *Loader) generatedFile(g Generated) *file {
 			}
 		}
 		return f
+	})
+}
+
+var (
+	openBlock   = regexp.MustCompile(`(?s)(?:^|\n)[ \t]*(?:provider|terraform)\b[^\n]*\{[ \t]*\r?\n.*?\n\}`)
+	unknownLine = regexp.MustCompile(`(?m)^[ \t]*(?:` + eval.Hole + `[ \t]*)+`)
+)
+
+// withoutUnknownLines lets generated code parse when a provider or terraform block holds
+// settings that are not known. Whatever they are, they declare no output or variable.
+func withoutUnknownLines(contents string) []byte {
+	if !strings.Contains(contents, eval.Hole) {
+		return []byte(contents)
+	}
+	return openBlock.ReplaceAllFunc([]byte(contents), func(block []byte) []byte {
+		// A brace that closes early would put the unknown line outside the block.
+		for _, line := range unknownLine.FindAllIndex(block, -1) {
+			if before := block[:line[0]]; bytes.Count(before, []byte("{")) <= bytes.Count(before, []byte("}")) {
+				return block
+			}
+		}
+		return unknownLine.ReplaceAll(block, nil)
 	})
 }
 

@@ -39,6 +39,8 @@ type Gap struct {
 	Reason diag.Reason
 	// Subject is the URL, path or file concerned.
 	Subject, Detail string
+	// Secret is set if the subject may hold a value from the environment.
+	Secret bool
 }
 
 // Output is one output block, evaluated against the unit's inputs.
@@ -192,9 +194,7 @@ func (l *Loader) sourceFiles(m *Module, request *Request) []*file {
 		}
 		gap.Detail = "holds no .tf files"
 	}
-	if request.SourceIsSecret {
-		gap.Subject = diag.Masked
-	}
+	gap.Secret = request.SourceIsSecret
 	m.gap(gap)
 	return files
 }

@@ -1,4 +1,4 @@
-//go:build real
+//go:build real || bench
 
 package realtools
 
@@ -126,8 +126,8 @@ func (tg *Terragrunt) Got() string {
 			Outputs map[string]struct{ Value string }
 		}
 		content, _ := os.ReadFile(path)
-		if filepath.Ext(path) != ".tfstate" || json.Unmarshal(content, &state) != nil {
-			return nil
+		if filepath.Ext(path) == ".tfstate" {
+			_ = json.Unmarshal(content, &state) // An empty file is an empty state.
 		}
 		if output, has := state.Outputs["got"]; has {
 			if got = output.Value; strings.Contains(strings.TrimPrefix(path, tg.Dir), "/child") {

@@ -1,4 +1,4 @@
-//go:build real
+//go:build real || bench
 
 // Package realtools runs the outside programs that tglint's tests are checked against.
 // tools/install puts them in place.

@@ -44,8 +44,10 @@ var (
 	ReadConfigIsolated = Change{1, 0, 1}
 	// ExposedIncludeMayFail: discovery goes on when an exposed include cannot be evaluated (createTerragruntEvalContext).
 	ExposedIncludeMayFail = Change{1, 0, 1}
+	// RemoteStateSeesDependency: discovery has a placeholder for `dependency` in remote_state (PartialParseConfig).
+	RemoteStateSeesDependency = Change{1, 0, 8}
 	// SourceRefusesDependency: `dependency` in terraform.source fails even under try (TerraformSourceReferencesDependencyError).
-	SourceRefusesDependency = Change{1, 1, 3}
+	SourceRefusesDependency = Change{1, 1, 1}
 )
 
 // Has reports whether v shows a behaviour.
@@ -81,11 +83,10 @@ func Parse(text string) (Version, error) {
 	}
 	v := Version{open, open, open}
 	for i, part := range match[1:] {
-		n, err := strconv.Atoi(part)
-		if err != nil {
+		if part == "" || part == "x" {
 			break
 		}
-		v[i] = n
+		v[i], _ = strconv.Atoi(part) // The pattern lets only a few digits through.
 	}
 	return v, nil
 }

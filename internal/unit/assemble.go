@@ -104,7 +104,7 @@ func (v view) loadModule() {
 	u.Module = v.modules.Load(v.ev, request)
 	u.Writes = append(u.Writes, u.Module.Writes...)
 	u.Sources = append(u.Sources, u.Module.Files...)
-	u.ModuleDirs = append(u.Module.Dirs, v.fs.Target(u.Dir))
+	u.ModuleDirs = slices.Concat(u.Module.Dirs, []string{v.fs.Target(u.Dir)})
 	u.Module.Files, u.Module.Dirs = nil, nil
 	for _, refusal := range u.Module.Refused {
 		v.refused(eval.Problem{Span: refusal.Span, Message: refusal.Message})

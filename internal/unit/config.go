@@ -208,7 +208,7 @@ func (c *config) evaluateAll() {
 				l.attribute(a, at)
 			}
 			if slices.Contains(retired, a.Name) && c.Unit.Version.Has(release.SkipRemoved) {
-				c.fault(Fault{Kind: Malformed, Span: a.NameRange, Subject: a.Name, Detail: retiredMessage(a.Name)})
+				c.fault(Fault{Kind: Retired, Span: a.NameRange, Subject: a.Name, Detail: retiredMessage(a.Name)})
 			}
 		}
 	}

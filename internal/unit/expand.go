@@ -82,12 +82,16 @@ func (r *run) placeMembers(depth int) {
 	}
 	for _, p := range c.members() {
 		host := r.stackAt(p.stack)
+		if p.block.Block("expansion") != nil {
+			r.stacks.Open[u.Dir] = true
+			continue
+		}
 		host.placedValues(p)
 		if host.own.readSwitch(p.block.Attribute("enabled"), inStack, true).Is(false) {
 			continue
 		}
 		dir, known := host.destination(p.block, u.Dir)
-		if !known || p.block.Block("expansion") != nil {
+		if !known {
 			r.stacks.Open[u.Dir] = true
 			continue
 		}
@@ -127,13 +131,12 @@ func (c *config) members() []placement {
 // locateMember finds a source beside the generated stack file, as 1.0 does, or else beside its original, as 1.1 does.
 func (c *config) locateMember(block *parser.Block, stackDir string) string {
 	written := c.own.attribute(block.Attribute("source"), inStack)
-	remote := false
 	for _, base := range []string{stackDir, cmp.Or(c.stacks.placements[stackDir].from, stackDir)} {
 		place := c.modules.Locate(base, written.Sketch())
-		if remote = place.Remote; place.Dir != "" && c.fs.MayEnter(place.Dir) && (c.fs.IsUnit(place.Dir) || c.fs.IsStack(place.Dir)) {
+		if place.Dir != "" && c.fs.MayEnter(place.Dir) && (c.fs.IsUnit(place.Dir) || c.fs.IsStack(place.Dir)) {
 			return c.fs.Target(place.Dir)
 		}
-		if remote && place.Dir == "" {
+		if place.Remote && place.Dir == "" {
 			c.undecided(diag.RemoteStack, "a stack takes units from "+written.Shown(ShowURL(place.URL)))
 			return ""
 		}

@@ -32,6 +32,8 @@ func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 		return s.getEnv(call), true
 	case "get_terraform_command":
 		return eval.String("apply").Flagged(eval.Varies), true
+	case "pathexpand":
+		return s.pathExpand(call), true
 	case "get_platform":
 		return eval.String(runtime.GOOS).Flagged(eval.Varies), true
 	case "get_terragrunt_source_cli_flag":
@@ -76,6 +78,18 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 		return eval.String(call.Args[1].Sketch()).With(flow.Join(call.Args[1].Flow())).Flagged(eval.Assumed)
 	}
 	return unknownText(s.ev.Lack(call.Span, flow, diag.UnsetEnv, call.Args[0].Shown(name)+" is not set"))
+}
+
+func (s *scope) pathExpand(call eval.Call) eval.Value {
+	if len(call.Args) != 1 {
+		return s.ev.Fail(call.Span, eval.Flow{}, "pathexpand takes one argument")
+	}
+	rest, inHome := strings.CutPrefix(call.Args[0].Sketch(), "~")
+	if !inHome {
+		return call.Args[0]
+	}
+	home := s.getEnv(eval.Call{Args: []eval.Value{eval.String("HOME"), eval.String("~")}})
+	return eval.String(home.Sketch() + rest).With(eval.FlowOf(home, call.Args[0]))
 }
 
 func (s *scope) pathFunction(call eval.Call) (eval.Value, bool) {

@@ -74,7 +74,7 @@ func (s *scope) offersDependency() bool {
 		return false
 	case s.kind == readConfig || s.place >= inInputs:
 		return true
-	case s.place == inRemoteState && !s.place.inDiscovery(version):
+	case s.place == inRemoteState && (!s.place.inDiscovery(version) || version.SurelyHas(release.RemoteStateSeesDependency)):
 		return true
 	}
 	// A guard gets these two through discovery, and they are evaluated again for the run.

@@ -41,7 +41,7 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 		if !strings.Contains(c.Prints, eval.Hole) && !c.Fails && c.UnknownFlag == "" {
 			return eval.String(c.Prints).With(c.Flow).Flagged(eval.Varies)
 		}
-		name := eval.Unknown(c.Flow).Shown(strings.ReplaceAll(filepath.Base(argv[0]), eval.Hole, "…"))
+		name := call.Args[len(call.Args)-len(argv)].Shown(strings.ReplaceAll(filepath.Base(argv[0]), eval.Hole, "…"))
 		return unknownText(s.ev.Defer(call.Span, c.Flow, diag.Command, "the output of "+name+" is not known"))
 	}
 	if c.UnknownFlag != "" {

@@ -64,7 +64,7 @@ func (e *Evaluation) Local(file, name string) (eval.Value, diag.Span, bool) {
 	if e.root != nil {
 		for _, l := range e.root.layers {
 			if a := l.doc.locals[name]; a != nil && l.doc.path == file {
-				return e.root.run.ev.Bounded(l.memos[a].value, a.NameRange), a.NameRange, l.memos[a].done
+				return e.root.ev.Bounded(l.memos[a].value, a.NameRange), a.NameRange, l.memos[a].done
 			}
 		}
 	}

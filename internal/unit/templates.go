@@ -35,7 +35,7 @@ func (d dataScope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.V
 	return ev.Fail(d.call, d.variables.OwnFlow(), fmt.Sprintf("the file needs a variable named %q, which this call does not give", reference.RootName())), len(reference)
 }
 
-func (d dataScope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
+func (d dataScope) Call(_ *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 	if call.Name == "templatefile" || call.Name == "read_tfvars_file" {
 		return eval.Unknown(call.Flow()), true
 	}

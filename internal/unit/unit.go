@@ -180,6 +180,8 @@ const (
 	Refused
 	// Malformed configs parse but break Terragrunt's schema.
 	Malformed
+	// Retired settings were dropped in some release.
+	Retired
 	DuplicateLabel
 	OutOfScope
 	// The kinds from here on depend on the unit's place.
