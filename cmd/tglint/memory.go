@@ -7,10 +7,12 @@ import (
 	"runtime/metrics"
 )
 
-// Most of what a run allocates is syntax trees that die at once. Letting the heap
-// grow by a fixed headroom, rather than double, spares small trees any collection
-// and keeps large ones from needing twice their size.
-const headroom = 64 << 20
+// Most of what a run allocates is syntax trees that die at once, so collections are worth
+// putting off. The heap may grow by minHeadroom plus twice what is live, while it stays within budget.
+const (
+	minHeadroom = 64 << 20
+	budget      = 260 << 20
+)
 
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
@@ -21,8 +23,9 @@ func tuneCollector() {
 // retune runs after each collection.
 func retune(struct{}) {
 	const smallestHeap = 4 << 20 // Go scales this floor by the percentage too.
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(75, int(100*headroom/max(live[0].Value.Uint64(), smallestHeap))))
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(float64(sample[0].Value.Uint64()), smallestHeap)
+	debug.SetGCPercent(max(75, int(100*min(minHeadroom+2*live, budget-live)/live)))
 	runtime.AddCleanup(new(*byte), retune, struct{}{})
 }

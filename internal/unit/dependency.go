@@ -134,7 +134,8 @@ func (l *layer) readDependency(block *parser.Block) *Dependency {
 		d.Target = l.target(l.attribute(a, inDependency), a.Expr.Range())
 	}
 	if a := block.Attribute("mock_outputs"); a != nil {
-		d.Mocks, d.MocksSpan, d.MocksHeader = l.ev.Bounded(l.attribute(a, inDependency), a.NameRange), a.NameRange, block.Header
+		d.Mocks = l.shared.Intern(l.ev.Bounded(l.attribute(a, inDependency), a.NameRange))
+		d.MocksSpan, d.MocksHeader = a.NameRange, block.Header
 		if object, ok := a.Expr.(*hclsyntax.ObjectConsExpr); ok {
 			for _, item := range object.Items {
 				name, _ := eval.LiteralKey(item.KeyExpr)
