@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"tglint/internal/diag"
 	"tglint/internal/firstapply"
+	"tglint/internal/unit"
 )
 
 var mockAlwaysApplied = &Rule{
@@ -44,12 +46,19 @@ inputs = {
 }
 
 func checkMockAlwaysApplied(p *pass) {
-	reported := map[*link]bool{}
+	var deployed, dropped []outputRead
 	for r := range p.reads {
-		cause, always := p.alwaysMocked(r)
-		if !always || r.Maybe || len(r.Uses) == 0 || !r.link.Certain() || r.node.Excluded != nil {
-			continue
+		switch _, always := p.alwaysMocked(r); {
+		case !always || r.Maybe || len(r.Uses) == 0 || !r.link.Certain() || r.node.Excluded != nil:
+		case slices.ContainsFunc(r.Uses, func(use unit.Use) bool { return !isDropped(r.node, use) }):
+			deployed = append(deployed, r)
+		default:
+			dropped = append(dropped, r)
 		}
+	}
+	reported := map[*link]bool{}
+	for i, r := range slices.Concat(deployed, dropped) {
+		cause, _ := p.alwaysMocked(r)
 		l, mock := r.link, r.link.Mock(r.Path)
 		if mock.Presence != firstapply.Present || reported[l] || r.node.IsFetched(mock.Value) {
 			continue
@@ -64,6 +73,9 @@ func checkMockAlwaysApplied(p *pass) {
 		}
 		if reported[l] = l.Supply == firstapply.OnlyMocks; !reported[l] {
 			f.Key = r.Name()
+		}
+		if i >= len(deployed) {
+			f.Severity, f.Notes = diag.Warning, []string{"the module has no such variable yet, so Terraform drops the mock"}
 		}
 		// The line to change is the consumer's.
 		if l.Cause == firstapply.ProducerExcluded || l.Cause == firstapply.NoCause {

@@ -10,9 +10,10 @@ var provisionerTeleportBastion = &Rule{
 	check:    checkProvisionerTeleportBastion,
 	page: page{
 		finds: "A provisioner's bastion is on port 3023, that of a Teleport proxy.",
-		why: "Terraform is reported to retry such a connection until it times out (gravitational/teleport#2662 and #2543). " +
-			"Whether it does depends on the Teleport version. If yours is affected, forward a local port with `tsh ssh -L` " +
-			"and connect to that, or run the commands through `tsh ssh` in a `local-exec` provisioner.",
+		why: "Terraform is reported to retry such a connection until it times out (gravitational/teleport#2662). Whether it " +
+			"does depends on the Teleport version: older proxies cannot act as an SSH jump host (gravitational/teleport#2543). " +
+			"If yours is affected, forward a local port with `tsh ssh -L` and connect to that, or run the commands through " +
+			"`tsh ssh` in a `local-exec` provisioner.",
 		bad: `
 # app/main.tf
 resource "terraform_data" "node" {

@@ -56,7 +56,7 @@ func checkUnknownInput(p *pass) {
 	wanted := map[[2]string]bool{}
 	for r := range p.reads {
 		for _, use := range r.Uses {
-			if use.Place != unit.InInput || use.Name == "" || r.Implicit || mayDeclare(r.node, use.Name) {
+			if r.Implicit || !isDropped(r.node, use) {
 				continue
 			}
 			key := [2]string{use.Span.Filename, use.Name}
@@ -84,6 +84,11 @@ func unknownInputFinding(r outputRead, use unit.Use) diag.Finding {
 		f.Help = fmt.Sprintf("did you mean %q?", near)
 	}
 	return f
+}
+
+// isDropped reports whether a value goes to an input that the unit's module surely lacks.
+func isDropped(n *node, use unit.Use) bool {
+	return use.Place == unit.InInput && use.Name != "" && !mayDeclare(n, use.Name)
 }
 
 func mayDeclare(n *node, variable string) bool {
