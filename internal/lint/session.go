@@ -6,9 +6,6 @@ package lint
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -54,6 +51,8 @@ type Session struct {
 	options  Options
 	Settings *settings.Settings
 	baseline []baseline.Entry
+	// setup holds the settings and the baseline as they were read, by path.
+	setup map[string][]byte
 	// roots are the repositories that the paths lie in.
 	roots       []string
 	dirs, files []string
@@ -74,7 +73,7 @@ type Session struct {
 // Open reads the settings and checks the paths. It loads no unit yet.
 func Open(options Options) (*Session, error) {
 	options.WorkDir = source.Canonical(options.WorkDir)
-	s := &Session{options: options}
+	s := &Session{options: options, setup: map[string][]byte{}}
 	if err := s.readSettings(); err != nil {
 		return nil, err
 	}
@@ -121,47 +120,6 @@ func (s *Session) Read(path string) ([]byte, error) { return s.fs.Read(path) }
 func (s *Session) List(dir string) []source.Entry {
 	entries, _ := s.fs.List(dir)
 	return entries
-}
-
-func (s *Session) readSettings() error {
-	path := settings.Find(s.options.WorkDir)
-	if s.options.Config != "" {
-		path = source.Join(s.options.WorkDir, s.options.Config)
-	}
-	if s.Settings = (&settings.Settings{}); path == "" {
-		return nil
-	}
-	content, err := source.ReadFile(path)
-	if err != nil {
-		return fmt.Errorf("cannot read the settings in %s: %w", s.Name(path), err)
-	}
-	s.Settings, err = settings.Parse(path, content)
-	return err
-}
-
-// BaselinePath returns the baseline in use, or "".
-func (s *Session) BaselinePath() string {
-	if s.options.Baseline != "" {
-		return s.absolute(s.options.Baseline)
-	}
-	return s.Settings.Baseline
-}
-
-func (s *Session) readBaseline() error {
-	path := s.BaselinePath()
-	if path == "" || s.options.IgnoreBaseline {
-		return nil
-	}
-	content, err := source.ReadFile(path)
-	if err == nil {
-		s.baseline, err = baseline.Parse(content)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no baseline %s; --write-baseline makes one", s.Name(path))
-	} else if err != nil {
-		return fmt.Errorf("cannot read the baseline %s: %w", s.Name(path), err)
-	}
-	return nil
 }
 
 // sortPaths tells directories from files, and finds the trees that they lie in.

@@ -10,7 +10,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/firstapply"
-	"tglint/internal/unit"
+	"tglint/internal/module"
 )
 
 // Undecided lists what could not be settled about the selected units and their producers.
@@ -66,7 +66,7 @@ func (r *Result) describeGap(n *firstapply.Node) string {
 	}
 	switch {
 	case gap.Reason == diag.RemoteModule:
-		return "the module is remote; --source-map " + unit.ShowURL(gap.Subject) + "=DIR would settle its outputs"
+		return "the module is remote; --source-map " + module.ShowURL(gap.Subject) + "=DIR would settle its outputs"
 	case gap.Subject == "" || gap.Subject == diag.Masked:
 		return strings.TrimSpace(gap.Subject + " " + gap.Detail)
 	}

@@ -218,8 +218,7 @@ func TestServerAgreesWithAFreshRun(t *testing.T) {
 				_ = os.Remove(filepath.Join(dir, path))
 				c.Notify("workspace/didChangeWatchedFiles", "{}")
 			case random.IntN(5) == 0 || path == ".tglint.hcl":
-				// The size differs too, for file systems whose clocks are coarse.
-				disk[path] = text + strings.Repeat("\n", step)
+				disk[path] = text
 				testtree.Write(t, dir, testtree.Files{path: disk[path]})
 				c.Notify("workspace/didChangeWatchedFiles", "{}")
 			default:

@@ -1,14 +1,12 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 
 	"tglint/internal/firstapply"
 	"tglint/internal/lint"
-	"tglint/internal/settings"
 	"tglint/internal/source"
 )
 
@@ -21,8 +19,6 @@ type workspace struct {
 	result  *lint.Result
 	// stale is set until the diagnostics for the latest change are out.
 	stale bool
-	// setup is the content of the settings and the baseline that the session was opened with.
-	setup string
 	// published holds a digest of what the editor shows for each file.
 	published map[string]string
 }
@@ -51,20 +47,7 @@ func (s *server) open(w *workspace) {
 		options.Overlay[path] = doc.text
 	}
 	w.session, w.fault = lint.Open(options)
-	w.result, w.stale, w.setup = nil, true, s.readSetup(w)
-}
-
-func (s *server) readSetup(w *workspace) string {
-	paths := []string{cmp.Or(s.options.Config, settings.Find(w.dir))}
-	if w.session != nil {
-		paths = append(paths, w.session.BaselinePath())
-	}
-	setup := ""
-	for _, path := range paths {
-		content, _ := source.ReadFile(source.Join(w.dir, path))
-		setup += path + "\x00" + string(content)
-	}
-	return setup
+	w.result, w.stale = nil, true
 }
 
 // refresh notices changes on disk.
@@ -73,7 +56,7 @@ func (s *server) refresh() {
 		if fault := w.fault; w.session == nil {
 			s.open(w)
 			w.stale = w.fault == nil || w.fault.Error() != fault.Error()
-		} else if s.readSetup(w) != w.setup {
+		} else if w.session.SetupChanged() {
 			s.open(w)
 		} else if w.session.Refresh() {
 			w.result, w.stale = nil, true

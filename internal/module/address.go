@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"encoding/base64"
 	"net/url"
@@ -37,7 +38,7 @@ type Place struct {
 	// Dir is "" if the files cannot be found offline.
 	Dir    string
 	Remote bool
-	// URL is the part of a remote source that a source map matches.
+	// URL is the part of a remote source that a source map matches, less any credentials.
 	URL string
 }
 
@@ -47,11 +48,12 @@ func (l *Loader) Locate(dir, text string) Place {
 	if local, ok := strings.CutPrefix(a.url, "file://"); ok {
 		a.url = local
 	}
-	place := Place{Remote: remotePattern.MatchString(a.url), URL: a.url}
-	if strings.Contains(a.url+a.subdir, eval.Hole) {
+	place := Place{Remote: remotePattern.MatchString(a.url), URL: withoutCredentials(a.url)}
+	if strings.Contains(place.URL+a.subdir, eval.Hole) {
 		return place
 	}
-	if mapped, ok := l.SourceMap[a.url]; ok {
+	// Terragrunt matches credentials too. A linter is not given them, so the bare URL serves as well.
+	if mapped := cmp.Or(l.SourceMap[a.url], l.SourceMap[place.URL]); mapped != "" {
 		if a.subdir == "" {
 			a.subdir = strings.TrimSuffix(path.Base(a.url), path.Ext(a.url))
 		}
@@ -63,6 +65,18 @@ func (l *Loader) Locate(dir, text string) Place {
 	}
 	return place
 }
+
+func withoutCredentials(url string) string {
+	if scheme, rest, ok := strings.Cut(url, "://"); ok {
+		if user, host, hasUser := strings.Cut(rest, "@"); hasUser && user != "git" && !strings.Contains(user, "/") {
+			return scheme + "://" + host
+		}
+	}
+	return url
+}
+
+// ShowURL makes the URL of a Place fit for a message.
+func ShowURL(url string) string { return strings.ReplaceAll(url, eval.Hole, "…") }
 
 const versionFile = ".terragrunt-source-version"
 

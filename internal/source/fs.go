@@ -82,6 +82,7 @@ func (f *FS) read(target string, kind Kind) ([]byte, error) {
 func (f *FS) readDisk(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
+		f.remember(path, stamp{}) // A checkout removes a file and writes it anew.
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
@@ -89,7 +90,7 @@ func (f *FS) readDisk(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.remember(path, info)
+	f.remember(path, stampOf(info))
 	if info.Size() > limit.DataBytes {
 		return nil, ErrTooLarge
 	}

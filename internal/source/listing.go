@@ -155,7 +155,7 @@ func (l *listing) add(relative string, kind Kind) {
 func (f *FS) readDir(dir string) ([]Entry, error) {
 	if f.stamps != nil {
 		if info, err := os.Stat(dir); err == nil {
-			f.remember(dir, info)
+			f.remember(dir, stampOf(info))
 		}
 	}
 	found, err := os.ReadDir(dir)

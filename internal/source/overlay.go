@@ -1,11 +1,8 @@
 package source
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"time"
 )
 
 // SetOverlay makes a file read as content, or as on disk again if content is nil.
@@ -57,53 +54,4 @@ func (f *FS) forgetBelow(dir string) {
 			f.forgetBelow(filepath.Join(dir, entry.Name))
 		}
 	}
-}
-
-type stamp struct {
-	modified time.Time
-	size     int64
-	isDir    bool
-}
-
-func stampOf(info fs.FileInfo) stamp { return stamp{info.ModTime(), info.Size(), info.IsDir()} }
-
-// Watch makes the FS remember what it reads, for Changes.
-func (f *FS) Watch() { f.stamps = map[string]stamp{} }
-
-// remember keeps the earliest stamp, so a second read cannot hide a change from the first reader.
-func (f *FS) remember(path string, info fs.FileInfo) {
-	if f.stamps == nil || info.IsDir() && !f.mayRead(path) {
-		return
-	}
-	f.stampsMu.Lock()
-	defer f.stampsMu.Unlock()
-	if _, known := f.stamps[path]; !known {
-		f.stamps[path] = stampOf(info)
-	}
-}
-
-// Changes returns the files that changed on disk since they were read, and
-// whether any directory gained or lost an entry.
-func (f *FS) Changes() (files []string, reshaped bool) {
-	for path, old := range f.stamps {
-		info, err := os.Stat(path)
-		switch {
-		case err != nil:
-			return nil, true
-		case stampOf(info) == old:
-			continue
-		case old.isDir:
-			reshaped = reshaped || f.entriesChanged(path)
-		default:
-			files = append(files, path)
-		}
-		f.stamps[path] = stampOf(info)
-	}
-	return files, reshaped
-}
-
-// Editors save through temporary files, which touches a directory without changing it.
-func (f *FS) entriesChanged(dir string) bool {
-	now, err := f.readDir(dir)
-	return err != nil || !slices.Equal(now, f.list(dir).entries)
 }

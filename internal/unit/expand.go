@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/module"
 	"tglint/parser"
 )
 
@@ -137,22 +137,12 @@ func (c *config) locateMember(block *parser.Block, stackDir string) string {
 			return c.fs.Target(place.Dir)
 		}
 		if place.Remote && place.Dir == "" {
-			c.undecided(diag.RemoteStack, "a stack takes units from "+written.Shown(ShowURL(place.URL)))
+			c.undecided(diag.RemoteStack, "a stack takes units from "+written.Shown(module.ShowURL(place.URL)))
 			return ""
 		}
 	}
 	c.undecided(diag.MissingFile, fmt.Sprintf("the source of %s %q is not to be found", block.Type, block.Label()))
 	return ""
-}
-
-// ShowURL makes a source fit for a message: no credentials, and a mark for what is unknown.
-func ShowURL(url string) string {
-	if scheme, rest, ok := strings.Cut(url, "://"); ok {
-		if user, host, hasUser := strings.Cut(rest, "@"); hasUser && user != "git" && !strings.Contains(user, "/") {
-			url = scheme + "://" + host
-		}
-	}
-	return strings.ReplaceAll(url, eval.Hole, "…")
 }
 
 func (r *run) mayPlace(p placement, depth int) bool {

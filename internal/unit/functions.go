@@ -77,6 +77,8 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 	if len(call.Args) == 2 {
 		return eval.String(call.Args[1].Sketch()).With(flow.Join(call.Args[1].Flow())).Flagged(eval.Assumed)
 	}
+	// What is not set holds no secret.
+	flow = call.Args[0].Flow().Join(eval.Flow{Flags: eval.Varies})
 	return unknownText(s.ev.Lack(call.Span, flow, diag.UnsetEnv, call.Args[0].Shown(name)+" is not set"))
 }
 
