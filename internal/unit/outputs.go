@@ -30,7 +30,13 @@ func (s *scope) dependency(reference hcl.Traversal) (eval.Value, int) {
 	case d == nil && (partial || s.alone):
 		return eval.Unknown(eval.Flow{Flags: eval.Assumed}), all
 	case d == nil:
-		s.faultIfLive(Fault{Kind: UnknownLabel, Span: at, Subject: label, Detail: diag.Nearest(label, sortedKeys(set.byLabel)), Related: s.callers()})
+		fault := Fault{Kind: UnknownLabel, Span: at, Subject: label, Detail: diag.Nearest(label, sortedKeys(set.byLabel)), Related: s.callers()}
+		for block := range s.doc.blocks("dependency") {
+			if block.Label() == label && s.strategy == "no_merge" {
+				fault.Related = append(fault.Related, diag.Label{Span: block.Header, Message: "dropped, because this file is included with no_merge"})
+			}
+		}
+		s.faultIfLive(fault)
 		return s.reported(at), all
 	}
 	d.Referenced = true
