@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tglint/internal/diag"
+	"tglint/internal/limit"
 	"tglint/internal/lint"
 	"tglint/internal/testtree"
 )
@@ -24,6 +25,15 @@ func grow(first, step string, n int) string {
 	return text.String() + "}\n"
 }
 
+// backwardChain makes the first local need all the others.
+func backwardChain(n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "  l%05d = local.l%05d\n", i, i+1)
+	}
+	return fmt.Sprintf("locals {\n%s  l%05d = 1\n}\n", text.String(), n)
+}
+
 func input(expr string) string { return "inputs = { v = " + expr + " }\n" }
 
 func yamlBomb() string {
@@ -36,44 +46,45 @@ func yamlBomb() string {
 
 // hostile maps a name to a config, and to part of the message that it must get.
 var hostile = map[string][2]string{
-	"brackets":          {input(nest("[", "", "]", 100_000)), "limit of 500 levels"},
-	"unclosed brackets": {input(strings.Repeat("(", 100_000)), "limit of 500 levels"},
-	"templates":         {input(nest(`"${`, "1", `}"`, 70_000)), "limit of 500 levels"},
-	"blocks":            {nest("a {\n", "", "}\n", 200_000), "limit of 500 levels"},
-	"directives":        {input(`"` + nest("%{if true}", "", "%{endif}", 9_000) + `"`), "limit of 500 levels"},
-	"negations":         {input(strings.Repeat("!", 300_000) + "true"), "operators than the limit"},
-	"sums":              {input(strings.Repeat("1+", 500_000) + "1"), "operators than the limit"},
-	"sums over lines":   {input("{ for x in [] : x => " + strings.Repeat("1+\n", 500_000) + "1 }"), "operators than the limit"},
-	"conditionals":      {input(strings.Repeat("a?1:", 400_000) + "1"), "operators than the limit"},
-	"splats":            {input("a" + strings.Repeat("[*]", 200_000)), "operators than the limit"},
-	"file size":         {input("[" + strings.Repeat("1,", 1_100_000) + "]"), "limit of 2 MiB"},
-	"heredoc":           {input("<<E\n" + strings.Repeat("line\n", 50_000) + "E\n"), "pieces than the limit"},
-	"dollars":           {input(`"` + strings.Repeat("$ ", 50_000) + `"`), "pieces than the limit"},
-	"unclosed comments": {strings.Repeat("/* ", 300_000), "no */ after"},
-	"doubled string":    {grow(`"xx"`, `"${P}${P}"`, 40), "limit of 16 MiB"},
-	"replace":           {grow(`"xxxxxxxx"`, `replace(P, "x", P)`, 8), "limit of 16 MiB"},
-	"join":              {grow(`"xxxxxxxx"`, `join(P, range(1000))`, 8), "limit of 16 MiB"},
-	"doubled list":      {grow(`[1]`, `concat(P, P)`, 40), "limit of"},
-	"shared parts":      {grow(`[1]`, `[P, P]`, 60) + input("local.l60 == local.l59"), "more parts than the limit"},
-	"shared types":      {grow(`[1]`, `[P, P]`, 60) + input("jsonencode(true ? null : local.l60)"), "more parts than the limit"},
-	"deep value":        {grow(`1`, `[P]`, 2000) + input("jsonencode(local.l2000)"), "limit of 500 levels"},
-	"loops":             {input(nest("[for x in range(100) : ", "1", "]", 6)), "more steps than the limit"},
-	"setproduct":        {input("setproduct(" + strings.Repeat("range(10), ", 9) + ")"), "more parts than the limit"},
-	"format":            {input(`format("%999999999s", "")`), "wider than the limit"},
-	"indent":            {input(`indent(9e9, "a\nb")`), "limit of 16 MiB"},
-	"YAML aliases":      {input(yamlBomb()), "more parts than the limit"},
-	"deep YAML":         {input(`yamldecode("` + nest("[", "", "]", 20_000) + `")`), "limit of 500 levels"},
-	"deep JSON":         {input(`jsondecode("` + nest("[", "", "]", 20_000) + `")`), "limit of 500 levels"},
-	"large exponent":    {input(`"x${1e1000000}"`), "limit of 1000 digits"},
-	"small exponent":    {input(`1e-100000 == 1.5`), "limit of 1000 digits"},
-	"exponent in text":  {input(`"1e600000000" + 1`), "limit of 1000 digits"},
-	"exponent in JSON":  {input(`"x${jsondecode("1e60000000")}"`), "limit of 1000 digits"},
-	"squares":           {grow(`10`, `P * P`, 40), "limit of 1000 digits"},
-	"long number":       {input(strings.Repeat("9", 1_000_000)), "limit of 1000 digits"},
-	"read cycle":        {input(`read_terragrunt_config("terragrunt.hcl")`), "without end"},
-	"long script":       {input(`run_cmd("sh", "-c", "` + strings.Repeat("(", 300_000) + `")`), "limit of 256 KiB"},
-	"negative indent":   {input(`indent(-1, "a\nb")`), "indent() fails"},
-	"UTF-16":            {"\xff\xfei\x00n\x00", "UTF-16"},
+	"brackets":           {input(nest("[", "", "]", 100_000)), "limit of 500 levels"},
+	"unclosed brackets":  {input(strings.Repeat("(", 100_000)), "limit of 500 levels"},
+	"templates":          {input(nest(`"${`, "1", `}"`, 70_000)), "limit of 500 levels"},
+	"blocks":             {nest("a {\n", "", "}\n", 200_000), "limit of 500 levels"},
+	"directives":         {input(`"` + nest("%{if true}", "", "%{endif}", 9_000) + `"`), "limit of 500 levels"},
+	"negations":          {input(strings.Repeat("!", 300_000) + "true"), "operators than the limit"},
+	"sums":               {input(strings.Repeat("1+", 500_000) + "1"), "operators than the limit"},
+	"sums over lines":    {input("{ for x in [] : x => " + strings.Repeat("1+\n", 500_000) + "1 }"), "operators than the limit"},
+	"conditionals":       {input(strings.Repeat("a?1:", 400_000) + "1"), "operators than the limit"},
+	"splats":             {input("a" + strings.Repeat("[*]", 200_000)), "operators than the limit"},
+	"file size":          {input("[" + strings.Repeat("1,", 1_100_000) + "]"), "limit of 2 MiB"},
+	"heredoc":            {input("<<E\n" + strings.Repeat("line\n", 50_000) + "E\n"), "pieces than the limit"},
+	"dollars":            {input(`"` + strings.Repeat("$ ", 50_000) + `"`), "pieces than the limit"},
+	"unclosed comments":  {strings.Repeat("/* ", 300_000), "no */ after"},
+	"doubled string":     {grow(`"xx"`, `"${P}${P}"`, 40), "limit of 16 MiB"},
+	"replace":            {grow(`"xxxxxxxx"`, `replace(P, "x", P)`, 8), "limit of 16 MiB"},
+	"join":               {grow(`"xxxxxxxx"`, `join(P, range(1000))`, 8), "limit of 16 MiB"},
+	"doubled list":       {grow(`[1]`, `concat(P, P)`, 40), "limit of"},
+	"shared parts":       {grow(`[1]`, `[P, P]`, 60) + input("local.l60 == local.l59"), "more parts than the limit"},
+	"shared types":       {grow(`[1]`, `[P, P]`, 60) + input("jsonencode(true ? null : local.l60)"), "more parts than the limit"},
+	"deep value":         {grow(`1`, `[P]`, 2000) + input("jsonencode(local.l2000)"), "limit of 500 levels"},
+	"loops":              {input(nest("[for x in range(100) : ", "1", "]", 6)), "more steps than the limit"},
+	"setproduct":         {input("setproduct(" + strings.Repeat("range(10), ", 9) + ")"), "more parts than the limit"},
+	"format":             {input(`format("%999999999s", "")`), "wider than the limit"},
+	"indent":             {input(`indent(9e9, "a\nb")`), "limit of 16 MiB"},
+	"YAML aliases":       {input(yamlBomb()), "more parts than the limit"},
+	"deep YAML":          {input(`yamldecode("` + nest("[", "", "]", 20_000) + `")`), "limit of 500 levels"},
+	"deep JSON":          {input(`jsondecode("` + nest("[", "", "]", 20_000) + `")`), "limit of 500 levels"},
+	"large exponent":     {input(`"x${1e1000000}"`), "limit of 1000 digits"},
+	"small exponent":     {input(`1e-100000 == 1.5`), "limit of 1000 digits"},
+	"exponent in text":   {input(`"1e600000000" + 1`), "limit of 1000 digits"},
+	"exponent in JSON":   {input(`"x${jsondecode("1e60000000")}"`), "limit of 1000 digits"},
+	"squares":            {grow(`10`, `P * P`, 40), "limit of 1000 digits"},
+	"long number":        {input(strings.Repeat("9", 1_000_000)), "limit of 1000 digits"},
+	"chained references": {backwardChain(30_000), "chained deeper than the limit"},
+	"read cycle":         {input(`read_terragrunt_config("terragrunt.hcl")`), "without end"},
+	"long script":        {input(`run_cmd("sh", "-c", "` + strings.Repeat("(", 300_000) + `")`), "limit of 256 KiB"},
+	"negative indent":    {input(`indent(-1, "a\nb")`), "indent() fails"},
+	"UTF-16":             {"\xff\xfei\x00n\x00", "UTF-16"},
 }
 
 const bystander = "# app/terragrunt.hcl\nDEP_VPC\ninputs = { v = dependency.vpc.outputs.idd }\n"
@@ -170,4 +181,56 @@ func TestStacksCannotNestWithoutBound(t *testing.T) {
 	}
 	_, result := testtree.Lint(t, testtree.New(t, files), lint.Options{})
 	testtree.Contains(t, result.Findings[0].Message, "nested deeper than the limit of 20")
+}
+
+func TestStacksCannotGenerateWithoutBound(t *testing.T) {
+	many := func(kind, source string) string {
+		var text strings.Builder
+		for i := range 230 {
+			fmt.Fprintf(&text, "%s \"n%d\" {\n  source = \"${get_repo_root()}/%s\"\n  path = \"n%[2]d\"\n}\n", kind, i, source)
+		}
+		return text.String()
+	}
+	dir := testtree.New(t, testtree.Files{"live/terragrunt.stack.hcl": many("stack", "inner"), "inner/terragrunt.stack.hcl": many("unit", "unit"), "unit/terragrunt.hcl": ""})
+	_, result := testtree.Lint(t, dir, lint.Options{Paths: []string{"live"}})
+	testtree.Contains(t, result.Findings[0].Message, "more units than the limit of 50000")
+}
+
+// Each tree has a mistake that shows within a bound, and is out of sight just past it.
+func TestBoundsOnFollowing(t *testing.T) {
+	const read = "terragrunt output --working-dir ../vpc"
+	script := func(text string) testtree.Files {
+		return testtree.Files{"app/terragrunt.hcl": input(`run_cmd("./get.sh")`), "app/get.sh": text}
+	}
+	for name, c := range map[string]struct {
+		bound int
+		files func(n int) testtree.Files
+	}{
+		"statements": {limit.ScriptSteps, func(n int) testtree.Files { return script(strings.Repeat(":\n", n) + read) }},
+		"functions": {limit.ScriptDepth, func(n int) testtree.Files {
+			text := "f0() { " + read + "; }\n"
+			for i := range n {
+				text += fmt.Sprintf("f%d() { f%d; }\n", i+1, i)
+			}
+			return script(text + fmt.Sprint("f", n))
+		}},
+		"modules": {limit.ModuleDepth, func(n int) testtree.Files {
+			files := testtree.Split(abbreviations.Replace("# app/terragrunt.hcl\nDEP_VPC\n" + input("dependency.vpc.outputs.deep")))
+			for i := range n {
+				files["vpc/"+strings.Repeat("m/", i)+"deep.tf"] = "module \"m\" { source = \"./m\" }\noutput \"deep\" { value = module.m.deep }\n"
+			}
+			files["vpc/"+strings.Repeat("m/", n)+"deep.tf"] = `output "deep" { value = null }`
+			return files
+		}},
+		"conversions": {limit.ConvertedItems, func(n int) testtree.Files {
+			return testtree.Files{"app/terragrunt.hcl": input("tolist([1, " + strings.Repeat(`"a", `, n) + "])[99999]")}
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for n, errors := range map[int]int{c.bound / 3: 1, c.bound + 1: 0} {
+				_, result := testtree.Lint(t, testtree.New(t, testtree.VPC, c.files(n)), lint.Options{})
+				testtree.Equal(t, result.Count(diag.Error), errors)
+			}
+		})
+	}
 }
