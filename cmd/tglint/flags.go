@@ -17,10 +17,10 @@ import (
 type flags struct {
 	set *pflag.FlagSet
 
-	format, failOn, color, terragruntVersion       string
-	config, baseline, writeBaseline, stdinFilename string
-	enable, disable, sourceMap                     []string
-	fix, diff, changed, verbose, version, help     bool
+	format, failOn, color, terragruntVersion          string
+	config, baseline, writeBaseline, stdinFilename    string
+	enable, disable, sourceMap                        []string
+	fix, diff, changed, verbose, quiet, version, help bool
 }
 
 var colorModes = []string{"auto", "always", "never"}
@@ -45,6 +45,7 @@ func newFlags() *flags {
 	s.StringVar(&f.stdinFilename, "stdin-filename", "", "lint standard input as the unsaved content of `FILE`")
 	s.StringVar(&f.color, "color", "auto", "use colour `WHEN`: auto, always or never")
 	s.BoolVarP(&f.verbose, "verbose", "v", false, "list what is undecided, and every unit of a finding")
+	s.BoolVarP(&f.quiet, "quiet", "q", false, "in text and short, print only the findings that fail the run")
 	s.BoolVar(&f.version, "version", false, "print tglint's version")
 	s.BoolVarP(&f.help, "help", "h", false, "print this help")
 	// Editors pass this to every language server.

@@ -13,6 +13,7 @@ import (
 	"tglint/internal/limit"
 	"tglint/internal/lint"
 	"tglint/internal/report"
+	"tglint/internal/settings"
 	"tglint/internal/source"
 )
 
@@ -37,6 +38,9 @@ func (c *invocation) lint() (int, error) {
 		if result, err = c.applyFixes(session, result); err != nil {
 			return exitTrouble, err
 		}
+	}
+	if c.printer.SuggestsDiff = !c.fix; c.quiet {
+		c.printer.Shows = c.fails(session)
 	}
 	write(c.printer, result)
 	c.flush()
@@ -101,6 +105,9 @@ func (c *invocation) recordBaseline(session *lint.Session, result *lint.Result) 
 		return exitTrouble, fmt.Errorf("cannot write the baseline %s: %w", c.writeBaseline, err)
 	}
 	c.say("Recorded %s in %s, one for each unit affected.", diag.Count(entries, "finding"), c.writeBaseline)
+	if session.Settings.Baseline == "" {
+		c.say("To use it, pass --baseline, or set baseline in %s.", settings.FileName)
+	}
 	// A refused file has no place in a baseline, and must not look accepted.
 	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool { return f.Key != diag.RefusedKey })
 	c.printer.Short(result)
@@ -121,10 +128,14 @@ func (c *invocation) applyFixes(session *lint.Session, result *lint.Result) (*li
 	return result, nil
 }
 
-func (c *invocation) verdict(session *lint.Session, result *lint.Result) int {
+// fails returns the test for a finding at or above --fail-on.
+func (c *invocation) fails(session *lint.Session) func(diag.Finding) bool {
 	threshold, err := diag.ParseSeverity(cmp.Or(c.failOn, session.Settings.FailOn, "error"))
-	fails := err == nil && slices.ContainsFunc(result.Findings, func(f diag.Finding) bool { return f.Severity >= threshold })
-	if status := c.statusAfter(result); status != exitClean || !fails {
+	return func(f diag.Finding) bool { return err == nil && f.Severity >= threshold }
+}
+
+func (c *invocation) verdict(session *lint.Session, result *lint.Result) int {
+	if status := c.statusAfter(result); status != exitClean || !slices.ContainsFunc(result.Findings, c.fails(session)) {
 		return status
 	}
 	return exitFindings

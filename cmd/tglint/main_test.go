@@ -206,3 +206,25 @@ func TestProgress(t *testing.T) {
 	p.stop()
 	testtree.Equal(t, strings.HasSuffix(slow.String(), "3 of 7\r\x1b[K"), true)
 }
+
+func TestQuietPrintsOnlyWhatFails(t *testing.T) {
+	dir := testtree.New(t, testtree.Case(t, "dns-child-zones"), testtree.Case(t, "mock-no-allowed-list"))
+	for _, format := range []string{"text", "short"} {
+		got := run(dir, "--quiet --format "+format)
+		testtree.Contains(t, got.stdout+got.stderr, "error[run-cmd-too-early]", "1 error, 1 warning")
+		testtree.Lacks(t, got.stdout, "warning[")
+		testtree.Contains(t, run(dir, "--quiet --fail-on warning --format "+format).stdout, "warning[")
+	}
+}
+
+func TestWrongPathsGetOnlyPlausibleSuggestions(t *testing.T) {
+	for path, want := range map[string]string{
+		"../dbs": `did you mean "../db"?`, "../dns": `did you mean "../../dns"?`, "../../db": `did you mean "../db"?`, "../network": "name a directory",
+	} {
+		dir := testtree.New(t, testtree.Files{
+			"gcp/dev/app/terragrunt.hcl": `dependencies { paths = ["` + path + `"] }`,
+			"gcp/dev/db/terragrunt.hcl":  "", "gcp/dns/terragrunt.hcl": "", "aws/dev/network/terragrunt.hcl": "",
+		})
+		testtree.Contains(t, run(dir, "").stdout, "help: "+want)
+	}
+}

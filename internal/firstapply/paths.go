@@ -2,6 +2,7 @@ package firstapply
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tglint/internal/diag"
@@ -103,8 +104,8 @@ func (t *Tree) follow(n *Node, lost Lost, needed bool) destination {
 	return to
 }
 
-// NearestUnit guesses which unit a path that leads nowhere was meant to name: a
-// misspelt sibling, or the nearest unit of that name elsewhere.
+// NearestUnit guesses which unit a path that leads nowhere was meant to name: one
+// of that name some levels up or down, or else a misspelt sibling.
 func (t *Tree) NearestUnit(from *Node, path string) *Node {
 	parent, name := filepath.Dir(path), filepath.Base(path)
 	if t.byName == nil {
@@ -112,6 +113,12 @@ func (t *Tree) NearestUnit(from *Node, path string) *Node {
 		for _, n := range t.Nodes {
 			t.byName[filepath.Base(n.Dir)] = append(t.byName[filepath.Base(n.Dir)], n)
 		}
+	}
+	namesakes := slices.DeleteFunc(slices.Clone(t.byName[name][:min(len(t.byName[name]), maxCandidates)]), func(n *Node) bool {
+		return !skipsLevels(n.Dir, path) && !skipsLevels(path, n.Dir)
+	})
+	if n := nearest(from, namesakes); n != nil {
+		return n
 	}
 	var siblings []string
 	entries, _ := t.fs.List(parent)
@@ -123,7 +130,18 @@ func (t *Tree) NearestUnit(from *Node, path string) *Node {
 	if near := diag.Nearest(name, siblings); near != "" {
 		return t.Node(filepath.Join(parent, near))
 	}
-	return nearest(from, t.byName[name][:min(len(t.byName[name]), maxCandidates)])
+	return nil
+}
+
+// skipsLevels reports whether one path is another with some directories left out.
+func skipsLevels(short, long string) bool {
+	left := strings.Split(short, string(filepath.Separator))
+	for name := range strings.SplitSeq(long, string(filepath.Separator)) {
+		if len(left) > 0 && left[0] == name {
+			left = left[1:]
+		}
+	}
+	return len(left) == 0
 }
 
 // maxCandidates keeps many wrong paths in a large directory from being quadratic.

@@ -19,7 +19,7 @@ type Explanation struct {
 func (s *Session) Explain(r *Result, path string) (*Explanation, error) {
 	n := r.Tree.Node(firstapply.UnitDir(s.fs, s.loader.Stacks(), source.Join(s.options.WorkDir, path)))
 	if n == nil {
-		return nil, fmt.Errorf("%s is not a unit", path)
+		return nil, fmt.Errorf("%s is not a unit: it holds no %s; `tglint graph` lists the units", path, source.UnitFile)
 	}
 	e := &Explanation{Prediction: r.Tree.Predict(n)}
 	for _, f := range r.Findings {

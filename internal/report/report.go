@@ -21,6 +21,10 @@ type Printer struct {
 	Color   bool
 	// Verbose lists what is undecided, and every unit of a finding.
 	Verbose bool
+	// Shows, if set, picks the findings that the text and short formats print.
+	Shows func(diag.Finding) bool
+	// SuggestsDiff points to --diff where a finding may have a fix.
+	SuggestsDiff bool
 	// Version is tglint's own.
 	Version string
 

@@ -12,15 +12,23 @@ import (
 
 // Text writes each finding with its source lines, then a summary. A run that selects no unit is silent.
 func (p *Printer) Text(r *lint.Result) {
-	for _, f := range r.Findings {
+	findings := p.picked(r)
+	for _, f := range findings {
 		p.finding(f)
 	}
 	p.Summary(r)
+	if p.SuggestsDiff && slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Remedy != nil }) {
+		p.printf("%s\n", p.paint(dim, "--diff shows what --fix can mend."))
+	}
+}
+
+func (p *Printer) picked(r *lint.Result) []diag.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f diag.Finding) bool { return p.Shows != nil && !p.Shows(f) })
 }
 
 // Short writes a line for each finding.
 func (p *Printer) Short(r *lint.Result) {
-	for _, f := range r.Findings {
+	for _, f := range p.picked(r) {
 		p.printf("%s: %s: %s\n", p.paint(bold, p.place(f.At.Span)), p.heading(f), Plain(f.Message))
 	}
 }
