@@ -1,13 +1,11 @@
 package eval
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"tglint/internal/diag"
 )
@@ -182,158 +180,6 @@ func (v Value) Probe() Probe {
 		return nil
 	}
 	return v.x.probe
-}
-
-// part gives raw, found under key, its share of v's flow.
-func (v Value) part(key string, raw cty.Value) Value {
-	if v.x == nil {
-		return Of(raw)
-	}
-	part := Value{raw, v.x.parts[key]}
-	if v.x.via != nil && len(part.Flow().Marks) > 0 {
-		for _, step := range (Mark{trail: v.x.via}).Steps() {
-			part = part.through(&step)
-		}
-	}
-	return part.With(v.x.own)
-}
-
-// converted keeps v's flow for the result of a type conversion.
-func (v Value) converted(raw cty.Value) Value {
-	if raw.Type().IsSetType() {
-		return Of(raw).With(v.Flow())
-	}
-	return Value{raw, v.x}
-}
-
-// Convert returns the value as a type, with its flow.
-func (v Value) Convert(to cty.Type) (Value, bool) {
-	if size := measure(v.Raw); size.excess != "" || size.mixedWidth > maxConvertedItems {
-		return v, false
-	}
-	raw, err := convert.Convert(asCollection(v.Raw, to), to)
-	if err != nil || measure(raw).excess != "" {
-		return v, false
-	}
-	return Of(raw).With(v.Flow()), true
-}
-
-// mapping returns the known keys of an object or map, if v is one.
-func (v Value) mapping() (cty.Value, bool) {
-	if v.IsOpen() {
-		return v.x.some, true
-	}
-	return v.Raw, v.Raw.IsKnown() && v.Shape() == Mapping
-}
-
-// IsOpen reports whether v is an unknown object of which some keys may be known.
-func (v Value) IsOpen() bool { return v.x != nil && v.x.some != cty.NilVal }
-
-// Attribute returns a known attribute of an object or map.
-func (v Value) Attribute(name string) (Value, bool) {
-	raw, ok := v.mapping()
-	switch {
-	case !ok:
-	case raw.Type().IsObjectType():
-		if raw.Type().HasAttribute(name) {
-			return v.part(name, raw.GetAttr(name)), true
-		}
-	case raw.HasIndex(cty.StringVal(name)).True():
-		return v.part(name, raw.Index(cty.StringVal(name))), true
-	}
-	return Value{}, false
-}
-
-// Keys returns the known keys of an object or map, sorted.
-func (v Value) Keys() []string {
-	raw, ok := v.mapping()
-	switch {
-	case !ok:
-		return nil
-	case raw.Type().IsObjectType():
-		return slices.Sorted(maps.Keys(raw.Type().AttributeTypes()))
-	}
-	return slices.Sorted(maps.Keys(raw.AsValueMap()))
-}
-
-// Attributes returns the known attributes of an object or map, in a map of the caller's own.
-func (v Value) Attributes() map[string]Value {
-	attributes := map[string]Value{}
-	v.copyAttributes(attributes)
-	return attributes
-}
-
-func (v Value) copyAttributes(into map[string]Value) {
-	raw, ok := v.mapping()
-	switch {
-	case !ok:
-	case raw.Type().IsObjectType():
-		for name := range raw.Type().AttributeTypes() {
-			into[name] = v.part(name, raw.GetAttr(name))
-		}
-	default:
-		for name, element := range raw.AsValueMap() {
-			into[name] = v.part(name, element)
-		}
-	}
-}
-
-// Elements returns the elements of a known list, tuple or set.
-func (v Value) Elements() ([]Value, bool) {
-	if v.Shape() != Sequence || !v.Raw.IsKnown() || !v.Raw.Length().IsKnown() {
-		return nil, false
-	}
-	raws := v.Raw.AsValueSlice()
-	elements := make([]Value, len(raws))
-	for i, raw := range raws {
-		elements[i] = v.part(strconv.Itoa(i), raw)
-	}
-	return elements, true
-}
-
-// AsString returns a known string, number or bool as text.
-func (v Value) AsString() (string, bool) {
-	if !v.Raw.IsKnown() || v.Shape() != Primitive {
-		return "", false
-	}
-	if v.Raw.Type() == cty.String {
-		return v.Raw.AsString(), true
-	}
-	text, err := convert.Convert(v.Raw, cty.String)
-	if err != nil {
-		return "", false
-	}
-	return text.AsString(), true
-}
-
-// Sketch returns the value as text, with a Hole for whatever is unknown.
-func (v Value) Sketch() string {
-	if text, ok := v.AsString(); ok {
-		return text
-	}
-	if v.x != nil && v.x.sketch != "" {
-		return v.x.sketch
-	}
-	return Hole
-}
-
-// AsBool returns a known bool, or the string "true" or "false" as one.
-func (v Value) AsBool() (value, ok bool) {
-	if !v.Raw.IsKnown() || v.Shape() != Primitive {
-		return false, false
-	}
-	raw, err := convert.Convert(v.Raw, cty.Bool)
-	return err == nil && raw.True(), err == nil
-}
-
-// AsStrings returns a sequence as text, with a Hole for whatever is unknown in an element.
-func (v Value) AsStrings() ([]string, bool) {
-	elements, ok := v.Elements()
-	texts := make([]string, len(elements))
-	for i, element := range elements {
-		texts[i] = element.Sketch()
-	}
-	return texts, ok
 }
 
 // Detached returns the value without its marks and probe, so that it can outlive its unit's evaluation.
