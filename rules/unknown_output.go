@@ -82,7 +82,11 @@ func unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag.Finding {
 	case actual.Producer == nil:
 		f.Message = fmt.Sprintf("the stack of dependency %q has no unit %q", r.link.Label, key)
 	case actual.Nested:
-		f.Message = fmt.Sprintf("output %q of %s has no attribute %q", strings.Join(r.Path[:actual.Depth], "."), actual.Producer.Name, key)
+		part := fmt.Sprintf("attribute %q", key)
+		if actual.Value.Shape() == eval.Sequence {
+			part = "element " + key
+		}
+		f.Message = fmt.Sprintf("output %q of %s has no %s", strings.Join(r.Path[:actual.Depth], "."), actual.Producer.Name, part)
 		f.Related = []label{{Span: actual.Output.Span, Message: "the output"}}
 	default:
 		f.Message = fmt.Sprintf("%s has no output %q", actual.Producer.Name, key)
@@ -94,6 +98,8 @@ func unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag.Finding {
 		f.At.Message, f.Related = "never exists", append(f.Related, chain(r.Uses, "gets the fallback on every apply")...)
 	}
 	switch near := diag.Nearest(key, offered); {
+	case actual.Nested && len(offered) == 0:
+		f.Help = "check the inputs of " + actual.Producer.Name + ", or guard the read with try"
 	case actual.Value.OwnFlow().Has(eval.Secret) || len(offered) == 0:
 		f.Help = "declare it in the producer's module"
 	case near != "":

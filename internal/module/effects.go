@@ -15,6 +15,12 @@ type RemoteState struct {
 	Backend Backend
 }
 
+// Script is the command of a local-exec provisioner. Its text and directory may hold an eval.Hole.
+type Script struct {
+	Text, Dir string
+	Span      diag.Span
+}
+
 // describeEffects collects what the module and its local children read and write.
 func (in *instance) describeEffects(ev *eval.Evaluator) {
 	m := in.result
@@ -35,11 +41,27 @@ func (in *instance) describeEffects(ev *eval.Evaluator) {
 				m.Writes = append(m.Writes, Write{filepath.Clean(path), f.span(block.Header)})
 			}
 		}
+		for _, resource := range f.localExecs {
+			in.addScripts(ev, f, resource)
+		}
 		for _, call := range f.calls {
 			if child := in.child(ev, call); child != nil && in.isCreated(ev, call) {
 				child.describeEffects(ev)
 			}
 		}
+	}
+}
+
+func (in *instance) addScripts(ev *eval.Evaluator, f *file, resource *parser.Block) {
+	for _, block := range resource.Blocks {
+		if !isLocalExec(block) || !in.isCreated(ev, resource) {
+			continue
+		}
+		script := Script{Text: in.attribute(ev, block.Attribute("command")).Sketch(), Dir: eval.Hole, Span: f.span(block.Header)}
+		if dir := in.attribute(ev, block.Attribute("working_dir")).Sketch(); filepath.IsAbs(dir) {
+			script.Dir = dir
+		}
+		in.result.Scripts = append(in.result.Scripts, script)
 	}
 }
 

@@ -1,16 +1,12 @@
 package module
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-
 	"tglint/internal/diag"
-	"tglint/internal/eval"
 	"tglint/parser"
 )
 
@@ -27,6 +23,10 @@ type file struct {
 	locals                                            map[string]*parser.Attribute
 	outputs, calls, remoteStates, connections, writes []*parser.Block
 	backend                                           *parser.Block
+	// localExecs are the resources that run a command when they are created.
+	localExecs []*parser.Block
+	// repeats holds the count or for_each of each block that has one, by the address that references use.
+	repeats map[string]*parser.Attribute
 	// decoded names the variables that the file passes to jsondecode.
 	decoded []string
 }
@@ -82,6 +82,12 @@ func parseFile(name, path string, content []byte) *file {
 }
 
 func (f *file) add(block *parser.Block) {
+	if a := cmp.Or(block.Attribute("count"), block.Attribute("for_each")); a != nil {
+		if f.repeats == nil {
+			f.repeats = map[string]*parser.Attribute{}
+		}
+		f.repeats[strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource.")] = a
+	}
 	switch block.Type {
 	case "output":
 		f.outputs = append(f.outputs, block)
@@ -118,6 +124,9 @@ func (f *file) addResource(block *parser.Block) {
 	if len(block.Labels) == 2 && (block.Labels[0] == "local_file" || block.Labels[0] == "local_sensitive_file") {
 		f.writes = append(f.writes, block)
 	}
+	if slices.ContainsFunc(block.Blocks, isLocalExec) {
+		f.localExecs = append(f.localExecs, block)
+	}
 	for _, inner := range block.Blocks {
 		if inner.Type == "provisioner" {
 			inner = inner.Block("connection")
@@ -128,89 +137,6 @@ func (f *file) addResource(block *parser.Block) {
 	}
 }
 
-// Variable is a module's input.
-type Variable struct {
-	Name string
-	Span diag.Span
-	// Typed is false where there is no type argument, so that an input arrives as plain text.
-	Typed     bool
-	Type      cty.Type
-	Sensitive bool
-
-	defaults     *typeexpr.Defaults
-	defaultValue hclsyntax.Expression
-	nonNullable  bool
-}
-
-func readVariable(block *parser.Block) *Variable {
-	v := &Variable{Name: block.Label(), Span: block.Header, Type: cty.DynamicPseudoType}
-	if a := block.Attribute("type"); a != nil {
-		v.Typed = true
-		v.Type, v.defaults = readType(a.Expr)
-	}
-	if a := block.Attribute("default"); a != nil {
-		v.defaultValue = a.Expr
-	}
-	v.Sensitive, v.nonNullable = isLiteral(block, "sensitive", cty.True), isLiteral(block, "nullable", cty.False)
-	return v
-}
-
-func readType(expr hclsyntax.Expression) (cty.Type, *typeexpr.Defaults) {
-	// JSON syntax writes a type as a string.
-	if literal, ok := expr.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
-		root, err := parser.Parse("type", []byte("type = "+literal.Val.AsString()+"\n"))
-		if err != nil || len(root.Attributes) != 1 {
-			return cty.DynamicPseudoType, nil
-		}
-		expr = root.Attributes[0].Expr
-	}
-	switch hcl.ExprAsKeyword(expr) {
-	case "list":
-		return cty.List(cty.DynamicPseudoType), nil
-	case "map":
-		return cty.Map(cty.DynamicPseudoType), nil
-	}
-	if !isPlainType(expr) {
-		return cty.DynamicPseudoType, nil
-	}
-	t, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
-	if diags.HasErrors() {
-		return cty.DynamicPseudoType, nil
-	}
-	return t, defaults
-}
-
-// isPlainType keeps loops and arithmetic in optional() defaults from hcl's evaluator, which has no limits.
-func isPlainType(expr hclsyntax.Expression) bool {
-	plain := true
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		switch n := node.(type) {
-		case *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr:
-			plain = false
-		case *hclsyntax.LiteralValueExpr:
-			plain = plain && !eval.IsHugeNumber(n.Val)
-		}
-		return nil
-	})
-	return plain
-}
-
-func isLiteral(block *parser.Block, name string, want cty.Value) bool {
-	if a := block.Attribute(name); a != nil {
-		literal, ok := a.Expr.(*hclsyntax.LiteralValueExpr)
-		return ok && literal.Val.Type() == cty.Bool && literal.Val.RawEquals(want)
-	}
-	return false
-}
-
-// overriddenBy applies the same variable's block from an override file.
-func (v Variable) overriddenBy(override *Variable) *Variable {
-	if override.Typed {
-		v.Typed, v.Type, v.defaults = true, override.Type, override.defaults
-	}
-	if override.defaultValue != nil {
-		v.defaultValue = override.defaultValue
-	}
-	v.Sensitive = v.Sensitive || override.Sensitive
-	return &v
+func isLocalExec(block *parser.Block) bool {
+	return block.Type == "provisioner" && block.Label() == "local-exec" && block.Attribute("when") == nil
 }

@@ -129,10 +129,40 @@ func (in *instance) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.
 	if named && (root == "var" || root == "local") {
 		return in.memoized(ev, root, name), 2
 	}
+	address, steps := root+"."+name, 2
+	if root == "data" {
+		name, _ := eval.StepName(reference, 2)
+		address, steps = address+"."+name, 3
+	}
+	if none, ok := in.noInstances(ev, address); ok {
+		return none, steps
+	}
 	if output, ok := eval.StepName(reference, 2); ok && root == "module" {
 		return in.childOutput(ev, name, output), 3
 	}
 	return eval.Unknown(eval.Flow{}), len(reference)
+}
+
+// noInstances returns the empty collection that a block is, if its count or for_each switches it off.
+func (in *instance) noInstances(ev *eval.Evaluator, address string) (eval.Value, bool) {
+	var repeat *parser.Attribute
+	for _, f := range in.files {
+		repeat = cmp.Or(f.repeats[address], repeat)
+	}
+	if repeat == nil {
+		return eval.Value{}, false
+	}
+	key := [2]string{repeat.Name, address}
+	if _, done := in.values[key]; !done {
+		in.values[key] = eval.Unknown(eval.Flow{}) // What a cycle sees.
+		in.values[key] = in.attribute(ev, repeat)
+	}
+	v := in.values[key]
+	flow := eval.Flow{Flags: v.Flow().Flags}
+	if repeat.Name == "count" {
+		return eval.Tuple(nil).With(flow), v.Sketch() == "0"
+	}
+	return eval.Object(nil).With(flow), v.Raw.IsKnown() && v.Shape().IsCollection() && v.Raw.LengthInt() == 0
 }
 
 // Call implements eval.Scope. Functions that touch files give unknown values here.

@@ -21,6 +21,7 @@ type Module struct {
 	RemoteStates []RemoteState
 	Bastions     []Bastion
 	Writes       []Write
+	Scripts      []Script
 	// Refused lists the code that is past one of tglint's limits.
 	Refused []diag.Label
 	// Empty is set if the unit has neither a source nor code of its own.

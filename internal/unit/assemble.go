@@ -103,6 +103,11 @@ func (v view) loadModule() {
 	v.followTerraformBlocks(&request)
 	u.Module = v.modules.Load(v.ev, request)
 	u.Writes = append(u.Writes, u.Module.Writes...)
+	for _, script := range u.Module.Scripts {
+		for _, path := range (&scope{layer: v.own, place: atRunTime}).analyze(script.Dir, []string{"sh", "-c", script.Text}, script.Span).Writes {
+			u.Writes = append(u.Writes, module.Write{Path: path, Span: script.Span})
+		}
+	}
 	u.Sources = append(u.Sources, u.Module.Files...)
 	u.ModuleDirs = slices.Concat(u.Module.Dirs, []string{v.fs.Target(u.Dir)})
 	u.Module.Files, u.Module.Dirs = nil, nil
