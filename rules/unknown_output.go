@@ -55,12 +55,47 @@ func checkUnknownOutput(p *pass) {
 			misses = append(misses, r)
 		}
 	}
+	for n := range p.units {
+		for _, h := range n.Hidden {
+			p.reportUnknownPicks(h)
+		}
+	}
 	mayWork := p.guardedReadsThatMayWork(misses)
 	for _, r := range misses {
 		if r.node.KeepChecking(); !mayWork[r.Span] {
 			p.report(r.node, unknownOutputFinding(r, p.Real(r.link, r.Path)))
 		}
 	}
+}
+
+func (p *pass) reportUnknownPicks(h *hiddenRead) {
+	if h.Command == nil || h.Command.Flow.Has(eval.Assumed) {
+		return
+	}
+	for _, pick := range h.Command.Picks {
+		// In a shared file, a guarded read may be there for another producer.
+		if !h.ProducerLacks(pick.Name) || pick.Guarded && pick.Span.Filename != h.Consumer.Config {
+			continue
+		}
+		name := eval.Unknown(h.Command.Flow).Shown(pick.Name)
+		p.report(h.Consumer, diag.Finding{
+			Message: fmt.Sprintf("%s has no output %q", h.Producer.Name, name),
+			At:      label{Span: pick.Span, Message: "never exists"},
+			Related: []label{{Span: h.Span, Message: "reads the outputs of " + h.Producer.Name}},
+			Help:    outputHelp(name, h.Producer.Module.OutputNames()),
+			Key:     "run_cmd()." + name,
+		})
+	}
+}
+
+func outputHelp(name string, offered []string) string {
+	if len(offered) == 0 {
+		return "declare it in the producer's module"
+	}
+	if near := diag.Nearest(name, offered); near != "" {
+		return fmt.Sprintf("did you mean %q?", near)
+	}
+	return "it offers " + diag.List(offered, 8)
 }
 
 func (p *pass) guardedReadsThatMayWork(misses []outputRead) map[diag.Span]bool {
@@ -97,15 +132,13 @@ func unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag.Finding {
 	if r.Guard != nil {
 		f.At.Message, f.Related = "never exists", append(f.Related, chain(r.Uses, "gets the fallback on every apply")...)
 	}
-	switch near := diag.Nearest(key, offered); {
+	switch {
 	case actual.Nested && len(offered) == 0:
 		f.Help = "check the inputs of " + actual.Producer.Name + ", or guard the read with try"
-	case actual.Value.OwnFlow().Has(eval.Secret) || len(offered) == 0:
-		f.Help = "declare it in the producer's module"
-	case near != "":
-		f.Help = fmt.Sprintf("did you mean %q?", near)
+	case actual.Value.OwnFlow().Has(eval.Secret):
+		f.Help = outputHelp(key, nil)
 	default:
-		f.Help = "it offers " + diag.List(offered, 8)
+		f.Help = outputHelp(key, offered)
 	}
 	return f
 }

@@ -86,6 +86,11 @@ func (ev *Evaluator) apply(call Call, start int) Value {
 
 func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 	flow := call.Flow()
+	if call.Name == "jsondecode" && len(call.Args) == 1 {
+		if text := call.Args[0]; text.x != nil && text.x.probe != nil && text.Probe() == nil {
+			return Probed(text.x.probe, flow)
+		}
+	}
 	size, ok := ev.afford(call.Span, call.Args...)
 	if !ok {
 		return Unknown(flow)

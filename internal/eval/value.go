@@ -70,6 +70,11 @@ func Probed(probe Probe, flow Flow) Value {
 	return Value{cty.DynamicVal, &extra{own: flow, all: flow, probe: probe}}
 }
 
+// Encoded is unknown JSON text. Selections from what it decodes to go to a probe.
+func Encoded(probe Probe) Value {
+	return Value{cty.UnknownVal(cty.String), &extra{sketch: Hole, probe: probe}}
+}
+
 // Object builds an object and keeps the flow of each attribute apart.
 func Object(attributes map[string]Value) Value {
 	raw := make(map[string]cty.Value, len(attributes))
@@ -176,7 +181,7 @@ func (v Value) through(step *Step) Value {
 
 // Probe returns the probe behind the value, or nil.
 func (v Value) Probe() Probe {
-	if v.x == nil {
+	if v.x == nil || v.Raw.Type() == cty.String {
 		return nil
 	}
 	return v.x.probe

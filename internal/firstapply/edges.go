@@ -1,6 +1,7 @@
 package firstapply
 
 import (
+	"cmp"
 	"slices"
 
 	"tglint/internal/diag"
@@ -34,6 +35,29 @@ type Edge struct {
 	Orders, Certain bool
 	// Hazard is set if the first apply can go wrong along the edge.
 	Hazard bool
+}
+
+// excludeDependencies carries out exclude_dependencies, which reaches one level down.
+func (t *Tree) excludeDependencies(from inheritance) {
+	for _, n := range t.Nodes {
+		if !n.ExcludesDependencies || n.Role != Deployed {
+			continue
+		}
+		targets := slices.Clone(n.Waits)
+		for _, d := range n.Dependencies {
+			if d.Enabled.SurelyIs(true) {
+				targets = append(targets, d.Target)
+			}
+		}
+		for _, target := range targets {
+			if producer := t.Node(target.Path); producer != nil && !target.Flow.Has(eval.Assumed) {
+				producer.Excluded = cmp.Or(producer.Excluded, n.Unit.Excluded)
+			}
+		}
+	}
+	for i := range from.changed {
+		from.changed[i] = from.changed[i] || t.Nodes[i].Excluded != from.previous.Nodes[i].Excluded
+	}
 }
 
 func (t *Tree) link(from inheritance) {
@@ -77,9 +101,14 @@ func (t *Tree) linkUnit(n *Node) {
 }
 
 func (t *Tree) addEdge(e Edge) {
-	if t.Edges = append(t.Edges, e); e.Orders && e.To != nil {
+	if t.Edges = append(t.Edges, e); e.Orders && e.To != nil && !e.From.isDropped() {
 		t.order.Add(e.From.index, e.To.index)
 	}
+}
+
+// isDropped reports whether a unit leaves the queue with its edges, so that nothing waits through it.
+func (n *Node) isDropped() bool {
+	return n.Excluded != nil && !n.Skipped
 }
 
 // declare draws the edges for one path, and reports whether they are all that the path can give.

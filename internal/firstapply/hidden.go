@@ -63,6 +63,16 @@ func (h *HiddenRead) Harmless() bool {
 	return len(h.Uses) == 0 && h.Effect.Failure == nil && len(h.Spoils) == 0 && len(h.Bystanders) == 0 && (h.Command == nil || !h.Command.Hook)
 }
 
+// ProducerLacks reports whether the producer's module surely declares no such output.
+func (h *HiddenRead) ProducerLacks(output string) bool {
+	m := h.Producer.Module
+	return m != nil && m.Gap == nil && !slices.Contains(m.OutputNames(), output)
+}
+
+func (h *HiddenRead) picksWrongly() bool {
+	return h.Command != nil && slices.ContainsFunc(h.Command.Picks, func(pick unit.Pick) bool { return h.ProducerLacks(pick.Name) })
+}
+
 func (t *Tree) findHiddenReads() {
 	var readers []*Node
 	for _, n := range t.Unsettled {
@@ -167,7 +177,7 @@ func (t *Tree) judge(h *HiddenRead) {
 		h.Verdict = Racing
 	case h.Order == Ordered && h.looksBesideState():
 		h.Verdict = Misdirected
-	case h.Order == Ordered && h.Effect.Failure == nil && len(h.Uses) > 0:
+	case h.Order == Ordered && h.Effect.Failure == nil && len(h.Uses) > 0 && !h.picksWrongly() && (h.Command == nil || !h.Maybe):
 		h.Verdict = Forgiving
 	}
 	if h.Order == MaybeOrdered && h.Verdict == Sound {

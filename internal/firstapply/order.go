@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tglint/internal/graph"
+	"tglint/internal/release"
 )
 
 // Order says whether Terragrunt applies a producer before its consumer.
@@ -19,8 +20,11 @@ const (
 
 // Order says whether edges put the producer first.
 func (t *Tree) Order(consumer, producer *Node) Order {
+	leadsThere := func(e Edge) bool {
+		return e.Orders && e.To != nil && (e.To == producer || t.order.Reaches(e.To.index, producer.index))
+	}
 	switch {
-	case t.order.Reaches(consumer.index, producer.index):
+	case t.order.Reaches(consumer.index, producer.index), consumer.isDropped() && slices.ContainsFunc(t.Edges[consumer.edges[0]:consumer.edges[1]], leadsThere):
 		return Ordered
 	case t.unsure[consumer.index]:
 		return MaybeOrdered
@@ -30,9 +34,12 @@ func (t *Tree) Order(consumer, producer *Node) Order {
 
 // Cycles returns the edges of each group of units that wait for each other.
 func (t *Tree) Cycles() [][]*Edge {
-	counts := func(e *Edge) bool { return e.Orders && e.Certain && e.To != nil && e.From.Role == Deployed }
+	counts := func(e *Edge) bool {
+		broken := e.From.isDropped() && e.From.Version.Has(release.ExcludedUnitsBreakCycles)
+		return e.Orders && e.Certain && e.To != nil && e.From.Role == Deployed && !broken
+	}
 	g := t.order
-	if slices.ContainsFunc(t.Edges, func(e Edge) bool { return e.Orders && e.To != nil && !counts(&e) }) {
+	if slices.ContainsFunc(t.Edges, func(e Edge) bool { return e.Orders && e.To != nil && (!counts(&e) || e.From.isDropped()) }) {
 		g = t.graphOf(counts)
 	}
 	components := g.Components()

@@ -63,12 +63,12 @@ type Input struct {
 
 // Predict evaluates a unit for its first and its second apply.
 func (t *Tree) Predict(n *Node) *Prediction {
-	p := &Prediction{Node: n, tree: t, First: t.loader.Evaluate(n.Dir, apply{t, n, true})}
+	p := &Prediction{Node: n, tree: t, First: t.loader.Evaluate(n.Dir, t.newApply(n, true))}
 	p.Stuck = slices.ContainsFunc(n.Hidden, func(h *HiddenRead) bool {
 		return h.Verdict == Recursive || h.Verdict == TooEarly && h.Effect.Failure != nil && h.Effect.Failure.Early
 	})
 	if p.Second = p.First; !p.Stuck {
-		p.Second = t.loader.Evaluate(n.Dir, apply{t, n, false})
+		p.Second = t.loader.Evaluate(n.Dir, t.newApply(n, false))
 	}
 	return p
 }
@@ -98,135 +98,6 @@ func (p *Prediction) input(e *unit.Evaluation, name string) eval.Value {
 	return masked(p.Node.Unit, name, v)
 }
 
-// apply is the scenario of one whole run.
-type apply struct {
-	tree  *Tree
-	node  *Node
-	first bool
-}
-
-var (
-	realValue = eval.Unknown(eval.Flow{Flags: eval.Real})
-	// fatal is a failure that no guard can catch.
-	fatal = unit.Answer{Value: eval.Unknown(eval.Flow{Flags: eval.Failed}), Fatal: true}
-)
-
-// hidden finds the analysis of a read, which a second evaluation knows only by its place.
-func (a apply) hidden(trace *unit.Traced, same func(*HiddenRead) bool) (worst *HiddenRead) {
-	for _, h := range a.node.Hidden {
-		if h.Span == trace.Span && h.Early == trace.Early && same(h) && (worst == nil || h.Verdict > worst.Verdict) {
-			worst = h
-		}
-	}
-	return worst
-}
-
-func (a apply) Command(c *unit.Command) (unit.Answer, bool) {
-	h := a.hidden(&c.Traced, func(h *HiddenRead) bool { return h.Command != nil && h.Command.CacheKey == c.CacheKey })
-	if h == nil || !h.Call.ReadsState && h.Verdict != Recursive {
-		return unit.Answer{}, false
-	}
-	// A failure is not cached, so the command runs again when the unit's turn comes.
-	retried := c.Fails && h.Order == Ordered && (h.Effect.Failure == nil || !h.Effect.Failure.Early)
-	switch {
-	case h.Verdict == Recursive:
-		return fatal, true
-	case c.UnknownFlag != "" || h.looksBesideState() || a.first && h.Verdict >= TooEarly && !retried:
-		return emptyAnswer(c), true
-	}
-	return unit.Answer{Value: eval.String(eval.Hole).Flagged(eval.Real)}, !a.first || h.Order == Ordered
-}
-
-func (a apply) File(f *unit.FileRead) (unit.Answer, bool) {
-	h := a.hidden(&f.Traced, func(h *HiddenRead) bool { return h.File != nil && h.File.Path == f.Path })
-	if h == nil {
-		// A branch that the first evaluation did not take.
-		p, produced := a.tree.producerFor(f)
-		if !produced || p.by == a.node {
-			return unit.Answer{}, false
-		}
-		h = &HiddenRead{Order: a.tree.Order(a.node, p.by)}
-	}
-	return unit.Answer{Value: realValue, Fails: a.first && (h.Verdict >= TooEarly || h.Order == Unordered)}, !a.first || h.Order != MaybeOrdered
-}
-
-func (a apply) Outputs(d *unit.Dependency) (unit.Answer, bool) {
-	scratch := &Node{Subject: a.node.Subject}
-	link, _ := a.tree.newLink(scratch, d, false)
-	if len(scratch.Lost) > 0 {
-		return fatal, true
-	}
-	if link.Supply == RealOutputs && a.first && a.comesEmpty(&link) {
-		link.Supply, _ = link.withoutReal(ProducerSilent, FetchFails)
-	}
-	switch link.Supply {
-	case RealOutputs:
-		return unit.Answer{Value: a.tree.Outputs(&link)}, true
-	case OnlyMocks:
-		return unit.Answer{Value: link.Mocks.Flagged(eval.Mock)}, true
-	case NoOutputs:
-		return unit.Answer{Fails: true}, true
-	case FetchFails:
-		return fatal, true
-	}
-	return unit.Answer{}, false
-}
-
-// comesEmpty reports whether the first run asks for a producer's outputs before it is applied.
-func (a apply) comesEmpty(link *Link) bool {
-	stopped := slices.ContainsFunc(a.node.Hidden, func(h *HiddenRead) bool { return h.Stopper != nil && h.Link.Header == link.Header })
-	if stopped {
-		link.Dependency = &unit.Dependency{Mocks: eval.Null}
-	}
-	return stopped || link.Producer != nil && (a.tree.poisoned[link.Producer] != nil || a.tree.Order(a.node, link.Producer) == Unordered)
-}
-
-// Outputs returns what a link gives once its producer is applied.
-func (t *Tree) Outputs(link *Link) eval.Value {
-	actual := t.outputsOf(link.Producer, link.stack)
-	if !link.HasMocks() || !link.Allowed.Permit("apply") || link.Merge == "" {
-		return actual
-	}
-	return fill(actual, link.Mocks.Flagged(eval.Mock), link.Merge == "deep_map_only")
-}
-
-func (t *Tree) outputsOf(producer *Node, stack string) eval.Value {
-	outputs := map[string]eval.Value{}
-	switch {
-	case stack != "" && !t.loader.Stacks().Open[stack] && t.loader.Stacks().Files[stack] != nil:
-		for _, member := range t.loader.Stacks().Members[stack] {
-			if outputs[member.Name] = t.outputsOf(t.Node(member.Dir), ""); member.IsStack {
-				outputs[member.Name] = t.outputsOf(nil, member.Dir)
-			}
-		}
-	case producer == nil || producer.Module == nil || producer.Module.Gap != nil:
-		return realValue
-	default:
-		for _, output := range producer.Module.Outputs {
-			if !output.Value.Raw.IsNull() {
-				outputs[output.Name] = output.Value
-			}
-		}
-	}
-	return eval.Object(outputs).Flagged(eval.Real)
-}
-
-// fill adds the mocks for which the real outputs have no key.
-func fill(actual, mocks eval.Value, deep bool) eval.Value {
-	if !actual.Raw.IsKnown() || actual.Shape() != eval.Mapping || mocks.Shape() != eval.Mapping {
-		return actual
-	}
-	merged := actual.Attributes()
-	for name, mock := range mocks.Attributes() {
-		if have, exists := merged[name]; !exists {
-			merged[name] = mock
-		} else if deep {
-			merged[name] = fill(have, mock, true)
-		}
-	}
-	return eval.Object(merged).Flagged(eval.Real)
-}
-
 // Sources lists the reads of other units, and the things unknown here, that an input hangs on.
 func (i Input) Sources() []diag.Label { return SourcesOf(i.First, i.Second) }
 
@@ -244,7 +115,7 @@ func SourcesOf(values ...eval.Value) []diag.Label {
 // Output predicts a selection from a dependency's outputs.
 func (p *Prediction) Output(link *Link, path []string) (first, second eval.Value) {
 	on := func(isFirst bool) eval.Value {
-		answer, ok := apply{p.tree, p.Node, isFirst}.Outputs(link.Dependency)
+		answer, ok := p.tree.newApply(p.Node, isFirst).Outputs(link.Dependency)
 		if !ok {
 			return eval.Unknown(eval.Flow{})
 		}

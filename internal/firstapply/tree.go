@@ -41,6 +41,8 @@ const (
 type Node struct {
 	*Subject
 	Role Role
+	// Excluded is the setting, the unit's own or a consumer's, that keeps it out of `run --all apply`, or nil.
+	Excluded *diag.Span
 	// Links are the unit's dependency blocks, then those that it borrows.
 	Links []Link
 	// Lost are the paths that name no unit.
@@ -85,13 +87,15 @@ func Analyze(fs *source.FS, loader *unit.Loader, units, stacks []*Subject, previ
 	nodes := make([]Node, len(units))
 	t.Nodes = make([]*Node, len(units))
 	for i, subject := range units {
-		nodes[i] = Node{Subject: subject, index: i}
+		nodes[i] = Node{Subject: subject, Excluded: subject.Excluded, index: i}
 		t.Nodes[i] = &nodes[i]
 	}
 	for _, subject := range stacks {
 		t.Stacks = append(t.Stacks, &Node{Subject: subject})
 	}
-	t.link(t.inherit(previous))
+	from := t.inherit(previous)
+	t.excludeDependencies(from)
+	t.link(from)
 	t.findHiddenReads()
 	return t
 }

@@ -234,3 +234,18 @@ func TestBoundsOnFollowing(t *testing.T) {
 		})
 	}
 }
+
+func TestExplainFollowsAMockThroughSomeUnits(t *testing.T) {
+	const passOn = "variable \"v\" { type = string }\noutput \"id\" { value = var.v }\n"
+	files := testtree.Files{"u0/main.tf": passOn, "u0/terragrunt.hcl": "dependency \"p\" {\n  config_path = \"../vpc\"\n  enabled = false\n  mock_outputs = { id = \"mock\" }\n}\n" + input("dependency.p.outputs.id")}
+	for i := range limit.UpstreamUnits + 1 {
+		files[fmt.Sprintf("u%d/main.tf", i+1)] = passOn
+		files[fmt.Sprintf("u%d/terragrunt.hcl", i+1)] = fmt.Sprintf("dependency \"p\" { config_path = \"../u%d\" }\n", i) + input("dependency.p.outputs.id")
+	}
+	session, result := testtree.Lint(t, testtree.New(t, testtree.VPC, files), lint.Options{})
+	for n, want := range map[int]bool{limit.UpstreamUnits: true, limit.UpstreamUnits + 1: false} {
+		explanation, err := session.Explain(result, fmt.Sprint("u", n))
+		testtree.Must(t, err)
+		testtree.Equal(t, explanation.Inputs()[0].Second.Sketch() == "mock", want)
+	}
+}

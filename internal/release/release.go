@@ -30,6 +30,8 @@ var (
 	EdgesMatchDirectories = Change{0, 89, 0}
 	// JSONUnitsUndiscovered: `run --all` passes over terragrunt.hcl.json (the same).
 	JSONUnitsUndiscovered = Change{0, 89, 0}
+	// ExcludedUnitsBreakCycles: a cycle through an excluded unit does not stop the run (the same).
+	ExcludedUnitsBreakCycles = Change{0, 89, 0}
 	// NoCacheFlag: run_cmd understands `--terragrunt-no-cache`.
 	NoCacheFlag = Change{0, 90, 2}
 	// DependencyInputsRemoved: `dependency.x.inputs` is refused (DetectInputsCtyUsage).

@@ -74,11 +74,12 @@ func (v view) collectExclusion() {
 			return action == "all" || action == "all_except_output" || strings.EqualFold(action, "apply")
 		}) {
 			v.Unit.Excluded = &condition.Span
+			v.Unit.ExcludesDependencies = l.readSwitch(block.Attribute("exclude_dependencies"), inExclude, false).isFixedOn()
 		}
 	}
 	if l, a := v.topAttribute("skip"); a != nil && !v.Unit.Version.Has(release.SkipRemoved) {
 		if skip := l.readSwitch(a, inFlags, false); skip.isFixedOn() {
-			v.Unit.Excluded = &skip.Span
+			v.Unit.Excluded, v.Unit.Skipped = &skip.Span, true
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/module"
 	"tglint/internal/release"
+	"tglint/internal/source"
 	"tglint/parser"
 )
 
@@ -31,8 +32,31 @@ func (v view) followTerraformBlocks(request *module.Request) {
 			v.use(value.Flow(), Use{Place: InSetting, Name: block.Type + ` "` + block.Label() + `"`, Span: block.Header})
 			if block.Type == "extra_arguments" {
 				request.Overridden = request.Overridden || setsVariables(value)
+				l.followVarFiles(block)
 			} else if block.Type != "error_hook" {
 				l.followHook(block, request)
+			}
+		}
+	}
+}
+
+// followVarFiles looks for the variable files of an apply that another unit has yet to write.
+func (l *layer) followVarFiles(block *parser.Block) {
+	if commands, _ := l.attribute(block.Attribute("commands"), atRunTime).AsStrings(); !slices.Contains(commands, "apply") {
+		return
+	}
+	s := &scope{layer: l, place: atRunTime}
+	for _, name := range []string{"required_var_files", "optional_var_files"} {
+		a := block.Attribute(name)
+		paths, _ := l.attribute(a, atRunTime).AsStrings()
+		for _, path := range paths {
+			if !filepath.IsAbs(path) || strings.Contains(path, eval.Hole) || source.Within(filepath.Clean(path), l.dir) {
+				continue
+			}
+			look := s.lookAt(eval.Call{Name: name, NameSpan: a.NameRange}, filepath.Clean(path))
+			l.use(look.flow, Use{Place: InSetting, Name: block.Type + ` "` + block.Label() + `"`, Span: block.Header})
+			if name == "required_var_files" && look.answered && look.absent {
+				l.note([]eval.Problem{{Span: a.Range, Flow: look.flow}}, false)
 			}
 		}
 	}

@@ -2,7 +2,10 @@ package unit
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/command"
 	"tglint/internal/diag"
@@ -49,12 +52,50 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 	}
 	flow := s.trace(&c.Traced, call.NameSpan, "run_cmd()").Join(c.Flow)
 	s.Unit.Commands = append(s.Unit.Commands, c)
+	answer := Answer{Value: eval.String(eval.Hole)}
 	if s.scenario != nil {
-		if answer, ok := s.scenario.Command(c); ok {
-			return s.answer(answer, call.Span, flow)
+		if given, ok := s.scenario.Command(c); ok {
+			answer = given
 		}
 	}
-	return eval.String(eval.Hole).With(flow)
+	if read := c.Reads[0]; c.Direct && read.IsOutput {
+		outputs := printedOutputs{c, answer.Lacks}
+		if read.Output != "" {
+			answer.Fails = !outputs.pick(s.ev, read.Output, call.Span) || answer.Fails
+		} else if read.Format == "json" && !answer.Value.Raw.IsKnown() {
+			answer.Value = eval.Encoded(outputs).With(answer.Value.Flow())
+		}
+	}
+	return s.answer(answer, call.Span, flow)
+}
+
+// printedOutputs is what an `output` command prints.
+type printedOutputs struct {
+	command *Command
+	lacks   func(output string) bool
+}
+
+// pick records that an output is asked for, and reports whether it may be there.
+func (p printedOutputs) pick(ev *eval.Evaluator, name string, at diag.Span) bool {
+	if strings.Contains(name, eval.Hole) {
+		return true
+	}
+	pick := Pick{name, at, ev.Guard != nil}
+	if ev.Reach == eval.Live && len(p.command.Picks) < maxPicks && !slices.Contains(p.command.Picks, pick) {
+		p.command.Picks = append(p.command.Picks, pick)
+	}
+	return p.lacks == nil || !p.lacks(name)
+}
+
+// maxPicks keeps a loop over very many names from being quadratic.
+const maxPicks = 256
+
+// Select implements eval.Probe.
+func (p printedOutputs) Select(ev *eval.Evaluator, from eval.Value, keys []cty.Value, at diag.Span) eval.Value {
+	if name := eval.Of(keys[0]).Sketch(); !from.Flow().Has(eval.Assumed) && !p.pick(ev, name, at) {
+		return ev.Fail(at, from.Flow().Join(eval.Flow{Flags: eval.Fallback}), "there is no such output")
+	}
+	return eval.Unknown(from.Flow())
 }
 
 func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects {

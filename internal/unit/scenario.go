@@ -21,6 +21,8 @@ type Answer struct {
 	Fails bool
 	// Fatal is set for outputs whose very fetching fails the config that asks for them.
 	Fatal bool
+	// Lacks, if set, tells the outputs that are missing from what a command prints.
+	Lacks func(output string) bool
 }
 
 func (r *run) answer(a Answer, at diag.Span, flow eval.Flow) eval.Value {

@@ -34,6 +34,8 @@ type Unit struct {
 	Waits []Target
 	// Excluded is the setting that keeps the unit out of `run --all apply`, or nil.
 	Excluded *diag.Span
+	// ExcludesDependencies is set if that keeps out the units that it names too, and Skipped if it is the old `skip`.
+	ExcludesDependencies, Skipped bool
 
 	Reads    []*OutputRead
 	Commands []*Command
@@ -156,7 +158,16 @@ type Command struct {
 	// UnknownFlag is a flag that this release takes for the program's name.
 	UnknownFlag string
 	Flow        eval.Flow
+	// Picks are the outputs that the config takes by name from what the command prints.
+	Picks []Pick
 	command.Effects
+}
+
+// Pick is an output that a config asks a command for.
+type Pick struct {
+	Name    string
+	Span    diag.Span
+	Guarded bool
 }
 
 // FileRead is a look at a file that is not there, or at a state file.
