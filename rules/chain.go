@@ -116,7 +116,7 @@ func hazard(h *hiddenRead, here string) diag.Finding {
 	f := diag.Finding{At: label{Span: h.Span, Message: here}, Related: route(h), Key: readKey(h)}
 	switch {
 	case h.Harmless():
-		f.Severity, f.Notes = diag.Info, []string{"nothing uses the result yet"}
+		f.Severity, f.Notes = diag.Info, []string{"no apply uses the result yet"}
 	case h.Maybe && len(h.Spoils) == 0 && h.Verdict != firstapply.Recursive:
 		f.Severity, f.Notes = diag.Info, []string{"whether the result is used hangs on a condition that cannot be decided here"}
 	}

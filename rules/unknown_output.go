@@ -8,6 +8,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/firstapply"
+	"tglint/internal/unit"
 )
 
 var unknownOutput = &Rule{
@@ -63,9 +64,21 @@ func checkUnknownOutput(p *pass) {
 	mayWork := p.guardedReadsThatMayWork(misses)
 	for _, r := range misses {
 		if r.node.KeepChecking(); !mayWork[r.Span] {
-			p.report(r.node, unknownOutputFinding(r, p.Real(r.link, r.Path)))
+			f := unknownOutputFinding(r, p.Real(r.link, r.Path))
+			if p.triesAnotherName(r) {
+				f.Severity, f.Notes = diag.Info, []string{"try goes on to an output that exists"}
+			}
+			p.report(r.node, f)
 		}
 	}
+}
+
+// triesAnotherName reports whether the fallback of a read is a real output of the same producer, as after a renaming.
+func (p *pass) triesAnotherName(r outputRead) bool {
+	return r.Guard != nil && slices.ContainsFunc(r.node.Reads, func(other *unit.OutputRead) bool {
+		return other.Maybe && other.Dependency == r.Dependency && len(other.Uses) > 0 && p.Real(r.link, other.Path).Presence == firstapply.Present &&
+			slices.ContainsFunc(other.Uses[0].Mark.Steps(), func(step eval.Step) bool { return step.Span == *r.Guard })
+	})
 }
 
 func (p *pass) reportUnknownPicks(h *hiddenRead) {

@@ -19,6 +19,8 @@ type trace struct {
 	host         Host
 	effects      Effects
 	steps, depth int
+	// applied lists the directories that the command has applied itself.
+	applied []string
 }
 
 type leaving uint8

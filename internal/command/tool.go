@@ -22,7 +22,7 @@ var valueFlags = []string{
 }
 
 // loadsConfig are the commands that evaluate a unit's config without reading its state.
-var loadsConfig = []string{"init", "plan", "apply", "validate", "render", "render-json", "terragrunt-info", "workspace"}
+var loadsConfig = []string{"init", "plan", "validate", "render", "render-json", "terragrunt-info", "workspace"}
 
 type invocation struct {
 	words []string
@@ -74,6 +74,13 @@ func (sh *shell) tool(name string, args []string) result {
 	case call.has("all") || command == "run-all" || command == "stack":
 		read.Path, r = eval.Hole, opaque
 		read.ReadsState = slices.Contains(call.words, "output")
+	case command == "apply":
+		if sh.applied = append(sh.applied, read.Path); name != "terragrunt" {
+			return result{out: eval.Hole}
+		}
+		read.ReadsState, r = false, result{out: eval.Hole}
+	case known(read.Path) && slices.Contains(sh.applied, read.Path):
+		return result{out: eval.Hole}
 	case command == "output":
 		read.IsOutput, read.Output = true, call.word(1)
 		read.Format, r = emptyOutput(call)

@@ -58,9 +58,10 @@ type HiddenRead struct {
 	Stopper *unit.OutputRead
 }
 
-// Harmless reports whether nothing comes of the read: its value is unused, fails nowhere and spoils nobody.
+// Harmless reports whether nothing comes of the read: no apply uses its value, and it fails nowhere and spoils nobody.
 func (h *HiddenRead) Harmless() bool {
-	return len(h.Uses) == 0 && h.Effect.Failure == nil && len(h.Spoils) == 0 && len(h.Bystanders) == 0 && (h.Command == nil || !h.Command.Hook)
+	unused := len(h.Uses) == 0 && (h.Command == nil || !h.Command.Hook) || h.Consumer.Excluded != nil && h.Verdict != Recursive
+	return unused && h.Effect.Failure == nil && len(h.Spoils) == 0 && len(h.Bystanders) == 0
 }
 
 // ProducerLacks reports whether the producer's module surely declares no such output.

@@ -56,6 +56,8 @@ func (t *Tree) resolve(path string) destination {
 		return destination{dir: dir, isStack: true}
 	case !t.fs.MayEnter(dir) || t.fs.IsUnit(dir) && kind == source.Dir:
 		return destination{}
+	case kind == source.File && filepath.Ext(path) == ".hcl" && t.fs.IsUnit(filepath.Dir(path)):
+		return destination{} // A second config for the code of that unit.
 	}
 	for above, more := dir, true; more; above, more = source.Parent(above) {
 		if stacks.Open[above] {
@@ -88,12 +90,15 @@ func (t *Tree) follow(n *Node, lost Lost, needed bool) destination {
 		return destination{}
 	}
 	to := t.resolve(lost.Target.Path)
+	if to.namesFile && lost.Label == "" {
+		to = destination{bad: true} // A dependencies block takes directories only.
+	}
 	lost.Found = source.Missing
 	if to.bad {
 		lost.Found = t.fs.Kind(lost.Target.Path)
 	}
 	// Older releases accept any config file as a dependency.
-	tolerated := lost.Found == source.File && !n.Version.Has(release.EdgesMatchDirectories)
+	tolerated := lost.Found == source.File && lost.Label != "" && !n.Version.Has(release.EdgesMatchDirectories)
 	switch {
 	case to.bad && needed && !tolerated && !t.MayBePlacedElsewhere(n) && !lost.Target.Flow.Has(eval.Assumed):
 		n.Lost = append(n.Lost, lost)
@@ -108,6 +113,9 @@ func (t *Tree) follow(n *Node, lost Lost, needed bool) destination {
 // of that name some levels up or down, or else a misspelt sibling.
 func (t *Tree) NearestUnit(from *Node, path string) *Node {
 	parent, name := filepath.Dir(path), filepath.Base(path)
+	if name == source.UnitFile && t.Node(parent) != nil {
+		return t.Node(parent)
+	}
 	if t.byName == nil {
 		t.byName = map[string][]*Node{}
 		for _, n := range t.Nodes {

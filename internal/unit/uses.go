@@ -82,7 +82,10 @@ func (v view) useSettings() {
 		v.use(source.Flow(), Use{Place: InSetting, Name: "terraform.source", Span: a.NameRange})
 	}
 	for _, d := range v.Unit.Dependencies {
-		flow := d.Target.Flow.Join(d.Enabled.Flow).Join(d.SkipOutputs.Flow).Join(d.Mocks.Flow())
+		flow := d.Target.Flow.Join(d.Enabled.Flow).Join(d.SkipOutputs.Flow)
+		if !d.Allowed.Forbid("apply") || !d.Enabled.Is(true) {
+			flow = flow.Join(d.Mocks.Flow())
+		}
 		v.use(flow, Use{Place: InSetting, Name: `dependency "` + d.Label + `"`, Span: d.Header})
 	}
 	for _, wait := range v.Unit.Waits {
