@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,7 +18,8 @@ var mockAlwaysApplied = &Rule{
 		finds: "A mock reaches every apply.",
 		why: "The real output never arrives, so the mock is what gets deployed. That happens with `skip_outputs`, with " +
 			"`enabled = false`, with a producer that is excluded or has no outputs, and where a merge strategy fills in an " +
-			"output that the producer lacks. A read behind the same condition that disables the block is fine.",
+			"output that the producer lacks. A read behind the same condition that disables the block is fine. " +
+			"The finding is a warning while the module lacks the variable, and an info for a null mock behind a condition.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -46,18 +48,20 @@ inputs = {
 }
 
 func checkMockAlwaysApplied(p *pass) {
-	var deployed, dropped []outputRead
+	var reads []outputRead
 	for r := range p.reads {
-		switch _, always := p.alwaysMocked(r); {
-		case !always || r.Maybe || len(r.Uses) == 0 || !r.link.Certain() || r.node.Excluded != nil:
-		case slices.ContainsFunc(r.Uses, func(use unit.Use) bool { return !isDropped(r.node, use) }):
-			deployed = append(deployed, r)
-		default:
-			dropped = append(dropped, r)
+		if _, always := p.alwaysMocked(r); always && !r.Maybe && len(r.Uses) > 0 && r.link.Certain() && r.node.Excluded == nil {
+			reads = append(reads, r)
 		}
 	}
+	// One read speaks for a block, so the worst goes first.
+	slices.SortStableFunc(reads, func(a, b outputRead) int {
+		first, _ := harmOfMock(a)
+		second, _ := harmOfMock(b)
+		return cmp.Compare(second, first)
+	})
 	reported := map[*link]bool{}
-	for i, r := range slices.Concat(deployed, dropped) {
+	for _, r := range reads {
 		cause, _ := p.alwaysMocked(r)
 		l, mock := r.link, r.link.Mock(r.Path)
 		if mock.Presence != firstapply.Present || reported[l] || r.node.IsFetched(mock.Value) {
@@ -74,15 +78,23 @@ func checkMockAlwaysApplied(p *pass) {
 		if reported[l] = l.Supply == firstapply.OnlyMocks; !reported[l] {
 			f.Key = r.Name()
 		}
-		if i >= len(deployed) {
-			f.Severity, f.Notes = diag.Warning, []string{"the module has no such variable yet, so Terraform drops the mock"}
-		}
+		f.Severity, f.Notes = harmOfMock(r)
 		// The line to change is the consumer's.
 		if l.Cause == firstapply.ProducerExcluded || l.Cause == firstapply.NoCause {
 			f.At, f.Related = at, append([]label{cause}, f.Related...)
 		}
 		p.report(r.node, f)
 	}
+}
+
+func harmOfMock(r outputRead) (ceiling diag.Severity, notes []string) {
+	switch l := r.link; {
+	case l.Cause == firstapply.Disabled && !l.Enabled.Literal && l.Mock(r.Path).Value.Raw.IsNull():
+		return diag.Info, []string{"a null mock may be meant as the value while the dependency is off"}
+	case !slices.ContainsFunc(r.Uses, func(use unit.Use) bool { return !isDropped(r.node, use) }):
+		return diag.Warning, []string{"the module has no such variable yet, so Terraform drops the mock"}
+	}
+	return diag.Error, nil
 }
 
 var alwaysMockedHelp = map[firstapply.Cause]string{

@@ -19,7 +19,8 @@ var unknownOutput = &Rule{
 		finds: "The producer's module declares no such output or attribute.",
 		why: "The unit fails once the producer is applied, though a mock may let every plan pass. Under `try` or `lookup` the " +
 			"fallback is deployed for ever. In a shared file, a guarded read is fine if the producer of any unit has the " +
-			"output. A module that cannot be read in full gives no finding.",
+			"output, and one that falls back to another output of the producer is an info. What a `run_cmd` of " +
+			"`terragrunt output` is asked for is checked too. A module that cannot be read in full gives no finding.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -66,7 +67,7 @@ func checkUnknownOutput(p *pass) {
 		if r.node.KeepChecking(); !mayWork[r.Span] {
 			f := unknownOutputFinding(r, p.Real(r.link, r.Path))
 			if p.triesAnotherName(r) {
-				f.Severity, f.Notes = diag.Info, []string{"try goes on to an output that exists"}
+				f.Severity, f.Notes = diag.Info, []string{"the fallback is an output that exists"}
 			}
 			p.report(r.node, f)
 		}
@@ -75,9 +76,19 @@ func checkUnknownOutput(p *pass) {
 
 // triesAnotherName reports whether the fallback of a read is a real output of the same producer, as after a renaming.
 func (p *pass) triesAnotherName(r outputRead) bool {
-	return r.Guard != nil && slices.ContainsFunc(r.node.Reads, func(other *unit.OutputRead) bool {
-		return other.Maybe && other.Dependency == r.Dependency && len(other.Uses) > 0 && p.Real(r.link, other.Path).Presence == firstapply.Present &&
-			slices.ContainsFunc(other.Uses[0].Mark.Steps(), func(step eval.Step) bool { return step.Span == *r.Guard })
+	guardOf := func(read *unit.OutputRead) string {
+		for _, step := range read.Uses[0].Mark.Steps() {
+			if step.Span == *r.Guard {
+				return step.Name
+			}
+		}
+		return ""
+	}
+	return r.Guard != nil && len(r.Uses) > 0 && slices.ContainsFunc(r.node.Reads, func(other *unit.OutputRead) bool {
+		if !other.Maybe || other.Dependency != r.Dependency || len(other.Uses) == 0 || p.Real(r.link, other.Path).Presence != firstapply.Present {
+			return false
+		}
+		return guardOf(other) == "try" || guardOf(r.OutputRead) == "can" && other.Uses[0].Span == r.Uses[0].Span
 	})
 }
 

@@ -122,6 +122,9 @@ func (s *scope) dependencyObject(set *dependencySet, route Route, at diag.Span) 
 		d.Referenced = true
 		fields := map[string]eval.Value{"outputs": s.outputs(d, route, at)}
 		if route == Directly {
+			if s.lacksOutputs(d) {
+				clear(fields)
+			}
 			blocks[d.Label] = eval.Object(fields)
 			continue
 		}
@@ -183,6 +186,14 @@ func (s *scope) selectOutputs(from *OutputRead, flow eval.Flow, keys []cty.Value
 		return eval.Unknown(flow)
 	}
 	return eval.Probed(read, flow)
+}
+
+func (s *scope) lacksOutputs(d *Dependency) bool {
+	if s.scenario == nil {
+		return false
+	}
+	answer, ok := s.scenario.Outputs(d)
+	return ok && answer.Fails
 }
 
 func (s *scope) answerOutputs(read *OutputRead) (Answer, bool) {
