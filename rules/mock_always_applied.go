@@ -92,7 +92,7 @@ func harmOfMock(r outputRead) (ceiling diag.Severity, notes []string) {
 	case l.Cause == firstapply.Disabled && !l.Enabled.Literal && l.Mock(r.Path).Value.Raw.IsNull():
 		return diag.Info, []string{"a null mock may be meant as the value while the dependency is off"}
 	case !slices.ContainsFunc(r.Uses, func(use unit.Use) bool { return !isDropped(r.node, use) }):
-		return diag.Warning, []string{"the module has no such variable yet, so Terraform drops the mock"}
+		return diag.Warning, []string{"the module has no such variable, so Terraform drops the mock"}
 	}
 	return diag.Error, nil
 }

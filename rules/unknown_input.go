@@ -91,6 +91,9 @@ func isDropped(n *node, use unit.Use) bool {
 	return use.Place == unit.InInput && use.Name != "" && !mayDeclare(n, use.Name)
 }
 
+// reservedNames are those that Terraform lets no variable have, so such an input goes nowhere.
+var reservedNames = []string{"count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"}
+
 func mayDeclare(n *node, variable string) bool {
-	return n.Module == nil || n.Module.Gap != nil || n.Module.Variable(variable) != nil
+	return n.Module == nil || n.Module.Gap != nil && !slices.Contains(reservedNames, variable) || n.Module.Variable(variable) != nil
 }

@@ -16,9 +16,6 @@ func (r *run) use(flow eval.Flow, use Use) {
 	}
 }
 
-// reservedNames are those that Terraform lets no variable have, so such an input goes nowhere.
-var reservedNames = []string{"count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"}
-
 func (c *config) useInputs() {
 	if len(c.Inputs.Flow().Marks) == 0 && c.scenario == nil {
 		return
@@ -37,9 +34,8 @@ func (c *config) useInputs() {
 		use := Use{Place: InInput, Name: name, Span: c.inputSpan(name), Shape: input.Shape()}
 		for _, mark := range input.Flow().Marks {
 			use.Path, use.Whole = whole[mark.Origin]
-			if reached[mark.Origin] = true; !slices.Contains(reservedNames, name) {
-				c.use(eval.Flow{Marks: []eval.Mark{mark}}, use)
-			}
+			reached[mark.Origin] = true
+			c.use(eval.Flow{Marks: []eval.Mark{mark}}, use)
 		}
 	}
 	for _, mark := range c.Inputs.Flow().Marks {
