@@ -3,11 +3,15 @@ package main
 import (
 	"encoding/json"
 	"encoding/xml"
+	"errors"
+	"fmt"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"tglint/internal/testtree"
@@ -15,18 +19,13 @@ import (
 
 var compiler = jsonschema.NewCompiler()
 
-func validateAgainst(t *testing.T, schemaPath, text string) {
+func validate(t *testing.T, name, text string) {
 	t.Helper()
-	schema, err := compiler.Compile(schemaPath)
+	schema, err := compiler.Compile(testtree.Project("docs", "schemas", name+".schema.json"))
 	testtree.Must(t, err)
 	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
 	testtree.Must(t, err)
 	testtree.Must(t, schema.Validate(document))
-}
-
-func validate(t *testing.T, schema, text string) {
-	t.Helper()
-	validateAgainst(t, testtree.Project("docs", "schemas", schema+".schema.json"), text)
 }
 
 func eachFixture(t *testing.T, check func(t *testing.T, dir string)) {
@@ -52,6 +51,50 @@ func TestJSONFollowsItsSchemas(t *testing.T) {
 			validate(t, "explain", run(dir, "explain -f json "+unit.Path).stdout)
 		}
 	})
+}
+
+// checkSARIF validates a log against the OASIS schema, which the library embeds.
+func checkSARIF(text string) error {
+	var log sarif.Report
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&log); err != nil {
+		return err
+	}
+	// The library writes the log out again with zero values for what is optional, and objects to those.
+	for _, complaint := range schemaComplaint.FindAllStringSubmatch(fmt.Sprint(log.Validate()), -1) {
+		if hasPath(json.RawMessage(text), strings.Split(complaint[1], ".")) {
+			return errors.New(complaint[0])
+		}
+	}
+	return nil
+}
+
+var schemaComplaint = regexp.MustCompile(`(?m)(?:^ |\[)([\w$.()]+): .*`)
+
+func hasPath(value json.RawMessage, path []string) bool {
+	if len(path) == 0 || path[0] == "(root)" {
+		return value != nil
+	}
+	var object map[string]json.RawMessage
+	var list []json.RawMessage
+	if i, err := strconv.Atoi(path[0]); err == nil && json.Unmarshal(value, &list) == nil {
+		return hasPath(list[i], path[1:])
+	}
+	return json.Unmarshal(value, &object) == nil && hasPath(object[path[0]], path[1:])
+}
+
+func TestSARIFFollowsItsSchema(t *testing.T) {
+	text := run(fixture(t, "dns-child-zones"), "-f sarif").stdout
+	testtree.Contains(t, text, `"version": "2.1.0"`, `"codeFlows"`, `"partialFingerprints"`, `"markdown"`)
+	for right, wrong := range map[string]string{
+		`"startLine": 16`: `"startLine": 0`, `"level": "error"`: `"level": "bad"`, `"codeFlows"`: `"flows"`, `"name": "tglint"`: `"fullName": "tglint"`,
+	} {
+		testtree.Equal(t, checkSARIF(strings.ReplaceAll(text, right, wrong)) != nil, true)
+	}
+	testtree.Must(t, checkSARIF(run(hostileTree(t), "-f sarif").stdout))
+	all := testtree.New(t, testtree.Load(t, testtree.Project("fixtures", "cases")))
+	testtree.Must(t, checkSARIF(run(all, "-f sarif").stdout))
 }
 
 // hostileName is a legal directory name that is markup in every format.

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -73,26 +72,6 @@ func TestRealPreCommit(t *testing.T) {
 			commit(true, "Passed")
 		})
 	}
-}
-
-// The OASIS schema comes from a Go module that embeds it.
-func TestRealSARIFSchema(t *testing.T) {
-	out, err := realtools.Command(t, t.TempDir(), "go", "mod", "download", "-json", "github.com/owenrumney/go-sarif/v3@v3.3.1").Output()
-	testtree.Must(t, err)
-	var module struct{ Dir string }
-	testtree.Must(t, json.Unmarshal(out, &module))
-	text := testtree.Read(t, module.Dir, "pkg/report/v210/sarif/schema.go")
-	dir := t.TempDir()
-	testtree.Write(t, dir, testtree.Files{"sarif.json": strings.Split(text, "`")[1]})
-	schema := filepath.Join(dir, "sarif.json")
-	testtree.Contains(t, testtree.Read(t, schema), "docs.oasis-open.org/sarif/sarif/v2.1.0")
-
-	validateAgainst(t, schema, run(hostileTree(t), "-f sarif").stdout)
-	testtree.Contains(t, run(fixture(t, "dns-child-zones"), "-f sarif").stdout, `"codeFlows"`, `"partialFingerprints"`, `"markdown"`)
-	eachFixture(t, func(t *testing.T, dir string) {
-		t.Helper()
-		validateAgainst(t, schema, run(dir, "-f sarif").stdout)
-	})
 }
 
 func TestRealActionlint(t *testing.T) {
