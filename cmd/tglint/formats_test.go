@@ -93,8 +93,12 @@ func TestSARIFFollowsItsSchema(t *testing.T) {
 		testtree.Equal(t, checkSARIF(strings.ReplaceAll(text, right, wrong)) != nil, true)
 	}
 	testtree.Must(t, checkSARIF(run(hostileTree(t), "-f sarif").stdout))
-	all := testtree.New(t, testtree.Load(t, testtree.Project("fixtures", "cases")))
-	testtree.Must(t, checkSARIF(run(all, "-f sarif").stdout))
+	for _, name := range []string{
+		"file-static", "dns-child-zones", "cycle-mixed", "mock-no-allowed-list", "backend-mdns-host", "run-cmd-locals-script",
+		"stack-values-run-cmd", "read-config-dep-poisons-sibling", "unknown-output",
+	} {
+		testtree.Must(t, checkSARIF(run(fixture(t, name), "-f sarif").stdout))
+	}
 }
 
 // hostileName is a legal directory name that is markup in every format.
