@@ -69,7 +69,7 @@ func route(h *hiddenRead) []label {
 func consequence(h *hiddenRead) (message string, labels []label) {
 	name, effect := h.Consumer.Name, h.Effect
 	switch {
-	case effect.Failure != nil && effect.Failure.Early:
+	case effect.FailsEarly():
 		return fmt.Sprintf("%s needs %s before anything is applied, so `run --all` never starts", name, h.Producer.Name), failure(effect)
 	case effect.Failure != nil:
 		return fmt.Sprintf("the first apply of %s fails, because %s is not applied yet", name, h.Producer.Name), failure(effect)
@@ -157,7 +157,7 @@ func borrowedConsequence(h *hiddenRead) (message string, labels []label) {
 		return fmt.Sprintf("%s fetches the outputs of %s before they exist", name, h.Producer.Name), labels
 	}
 	stand := "fallback"
-	if l.HasMocks() && l.Allowed.Permit("apply") {
+	if l.HasMocksOnApply() {
 		stand, labels = "mock", append(labels, label{Span: l.MocksSpan, Message: "stands in for the outputs"})
 	}
 	return fmt.Sprintf("%s holds a %s on the first apply of %s", setting(h.Uses), stand, name),

@@ -55,7 +55,7 @@ func checkInvalidConfig(p *pass) {
 		p.report(n, f)
 	}
 	for n, l := range p.links {
-		if l.Merge == "deep" && l.HasMocks() && l.Supply == firstapply.RealOutputs && l.Allowed.Permit("apply") {
+		if l.Merge == "deep" && l.Supply == firstapply.RealOutputs && l.HasMocksOnApply() {
 			p.report(n, diag.Finding{
 				Message: `Terragrunt refuses the merge strategy "deep" once the producer has outputs`,
 				At:      label{Span: l.MergeSpan},

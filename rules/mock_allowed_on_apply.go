@@ -54,7 +54,7 @@ func checkMockAllowedOnApply(p *pass) {
 		case l.Allowed.Set:
 			f.At.Message, f.Remedy.Span = "an empty list allows every command", l.Allowed.Header
 		case misplaced != l.MocksSpan:
-			f.Related = append([]label{f.At}, f.Related...)
+			f.Related = f.Labels()
 			f.At, f.Help = label{Span: misplaced, Message: "inside mock_outputs this is one more mock, and limits nothing"}, "move the list out of mock_outputs"
 		case l.Replaces != nil:
 			f.Related = append(f.Related, label{Span: *l.Replaces, Message: "this list is lost, since the unit's block replaces the whole included block"})

@@ -65,7 +65,7 @@ func checkOutputsTooEarly(p *pass) {
 				h.Consumer.Version, release.DiscoverySkipsOutputs))
 		} else {
 			f.Message = fmt.Sprintf("%s needs an output of %s before anything is applied, so `run --all` never starts", h.Consumer.Name, h.Producer.Name)
-			f.Related, f.At = append([]label{f.At}, f.Related...), label{Span: h.Stopper.Span, Message: "no real output exists yet, and no mock stands in"}
+			f.Related, f.At = f.Labels(), label{Span: h.Stopper.Span, Message: "no real output exists yet, and no mock stands in"}
 		}
 		p.report(h.Consumer, f)
 	}

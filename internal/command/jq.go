@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"tglint/internal/eval"
 )
 
 // jqPath matches the one kind of filter that is followed: a path, with an optional default.
@@ -43,7 +41,7 @@ func (sh *shell) jq(args []string, stdin string) result {
 	case !json.Valid([]byte(input)):
 		return result{status: failed}
 	case match == nil || input != "{}":
-		return result{out: eval.Hole, status: undecided}
+		return opaque
 	case match[1] == ".":
 		return result{out: "{}\n"}
 	}

@@ -130,7 +130,7 @@ func (sh *shell) assign(assignments []*syntax.Assign) status {
 			sh.vars[a.Name.Value] = eval.Hole
 		default:
 			e := sh.expand(a.Value)
-			sh.vars[a.Name.Value], last = e.text(), e.status
+			sh.vars[a.Name.Value], last = e.whole, e.status
 		}
 	}
 	return last
@@ -153,7 +153,7 @@ func (sh *shell) list(c *syntax.BinaryCmd, stdin string) result {
 	case left.status == undecided && c.Op == syntax.AndStmt:
 		// `setup && read` is written in the belief that the setup works.
 		right := sh.statement(c.Y, stdin)
-		return result{clip(left.out + right.out), max(right.status, undecided)}
+		return result{clip(left.out + right.out), undecided}
 	case left.status == undecided:
 		if right := sh.maybe(second); right.status == succeeded {
 			return result{out: eval.Hole}

@@ -22,8 +22,6 @@ type expansion struct {
 	status status
 }
 
-func (e *expansion) text() string { return e.whole }
-
 func (e *expansion) add(text string) {
 	e.whole = clip(e.whole + text)
 	e.extend(text)
@@ -44,7 +42,7 @@ func (e *expansion) addSplit(text string, fields []string) {
 	}
 }
 
-func (sh *shell) text(word *syntax.Word) string { return sh.expand(word).text() }
+func (sh *shell) text(word *syntax.Word) string { return sh.expand(word).whole }
 
 func (sh *shell) fields(word *syntax.Word) []string {
 	fields := sh.expand(word).fields

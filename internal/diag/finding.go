@@ -73,6 +73,9 @@ type Finding struct {
 	Sensitive bool
 }
 
+// Labels returns At, then Related.
+func (f *Finding) Labels() []Label { return append([]Label{f.At}, f.Related...) }
+
 // RefusedKey marks a finding about input that was not checked. Nothing hides such a finding.
 const RefusedKey = "refused"
 

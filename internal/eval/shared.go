@@ -18,7 +18,7 @@ type Shared struct {
 // maxConstants bounds the cache where every unit has constants of its own.
 const maxConstants = 4096
 
-// Intern returns an equal value that other units may already hold. Even a small cty object takes 600 bytes.
+// Intern returns an equal value that other units may already hold. Even a small cty object takes much memory.
 func (s *Shared) Intern(v Value) Value {
 	if v.x != nil || !v.Raw.IsKnown() {
 		return v

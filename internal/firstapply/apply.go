@@ -67,7 +67,7 @@ func (a apply) Command(c *unit.Command) (unit.Answer, bool) {
 		return unit.Answer{}, false
 	}
 	// A failure is not cached, so the command runs again when the unit's turn comes.
-	retried := c.Fails && h.Order == Ordered && (h.Effect.Failure == nil || !h.Effect.Failure.Early)
+	retried := c.Fails && h.Order == Ordered && !h.Effect.FailsEarly()
 	switch {
 	case h.Verdict == Recursive:
 		return fatal, true
@@ -118,13 +118,13 @@ func (a apply) comesEmpty(link *Link) bool {
 	if stopped {
 		link.Dependency = &unit.Dependency{Mocks: eval.Null}
 	}
-	return stopped || link.Producer != nil && (a.tree.poisoned[link.Producer] != nil || a.tree.Order(a.node, link.Producer) == Unordered)
+	return stopped || link.Producer != nil && (a.tree.poisoned[link.Producer] || a.tree.Order(a.node, link.Producer) == Unordered)
 }
 
 // realOutputs returns what a link gives once its producer is applied.
 func (a apply) realOutputs(link *Link) eval.Value {
 	actual := a.outputsOf(link.Producer, link.stack)
-	if !link.HasMocks() || !link.Allowed.Permit("apply") || link.Merge == "" {
+	if !link.HasMocksOnApply() || link.Merge == "" {
 		return actual
 	}
 	return fill(actual, link.Mocks.Flagged(eval.Mock), link.Merge == "deep_map_only")
@@ -133,10 +133,12 @@ func (a apply) realOutputs(link *Link) eval.Value {
 func (a apply) outputsOf(producer *Node, stack string) eval.Value {
 	t, outputs := a.tree, map[string]eval.Value{}
 	switch {
-	case stack != "" && !t.loader.Stacks().Open[stack] && t.loader.Stacks().Files[stack] != nil:
+	case stack != "" && t.loader.Stacks().KnowsAllMembers(stack):
 		for _, member := range t.loader.Stacks().Members[stack] {
-			if outputs[member.Name] = a.outputsOf(t.Node(member.Dir), ""); member.IsStack {
+			if member.IsStack {
 				outputs[member.Name] = a.outputsOf(nil, member.Dir)
+			} else {
+				outputs[member.Name] = a.outputsOf(t.Node(member.Dir), "")
 			}
 		}
 	case producer == nil || a.moduleOf(producer) == nil || producer.Module.Gap != nil:

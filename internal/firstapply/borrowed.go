@@ -39,8 +39,6 @@ func (l *Link) stopsDiscovery(read *unit.OutputRead) bool {
 	return l.lacksMocksOnApply() || l.Allowed.Permit("apply") && l.Mock(read.Path).Presence == Absent
 }
 
-func (l *Link) lacksMocksOnApply() bool { return l.LacksMocks() || l.Allowed.Forbid("apply") }
-
 // FetchesEarly reports whether the release fetches, and caches, a borrowed dependency's outputs during discovery.
 func (h *HiddenRead) FetchesEarly() bool {
 	return h.Early && !h.Consumer.Version.Has(release.DiscoverySkipsOutputs)
@@ -61,10 +59,10 @@ func (t *Tree) judgeBorrowed(h *HiddenRead) {
 	if h.Stopper == nil {
 		h.Bystanders = slices.DeleteFunc(slices.Clone(t.consumersOf(h.Producer)), func(n *Node) bool { return n == h.Consumer })
 		if t.poisoned == nil {
-			t.poisoned = map[*Node]*HiddenRead{}
+			t.poisoned = map[*Node]bool{}
 		}
-		if t.poisoned[h.Producer] == nil && !h.Maybe {
-			t.poisoned[h.Producer] = h
+		if !h.Maybe {
+			t.poisoned[h.Producer] = true
 		}
 	}
 }

@@ -94,7 +94,7 @@ func (t *Tree) linkUnit(n *Node) {
 		t.links = append(t.links, link)
 	}
 	for _, wait := range n.Waits {
-		to := t.follow(n, Lost{Target: wait, Header: wait.Span}, true)
+		to := t.follow(n, Lost{Target: wait}, true)
 		sure = t.declare(n, to, DependenciesEdge, wait, unit.Switch{Known: true, On: true}) && sure
 	}
 	n.unsure = !sure
@@ -135,7 +135,7 @@ func (t *Tree) declare(n *Node, to destination, kind EdgeKind, target unit.Targe
 
 func (t *Tree) stackUnits(dir string) (dirs []string, complete bool) {
 	stacks := t.loader.Stacks()
-	complete = stacks.Files[dir] != nil && !stacks.Open[dir]
+	complete = stacks.KnowsAllMembers(dir)
 	for _, member := range stacks.Members[dir] {
 		if !member.IsStack {
 			dirs = append(dirs, member.Dir)

@@ -15,6 +15,9 @@ type Effect struct {
 	Input, Value string
 }
 
+// FailsEarly reports whether the unit stops during discovery, and so stops the whole run.
+func (e *Effect) FailsEarly() bool { return e.Failure != nil && e.Failure.Early }
+
 // blind is the scenario in which one read finds its producer unapplied, and all else stays symbolic.
 type blind struct{ at diag.Span }
 

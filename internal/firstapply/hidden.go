@@ -67,7 +67,11 @@ func (h *HiddenRead) Harmless() bool {
 // ProducerLacks reports whether the producer's module surely declares no such output.
 func (h *HiddenRead) ProducerLacks(output string) bool {
 	m := h.Producer.Module
-	return m != nil && m.Gap == nil && !slices.Contains(m.OutputNames(), output)
+	if m == nil || m.Gap != nil {
+		return false
+	}
+	_, declared := m.Output(output)
+	return !declared
 }
 
 func (h *HiddenRead) picksWrongly() bool {
@@ -163,7 +167,7 @@ func (t *Tree) findRemoteStates(n *Node) {
 }
 
 func (t *Tree) judge(h *HiddenRead) {
-	stops := h.Effect.Failure != nil && h.Effect.Failure.Early
+	stops := h.Effect.FailsEarly()
 	switch {
 	case h.Producer == h.Consumer || h.Command != nil && !h.Call.ReadsState:
 	case h.Producer.Excluded != nil:

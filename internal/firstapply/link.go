@@ -51,7 +51,7 @@ const (
 
 func (t *Tree) newLink(n *Node, d *unit.Dependency, borrowed bool) (Link, destination) {
 	needed := d.Enabled.SurelyIs(true) && (!borrowed || d.Reach.Guard == nil && !d.Reach.Maybe)
-	to := t.follow(n, Lost{Target: d.Target, Label: d.Label, Header: d.Header}, needed)
+	to := t.follow(n, Lost{Target: d.Target, Label: d.Label}, needed)
 	link := Link{Dependency: d, Producer: to.node, Borrowed: borrowed, NamesFile: to.namesFile}
 	if to.isStack {
 		link.stack = to.dir
@@ -59,6 +59,11 @@ func (t *Tree) newLink(n *Node, d *unit.Dependency, borrowed bool) (Link, destin
 	link.Supply, link.Cause = link.supply()
 	return link, to
 }
+
+// HasMocksOnApply reports whether an apply may surely use mocks.
+func (l *Link) HasMocksOnApply() bool { return l.HasMocks() && l.Allowed.Permit("apply") }
+
+func (l *Link) lacksMocksOnApply() bool { return l.LacksMocks() || l.Allowed.Forbid("apply") }
 
 // withoutReal is the supply when real outputs do not arrive: the mocks if apply may use them.
 func (l *Link) withoutReal(cause Cause, otherwise Supply) (Supply, Cause) {

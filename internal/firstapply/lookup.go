@@ -51,7 +51,7 @@ func (t *Tree) Real(link *Link, path []string) Lookup {
 	producer, depth := link.Producer, 0
 	for stack := link.stack; stack != "" && depth < len(path); depth++ {
 		member, names := t.member(stack, path[depth])
-		if member == nil && t.loader.Stacks().Files[stack] != nil && !t.loader.Stacks().Open[stack] {
+		if member == nil && t.loader.Stacks().KnowsAllMembers(stack) {
 			return Lookup{Presence: Absent, Depth: depth, members: names}
 		} else if member == nil {
 			return Lookup{}
@@ -116,7 +116,7 @@ func walk(v eval.Value, path []string, depth int) Lookup {
 
 // MergeFills says whether an apply takes a mock for what the real outputs lack.
 func (l *Link) MergeFills(actual Lookup, path []string) Presence {
-	if l.Merge == "" || l.LacksMocks() || l.Allowed.Forbid("apply") || actual.Depth > 0 && l.Merge == "shallow" {
+	if l.Merge == "" || l.lacksMocksOnApply() || actual.Depth > 0 && l.Merge == "shallow" {
 		return Absent
 	}
 	mock := l.Mock(path[:actual.Depth+1]).Presence

@@ -16,8 +16,7 @@ import (
 type Lost struct {
 	Target unit.Target
 	// Label is the dependency's, or "" in a dependencies block.
-	Label  string
-	Header diag.Span
+	Label string
 	// Found is what is there instead.
 	Found source.Kind
 }
@@ -93,7 +92,6 @@ func (t *Tree) follow(n *Node, lost Lost, needed bool) destination {
 	if to.namesFile && lost.Label == "" {
 		to = destination{bad: true} // A dependencies block takes directories only.
 	}
-	lost.Found = source.Missing
 	if to.bad {
 		lost.Found = t.fs.Kind(lost.Target.Path)
 	}

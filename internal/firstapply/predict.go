@@ -65,7 +65,7 @@ type Input struct {
 func (t *Tree) Predict(n *Node) *Prediction {
 	p := &Prediction{Node: n, tree: t, First: t.loader.Evaluate(n.Dir, t.newApply(n, true))}
 	p.Stuck = slices.ContainsFunc(n.Hidden, func(h *HiddenRead) bool {
-		return h.Verdict == Recursive || h.Verdict == TooEarly && h.Effect.Failure != nil && h.Effect.Failure.Early
+		return h.Verdict == Recursive || h.Verdict == TooEarly && h.Effect.FailsEarly()
 	})
 	if p.Second = p.First; !p.Stuck {
 		p.Second = t.loader.Evaluate(n.Dir, t.newApply(n, false))

@@ -76,9 +76,9 @@ type Tree struct {
 	// unsure marks the nodes that may wait for more than their edges show.
 	unsure   []bool
 	products *products
-	// consumers lists who fetches each producer's outputs, and poisoned who caches them while they are empty.
+	// consumers lists who fetches each producer's outputs, and poisoned the producers whose outputs are cached while empty.
 	consumers map[*Node][]*Node
-	poisoned  map[*Node]*HiddenRead
+	poisoned  map[*Node]bool
 }
 
 // Analyze joins subjects, which must be sorted by directory. It reuses what still holds of a previous tree, which may be nil.

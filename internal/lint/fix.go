@@ -106,12 +106,14 @@ func (s *Session) sharesLocals(tree *firstapply.Tree, path string, names []strin
 	for _, n := range tree.Nodes {
 		if len(names) > 0 && n.Config != path && n.HasRead(path) {
 			for _, other := range n.Sources {
-				others[other] = other != path && filepath.Ext(other) == ".hcl"
+				if other != path && filepath.Ext(other) == ".hcl" {
+					others[other] = true
+				}
 			}
 		}
 	}
-	for other, isConfig := range others {
-		if content, _ := s.fs.Read(other); isConfig && fix.MayReadLocals(content, names) {
+	for other := range others {
+		if content, _ := s.fs.Read(other); fix.MayReadLocals(content, names) {
 			return true
 		}
 	}
@@ -158,16 +160,16 @@ func isMended(before, after *Result, f diag.Finding, consumer *firstapply.Node) 
 func (s *Session) FixAll(ctx context.Context, r *Result) (*Result, []Change, int) {
 	changes, fixed := map[string]Change{}, 0
 	refused := map[string]bool{}
+	attempt := func(f diag.Finding) string { return f.Fingerprint + fmt.Sprint(f.Units) }
 	for progress := true; progress; {
 		progress = false
 		for _, f := range r.Findings {
-			attempt := f.Fingerprint + fmt.Sprint(f.Units)
-			if f.Remedy == nil || refused[attempt] {
+			if f.Remedy == nil || refused[attempt(f)] {
 				continue
 			}
 			t, after, ok := s.tryFix(ctx, r, f)
 			if !ok {
-				refused[attempt] = true
+				refused[attempt(f)] = true
 				continue
 			}
 			if earlier, changed := changes[t.Path]; changed {
@@ -176,7 +178,7 @@ func (s *Session) FixAll(ctx context.Context, r *Result) (*Result, []Change, int
 			// A fix can clear the way for one that was refused in the same unit.
 			for _, other := range after.Findings {
 				if other.At.Span.Filename == f.At.Span.Filename {
-					delete(refused, other.Fingerprint+fmt.Sprint(other.Units))
+					delete(refused, attempt(other))
 				}
 			}
 			changes[t.Path], r, progress = t.Change, after, true

@@ -55,7 +55,7 @@ func (d *document) repaired(start, cursor int) []byte {
 	above, below := d.text[:lineStart(d.text, start)], d.text[lineEnd(d.text, cursor):]
 	for _, text := range [][]byte{d.text, slices.Concat(d.text[:start], []byte("null"), d.text[cursor:]), slices.Concat(above, below), above} {
 		for _, closers := range []string{"", "\n}\n", "\n})\n", "\n}\n}\n"} {
-			text := slices.Concat(text, []byte(closers), []byte{})
+			text := slices.Concat(text, []byte(closers))
 			if _, err := parser.Parse(d.path, text); err == nil && len(text) > 0 {
 				return text
 			}

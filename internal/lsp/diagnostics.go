@@ -80,7 +80,7 @@ func digestOf(findings []diag.Finding) string {
 	var digest strings.Builder
 	for _, f := range findings {
 		fmt.Fprint(&digest, f.Rule, f.Severity, f.Message, f.Help, f.Notes, len(f.Units))
-		for _, label := range append([]diag.Label{f.At}, f.Related...) {
+		for _, label := range f.Labels() {
 			fmt.Fprint(&digest, label.Message, label.Span.Filename, label.Span.Start, label.Span.End)
 		}
 	}

@@ -29,9 +29,10 @@ func (s *server) hover(params documentParams) *hoverResult {
 		"second apply: " + report.Outcome(second, hoverWidth),
 	}
 	sources := firstapply.SourcesOf(first, second)
-	if link, path := c.link(); link != nil && tree.Real(link, path).Output != nil {
-		actual := tree.Real(link, path)
-		sources = append(sources, diag.Label{Span: actual.Output.Span, Message: "an output of " + actual.Producer.Name})
+	if link, path := c.link(); link != nil {
+		if actual := tree.Real(link, path); actual.Output != nil {
+			sources = append(sources, diag.Label{Span: actual.Output.Span, Message: "an output of " + actual.Producer.Name})
+		}
 	}
 	for _, from := range sources[:min(len(sources), 8)] {
 		lines = append(lines, fmt.Sprintf("from:         %s (%s:%d)", from.Message, session.Name(from.Span.Filename), from.Span.Start.Line))
@@ -51,8 +52,8 @@ func (c *cursor) values(p *firstapply.Prediction) (title string, first, second e
 		return strings.Join(c.names, "."), first, second, true
 	}
 	if name, isLocal := c.local(); isLocal {
-		first, _, _ = p.First.Local(c.path, name)
-		second, _, ok = p.Second.Local(c.path, name)
+		first, _ = p.First.Local(c.path, name)
+		second, ok = p.Second.Local(c.path, name)
 		return "local." + name, first, second, ok
 	}
 	if name, isInput := c.input(); isInput {

@@ -32,11 +32,11 @@ type Generated struct {
 	KeepsExisting bool
 }
 
-// Forget drops what was parsed from a file, or everything if path is "".
+// Forget drops what was parsed from a file.
 func (l *Loader) Forget(path string) {
 	l.generated.Clear()
 	l.dirs.DeleteFunc(func(_ string, files []*file) bool {
-		return path == "" || slices.ContainsFunc(files, func(f *file) bool { return f.path == path })
+		return slices.ContainsFunc(files, func(f *file) bool { return f.path == path })
 	})
 }
 

@@ -81,7 +81,7 @@ func Plain(text string) string {
 // details is a finding's text beyond its message, for the formats that have one field for it.
 func (p *Printer) details(f diag.Finding) []string {
 	var lines []string
-	for _, label := range append([]diag.Label{f.At}, f.Related...) {
+	for _, label := range f.Labels() {
 		if label.Message != "" {
 			lines = append(lines, p.place(label.Span)+": "+label.Message)
 		}

@@ -88,13 +88,14 @@ func (p *Printer) SARIF(r *lint.Result) {
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version = "tglint", p.Version
 	for _, rule := range rules.All() {
-		summary := sarifText{Text: rule.Summary()}
-		entry := sarifRule{ID: rule.Name(), ShortDescription: summary, FullDescription: summary, Help: sarifText{rule.Page(), rule.Page()}}
+		summary, page := sarifText{Text: rule.Summary()}, rule.Page()
+		entry := sarifRule{ID: rule.Name(), ShortDescription: summary, FullDescription: summary, Help: sarifText{page, page}}
 		entry.Default.Enabled, entry.Default.Level = rule.OnByDefault(), sarifLevels[rule.Severity()]
 		driver.Rules = append(driver.Rules, entry)
 	}
+	names := rules.Names()
 	for _, f := range r.Findings {
-		run.Results = append(run.Results, p.sarifResult(f))
+		run.Results = append(run.Results, p.sarifResult(f, slices.Index(names, f.Rule)))
 	}
 	writeJSON(p, struct {
 		Schema  string     `json:"$schema"`
@@ -108,13 +109,13 @@ var sarifEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{
 
 func sarifMessage(text string) sarifText { return sarifText{Text: sarifEscapes.Replace(Plain(text))} }
 
-func (p *Printer) sarifResult(f diag.Finding) sarifResult {
+func (p *Printer) sarifResult(f diag.Finding, ruleIndex int) sarifResult {
 	text := f.Message
 	if f.Help != "" {
 		text += ". Help: " + f.Help
 	}
 	result := sarifResult{
-		RuleID: f.Rule, RuleIndex: slices.Index(rules.Names(), f.Rule), Level: sarifLevels[f.Severity.String()], Message: sarifMessage(text),
+		RuleID: f.Rule, RuleIndex: ruleIndex, Level: sarifLevels[f.Severity.String()], Message: sarifMessage(text),
 		Locations: []sarifLocation{p.sarifLocation(f.At)}, Fingerprints: map[string]string{"tglint/v1": f.Fingerprint},
 	}
 	result.Properties.Units = p.names(f.Units)

@@ -39,7 +39,7 @@ func (p *Printer) heading(f diag.Finding) string {
 
 func (p *Printer) finding(f diag.Finding) {
 	p.printf("%s: %s\n", p.heading(f), p.paint(bold, f.Message))
-	labels := append([]diag.Label{f.At}, f.Related...)
+	labels := f.Labels()
 	var files []string
 	lastLine := 0
 	for _, label := range labels {

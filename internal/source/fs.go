@@ -1,4 +1,4 @@
-// Package source is tglint's only window on the disk. It caches directory
+// Package source is how the analysis sees the disk. It caches directory
 // listings, overlays unsaved buffers and generated stack units, and keeps reads
 // inside the repository.
 package source

@@ -128,7 +128,7 @@ func (v view) addGenerated(request *module.Request, g generated) {
 	if disabled, _ := disable.AsBool(); disabled && !disable.Flow().Has(eval.Assumed) {
 		return
 	}
-	v.use(g.value.Flow(), Use{Place: InGenerate, Name: `generate "` + g.label + `"`, Span: g.span})
+	v.use(g.value.Flow(), Use{Place: InSetting, Name: `generate "` + g.label + `"`, Span: g.span})
 	name := field("path").Sketch()
 	if filepath.IsAbs(name) {
 		v.Unit.Writes = append(v.Unit.Writes, module.Write{Path: filepath.Clean(name), Span: g.span})

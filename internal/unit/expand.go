@@ -27,6 +27,9 @@ type Stacks struct {
 	placements map[string]placement
 }
 
+// KnowsAllMembers reports whether dir holds a stack that places no more than Members lists.
+func (s *Stacks) KnowsAllMembers(dir string) bool { return s.Files[dir] != nil && !s.Open[dir] }
+
 // Member is one unit or stack block.
 type Member struct {
 	Name, Dir string

@@ -153,7 +153,7 @@ func (s *scope) recordFile(call eval.Call, path string) *FileRead {
 	if s.particular++; s.ev.Reach >= eval.Discarded {
 		return nil
 	}
-	read := &FileRead{Function: call.Name, Path: path, Secret: call.Flow().Has(eval.Secret)}
+	read := &FileRead{Function: call.Name, Path: path}
 	s.trace(&read.Traced, call.NameSpan, call.Name+"()")
 	s.Unit.Files = append(s.Unit.Files, read)
 	return read

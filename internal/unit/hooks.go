@@ -29,7 +29,7 @@ func (v view) followTerraformBlocks(request *module.Request) {
 			}
 			seen = append(seen, name)
 			value := l.blockValue(block, atRunTime)
-			v.use(value.Flow(), Use{Place: InSetting, Name: block.Type + ` "` + block.Label() + `"`, Span: block.Header})
+			v.use(value.Flow(), Use{Place: InSetting, Name: blockTitle(block), Span: block.Header})
 			if block.Type == "extra_arguments" {
 				request.Overridden = request.Overridden || setsVariables(value)
 				l.followVarFiles(block)
@@ -39,6 +39,8 @@ func (v view) followTerraformBlocks(request *module.Request) {
 		}
 	}
 }
+
+func blockTitle(block *parser.Block) string { return block.Type + ` "` + block.Label() + `"` }
 
 // followVarFiles looks for the variable files of an apply that another unit has yet to write.
 func (l *layer) followVarFiles(block *parser.Block) {
@@ -54,7 +56,7 @@ func (l *layer) followVarFiles(block *parser.Block) {
 				continue
 			}
 			look := s.lookAt(eval.Call{Name: name, NameSpan: a.NameRange}, filepath.Clean(path))
-			l.use(look.flow, Use{Place: InSetting, Name: block.Type + ` "` + block.Label() + `"`, Span: block.Header})
+			l.use(look.flow, Use{Place: InSetting, Name: blockTitle(block), Span: block.Header})
 			if name == "required_var_files" && look.answered && look.absent {
 				l.note([]eval.Problem{{Span: a.Range, Flow: look.flow}}, false)
 			}
@@ -108,7 +110,7 @@ func (l *layer) followHook(block *parser.Block, request *module.Request) {
 		l.Unit.Writes = append(l.Unit.Writes, module.Write{Path: path, Span: execute.Range})
 	}
 	if len(c.Reads) > 0 {
-		s.trace(&c.Traced, execute.NameRange, block.Type+` "`+block.Label()+`"`)
+		s.trace(&c.Traced, execute.NameRange, blockTitle(block))
 		c.Early, c.Maybe = false, !condition.Known
 		l.Unit.Commands = append(l.Unit.Commands, c)
 	}

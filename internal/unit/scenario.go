@@ -62,15 +62,15 @@ func (e *Evaluation) InputSpan(name string) diag.Span {
 }
 
 // Local returns a local of the unit's own config, or of a file that it includes.
-func (e *Evaluation) Local(file, name string) (eval.Value, diag.Span, bool) {
+func (e *Evaluation) Local(file, name string) (eval.Value, bool) {
 	if e.root != nil {
 		for _, l := range e.root.layers {
 			if a := l.doc.locals[name]; a != nil && l.doc.path == file {
-				return e.root.ev.Bounded(l.memos[a].value, a.NameRange), a.NameRange, l.memos[a].done
+				return e.root.ev.Bounded(l.memos[a].value, a.NameRange), l.memos[a].done
 			}
 		}
 	}
-	return eval.Value{}, diag.Span{}, false
+	return eval.Value{}, false
 }
 
 // IncludeAt returns the file that the include block on a line names.

@@ -87,7 +87,6 @@ type Place uint8
 // The kinds of setting.
 const (
 	InInput Place = iota
-	InGenerate
 	InSetting
 )
 
@@ -175,8 +174,7 @@ type FileRead struct {
 	Traced
 	Function string
 	// Path is a glob for fileset.
-	Path   string
-	Secret bool
+	Path string
 	// Missed is set if the read fails, uncaught, for want of the file.
 	Missed *diag.Undecided
 }

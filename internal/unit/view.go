@@ -99,9 +99,7 @@ func (v view) inputs() eval.Value {
 		default:
 			own = l.attribute(a, inInputs)
 		}
-		if own.Shape() == eval.Primitive || own.Shape() == eval.Sequence {
-			own = eval.Unknown(own.Flow())
-		}
+		own = asMapping(own)
 		if merged.Raw.IsNull() {
 			merged = own
 		} else {
