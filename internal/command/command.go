@@ -4,11 +4,13 @@
 package command
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 )
 
 // Host is what a command can see.
@@ -50,8 +52,8 @@ type Effects struct {
 	Fails bool
 	// Direct is set if the command line is one call of the tool, with nothing around it.
 	Direct bool
-	// Refused names a limit that a script passed.
-	Refused string
+	// Excess names a limit that kept part of the command from being followed.
+	Excess string
 }
 
 // Analyze follows a command line started in dir. Both may hold an eval.Hole.
@@ -62,6 +64,9 @@ func Analyze(host Host, dir string, argv []string) Effects {
 	sh := &shell{trace: &trace{host: host}, dir: dir, vars: map[string]string{}, args: argv[:1]}
 	r := sh.run(argv, "")
 	sh.effects.Prints, sh.effects.Fails = strings.TrimSuffix(r.out, "\n"), r.status == failed
+	if sh.steps > limit.ScriptSteps {
+		sh.effects.Excess = fmt.Sprintf("it takes more steps than the limit of %d", limit.ScriptSteps)
+	}
 	sh.effects.Direct = isTool(program(argv[0])) && len(sh.effects.Reads) == 1
 	return sh.effects
 }

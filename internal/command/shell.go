@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/source"
 )
 
 // trace is shared by a shell and all of its children.
@@ -73,12 +75,17 @@ func (sh *shell) record(read Read) {
 	sh.effects.Reads = append(sh.effects.Reads, read)
 }
 
+var hugeScript = fmt.Sprintf("a script is larger than the limit of %d KiB", limit.ScriptBytes>>10)
+
 // scriptFile follows a script. One that is started by name must ask for a shell in its first line, or for nothing.
 func (sh *shell) scriptFile(path string, byName bool, stdin string) result {
 	if !known(path) {
 		return opaque
 	}
 	content, err := sh.host.ReadFile(path)
+	if errors.Is(err, source.ErrTooLarge) {
+		sh.effects.Excess = hugeScript
+	}
 	text := strings.TrimPrefix(string(content), "\ufeff")
 	if err != nil || byName && !isShellScript(text) {
 		return opaque
@@ -110,7 +117,7 @@ func (sh *shell) script(text, stdin string) result {
 
 func (sh *shell) follow(text, stdin string) result {
 	if len(text) > limit.ScriptBytes {
-		sh.effects.Refused = fmt.Sprintf("a script is larger than the limit of %d KiB", limit.ScriptBytes>>10)
+		sh.effects.Excess = hugeScript
 		return opaque
 	}
 	if sh.steps += len(text) / 64; !sh.enter() {
@@ -127,7 +134,11 @@ func (sh *shell) follow(text, stdin string) result {
 
 // enter bounds scripts and functions that call themselves.
 func (sh *shell) enter() bool {
-	if sh.depth >= limit.ScriptDepth || sh.steps > limit.ScriptSteps {
+	if sh.depth >= limit.ScriptDepth {
+		sh.effects.Excess = fmt.Sprintf("scripts and functions call each other deeper than the limit of %d", limit.ScriptDepth)
+		return false
+	}
+	if sh.steps > limit.ScriptSteps {
 		return false
 	}
 	sh.depth++

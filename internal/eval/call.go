@@ -97,18 +97,20 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 	}
 	if unifying[call.Name] {
 		if size.mixedWidth > maxConvertedItems {
-			return ev.Defer(call.Span, flow, diag.LargeValue, fmt.Sprintf("%s() converts more than %d items of mixed type", call.Name, maxConvertedItems))
+			return ev.Exceed(call.Span, flow, fmt.Sprintf("%s() converts more items of mixed type than the limit of %d", call.Name, maxConvertedItems))
 		}
-		ev.Spend(size.mixedWidth*size.mixedWidth/pairsPerStep, call.Span)
+		if !ev.SpendOnData(size.mixedWidth*size.mixedWidth/pairsPerStep, call.Span) {
+			return Unknown(flow)
+		}
 	}
 	args, err := convertArguments(f, call)
 	if err == nil {
 		result := ev.shared.call(f, call.Name, args)
+		ev.charge(result.steps, call.Span)
 		if result.excess != "" {
-			return ev.Refuse(call.Span, result.excess)
+			return ev.Exceed(call.Span, flow, result.excess)
 		}
 		if err = result.err; err == nil {
-			ev.Spend(result.steps, call.Span)
 			return libraryResult(call, result.value).With(flow)
 		}
 	}

@@ -70,7 +70,7 @@ func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) 
 	if size.partial && (mine.HasDynamicTypes() || theirs.HasDynamicTypes()) || size.width > maxConvertedItems {
 		return chosen
 	}
-	ev.Spend(size.width*size.width/pairsPerStep, at)
+	ev.charge(size.width*size.width/pairsPerStep, at)
 	branches := [2]hclsyntax.Expression{&hclsyntax.LiteralValueExpr{Val: chosen.Raw}, &hclsyntax.LiteralValueExpr{Val: other.Raw}}
 	if !chosenFirst {
 		branches[0], branches[1] = branches[1], branches[0]
@@ -147,7 +147,7 @@ func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...
 			return unknown.With(ev.Fail(at, flow, "invalid operand: "+err.Error()).Flow())
 		}
 		if IsHugeNumber(args[i]) {
-			return ev.Refuse(at, hugeNumber)
+			return ev.Exceed(at, flow, hugeNumber)
 		}
 	}
 	raw, err := op.Impl.Call(args)
@@ -155,7 +155,7 @@ func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...
 	case err != nil:
 		return unknown.With(ev.Fail(at, flow, Sentence("operation failed", err.Error())).Flow())
 	case IsHugeNumber(raw):
-		return ev.Refuse(at, hugeNumber)
+		return ev.Exceed(at, flow, hugeNumber)
 	}
 	return Of(raw).With(flow)
 }

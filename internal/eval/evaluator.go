@@ -58,6 +58,8 @@ type Evaluator struct {
 	shared       *Shared
 	problems     []Problem
 	steps, depth int
+	// dataSteps counts the work on large values, which has a budget of its own.
+	dataSteps int
 }
 
 // New returns an evaluator with a full budget of steps.
@@ -96,7 +98,7 @@ func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
 		}
 	}
 	if ev.depth >= limit.EvaluationDepth {
-		return ev.Refuse(expr.Range(), fmt.Sprintf("references are chained deeper than the limit of %d", limit.EvaluationDepth))
+		return ev.Exceed(expr.Range(), Flow{}, fmt.Sprintf("references are chained deeper than the limit of %d", limit.EvaluationDepth))
 	}
 	ev.depth++
 	v := ev.dispatch(expr)
@@ -161,7 +163,7 @@ func (ev *Evaluator) literal(e *hclsyntax.LiteralValueExpr) Value {
 			return String(v)
 		}
 	case IsHugeNumber(e.Val):
-		return ev.Refuse(e.SrcRange, hugeNumber)
+		return ev.Exceed(e.SrcRange, Flow{}, hugeNumber)
 	}
 	return Of(e.Val)
 }

@@ -74,7 +74,8 @@ func concat(ev *Evaluator, call Call) Value {
 			return ev.callLibrary(stdlib.ConcatFunc, call)
 		}
 		if len(joined)+len(elements) > limit.ValueNodes {
-			return ev.Refuse(call.Span, hugeValue)
+			ev.charge(len(elements), call.Span)
+			return ev.Exceed(call.Span, call.Flow(), hugeValue)
 		}
 		joined, own = append(joined, elements...), own.Join(arg.OwnFlow().Control())
 		allLists = allLists && arg.Raw.Type().IsListType()
@@ -82,7 +83,7 @@ func concat(ev *Evaluator, call Call) Value {
 	if allLists {
 		return ev.callLibrary(stdlib.ConcatFunc, call)
 	}
-	ev.Spend(len(joined), call.Span)
+	ev.charge(len(joined), call.Span)
 	return Tuple(joined).With(own)
 }
 
@@ -154,7 +155,7 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 			layer.copyAttributes(merged)
 		}
 	}
-	if !ev.Spend(len(merged), at) {
+	if !ev.SpendOnData(len(merged), at) {
 		return Unknown(FlowOf(layers...))
 	}
 	if open {

@@ -20,7 +20,7 @@ const (
 	Absent
 	// Undecided is fine in Terragrunt, but cannot be worked out offline.
 	Undecided
-	// Refused is input past one of tglint's limits.
+	// Refused is a config that cannot be checked at all.
 	Refused
 )
 
@@ -73,10 +73,14 @@ func (ev *Evaluator) Defer(at diag.Span, flow Flow, reason diag.Reason, message 
 	return Unknown(flow.Join(From(&Origin{at, message, true})))
 }
 
-// Refuse notes that an expression is past a limit.
-func (ev *Evaluator) Refuse(at diag.Span, message string) Value {
+// Exceed notes that a value is past a limit, which the message names. That leaves it undecided.
+func (ev *Evaluator) Exceed(at diag.Span, flow Flow, message string) Value {
+	return ev.Defer(at, flow, diag.LargeValue, message)
+}
+
+// Refuse notes that the config as a whole is past a limit.
+func (ev *Evaluator) Refuse(at diag.Span, message string) {
 	ev.Note(Problem{Kind: Refused, Span: at, Message: message})
-	return Unknown(Flow{})
 }
 
 func (ev *Evaluator) failWith(diags hcl.Diagnostics, at diag.Span, flow Flow) Value {

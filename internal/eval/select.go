@@ -108,7 +108,7 @@ func (ev *Evaluator) suggest(name string, v Value) string {
 func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 	chosen := key.Flow().Control()
 	if IsHugeNumber(key.Raw) || v.Shape() == Sequence && spellsHugeNumber(key.Raw) {
-		return ev.Refuse(at, hugeNumber)
+		return ev.Exceed(at, v.Flow().Join(chosen), hugeNumber)
 	}
 	if probe := v.Probe(); probe != nil {
 		return probe.Select(ev, v.With(key.Flow()), []cty.Value{key.Raw}, at)

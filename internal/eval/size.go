@@ -21,6 +21,7 @@ var (
 	hugeString = fmt.Sprintf("a string would be longer than the limit of %d MiB", limit.StringBytes>>20)
 	hugeValue  = fmt.Sprintf("a value would have more parts than the limit of %d", limit.ValueNodes)
 	hugeNumber = fmt.Sprintf("a number is beyond the limit of %d digits", limit.NumberDigits)
+	muchData   = fmt.Sprintf("large values take more steps than the limit of %d for one unit", limit.DataSteps)
 	deepValue  = fmt.Sprintf("a value is nested deeper than the limit of %d levels", limit.Nesting)
 )
 
@@ -31,6 +32,8 @@ type size struct {
 	// width is the longest tuple or object; mixedWidth the longest whose types differ.
 	width, mixedWidth int
 	partial           bool
+	// onlySmall is set once the budget for large values is spent.
+	onlySmall bool
 	// excess names the first limit passed. Measuring stops there.
 	excess string
 }
@@ -48,6 +51,8 @@ func (s *size) count(depth int) bool {
 	case s.excess != "":
 	case s.nodes > limit.ValueNodes:
 		s.excess = hugeValue
+	case s.onlySmall && s.nodes > limit.LargeWork:
+		s.excess = muchData
 	case depth > limit.Nesting:
 		s.excess = deepValue
 	}
@@ -114,9 +119,9 @@ func (s *size) addType(t cty.Type, depth int) {
 	}
 }
 
-// afford charges a walk over values to the budget, and refuses values past a limit.
+// afford charges a walk over values to the budget, and leaves values past a limit undecided.
 func (ev *Evaluator) afford(at diag.Span, values ...Value) (size, bool) {
-	var s size
+	s := size{onlySmall: ev.dataExhausted()}
 	if ev.Exhausted() {
 		return s, false
 	}
@@ -124,19 +129,57 @@ func (ev *Evaluator) afford(at diag.Span, values ...Value) (size, bool) {
 		s.add(v.Raw, 0)
 	}
 	if s.excess != "" {
-		ev.Refuse(at, s.excess)
+		ev.Exceed(at, Flow{}, s.excess)
+		ev.charge(s.nodes, at)
+		return s, false
 	}
-	return s, ev.Spend(s.nodes+s.bytes/bytesPerStep, at) && s.excess == ""
+	return s, ev.SpendOnData(s.nodes+s.bytes/bytesPerStep, at)
 }
 
-// Bounded returns v if it is small enough to walk, and refuses it otherwise.
+func (ev *Evaluator) dataExhausted() bool { return ev.dataSteps > limit.DataSteps }
+
+// SpendOnData charges work on a value, and reports whether it may go ahead. Large values have a budget
+// of their own. Past it they are undecided, and the unit still has the steps for its other checks.
+func (ev *Evaluator) SpendOnData(steps int, at diag.Span) bool {
+	if steps > limit.LargeWork && ev.dataExhausted() {
+		ev.Exceed(at, Flow{}, muchData)
+		return false
+	}
+	ev.charge(steps, at)
+	return !ev.Exhausted()
+}
+
+// charge pays for work on a value that is already done.
+func (ev *Evaluator) charge(steps int, at diag.Span) {
+	if steps > limit.LargeWork && !ev.dataExhausted() {
+		ev.dataSteps += steps
+	} else {
+		ev.Spend(steps, at)
+	}
+}
+
+// Bounded returns v if it is small enough to walk. Of an object that is not, such as
+// a unit's inputs, the attributes that are small enough stay known.
 func (ev *Evaluator) Bounded(v Value, at diag.Span) Value {
-	if raw, ok := v.mapping(); ok || v.Shape().IsCollection() {
-		if _, ok := ev.afford(at, Of(raw)); !ok {
-			return Unknown(v.Flow())
+	if _, isMapping := v.mapping(); !isMapping && !v.Shape().IsCollection() || ev.fits(v, at) {
+		return v
+	}
+	if t := v.Raw.Type(); !v.Raw.IsKnown() || v.Raw.IsNull() || !t.IsObjectType() || len(t.AttributeTypes()) > limit.LargeWork {
+		return Unknown(v.Flow())
+	}
+	attributes := map[string]Value{}
+	for _, name := range v.Keys() {
+		if attributes[name], _ = v.Attribute(name); !ev.fits(attributes[name], at) {
+			attributes[name] = Unknown(attributes[name].Flow())
 		}
 	}
-	return v
+	return Object(attributes).With(v.OwnFlow())
+}
+
+func (ev *Evaluator) fits(v Value, at diag.Span) bool {
+	raw, _ := v.mapping()
+	_, ok := ev.afford(at, Of(raw))
+	return ok
 }
 
 // bitsPerDigit is a little over log2(10).

@@ -27,20 +27,19 @@ func (ev *Evaluator) templateLoop(e *hclsyntax.TemplateJoinExpr) Value {
 }
 
 func (ev *Evaluator) concatenate(pieces []Value, at diag.Span, spanOf func(int) diag.Span) Value {
-	var text strings.Builder
 	flow := FlowOf(pieces...)
+	sketches, length := make([]string, len(pieces)), 0
 	for i, piece := range pieces {
 		if piece.Raw.IsKnown() && piece.Shape() != Primitive {
 			flow = flow.Join(ev.Fail(spanOf(i), piece.Flow(), "a string cannot include "+piece.Describe()).Flow())
 		}
-		sketch := piece.Sketch()
-		if text.Len()+len(sketch) > limit.StringBytes {
-			return ev.Refuse(at, hugeString)
+		sketches[i] = piece.Sketch()
+		if length += len(sketches[i]); length > limit.StringBytes {
+			return ev.Exceed(at, flow, hugeString)
 		}
-		text.WriteString(sketch)
 	}
-	if !ev.Spend(text.Len()/bytesPerStep, at) {
-		return Of(cty.UnknownVal(cty.String))
+	if !ev.SpendOnData(length/bytesPerStep, at) {
+		return Of(cty.UnknownVal(cty.String)).With(flow)
 	}
-	return String(text.String()).With(flow)
+	return String(strings.Join(sketches, "")).With(flow)
 }

@@ -14,9 +14,12 @@ const (
 
 // Bounds on evaluation.
 const (
-	StringBytes     = 16 << 20
-	ValueNodes      = 1_000_000
-	Steps           = 2_000_000
+	StringBytes = 16 << 20
+	ValueNodes  = 1_000_000
+	Steps       = 2_000_000
+	// DataSteps is a second budget, for each piece of work on a value that takes more than LargeWork steps.
+	DataSteps       = 2_000_000
+	LargeWork       = 1_000
 	EvaluationDepth = 25_000
 	FormatWidth     = 65_536
 	ConvertedItems  = 2_000

@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"testing"
 
+	"tglint/internal/diag"
 	"tglint/internal/lint"
 	"tglint/internal/testtree"
 )
@@ -18,12 +19,19 @@ func TestOnlyRegularFilesAreRead(t *testing.T) {
 		"symlink loop": func(path string) error { return os.Symlink(filepath.Base(path), path) },
 		"device":       func(path string) error { return os.Symlink("/dev/zero", path) },
 	} {
-		for _, file := range []string{"bad/data", "bad/terragrunt.hcl"} {
+		for _, file := range []string{"bad/data", "bad/zip", "bad/main.tf", "bad/terragrunt.hcl"} {
 			t.Run(name+" as "+file, func(t *testing.T) {
-				dir := tree(t, bystander+"# .tglint.hcl\nallow_paths = [\"/dev\"]\n# bad/terragrunt.hcl\n"+input(`file("data")`))
+				dir := tree(t, bystander+"# .tglint.hcl\nallow_paths = [\"/dev\"]\n# bad/terragrunt.hcl\n"+input(`[file("data"), filemd5("zip")]`)+mistake)
 				_ = os.Remove(filepath.Join(dir, file))
 				testtree.Must(t, create(filepath.Join(dir, file)))
-				checkRefusal(t, dir, "bad/terragrunt.hcl", "not a regular file")
+				switch filepath.Ext(file) {
+				case ".hcl":
+					checkRefusal(t, dir, file, "not a regular file")
+				case ".tf":
+					checkUndecided(t, dir, diag.UnreadableModule, "not a regular file")
+				default:
+					checkUndecided(t, dir, diag.MissingFile, file+" is not read: it is not a regular file")
+				}
 			})
 		}
 	}
@@ -34,6 +42,7 @@ func TestNothingOutsideTheRepositoryIsRead(t *testing.T) {
 inputs = {
   path   = file("../../outside/secret.txt")
   link   = file("link")
+  hash   = filemd5("link")
   exists = fileexists("../../outside/secret.txt")
   set    = fileset("../../outside", "*")
   config = read_terragrunt_config("../../outside/secret.hcl")
@@ -56,5 +65,5 @@ inputs = {
 	testtree.Contains(t, reasons, "outside-repository")
 	testtree.Write(t, dir, testtree.Files{".tglint.hcl": `allow_paths = ["../outside"]`})
 	n, _ = known()
-	testtree.Equal(t, n, 5)
+	testtree.Equal(t, n, 6)
 }

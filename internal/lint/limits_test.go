@@ -44,22 +44,31 @@ func yamlBomb() string {
 	return `yamldecode("` + text + `")`
 }
 
-// hostile maps a name to a config, and to part of the message that it must get.
+// hostile maps a name to a config, and to part of the error that it must get.
 var hostile = map[string][2]string{
-	"brackets":           {input(nest("[", "", "]", 100_000)), "limit of 500 levels"},
-	"unclosed brackets":  {input(strings.Repeat("(", 100_000)), "limit of 500 levels"},
-	"templates":          {input(nest(`"${`, "1", `}"`, 70_000)), "limit of 500 levels"},
-	"blocks":             {nest("a {\n", "", "}\n", 200_000), "limit of 500 levels"},
-	"directives":         {input(`"` + nest("%{if true}", "", "%{endif}", 9_000) + `"`), "limit of 500 levels"},
-	"negations":          {input(strings.Repeat("!", 300_000) + "true"), "operators than the limit"},
-	"sums":               {input(strings.Repeat("1+", 500_000) + "1"), "operators than the limit"},
-	"sums over lines":    {input("{ for x in [] : x => " + strings.Repeat("1+\n", 500_000) + "1 }"), "operators than the limit"},
-	"conditionals":       {input(strings.Repeat("a?1:", 400_000) + "1"), "operators than the limit"},
-	"splats":             {input("a" + strings.Repeat("[*]", 200_000)), "operators than the limit"},
-	"file size":          {input("[" + strings.Repeat("1,", 1_100_000) + "]"), "limit of 2 MiB"},
-	"heredoc":            {input("<<E\n" + strings.Repeat("line\n", 50_000) + "E\n"), "pieces than the limit"},
-	"dollars":            {input(`"` + strings.Repeat("$ ", 50_000) + `"`), "pieces than the limit"},
-	"unclosed comments":  {strings.Repeat("/* ", 300_000), "no */ after"},
+	"brackets":          {input(nest("[", "", "]", 100_000)), "limit of 500 levels"},
+	"unclosed brackets": {input(strings.Repeat("(", 100_000)), "limit of 500 levels"},
+	"templates":         {input(nest(`"${`, "1", `}"`, 70_000)), "limit of 500 levels"},
+	"blocks":            {nest("a {\n", "", "}\n", 200_000), "limit of 500 levels"},
+	"directives":        {input(`"` + nest("%{if true}", "", "%{endif}", 9_000) + `"`), "limit of 500 levels"},
+	"negations":         {input(strings.Repeat("!", 300_000) + "true"), "operators than the limit"},
+	"sums":              {input(strings.Repeat("1+", 500_000) + "1"), "operators than the limit"},
+	"sums over lines":   {input("{ for x in [] : x => " + strings.Repeat("1+\n", 500_000) + "1 }"), "operators than the limit"},
+	"conditionals":      {input(strings.Repeat("a?1:", 400_000) + "1"), "operators than the limit"},
+	"splats":            {input("a" + strings.Repeat("[*]", 200_000)), "operators than the limit"},
+	"file size":         {input("[" + strings.Repeat("1,", 1_100_000) + "]"), "limit of 2 MiB"},
+	"long number":       {input(strings.Repeat("9", 1_000_000)), "limit of 1000 digits"},
+	"heredoc":           {input("<<E\n" + strings.Repeat("line\n", 50_000) + "E\n"), "pieces than the limit"},
+	"dollars":           {input(`"` + strings.Repeat("$ ", 50_000) + `"`), "pieces than the limit"},
+	"unclosed comments": {strings.Repeat("/* ", 300_000), "no */ after"},
+	"loops":             {input(nest("[for x in range(100) : ", "1", "]", 6)), "more steps than the limit"},
+	"read cycle":        {input(`read_terragrunt_config("terragrunt.hcl")`), "without end"},
+	"negative indent":   {input(`indent(-1, "a\nb")`), "indent() fails"},
+	"UTF-16":            {"\xff\xfei\x00n\x00", "UTF-16"},
+}
+
+// oversized maps a name to a config with a value past a limit, and to part of what is then undecided.
+var oversized = map[string][2]string{
 	"doubled string":     {grow(`"xx"`, `"${P}${P}"`, 40), "limit of 16 MiB"},
 	"replace":            {grow(`"xxxxxxxx"`, `replace(P, "x", P)`, 8), "limit of 16 MiB"},
 	"join":               {grow(`"xxxxxxxx"`, `join(P, range(1000))`, 8), "limit of 16 MiB"},
@@ -67,7 +76,6 @@ var hostile = map[string][2]string{
 	"shared parts":       {grow(`[1]`, `[P, P]`, 60) + input("local.l60 == local.l59"), "more parts than the limit"},
 	"shared types":       {grow(`[1]`, `[P, P]`, 60) + input("jsonencode(true ? null : local.l60)"), "more parts than the limit"},
 	"deep value":         {grow(`1`, `[P]`, 2000) + input("jsonencode(local.l2000)"), "limit of 500 levels"},
-	"loops":              {input(nest("[for x in range(100) : ", "1", "]", 6)), "more steps than the limit"},
 	"setproduct":         {input("setproduct(" + strings.Repeat("range(10), ", 9) + ")"), "more parts than the limit"},
 	"format":             {input(`format("%999999999s", "")`), "wider than the limit"},
 	"indent":             {input(`indent(9e9, "a\nb")`), "limit of 16 MiB"},
@@ -79,12 +87,12 @@ var hostile = map[string][2]string{
 	"exponent in text":   {input(`"1e600000000" + 1`), "limit of 1000 digits"},
 	"exponent in JSON":   {input(`"x${jsondecode("1e60000000")}"`), "limit of 1000 digits"},
 	"squares":            {grow(`10`, `P * P`, 40), "limit of 1000 digits"},
-	"long number":        {input(strings.Repeat("9", 1_000_000)), "limit of 1000 digits"},
 	"chained references": {backwardChain(30_000), "chained deeper than the limit"},
-	"read cycle":         {input(`read_terragrunt_config("terragrunt.hcl")`), "without end"},
 	"long script":        {input(`run_cmd("sh", "-c", "` + strings.Repeat("(", 300_000) + `")`), "limit of 256 KiB"},
-	"negative indent":    {input(`indent(-1, "a\nb")`), "indent() fails"},
-	"UTF-16":             {"\xff\xfei\x00n\x00", "UTF-16"},
+	"many large values":  {grow(`"xx"`, `"${P}${P}"`, 22) + input(`[for i in range(1000) : upper("${i}${local.l22}")]`), "large values take more steps than the limit"},
+	"many large objects": {grow(`{ a = 1 }`, `{ a = P, b = P }`, 60) + input(`[for i in range(1000) : jsonencode(local.l60)]`), "large values take more steps than the limit"},
+	"many long strings":  {grow(`"xx"`, `"${P}${P}"`, 23) + input(`[for i in range(1000) : [for j in range(30) : "${local.l23}x"]]`), "limit of 16 MiB"},
+	"fileset groups":     {input(`fileset(".", "` + strings.Repeat("{a,b}", 40) + `")`), "groups than the limit of 8"},
 }
 
 const bystander = "# app/terragrunt.hcl\nDEP_VPC\ninputs = { v = dependency.vpc.outputs.idd }\n"
@@ -111,28 +119,102 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestLimitsInOtherFiles(t *testing.T) {
-	chain := testtree.Files{"bad/terragrunt.hcl": input(`read_terragrunt_config("0.hcl")`)}
+// mistake is added to a unit with data past a limit, to show that the rest of it is checked.
+const mistake = "\ndependency \"lost\" { config_path = \"../nowhere\" }\n"
+
+// checkUndecided expects the errors of the bystander and of the mistake, and something undecided about the unit bad.
+func checkUndecided(t *testing.T, dir string, reason diag.Reason, message string) {
+	t.Helper()
+	session, result := testtree.Lint(t, dir, lint.Options{})
+	if len(result.Findings) != 2 {
+		t.Fatalf("want two errors, got:\n%s", testtree.Findings(session, result))
+	}
+	testtree.Contains(t, testtree.Findings(session, result), "unknown-output app/", "dependency-not-found bad/")
+	var messages []string
+	for _, u := range result.Undecided() {
+		if u.Reason == reason && session.Name(u.Units[0]) == "bad" {
+			messages = append(messages, u.Message)
+		}
+	}
+	testtree.Contains(t, strings.Join(messages, "\n"), message)
+}
+
+func TestValuesPastALimitAreUndecided(t *testing.T) {
+	for name, c := range oversized {
+		t.Run(name, func(t *testing.T) {
+			dir := tree(t, bystander)
+			testtree.Write(t, dir, testtree.Files{"bad/terragrunt.hcl": c[0] + mistake})
+			checkUndecided(t, dir, diag.LargeValue, c[1])
+		})
+	}
+}
+
+func TestOtherConfigsPastALimitAreRefused(t *testing.T) {
+	deep := nest("[", "", "]", 900_000)
+	for file, files := range map[string]testtree.Files{
+		"bad/terragrunt.hcl.json": {"bad/terragrunt.hcl.json": deep},
+		"bad/root.hcl":            {"bad/terragrunt.hcl": `include { path = "root.hcl" }`, "bad/root.hcl": input(deep)},
+	} {
+		dir := tree(t, bystander)
+		testtree.Write(t, dir, files)
+		checkRefusal(t, dir, file, "limit of 500 levels")
+	}
+}
+
+func TestFilesPastALimitAreUndecided(t *testing.T) {
+	chain := testtree.Files{}
 	for i := range 150 {
 		chain[fmt.Sprintf("bad/%d.hcl", i)] = fmt.Sprintf("locals { a = read_terragrunt_config(\"%d.hcl\") }\n", i+1)
 	}
+	const read = "\nterragrunt output --working-dir ../vpc\n"
+	const hook = "terraform {\n  before_hook \"h\" {\n    commands = [\"apply\"]\n    execute = [\"${get_terragrunt_dir()}/f\"]\n  }\n}\n"
+	huge, deepCode := strings.Repeat("#", 17<<20), "locals { a = "+nest("[", "", "]", 90_000)+" }"
+	f := func(content string) testtree.Files { return testtree.Files{"bad/f": content} }
 	for name, c := range map[string]struct {
-		files         testtree.Files
-		file, message string
+		config  string
+		files   testtree.Files
+		message string
 	}{
-		"data file":   {testtree.Files{"bad/terragrunt.hcl": input(`file("big")`), "bad/big": strings.Repeat("x", 17<<20)}, "bad/terragrunt.hcl", "bad/big cannot be read: it is larger than the limit of 16 MiB"},
-		"module":      {testtree.Files{"bad/terragrunt.hcl": "", "bad/main.tf": "locals { a = " + nest("[", "", "]", 90_000) + " }"}, "bad/main.tf", "limit of 500 levels"},
-		"output":      {testtree.Files{"bad/terragrunt.hcl": "", "bad/main.tf": grow(`"xx"`, `"${P}${P}"`, 40) + `output "o" { value = local.l40 }`}, "bad/main.tf", "limit of 16 MiB"},
-		"template":    {testtree.Files{"bad/terragrunt.hcl": input(`templatefile("t", {})`), "bad/t": nest("${[", "", "]}", 1) + "${" + strings.Repeat("[", 90_000)}, "bad/t", "limit of 500 levels"},
-		"JSON config": {testtree.Files{"bad/terragrunt.hcl.json": nest("[", "", "]", 900_000)}, "bad/terragrunt.hcl.json", "limit of 500 levels"},
-		"read chain":  {chain, "bad/99.hcl", "deeper than the limit of 100"},
+		"file":             {input(`file("f")`), f(huge), "bad/f is not read: it is larger than the limit of 16 MiB"},
+		"guarded file":     {input(`try(file("f"), local.nope)`), f(huge), "limit of 16 MiB"},
+		"filebase64":       {input(`filebase64("f")`), f(huge[:13<<20]), "in Base64 it is longer than the limit of 16 MiB"},
+		"file in a loop":   {input(`[for i in range(1000) : file("f")]`), f(huge[:8<<20]), "large values take more steps than the limit"},
+		"deep template":    {input(`templatefile("f", {})`), f("${" + strings.Repeat("[", 90_000)), "limit of 500 levels"},
+		"long template":    {input(`templatefile("f", {})`), f(strings.Repeat("line\n", 10_500)), "bad/f is not read: a string or heredoc has more lines and pieces than the limit of 10000"},
+		"large template":   {input(`templatefile("f", {})`), f(huge[:3<<20]), "limit of 2 MiB"},
+		"tfvars":           {input(`read_tfvars_file("f")`), f(huge[:3<<20]), "limit of 2 MiB"},
+		"JSON":             {input(`jsondecode(file("f"))`), f("[" + strings.Repeat("1,", 1_100_000) + "1]"), "more parts than the limit"},
+		"YAML":             {input(`yamldecode(file("f"))`), f(strings.Repeat("- 1\n", 1_100_000)), "more parts than the limit"},
+		"script":           {input(`run_cmd("./f")`), f(huge[:300<<10] + read), "reads that are not checked: a script is larger than the limit of 256 KiB"},
+		"script not taken": {input(`true ? "" : run_cmd("./f")`), f(huge[:300<<10] + read), "limit of 256 KiB"},
+		"script of a hook": {hook, f(huge + read), "limit of 256 KiB"},
+		"script steps":     {hook, f(strings.Repeat(":\n", limit.ScriptSteps) + read), "more steps than the limit of 20000"},
+		"script depth":     {hook, f("f() { f; }; f"), "deeper than the limit of 16"},
+		"module":           {"", testtree.Files{"bad/main.tf": deepCode}, "bad/main.tf is not read: nesting is deeper than the limit of 500 levels"},
+		"huge module":      {"", testtree.Files{"bad/main.tf": huge}, "limit of 16 MiB"},
+		"called module":    {"", testtree.Files{"bad/main.tf": "module \"m\" { source = \"./m\" }\noutput \"o\" { value = module.m.o }", "bad/m/m.tf": deepCode}, "bad/m/m.tf is not read"},
+		"module cycle":     {"", testtree.Files{"bad/main.tf": "module \"m\" { source = \"./\" }\noutput \"o\" { value = module.m.o }"}, "limit of 8 levels"},
+		"generated code":   {"generate \"g\" {\n  path = \"g.tf\"\n  if_exists = \"overwrite\"\n  contents = file(\"f\")\n}\n", testtree.Files{"bad/f": deepCode, "bad/main.tf": ""}, "the generated file g.tf is not read"},
+		"automatic tfvars": {"", testtree.Files{"bad/terraform.tfvars": huge[:3<<20]}, "bad/terraform.tfvars is not read"},
+		"output":           {"", testtree.Files{"bad/main.tf": grow(`"xx"`, `"${P}${P}"`, 40) + `output "o" { value = local.l40 }`}, "limit of 16 MiB"},
+		"read chain":       {input(`read_terragrunt_config("0.hcl")`), chain, "deeper than the limit of 100"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := tree(t, bystander)
 			testtree.Write(t, dir, c.files)
-			checkRefusal(t, dir, c.file, c.message)
+			testtree.Write(t, dir, testtree.Files{"bad/terragrunt.hcl": c.config + mistake})
+			checkUndecided(t, dir, diag.LargeValue, c.message)
 		})
 	}
+}
+
+func TestALargeInputLeavesTheOthersKnown(t *testing.T) {
+	dir := testtree.New(t, testtree.Files{"app/terragrunt.hcl": grow(`[1]`, `[P, P]`, 60) + `inputs = { large = local.l60, small = ["a"] }`})
+	session, result := testtree.Lint(t, dir, lint.Options{})
+	explanation, err := session.Explain(result, "app")
+	testtree.Must(t, err)
+	testtree.Equal(t, explanation.Inputs()[0].First.Raw.IsKnown(), false)
+	testtree.Equal(t, string(explanation.Inputs()[1].First.JSON()), `["a"]`)
 }
 
 func TestCostlyButLegalInput(t *testing.T) {

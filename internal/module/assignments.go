@@ -24,7 +24,7 @@ func IsVarFile(name string) bool {
 	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
 }
 
-func (l *Loader) readAssignments(m *Module, request Request) assignments {
+func (l *Loader) readAssignments(ev *eval.Evaluator, m *Module, request Request) assignments {
 	given := assignments{inputs: request.Inputs, unknown: request.Overridden}
 	paths := map[string]string{}
 	for _, dir := range append(slices.Clip(m.Dirs), request.Dir) {
@@ -40,6 +40,11 @@ func (l *Loader) readAssignments(m *Module, request Request) assignments {
 		m.Files = append(m.Files, paths[name])
 		content, err := l.FS.Read(paths[name])
 		root, fault := parser.Parse(paths[name], content)
+		if err != nil {
+			l.noteUnread(ev, paths[name], err)
+		} else if fault != nil && fault.Limit {
+			l.noteUnread(ev, paths[name], fault)
+		}
 		if err != nil || fault != nil || len(root.Blocks) > 0 {
 			given.unknown = true
 			continue

@@ -13,9 +13,9 @@ import (
 // file keeps the few blocks of a .tf file that bear on other units.
 type file struct {
 	name, path string
-	// fault says why the file could not be read; refused is set if that is one of tglint's limits.
-	fault   *diag.Label
-	refused bool
+	// fault says why the file does not parse; unread, why it was not looked at.
+	fault  *diag.Label
+	unread error
 	// generated is the generate block that writes the file, which then stands for all of its spans.
 	generated diag.Span
 
@@ -64,8 +64,11 @@ func (f *file) span(at diag.Span) diag.Span {
 func parseFile(name, path string, content []byte) *file {
 	f := &file{name: name, path: path}
 	root, err := parser.Parse(path, content)
-	if err != nil {
-		f.fault, f.refused = &diag.Label{Span: err.Range, Message: err.Summary}, err.Limit
+	if err != nil && err.Limit {
+		f.unread = err
+		return f
+	} else if err != nil {
+		f.fault = &diag.Label{Span: err.Range, Message: err.Summary}
 		return f
 	}
 	if len(root.Attributes) > 0 && filepath.Ext(name) != ".json" {

@@ -2,6 +2,7 @@ package module
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,9 +45,6 @@ func (l *Loader) instantiate(m *Module, files []*file, dir string, args argument
 		if f.path != "" {
 			m.Files = append(m.Files, f.path)
 		}
-		if f.refused {
-			m.Refused = append(m.Refused, diag.Label{Span: f.span(f.fault.Span), Message: f.fault.Message})
-		}
 	}
 	return in
 }
@@ -66,12 +64,8 @@ func (in *instance) describe(ev *eval.Evaluator) {
 	m := in.result
 	for _, f := range in.files {
 		m.decoded = append(m.decoded, f.decoded...)
-		if f.fault != nil {
-			gap := Gap{Reason: diag.UnreadableModule, Subject: f.path, Detail: "does not parse: " + f.fault.Message}
-			if f.path == "" {
-				gap.Detail = "the generated file " + f.name + " cannot be read in full"
-			}
-			m.gap(gap)
+		if f.fault != nil || f.unread != nil {
+			m.gap(f.gap())
 		}
 		for _, block := range f.outputs {
 			in.addOutput(ev, f, block)
@@ -114,11 +108,7 @@ func (in *instance) attribute(ev *eval.Evaluator, a *parser.Attribute) eval.Valu
 }
 
 func (in *instance) evaluate(ev *eval.Evaluator, expr hclsyntax.Expression) (v eval.Value) {
-	for _, p := range ev.Collect(func() { v = ev.In(eval.Context{Scope: in}, expr) }) {
-		if p.Kind == eval.Refused {
-			ev.Note(p)
-		}
-	}
+	keepLimits(ev, func() { v = ev.In(eval.Context{Scope: in}, expr) })
 	return v
 }
 
@@ -236,7 +226,11 @@ func (in *instance) child(ev *eval.Evaluator, call *parser.Block) *instance {
 	}
 	in.children[call] = nil
 	path, _ := in.attribute(ev, call.Attribute("source")).AsString()
-	if !strings.HasPrefix(path, "./") && !strings.HasPrefix(path, "../") || in.depth >= limit.ModuleDepth || len(in.result.Files) > maxFiles {
+	if !strings.HasPrefix(path, "./") && !strings.HasPrefix(path, "../") {
+		return nil
+	}
+	if in.depth >= limit.ModuleDepth || len(in.result.Files) > maxFiles {
+		ev.Exceed(call.Header, eval.Flow{}, fmt.Sprintf("modules call each other beyond the limit of %d levels or %d files", limit.ModuleDepth, maxFiles))
 		return nil
 	}
 	dir := source.Join(in.dir, path)
@@ -246,6 +240,11 @@ func (in *instance) child(ev *eval.Evaluator, call *parser.Block) *instance {
 		return in.attribute(ev, a), a != nil
 	})
 	child.depth = in.depth + 1
+	for _, f := range child.files {
+		if f.unread != nil {
+			in.loader.noteUnread(ev, f.path, f.unread)
+		}
+	}
 	in.children[call] = child
 	return child
 }

@@ -2,7 +2,6 @@ package module
 
 import (
 	"bytes"
-	"errors"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -54,9 +53,7 @@ func (l *Loader) readDir(dir string) []*file {
 		path := l.FS.Target(filepath.Join(dir, entry.Name))
 		content, err := l.FS.Read(path)
 		if err != nil {
-			fault := &diag.Label{Span: diag.StartOf(path), Message: "the file cannot be read: " + err.Error()}
-			refused := !errors.Is(err, source.ErrOutside) && entry.Kind != source.Missing
-			files = append(files, &file{name: entry.Name, path: path, fault: fault, refused: refused})
+			files = append(files, &file{name: entry.Name, path: path, unread: err})
 			continue
 		}
 		files = append(files, parseFile(entry.Name, path, content))

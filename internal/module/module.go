@@ -22,8 +22,6 @@ type Module struct {
 	Bastions     []Bastion
 	Writes       []Write
 	Scripts      []Script
-	// Refused lists the code that is past one of tglint's limits.
-	Refused []diag.Label
 	// Empty is set if the unit has neither a source nor code of its own.
 	HasSource, Empty bool
 	// OwnBackend is set if a file beside the config has a backend block.
@@ -156,19 +154,24 @@ func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
 	if len(files) == 0 || m.Empty && !slices.ContainsFunc(files, func(f *file) bool { return len(f.outputs) > 0 }) {
 		m.gap(Gap{Reason: diag.UnreadableModule, Detail: "the unit has no source and no .tf files"})
 	}
-	given := l.readAssignments(m, request)
+	given := l.readAssignments(ev, m, request)
 	root := l.instantiate(m, files, request.Dir, nil)
 	root.arguments = func(name string) (eval.Value, bool) { return given.variable(ev, root, name) }
 	if len(m.Dirs) > 0 {
 		root.dir = m.Dirs[0]
 	}
 	m.variables = root.variables
-	for _, p := range ev.Collect(func() { root.describe(ev) }) {
-		if p.Kind == eval.Refused {
-			m.Refused = append(m.Refused, diag.Label{Span: p.Span, Message: p.Message})
+	keepLimits(ev, func() { root.describe(ev) })
+	return m
+}
+
+// keepLimits drops the problems of some work, but for those that say what tglint did not check.
+func keepLimits(ev *eval.Evaluator, work func()) {
+	for _, p := range ev.Collect(work) {
+		if p.Kind == eval.Refused || p.Reason == diag.LargeValue || p.Reason == diag.UnreadableModule {
+			ev.Note(p)
 		}
 	}
-	return m
 }
 
 func (m *Module) gap(gap Gap) {

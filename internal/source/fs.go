@@ -60,41 +60,70 @@ func (f *FS) Read(path string) ([]byte, error) {
 	return content, err
 }
 
+// Open returns a regular file of any size as a stream.
+func (f *FS) Open(path string) (io.ReadCloser, error) {
+	target, kind := f.resolve(path)
+	if content, ok := f.overlay[target]; ok {
+		return io.NopCloser(bytes.NewReader(content)), nil
+	}
+	if err := f.checkReadable(target, kind); err != nil {
+		return nil, err
+	}
+	file, _, err := f.openDisk(target)
+	return file, cause(err)
+}
+
 func (f *FS) read(target string, kind Kind) ([]byte, error) {
 	if content, ok := f.overlay[target]; ok {
 		return content, nil
 	}
-	switch {
-	case !f.mayRead(target):
-		return nil, ErrOutside
-	case kind == Missing:
-		if err := f.list(filepath.Dir(target)).err; errors.Is(err, fs.ErrPermission) {
-			return nil, err
-		}
-		return nil, fs.ErrNotExist
-	case kind != File:
-		return nil, ErrIrregular
+	if err := f.checkReadable(target, kind); err != nil {
+		return nil, err
 	}
 	content, err := f.readDisk(target)
 	return content, cause(err)
 }
 
-func (f *FS) readDisk(path string) ([]byte, error) {
+func (f *FS) checkReadable(target string, kind Kind) error {
+	switch {
+	case !f.mayRead(target):
+		return ErrOutside
+	case kind == Missing:
+		if err := f.list(filepath.Dir(target)).err; errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+		return fs.ErrNotExist
+	case kind != File:
+		return ErrIrregular
+	}
+	return nil
+}
+
+func (f *FS) openDisk(path string) (stream io.ReadCloser, size int64, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		f.remember(path, stamp{}) // A checkout removes a file and writes it anew.
-		return nil, err
+		return nil, 0, err
 	}
-	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
+	if err != nil {
+		_ = file.Close()
+		return nil, 0, err
+	}
+	f.remember(path, stampOf(info))
+	return file, info.Size(), nil
+}
+
+func (f *FS) readDisk(path string) ([]byte, error) {
+	file, size, err := f.openDisk(path)
 	if err != nil {
 		return nil, err
 	}
-	f.remember(path, stampOf(info))
-	if info.Size() > limit.DataBytes {
+	defer func() { _ = file.Close() }()
+	if size > limit.DataBytes {
 		return nil, ErrTooLarge
 	}
-	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
 	_, err = content.ReadFrom(io.LimitReader(file, limit.DataBytes))
 	return content.Bytes(), err
 }

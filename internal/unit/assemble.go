@@ -112,9 +112,6 @@ func (v view) loadModule() {
 	u.Sources = append(u.Sources, u.Module.Files...)
 	u.ModuleDirs = slices.Concat(u.Module.Dirs, []string{v.fs.Target(u.Dir)})
 	u.Module.Files, u.Module.Dirs = nil, nil
-	for _, refusal := range u.Module.Refused {
-		v.refused(eval.Problem{Span: refusal.Span, Message: refusal.Message})
-	}
 }
 
 func (v view) addGenerated(request *module.Request, g generated) {

@@ -1,20 +1,16 @@
 package unit
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/base64"
-	"encoding/hex"
 	"errors"
-	"hash"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/internal/source"
 )
 
@@ -37,36 +33,17 @@ func (l *Loader) content(target string) content {
 	})
 }
 
-func digest(create func() hash.Hash, encode func([]byte) string) func([]byte) string {
-	return func(data []byte) string {
-		h := create()
-		h.Write(data)
-		return encode(h.Sum(nil))
-	}
-}
-
-// encodings are the functions that accept a file of any bytes.
-var encodings = map[string]func([]byte) string{
-	"filebase64":       base64.StdEncoding.EncodeToString,
-	"filemd5":          digest(md5.New, hex.EncodeToString),
-	"filesha1":         digest(sha1.New, hex.EncodeToString),
-	"filesha256":       digest(sha256.New, hex.EncodeToString),
-	"filesha512":       digest(sha512.New, hex.EncodeToString),
-	"filebase64sha256": digest(sha256.New, base64.StdEncoding.EncodeToString),
-	"filebase64sha512": digest(sha512.New, base64.StdEncoding.EncodeToString),
-}
-
 func (s *scope) fileFunction(call eval.Call) (eval.Value, bool) {
 	// Terraform's functions resolve against the file that holds them, Terragrunt's against the unit.
 	base, arguments := filepath.Dir(s.path), 1
 	switch call.Name {
-	case "file", "fileexists":
+	case "file", "filebase64", "fileexists":
 	case "fileset", "templatefile":
 		arguments = 2
 	case "read_tfvars_file", "sops_decrypt_file", "mark_as_read", "mark_glob_as_read":
 		base = s.dir
 	default:
-		if encodings[call.Name] == nil {
+		if _, hashes := fileHashes[call.Name]; !hashes {
 			return eval.Value{}, false
 		}
 	}
@@ -101,16 +78,23 @@ func (s *scope) callOnFile(call eval.Call, path string) eval.Value {
 	case look.absent || look.outside || look.answered:
 		return s.unread(call, path, look)
 	}
+	if _, hashes := fileHashes[call.Name]; hashes {
+		d := s.digest(look.target, call.Name)
+		if d.err != nil {
+			return s.unreadable(call, path, d.err)
+		}
+		return eval.String(d.text)
+	}
 	c := s.content(look.target)
-	switch encode := encodings[call.Name]; {
-	case errors.Is(c.err, source.ErrIrregular) && s.fs.Kind(path) == source.Dir:
-		return s.ev.Fail(call.Span, call.Flow(), call.Name+"() is given a directory")
+	switch {
 	case c.err != nil:
-		return s.ev.Refuse(call.Span, call.Args[0].Shown(source.Relative(s.fs.Root().Dir, path))+" cannot be read: "+c.err.Error())
-	case !s.ev.Spend(len(c.bytes)/256, call.Span):
-		return eval.Unknown(eval.Flow{})
-	case encode != nil:
-		return eval.String(encode([]byte(c.bytes)))
+		return s.unreadable(call, path, c.err)
+	case call.Name == "filebase64" && base64.StdEncoding.EncodedLen(len(c.bytes)) > limit.StringBytes:
+		return s.tooLarge(call, path, fmt.Sprintf("in Base64 it is longer than the limit of %d MiB", limit.StringBytes>>20))
+	case !s.ev.SpendOnData(len(c.bytes)/256, call.Span):
+		return eval.Unknown(call.Flow())
+	case call.Name == "filebase64":
+		return eval.String(base64.StdEncoding.EncodeToString([]byte(c.bytes)))
 	case c.text.Raw.IsNull():
 		return s.ev.Fail(call.Span, call.Flow(), call.Name+"() is given a file that is not UTF-8")
 	case call.Name == "templatefile":
@@ -119,6 +103,25 @@ func (s *scope) callOnFile(call eval.Call, path string) eval.Value {
 		return s.tfvarsFile(call, look.target, c)
 	}
 	return c.text
+}
+
+// unreadable is the result of reading a file that is there, but gave an error.
+func (s *scope) unreadable(call eval.Call, path string, err error) eval.Value {
+	switch {
+	case s.fs.Kind(path) == source.Dir:
+		return s.ev.Fail(call.Span, call.Flow(), call.Name+"() is given a directory")
+	case errors.Is(err, source.ErrTooLarge):
+		return s.tooLarge(call, path, err.Error())
+	}
+	return s.ev.Defer(call.Span, call.Flow(), diag.MissingFile, s.notRead(call, path, err.Error()))
+}
+
+func (s *scope) tooLarge(call eval.Call, path, excess string) eval.Value {
+	return s.ev.Exceed(call.Span, call.Flow(), s.notRead(call, path, excess))
+}
+
+func (s *scope) notRead(call eval.Call, path, why string) string {
+	return call.Args[0].Shown(source.Relative(s.fs.Root().Dir, path)) + " is not read: " + why
 }
 
 // look is what a function finds at a path.

@@ -1,6 +1,7 @@
 package unit
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
@@ -18,8 +19,11 @@ const maxPatternBraces = 8
 
 func (s *scope) fileset(call eval.Call, dir string) eval.Value {
 	pattern, known := call.Args[1].AsString()
-	if !known || !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "{") > maxPatternBraces {
+	if !known || !doublestar.ValidatePattern(pattern) {
 		return eval.Unknown(call.Flow())
+	}
+	if strings.Count(pattern, "{") > maxPatternBraces {
+		return s.ev.Exceed(call.Span, call.Flow(), fmt.Sprintf("a fileset pattern has more {…} groups than the limit of %d", maxPatternBraces))
 	}
 	fixed, rest := doublestar.SplitPattern(path.Clean(pattern))
 	base := source.Join(dir, fixed)

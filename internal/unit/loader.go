@@ -28,6 +28,7 @@ type Loader struct {
 
 	documents source.Cache[string, *document]
 	contents  source.Cache[string, content]
+	digests   source.Cache[digestKey, digest]
 	templates source.Cache[string, template]
 	configs   source.Cache[sharedKey, *readResult]
 	pins      source.Cache[string, pin]
@@ -46,6 +47,7 @@ func NewLoader(fs *source.FS, options Options) *Loader {
 func (l *Loader) Forget(path string) {
 	l.documents.Delete(path)
 	l.contents.Delete(path)
+	l.digests.DeleteFunc(func(key digestKey, _ digest) bool { return key.target == path })
 	l.templates.Delete(path)
 	l.costly.Delete(path)
 	l.modules.Forget(path)

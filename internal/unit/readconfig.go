@@ -70,7 +70,11 @@ func (s *scope) readOnce(call eval.Call, path string) *readResult {
 	}
 	if problem, loops := s.checkRecursion(call, path); loops {
 		s.particular++
-		return &readResult{value: eval.Unknown(eval.Flow{Flags: eval.Failed}), problems: []eval.Problem{problem}}
+		value := eval.Unknown(call.Flow())
+		if problem.Fails() {
+			value = eval.Unknown(eval.Flow{Flags: eval.Failed})
+		}
+		return &readResult{value: value, problems: []eval.Problem{problem}}
 	}
 	particular, sources := s.particular, len(s.Unit.Sources)
 	result := s.evaluateRead(call, path)
@@ -89,7 +93,7 @@ func (s *scope) readOnce(call eval.Call, path string) *readResult {
 
 func (s *scope) checkRecursion(call eval.Call, path string) (eval.Problem, bool) {
 	if len(s.via) >= limit.ReadDepth {
-		return eval.Problem{Kind: eval.Refused, Span: call.NameSpan, Message: fmt.Sprintf("configs read each other deeper than the limit of %d", limit.ReadDepth)}, true
+		return eval.Problem{Kind: eval.Undecided, Reason: diag.LargeValue, Span: call.NameSpan, Message: fmt.Sprintf("configs read each other deeper than the limit of %d", limit.ReadDepth)}, true
 	}
 	for reader := s; reader != nil; reader = reader.caller {
 		if reader.own.path == path {

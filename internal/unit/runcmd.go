@@ -114,8 +114,10 @@ func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects
 		host.RepoRoot = root
 	}
 	effects := command.Analyze(host, dir, argv)
-	if effects.Refused != "" {
-		s.ev.Refuse(at, effects.Refused)
+	if effects.Excess != "" {
+		// Noted on the unit, where no guard or branch drops it: the command runs all the same.
+		s.particular++
+		s.undecided(diag.LargeValue, "a command may hold reads that are not checked: "+effects.Excess)
 	}
 	for i, read := range effects.Reads {
 		if read.Script.Filename != "" {

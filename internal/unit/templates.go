@@ -9,6 +9,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/parser"
 )
 
@@ -44,7 +45,7 @@ func (d dataScope) Call(_ *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 
 func (s *scope) failParse(call eval.Call, err *parser.Error) eval.Value {
 	if err.Limit {
-		return s.ev.Refuse(err.Range, err.Summary)
+		return s.tooLarge(call, err.Range.Filename, err.Summary)
 	}
 	return s.ev.Fail(err.Range, call.Args[0].Flow(), eval.Sentence(err.Summary, err.Detail))
 }
@@ -68,11 +69,13 @@ func (s *scope) tfvarsFile(call eval.Call, target string, c content) eval.Value 
 	if strings.HasSuffix(target, "json") {
 		return c.text
 	}
+	if !s.ev.SpendOnData(min(len(c.bytes), limit.ConfigBytes)/4, call.Span) {
+		return eval.Unknown(call.Flow())
+	}
 	body, err := parser.Parse(target, []byte(c.bytes))
 	if err != nil {
 		return s.failParse(call, err)
 	}
-	s.ev.Spend(len(c.bytes)/4, call.Span)
 	variables := map[string]eval.Value{}
 	for _, a := range body.Attributes {
 		variables[a.Name] = s.inData(call, eval.Unknown(eval.Flow{}), a.Expr)
