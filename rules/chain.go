@@ -171,7 +171,7 @@ func dependencyHelp(h *hiddenRead) string {
 
 // useDependency proposes the rewrite of a plain `output` command.
 func useDependency(h *hiddenRead) *diag.Remedy {
-	if h.Command == nil || !h.Command.Direct || h.Command.Hook || !h.Call.IsOutput || len(h.Via) > 0 || strings.Contains(h.Call.Output, eval.Hole) {
+	if h.Command == nil || !h.Command.Direct || h.Command.Hook || !h.Call.IsOutput || len(h.Via) > 0 || h.Harmless() || strings.Contains(h.Call.Output, eval.Hole) {
 		return nil
 	}
 	return &diag.Remedy{Kind: diag.UseDependency, Span: h.Command.Call, Producer: h.Producer.Dir, Output: h.Call.Output, Format: h.Call.Format}

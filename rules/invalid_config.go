@@ -15,7 +15,7 @@ var invalidConfig = &Rule{
 	check:    checkInvalidConfig,
 	page: page{
 		finds: "A file that Terragrunt would load cannot be parsed, or is wrong whatever the environment.",
-		why: "This covers syntax, unknown arguments, undefined locals and expressions that fail on constants. A file that " +
+		why: "This covers syntax, unknown arguments, undefined locals and expressions that fail on constants. A config that " +
 			"tglint refuses, because it is unreadable or past a limit, is reported here too, so that the run does not look " +
 			"clean. Other units are still " +
 			"checked. A setting that newer releases refuse, such as `skip`, is a warning unless the tree names its release.",

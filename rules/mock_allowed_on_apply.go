@@ -45,7 +45,7 @@ func checkMockAllowedOnApply(p *pass) {
 	for r := range p.mockedReads("apply") {
 		l := r.link
 		f := mockFinding(r, fmt.Sprintf("dependency %q lets apply use its mocks", l.Label), "deployed if the unit is applied before its producer")
-		f.Help = `set mock_outputs_allowed_terraform_commands = ["init", "validate", "plan", "show", "destroy"]`
+		f.Help = "list the commands other than apply in mock_outputs_allowed_terraform_commands"
 		f.Remedy = &diag.Remedy{Kind: diag.LimitMocks, Span: l.MocksHeader}
 		const listName = "mock_outputs_allowed_terraform_commands"
 		switch misplaced := l.MockSpan(listName); {

@@ -30,6 +30,9 @@ type pass struct {
 func (p *pass) report(n *node, f diag.Finding) {
 	f.Rule, f.Units = p.rule.name, append([]string{n.Dir}, f.Units...)
 	f.Related = slices.DeleteFunc(f.Related, func(l label) bool { return l.Span.Filename == "" || l.Span == f.At.Span })
+	if f.Remedy != nil {
+		f.Remedy.Consumer = n.Dir
+	}
 	f.Sensitive = n.FeedsSensitive(f)
 	p.findings = append(p.findings, f)
 }

@@ -59,7 +59,7 @@ func checkUnknownDependency(p *pass) {
 			f.Message = fmt.Sprintf("dependency %q has no attribute %q", fault.Subject, fault.Detail)
 			f.At.Message, f.Help = "only outputs can be read", fmt.Sprintf("write dependency.%s.outputs.%s", fault.Subject, fault.Detail)
 			if fault.Detail == "output" {
-				f.Help, f.Remedy = "write outputs", &diag.Remedy{Kind: diag.PluralOutputs, Span: fault.Span}
+				f.Help, f.Remedy = "write outputs", &diag.Remedy{Kind: diag.PluralOutputs, Span: fault.Span, ChangesValue: fault.Guarded}
 			}
 		}
 		if fault.Kind == unit.UnknownField {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -29,11 +28,7 @@ func (c *invocation) lint() (int, error) {
 	case c.writeBaseline != "":
 		return c.recordBaseline(session, result)
 	case c.diff:
-		_, changes, fixed := session.FixAll(context.Background(), result)
-		c.printer.Diff(changes, c.stdoutIsTerminal)
-		c.flush()
-		c.say("--fix would mend %d of %s, in %s.", fixed, diag.Count(len(result.Findings), "finding"), diag.Count(len(changes), "file"))
-		return c.verdict(session, result), nil
+		return c.showFixes(session, result)
 	case c.fix:
 		if result, err = c.applyFixes(session, result); err != nil {
 			return exitTrouble, err
@@ -100,6 +95,8 @@ func (c *invocation) withCommandHint(err error) error {
 }
 
 func (c *invocation) recordBaseline(session *lint.Session, result *lint.Result) (int, error) {
+	_, release := holdInterrupts()
+	defer release()
 	entries, err := session.WriteBaseline(c.writeBaseline, result)
 	if err != nil {
 		return exitTrouble, fmt.Errorf("cannot write the baseline %s: %w", c.writeBaseline, err)
@@ -112,20 +109,6 @@ func (c *invocation) recordBaseline(session *lint.Session, result *lint.Result) 
 	result.Findings = slices.DeleteFunc(result.Findings, func(f diag.Finding) bool { return f.Key != diag.RefusedKey })
 	c.printer.Short(result)
 	return c.verdict(session, result), nil
-}
-
-func (c *invocation) applyFixes(session *lint.Session, result *lint.Result) (*lint.Result, error) {
-	result, changes, fixed := session.FixAll(context.Background(), result)
-	for _, change := range changes {
-		if err := change.Write(); err != nil {
-			return nil, fmt.Errorf("cannot fix %s: %w", session.Name(change.Path), err)
-		}
-		c.say("Fixed %s", session.Name(change.Path))
-	}
-	if fixed > 0 {
-		c.say("Mended %s.", diag.Count(fixed, "finding"))
-	}
-	return result, nil
 }
 
 // fails returns the test for a finding at or above --fail-on.

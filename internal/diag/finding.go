@@ -98,10 +98,21 @@ const (
 
 // Remedy is a rule's proposal. It becomes a fix only after it has been verified.
 type Remedy struct {
-	Kind     RemedyKind
-	Span     Span
-	Producer string
+	Kind RemedyKind
+	Span Span
+	// Consumer and Producer are the directories of the unit at fault, and of the one that it reads.
+	Consumer, Producer string
+	// ChangesValue is set if an applied tree would be given something else afterwards.
+	ChangesValue bool
 	// Output and Format describe what a UseDependency command prints: all
 	// outputs or the named one, as "json", "raw" or "" for the human form.
 	Output, Format string
+}
+
+// ForAnyUnit leaves out what tells apart the units that one and the same edit serves.
+func (r Remedy) ForAnyUnit() Remedy {
+	if r.Consumer = ""; r.Kind != AddEdge {
+		r.Producer = ""
+	}
+	return r
 }

@@ -70,9 +70,10 @@ type Tree struct {
 	loader    *unit.Loader
 	positions map[string]int
 	// links holds those of all nodes.
-	links  []Link
-	byName map[string][]*Node
-	order  *graph.Graph
+	links   []Link
+	readers map[string][]*Node
+	byName  map[string][]*Node
+	order   *graph.Graph
 	// unsure marks the nodes that may wait for more than their edges show.
 	unsure   []bool
 	products *products

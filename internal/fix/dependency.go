@@ -1,48 +1,81 @@
 package fix
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/eval"
 	"tglint/parser"
 )
 
-// useDependency replaces a run_cmd that reads outputs by a dependency block. The locals
-// that hang on the command cannot see the block, so each is written out where it is used.
-func (e *editor) useDependency(dropGuards bool) (string, bool) {
-	r := &rewriter{editor: e, dropGuards: dropGuards, locals: map[string]*parser.Attribute{}, moved: map[string]bool{}, inlined: map[string]bool{}}
-	eachAttribute(e.body, func(block *parser.Block, a *parser.Attribute) {
-		if block.Type == "locals" {
+// useDependency replaces a run_cmd that reads outputs by a dependency block: an existing one, or else a new one.
+// The locals that hang on the command cannot see the block, so each is written out where it is used.
+func (e *editor) useDependency(existing *ExistingBlock, mocksFallbacks bool) (string, error) {
+	r, err := e.newRewriter()
+	if err != nil {
+		return "", err
+	}
+	if existing != nil {
+		r.Label = existing.Label
+	}
+	// A first pass learns how the outputs are read, which decides the mocks; those decide which guards may go.
+	r.rewriteSettings()
+	mocks := r.planMocks(mocksFallbacks)
+	if existing != nil {
+		mocks = r.extendMocks(existing, mocks)
+	}
+	r.mocked = mocks
+	r.edits = append(r.edits, r.rewriteSettings()...)
+	r.removeMovedLocals()
+	if existing == nil {
+		r.declare(mocks)
+	}
+	r.tidy()
+	return fmt.Sprintf("Read the outputs through dependency %q", r.Label), r.refusal
+}
+
+func (e *editor) newRewriter() (*rewriter, error) {
+	r := &rewriter{editor: e, locals: map[string]*parser.Attribute{}, moved: map[string]bool{}, inlined: map[string]bool{}}
+	if block := e.body.Block("locals"); block != nil {
+		for _, a := range block.Attributes {
 			r.locals[a.Name] = a
 		}
-		visit(a.Expr, func(node hclsyntax.Node) {
-			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Range() == e.Span {
-				r.call = call
-			}
-		})
-	})
-	if r.call == nil || e.hasComment(e.Span) {
-		return "", false
 	}
-	r.findMovedLocals()
-	eachAttribute(e.body, func(block *parser.Block, a *parser.Attribute) {
-		if block.Type != "locals" && r.hangsOnCall(a.Expr) {
-			r.failed = r.failed || !offersOutputs(block, a)
-			e.replace(a.Expr.Range(), r.render(a.Expr).text)
+	eachNode(e.body, func(node hclsyntax.Node) {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Range() == e.Span {
+			r.call = call
 		}
 	})
-	r.removeMovedLocals()
-	if !e.Declared {
-		r.declare()
+	if r.call == nil {
+		return nil, errLayout
 	}
-	e.tidy()
-	return fmt.Sprintf("Read the outputs through dependency %q", e.Label), !r.failed
+	if e.hasComment(e.Span) {
+		return nil, errCommentLost
+	}
+	r.findMovedLocals()
+	return r, cmp.Or(r.checkArguments(), r.checkMovedLocals())
+}
+
+var errCommentLost = errors.New("a comment would be lost")
+
+func (r *rewriter) rewriteSettings() (edits []edit) {
+	r.uses, r.steps = nil, 0
+	eachAttribute(r.body, func(block *parser.Block, a *parser.Attribute) {
+		if block.Type == "locals" || !r.hangsOnCall(a.Expr) {
+			return
+		}
+		if !offersOutputs(block, a) {
+			r.refuse("%s needs the value, and cannot read a dependency", a.Name)
+		}
+		at := a.Expr.Range()
+		edits = append(edits, edit{at.Start.Byte, at.End.Byte, r.render(a.Expr, passedOn).text})
+	})
+	return edits
 }
 
 // offersOutputs leaves out the places where a guarded dependency passes, but gives its fallback in discovery.
@@ -53,84 +86,14 @@ func offersOutputs(block *parser.Block, a *parser.Attribute) bool {
 	return block.Type == "generate" || block.Type == "extra_arguments" || strings.HasSuffix(block.Type, "_hook")
 }
 
-func eachAttribute(block *parser.Block, each func(*parser.Block, *parser.Attribute)) {
-	for _, a := range block.Attributes {
-		each(block, a)
-	}
-	for _, inner := range block.Blocks {
-		eachAttribute(inner, each)
-	}
-}
-
-func visit(expr hclsyntax.Expression, each func(hclsyntax.Node)) {
-	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		// hcl does not walk the root of a loop's body itself.
-		if scope, ok := node.(hclsyntax.ChildScope); ok {
-			node = scope.Expr
-		}
-		each(node)
-		return nil
-	})
-}
-
-func localName(node hclsyntax.Node) string {
-	if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && reference.Traversal.RootName() == "local" {
-		name, _ := eval.StepName(reference.Traversal, 1)
-		return name
-	}
-	return ""
-}
-
-func (r *rewriter) hangsOnCall(expr hclsyntax.Expression) (hangs bool) {
-	visit(expr, func(node hclsyntax.Node) { hangs = hangs || node == hclsyntax.Node(r.call) || r.moved[localName(node)] })
-	return hangs
-}
-
-func (r *rewriter) findMovedLocals() {
-	readers := map[string][]string{}
-	var pending []string
-	for name, a := range r.locals {
-		visit(a.Expr, func(node hclsyntax.Node) {
-			if node == hclsyntax.Node(r.call) {
-				pending = append(pending, name)
-			} else if read := localName(node); read != "" {
-				readers[read] = append(readers[read], name)
-			}
-		})
-	}
-	for ; len(pending) > 0; pending = pending[1:] {
-		if name := pending[0]; !r.moved[name] {
-			r.moved[name], pending = true, append(pending, readers[name]...)
-		}
-	}
-}
-
-func (r *rewriter) removeMovedLocals() {
-	block := r.body.Block("locals")
-	if len(r.moved) == 0 {
-		return
-	}
-	for _, a := range block.Attributes {
-		if r.moved[a.Name] {
-			r.removedLocals = append(r.removedLocals, a.Name)
-			// A comment within a local lives on only where the local's text does.
-			r.failed = r.failed || !r.inlined[a.Name] && r.hasComment(a.Range)
-		}
-	}
-	if len(r.moved) == len(block.Attributes) && !r.hasComment(block.Range) {
-		r.remove(block.Range)
-		return
-	}
-	for _, a := range block.Attributes {
-		if r.moved[a.Name] {
-			r.remove(a.Range)
-		}
-	}
-}
-
 // declare adds the block, in place of a dependencies block that does nothing else.
-func (r *rewriter) declare() {
-	block := fmt.Sprintf("dependency %q {\n%sconfig_path = %s\n}", r.Label, r.indentStep(), r.configPath())
+func (r *rewriter) declare(mocks *mock) {
+	indent := r.indentStep()
+	body := indent + "config_path = " + r.configPath() + "\n"
+	if r.WorksUnapplied {
+		body += "\n" + indent + "mock_outputs = " + mocks.String() + "\n" + indent + allowedList + " = " + r.commandsBesideApply(indent) + "\n"
+	}
+	block := fmt.Sprintf("dependency %q {\n%s}", r.Label, body)
 	old := r.body.Block("dependencies")
 	if paths := old.Attribute("paths"); paths != nil && !r.hasComment(old.Range) {
 		if list, ok := paths.Expr.(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 1 {
@@ -141,24 +104,4 @@ func (r *rewriter) declare() {
 		}
 	}
 	r.addBlock(block + "\n")
-}
-
-// configPath reuses the command's own directory, which is right for every unit that shares the file.
-func (r *rewriter) configPath() string {
-	args := r.call.Args
-	flag := slices.IndexFunc(args, func(arg hclsyntax.Expression) bool {
-		text, _ := eval.LiteralKey(arg)
-		return text == "--working-dir" || text == "--terragrunt-working-dir"
-	})
-	if flag >= 0 && flag+1 < len(args) {
-		return strings.ReplaceAll(r.text(args[flag+1].Range()), "\r\n", "\n")
-	}
-	for _, arg := range args {
-		for _, prefix := range []string{`"--working-dir=`, `"--terragrunt-working-dir=`, `"-chdir=`} {
-			if rest, ok := strings.CutPrefix(r.text(arg.Range()), prefix); ok {
-				return `"` + rest
-			}
-		}
-	}
-	return quote(r.Path)
 }

@@ -1,15 +1,16 @@
-// Package fix rewrites the text of one config to carry out a remedy. It works on
-// syntax alone; package lint decides whether a proposal holds up.
+// Package fix rewrites the text of one config to carry out a remedy, without changing what an applied
+// tree is given. It works on syntax; package lint supplies the facts, and proves each proposal.
 package fix
 
 import (
 	"bytes"
-	"regexp"
+	"errors"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/parser"
 )
 
@@ -17,11 +18,21 @@ import (
 type Request struct {
 	diag.Remedy
 	Content []byte
-	// Path leads from the unit to the producer. Label names the dependency block on it, which exists if Declared is set.
+	// Path leads from the unit to the producer. Label is a free name for a dependency block on it.
 	Path, Label string
-	Declared    bool
-	// OutputsKnown is set if the producer's module can be read, so that a read without a guard can be checked.
-	OutputsKnown bool
+	// Existing is a block on the producer that the read may use, or nil.
+	Existing *ExistingBlock
+	// Outputs holds what the producer gives once it is applied, for each unit that shares the file.
+	Outputs []eval.Value
+	// WorksUnapplied is set if the read lets commands pass while the producer has no state.
+	WorksUnapplied bool
+}
+
+// ExistingBlock is a dependency block that the unit already has.
+type ExistingBlock struct {
+	Label string
+	// Mocks is the name of its mock_outputs attribute, or the zero span.
+	Mocks diag.Span
 }
 
 // Proposal is a new version of the file.
@@ -31,38 +42,60 @@ type Proposal struct {
 	RemovedLocals []string
 }
 
-// Propose returns the ways to carry out a remedy, the best first.
-func Propose(request Request) []Proposal {
-	body, err := parser.Parse(request.Span.Filename, request.Content)
-	if err != nil {
-		return nil
+// rewrite is one way to carry out a remedy. Its error completes the sentence "there is no fix, because".
+type rewrite func(*editor) (title string, err error)
+
+var errLayout = errors.New("the text cannot be rewritten as it is laid out")
+
+// Propose returns the ways to carry out a remedy, the best first, or the reason why there is none.
+func Propose(request Request) ([]Proposal, error) {
+	body, fault := parser.Parse(request.Span.Filename, request.Content)
+	if fault != nil {
+		return nil, errors.New("the file does not parse")
 	}
 	var proposals []Proposal
-	attempt := func(rewrite func(*editor) (title string, ok bool)) {
+	refusal := errLayout
+	for _, attempt := range rewritesFor(request) {
 		e := &editor{Request: request, body: body}
-		title, ok := rewrite(e)
+		title, err := attempt(e)
+		if err != nil {
+			refusal = err
+			continue
+		}
 		content, applies := e.apply()
-		if _, err := parser.Parse(request.Span.Filename, content); ok && applies && err == nil && !bytes.Equal(content, request.Content) &&
-			!slices.ContainsFunc(proposals, func(p Proposal) bool { return bytes.Equal(p.Content, content) }) {
+		isRepeat := slices.ContainsFunc(proposals, func(p Proposal) bool { return bytes.Equal(p.Content, content) })
+		if applies && !isRepeat && !bytes.Equal(content, request.Content) {
 			proposals = append(proposals, Proposal{title, content, e.removedLocals})
 		}
 	}
-	switch request.Kind {
-	case diag.UseDependency:
-		if request.OutputsKnown {
-			attempt(func(e *editor) (string, bool) { return e.useDependency(true) })
-		}
-		attempt(func(e *editor) (string, bool) { return e.useDependency(false) })
-	case diag.AddEdge:
-		attempt((*editor).addEdge)
-	case diag.LimitMocks:
-		attempt((*editor).limitMocks)
-	case diag.PluralOutputs:
-		attempt((*editor).pluralOutputs)
-	case diag.NameDirectory:
-		attempt((*editor).nameDirectory)
+	if len(proposals) == 0 {
+		return nil, refusal
 	}
-	return proposals
+	return proposals, nil
+}
+
+func rewritesFor(request Request) []rewrite {
+	switch request.Kind {
+	case diag.AddEdge:
+		return []rewrite{(*editor).addEdge}
+	case diag.LimitMocks:
+		return []rewrite{(*editor).limitMocks}
+	case diag.PluralOutputs:
+		return []rewrite{(*editor).pluralOutputs}
+	case diag.NameDirectory:
+		return []rewrite{(*editor).nameDirectory}
+	}
+	blocks := []*ExistingBlock{nil}
+	if request.Existing != nil {
+		blocks = []*ExistingBlock{request.Existing, nil}
+	}
+	var rewrites []rewrite
+	for _, block := range blocks {
+		for _, mocksFallbacks := range []bool{true, false} {
+			rewrites = append(rewrites, func(e *editor) (string, error) { return e.useDependency(block, mocksFallbacks) })
+		}
+	}
+	return rewrites
 }
 
 var byteOrderMark = []byte("\ufeff")
@@ -78,13 +111,4 @@ func realign(before, after []byte) []byte {
 		return slices.Concat(byteOrderMark, newText)
 	}
 	return newText
-}
-
-var localsRead = regexp.MustCompile(`\.locals\b(?:\.([\w-]+))?`)
-
-// MayReadLocals reports whether a config takes any of the named locals, or all locals, from another file.
-func MayReadLocals(content []byte, names []string) bool {
-	return slices.ContainsFunc(localsRead.FindAllSubmatch(content, -1), func(match [][]byte) bool {
-		return len(match[1]) == 0 || slices.Contains(names, string(match[1]))
-	})
 }

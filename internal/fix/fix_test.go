@@ -2,12 +2,14 @@ package fix
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/parser"
 )
 
@@ -36,6 +38,7 @@ func FuzzPropose(f *testing.F) {
 	f.Add("\ufeffdependency \"a\" {\r\n\tconfig_path = \"../a/terragrunt.hcl\"\r\n\tmock_outputs = { a = 1 }\r\n}\r\ninputs = { v = dependency.a.output.x }")
 	f.Add("dependency \"a\" {\n  mock_outputs_allowed_terraform_commands = [\n    \"plan\", // ok\n    \"apply\",\n  ]\n}\ndependencies {\n  paths = [\n    \"../a\" # a\n  ]\n}\n")
 	f.Add("locals {\n  a = run_cmd(\"x\") ? 1 : 2\n  b = <<E\n${local.a}\nE\n}\ninputs = { v = local.b, w = -local.a }\n")
+	outputs := []eval.Value{eval.Object(map[string]eval.Value{"id": eval.String("x")})}
 	f.Fuzz(func(t *testing.T, text string) {
 		content := []byte(text)
 		body, err := parser.Parse("terragrunt.hcl", content)
@@ -45,9 +48,14 @@ func FuzzPropose(f *testing.F) {
 		for i, at := range spans(body) {
 			for kind := diag.UseDependency; kind <= diag.NameDirectory; kind++ {
 				remedy := diag.Remedy{Kind: kind, Span: at, Format: "json", Output: []string{"", "id"}[i%2]}
-				for _, proposal := range Propose(Request{Remedy: remedy, Content: content, Path: "../vpc", Label: "vpc", OutputsKnown: true}) {
-					if _, err := parser.Parse("terragrunt.hcl", proposal.Content); err != nil {
-						t.Fatalf("%q does not parse: %v", proposal.Content, err)
+				proposals, refusal := Propose(Request{Remedy: remedy, Content: content, Path: "../vpc", Label: "vpc", Outputs: outputs, WorksUnapplied: i%3 > 0})
+				if (len(proposals) == 0) != (refusal != nil) {
+					t.Fatalf("%d proposals come with the refusal %v", len(proposals), refusal)
+				}
+				for _, proposal := range proposals {
+					isTheOneCommand := strings.Count(text, "run_cmd") == 1 && strings.HasPrefix(text[at.Start.Byte:], "run_cmd")
+					if kind == diag.UseDependency && isTheOneCommand && bytes.Contains(proposal.Content, []byte("run_cmd")) {
+						t.Fatalf("the command is still in %q", proposal.Content)
 					}
 					if commentCount(proposal.Content) < commentCount(content) || bytes.HasPrefix(content, byteOrderMark) != bytes.HasPrefix(proposal.Content, byteOrderMark) {
 						t.Fatalf("a comment or the byte order mark is lost in %q", proposal.Content)

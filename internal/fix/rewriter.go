@@ -2,8 +2,6 @@ package fix
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -19,76 +17,100 @@ type rewriter struct {
 	locals map[string]*parser.Attribute
 	// moved holds the locals that hang on the call, and inlined those written out so far.
 	moved, inlined map[string]bool
-	// dropGuards removes a try that only hides an unapplied producer.
-	dropGuards bool
-	failed     bool
-	steps      int
+	// uses are the reads of outputs written so far, and mocked the mocks that they will find.
+	uses    []use
+	mocked  *mock
+	refusal error
+	steps   int
+}
+
+func (r *rewriter) refuse(format string, subjects ...any) {
+	if r.refusal == nil {
+		r.refusal = fmt.Errorf(format, subjects...)
+	}
 }
 
 // form says what a piece of new text stands for, while the old expression is only partly taken apart.
 type form uint8
 
 const (
-	// loose text needs parentheses as an operand; tight text does not; a selection is tight, and only picks from outputs.
+	// loose text needs parentheses as an operand; tight text does not.
 	loose form = iota
 	tight
-	selection
-	// allJSON is the command's text for all outputs, and oneJSON for a single one.
-	allJSON
+	// decoded is an output, or a part of one, where the old text had decoded JSON.
+	decoded
+	// rawText and oneJSON are what the command prints for one output, and allJSON for all.
+	rawText
 	oneJSON
+	allJSON
 	// allDecoded is allJSON decoded, and entry one of its members, whose value is yet to be taken.
 	allDecoded
 	entry
 )
 
 type piece struct {
-	text string
-	form form
+	text      string
+	form      form
+	selection selection
 }
 
 // maxSteps gives up where locals that use each other many times over would multiply the text.
 const maxSteps = 2_000
 
-// render returns an expression with the same value as the old one has on a second apply.
-func (r *rewriter) render(expr hclsyntax.Expression) piece {
-	p := r.rewrite(expr)
-	switch p.form {
-	case oneJSON:
-		return piece{"jsonencode(" + p.text + ")", tight}
-	case entry:
-		r.failed = true
-	case allJSON, allDecoded:
-		text := string(r.Content)
-		r.failed = r.failed || p.form == allJSON || strings.Contains(text, ".sensitive") || strings.Contains(text, ".type")
-		return piece{fmt.Sprintf("{ for name, value in %s : name => { value = value } }", p.text), tight}
-	}
-	return p
+// render returns an expression with the value and type that the old one has once the producer is applied.
+func (r *rewriter) render(expr hclsyntax.Expression, at position) piece {
+	return r.finish(r.rewrite(expr, at), at, "")
 }
 
-func (r *rewriter) rewrite(expr hclsyntax.Expression) piece {
-	if r.steps++; r.steps > maxSteps {
-		r.failed = true
+// finish closes a piece. The fallback is that of a try directly around it, if a mock can hold it.
+func (r *rewriter) finish(p piece, at position, fallback string) piece {
+	switch p.form {
+	case loose, tight:
+		return p
+	case decoded:
+		r.uses = append(r.uses, use{selection: p.selection, fallback: fallback})
+		if at == typeMatters && !p.selection.hasJSONType() {
+			p.text = throughJSON(p.text)
+		}
+	case rawText:
+		r.uses = append(r.uses, use{selection: p.selection, fallback: fallback, isRaw: true})
+		p.text = p.selection.asRawText(p.text, at)
+	case oneJSON:
+		r.uses = append(r.uses, use{selection: p.selection})
+		p.text = "jsonencode(" + p.text + ")"
+	default:
+		r.refuse("the config keeps the command's `type` and `sensitive` members, which a dependency lacks")
 	}
-	if r.failed || !r.hangsOnCall(expr) {
-		return piece{r.text(expr.Range()), formOf(expr)}
+	return piece{text: p.text, form: tight}
+}
+
+func (r *rewriter) rewrite(expr hclsyntax.Expression, at position) piece {
+	if r.steps++; r.steps > maxSteps {
+		r.refuse("writing the locals out would multiply the text")
+	}
+	if r.refusal != nil || !r.hangsOnCall(expr) {
+		return piece{text: r.text(expr.Range()), form: formOf(expr)}
 	}
 	switch e := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		name := localName(e)
-		r.inlined[name] = true
-		return r.traverse(r.rewrite(r.locals[name].Expr), e.Traversal[2:])
+		r.inlined[localName(e)] = true
+		return r.traverse(r.locals[localName(e)].Expr, e.Traversal[2:], at)
 	case *hclsyntax.RelativeTraversalExpr:
-		return r.traverse(r.rewrite(e.Source), e.Traversal)
+		return r.traverse(e.Source, e.Traversal, at)
 	case *hclsyntax.IndexExpr:
 		if !r.hasComment(e.BracketRange) {
-			return r.step(r.rewrite(e.Collection), "["+r.render(e.Key).text+"]", "")
+			return r.step(r.rewrite(e.Collection, typeMatters), "["+r.render(e.Key, passedOn).text+"]", r.keyOf(e.Key))
+		}
+	case *hclsyntax.ForExpr:
+		if p, ok := r.loopOverOutputs(e, at); ok {
+			return p
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if p, ok := r.unwrap(e); ok {
+		if p, ok := r.unwrap(e, at); ok {
 			return p
 		}
 	}
-	return r.withChildren(expr)
+	return r.withChildren(expr, at)
 }
 
 func formOf(expr hclsyntax.Expression) form {
@@ -100,118 +122,144 @@ func formOf(expr hclsyntax.Expression) form {
 }
 
 func (r *rewriter) command() piece {
-	outputs := "dependency." + r.Label + ".outputs"
-	switch {
-	case r.Output == "":
-		r.failed = r.failed || r.Format != "json"
-		return piece{outputs, allJSON}
-	case r.Format == "raw":
-		return piece{outputs + selector(r.Output), selection}
+	p := piece{"dependency." + r.Label + ".outputs", allJSON, selection{values: r.Outputs, exists: true}}
+	if r.Output == "" {
+		return p
 	}
-	// The human form of a string is its JSON form.
-	return piece{outputs + selector(r.Output), oneJSON}
-}
-
-func selector(name string) string {
-	if hclsyntax.ValidIdentifier(name) {
-		return "." + name
+	p.text, p.selection = p.text+selector(r.Output), p.selection.narrowed(namedKey(r.Output))
+	if p.form = oneJSON; r.Format == "raw" {
+		p.form = rawText
 	}
-	return "[" + quote(name) + "]"
+	return p
 }
 
 // unwrap handles the call itself, and the functions around it that only decode or guard its result.
-func (r *rewriter) unwrap(call *hclsyntax.FunctionCallExpr) (piece, bool) {
-	if call == r.call {
+func (r *rewriter) unwrap(call *hclsyntax.FunctionCallExpr, at position) (piece, bool) {
+	switch {
+	case call == r.call:
 		return r.command(), true
-	}
-	isGuard := call.Name == "try" && r.dropGuards && len(call.Args) == 2 && slices.Contains([]string{"null", `""`, "{}", `"{}"`}, r.text(call.Args[1].Range()))
-	if len(call.Args) != 1 && !isGuard || r.hasComment(call.Range()) {
+	case call.ExpandFinal || r.hasComment(call.Range()):
+		return piece{}, false
+	case call.Name == "try" && len(call.Args) == 2 && !r.hangsOnCall(call.Args[1]):
+		return r.guard(call, at), true
+	case len(call.Args) != 1 || call.Name != "jsondecode" && call.Name != "trimspace" && call.Name != "chomp":
 		return piece{}, false
 	}
-	switch inner := r.rewrite(call.Args[0]); {
+	inner, argument := r.rewrite(call.Args[0], passedOn), trimmed
+	switch {
+	case inner.form != allJSON && inner.form != oneJSON:
+		if call.Name == "jsondecode" {
+			argument = passedOn
+		}
+		return r.withArgument(call, r.finish(inner, argument, "").text), true
 	case call.Name == "jsondecode" && inner.form == allJSON:
-		return piece{inner.text, allDecoded}, true
-	case call.Name == "jsondecode" && inner.form == oneJSON:
-		return piece{inner.text, selection}, true
-	case isGuard && inner.form >= selection, (call.Name == "trimspace" || call.Name == "chomp") && inner.form > selection:
-		return inner, true
+		inner.form = allDecoded
+	case call.Name == "jsondecode":
+		inner.form = decoded
 	}
-	return piece{}, false
+	return inner, true
 }
 
-func (r *rewriter) traverse(p piece, steps hcl.Traversal) piece {
+// guard rewrites try(read, fallback). It stays unless the read surely works, both on the outputs and on the mocks.
+func (r *rewriter) guard(try *hclsyntax.FunctionCallExpr, at position) piece {
+	inner := r.rewrite(try.Args[0], at)
+	if inner.form == allJSON || inner.form == allDecoded {
+		return inner // Asking for all outputs works with or without state.
+	}
+	read := r.finish(inner, at, r.mockable(try.Args[1]))
+	isCovered := !r.WorksUnapplied || r.mocked.holds(inner.selection.keys)
+	if (inner.form == decoded || inner.form == rawText && inner.selection.isPrimitive()) && inner.selection.exists && isCovered {
+		return read
+	}
+	return r.withArgument(try, read.text)
+}
+
+func (r *rewriter) withArgument(call *hclsyntax.FunctionCallExpr, text string) piece {
+	at := call.Args[0].Range()
+	return r.spliced(call, []edit{{at.Start.Byte, at.End.Byte, text}})
+}
+
+func (r *rewriter) traverse(source hclsyntax.Expression, steps hcl.Traversal, at position) piece {
+	if len(steps) > 0 {
+		at = typeMatters
+	}
+	p := r.rewrite(source, at)
 	for i, step := range steps {
-		name, _ := eval.StepName(steps, i)
-		p = r.step(p, r.text(step.SourceRange()), name)
+		key := key{}
+		if name, named := eval.StepName(steps, i); named {
+			key = namedKey(name)
+		}
+		p = r.step(p, r.text(step.SourceRange()), key)
 	}
 	return p
 }
 
 // step adds one selection, written as text, to a piece.
-func (r *rewriter) step(p piece, text, name string) piece {
+func (r *rewriter) step(p piece, text string, by key) piece {
 	switch p.form {
 	case allDecoded:
-		return piece{p.text + text, entry}
+		return piece{p.text + text, entry, p.selection.narrowed(by)}
 	case entry:
-		r.failed = r.failed || name != "value"
-		return piece{p.text, selection}
+		if by.name != "value" {
+			return r.finish(p, typeMatters, "")
+		}
+		return piece{p.text, decoded, p.selection}
+	case decoded:
+		if p.selection.mayBeSet() && !by.isName() {
+			p.text, p.selection.isConverted = throughJSON(p.text), true
+		}
+		return piece{p.text + text, decoded, p.selection.narrowed(by)}
 	case loose:
-		return piece{"(" + p.text + ")" + text, tight}
-	case allJSON, oneJSON:
-		r.failed = true
+		return piece{text: "(" + p.text + ")" + text, form: tight}
 	}
-	return piece{p.text + text, p.form}
+	return piece{text: r.finish(p, typeMatters, "").text + text, form: tight}
+}
+
+// loopOverOutputs rewrites a loop over all outputs that takes only the value of each.
+func (r *rewriter) loopOverOutputs(loop *hclsyntax.ForExpr, at position) (piece, bool) {
+	uses := len(r.uses)
+	outputs := r.rewrite(loop.CollExpr, typeMatters)
+	if r.uses = r.uses[:uses]; outputs.form != allDecoded {
+		return piece{}, false
+	}
+	r.uses = append(r.uses, use{})
+	collection := loop.CollExpr.Range()
+	edits := []edit{{collection.Start.Byte, collection.End.Byte, throughJSON(outputs.text)}}
+	for _, part := range children(loop)[1:] {
+		if r.hangsOnCall(part) {
+			return r.finish(outputs, at, ""), true
+		}
+		for _, reference := range part.Variables() {
+			if member, _ := eval.StepName(reference, 1); reference.RootName() == loop.ValVar && member != "value" {
+				return r.finish(outputs, at, ""), true
+			} else if reference.RootName() == loop.ValVar {
+				edits = append(edits, edit{reference[1].SourceRange().Start.Byte, reference[1].SourceRange().End.Byte, ""})
+			}
+		}
+	}
+	return r.spliced(loop, edits), true
 }
 
 // withChildren keeps an expression's own text, and rewrites the parts of it that hang on the call.
-func (r *rewriter) withChildren(expr hclsyntax.Expression) piece {
+func (r *rewriter) withChildren(expr hclsyntax.Expression, at position) piece {
 	var edits []edit
 	for _, child := range children(expr) {
 		if !r.hangsOnCall(child) {
 			continue
 		}
-		at, p := child.Range(), r.render(child)
+		p := r.render(child, positionOf(child, expr, at))
 		if formOf(expr) == loose && p.form == loose {
 			p.text = "(" + p.text + ")"
 		}
-		edits = append(edits, edit{at.Start.Byte, at.End.Byte, p.text})
+		edits = append(edits, edit{child.Range().Start.Byte, child.Range().End.Byte, p.text})
 	}
-	at := expr.Range()
-	text, ok := splice(r.Content, at.Start.Byte, at.End.Byte, edits)
-	r.failed = r.failed || !ok || len(text) > 4*len(r.Content)
-	return piece{string(text), formOf(expr)}
+	return r.spliced(expr, edits)
 }
 
-// children lists the expressions directly within one.
-func children(expr hclsyntax.Expression) []hclsyntax.Expression {
-	w := &childWalker{}
-	_ = hclsyntax.Walk(expr, w)
-	return w.found
-}
-
-type childWalker struct {
-	// open says, for each node being walked, whether its children are sought.
-	open  []bool
-	found []hclsyntax.Expression
-}
-
-func (w *childWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	sought := len(w.open) == 0
-	if !sought && w.open[len(w.open)-1] {
-		switch child := node.(type) {
-		case hclsyntax.ChildScope:
-			w.found = append(w.found, child.Expr)
-		case *hclsyntax.ObjectConsKeyExpr:
-			sought = true
-		case hclsyntax.Expression:
-			w.found = append(w.found, child)
-		}
+func (r *rewriter) spliced(expr hclsyntax.Expression, edits []edit) piece {
+	text, ok := splice(r.Content, expr.Range().Start.Byte, expr.Range().End.Byte, edits)
+	if !ok || len(text) > 4*len(r.Content) {
+		r.refuse("%w", errLayout)
 	}
-	w.open = append(w.open, sought)
-	return nil
-}
-
-func (w *childWalker) Exit(hclsyntax.Node) hcl.Diagnostics {
-	w.open = w.open[:len(w.open)-1]
-	return nil
+	return piece{text: string(text), form: formOf(expr)}
 }

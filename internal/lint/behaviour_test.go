@@ -14,6 +14,11 @@ import (
 // abbreviations keep the trees in the tests short.
 var abbreviations = strings.NewReplacer(
 	"DEP_VPC", "dependency \"vpc\" { config_path = \"../vpc\" }",
+	"BESIDE_APPLY", `[
+    "init", "validate", "plan", "show", "destroy", "output", "providers", "refresh", "state", "import", "console", "graph",
+    "get", "fmt", "test", "query", "taint", "untaint", "workspace", "force-unlock", "login", "logout", "metadata",
+    "version", "exec", "print", "bootstrap", "migrate", "delete", "terragrunt-info", "validate-inputs",
+  ]`,
 	"WAIT_VPC", "dependencies { paths = [\"../vpc\"] }",
 	"OUTPUTS", `run_cmd("terragrunt", "output", "-json", "--working-dir", "../vpc")`,
 )

@@ -31,6 +31,8 @@ type Result struct {
 	selected map[string]bool
 	// raw holds one finding for each unit at fault in all of the loaded tree, before anything is hidden.
 	raw []diag.Finding
+	// shown holds Findings before they are merged across units.
+	shown []diag.Finding
 	// entries is the baseline that would hide all of Findings.
 	entries []baseline.Entry
 }
@@ -80,7 +82,10 @@ func (s *Session) check(tree *firstapply.Tree) (*Result, error) {
 	s.fingerprint(findings)
 	r.Ignored = len(merge(r.narrowed(ignored)))
 	findings, baselined := s.applyBaseline(r, r.narrowed(findings))
-	r.Baselined, r.Findings = len(merge(baselined)), merge(findings)
+	r.Baselined, r.Findings, r.shown = len(merge(baselined)), merge(findings), findings
+	if !s.options.AtDefaults {
+		s.withdrawUnsafeRemedies(r)
+	}
 	return r, nil
 }
 

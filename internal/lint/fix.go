@@ -4,15 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
-	"tglint/internal/fix"
 	"tglint/internal/source"
 )
 
@@ -23,180 +18,136 @@ type Change struct {
 	Title         string
 }
 
-// Fix returns the change that mends a finding of the latest run, if analysing the tree again bears it out.
-// The session must hold the whole tree, and is left as it was.
-func (s *Session) Fix(ctx context.Context, r *Result, f diag.Finding) (Change, bool) {
-	change, _, ok := s.tryFix(ctx, r, f)
-	if ok {
-		s.Edit(change.Path, change.overlay)
-	}
-	return change.Change, ok
-}
-
-type trial struct {
-	Change
-	// overlay is what the session held for the file before.
-	overlay []byte
-}
-
-// tryFix leaves a fix that holds up in the session, and returns the run that shows it.
-func (s *Session) tryFix(ctx context.Context, before *Result, f diag.Finding) (trial, *Result, bool) {
-	if f.Remedy == nil || f.Severity == diag.Info && f.Remedy.Kind == diag.UseDependency {
-		return trial{}, nil, false
-	}
-	path := f.Remedy.Span.Filename
-	content, err := s.fs.Read(path)
-	consumer := s.proposer(before, f)
-	if err != nil || consumer == nil || filepath.Ext(path) == ".json" || !s.isEditable(path) {
-		return trial{}, nil, false
-	}
-	t := trial{Change{Path: path, Before: content}, s.fs.Overlay(path)}
-	for _, proposal := range fix.Propose(s.request(before.Tree, consumer, f.Remedy, content)) {
-		if s.sharesLocals(before.Tree, path, proposal.RemovedLocals) {
-			continue
-		}
-		s.Edit(path, proposal.Content)
-		if after, err := s.Run(ctx); err == nil && isMended(before, after, f, consumer) {
-			t.After, t.Title = proposal.Content, proposal.Title
-			return t, after, true
-		}
-		s.Edit(path, t.overlay)
-	}
-	return trial{}, nil, false
-}
-
-// isEditable keeps fixes from generated and downloaded files, and from other repositories.
-func (s *Session) isEditable(path string) bool {
-	generated := strings.Contains(path, source.StackDir) || strings.Contains(path, source.CacheDir)
-	return !generated && slices.ContainsFunc(s.roots, func(root string) bool { return source.Within(path, root) })
-}
-
-// proposer returns the unit whose remedy a merged finding carries.
-func (s *Session) proposer(r *Result, f diag.Finding) *firstapply.Node {
-	for i := range r.raw {
-		if r.raw[i].Remedy == f.Remedy {
-			return r.Tree.Node(r.raw[i].Units[0])
-		}
-	}
-	return nil
-}
-
-func (s *Session) request(tree *firstapply.Tree, consumer *firstapply.Node, remedy *diag.Remedy, content []byte) fix.Request {
-	request := fix.Request{Remedy: *remedy, Content: content}
-	producer := tree.Node(remedy.Producer)
-	if producer == nil {
-		return request
-	}
-	request.Path, request.Label = consumer.PathTo(producer), producer.SuggestedLabel()
-	request.OutputsKnown = producer.Module != nil && producer.Module.Gap == nil
-	for n := 2; slices.ContainsFunc(consumer.Links, func(l firstapply.Link) bool { return l.Label == request.Label }); n++ {
-		request.Label = fmt.Sprintf("%s_%d", producer.SuggestedLabel(), n)
-	}
-	for _, link := range consumer.Links {
-		if link.Producer == producer && !link.Borrowed && !link.NamesFile && link.Supply == firstapply.RealOutputs {
-			request.Label, request.Declared = link.Label, true
-		}
-	}
-	return request
-}
-
-// sharesLocals reports whether another file may read locals that a fix removes. Under try, that would fail silently.
-func (s *Session) sharesLocals(tree *firstapply.Tree, path string, names []string) bool {
-	others := map[string]bool{}
-	for _, n := range tree.Nodes {
-		if len(names) > 0 && n.Config != path && n.HasRead(path) {
-			for _, other := range n.Sources {
-				if other != path && filepath.Ext(other) == ".hcl" {
-					others[other] = true
-				}
-			}
-		}
-	}
-	for other := range others {
-		if content, _ := s.fs.Read(other); fix.MayReadLocals(content, names) {
-			return true
-		}
-	}
-	return false
-}
-
-type tally struct{ rule, unit, file, key string }
-
-func count(r *Result, counts func(*diag.Finding) bool) map[tally]int {
-	totals := map[tally]int{}
-	for i := range r.raw {
-		if f := &r.raw[i]; counts(f) {
-			totals[tally{f.Rule, f.Units[0], f.At.Span.Filename, f.Key}]++
-		}
-	}
-	return totals
-}
-
-// isMended reports whether a finding is gone from the units that a fix is for, and no unit has a new error.
-func isMended(before, after *Result, f diag.Finding, consumer *firstapply.Node) bool {
-	isError := func(f *diag.Finding) bool { return f.Severity == diag.Error }
-	old := count(before, isError)
-	for key, n := range count(after, isError) {
-		if n > old[key] {
-			return false
-		}
-	}
-	ofRule := func(other *diag.Finding) bool { return other.Rule == f.Rule }
-	was, is := count(before, ofRule), count(after, ofRule)
-	for _, target := range before.raw {
-		if compareCauses(target, f) != 0 || target.Remedy == nil || target.Remedy.Span != f.Remedy.Span {
-			continue
-		}
-		key := tally{f.Rule, target.Units[0], f.At.Span.Filename, f.Key}
-		unit, producer := after.Tree.Node(target.Units[0]), after.Tree.Node(target.Remedy.Producer)
-		if is[key] >= was[key] || unit == nil || producer != nil && after.Tree.Order(unit, producer) != firstapply.Ordered {
-			return false
-		}
-	}
-	return len(after.Crashes) == 0 && after.Tree.Node(consumer.Dir).Partial == consumer.Partial
-}
-
-// FixAll applies, in memory, every fix that holds up. It returns the run after them, and the changes by file.
-func (s *Session) FixAll(ctx context.Context, r *Result) (*Result, []Change, int) {
-	changes, fixed := map[string]Change{}, 0
-	refused := map[string]bool{}
-	attempt := func(f diag.Finding) string { return f.Fingerprint + fmt.Sprint(f.Units) }
-	for progress := true; progress; {
-		progress = false
-		for _, f := range r.Findings {
-			if f.Remedy == nil || refused[attempt(f)] {
-				continue
-			}
-			t, after, ok := s.tryFix(ctx, r, f)
-			if !ok {
-				refused[attempt(f)] = true
-				continue
-			}
-			if earlier, changed := changes[t.Path]; changed {
-				t.Before = earlier.Before
-			}
-			// A fix can clear the way for one that was refused in the same unit.
-			for _, other := range after.Findings {
-				if other.At.Span.Filename == f.At.Span.Filename {
-					delete(refused, attempt(other))
-				}
-			}
-			changes[t.Path], r, progress = t.Change, after, true
-			fixed++
-			break
-		}
-	}
-	var list []Change
-	for _, path := range slices.Sorted(maps.Keys(changes)) {
-		list = append(list, changes[path])
-	}
-	return r, list, fixed
-}
-
 // Write puts a change on disk, unless the file has changed since it was read.
 func (c Change) Write() error {
 	if now, err := source.ReadFile(c.Path); err != nil || !bytes.Equal(now, c.Before) {
 		return errors.New("it changed while tglint was running")
 	}
 	return source.WriteAtomically(c.Path, c.After)
+}
+
+// Fixes is what fixing a whole result comes to.
+type Fixes struct {
+	// Changes are sorted by path. Fixed counts the findings that they take away.
+	Changes []Change
+	Fixed   int
+	// Left is the run after them.
+	Left *Result
+}
+
+// Fix returns the change for a finding of the latest run, if it is proved to hold. The session is left as it was.
+func (s *Session) Fix(ctx context.Context, f diag.Finding) (Change, bool) {
+	if f.Remedy == nil {
+		return Change{}, false
+	}
+	p, err := s.newProver(ctx)
+	if err != nil {
+		return Change{}, false
+	}
+	changes := p.prove(ctx, []*candidate{{finding: f}})
+	if len(changes) == 0 {
+		return Change{}, false
+	}
+	return changes[0], true
+}
+
+// FixAll applies, in memory, every fix that is proved to hold. mayWrite, if set, gives the reason to leave a file alone.
+func (s *Session) FixAll(ctx context.Context, first *Result, mayWrite func(path string) error) (Fixes, error) {
+	if !slices.ContainsFunc(first.Findings, func(f diag.Finding) bool { return f.Remedy != nil }) {
+		return Fixes{Left: first}, nil
+	}
+	p, err := s.newProver(ctx)
+	if err != nil {
+		return Fixes{}, err
+	}
+	changes, refusals, latest := map[string]Change{}, refusals{}, first
+	for batch := refusals.nextBatch(latest, mayWrite); len(batch) > 0; batch = refusals.nextBatch(latest, mayWrite) {
+		proved := p.prove(ctx, batch)
+		refusals.note(batch)
+		for _, change := range proved {
+			s.Edit(change.Path, change.After)
+			if earlier, changed := changes[change.Path]; changed {
+				change.Before = earlier.Before
+			}
+			changes[change.Path] = change
+		}
+		if latest, err = s.Run(ctx); err != nil {
+			return Fixes{}, err
+		}
+	}
+	refusals.explain(latest)
+	fixes := Fixes{Left: latest, Fixed: countGone(first.Findings, latest.Findings)}
+	for _, path := range slices.Sorted(maps.Keys(changes)) {
+		fixes.Changes = append(fixes.Changes, changes[path])
+	}
+	return fixes, nil
+}
+
+// refusals holds why each remedy was turned down, by the file that it would change.
+type refusals map[string]map[diag.Remedy]error
+
+func (all refusals) add(remedy diag.Remedy, reason error) {
+	path := remedy.Span.Filename
+	if all[path] == nil {
+		all[path] = map[diag.Remedy]error{}
+	}
+	all[path][remedy.ForAnyUnit()] = reason
+}
+
+func (all refusals) of(remedy diag.Remedy) error {
+	return all[remedy.Span.Filename][remedy.ForAnyUnit()]
+}
+
+func (all refusals) note(batch []*candidate) {
+	for _, c := range batch {
+		if remedy := *c.finding.Remedy; c.refusal != nil {
+			all.add(remedy, c.refusal)
+		} else {
+			// One fix can clear the way for another in the same file.
+			delete(all, remedy.Span.Filename)
+		}
+	}
+}
+
+func (all refusals) explain(r *Result) {
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.Remedy != nil && all.of(*f.Remedy) != nil {
+			withdrawRemedy(f, all.of(*f.Remedy))
+		}
+	}
+}
+
+// nextBatch picks one untried remedy for each file. A finding that units share may have one for each of them.
+func (all refusals) nextBatch(r *Result, mayWrite func(string) error) (batch []*candidate) {
+	offered := map[string]bool{}
+	for _, f := range r.Findings {
+		offered[f.Fingerprint] = offered[f.Fingerprint] || f.Remedy != nil
+	}
+	taken := map[string]bool{}
+	for _, f := range r.shown {
+		if f.Remedy == nil || !offered[f.Fingerprint] || taken[f.Remedy.Span.Filename] || all.of(*f.Remedy) != nil {
+			continue
+		}
+		if mayWrite != nil {
+			if err := mayWrite(f.Remedy.Span.Filename); err != nil {
+				all.add(*f.Remedy, err)
+				continue
+			}
+		}
+		taken[f.Remedy.Span.Filename], batch = true, append(batch, &candidate{finding: f})
+	}
+	return batch
+}
+
+func countGone(before, after []diag.Finding) (gone int) {
+	left := map[occurrence]int{}
+	for _, f := range after {
+		left[occurrenceOf(f, "")]++
+	}
+	for _, f := range before {
+		if left[occurrenceOf(f, "")]--; left[occurrenceOf(f, "")] < 0 {
+			gone++
+		}
+	}
+	return gone
 }

@@ -13,11 +13,12 @@ import (
 func fixAll(t *testing.T, dir string) int {
 	t.Helper()
 	session, result := testtree.Lint(t, dir, lint.Options{})
-	_, changes, fixed := session.FixAll(t.Context(), result)
-	for _, change := range changes {
+	fixes, err := session.FixAll(t.Context(), result, nil)
+	testtree.Must(t, err)
+	for _, change := range fixes.Changes {
 		testtree.Must(t, change.Write())
 	}
-	return fixed
+	return fixes.Fixed
 }
 
 func TestHeadlineFix(t *testing.T) {

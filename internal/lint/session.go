@@ -40,6 +40,8 @@ type Options struct {
 	Env               func(name string) (string, bool)
 	// WholeTree loads every unit of the repository, however few are selected.
 	WholeTree bool
+	// AtDefaults passes over what the settings say about rules and excluded paths.
+	AtDefaults bool
 	// Watch prepares for Refresh.
 	Watch bool
 	// Progress, if set, is told of each unit loaded, from any goroutine.
@@ -57,6 +59,8 @@ type Session struct {
 	roots       []string
 	dirs, files []string
 
+	// buffers holds the unsaved content, by path.
+	buffers  map[string][]byte
 	fs       *source.FS
 	loader   *unit.Loader
 	comments source.Cache[string, []ignore.Comment]
@@ -73,7 +77,7 @@ type Session struct {
 // Open reads the settings and checks the paths. It loads no unit yet.
 func Open(options Options) (*Session, error) {
 	options.WorkDir = source.Canonical(options.WorkDir)
-	s := &Session{options: options, setup: map[string][]byte{}}
+	s := &Session{options: options, setup: map[string][]byte{}, buffers: map[string][]byte{}}
 	if err := s.readSettings(); err != nil {
 		return nil, err
 	}
@@ -97,6 +101,7 @@ func Open(options Options) (*Session, error) {
 		s.fs.Watch()
 	}
 	for path, content := range options.Overlay {
+		s.buffers[s.absolute(path)] = content
 		s.fs.SetOverlay(s.absolute(path), content)
 	}
 	s.reset()
@@ -170,6 +175,9 @@ func (s *Session) reset() {
 
 // Edit gives a file unsaved content, or takes that away again if content is nil.
 func (s *Session) Edit(path string, content []byte) {
+	if s.buffers[path] = content; content == nil {
+		delete(s.buffers, path)
+	}
 	if s.fs.SetOverlay(path, content) {
 		s.reset()
 		return

@@ -31,7 +31,7 @@ func (s *server) codeActions(params documentParams) []codeAction {
 			action.Edit.Changes = map[string][]textEdit{s.uriOf(path): {edit}}
 			actions = append(actions, action)
 		}
-		if change, ok := w.session.Fix(ctx, w.result, f); ok {
+		if change, ok := w.session.Fix(ctx, f); ok {
 			add(change.Title, change.Path, editFor(change), true)
 		}
 		if inRange(f.At) && f.Key != diag.RefusedKey && f.Rule != "unused-ignore" && !strings.HasSuffix(doc.path, ".json") {

@@ -1,0 +1,144 @@
+package lint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/firstapply"
+	"tglint/internal/fix"
+)
+
+// prover tries fixes on the whole tree with every rule at its default, so that no setting can hide the harm of one.
+type prover struct {
+	session *Session
+	// before is the run with the fixes that are proved so far.
+	before *Result
+}
+
+// candidate is a finding whose remedy is on trial.
+type candidate struct {
+	finding diag.Finding
+	// proposals are those not yet disproved, and refusal is why none is left.
+	proposals []fix.Proposal
+	refusal   error
+	original  []byte
+}
+
+func (c *candidate) path() string { return c.finding.Remedy.Span.Filename }
+
+func (c *candidate) disprove(reason error) {
+	if c.proposals = c.proposals[1:]; len(c.proposals) == 0 {
+		c.refusal = reason
+	}
+}
+
+func (s *Session) newProver(ctx context.Context) (*prover, error) {
+	options := s.options
+	options.WholeTree, options.AtDefaults, options.IgnoreBaseline, options.Watch = true, true, true, false
+	options.Enable, options.Disable, options.Progress, options.Overlay = nil, nil, nil, s.buffers
+	session, err := Open(options)
+	if err != nil {
+		return nil, err
+	}
+	before, err := session.Run(ctx)
+	return &prover{session, before}, err
+}
+
+// prove keeps the fixes that hold, which must be for different files. The others get a refusal.
+func (p *prover) prove(ctx context.Context, batch []*candidate) []Change {
+	for _, c := range batch {
+		c.original, _ = p.session.Read(c.path())
+		if consumer := p.before.Tree.Node(c.finding.Remedy.Consumer); consumer == nil {
+			c.refusal = errors.New("the finding is not a unit's")
+		} else {
+			c.proposals, c.refusal = p.session.propose(p.before.Tree, consumer, *c.finding.Remedy)
+		}
+	}
+	return p.try(ctx, batch)
+}
+
+// try analyses the tree once for a whole batch, and takes the batch apart only if something goes wrong.
+func (p *prover) try(ctx context.Context, batch []*candidate) (changes []Change) {
+	batch = slices.DeleteFunc(slices.Clone(batch), func(c *candidate) bool { return c.refusal != nil })
+	if len(batch) == 0 {
+		return nil
+	}
+	for _, c := range batch {
+		p.session.Edit(c.path(), c.proposals[0].Content)
+		changes = append(changes, Change{c.path(), c.original, c.proposals[0].Content, c.proposals[0].Title})
+	}
+	after, err := p.session.Run(ctx)
+	blamed := false
+	if err == nil {
+		blamed, err = p.judge(batch, after)
+	}
+	if err == nil && !blamed {
+		p.before = after
+		return changes
+	}
+	for _, c := range batch {
+		p.session.Edit(c.path(), c.original)
+	}
+	switch half := len(batch) / 2; {
+	case blamed:
+	case half > 0:
+		return append(p.try(ctx, batch[:half]), p.try(ctx, batch[half:])...)
+	default:
+		batch[0].disprove(err)
+	}
+	return p.try(ctx, batch)
+}
+
+// judge disproves the proposals that are plainly at fault. The error is harm that may come from any of the batch.
+func (p *prover) judge(batch []*candidate, after *Result) (blamed bool, harm error) {
+	was, is := countOccurrences(p.before), countOccurrences(after)
+	harmIn, rewritten := map[string]error{}, map[string]bool{}
+	for _, c := range batch {
+		rewritten[c.path()] = c.finding.Remedy.Kind == diag.UseDependency
+	}
+	for _, f := range after.raw {
+		// A fix may uncover an old warning, but must not write one.
+		counts := f.Severity == diag.Error || f.Severity == diag.Warning && rewritten[f.At.Span.Filename]
+		if key := occurrenceOf(f, f.Units[0]); counts && is[key] > was[key] {
+			harm = fmt.Errorf("the change would bring a finding of %s", f.Rule)
+			harmIn[f.At.Span.Filename] = harm
+		}
+	}
+	if len(after.Crashes) > 0 {
+		return false, errors.New("tglint fails on the changed tree")
+	}
+	for _, c := range batch {
+		remedy := c.finding.Remedy
+		key := occurrenceOf(c.finding, remedy.Consumer)
+		consumer, producer := after.Tree.Node(remedy.Consumer), after.Tree.Node(remedy.Producer)
+		switch {
+		case harmIn[c.path()] != nil:
+			c.disprove(harmIn[c.path()])
+		case is[key] >= was[key] || consumer == nil || consumer.Partial && !p.before.Tree.Node(remedy.Consumer).Partial,
+			producer != nil && after.Tree.Order(consumer, producer) != firstapply.Ordered:
+			c.disprove(errors.New("the change would not settle the finding"))
+		default:
+			continue
+		}
+		blamed = true
+	}
+	return blamed, harm
+}
+
+// occurrence names a finding in a unit without its place, which a fix may move.
+type occurrence struct{ rule, unit, file, key string }
+
+func occurrenceOf(f diag.Finding, unitDir string) occurrence {
+	return occurrence{rule: f.Rule, unit: unitDir, file: f.At.Span.Filename, key: f.Key}
+}
+
+func countOccurrences(r *Result) map[occurrence]int {
+	counts := map[occurrence]int{}
+	for _, f := range r.raw {
+		counts[occurrenceOf(f, f.Units[0])]++
+	}
+	return counts
+}
