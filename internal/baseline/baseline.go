@@ -7,7 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+
+	"tglint/internal/redact"
 )
 
 // formatVersion is the format that is written, and the newest that is read.
@@ -27,25 +30,68 @@ func Compare(a, b Entry) int {
 	return cmp.Or(cmp.Compare(a.Unit, b.Unit), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.File, b.File), cmp.Compare(a.Key, b.Key))
 }
 
+var (
+	errNoBaseline  = errors.New("it is not a baseline that --write-baseline wrote")
+	conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})`)
+)
+
 // Parse reads a baseline file.
-func Parse(content []byte) ([]Entry, error) {
-	if bytes.IndexByte(content, 0) >= 0 {
-		return nil, errors.New("the file is encoded as UTF-16; save it as UTF-8")
+func Parse(content []byte) ([]Entry, error) { return parse(content, false) }
+
+// ParseToReplace reads a file that is about to be written anew. It accepts an empty one, and none with keys that Format would lose.
+func ParseToReplace(content []byte) ([]Entry, error) {
+	if len(bytes.Trim(content, "\ufeff \t\r\n")) == 0 {
+		return nil, nil
 	}
+	return parse(content, true)
+}
+
+func parse(content []byte, strict bool) ([]Entry, error) {
 	content = bytes.TrimPrefix(content, []byte("\ufeff"))
-	var head struct{ Version int }
-	var file struct{ Findings []Entry }
-	err := json.Unmarshal(content, &head)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(content[:syntax.Offset], []byte("\n")), err)
+	if err := checkFormat(content); err != nil {
+		return nil, err
 	}
-	if head.Version > formatVersion {
-		return nil, fmt.Errorf("it has version %d, and this release of tglint reads version %d", head.Version, formatVersion)
+	var file struct {
+		Version  int
+		Findings []Entry
 	}
-	if err != nil || head.Version < 1 || json.Unmarshal(content, &file) != nil {
-		return nil, errors.New("it is not a baseline that --write-baseline wrote")
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	if strict {
+		decoder.DisallowUnknownFields()
+	}
+	if decoder.Decode(&file) != nil || file.Findings == nil {
+		return nil, errNoBaseline
+	}
+	for i, entry := range file.Findings {
+		if entry.Unit == "" || entry.Rule == "" {
+			return nil, errNoBaseline
+		}
+		file.Findings[i].Key = redact.URLs(entry.Key)
 	}
 	return file.Findings, nil
+}
+
+// checkFormat fails unless the content is JSON with a version that this release reads.
+func checkFormat(content []byte) error {
+	lineAt := func(offset int) int { return 1 + bytes.Count(content[:offset], []byte("\n")) }
+	if bytes.IndexByte(content, 0) >= 0 {
+		return errors.New("the file is encoded as UTF-16; save it as UTF-8")
+	}
+	if marker := conflictMarker.FindIndex(content); marker != nil {
+		return fmt.Errorf("line %d: a merge conflict is not resolved", lineAt(marker[0]))
+	}
+	var head struct{ Version int }
+	err := json.Unmarshal(content, &head)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w, so it is not a baseline", lineAt(int(syntax.Offset)), err)
+	}
+	if head.Version > formatVersion {
+		return fmt.Errorf("it has version %d, and this release of tglint reads version %d", head.Version, formatVersion)
+	}
+	if err != nil || head.Version < 1 {
+		return errNoBaseline
+	}
+	return nil
 }
 
 // Format writes a baseline file: sorted, with an entry on each line, so that it diffs and merges well.

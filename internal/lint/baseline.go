@@ -1,17 +1,22 @@
 package lint
 
 import (
-	"path/filepath"
+	"errors"
+	"fmt"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"tglint/internal/baseline"
 	"tglint/internal/diag"
+	"tglint/internal/redact"
 	"tglint/internal/source"
-	"tglint/rules"
 )
 
 func (s *Session) entry(f *diag.Finding, unitDir string) baseline.Entry {
-	return baseline.Entry{Unit: source.Relative(s.Root(), unitDir), Rule: f.Rule, File: source.Relative(s.Root(), f.At.Span.Filename), Key: f.Key}
+	return baseline.Entry{
+		Unit: source.Relative(s.Root(), unitDir), Rule: f.Rule, File: source.Relative(s.Root(), f.At.Span.Filename), Key: redact.URLs(f.Key),
+	}
 }
 
 // applyBaseline takes from each finding the units in which it is old.
@@ -19,25 +24,22 @@ func (s *Session) applyBaseline(r *Result, findings []diag.Finding) (fresh, old 
 	if s.baseline == nil && !s.options.IgnoreBaseline {
 		return findings, nil
 	}
-	left := make(map[baseline.Entry]int, len(s.baseline))
-	for _, entry := range s.baseline {
-		left[entry]++
-	}
 	// A cause that a unit meets twice counts once.
-	known := map[[2]string]bool{}
+	positions := map[[2]string]int{}
 	for _, f := range findings {
-		var units []string
 		for _, dir := range f.Units {
 			cause := [2]string{f.Fingerprint, dir}
-			if _, seen := known[cause]; !seen && f.Key != diag.RefusedKey {
-				entry := s.entry(&f, dir)
-				r.entries, known[cause] = append(r.entries, entry), left[entry] > 0
-				left[entry]--
-			}
-			if !known[cause] {
-				units = append(units, dir)
+			if _, seen := positions[cause]; !seen && f.Key != diag.RefusedKey {
+				positions[cause], r.entries = len(r.entries), append(r.entries, s.entry(&f, dir))
 			}
 		}
+	}
+	isOld, missing := matchEntries(s.baseline, r.entries)
+	for _, f := range findings {
+		units := slices.DeleteFunc(slices.Clone(f.Units), func(dir string) bool {
+			i, counts := positions[[2]string{f.Fingerprint, dir}]
+			return counts && isOld[i]
+		})
 		if len(units) == 0 {
 			old = append(old, f)
 		} else {
@@ -45,35 +47,62 @@ func (s *Session) applyBaseline(r *Result, findings []diag.Finding) (fresh, old 
 			fresh = append(fresh, f)
 		}
 	}
-	for _, entry := range s.baseline {
-		if left[entry] > 0 && s.wasChecked(r, entry) {
-			left[entry]--
-			r.Mended = append(r.Mended, entry)
-		}
+	// An editor does not show what is mended.
+	if !s.options.Watch {
+		r.Mended = s.mended(r, missing)
 	}
 	return fresh, old
 }
 
-// wasChecked reports whether this run would have found an entry, had it still been there.
-func (s *Session) wasChecked(r *Result, entry baseline.Entry) bool {
-	dir, rule := filepath.Join(s.Root(), entry.Unit), rules.Lookup(entry.Rule)
-	if n := r.Tree.Node(dir); n != nil && len(n.Faults) > 0 && n.Partial {
-		return false
+// matchEntries says of each found entry whether it is stored, and returns the stored ones that are left over.
+func matchEntries(stored, found []baseline.Entry) (isStored []bool, missing []baseline.Entry) {
+	left := make(map[baseline.Entry]int, len(stored))
+	for _, entry := range stored {
+		left[entry]++
 	}
-	isGone := s.isBelowPaths(dir) && !s.fs.IsUnit(dir)
-	return (r.selected[dir] || isGone) && rule != nil && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off
+	isStored = make([]bool, len(found))
+	for i, entry := range found {
+		isStored[i] = left[entry] > 0
+		left[entry]--
+	}
+	for _, entry := range stored {
+		if left[entry] > 0 {
+			left[entry]--
+			missing = append(missing, entry)
+		}
+	}
+	for i, entry := range found {
+		if isStored[i] || !strings.Contains(entry.Key, diag.Masked) {
+			continue
+		}
+		if j := slices.IndexFunc(missing, func(old baseline.Entry) bool { return isUnmasked(old, entry) }); j >= 0 {
+			isStored[i], missing = true, slices.Delete(missing, j, j+1)
+		}
+	}
+	return isStored, missing
 }
 
-// WriteBaseline stores the findings of a run that ignored the baseline, and returns their number.
-// Where only part of the tree was selected, the entries for the other units stay.
+// isUnmasked reports whether an entry has a name where another has the mask, as one from an earlier release does.
+func isUnmasked(entry, masked baseline.Entry) bool {
+	before, after, _ := strings.Cut(masked.Key, diag.Masked)
+	return entry.Unit == masked.Unit && entry.Rule == masked.Rule && entry.File == masked.File &&
+		strings.HasPrefix(entry.Key, before) && strings.HasSuffix(entry.Key, after)
+}
+
+// WriteBaseline stores the findings of a run that ignored the baseline, and returns the number of entries.
+// Of those in the file, it drops only the mended ones.
 func (s *Session) WriteBaseline(path string, r *Result) (int, error) {
-	path, entries := s.absolute(path), r.entries
-	if content, err := source.ReadFile(path); err == nil {
-		old, _ := baseline.Parse(content)
-		entries = append(slices.DeleteFunc(old, func(entry baseline.Entry) bool {
-			dir := filepath.Join(s.Root(), entry.Unit)
-			return r.selected[dir] || s.isBelowPaths(dir)
-		}), entries...)
+	path = s.absolute(path)
+	var stored []baseline.Entry
+	content, err := source.ReadFile(path)
+	if err == nil {
+		stored, err = baseline.ParseToReplace(content)
 	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return 0, fmt.Errorf("%w; the file is left as it is", err)
+	}
+	_, missing := matchEntries(stored, r.entries)
+	_, unchecked := matchEntries(missing, s.mended(r, missing))
+	entries := slices.Concat(r.entries, unchecked)
 	return len(entries), source.WriteAtomically(path, baseline.Format(entries))
 }

@@ -1,0 +1,230 @@
+package lint
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"tglint/internal/baseline"
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/firstapply"
+	"tglint/internal/source"
+	"tglint/internal/unit"
+	"tglint/rules"
+)
+
+// mended picks, from entries that a run did not find, those whose check really ran. In doubt, an entry stays.
+func (s *Session) mended(r *Result, missing []baseline.Entry) []baseline.Entry {
+	due := slices.DeleteFunc(slices.Clone(missing), func(entry baseline.Entry) bool {
+		dir, rule := filepath.Join(s.Root(), entry.Unit), rules.Lookup(entry.Rule)
+		isOn := rule != nil && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off
+		return !isOn || !r.selected[dir] && !s.isGone(r, dir)
+	})
+	if len(due) == 0 {
+		return nil
+	}
+	open, lacksVariables := s.loadWithoutDefaults(due)
+	return slices.DeleteFunc(due, func(entry baseline.Entry) bool {
+		dir := filepath.Join(s.Root(), entry.Unit)
+		c := entryCheck{
+			Entry: entry, fs: s.fs, file: filepath.Join(s.Root(), entry.File), lacksVariables: lacksVariables,
+			tree: r.Tree, openTree: open, node: nodeOrStack(r.Tree, dir), openNode: nodeOrStack(open, dir),
+		}
+		return r.selected[dir] && !c.ran()
+	})
+}
+
+// isGone reports whether a unit has been removed, and is not merely out of sight.
+func (s *Session) isGone(r *Result, dir string) bool {
+	mayPlace := func(stack *firstapply.Node) bool {
+		return source.Within(dir, stack.Dir) && (!isWhole(stack) || len(stack.Undecided) > 0 || s.loader.Stacks().Open[stack.Dir] || stack.CallsGetEnv(s.fs))
+	}
+	if !s.isBelowPaths(dir) || s.Settings.Excludes(dir) || s.fs.IsUnit(dir) || s.fs.IsStack(dir) || slices.ContainsFunc(r.Tree.Stacks, mayPlace) {
+		return false
+	}
+	for s.fs.Kind(dir) == source.Missing && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	entries, err := s.fs.List(dir)
+	submodules, _ := s.fs.Read(filepath.Join(s.Root(), ".gitmodules"))
+	isNotCheckedOut := len(entries) == 0 && slices.Contains(strings.Fields(string(submodules)), source.Relative(s.Root(), dir))
+	return s.fs.Kind(dir) != source.Dir || err == nil && !isNotCheckedOut
+}
+
+// loadWithoutDefaults evaluates the entries' units with each unset variable unknown, so that what a default decides shows as undecided.
+func (s *Session) loadWithoutDefaults(entries []baseline.Entry) (tree *firstapply.Tree, lacksVariables bool) {
+	var lacks atomic.Bool
+	env := func(name string) (string, bool) {
+		if value, set := s.env(name); set {
+			return value, true
+		}
+		lacks.Store(true)
+		return eval.Hole, true
+	}
+	open := &Session{options: Options{WorkDir: s.options.WorkDir}, Settings: s.Settings, fs: s.fs, subjects: map[string]*firstapply.Subject{}}
+	open.loader = unit.NewLoader(s.fs, unit.Options{
+		Env: env, Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
+	})
+	for _, entry := range entries {
+		open.follow(filepath.Join(s.Root(), entry.Unit))
+	}
+	tree, _ = open.load(context.Background()) // Only a cancelled context fails.
+	return tree, lacks.Load()
+}
+
+func nodeOrStack(tree *firstapply.Tree, dir string) *firstapply.Node {
+	if i := slices.IndexFunc(tree.Stacks, func(n *firstapply.Node) bool { return n.Dir == dir }); i >= 0 && tree.Node(dir) == nil {
+		return tree.Stacks[i]
+	}
+	return tree.Node(dir)
+}
+
+// isWhole reports whether a unit is deployed here, and all of its config was read.
+func isWhole(n *firstapply.Node) bool {
+	return n != nil && n.Role == firstapply.Deployed && n.Excluded == nil && !n.Partial &&
+		!slices.ContainsFunc(n.Faults, func(f unit.Fault) bool { return f.Kind == unit.Refused })
+}
+
+func hasWholeModule(n *firstapply.Node) bool {
+	return n != nil && n.Role == firstapply.Deployed && n.Module != nil && n.Module.Gap == nil
+}
+
+// entryCheck is the check behind one entry. The tree and the node are the run's own; the open ones have no defaults.
+type entryCheck struct {
+	baseline.Entry
+	fs             *source.FS
+	file           string
+	lacksVariables bool
+	tree, openTree *firstapply.Tree
+	node, openNode *firstapply.Node
+}
+
+// ran reports whether all that the entry's rule looks at was decided.
+func (c entryCheck) ran() bool {
+	if !isWhole(c.node) || !isWhole(c.openNode) {
+		return false
+	}
+	switch c.Rule {
+	case "duplicate-dependency", "unused-dependency":
+		return true
+	case "mock-allowed-on-apply", "mock-in-saved-plan", "mock-missing-command", "dependency-not-found":
+		return c.knowsBlocks(false)
+	case "mock-always-applied", "outputs-unavailable":
+		return c.knowsBlocks(true) && c.knowsReads()
+	case "unknown-output", "null-output", "mock-missing-output", "mock-type-mismatch", "unknown-input", "input-type-mismatch":
+		return c.knowsReads() && c.knowsHiddenReads()
+	case "run-cmd-too-early", "recursive-run-cmd", "unordered-read", "silent-fallback", "outputs-too-early", "lost-ordering":
+		return c.knowsBlocks(false) && c.knowsReads() && c.knowsHiddenReads()
+	case "dependency-cycle":
+		return !slices.ContainsFunc(c.openTree.Nodes, func(n *firstapply.Node) bool { return n.Partial || !knowsEdges(n) })
+	case "backend-mdns-host", "provisioner-teleport-bastion", "unordered-remote-state":
+		return hasWholeModule(c.openNode) && len(c.node.Open) == 0 && c.knowsEverything()
+	case "unknown-dependency":
+		return c.knowsEverything() || !unit.SpellsOut(c.fs, c.file, c.label())
+	}
+	return c.knowsEverything()
+}
+
+func (c entryCheck) knowsEverything() bool {
+	return len(c.node.Undecided) == 0 && (!c.lacksVariables || !c.node.CallsGetEnv(c.fs))
+}
+
+var keyLabel = regexp.MustCompile(`^dependency\.([^. ]+)`)
+
+// label returns the dependency that the entry names, or "".
+func (c entryCheck) label() string {
+	if match := keyLabel.FindStringSubmatch(c.Key); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+func knowsEdges(n *firstapply.Node) bool {
+	return !slices.ContainsFunc(n.Open, func(u diag.Undecided) bool { return u.Reason == diag.UnknownPath }) &&
+		!slices.ContainsFunc(n.Links, func(l firstapply.Link) bool { return !l.Enabled.Known || !l.Certain() })
+}
+
+func knowsBlock(l *firstapply.Link) bool {
+	hasTarget := l.Enabled.Is(false) || l.Target.Path != "" && !l.Target.Flow.Has(eval.Assumed)
+	return hasTarget && l.Enabled.Known && l.SkipOutputs.Known && l.Certain() && l.Allowed.Known && l.Merge != eval.Hole && (l.HasMocks() || l.LacksMocks())
+}
+
+// knowsBlocks reports whether the settings of the dependency that the entry names are decided, or else all of the unit's edges.
+func (c entryCheck) knowsBlocks(withProducer bool) bool {
+	label := c.label()
+	if label == "" {
+		return knowsEdges(c.openNode)
+	}
+	return !slices.ContainsFunc(c.openNode.Links, func(l firstapply.Link) bool {
+		lacksProducer := l.Supply == firstapply.UnknownSupply || l.Producer != nil && !hasWholeModule(l.Producer)
+		return l.Label == label && (!knowsBlock(&l) || withProducer && lacksProducer)
+	})
+}
+
+// concerns reports whether a read may be the one that the entry names.
+func (c entryCheck) concerns(read *unit.OutputRead) bool {
+	if input, isInput := strings.CutPrefix(c.Key, "inputs."); isInput {
+		return slices.ContainsFunc(read.Uses, func(use unit.Use) bool {
+			return use.Place == unit.InInput && (use.Name == input || use.Name == "" || use.Name == diag.Masked)
+		})
+	}
+	key, _, _ := strings.Cut(c.Key, " -> ")
+	isUsed := !read.Implicit || len(read.Uses) > 0
+	return isUsed && (strings.HasPrefix(key+".", read.Name()+".") || strings.HasPrefix(read.Name(), key+"."))
+}
+
+// knowsReads reports whether each read that the entry may name surely happens, and has all that the rule compares it with.
+func (c entryCheck) knowsReads() bool {
+	return !slices.ContainsFunc(c.openNode.Reads, func(read *unit.OutputRead) bool {
+		link := c.openNode.Link(read.Dependency)
+		return link != nil && c.concerns(read) && (read.Maybe || !knowsBlock(link) || !c.knowsRead(link, read))
+	})
+}
+
+func (c entryCheck) knowsRead(link *firstapply.Link, read *unit.OutputRead) bool {
+	actual := c.openTree.Real(link, read.Path)
+	switch c.Rule {
+	case "unknown-input":
+		named := !slices.ContainsFunc(read.Uses, func(use unit.Use) bool { return use.Name == "" })
+		return named && hasWholeModule(c.openNode) && c.allReadersHave(hasWholeModule)
+	case "mock-missing-output":
+		return link.Mock(read.Path).Presence == firstapply.Present || actual.Presence != firstapply.Undecided && link.Mock(read.Path).Presence == firstapply.Absent
+	case "input-type-mismatch", "mock-type-mismatch":
+		return hasWholeModule(c.openNode) && actual.Presence == firstapply.Present && !hangsOnUndecided(actual.Value)
+	case "null-output":
+		return actual.Presence != firstapply.Undecided && !hangsOnUndecided(actual.Value)
+	case "unknown-output":
+		// In a shared file, a guarded read is excused by any producer that may have the output.
+		return actual.Presence == firstapply.Present || actual.Presence != firstapply.Undecided && (read.Guard == nil || c.file == c.node.Config)
+	}
+	return true
+}
+
+func hangsOnUndecided(v eval.Value) bool {
+	return v.Flow().Has(eval.Assumed) || !v.Raw.IsWhollyKnown() && v.Flow().Has(eval.Varies)
+}
+
+// allReadersHave tests the units that share the entry's file, any of which may excuse the others.
+func (c entryCheck) allReadersHave(test func(*firstapply.Node) bool) bool {
+	return !slices.ContainsFunc(c.tree.Nodes, func(n *firstapply.Node) bool {
+		return n.Role == firstapply.Deployed && slices.Contains(n.Includes, c.file) && !test(n)
+	})
+}
+
+// knowsHiddenReads reports whether each command or file read that the entry may name has been followed to its producer.
+func (c entryCheck) knowsHiddenReads() bool {
+	isFollowed := func(t *unit.Traced) bool {
+		return !strings.HasPrefix(c.Key, t.Text) || !t.Maybe && slices.ContainsFunc(c.node.Hidden, func(h *firstapply.HiddenRead) bool {
+			return h.Span == t.Span && (c.Rule != "unknown-output" || hasWholeModule(c.openTree.Node(h.Producer.Dir)))
+		})
+	}
+	isUnknownCommand := func(u diag.Undecided) bool { return u.Reason == diag.Command }
+	return (!strings.HasPrefix(c.Key, "run_cmd") || !slices.ContainsFunc(c.openNode.Undecided, isUnknownCommand)) &&
+		!slices.ContainsFunc(c.openNode.Commands, func(command *unit.Command) bool { return !isFollowed(&command.Traced) }) &&
+		!slices.ContainsFunc(c.openNode.Files, func(file *unit.FileRead) bool { return !isFollowed(&file.Traced) })
+}
