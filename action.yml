@@ -12,7 +12,7 @@ inputs:
     description: Where tglint runs
     default: .
   sarif-file:
-    description: If set, a SARIF log is written there too
+    description: If set, a SARIF log is written there too. A relative path starts at the workspace, as it does for upload-sarif
     default: ""
 
 runs:
@@ -36,6 +36,7 @@ runs:
       run: |
         read -r -a args <<<"$TGLINT_ARGS"
         if [[ -n $TGLINT_SARIF ]]; then
-          "$RUNNER_TEMP/tglint" "${args[@]}" --format sarif --fail-on none >"$TGLINT_SARIF"
+          "$RUNNER_TEMP/tglint" "${args[@]}" --format sarif --fail-on none |
+            (cd "$GITHUB_WORKSPACE" && mkdir -p -- "$(dirname -- "$TGLINT_SARIF")" && cat >"$TGLINT_SARIF")
         fi
         "$RUNNER_TEMP/tglint" "${args[@]}" --format github

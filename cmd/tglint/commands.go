@@ -36,7 +36,7 @@ var commandNames = []string{"explain", "graph", "rules", "lsp", "completion"}
 
 func (a *app) dispatch(args []string, out io.Writer) (int, error) {
 	f := newFlags()
-	if err := f.parse(args); err != nil {
+	if err := f.parse(f.protectFiles(args, a.workDir)); err != nil {
 		return exitTrouble, err
 	}
 	switch {
@@ -52,7 +52,7 @@ func (a *app) dispatch(args []string, out io.Writer) (int, error) {
 		return exitTrouble, err
 	}
 	c := &invocation{app: a, flags: f, args: f.set.Args(), options: options}
-	c.printer = &report.Printer{Out: out, Color: c.usesColor(a.stdoutIsTerminal), Verbose: f.verbose, Version: ownVersion()}
+	c.printer = &report.Printer{Out: out, Color: c.usesColor(a.stdoutIsTerminal), Verbose: f.verbose, Version: ownVersion(), Warn: a.say}
 	if len(c.args) == 0 || commands[c.args[0]] == nil || f.changed || f.set.ArgsLenAtDash() == 0 {
 		return c.lint()
 	}

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -52,6 +54,46 @@ func newFlags() *flags {
 	s.Bool("stdio", false, "")
 	_ = s.MarkHidden("stdio")
 	return f
+}
+
+// protectFiles keeps a commit's file whose name starts with a dash from being taken for a flag.
+// The hook cannot end the flags with --, since pre-commit puts the user's own flags before the files.
+func (f *flags) protectFiles(args []string, workDir string) []string {
+	args = slices.Clone(args)
+	afterChanged := false
+	for i := 0; i < len(args); i++ {
+		switch word := args[i]; {
+		case !strings.HasPrefix(word, "-"):
+		case afterChanged && exists(filepath.Join(workDir, word)):
+			args[i] = "./" + word
+		case word == "--":
+			return args
+		case word == "--changed":
+			afterChanged = true
+		case f.takesNextWord(word):
+			i++
+		}
+	}
+	return args
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// takesNextWord reports whether a flag, or a cluster of short ones, is followed by its value.
+func (f *flags) takesNextWord(word string) bool {
+	needsValue := func(flag *pflag.Flag) bool { return flag != nil && flag.NoOptDefVal == "" }
+	if name, isLong := strings.CutPrefix(word, "--"); isLong {
+		return needsValue(f.set.Lookup(name))
+	}
+	for i := 1; i < len(word); i++ {
+		if needsValue(f.set.ShorthandLookup(word[i : i+1])) {
+			return i == len(word)-1
+		}
+	}
+	return false
 }
 
 func (f *flags) parse(args []string) error {

@@ -12,6 +12,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/lint"
+	"tglint/internal/redact"
 )
 
 // Printer writes to one output. It keeps no error: the caller's buffered writer does.
@@ -27,6 +28,8 @@ type Printer struct {
 	SuggestsDiff bool
 	// Version is tglint's own.
 	Version string
+	// Warn, if set, is told what a format had to leave out.
+	Warn func(format string, args ...any)
 
 	// shown is the file whose lines were asked for last.
 	shown struct {
@@ -68,14 +71,14 @@ func (p *Printer) place(at diag.Span) string {
 }
 
 // Plain keeps text from the user's files from steering a terminal or a log: it
-// replaces control characters, marks of direction, and bytes that are not UTF-8.
+// replaces control characters, marks of direction, and bytes that are not UTF-8. It also hides the credentials in URLs.
 func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' {
 			return utf8.RuneError
 		}
 		return r
-	}, strings.ToValidUTF8(text, "\ufffd"))
+	}, strings.ToValidUTF8(redact.URLs(text), "\ufffd"))
 }
 
 // details is a finding's text beyond its message, for the formats that have one field for it.

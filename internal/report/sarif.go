@@ -1,12 +1,15 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/lint"
+	"tglint/internal/source"
 	"tglint/rules"
 )
 
@@ -68,6 +71,16 @@ type sarifResult struct {
 	} `json:"properties"`
 }
 
+type sarifNotification struct {
+	Level   string    `json:"level"`
+	Message sarifText `json:"message"`
+}
+
+type sarifInvocation struct {
+	Successful    bool                `json:"executionSuccessful"`
+	Notifications []sarifNotification `json:"toolExecutionNotifications"`
+}
+
 type sarifRun struct {
 	Tool struct {
 		Driver struct {
@@ -76,13 +89,17 @@ type sarifRun struct {
 			Rules   []sarifRule `json:"rules"`
 		} `json:"driver"`
 	} `json:"tool"`
-	ColumnKind string        `json:"columnKind"`
-	Results    []sarifResult `json:"results"`
+	Invocations []sarifInvocation `json:"invocations,omitempty"`
+	ColumnKind  string            `json:"columnKind"`
+	Results     []sarifResult     `json:"results"`
 }
 
 var sarifLevels = map[string]string{"error": "error", "warning": "warning", "info": "note"}
 
-// SARIF writes a SARIF 2.1.0 log.
+// maxSARIFResults is the most that GitHub's code scanning takes in one run. It rejects a log with more.
+const maxSARIFResults = 25_000
+
+// SARIF writes a SARIF 2.1.0 log, whose paths start at the top of the repository.
 func (p *Printer) SARIF(r *lint.Result) {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	driver := &run.Tool.Driver
@@ -94,7 +111,17 @@ func (p *Printer) SARIF(r *lint.Result) {
 		driver.Rules = append(driver.Rules, entry)
 	}
 	names := rules.Names()
-	for _, f := range r.Findings {
+	findings := r.Findings
+	if len(findings) > maxSARIFResults {
+		findings = slices.SortedStableFunc(slices.Values(findings), func(a, b diag.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+		findings = findings[:maxSARIFResults]
+		notice := fmt.Sprintf("the SARIF log holds the %d most severe of %d findings, which is all that code scanning takes", len(findings), len(r.Findings))
+		run.Invocations = []sarifInvocation{{true, []sarifNotification{{"warning", sarifMessage(notice)}}}}
+		if p.Warn != nil {
+			p.Warn("tglint: %s", notice)
+		}
+	}
+	for _, f := range findings {
 		run.Results = append(run.Results, p.sarifResult(f, slices.Index(names, f.Rule)))
 	}
 	writeJSON(p, struct {
@@ -118,7 +145,9 @@ func (p *Printer) sarifResult(f diag.Finding, ruleIndex int) sarifResult {
 		RuleID: f.Rule, RuleIndex: ruleIndex, Level: sarifLevels[f.Severity.String()], Message: sarifMessage(text),
 		Locations: []sarifLocation{p.sarifLocation(f.At)}, Fingerprints: map[string]string{"tglint/v1": f.Fingerprint},
 	}
-	result.Properties.Units = p.names(f.Units)
+	for _, dir := range f.Units {
+		result.Properties.Units = append(result.Properties.Units, source.Relative(p.Session.Root(), dir))
+	}
 	steps := []sarifStep{{result.Locations[0]}}
 	for i, label := range f.Related {
 		location := p.sarifLocation(label)
@@ -135,7 +164,7 @@ func (p *Printer) sarifResult(f diag.Finding, ruleIndex int) sarifResult {
 func (p *Printer) sarifLocation(label diag.Label) sarifLocation {
 	var location sarifLocation
 	at, region := label.Span, &location.Physical.Region
-	location.Physical.Artifact.URI = (&url.URL{Path: p.Session.Name(at.Filename)}).String()
+	location.Physical.Artifact.URI = (&url.URL{Path: p.inRepository(at)}).String()
 	region.StartLine, region.StartColumn, region.EndLine, region.EndColumn = at.Start.Line, at.Start.Column, at.End.Line, at.End.Column
 	if label.Message != "" {
 		location.Message = new(sarifMessage(label.Message))
