@@ -21,12 +21,13 @@ func shapesDiffer(a, b eval.Value) bool {
 func findMisfit(r outputRead, value eval.Value) (misfit, bool) {
 	m := r.node.Module
 	for _, use := range r.Uses {
-		if use.Place != unit.InInput || m == nil || m.Gap != nil || m.DecodesJSON(use.Name) {
+		name, path := use.Input()
+		if use.Place != unit.InInput || m == nil || m.Gap != nil || m.DecodesJSON(name) {
 			continue
 		}
-		variable := m.Variable(use.Name)
+		variable := m.Variable(name)
 		shape := use.Shape
-		if use.Whole && len(use.Path) == 0 {
+		if use.Whole && len(path) == 0 {
 			shape = value.Shape()
 		}
 		switch {
@@ -34,7 +35,7 @@ func findMisfit(r outputRead, value eval.Value) (misfit, bool) {
 		case !variable.Typed && shape.IsCollection():
 			return misfit{use, variable, shape.String(), "a string"}, true
 		case use.Whole:
-			if wanted, fits := variable.Accepts(use.Path, value); !fits {
+			if wanted, fits := variable.Accepts(path, value); !fits {
 				return misfit{use, variable, value.Describe(), wanted}, true
 			}
 		}

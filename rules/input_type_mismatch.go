@@ -63,14 +63,14 @@ func checkInputTypeMismatch(p *pass) {
 		}
 		input := label{Span: bad.use.Span, Message: "passed here"}
 		f := diag.Finding{
-			Message: fmt.Sprintf("%s is %s, but variable %q needs %s", r.Name(), value.Describe(), bad.variable.Name, bad.wanted),
+			Message: fmt.Sprintf("%s is %s, but variable %q needs %s", r.Name(), value.Describe(), bad.use.Name, bad.wanted),
 			At:      input,
 			Related: []label{producer, {Span: bad.variable.Span, Message: "needs " + bad.wanted}},
 			Help:    "convert the value in inputs, or change the variable's type",
 			Key:     "inputs." + bad.use.Name,
 		}
 		if !bad.variable.Typed {
-			f.Message = fmt.Sprintf("variable %q has no type, so %s arrives as one string of JSON", bad.variable.Name, bad.given)
+			f.Message = fmt.Sprintf("variable %q has no type, so %s arrives as one string of JSON", bad.use.Name, bad.given)
 			f.At, f.Related = label{Span: bad.variable.Span, Message: "needs a type"}, []label{producer, input}
 			f.Help = "give the variable a type; `type = any` is enough"
 		}

@@ -59,10 +59,11 @@ func checkUnknownInput(p *pass) {
 			if r.Implicit || !isDropped(r.node, use) {
 				continue
 			}
-			key := [2]string{use.Span.Filename, use.Name}
+			name, _ := use.Input()
+			key := [2]string{use.Span.Filename, name}
 			if _, known := wanted[key]; !known && use.Span.Filename != r.node.Config {
 				wanted[key] = slices.ContainsFunc(p.Nodes, func(n *node) bool {
-					return n.Role == firstapply.Deployed && slices.Contains(n.Includes, use.Span.Filename) && mayDeclare(n, use.Name)
+					return n.Role == firstapply.Deployed && slices.Contains(n.Includes, use.Span.Filename) && mayDeclare(n, name)
 				})
 			}
 			if r.node.KeepChecking(); !wanted[key] {
@@ -80,7 +81,7 @@ func unknownInputFinding(r outputRead, use unit.Use) diag.Finding {
 		Help:    "declare the variable, or remove the input",
 		Key:     "inputs." + use.Name,
 	}
-	if near := diag.Nearest(use.Name, r.node.Module.VariableNames()); near != "" {
+	if near := diag.Nearest(use.Name, r.node.Module.VariableNames()); near != "" && use.Name != diag.Masked {
 		f.Help = fmt.Sprintf("did you mean %q?", near)
 	}
 	return f
@@ -88,7 +89,8 @@ func unknownInputFinding(r outputRead, use unit.Use) diag.Finding {
 
 // isDropped reports whether a value goes to an input that the unit's module surely lacks.
 func isDropped(n *node, use unit.Use) bool {
-	return use.Place == unit.InInput && use.Name != "" && !mayDeclare(n, use.Name)
+	name, _ := use.Input()
+	return use.Place == unit.InInput && name != "" && !mayDeclare(n, name)
 }
 
 // reservedNames are those that Terraform lets no variable have, so such an input goes nowhere.

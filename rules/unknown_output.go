@@ -65,7 +65,7 @@ func checkUnknownOutput(p *pass) {
 	mayWork := p.guardedReadsThatMayWork(misses)
 	for _, r := range misses {
 		if r.node.KeepChecking(); !mayWork[r.Span] {
-			f := unknownOutputFinding(r, p.Real(r.link, r.Path))
+			f := p.unknownOutputFinding(r, p.Real(r.link, r.Path))
 			if p.triesAnotherName(r) {
 				f.Severity, f.Notes = diag.Info, []string{"the fallback is an output that exists"}
 			}
@@ -101,12 +101,12 @@ func (p *pass) reportUnknownPicks(h *hiddenRead) {
 		if !h.ProducerLacks(pick.Name) || pick.Guarded && pick.Span.Filename != h.Consumer.Config {
 			continue
 		}
-		name := eval.Unknown(h.Command.Flow).Shown(pick.Name)
+		name := eval.Unknown(h.Command.Flow).Shown(p.ShownName(h.Consumer, pick.Name))
 		p.report(h.Consumer, diag.Finding{
 			Message: fmt.Sprintf("%s has no output %q", h.Producer.Name, name),
 			At:      label{Span: pick.Span, Message: "never exists"},
 			Related: []label{{Span: h.Span, Message: "reads the outputs of " + h.Producer.Name}},
-			Help:    outputHelp(name, h.Producer.Module.OutputNames()),
+			Help:    outputHelp(name, p.PublicOutputs(h.Producer)),
 			Key:     "run_cmd()." + name,
 		})
 	}
@@ -134,8 +134,8 @@ func (p *pass) guardedReadsThatMayWork(misses []outputRead) map[diag.Span]bool {
 	return mayWork
 }
 
-func unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag.Finding {
-	key, offered := r.Path[actual.Depth], actual.Offered()
+func (p *pass) unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag.Finding {
+	key, offered := r.Path[actual.Depth], p.PublicNames(actual)
 	f := diag.Finding{At: label{Span: r.Span, Message: "fails once the producer is applied"}, Key: r.Name()}
 	switch {
 	case actual.Producer == nil:
@@ -156,13 +156,9 @@ func unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag.Finding {
 	if r.Guard != nil {
 		f.At.Message, f.Related = "never exists", append(f.Related, chain(r.Uses, "gets the fallback on every apply")...)
 	}
-	switch {
-	case actual.Nested && len(offered) == 0:
+	f.Help = outputHelp(key, offered)
+	if actual.Nested && len(actual.Offered()) == 0 {
 		f.Help = "check the inputs of " + actual.Producer.Name + ", or guard the read with try"
-	case actual.Value.OwnFlow().Has(eval.Secret):
-		f.Help = outputHelp(key, nil)
-	default:
-		f.Help = outputHelp(key, offered)
 	}
 	return f
 }

@@ -81,6 +81,19 @@ func (v Value) Keys() []string {
 	return slices.Sorted(maps.Keys(raw.AsValueMap()))
 }
 
+// HasSecretKey reports whether a known key may hold a secret. An object is secret as a whole if one of its keys is.
+// After a merge, that shows only in the attribute, and in that the object varies.
+func (v Value) HasSecretKey(name string) bool {
+	if !v.Flow().Has(Secret) {
+		return false
+	}
+	part, _ := v.Attribute(name)
+	return v.x.own.Has(Secret) || part.Flow().Has(Secret) && (v.x.own.Has(Varies) || v.x.rest.Has(Secret))
+}
+
+// PublicKeys returns the known keys that a message may show, sorted.
+func (v Value) PublicKeys() []string { return slices.DeleteFunc(v.Keys(), v.HasSecretKey) }
+
 // Attributes returns the known attributes of an object or map, in a map of the caller's own.
 func (v Value) Attributes() map[string]Value {
 	attributes := map[string]Value{}

@@ -3,11 +3,13 @@ package eval
 import (
 	"bytes"
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
+	"tglint/internal/redact"
 )
 
 // KnownAfterApply is shown for the unknown part of a value.
@@ -45,6 +47,14 @@ func (v Value) Shown(text string) string {
 	return text
 }
 
+// MaskedKey stands in for the nth secret key of an object, counted from 1, and differs from the others.
+func MaskedKey(n int) string {
+	if n == 1 {
+		return diag.Masked
+	}
+	return diag.Masked + " " + strconv.Itoa(n)
+}
+
 func (v Value) writeJSON(out *bytes.Buffer, comma, colon string) {
 	elements, isSequence := v.Elements()
 	_, isMapping := v.mapping()
@@ -57,9 +67,15 @@ func (v Value) writeJSON(out *bytes.Buffer, comma, colon string) {
 		out.WriteString("null")
 	case isMapping:
 		out.WriteByte('{')
+		hidden := 0
 		for i, name := range v.Keys() {
 			out.WriteString(strings.Repeat(comma, min(i, 1)))
-			writeText(out, name)
+			if v.HasSecretKey(name) {
+				hidden++
+				writeText(out, MaskedKey(hidden))
+			} else {
+				writeText(out, redact.URLs(name))
+			}
 			out.WriteString(colon)
 			part, _ := v.Attribute(name)
 			part.writeJSON(out, comma, colon)
@@ -75,7 +91,7 @@ func (v Value) writeJSON(out *bytes.Buffer, comma, colon string) {
 	case v.Raw.Type() == cty.Bool || v.Raw.Type() == cty.Number && !v.Raw.AsBigFloat().IsInf():
 		out.WriteString(v.Sketch())
 	default:
-		writeText(out, strings.ReplaceAll(v.Sketch(), Hole, KnownAfterApply))
+		writeText(out, strings.ReplaceAll(redact.URLs(v.Sketch()), Hole, KnownAfterApply))
 	}
 }
 

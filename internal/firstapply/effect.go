@@ -47,7 +47,7 @@ func (t *Tree) rehearse(n *Node) {
 		}
 		h.Effect = &Effect{}
 		if (h.Kind == FileEdge || h.Kind == RunCmdEdge && !h.Command.Hook) && len(n.effects) < maxRehearsals {
-			h.Effect = effectOf(t.loader.Evaluate(n.Dir, blind{h.Span}), h.Span)
+			h.Effect = t.effectOf(t.loader.Evaluate(n.Dir, blind{h.Span}), h.Span)
 			n.effects[h.Span] = h.Effect
 		}
 	}
@@ -62,7 +62,7 @@ func hangsOn(flow eval.Flow, at diag.Span) bool {
 	return false
 }
 
-func effectOf(e *unit.Evaluation, at diag.Span) *Effect {
+func (t *Tree) effectOf(e *unit.Evaluation, at diag.Span) *Effect {
 	effect := &Effect{}
 	for _, issue := range e.Issues {
 		if issue.Fails() && hangsOn(issue.Flow, at) && (effect.Failure == nil || issue.Early && !effect.Failure.Early) {
@@ -72,7 +72,7 @@ func effectOf(e *unit.Evaluation, at diag.Span) *Effect {
 	}
 	for _, name := range e.Inputs.Keys() {
 		if input, _ := e.Inputs.Attribute(name); hangsOn(input.Flow(), at) {
-			effect.Input = name
+			effect.Input = e.InputName(t.fs, name)
 			if part := changedPart(input, at); part.Raw.IsWhollyKnown() {
 				effect.Value = masked(e.Unit, name, part).Brief(60)
 			}

@@ -1,10 +1,12 @@
 package firstapply
 
 import (
+	"path/filepath"
 	"slices"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/module"
 	"tglint/internal/unit"
 )
 
@@ -18,11 +20,38 @@ func masked(u *unit.Unit, input string, v eval.Value) eval.Value {
 	return v
 }
 
+// ShownName returns a name that a unit may have computed, or the mask if it may come from the environment.
+func (t *Tree) ShownName(n *Node, name string) string { return n.ShownName(t.fs, name) }
+
+// PublicNames returns those of the names on offer that may be shown.
+func (t *Tree) PublicNames(l Lookup) []string {
+	switch {
+	case l.members != nil:
+		return l.members
+	case l.Producer != nil && !l.Nested:
+		return t.PublicOutputs(l.Producer)
+	}
+	return l.Value.PublicKeys()
+}
+
+// PublicOutputs returns the names of a unit's outputs, less those that it may generate from the environment.
+func (t *Tree) PublicOutputs(n *Node) []string {
+	var names []string
+	for _, output := range n.Module.Outputs {
+		isGenerated := !module.IsCode(filepath.Base(output.Span.Filename))
+		if !isGenerated || t.ShownName(n, output.Name) != diag.Masked {
+			names = append(names, output.Name)
+		}
+	}
+	return names
+}
+
 // Show writes a value for a message, masked if any of its uses is a sensitive variable.
 func (n *Node) Show(v eval.Value, uses []unit.Use) string {
 	for _, use := range uses {
 		if use.Place == unit.InInput {
-			v = masked(n.Unit, use.Name, v)
+			input, _ := use.Input()
+			v = masked(n.Unit, input, v)
 		}
 	}
 	return v.Brief(60)
@@ -38,7 +67,8 @@ func (n *Node) FeedsSensitive(f diag.Finding) bool {
 	}
 	feeds := func(t *unit.Traced) bool {
 		return slices.ContainsFunc(t.Uses, func(use unit.Use) bool {
-			return use.Place == unit.InInput && masked(n.Unit, use.Name, eval.Null).Flow().Has(eval.Secret)
+			input, _ := use.Input()
+			return use.Place == unit.InInput && masked(n.Unit, input, eval.Null).Flow().Has(eval.Secret)
 		})
 	}
 	return slices.ContainsFunc(n.Hidden, func(h *HiddenRead) bool { return shows(h.Span) && feeds(h.Traced) }) ||

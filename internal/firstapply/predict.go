@@ -78,10 +78,15 @@ func (p *Prediction) Inputs() []Input {
 	names := slices.Concat(p.First.Inputs.Keys(), p.Second.Inputs.Keys())
 	slices.Sort(names)
 	var inputs []Input
+	hidden := 0
 	for _, name := range slices.Compact(names) {
 		input := Input{Name: name, Span: p.Second.InputSpan(name), First: p.input(p.First, name), Second: p.input(p.Second, name)}
 		if _, passed := p.First.Inputs.Attribute(name); passed {
 			input.Span = p.First.InputSpan(name)
+		}
+		if p.First.InputName(p.tree.fs, name) != name || p.Second.InputName(p.tree.fs, name) != name {
+			hidden++
+			input.Name = eval.MaskedKey(hidden)
 		}
 		inputs = append(inputs, input)
 	}

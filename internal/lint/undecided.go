@@ -11,13 +11,14 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/firstapply"
 	"tglint/internal/module"
+	"tglint/internal/redact"
 )
 
 // Undecided lists what could not be settled about the selected units and their producers.
 func (r *Result) Undecided() []diag.Undecided {
 	all := map[[2]string]map[string]bool{}
 	add := func(n *firstapply.Node, reason diag.Reason, message string) {
-		key := [2]string{string(reason), message}
+		key := [2]string{string(reason), redact.URLs(message)}
 		if all[key] == nil {
 			all[key] = map[string]bool{}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tglint/internal/firstapply"
+	"tglint/internal/redact"
 	"tglint/internal/source"
 	"tglint/parser"
 )
@@ -79,7 +80,7 @@ func (d *document) members(names []string) []completionItem {
 			switch link := &n.Links[i]; {
 			case link.Borrowed && link.Header.Filename != d.path:
 			case len(names) == 0:
-				items = append(items, completionItem{Label: link.Label, Kind: moduleItem, Detail: link.Target.Written})
+				items = append(items, completionItem{Label: link.Label, Kind: moduleItem, Detail: redact.URLs(link.Target.Written)})
 			case link.Label != names[0]:
 			case len(names) == 1:
 				items = append(items, completionItem{Label: "outputs", Kind: fieldItem})
@@ -98,12 +99,12 @@ func (d *document) members(names []string) []completionItem {
 func outputItems(tree *firstapply.Tree, link *firstapply.Link, path []string) []completionItem {
 	var items []completionItem
 	probe := append(slices.Clone(path), "")
-	found, detail := tree.Real(link, probe), "output of "+link.Target.Written
+	found, detail := tree.Real(link, probe), "output of "+redact.URLs(link.Target.Written)
 	if found.Presence != firstapply.Absent || found.Depth != len(path) {
 		found, detail = link.Mock(probe), "from mock_outputs"
 	}
 	if found.Presence == firstapply.Absent && found.Depth == len(path) {
-		for _, name := range found.Offered() {
+		for _, name := range tree.PublicNames(found) {
 			items = append(items, completionItem{Label: name, Kind: fieldItem, Detail: detail})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
+	"tglint/internal/redact"
 	"tglint/internal/settings"
 )
 
@@ -88,7 +89,7 @@ func digestOf(findings []diag.Finding) string {
 }
 
 func (s *server) diagnostic(w *workspace, f diag.Finding) diagnostic {
-	d := diagnostic{Severity: severities[f.Severity], Code: f.Rule, Source: "tglint", Message: f.Message}
+	d := diagnostic{Severity: severities[f.Severity], Code: f.Rule, Source: "tglint", Message: redact.URLs(f.Message)}
 	if w.session == nil {
 		line := f.At.Span.Start.Line - 1
 		d.Range = textRange{position{line, 0}, position{line + 1, 0}}
@@ -96,16 +97,16 @@ func (s *server) diagnostic(w *workspace, f diag.Finding) diagnostic {
 	}
 	d.Range = s.locate(w, f.At.Span).Range
 	for _, note := range f.Notes {
-		d.Message += "\nnote: " + note
+		d.Message += "\nnote: " + redact.URLs(note)
 	}
 	if len(f.Units) > 1 {
 		d.Message += "\nnote: affects " + diag.Count(len(f.Units), "unit")
 	}
 	if f.Help != "" {
-		d.Message += "\nhelp: " + f.Help
+		d.Message += "\nhelp: " + redact.URLs(f.Help)
 	}
 	for _, label := range f.Related {
-		d.Related = append(d.Related, relatedInformation{s.locate(w, label.Span), label.Message})
+		d.Related = append(d.Related, relatedInformation{s.locate(w, label.Span), redact.URLs(label.Message)})
 	}
 	return d
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"tglint/internal/eval"
+	"tglint/internal/redact"
 	"tglint/internal/source"
 )
 
@@ -44,16 +45,15 @@ type Place struct {
 
 // Locate finds a source, written in the config in dir, on disk. The text may hold an eval.Hole.
 func (l *Loader) Locate(dir, text string) Place {
-	a := parseAddress(text)
-	if local, ok := strings.CutPrefix(a.url, "file://"); ok {
-		a.url = local
-	}
-	place := Place{Remote: remotePattern.MatchString(a.url), URL: withoutCredentials(a.url)}
-	if strings.Contains(place.URL+a.subdir, eval.Hole) {
+	text = strings.TrimPrefix(text, "file://")
+	// The login goes first, since a password may hold the // or ? at which a source is split.
+	written, a := parseAddress(text), parseAddress(redact.WithoutLogin(text))
+	place := Place{Remote: remotePattern.MatchString(a.url), URL: a.url}
+	if strings.Contains(a.url+a.subdir, eval.Hole) {
 		return place
 	}
 	// Terragrunt matches credentials too. A linter is not given them, so the bare URL serves as well.
-	if mapped := cmp.Or(l.SourceMap[a.url], l.SourceMap[place.URL]); mapped != "" {
+	if mapped := cmp.Or(l.SourceMap[written.url], l.SourceMap[a.url]); mapped != "" {
 		if a.subdir == "" {
 			a.subdir = strings.TrimSuffix(path.Base(a.url), path.Ext(a.url))
 		}
@@ -61,22 +61,13 @@ func (l *Loader) Locate(dir, text string) Place {
 	} else if !place.Remote {
 		place.Dir = filepath.Join(source.Join(dir, a.url), a.subdir)
 	} else if !strings.Contains(a.query, eval.Hole) {
-		place.Dir = l.cached(dir, a)
+		place.Dir = l.cached(dir, written)
 	}
 	return place
 }
 
-func withoutCredentials(url string) string {
-	if scheme, rest, ok := strings.Cut(url, "://"); ok {
-		if user, host, hasUser := strings.Cut(rest, "@"); hasUser && user != "git" && !strings.Contains(user, "/") {
-			return scheme + "://" + host
-		}
-	}
-	return url
-}
-
 // ShowURL makes the URL of a Place fit for a message.
-func ShowURL(url string) string { return strings.ReplaceAll(url, eval.Hole, "…") }
+func ShowURL(url string) string { return strings.ReplaceAll(redact.URLs(url), eval.Hole, "…") }
 
 const versionFile = ".terragrunt-source-version"
 

@@ -10,6 +10,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/firstapply"
 	"tglint/internal/lint"
+	"tglint/internal/redact"
 )
 
 // ExplainFormats maps the name of each format for a prediction to its writer.
@@ -47,7 +48,8 @@ func outcome(v eval.Value) jsonOutcome {
 func (p *Printer) explainJSON(e *lint.Explanation) {
 	inputs := []jsonInput{}
 	for _, input := range e.Inputs() {
-		inputs = append(inputs, jsonInput{input.Name, p.jsonSpan(diag.Label{Span: input.Span}), p.jsonSpans(input.Sources()), outcome(input.First), outcome(input.Second)})
+		name := redact.URLs(input.Name)
+		inputs = append(inputs, jsonInput{name, p.jsonSpan(diag.Label{Span: input.Span}), p.jsonSpans(input.Sources()), outcome(input.First), outcome(input.Second)})
 	}
 	writeJSON(p, struct {
 		Version  int           `json:"version"`

@@ -4,6 +4,7 @@ import (
 	"tglint/internal/baseline"
 	"tglint/internal/diag"
 	"tglint/internal/lint"
+	"tglint/internal/redact"
 )
 
 // jsonVersion changes only if a program written against the JSON would break.
@@ -73,8 +74,12 @@ func (p *Printer) JSON(r *lint.Result) {
 func (p *Printer) jsonFindings(findings []diag.Finding) []jsonFinding {
 	list := make([]jsonFinding, len(findings))
 	for i, f := range findings {
+		notes := make([]string, len(f.Notes))
+		for j, note := range f.Notes {
+			notes[j] = redact.URLs(note)
+		}
 		list[i] = jsonFinding{
-			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, Help: f.Help, Notes: append([]string{}, f.Notes...),
+			Rule: f.Rule, Severity: f.Severity.String(), Message: redact.URLs(f.Message), Help: redact.URLs(f.Help), Notes: notes,
 			Fingerprint: f.Fingerprint, Units: p.names(f.Units), Location: p.jsonSpan(f.At), Related: p.jsonSpans(f.Related),
 		}
 	}
@@ -91,5 +96,5 @@ func (p *Printer) jsonSpans(labels []diag.Label) []jsonSpan {
 
 func (p *Printer) jsonSpan(label diag.Label) jsonSpan {
 	at := label.Span
-	return jsonSpan{label.Message, p.Session.Name(at.Filename), jsonPosition{at.Start.Line, at.Start.Column}, jsonPosition{at.End.Line, at.End.Column}}
+	return jsonSpan{redact.URLs(label.Message), p.Session.Name(at.Filename), jsonPosition{at.Start.Line, at.Start.Column}, jsonPosition{at.End.Line, at.End.Column}}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"tglint/internal/diag"
+	"tglint/internal/redact"
 )
 
 // Source lines are cut to lineWidth, keeping some of what leads up to the first mark.
@@ -61,7 +62,7 @@ func splitLine(content []byte, at diag.Span, sensitive bool) (before, marked, af
 	start := min(at.Start.Byte, len(content))
 	first := bytes.LastIndexByte(content[:start], '\n') + 1
 	line, _, _ := bytes.Cut(content[first:], []byte("\n"))
-	line = bytes.TrimSuffix(line, []byte("\r"))
+	line = redact.Blank(bytes.TrimSuffix(line, []byte("\r")))
 	if sensitive {
 		line = quoted.ReplaceAllFunc(line, func(text []byte) []byte { return []byte(`"` + strings.Repeat("*", len(text)-2) + `"`) })
 	}

@@ -2,12 +2,19 @@ package unit
 
 import (
 	"slices"
+	"strings"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/source"
 )
 
 // use notes that every read in a flow reaches a setting.
 func (r *run) use(flow eval.Flow, use Use) {
+	// The label of a generate attribute is a key, which may be computed.
+	if label, isGenerate := strings.CutPrefix(use.Name, `generate "`); isGenerate && flow.Has(eval.Secret) && r.hangsOnRead(flow) {
+		use.Name = `generate "` + r.Unit.ShownName(r.fs, strings.TrimSuffix(label, `"`)) + `"`
+	}
 	for _, mark := range flow.Marks {
 		if t := r.traced[mark.Origin]; t != nil {
 			use.Mark = mark
@@ -31,9 +38,12 @@ func (c *config) useInputs() {
 		}
 		whole := map[*eval.Origin][]string{}
 		c.findWhole(input, nil, whole)
-		use := Use{Place: InInput, Name: name, Span: c.inputSpan(name), Shape: input.Shape()}
+		use := Use{Place: InInput, Name: c.InputName(c.fs, name), Span: c.inputSpan(name), Shape: input.Shape()}
 		for _, mark := range input.Flow().Marks {
 			use.Path, use.Whole = whole[mark.Origin]
+			if use.Name == diag.Masked {
+				use.Path = append([]string{name}, use.Path...)
+			}
 			reached[mark.Origin] = true
 			c.use(eval.Flow{Marks: []eval.Mark{mark}}, use)
 		}
@@ -43,6 +53,25 @@ func (c *config) useInputs() {
 			c.use(eval.Flow{Marks: []eval.Mark{mark}}, Use{Place: InInput, Span: c.inputSpan("")})
 		}
 	}
+}
+
+// InputName returns the name of an input as it may be shown.
+func (e *Evaluation) InputName(fs *source.FS, name string) string {
+	input, _ := e.Inputs.Attribute(name)
+	// A key that a for expression took from a merged object is no longer marked secret, but still varies.
+	if input.Flow().Has(eval.Secret | eval.Varies) {
+		return e.Unit.ShownName(fs, name)
+	}
+	return name
+}
+
+// Input returns the true name of the input, which no message may show, and the path within it.
+// Where Name is masked, Path starts with that name.
+func (u Use) Input() (name string, path []string) {
+	if u.Name == diag.Masked {
+		return u.Path[0], u.Path[1:]
+	}
+	return u.Name, u.Path
 }
 
 // maxWholeDepth is deeper than any variable's type goes in practice.

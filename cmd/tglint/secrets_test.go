@@ -1,0 +1,84 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"tglint/internal/testtree"
+)
+
+// everyOutput joins all that tglint prints or stores about a tree with a unit app.
+func everyOutput(t *testing.T, files testtree.Files) string {
+	t.Helper()
+	dir := testtree.New(t, testtree.VPC, testtree.Files{"app/main.tf": `variable "v" { type = any }`}, files)
+	var all strings.Builder
+	for _, line := range []string{
+		"-v", "-f short", "-f json", "-f sarif", "-f github", "-f gitlab", "-f junit", "explain app", "explain -f json app",
+		"graph", "graph -f json", "--write-baseline b.json",
+	} {
+		got := runInEnv(dir, map[string]string{"S": "hunter"}, line)
+		testtree.Equal(t, got.status == exitTrouble, false)
+		all.WriteString(got.stdout + got.stderr)
+	}
+	return strings.ToLower(all.String() + testtree.Read(t, dir, "b.json"))
+}
+
+func TestCredentialsInURLsReachNoOutput(t *testing.T) {
+	for _, url := range []string{
+		"git::https://bot:hunter/x@example.test/m.git//x?ref=v1", "git::https://bot:a@hunter@example.test/m.git", "https://hunter@example.test/m.zip",
+		"git::https://bot:hunter//x?y@example.test/m.git", "https://example.test/m.zip?token=hunter", "bot:hunter@example.test/m.git",
+	} {
+		all := everyOutput(t, testtree.Files{
+			"db/terragrunt.hcl":         `terraform { source = "` + url + `" }`,
+			"lost/terragrunt.hcl":       `dependency "x" { config_path = "` + url + `" }`,
+			"live/terragrunt.stack.hcl": "unit \"a\" {\n  source = \"" + url + "\"\n  path = \"a\"\n}",
+			"app/terragrunt.hcl":        onVPC + strings.ReplaceAll(`inputs = { v = ["URL", file("URL"), dependency.vpc.outputs["URL"]], "URL" = dependency.vpc.outputs.id, w = "URL" }`, "URL", url),
+		})
+		testtree.Contains(t, all, "example.test", "***", "unknown-output", "unknown-input", "dependency-not-found")
+		testtree.Equal(t, linesWith(all, "hunter"), "")
+	}
+}
+
+func linesWith(text, part string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, part) {
+			lines.WriteString(line)
+		}
+	}
+	return lines.String()
+}
+
+func TestKeysFromTheEnvironmentReachNoOutput(t *testing.T) {
+	const (
+		id      = "dependency.vpc.outputs.id"
+		outputs = `jsondecode(run_cmd("terragrunt", "output", "-json", "--working-dir", "../vpc"))`
+		skipped = "dependency \"vpc\" {\n  config_path = \"../vpc\"\n  skip_outputs = true\n  mock_outputs = { id = \"m\" }\n}\n"
+	)
+	for name, c := range map[string]struct{ app, vpc, shows string }{
+		"input":        {app: onVPC + `inputs = { (get_env("S")) = ` + id + ` }`, shows: `no variable "(sensitive)"`},
+		"its sibling":  {app: onVPC + `inputs = { (get_env("S")) = 1, plain = ` + id + ` }`, shows: `no variable "plain"`},
+		"merged input": {app: onVPC + `inputs = merge({ v = 1 }, { "x_${upper(get_env("S"))}" = ` + id + ` })`, shows: "inputs.(sensitive)"},
+		"for":          {app: onVPC + `inputs = { for k in [get_env("S")] : k => ` + id + ` }`, shows: "inputs.(sensitive)"},
+		"for on merge": {app: onVPC + `inputs = { for k, _ in merge({ (get_env("S")) = 1 }) : k => ` + id + ` }`, shows: "inputs.(sensitive)"},
+		"nested":       {app: `inputs = { v = merge({ a = 1 }, { (get_env("S")) = 2 }, { "${get_env("S")}2" = 3 }) }`, shows: `"(sensitive) 2"`},
+		"mocked":       {app: skipped + `inputs = { (get_env("S")) = ` + id + ` }`, shows: `input "(sensitive)" holds`},
+		"command":      {app: "locals { o = " + outputs + " }\n" + `inputs = { (get_env("S")) = try(local.o.id.value, "") }`, shows: "run_cmd() -> (sensitive)"},
+		"pick":         {app: `inputs = { v = ` + outputs + `[get_env("S")].value }`, shows: `no output "(sensitive)"`},
+		"output":       {app: onVPC + `inputs = { v = [dependency.vpc.outputs[get_env("S")], lookup(dependency.vpc.outputs, get_env("S"), 1)] }`, shows: "dependency.vpc.outputs"},
+		"label":        {app: skipped + `generate = { (get_env("S")) = { path = "a.txt", if_exists = "skip", contents = ` + id + ` } }`, shows: `generate "(sensitive)"`},
+		"offered key":  {app: onVPC + `inputs = { v = dependency.vpc.outputs.tags.hunted }`, vpc: `inputs = { tags = merge({ a = 1 }, { (get_env("S")) = 2 }) }`, shows: "unknown-output"},
+		"offered output": {
+			app: onVPC + `inputs = { v = dependency.vpc.outputs.hunted }`, shows: "it offers id",
+			vpc: "generate \"o\" {\n  path = \"o.tf\"\n  if_exists = \"overwrite\"\n  contents = \"output \\\"${get_env(\"S\")}\\\" { value = 1 }\"\n}",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			all := everyOutput(t, testtree.Files{
+				"app/terragrunt.hcl": c.app, "vpc/terragrunt.hcl": c.vpc, "vpc/tags.tf": "variable \"tags\" { type = any }\noutput \"tags\" { value = var.tags }",
+			})
+			testtree.Equal(t, linesWith(all, c.shows) != "", true)
+			testtree.Equal(t, linesWith(all, "hunter"), "")
+		})
+	}
+}
