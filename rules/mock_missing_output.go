@@ -68,7 +68,7 @@ func checkMockMissingOutput(p *pass) {
 			Help:    fmt.Sprintf("add %s to mock_outputs", missing),
 			Key:     "dependency." + l.Label + ".outputs." + missing,
 		}
-		if near := diag.Nearest(r.Path[mock.Depth], mock.Offered()); near != "" && p.Real(l, append(slices.Clone(r.Path[:mock.Depth]), near)).Presence == firstapply.Absent {
+		if near := diag.Nearest(r.Path[mock.Depth], p.PublicNames(mock)); near != "" && p.Real(l, append(slices.Clone(r.Path[:mock.Depth]), near)).Presence == firstapply.Absent {
 			f.Help = fmt.Sprintf("rename the mock %q to %q", near, r.Path[mock.Depth])
 		}
 		p.report(r.node, f)

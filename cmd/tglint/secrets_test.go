@@ -61,6 +61,8 @@ func TestKeysFromTheEnvironmentReachNoOutput(t *testing.T) {
 		"merged input": {app: onVPC + `inputs = merge({ v = 1 }, { "x_${upper(get_env("S"))}" = ` + id + ` })`, shows: "inputs.(sensitive)"},
 		"for":          {app: onVPC + `inputs = { for k in [get_env("S")] : k => ` + id + ` }`, shows: "inputs.(sensitive)"},
 		"for on merge": {app: onVPC + `inputs = { for k, _ in merge({ (get_env("S")) = 1 }) : k => ` + id + ` }`, shows: "inputs.(sensitive)"},
+		"key as value": {app: `inputs = { v = [for k, _ in merge({ (get_env("S")) = 1 }) : k] }`, shows: `["(sensitive)"]`},
+		"mock key":     {app: "dependency \"vpc\" {\n  config_path = \"../vpc\"\n  mock_outputs = { (get_env(\"S\")) = 1 }\n}\ninputs = { v = dependency.vpc.outputs.hunted }", vpc: "generate \"o\" {\n  path = \"o.tf\"\n  if_exists = \"overwrite\"\n  contents = \"output \\\"hunted\\\" { value = 1 }\"\n}", shows: "mock-missing-output"},
 		"nested":       {app: `inputs = { v = merge({ a = 1 }, { (get_env("S")) = 2 }, { "${get_env("S")}2" = 3 }) }`, shows: `"(sensitive) 2"`},
 		"mocked":       {app: skipped + `inputs = { (get_env("S")) = ` + id + ` }`, shows: `input "(sensitive)" holds`},
 		"command":      {app: "locals { o = " + outputs + " }\n" + `inputs = { (get_env("S")) = try(local.o.id.value, "") }`, shows: "run_cmd() -> (sensitive)"},

@@ -60,7 +60,11 @@ func entriesOf(collection Value) (keys, values []Value, known bool) {
 	}
 	for _, name := range collection.Keys() {
 		value, _ := collection.Attribute(name)
-		keys, values = append(keys, String(name).With(collection.OwnFlow())), append(values, value)
+		key := String(name).With(collection.OwnFlow())
+		if collection.HasSecretKey(name) {
+			key = key.Flagged(Secret)
+		}
+		keys, values = append(keys, key), append(values, value)
 	}
 	return keys, values, true
 }

@@ -17,7 +17,7 @@ var remedies = map[diag.Reason]string{
 	diag.UnreadableModule: "a module that cannot be read in full",
 	diag.RemoteStack:      "units from a remote source (--source-map URL=DIR settles these)",
 	diag.UnsetEnv:         "an unset variable (set it, or add it to env in .tglint.hcl)",
-	diag.MissingFile:      "a file that is not there",
+	diag.MissingFile:      "a file that is not there or cannot be read",
 	diag.OutsideFile:      "a file outside the repository (allow_paths in .tglint.hcl settles these)",
 	diag.CloudLookup:      "a value that needs credentials",
 	diag.Command:          "a command whose output is not known",
@@ -26,7 +26,7 @@ var remedies = map[diag.Reason]string{
 	diag.UnknownPath:      "a path to another unit that cannot be followed",
 	diag.Environment:      "an expression that fails in this environment",
 	diag.Template:         "a config that is a template",
-	diag.LargeValue:       "a value too large to convert",
+	diag.LargeValue:       "a file, script or value past one of tglint's limits",
 }
 
 // Summary writes the counts, and what could not be decided.
