@@ -3,24 +3,24 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
-	"tglint/internal/unit"
+	"tglint/internal/partial"
+	"tglint/internal/simulate"
 )
 
 // maxSteps keeps a chain through very many locals readable.
 const maxSteps = 12
 
 // chain walks from a read to the first setting that it reaches.
-func chain(uses []unit.Use, arrival string) []label {
+func chain(uses []config.Use, arrival string) []label {
 	if len(uses) == 0 {
 		return nil
 	}
 	var labels []label
-	steps, read := uses[0].Mark.Steps(), uses[0].Mark.Origin.Span
+	steps, read := uses[0].Taint.Steps(), uses[0].Taint.Origin.Span
 	if len(steps) > maxSteps {
 		steps = slices.Concat(steps[:maxSteps/2], steps[len(steps)-maxSteps/2:])
 	}
@@ -40,11 +40,11 @@ func chain(uses []unit.Use, arrival string) []label {
 }
 
 // setting names the first setting that a read reaches.
-func setting(uses []unit.Use) string {
+func setting(uses []config.Use) string {
 	switch {
 	case len(uses) == 0:
 		return "nothing"
-	case uses[0].Place != unit.InInput:
+	case uses[0].Place != config.InInput:
 		return uses[0].Name
 	case uses[0].Name == "":
 		return "inputs"
@@ -83,21 +83,21 @@ func consequence(h *hiddenRead) (message string, labels []label) {
 		chain(h.Uses, "wrong on the first apply, right on the second")
 }
 
-func failure(effect *firstapply.Effect) []label {
+func failure(effect *simulate.Effect) []label {
 	return []label{{Span: effect.Failure.Span, Message: "this fails"}}
 }
 
 // emptyResult says what a command gives while its producer is unapplied.
-func emptyResult(c *unit.Command) string {
+func emptyResult(c *config.Command) string {
 	switch {
 	case c.Fails:
 		return "fails"
-	case strings.Contains(c.Prints, eval.Hole):
+	case !partial.IsKnown(c.Prints):
 		return "finds no outputs"
 	case c.Prints == "{}":
 		return "returns {}"
 	}
-	return "returns " + eval.String(c.Prints).With(c.Flow).Brief(40)
+	return "returns " + eval.String(c.Prints).With(c.Provenance).Brief(40)
 }
 
 // readKey names a hidden read by where its value goes, which survives reformatting.
@@ -117,7 +117,7 @@ func hazard(h *hiddenRead, here string) diag.Finding {
 	switch {
 	case h.Harmless():
 		f.Severity, f.Notes = diag.Info, []string{"no apply uses the result yet"}
-	case h.Maybe && len(h.Spoils) == 0 && h.Verdict != firstapply.Recursive:
+	case h.Maybe && len(h.Spoils) == 0 && h.Verdict != simulate.Recursive:
 		f.Severity, f.Notes = diag.Info, []string{"whether the result is used hangs on a condition that cannot be decided here"}
 	}
 	var others []string
@@ -170,14 +170,14 @@ func dependencyHelp(h *hiddenRead) string {
 }
 
 // useDependency proposes the rewrite of a plain `output` command.
-func useDependency(h *hiddenRead) *diag.Remedy {
-	if h.Command == nil || !h.Command.Direct || h.Command.Hook || !h.Call.IsOutput || len(h.Via) > 0 || h.Harmless() || strings.Contains(h.Call.Output, eval.Hole) {
+func useDependency(h *hiddenRead) *diag.SuggestedFix {
+	if h.Command == nil || !h.Command.Direct || h.Command.Hook || !h.Call.IsOutput || len(h.Via) > 0 || h.Harmless() || !partial.IsKnown(h.Call.Output) {
 		return nil
 	}
-	return &diag.Remedy{Kind: diag.UseDependency, Span: h.Command.Call, Producer: h.Producer.Dir, Output: h.Call.Output, Format: h.Call.Format}
+	return &diag.SuggestedFix{Kind: diag.UseDependency, Span: h.Command.Call, Producer: h.Producer.Dir, Output: h.Call.Output, Format: h.Call.Format}
 }
 
-func addEdge(h *hiddenRead) (help string, remedy *diag.Remedy) {
+func addEdge(h *hiddenRead) (help string, suggestion *diag.SuggestedFix) {
 	help = fmt.Sprintf("add %q to the paths of a dependencies block", h.Consumer.PathTo(h.Producer))
-	return help, &diag.Remedy{Kind: diag.AddEdge, Span: diag.StartOf(h.Consumer.Config), Producer: h.Producer.Dir}
+	return help, &diag.SuggestedFix{Kind: diag.AddEdge, Span: diag.StartOf(h.Consumer.Config), Producer: h.Producer.Dir}
 }

@@ -51,7 +51,7 @@ func checkDependencyNotFound(p *pass) {
 			if lost.Label == "" {
 				f.Message, f.Key = "a dependencies path points at no unit", "dependencies"
 			}
-			path := eval.Unknown(lost.Target.Flow).Shown(p.Relative(lost.Target.Path))
+			path := eval.Unknown(lost.Target.Provenance).Shown(p.Relative(lost.Target.Path))
 			switch lost.Found {
 			case source.Dir:
 				f.At.Message = path + " holds no terragrunt.hcl"

@@ -3,9 +3,9 @@ package rules
 import (
 	"fmt"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/release"
-	"tglint/internal/unit"
+	"tglint/internal/terragrunt"
 )
 
 var dependencyOutOfScope = &Rule{
@@ -45,7 +45,7 @@ inputs = {
 }
 
 func checkDependencyOutOfScope(p *pass) {
-	for n, fault := range p.faults(unit.OutOfScope) {
+	for n, fault := range p.faults(config.OutOfScope) {
 		f := diag.Finding{
 			Message: "dependency cannot be used in " + fault.Subject,
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
@@ -58,7 +58,7 @@ func checkDependencyOutOfScope(p *pass) {
 		case "remote_state":
 			f.Help = "write the backend with a generate block, or name it without outputs"
 			f.Notes = []string{fmt.Sprintf("this works before Terragrunt %s and from %s on; if you use such a release, name it with --terragrunt-version",
-				release.RemoteStateInDiscovery, release.RemoteStateSeesDependency)}
+				terragrunt.RemoteStateInDiscovery, terragrunt.RemoteStateSeesDependency)}
 		}
 		p.report(n, f)
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/unit"
 )
 
 var duplicateDependency = &Rule{
@@ -35,7 +35,7 @@ dependency "vpc" {
 }
 
 func checkDuplicateDependency(p *pass) {
-	for n, fault := range p.faults(unit.DuplicateLabel) {
+	for n, fault := range p.faults(config.DuplicateLabel) {
 		p.report(n, diag.Finding{
 			Message: fmt.Sprintf("two dependency blocks are named %q", fault.Subject),
 			At:      label{Span: fault.Span, Message: "the second of that name"},

@@ -1,14 +1,14 @@
 package rules
 
 import (
+	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/module"
-	"tglint/internal/unit"
 )
 
 // misfit is a value that a variable cannot take as it is meant.
 type misfit struct {
-	use           unit.Use
+	use           config.Use
 	variable      *module.Variable
 	given, wanted string
 }
@@ -22,7 +22,7 @@ func findMisfit(r outputRead, value eval.Value) (misfit, bool) {
 	m := r.node.Module
 	for _, use := range r.Uses {
 		name, path := use.Input()
-		if use.Place != unit.InInput || m == nil || m.Gap != nil || m.DecodesJSON(name) {
+		if use.Place != config.InInput || m == nil || m.Incomplete != nil || m.DecodesJSON(name) {
 			continue
 		}
 		variable := m.Variable(name)

@@ -5,7 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 var inputTypeMismatch = &Rule{
@@ -50,11 +50,11 @@ inputs = {
 
 func checkInputTypeMismatch(p *pass) {
 	for r := range p.reads {
-		if r.link.Supply != firstapply.RealOutputs || r.Maybe || len(r.Uses) == 0 {
+		if r.link.Supply != simulate.RealOutputs || r.Maybe || len(r.Uses) == 0 {
 			continue
 		}
-		value, producer := eval.Unknown(eval.Flow{}), label{}
-		if actual := p.Real(r.link, r.Path); actual.Presence == firstapply.Present {
+		value, producer := eval.Unknown(eval.Provenance{}), label{}
+		if actual := p.Real(r.link, r.Path); actual.Presence == simulate.Present {
 			value, producer = actual.Value, label{Span: actual.Output.Span, Message: actual.Value.Describe()}
 		}
 		bad, found := findMisfit(r, value)

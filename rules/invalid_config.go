@@ -3,10 +3,10 @@ package rules
 import (
 	"slices"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
-	"tglint/internal/release"
-	"tglint/internal/unit"
+	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var invalidConfig = &Rule{
@@ -43,19 +43,19 @@ inputs = {
 }
 
 func checkInvalidConfig(p *pass) {
-	for n, fault := range p.faults(unit.Unparsable, unit.Refused, unit.Malformed, unit.Retired, unit.Invalid) {
+	for n, fault := range p.faults(config.Unparsable, config.Refused, config.Malformed, config.Retired, config.Invalid) {
 		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject}
-		if fault.Kind == unit.Refused {
+		if fault.Kind == config.Refused {
 			f.Message, f.Key = "not checked: "+fault.Detail, diag.RefusedKey
 		}
 		// A tree that uses the setting and names no release is likely run with an old one.
-		if fault.Kind == unit.Retired && n.Version == release.Latest {
+		if fault.Kind == config.Retired && n.Version == terragrunt.Latest {
 			f.Severity = diag.Warning
 		}
 		p.report(n, f)
 	}
 	for n, l := range p.links {
-		if l.Merge == "deep" && l.Supply == firstapply.RealOutputs && l.HasMocksOnApply() {
+		if l.Merge == "deep" && l.Supply == simulate.RealOutputs && l.HasMocksOnApply() {
 			p.report(n, diag.Finding{
 				Message: `Terragrunt refuses the merge strategy "deep" once the producer has outputs`,
 				At:      label{Span: l.MergeSpan},

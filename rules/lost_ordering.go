@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
-	"tglint/internal/release"
+	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var lostOrdering = &Rule{
@@ -46,16 +46,16 @@ func checkLostOrdering(p *pass) {
 	for n, l := range p.links {
 		switch {
 		case l.Borrowed || l.Producer == nil || !l.Enabled.Is(true):
-		case l.NamesFile && p.Order(n, l.Producer) == firstapply.Unordered:
+		case l.NamesFile && p.Order(n, l.Producer) == simulate.Unordered:
 			p.report(n, diag.Finding{
-				Message: fmt.Sprintf("%s does not wait for %s, because config_path names a file", n.Name, l.Producer.Name),
-				At:      label{Span: l.Target.Span, Message: "gives outputs, but makes no edge"},
-				Related: []label{{Span: l.MocksSpan, Message: "may be applied in place of the real outputs"}},
-				Help:    fmt.Sprintf("name the directory: %q", n.PathTo(l.Producer)),
-				Key:     "dependency." + l.Label,
-				Remedy:  &diag.Remedy{Kind: diag.NameDirectory, Span: l.Target.Span},
+				Message:      fmt.Sprintf("%s does not wait for %s, because config_path names a file", n.Name, l.Producer.Name),
+				At:           label{Span: l.Target.Span, Message: "gives outputs, but makes no edge"},
+				Related:      []label{{Span: l.MocksSpan, Message: "may be applied in place of the real outputs"}},
+				Help:         fmt.Sprintf("name the directory: %q", n.PathTo(l.Producer)),
+				Key:          "dependency." + l.Label,
+				SuggestedFix: &diag.SuggestedFix{Kind: diag.NameDirectory, Span: l.Target.Span},
 			})
-		case strings.HasSuffix(l.Producer.Config, ".json") && n.Version.Has(release.JSONUnitsUndiscovered):
+		case strings.HasSuffix(l.Producer.Config, ".json") && n.Version.Has(terragrunt.JSONUnitsUndiscovered):
 			p.report(n, diag.Finding{
 				Severity: diag.Info,
 				Message:  fmt.Sprintf("`run --all` does not find %s, which has only a JSON config", l.Producer.Name),
@@ -65,7 +65,7 @@ func checkLostOrdering(p *pass) {
 			})
 		}
 	}
-	for h := range p.hidden(firstapply.GatesEdge) {
+	for h := range p.hidden(simulate.GatesEdge) {
 		d := h.GatedDependency()
 		p.report(h.Consumer, diag.Finding{
 			Message: fmt.Sprintf("dependency %q is disabled until %s has been applied, so the first run has no edge", d.Label, h.Producer.Name),

@@ -46,13 +46,13 @@ func checkMockAllowedOnApply(p *pass) {
 		l := r.link
 		f := mockFinding(r, fmt.Sprintf("dependency %q lets apply use its mocks", l.Label), "deployed if the unit is applied before its producer")
 		f.Help = "list the commands other than apply in mock_outputs_allowed_terraform_commands"
-		f.Remedy = &diag.Remedy{Kind: diag.LimitMocks, Span: l.MocksHeader}
+		f.SuggestedFix = &diag.SuggestedFix{Kind: diag.LimitMocks, Span: l.MocksHeader}
 		const listName = "mock_outputs_allowed_terraform_commands"
 		switch misplaced := l.MockSpan(listName); {
 		case len(l.Allowed.Commands) > 0:
-			f.Help, f.Remedy.Span = `take "apply" off the list`, l.Allowed.Header
+			f.Help, f.SuggestedFix.Span = `take "apply" off the list`, l.Allowed.Header
 		case l.Allowed.Set:
-			f.At.Message, f.Remedy.Span = "an empty list allows every command", l.Allowed.Header
+			f.At.Message, f.SuggestedFix.Span = "an empty list allows every command", l.Allowed.Header
 		case misplaced != l.MocksSpan:
 			f.Related = f.Labels()
 			f.At, f.Help = label{Span: misplaced, Message: "inside mock_outputs this is one more mock, and limits nothing"}, "move the list out of mock_outputs"

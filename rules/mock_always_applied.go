@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
-	"tglint/internal/unit"
+	"tglint/internal/simulate"
 )
 
 var mockAlwaysApplied = &Rule{
@@ -64,7 +64,7 @@ func checkMockAlwaysApplied(p *pass) {
 	for _, r := range reads {
 		cause, _ := p.alwaysMocked(r)
 		l, mock := r.link, r.link.Mock(r.Path)
-		if mock.Presence != firstapply.Present || reported[l] || r.node.IsFetched(mock.Value) {
+		if mock.Presence != simulate.Present || reported[l] || r.node.IsFetched(mock.Value) {
 			continue
 		}
 		at := label{Span: l.MockSpan(firstKey(r.Path)), Message: "deployed on every apply"}
@@ -75,12 +75,12 @@ func checkMockAlwaysApplied(p *pass) {
 			Help:    alwaysMockedHelp[l.Cause],
 			Key:     "dependency." + l.Label,
 		}
-		if reported[l] = l.Supply == firstapply.OnlyMocks; !reported[l] {
+		if reported[l] = l.Supply == simulate.OnlyMocks; !reported[l] {
 			f.Key = r.Name()
 		}
 		f.Severity, f.Notes = harmOfMock(r)
 		// The line to change is the consumer's.
-		if l.Cause == firstapply.ProducerExcluded || l.Cause == firstapply.NoCause {
+		if l.Cause == simulate.ProducerExcluded || l.Cause == simulate.NoCause {
 			f.At, f.Related = at, append([]label{cause}, f.Related...)
 		}
 		p.report(r.node, f)
@@ -89,18 +89,18 @@ func checkMockAlwaysApplied(p *pass) {
 
 func harmOfMock(r outputRead) (ceiling diag.Severity, notes []string) {
 	switch l := r.link; {
-	case l.Cause == firstapply.Disabled && !l.Enabled.Literal && l.Mock(r.Path).Value.Raw.IsNull():
+	case l.Cause == simulate.Disabled && !l.Enabled.Literal && l.Mock(r.Path).Value.Raw.IsNull():
 		return diag.Info, []string{"a null mock may be meant as the value while the dependency is off"}
-	case !slices.ContainsFunc(r.Uses, func(use unit.Use) bool { return !isDropped(r.node, use) }):
+	case !slices.ContainsFunc(r.Uses, func(use config.Use) bool { return !isDropped(r.node, use) }):
 		return diag.Warning, []string{"the module has no such variable, so Terraform drops the mock"}
 	}
 	return diag.Error, nil
 }
 
-var alwaysMockedHelp = map[firstapply.Cause]string{
-	firstapply.NoCause:          "declare the output in the producer's module, or pass the value as a plain input",
-	firstapply.Disabled:         "put the read behind the same condition as enabled",
-	firstapply.Skipped:          "remove skip_outputs, or pass the value as a plain input",
-	firstapply.ProducerExcluded: "exclude this unit too, or limit the mocks to validate and plan",
-	firstapply.ProducerSilent:   "check config_path, or declare the output in the producer's module",
+var alwaysMockedHelp = map[simulate.Cause]string{
+	simulate.NoCause:          "declare the output in the producer's module, or pass the value as a plain input",
+	simulate.Disabled:         "put the read behind the same condition as enabled",
+	simulate.Skipped:          "remove skip_outputs, or pass the value as a plain input",
+	simulate.ProducerExcluded: "exclude this unit too, or limit the mocks to validate and plan",
+	simulate.ProducerSilent:   "check config_path, or declare the output in the producer's module",
 }

@@ -7,7 +7,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 var mockMissingOutput = &Rule{
@@ -48,7 +48,7 @@ inputs = {
 func checkMockMissingOutput(p *pass) {
 	for r := range p.reads {
 		l := r.link
-		if l.Mocks.Shape() != eval.Mapping || !r.mustSucceed() || l.Cause == firstapply.Disabled || l.Supply >= firstapply.OnlyMocks {
+		if l.Mocks.Shape() != eval.Mapping || !r.mustSucceed() || l.Cause == simulate.Disabled || l.Supply >= simulate.OnlyMocks {
 			continue
 		}
 		mock := l.Mock(r.Path)
@@ -68,7 +68,7 @@ func checkMockMissingOutput(p *pass) {
 			Help:    fmt.Sprintf("add %s to mock_outputs", missing),
 			Key:     "dependency." + l.Label + ".outputs." + missing,
 		}
-		if near := diag.Nearest(r.Path[mock.Depth], p.PublicNames(mock)); near != "" && p.Real(l, append(slices.Clone(r.Path[:mock.Depth]), near)).Presence == firstapply.Absent {
+		if near := diag.Nearest(r.Path[mock.Depth], p.PublicNames(mock)); near != "" && p.Real(l, append(slices.Clone(r.Path[:mock.Depth]), near)).Presence == simulate.Absent {
 			f.Help = fmt.Sprintf("rename the mock %q to %q", near, r.Path[mock.Depth])
 		}
 		p.report(r.node, f)

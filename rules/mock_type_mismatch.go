@@ -6,7 +6,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 var mockTypeMismatch = &Rule{
@@ -56,16 +56,16 @@ func checkMockTypeMismatch(p *pass) {
 		case l.Mocks.Shape() != eval.Mapping:
 			f.Message = fmt.Sprintf("the mocks of dependency %q are %s, and must be a map of outputs", l.Label, l.Mocks.Describe())
 			f.Related, f.Help, f.Key = []label{read}, fmt.Sprintf("write mock_outputs = { %s = … }", r.Path[0]), "dependency."+l.Label
-		case mock.Presence != firstapply.Present:
+		case mock.Presence != simulate.Present:
 			continue
-		case actual.Presence == firstapply.Present && shapesDiffer(mock.Value, actual.Value):
+		case actual.Presence == simulate.Present && shapesDiffer(mock.Value, actual.Value):
 			f.Message = fmt.Sprintf("the mock for %q is %s, but the real output is %s", name, mock.Value.Describe(), actual.Value.Describe())
 			f.Related = []label{{Span: l.MocksSpan, Message: "the mocks"}, {Span: actual.Output.Span, Message: actual.Value.Describe()}, read}
 			f.Help = "make the mock " + actual.Value.Describe()
 		default:
 			bad, found := findMisfit(r, mock.Value)
 			// Where the real output fits no better, the variable or the input is at fault.
-			if _, alsoReal := findMisfit(r, actual.Value); !found || actual.Presence == firstapply.Present && alsoReal {
+			if _, alsoReal := findMisfit(r, actual.Value); !found || actual.Presence == simulate.Present && alsoReal {
 				continue
 			}
 			f.Message = fmt.Sprintf("the mock for %q is %s, which does not fit variable %q", name, mock.Value.Describe(), bad.variable.Name)

@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 func firstKey(path []string) string {
@@ -17,11 +17,11 @@ func firstKey(path []string) string {
 // alwaysMocked reports whether a read can get nothing but a mock, and why.
 func (p *pass) alwaysMocked(r outputRead) (cause label, always bool) {
 	l := r.link
-	if l.Supply != firstapply.RealOutputs || l.Merge == "" {
-		return l.CauseLabel(), l.Supply == firstapply.OnlyMocks
+	if l.Supply != simulate.RealOutputs || l.Merge == "" {
+		return l.CauseLabel(), l.Supply == simulate.OnlyMocks
 	}
 	actual := p.Real(l, r.Path)
-	if actual.Presence < firstapply.Absent || l.MergeFills(actual, r.Path) != firstapply.Present {
+	if actual.Presence < simulate.Absent || l.MergeFills(actual, r.Path) != simulate.Present {
 		return label{}, false
 	}
 	return label{Span: l.MergeSpan, Message: "the producer has no " + r.Path[actual.Depth] + ", so the merge takes the mock"}, true
@@ -36,7 +36,7 @@ func (p *pass) mockedReads(command string) iter.Seq[outputRead] {
 			if !l.HasMocks() || !l.Allowed.Permit(command) || len(r.Uses) == 0 || l.Enabled.Is(false) || done[l] {
 				continue
 			}
-			if _, always := p.alwaysMocked(r); always && l.Certain() && !r.Maybe || r.Guard == nil && l.Mock(r.Path).Presence == firstapply.Absent {
+			if _, always := p.alwaysMocked(r); always && l.Certain() && !r.Maybe || r.Guard == nil && l.Mock(r.Path).Presence == simulate.Absent {
 				continue
 			}
 			if done[l] = true; !yield(r) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 var nullOutput = &Rule{
@@ -61,12 +61,12 @@ inputs = {
 func checkNullOutput(p *pass) {
 	for r := range p.reads {
 		l := r.link
-		allNull := l.Supply == firstapply.FetchFails && l.Cause == firstapply.ProducerSilent
-		if l.Supply != firstapply.RealOutputs && !allNull || !r.mustSucceed() || !l.Certain() || r.node.Excluded != nil {
+		allNull := l.Supply == simulate.FetchFails && l.Cause == simulate.ProducerSilent
+		if l.Supply != simulate.RealOutputs && !allNull || !r.mustSucceed() || !l.Certain() || r.node.Excluded != nil {
 			continue
 		}
 		actual := p.Real(l, r.Path)
-		if actual.Presence != firstapply.NullOutput || !r.lacks(actual) || l.MergeFills(actual, r.Path) != firstapply.Absent {
+		if actual.Presence != simulate.NullOutput || !r.lacks(actual) || l.MergeFills(actual, r.Path) != simulate.Absent {
 			continue
 		}
 		p.report(r.node, diag.Finding{

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
-	"tglint/internal/release"
-	"tglint/internal/unit"
+	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var outputsTooEarly = &Rule{
@@ -53,8 +53,8 @@ inputs = {
 
 func checkOutputsTooEarly(p *pass) {
 	const help = "declare the dependency block in the unit, or in a file that it includes, and read its outputs in inputs"
-	for h := range p.hidden(firstapply.TooEarly) {
-		if h.Kind != firstapply.ReadConfigEdge {
+	for h := range p.hidden(simulate.TooEarly) {
+		if h.Kind != simulate.ReadConfigEdge {
 			continue
 		}
 		f := hazard(h, fmt.Sprintf("evaluated in %s, before %s is applied", h.Position, h.Producer.Name))
@@ -62,7 +62,7 @@ func checkOutputsTooEarly(p *pass) {
 		f.Message, f.Related, f.Help = message, append(f.Related, labels...), help
 		if h.FetchesEarly() {
 			f.Notes = append(f.Notes, fmt.Sprintf("Terragrunt %s fetches and caches these outputs while it builds the graph; %s and later do not",
-				h.Consumer.Version, release.DiscoverySkipsOutputs))
+				h.Consumer.Version, terragrunt.DiscoverySkipsOutputs))
 		} else {
 			f.Message = fmt.Sprintf("%s needs an output of %s before anything is applied, so `run --all` never starts", h.Consumer.Name, h.Producer.Name)
 			f.Related, f.At = f.Labels(), label{Span: h.Stopper.Span, Message: "no real output exists yet, and no mock stands in"}
@@ -71,7 +71,7 @@ func checkOutputsTooEarly(p *pass) {
 	}
 	for n := range p.units {
 		for _, read := range n.Reads {
-			if read.Route == unit.ThroughExposedInclude && len(read.Path) > 0 && !read.Maybe && (read.Guard == nil || len(read.Uses) > 0) {
+			if read.Route == config.ThroughExposedInclude && len(read.Path) > 0 && !read.Maybe && (read.Guard == nil || len(read.Uses) > 0) {
 				p.report(n, diag.Finding{
 					Message: fmt.Sprintf("the outputs of dependency %q are always null when read through an include", read.Dependency.Label),
 					At:      label{Span: read.Span, Message: "an exposed include carries no outputs"},
@@ -82,7 +82,7 @@ func checkOutputsTooEarly(p *pass) {
 			}
 		}
 	}
-	for n, fault := range p.faults(unit.ExposedInputs) {
+	for n, fault := range p.faults(config.ExposedInputs) {
 		p.report(n, diag.Finding{
 			Message: "the inputs of this include are null while Terragrunt builds the graph, so `run --all` never starts",
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},

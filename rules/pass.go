@@ -4,21 +4,21 @@ import (
 	"iter"
 	"slices"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
-	"tglint/internal/unit"
+	"tglint/internal/simulate"
 )
 
 type (
-	node       = firstapply.Node
-	link       = firstapply.Link
-	hiddenRead = firstapply.HiddenRead
+	node       = simulate.Node
+	link       = simulate.Link
+	hiddenRead = simulate.HiddenRead
 	label      = diag.Label
 )
 
 // pass is one rule's run over one tree.
 type pass struct {
-	*firstapply.Tree
+	*simulate.Tree
 	nodes    []*node
 	rule     *Rule
 	options  Options
@@ -30,8 +30,8 @@ type pass struct {
 func (p *pass) report(n *node, f diag.Finding) {
 	f.Rule, f.Units = p.rule.name, append([]string{n.Dir}, f.Units...)
 	f.Related = slices.DeleteFunc(f.Related, func(l label) bool { return l.Span.Filename == "" || l.Span == f.At.Span })
-	if f.Remedy != nil {
-		f.Remedy.Consumer = n.Dir
+	if f.SuggestedFix != nil {
+		f.SuggestedFix.Consumer = n.Dir
 	}
 	f.Sensitive = n.FeedsSensitive(f)
 	p.findings = append(p.findings, f)
@@ -44,7 +44,7 @@ func (p *pass) everywhere() *pass { return &pass{Tree: p.Tree, nodes: p.Nodes} }
 // units yields the units that are applied where they lie.
 func (p *pass) units(yield func(*node) bool) {
 	for _, n := range p.nodes {
-		if n.Role == firstapply.Deployed && !yield(n) {
+		if n.Role == simulate.Deployed && !yield(n) {
 			return
 		}
 	}
@@ -63,7 +63,7 @@ func (p *pass) links(yield func(*node, *link) bool) {
 
 // outputRead is a read of outputs, in its unit.
 type outputRead struct {
-	*unit.OutputRead
+	*config.OutputRead
 	node *node
 	link *link
 }
@@ -72,7 +72,7 @@ type outputRead struct {
 func (p *pass) reads(yield func(outputRead) bool) {
 	for n := range p.units {
 		for _, read := range n.Reads {
-			if read.Route == unit.ThroughExposedInclude || read.Implicit && len(read.Uses) == 0 {
+			if read.Route == config.ThroughExposedInclude || read.Implicit && len(read.Uses) == 0 {
 				continue
 			}
 			if l := n.Link(read.Dependency); l != nil && !yield(outputRead{read, n, l}) {
@@ -86,12 +86,12 @@ func (p *pass) reads(yield func(outputRead) bool) {
 func (r outputRead) mustSucceed() bool { return r.Guard == nil && !r.Maybe && !r.Implicit }
 
 // lacks reports whether a lookup stops at a key that this read, and no earlier one, selects.
-func (r outputRead) lacks(found firstapply.Lookup) bool {
-	return (found.Presence == firstapply.Absent || found.Presence == firstapply.NullOutput) && found.Depth >= r.Inherited
+func (r outputRead) lacks(found simulate.Lookup) bool {
+	return (found.Presence == simulate.Absent || found.Presence == simulate.NullOutput) && found.Depth >= r.Inherited
 }
 
 // hidden yields the hidden reads with a verdict.
-func (p *pass) hidden(verdict firstapply.Verdict) iter.Seq[*hiddenRead] {
+func (p *pass) hidden(verdict simulate.Verdict) iter.Seq[*hiddenRead] {
 	return func(yield func(*hiddenRead) bool) {
 		for n := range p.units {
 			for _, h := range n.Hidden {
@@ -105,13 +105,13 @@ func (p *pass) hidden(verdict firstapply.Verdict) iter.Seq[*hiddenRead] {
 
 // faults yields the faults of some kinds, in stack files too. A config that is not
 // applied where it lies answers only for what would be wrong anywhere.
-func (p *pass) faults(kinds ...unit.FaultKind) iter.Seq2[*node, unit.Fault] {
-	return func(yield func(*node, unit.Fault) bool) {
+func (p *pass) faults(kinds ...config.FaultKind) iter.Seq2[*node, config.Fault] {
+	return func(yield func(*node, config.Fault) bool) {
 		for _, nodes := range [][]*node{p.Stacks, p.nodes} {
 			for _, n := range nodes {
 				for _, fault := range n.Faults {
-					counts := n.Role == firstapply.Deployed || fault.Kind == unit.Refused ||
-						n.Role == firstapply.Catalog && fault.Kind < unit.Invalid || n.Role == firstapply.Parent && fault.Kind == unit.Unparsable
+					counts := n.Role == simulate.Deployed || fault.Kind == config.Refused ||
+						n.Role == simulate.Catalog && fault.Kind < config.Invalid || n.Role == simulate.Parent && fault.Kind == config.Unparsable
 					if counts && slices.Contains(kinds, fault.Kind) && !yield(n, fault) {
 						return
 					}

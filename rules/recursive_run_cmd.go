@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
-	"tglint/internal/release"
+	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var recursiveRunCmd = &Rule{
@@ -41,7 +41,7 @@ inputs = {
 }
 
 func checkRecursiveRunCmd(p *pass) {
-	for h := range p.hidden(firstapply.Recursive) {
+	for h := range p.hidden(simulate.Recursive) {
 		f := diag.Finding{
 			Message: fmt.Sprintf("this command starts Terragrunt on %s, which comes to run it again, without end", h.Producer.Name),
 			At:      label{Span: h.Span, Message: "each run of this starts another"},
@@ -52,8 +52,8 @@ func checkRecursiveRunCmd(p *pass) {
 		if h.Command.Discarded {
 			f.Notes = append(f.Notes, "HCL evaluates both branches of a conditional, so the condition does not stop it")
 		}
-		if h.Producer == h.Consumer && !h.Consumer.Version.Has(release.WorkingDirFlag) {
-			f.Notes = append(f.Notes, fmt.Sprintf("before %s, Terragrunt ignores --working-dir; it knows --terragrunt-working-dir", release.WorkingDirFlag))
+		if h.Producer == h.Consumer && !h.Consumer.Version.Has(terragrunt.WorkingDirFlag) {
+			f.Notes = append(f.Notes, fmt.Sprintf("before %s, Terragrunt ignores --working-dir; it knows --terragrunt-working-dir", terragrunt.WorkingDirFlag))
 		}
 		p.report(h.Consumer, f)
 	}

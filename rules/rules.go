@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 // all is in the order of the manual.
@@ -89,7 +89,7 @@ type Options struct {
 
 // Check returns one finding for each unit at fault. It serves tglint itself,
 // whose internal types it takes and returns.
-func (r *Rule) Check(tree *firstapply.Tree, options Options) []diag.Finding {
+func (r *Rule) Check(tree *simulate.Tree, options Options) []diag.Finding {
 	p := &pass{Tree: tree, nodes: tree.Unsettled, rule: r, options: options}
 	if r.check != nil {
 		r.check(p)

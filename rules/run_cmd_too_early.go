@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 var runCmdTooEarly = &Rule{
@@ -45,19 +45,19 @@ inputs = {
 }
 
 func checkRunCmdTooEarly(p *pass) {
-	for h := range p.hidden(firstapply.TooEarly) {
-		if h.Kind != firstapply.RunCmdEdge || h.Command.Discarded && len(h.Spoils) == 0 {
+	for h := range p.hidden(simulate.TooEarly) {
+		if h.Kind != simulate.RunCmdEdge || h.Command.Discarded && len(h.Spoils) == 0 {
 			continue
 		}
 		c, producer := h.Command, h.Producer.Name
 		f := withConsequence(hazard(h, fmt.Sprintf("runs before %s is applied, %s and is cached", producer, emptyResult(c))), h)
-		f.Help, f.Remedy = dependencyHelp(h), useDependency(h)
+		f.Help, f.SuggestedFix = dependencyHelp(h), useDependency(h)
 		switch {
 		case c.UnknownFlag != "":
 			f.At.Message = fmt.Sprintf("Terragrunt %s takes %s for the program's name, so this always fails", h.Consumer.Version, c.UnknownFlag)
 			p.report(h.Consumer, f)
 			continue
-		case c.Fails && h.Effect.Failure == nil && h.Order == firstapply.Ordered && len(h.Uses) > 0:
+		case c.Fails && h.Effect.Failure == nil && h.Order == simulate.Ordered && len(h.Uses) > 0:
 			f.Message = fmt.Sprintf("%s of %s lags one apply behind each change to %s", setting(h.Uses), h.Consumer.Name, producer)
 			f.At.Message = fmt.Sprintf("runs before %s is applied, and is cached once it succeeds", producer)
 			f.Related[len(f.Related)-1].Message = "right on the first apply, stale after a change"
@@ -65,7 +65,7 @@ func checkRunCmdTooEarly(p *pass) {
 			f.At.Message = fmt.Sprintf("runs before %s is applied, and %s", producer, emptyResult(c))
 		}
 		note := fmt.Sprintf("Terragrunt evaluates %s for every unit before it applies any", h.Position)
-		if h.Order == firstapply.Ordered {
+		if h.Order == simulate.Ordered {
 			note += "; the edge to " + producer + " does not delay that"
 		}
 		f.Notes = append(f.Notes, note)

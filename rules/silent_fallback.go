@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 var silentFallback = &Rule{
@@ -39,7 +39,7 @@ inputs = {
 }
 
 func checkSilentFallback(p *pass) {
-	for h := range p.hidden(firstapply.Forgiving) {
+	for h := range p.hidden(simulate.Forgiving) {
 		fallback := "a fallback"
 		if h.Effect.Value != "" && h.Effect.Input == h.Uses[0].Name {
 			fallback = h.Effect.Value

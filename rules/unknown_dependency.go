@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/release"
-	"tglint/internal/unit"
+	"tglint/internal/terragrunt"
 )
 
 var unknownDependency = &Rule{
@@ -41,28 +41,28 @@ inputs = {
 }
 
 func checkUnknownDependency(p *pass) {
-	for n, fault := range p.faults(unit.UnknownLabel, unit.UnknownField) {
-		if fault.Guarded && p.declaredForAnother(n, fault) || fault.Kind == unit.UnknownLabel && p.MayBePlacedElsewhere(n) {
+	for n, fault := range p.faults(config.UnknownLabel, config.UnknownField) {
+		if fault.Guarded && p.declaredForAnother(n, fault) || fault.Kind == config.UnknownLabel && p.MayBePlacedElsewhere(n) {
 			continue
 		}
 		f := diag.Finding{At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: "dependency." + fault.Subject}
 		switch {
-		case fault.Kind == unit.UnknownLabel:
+		case fault.Kind == config.UnknownLabel:
 			f.Message, f.At.Message = fmt.Sprintf("there is no dependency named %q", fault.Subject), "not declared"
 			if f.Help = fmt.Sprintf("declare dependency %q", fault.Subject); fault.Detail != "" {
 				f.Help = fmt.Sprintf("did you mean %q?", fault.Detail)
 			}
 		case fault.Detail == "inputs":
 			f.Message = fmt.Sprintf("Terragrunt no longer offers the inputs of dependency %q", fault.Subject)
-			f.At.Message, f.Help = fmt.Sprintf("refused from %s on", release.DependencyInputsRemoved), "make the value an output of the producer's module"
+			f.At.Message, f.Help = fmt.Sprintf("refused from %s on", terragrunt.DependencyInputsRemoved), "make the value an output of the producer's module"
 		default:
 			f.Message = fmt.Sprintf("dependency %q has no attribute %q", fault.Subject, fault.Detail)
 			f.At.Message, f.Help = "only outputs can be read", fmt.Sprintf("write dependency.%s.outputs.%s", fault.Subject, fault.Detail)
 			if fault.Detail == "output" {
-				f.Help, f.Remedy = "write outputs", &diag.Remedy{Kind: diag.PluralOutputs, Span: fault.Span, ChangesValue: fault.Guarded}
+				f.Help, f.SuggestedFix = "write outputs", &diag.SuggestedFix{Kind: diag.PluralOutputs, Span: fault.Span, ChangesValue: fault.Guarded}
 			}
 		}
-		if fault.Kind == unit.UnknownField {
+		if fault.Kind == config.UnknownField {
 			f.Key += "." + fault.Detail
 		}
 		if fault.Guarded {
@@ -73,8 +73,8 @@ func checkUnknownDependency(p *pass) {
 }
 
 // declaredForAnother reports whether a guarded reference in a shared file finds its block in some other unit.
-func (p *pass) declaredForAnother(n *node, fault unit.Fault) bool {
-	if fault.Kind != unit.UnknownLabel || fault.Span.Filename == n.Config {
+func (p *pass) declaredForAnother(n *node, fault config.Fault) bool {
+	if fault.Kind != config.UnknownLabel || fault.Span.Filename == n.Config {
 		return false
 	}
 	if p.working == nil {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
-	"tglint/internal/unit"
+	"tglint/internal/simulate"
 )
 
 var unknownInput = &Rule{
@@ -63,7 +63,7 @@ func checkUnknownInput(p *pass) {
 			key := [2]string{use.Span.Filename, name}
 			if _, known := wanted[key]; !known && use.Span.Filename != r.node.Config {
 				wanted[key] = slices.ContainsFunc(p.Nodes, func(n *node) bool {
-					return n.Role == firstapply.Deployed && slices.Contains(n.Includes, use.Span.Filename) && mayDeclare(n, name)
+					return n.Role == simulate.Deployed && slices.Contains(n.Includes, use.Span.Filename) && mayDeclare(n, name)
 				})
 			}
 			if r.node.KeepChecking(); !wanted[key] {
@@ -73,7 +73,7 @@ func checkUnknownInput(p *pass) {
 	}
 }
 
-func unknownInputFinding(r outputRead, use unit.Use) diag.Finding {
+func unknownInputFinding(r outputRead, use config.Use) diag.Finding {
 	f := diag.Finding{
 		Message: fmt.Sprintf("the module of %s has no variable %q, so the output passed to it is dropped", r.node.Name, use.Name),
 		At:      label{Span: use.Span, Message: "ignored by Terraform"},
@@ -88,14 +88,14 @@ func unknownInputFinding(r outputRead, use unit.Use) diag.Finding {
 }
 
 // isDropped reports whether a value goes to an input that the unit's module surely lacks.
-func isDropped(n *node, use unit.Use) bool {
+func isDropped(n *node, use config.Use) bool {
 	name, _ := use.Input()
-	return use.Place == unit.InInput && name != "" && !mayDeclare(n, name)
+	return use.Place == config.InInput && name != "" && !mayDeclare(n, name)
 }
 
 // reservedNames are those that Terraform lets no variable have, so such an input goes nowhere.
 var reservedNames = []string{"count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"}
 
 func mayDeclare(n *node, variable string) bool {
-	return n.Module == nil || n.Module.Gap != nil && !slices.Contains(reservedNames, variable) || n.Module.Variable(variable) != nil
+	return n.Module == nil || n.Module.Incomplete != nil && !slices.Contains(reservedNames, variable) || n.Module.Variable(variable) != nil
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
-	"tglint/internal/unit"
+	"tglint/internal/simulate"
 )
 
 var unknownOutput = &Rule{
@@ -47,13 +47,13 @@ inputs = {
 func checkUnknownOutput(p *pass) {
 	var misses []outputRead
 	for r := range p.reads {
-		if r.link.Supply != firstapply.RealOutputs || r.Maybe || !r.link.Certain() {
+		if r.link.Supply != simulate.RealOutputs || r.Maybe || !r.link.Certain() {
 			continue
 		}
 		actual := p.Real(r.link, r.Path)
 		// A guarded look into a map that the producer computes is a question, not a claim.
 		asks := r.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1)
-		if r.lacks(actual) && actual.Presence == firstapply.Absent && !asks && r.link.MergeFills(actual, r.Path) == firstapply.Absent {
+		if r.lacks(actual) && actual.Presence == simulate.Absent && !asks && r.link.MergeFills(actual, r.Path) == simulate.Absent {
 			misses = append(misses, r)
 		}
 	}
@@ -76,16 +76,16 @@ func checkUnknownOutput(p *pass) {
 
 // triesAnotherName reports whether the fallback of a read is a real output of the same producer, as after a renaming.
 func (p *pass) triesAnotherName(r outputRead) bool {
-	guardOf := func(read *unit.OutputRead) string {
-		for _, step := range read.Uses[0].Mark.Steps() {
+	guardOf := func(read *config.OutputRead) string {
+		for _, step := range read.Uses[0].Taint.Steps() {
 			if step.Span == *r.Guard {
 				return step.Name
 			}
 		}
 		return ""
 	}
-	return r.Guard != nil && len(r.Uses) > 0 && slices.ContainsFunc(r.node.Reads, func(other *unit.OutputRead) bool {
-		if !other.Maybe || other.Dependency != r.Dependency || len(other.Uses) == 0 || p.Real(r.link, other.Path).Presence != firstapply.Present {
+	return r.Guard != nil && len(r.Uses) > 0 && slices.ContainsFunc(r.node.Reads, func(other *config.OutputRead) bool {
+		if !other.Maybe || other.Dependency != r.Dependency || len(other.Uses) == 0 || p.Real(r.link, other.Path).Presence != simulate.Present {
 			return false
 		}
 		return guardOf(other) == "try" || guardOf(r.OutputRead) == "can" && other.Uses[0].Span == r.Uses[0].Span
@@ -93,7 +93,7 @@ func (p *pass) triesAnotherName(r outputRead) bool {
 }
 
 func (p *pass) reportUnknownPicks(h *hiddenRead) {
-	if h.Command == nil || h.Command.Flow.Has(eval.Assumed) {
+	if h.Command == nil || h.Command.Provenance.Has(eval.Assumed) {
 		return
 	}
 	for _, pick := range h.Command.Picks {
@@ -101,7 +101,7 @@ func (p *pass) reportUnknownPicks(h *hiddenRead) {
 		if !h.ProducerLacks(pick.Name) || pick.Guarded && pick.Span.Filename != h.Consumer.Config {
 			continue
 		}
-		name := eval.Unknown(h.Command.Flow).Shown(p.ShownName(h.Consumer, pick.Name))
+		name := eval.Unknown(h.Command.Provenance).Shown(p.ShownName(h.Consumer, pick.Name))
 		p.report(h.Consumer, diag.Finding{
 			Message: fmt.Sprintf("%s has no output %q", h.Producer.Name, name),
 			At:      label{Span: pick.Span, Message: "never exists"},
@@ -126,7 +126,7 @@ func (p *pass) guardedReadsThatMayWork(misses []outputRead) map[diag.Span]bool {
 	mayWork := map[diag.Span]bool{}
 	if slices.ContainsFunc(misses, func(r outputRead) bool { return r.Guard != nil }) {
 		for r := range p.everywhere().reads {
-			if r.Guard != nil && p.Real(r.link, r.Path).Presence != firstapply.Absent {
+			if r.Guard != nil && p.Real(r.link, r.Path).Presence != simulate.Absent {
 				mayWork[r.Span] = true
 			}
 		}
@@ -134,7 +134,7 @@ func (p *pass) guardedReadsThatMayWork(misses []outputRead) map[diag.Span]bool {
 	return mayWork
 }
 
-func (p *pass) unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag.Finding {
+func (p *pass) unknownOutputFinding(r outputRead, actual simulate.Lookup) diag.Finding {
 	key, offered := r.Path[actual.Depth], p.PublicNames(actual)
 	f := diag.Finding{At: label{Span: r.Span, Message: "fails once the producer is applied"}, Key: r.Name()}
 	switch {
@@ -150,7 +150,7 @@ func (p *pass) unknownOutputFinding(r outputRead, actual firstapply.Lookup) diag
 	default:
 		f.Message = fmt.Sprintf("%s has no output %q", actual.Producer.Name, key)
 	}
-	if r.link.HasMocks() && r.link.Mock(r.Path).Presence == firstapply.Present {
+	if r.link.HasMocks() && r.link.Mock(r.Path).Presence == simulate.Present {
 		f.Related = append(f.Related, label{Span: r.link.MockSpan(r.Path[0]), Message: "this mock hides it from plans on a fresh tree"})
 	}
 	if r.Guard != nil {

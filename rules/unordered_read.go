@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 var unorderedRead = &Rule{
@@ -37,12 +37,12 @@ inputs = {
 }
 
 func checkUnorderedRead(p *pass) {
-	for h := range p.hidden(firstapply.Racing) {
-		if h.Kind == firstapply.RemoteStateEdge || h.Command != nil && h.Command.Discarded && len(h.Spoils) == 0 {
+	for h := range p.hidden(simulate.Racing) {
+		if h.Kind == simulate.RemoteStateEdge || h.Command != nil && h.Command.Discarded && len(h.Spoils) == 0 {
 			continue
 		}
 		f := hazard(h, fmt.Sprintf("reads %s, and no edge puts it first", h.Producer.Name))
-		if f.Help, f.Remedy = addEdge(h); h.Kind == firstapply.ReadConfigEdge {
+		if f.Help, f.SuggestedFix = addEdge(h); h.Kind == simulate.ReadConfigEdge {
 			message, labels := borrowedConsequence(h)
 			f.Message, f.Related = message, append(f.Related, labels...)
 		} else {
@@ -50,8 +50,8 @@ func checkUnorderedRead(p *pass) {
 		}
 		p.report(h.Consumer, f)
 	}
-	for h := range p.hidden(firstapply.TooEarly) {
-		if h.Kind == firstapply.FileEdge {
+	for h := range p.hidden(simulate.TooEarly) {
+		if h.Kind == simulate.FileEdge {
 			f := withConsequence(hazard(h, fmt.Sprintf("evaluated in %s, before any edge takes effect", h.Position)), h)
 			f.Help = dependencyHelp(h) + ", or move the read into inputs behind an edge"
 			p.report(h.Consumer, f)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 )
 
 var unorderedRemoteState = &Rule{
@@ -54,8 +54,8 @@ dependencies {
 }
 
 func checkUnorderedRemoteState(p *pass) {
-	for h := range p.hidden(firstapply.Racing) {
-		if h.Kind != firstapply.RemoteStateEdge {
+	for h := range p.hidden(simulate.Racing) {
+		if h.Kind != simulate.RemoteStateEdge {
 			continue
 		}
 		f := diag.Finding{
@@ -64,7 +64,7 @@ func checkUnorderedRemoteState(p *pass) {
 			Related: route(h),
 			Key:     "terraform_remote_state." + h.Text,
 		}
-		f.Help, f.Remedy = addEdge(h)
+		f.Help, f.SuggestedFix = addEdge(h)
 		p.report(h.Consumer, f)
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/lint"
-	"tglint/internal/release"
 	"tglint/internal/settings"
+	"tglint/internal/terragrunt"
 )
 
 type flags struct {
@@ -135,7 +135,7 @@ func (f *flags) options(a *app) (lint.Options, error) {
 		Enable: f.enable, Disable: f.disable, SourceMap: map[string]string{},
 	}
 	if f.set.Changed("terragrunt-version") {
-		version, err := release.Parse(f.terragruntVersion)
+		version, err := terragrunt.ParseRelease(f.terragruntVersion)
 		if options.TerragruntVersion = &version; err != nil {
 			return options, fmt.Errorf("--terragrunt-version: %w", err)
 		}

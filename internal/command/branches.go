@@ -6,8 +6,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/partial"
 )
 
 // ifStateDecided follows a branch that is passed over only because nothing is applied yet.
@@ -38,11 +38,11 @@ func (sh *shell) maybe(branch func(*shell) result) result {
 	}
 	for name, value := range other.vars {
 		if old, set := sh.vars[name]; !set || old != value {
-			sh.vars[name] = eval.Hole
+			sh.vars[name] = partial.Unknown
 		}
 	}
 	if other.dir != sh.dir {
-		sh.dir = eval.Hole
+		sh.dir = partial.Unknown
 	}
 	sh.lostArgs = sh.lostArgs || other.lostArgs || len(other.args) != len(sh.args)
 	return r
@@ -54,7 +54,7 @@ func (sh *shell) oneOf(branches ...func(*shell) result) result {
 	for _, branch := range branches {
 		r := sh.maybe(branch)
 		if r.out != "" || r.status == failed {
-			all.out = eval.Hole
+			all.out = partial.Unknown
 		}
 		if r.status != succeeded {
 			all.status = undecided
@@ -126,7 +126,7 @@ func (sh *shell) forClause(c *syntax.ForClause, stdin string) result {
 	var all result
 	for _, item := range items {
 		if sh.vars[loop.Name.Value] = item; strings.ContainsAny(item, "*?") {
-			sh.vars[loop.Name.Value] = eval.Hole
+			sh.vars[loop.Name.Value] = partial.Unknown
 		}
 		r := sh.sequence(c.Do, stdin)
 		if all = (result{clip(all.out + r.out), r.status}); sh.leaving != staying || sh.steps > limit.ScriptSteps {

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tglint/internal/eval"
+	"tglint/internal/partial"
 )
 
 func (sh *shell) builtin(name string, args []string, stdin string) (result, bool) {
@@ -13,7 +13,7 @@ func (sh *shell) builtin(name string, args []string, stdin string) (result, bool
 	case "cd", "pushd":
 		sh.changeDir(name, operands(args))
 	case "popd":
-		if sh.dir = eval.Hole; len(sh.pushed) > 0 {
+		if sh.dir = partial.Unknown; len(sh.pushed) > 0 {
 			sh.dir, sh.pushed = sh.pushed[len(sh.pushed)-1], sh.pushed[:len(sh.pushed)-1]
 		}
 	case "pwd":
@@ -41,7 +41,7 @@ func (sh *shell) builtin(name string, args []string, stdin string) (result, bool
 		}
 	case "read", "getopts", "unset":
 		for _, variable := range operands(args) {
-			sh.vars[variable] = eval.Hole
+			sh.vars[variable] = partial.Unknown
 		}
 		return result{status: undecided}, true
 	default:
@@ -55,7 +55,7 @@ func (sh *shell) changeDir(name string, words []string) {
 		sh.pushed = append(slices.Clip(sh.pushed), sh.dir)
 	}
 	if len(words) != 1 {
-		sh.dir = eval.Hole
+		sh.dir = partial.Unknown
 		return
 	}
 	sh.dir = sh.path(words[0])
@@ -65,7 +65,7 @@ func (sh *shell) setOptions(args []string) {
 	for _, arg := range args {
 		switch {
 		case arg == "--":
-			sh.args = []string{sh.args[0], eval.Hole}
+			sh.args = []string{sh.args[0], partial.Unknown}
 			return
 		case arg == "pipefail":
 			sh.pipefail = true
@@ -112,7 +112,7 @@ func echo(args []string) result {
 
 func printf(args []string) result {
 	if len(args) == 0 || strings.Count(args[0], "%") != strings.Count(args[0], "%s") || strings.Count(args[0], "%s") != len(args)-1 {
-		return result{out: eval.Hole}
+		return result{out: partial.Unknown}
 	}
 	var out strings.Builder
 	for i, piece := range strings.Split(strings.ReplaceAll(args[0], `\n`, "\n"), "%s") {

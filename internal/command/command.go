@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/partial"
 )
 
 // Host is what a command can see.
@@ -28,7 +28,7 @@ type Host struct {
 type Read struct {
 	// Tool is "terragrunt", "terraform" or "tofu", or "" for a plain file.
 	Tool string
-	// Path is the directory that the tool runs in, or the file. It may hold an eval.Hole.
+	// Path is the directory that the tool runs in, or the file. It may hold a partial.Unknown.
 	Path string
 	// ReadsState is false for a Terragrunt command that only loads the unit's config.
 	ReadsState bool
@@ -46,7 +46,7 @@ type Read struct {
 type Effects struct {
 	Reads  []Read
 	Writes []string
-	// Prints is the standard output while nothing is applied, with an eval.Hole for what is unknown.
+	// Prints is the standard output while nothing is applied, with a partial.Unknown for what is unknown.
 	Prints string
 	// Fails is set if the command surely exits with an error while nothing is applied.
 	Fails bool
@@ -56,10 +56,10 @@ type Effects struct {
 	Excess string
 }
 
-// Analyze follows a command line started in dir. Both may hold an eval.Hole.
+// Analyze follows a command line started in dir. Both may hold a partial.Unknown.
 func Analyze(host Host, dir string, argv []string) Effects {
 	if len(argv) == 0 {
-		return Effects{Prints: eval.Hole}
+		return Effects{Prints: partial.Unknown}
 	}
 	sh := &shell{trace: &trace{host: host}, dir: dir, vars: map[string]string{}, args: argv[:1]}
 	r := sh.run(argv, "")
@@ -85,7 +85,7 @@ type result struct {
 	status status
 }
 
-var opaque = result{eval.Hole, undecided}
+var opaque = result{partial.Unknown, undecided}
 
 func statusOf(ok bool) status {
 	if ok {
@@ -94,7 +94,7 @@ func statusOf(ok bool) status {
 	return failed
 }
 
-func known(text string) bool { return !strings.Contains(text, eval.Hole) }
+func known(text string) bool { return partial.IsKnown(text) }
 
 func program(word string) string { return strings.TrimSuffix(filepath.Base(word), ".exe") }
 
@@ -102,11 +102,11 @@ func program(word string) string { return strings.TrimSuffix(filepath.Base(word)
 func (sh *shell) path(word string) string {
 	switch {
 	case !known(word) || strings.HasPrefix(word, "~"):
-		return eval.Hole
+		return partial.Unknown
 	case filepath.IsAbs(word):
 		return filepath.Clean(word)
 	case !known(sh.dir):
-		return eval.Hole
+		return partial.Unknown
 	}
 	return filepath.Join(sh.dir, word)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"tglint/internal/eval"
+	"tglint/internal/partial"
 )
 
 var scripts = map[string]string{
@@ -40,7 +40,7 @@ func summary(e Effects) string {
 	if parts = append(parts, "prints "+e.Prints); e.Fails {
 		parts[len(parts)-1] = "fails"
 	}
-	return strings.ReplaceAll(strings.Join(parts, "; "), eval.Hole, "?")
+	return strings.ReplaceAll(strings.Join(parts, "; "), partial.Unknown, "?")
 }
 
 // A line that starts with $ is given to sh -c.
@@ -111,7 +111,7 @@ func FuzzAnalyze(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script string) {
 		effects := Analyze(host, "/r/app", []string{"bash", "-ec", script, "name", "../vpc"})
 		for _, read := range effects.Reads {
-			if read.Path != eval.Hole && !strings.HasPrefix(read.Path, "/") {
+			if read.Path != partial.Unknown && !strings.HasPrefix(read.Path, "/") {
 				t.Fatalf("the path %q is neither absolute nor unknown", read.Path)
 			}
 		}

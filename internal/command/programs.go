@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/eval"
+	"tglint/internal/partial"
 )
 
 var shells = []string{"sh", "bash", "zsh", "dash", "ash", "ksh"}
@@ -107,7 +107,7 @@ func (sh *shell) utility(name string, args []string, stdin string) (result, bool
 	words := operands(args)
 	line := func(transform func(string) string) (result, bool) {
 		if len(words) != 1 || !known(words[0]) {
-			return result{out: eval.Hole}, true
+			return result{out: partial.Unknown}, true
 		}
 		return result{out: transform(words[0]) + "\n"}, true
 	}
@@ -138,7 +138,7 @@ func (sh *shell) utility(name string, args []string, stdin string) (result, bool
 		}
 		return result{}, true
 	case "tr", "sed", "awk", "cut", "head", "tail", "sort", "xargs":
-		return result{out: eval.Hole}, true
+		return result{out: partial.Unknown}, true
 	}
 	return result{}, false
 }

@@ -11,8 +11,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"tglint/internal/diag"
-	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/partial"
 	"tglint/internal/source"
 )
 
@@ -174,7 +174,7 @@ const maxText = 1 << 16
 
 func clip(text string) string {
 	if len(text) > maxText {
-		return eval.Hole
+		return partial.Unknown
 	}
 	return text
 }

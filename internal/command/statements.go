@@ -5,8 +5,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/partial"
 )
 
 func (sh *shell) sequence(statements []*syntax.Stmt, stdin string) result {
@@ -90,7 +90,7 @@ func (sh *shell) compound(cmd syntax.Command, stdin string) result {
 	case *syntax.ForClause:
 		return sh.forClause(c, stdin)
 	case *syntax.WhileClause:
-		sh.maybe(func(s *shell) result { return s.sequence(slices.Concat(c.Cond, c.Do), eval.Hole) })
+		sh.maybe(func(s *shell) result { return s.sequence(slices.Concat(c.Cond, c.Do), partial.Unknown) })
 	case *syntax.TestClause:
 		return result{status: sh.testExpression(c.X)}
 	case *syntax.FuncDecl:
@@ -127,7 +127,7 @@ func (sh *shell) assign(assignments []*syntax.Assign) status {
 		switch {
 		case a.Name == nil || a.Naked:
 		case a.Array != nil || a.Index != nil || a.Append:
-			sh.vars[a.Name.Value] = eval.Hole
+			sh.vars[a.Name.Value] = partial.Unknown
 		default:
 			e := sh.expand(a.Value)
 			sh.vars[a.Name.Value], last = e.whole, e.status
@@ -156,7 +156,7 @@ func (sh *shell) list(c *syntax.BinaryCmd, stdin string) result {
 		return result{clip(left.out + right.out), undecided}
 	case left.status == undecided:
 		if right := sh.maybe(second); right.status == succeeded {
-			return result{out: eval.Hole}
+			return result{out: partial.Unknown}
 		}
 		return opaque
 	case (left.status == succeeded) != (c.Op == syntax.AndStmt):

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/eval"
+	"tglint/internal/partial"
 )
 
 // NoOutputsWarning is the gist of what `output` prints, with exit status 0, on empty state.
@@ -72,15 +72,15 @@ func (sh *shell) tool(name string, args []string) result {
 	case call.has("help") || call.has("h") || call.has("version"):
 		return opaque
 	case call.has("all") || command == "run-all" || command == "stack":
-		read.Path, r = eval.Hole, opaque
+		read.Path, r = partial.Unknown, opaque
 		read.ReadsState = slices.Contains(call.words, "output")
 	case command == "apply":
 		if sh.applied = append(sh.applied, read.Path); name != "terragrunt" {
-			return result{out: eval.Hole}
+			return result{out: partial.Unknown}
 		}
-		read.ReadsState, r = false, result{out: eval.Hole}
+		read.ReadsState, r = false, result{out: partial.Unknown}
 	case known(read.Path) && slices.Contains(sh.applied, read.Path):
-		return result{out: eval.Hole}
+		return result{out: partial.Unknown}
 	case command == "output":
 		read.IsOutput, read.Output = true, call.word(1)
 		read.Format, r = emptyOutput(call)
@@ -92,9 +92,9 @@ func (sh *shell) tool(name string, args []string) result {
 	case command == "show" && call.word(1) == "":
 		r.out = "No state.\n"
 	case name == "terragrunt" && slices.Contains(loadsConfig, command):
-		read.ReadsState, r = false, result{out: eval.Hole}
+		read.ReadsState, r = false, result{out: partial.Unknown}
 	default:
-		return result{out: eval.Hole}
+		return result{out: partial.Unknown}
 	}
 	if call.has("state") && name != "terragrunt" {
 		read = Read{Path: (&shell{dir: read.Path}).path(call.flags["state"]), ReadsState: true}
@@ -109,13 +109,13 @@ func (sh *shell) toolDir(name string, call invocation) string {
 	}
 	// An unknown word before the command may be the flag that names another directory.
 	if !call.has("working-dir") && len(call.words) > 2 && slices.ContainsFunc(call.words[2:], func(w string) bool { return !known(w) }) {
-		return eval.Hole
+		return partial.Unknown
 	}
 	dir := sh.path(cmp.Or(call.flags["working-dir"], sh.vars["TG_WORKING_DIR"], sh.vars["TERRAGRUNT_WORKING_DIR"]))
 	if config := call.flags["config"]; config != "" && known(config) {
 		return (&shell{dir: dir}).path(filepath.Dir(config))
 	} else if config != "" {
-		return eval.Hole
+		return partial.Unknown
 	}
 	return dir
 }

@@ -7,8 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/partial"
 )
 
 // expansion builds the fields of one word.
@@ -47,7 +47,7 @@ func (sh *shell) text(word *syntax.Word) string { return sh.expand(word).whole }
 func (sh *shell) fields(word *syntax.Word) []string {
 	fields := sh.expand(word).fields
 	if sh.steps += len(fields) / 8; sh.steps > limit.ScriptSteps {
-		return []string{eval.Hole}
+		return []string{partial.Unknown}
 	}
 	return fields
 }
@@ -70,7 +70,7 @@ func (sh *shell) expandParts(e *expansion, parts []syntax.WordPart, quoted bool)
 	}
 	for _, part := range parts {
 		if sh.steps += len(e.whole) / 1024; sh.steps > limit.ScriptSteps {
-			e.add(eval.Hole)
+			e.add(partial.Unknown)
 			return
 		}
 		switch p := part.(type) {
@@ -97,9 +97,9 @@ func (sh *shell) expandParts(e *expansion, parts []syntax.WordPart, quoted bool)
 			substitute(strings.TrimRight(r.out, "\n"))
 		case *syntax.ProcSubst:
 			sh.fork().sequence(p.Stmts, "")
-			e.add(eval.Hole)
+			e.add(partial.Unknown)
 		default:
-			e.add(eval.Hole)
+			e.add(partial.Unknown)
 		}
 	}
 }
@@ -120,7 +120,7 @@ func unescape(literal string, quoted bool) string {
 
 func (sh *shell) parameter(p *syntax.ParamExp) string {
 	if p.Param == nil || p.Length || p.Excl || p.Slice != nil || p.Repl != nil || p.Index != nil && p.Param.Value != "BASH_SOURCE" {
-		return eval.Hole
+		return partial.Unknown
 	}
 	value := sh.variable(p.Param.Value)
 	if p.Exp == nil || !known(value) {
@@ -142,10 +142,10 @@ func (sh *shell) parameter(p *syntax.ParamExp) string {
 			return strings.TrimSuffix(value, word)
 		}
 	}
-	return eval.Hole
+	return partial.Unknown
 }
 
-// variable gives a Hole for whatever the script did not set, since the environment may.
+// variable gives a partial.Unknown for whatever the script did not set, since the environment may.
 func (sh *shell) variable(name string) string {
 	position, err := strconv.Atoi(name)
 	switch {
@@ -156,7 +156,7 @@ func (sh *shell) variable(name string) string {
 	case name == "0":
 		return sh.args[0]
 	case (err == nil || slices.Contains([]string{"#", "*", "@"}, name)) && sh.lostArgs:
-		return eval.Hole
+		return partial.Unknown
 	case name == "#":
 		return strconv.Itoa(len(sh.args) - 1)
 	case name == "*" || name == "@":
@@ -169,5 +169,5 @@ func (sh *shell) variable(name string) string {
 	if value, set := sh.vars[name]; set {
 		return value
 	}
-	return eval.Hole
+	return partial.Unknown
 }

@@ -66,9 +66,9 @@ type Finding struct {
 	Units []string
 	// Key tells this finding from others of its rule in its file, without
 	// line numbers. Stored baselines hold it, so its form must not change.
-	Key         string
-	Fingerprint string
-	Remedy      *Remedy
+	Key          string
+	Fingerprint  string
+	SuggestedFix *SuggestedFix
 	// Sensitive is set if the source lines may spell out a value for a sensitive variable.
 	Sensitive bool
 }
@@ -79,13 +79,13 @@ func (f *Finding) Labels() []Label { return append([]Label{f.At}, f.Related...) 
 // RefusedKey marks a finding about input that was not checked. Nothing hides such a finding.
 const RefusedKey = "refused"
 
-// RemedyKind names a way to mend a finding.
-type RemedyKind uint8
+// FixKind names a way to mend a finding.
+type FixKind uint8
 
 // The ways in which package fix can mend a finding.
 const (
 	// UseDependency turns the run_cmd at Span into a dependency on Producer.
-	UseDependency RemedyKind = iota
+	UseDependency FixKind = iota
 	// AddEdge makes the config at Span wait for Producer.
 	AddEdge
 	// LimitMocks keeps the mocks of the dependency block at Span from apply.
@@ -96,9 +96,9 @@ const (
 	NameDirectory
 )
 
-// Remedy is a rule's proposal. It becomes a fix only after it has been verified.
-type Remedy struct {
-	Kind RemedyKind
+// SuggestedFix is a rule's proposal. It becomes a fix only after it has been verified.
+type SuggestedFix struct {
+	Kind FixKind
 	Span Span
 	// Consumer and Producer are the directories of the unit at fault, and of the one that it reads.
 	Consumer, Producer string
@@ -110,7 +110,7 @@ type Remedy struct {
 }
 
 // ForAnyUnit leaves out what tells apart the units that one and the same edit serves.
-func (r Remedy) ForAnyUnit() Remedy {
+func (r SuggestedFix) ForAnyUnit() SuggestedFix {
 	if r.Consumer = ""; r.Kind != AddEdge {
 		r.Producer = ""
 	}

@@ -5,33 +5,35 @@ import (
 	"slices"
 	"strconv"
 
+	"tglint/internal/partial"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 )
 
-// part gives raw, found under key, its share of v's flow.
+// part gives raw, found under key, its share of v's provenance.
 func (v Value) part(key string, raw cty.Value) Value {
 	if v.x == nil {
 		return Of(raw)
 	}
 	part := Value{raw, v.x.parts[key]}
-	if v.x.via != nil && len(part.Flow().Marks) > 0 {
-		for _, step := range (Mark{trail: v.x.via}).Steps() {
+	if v.x.via != nil && len(part.Provenance().Taints) > 0 {
+		for _, step := range (Taint{trail: v.x.via}).Steps() {
 			part = part.through(&step)
 		}
 	}
 	return part.With(v.x.own)
 }
 
-// converted keeps v's flow for the result of a type conversion.
+// converted keeps v's provenance for the result of a type conversion.
 func (v Value) converted(raw cty.Value) Value {
 	if raw.Type().IsSetType() {
-		return Of(raw).With(v.Flow())
+		return Of(raw).With(v.Provenance())
 	}
 	return Value{raw, v.x}
 }
 
-// Convert returns the value as a type, with its flow.
+// Convert returns the value as a type, with its provenance.
 func (v Value) Convert(to cty.Type) (Value, bool) {
 	if size := measure(v.Raw); size.excess != "" || size.mixedWidth > maxConvertedItems {
 		return v, false
@@ -40,7 +42,7 @@ func (v Value) Convert(to cty.Type) (Value, bool) {
 	if err != nil || measure(raw).excess != "" {
 		return v, false
 	}
-	return Of(raw).With(v.Flow()), true
+	return Of(raw).With(v.Provenance()), true
 }
 
 // mapping returns the known keys of an object or map, if v is one.
@@ -84,11 +86,11 @@ func (v Value) Keys() []string {
 // HasSecretKey reports whether a known key may hold a secret. An object is secret as a whole if one of its keys is.
 // After a merge, that shows only in the attribute, and in that the object varies.
 func (v Value) HasSecretKey(name string) bool {
-	if !v.Flow().Has(Secret) {
+	if !v.Provenance().Has(Secret) {
 		return false
 	}
 	part, _ := v.Attribute(name)
-	return v.x.own.Has(Secret) || part.Flow().Has(Secret) && (v.x.own.Has(Varies) || v.x.rest.Has(Secret))
+	return v.x.own.Has(Secret) || part.Provenance().Has(Secret) && (v.x.own.Has(Varies) || v.x.rest.Has(Secret))
 }
 
 // PublicKeys returns the known keys that a message may show, sorted.
@@ -144,15 +146,15 @@ func (v Value) AsString() (string, bool) {
 	return text.AsString(), true
 }
 
-// Sketch returns the value as text, with a Hole for whatever is unknown.
-func (v Value) Sketch() string {
+// PartialString returns the value as text, with a partial.Unknown for whatever is unknown.
+func (v Value) PartialString() string {
 	if text, ok := v.AsString(); ok {
 		return text
 	}
-	if v.x != nil && v.x.sketch != "" {
-		return v.x.sketch
+	if v.x != nil && v.x.partialText != "" {
+		return v.x.partialText
 	}
-	return Hole
+	return partial.Unknown
 }
 
 // AsBool returns a known bool, or the string "true" or "false" as one.
@@ -164,12 +166,12 @@ func (v Value) AsBool() (value, ok bool) {
 	return err == nil && raw.True(), err == nil
 }
 
-// AsStrings returns a sequence as text, with a Hole for whatever is unknown in an element.
+// AsStrings returns a sequence as text, with a partial.Unknown for whatever is unknown in an element.
 func (v Value) AsStrings() ([]string, bool) {
 	elements, ok := v.Elements()
 	texts := make([]string, len(elements))
 	for i, element := range elements {
-		texts[i] = element.Sketch()
+		texts[i] = element.PartialString()
 	}
 	return texts, ok
 }

@@ -18,8 +18,8 @@ type Call struct {
 	Span, NameSpan diag.Span
 }
 
-// Flow unites the flows of the arguments.
-func (c Call) Flow() Flow { return FlowOf(c.Args...) }
+// Provenance unites the provenances of the arguments.
+func (c Call) Provenance() Provenance { return ProvenanceOf(c.Args...) }
 
 // Strings returns the arguments if all are known text.
 func (c Call) Strings() ([]string, bool) {
@@ -47,12 +47,12 @@ func (ev *Evaluator) call(e *hclsyntax.FunctionCallExpr) Value {
 		last := call.Args[len(call.Args)-1]
 		elements, ok := last.Elements()
 		if !ok && last.Raw.IsKnown() && last.Shape() != Sequence {
-			return ev.Fail(call.Span, last.Flow(), "only a list can be expanded into arguments, not "+last.Describe())
+			return ev.Fail(call.Span, last.Provenance(), "only a list can be expanded into arguments, not "+last.Describe())
 		} else if !ok {
-			return Unknown(call.Flow())
+			return Unknown(call.Provenance())
 		}
 		call.Args = append(call.Args[:len(call.Args)-1], elements...)
-		return ev.apply(call, start).With(last.OwnFlow())
+		return ev.apply(call, start).With(last.OwnProvenance())
 	}
 	return ev.apply(call, start)
 }
@@ -60,18 +60,18 @@ func (ev *Evaluator) call(e *hclsyntax.FunctionCallExpr) Value {
 // apply calls a function. The problems from start on arose in its arguments.
 func (ev *Evaluator) apply(call Call, start int) Value {
 	if ev.Reach == Skipped || ev.Exhausted() {
-		return Unknown(Flow{})
+		return Unknown(Provenance{})
 	}
 	fails, _, _ := ev.outcome(start)
 	if own, ok := structural[call.Name]; ok {
 		v := own(ev, call)
 		if fails && !v.Shape().IsCollection() {
-			return Unknown(call.Flow())
+			return Unknown(call.Provenance())
 		}
 		return v
 	}
 	if f, ok := library[call.Name]; ok && fails {
-		return unknownOf(resultShapes[call.Name], call.Flow())
+		return unknownOf(resultShapes[call.Name], call.Provenance())
 	} else if ok {
 		return ev.callLibrary(f, call)
 	}
@@ -79,28 +79,28 @@ func (ev *Evaluator) apply(call Call, start int) Value {
 		return v
 	}
 	if volatile[call.Name] {
-		return ev.Defer(call.Span, call.Flow(), diag.RuntimeValue, call.Name+"() is not known before the run")
+		return ev.Defer(call.Span, call.Provenance(), diag.RuntimeValue, call.Name+"() is not known before the run")
 	}
-	return ev.Defer(call.Span, call.Flow(), diag.UnknownFunction, fmt.Sprintf("tglint does not know the function %s()", call.Name))
+	return ev.Defer(call.Span, call.Provenance(), diag.UnknownFunction, fmt.Sprintf("tglint does not know the function %s()", call.Name))
 }
 
 func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
-	flow := call.Flow()
+	provenance := call.Provenance()
 	if call.Name == "jsondecode" && len(call.Args) == 1 {
 		if text := call.Args[0]; text.x != nil && text.x.probe != nil && text.Probe() == nil {
-			return Probed(text.x.probe, flow)
+			return Probed(text.x.probe, provenance)
 		}
 	}
 	size, ok := ev.afford(call.Span, call.Args...)
 	if !ok {
-		return Unknown(flow)
+		return Unknown(provenance)
 	}
 	if unifying[call.Name] {
 		if size.mixedWidth > maxConvertedItems {
-			return ev.Exceed(call.Span, flow, fmt.Sprintf("%s() converts more items of mixed type than the limit of %d", call.Name, maxConvertedItems))
+			return ev.Exceed(call.Span, provenance, fmt.Sprintf("%s() converts more items of mixed type than the limit of %d", call.Name, maxConvertedItems))
 		}
 		if !ev.SpendOnData(size.mixedWidth*size.mixedWidth/pairsPerStep, call.Span) {
-			return Unknown(flow)
+			return Unknown(provenance)
 		}
 	}
 	args, err := convertArguments(f, call)
@@ -108,22 +108,22 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 		result := ev.shared.call(f, call.Name, args)
 		ev.charge(result.steps, call.Span)
 		if result.excess != "" {
-			return ev.Exceed(call.Span, flow, result.excess)
+			return ev.Exceed(call.Span, provenance, result.excess)
 		}
 		if err = result.err; err == nil {
-			return libraryResult(call, result.value).With(flow)
+			return libraryResult(call, result.value).With(provenance)
 		}
 	}
 	// With parts of its arguments unknown, a function may reject what it will later accept.
 	if size.partial {
-		return Unknown(flow)
+		return Unknown(provenance)
 	}
-	return ev.Fail(call.Span, flow, Sentence(call.Name+"() fails", err.Error()))
+	return ev.Fail(call.Span, provenance, Sentence(call.Name+"() fails", err.Error()))
 }
 
 func libraryResult(call Call, raw cty.Value) Value {
 	if raw.Type() == cty.DynamicPseudoType && !raw.IsKnown() {
-		return unknownOf(resultShapes[call.Name], Flow{})
+		return unknownOf(resultShapes[call.Name], Provenance{})
 	}
 	return Of(raw)
 }

@@ -10,13 +10,13 @@ import (
 	"tglint/internal/diag"
 )
 
-// truth reads a condition. Where it is neither true nor false, the flow says so.
-func (ev *Evaluator) truth(condition Value, expr hclsyntax.Expression) (value, known bool, control Flow) {
+// truth reads a condition. Where it is neither true nor false, the provenance says so.
+func (ev *Evaluator) truth(condition Value, expr hclsyntax.Expression) (value, known bool, control Provenance) {
 	value, known = condition.AsBool()
 	if !known && condition.Raw.IsKnown() {
-		condition = ev.Fail(expr.Range(), condition.Flow(), "a condition must be true or false, not "+condition.Describe())
+		condition = ev.Fail(expr.Range(), condition.Provenance(), "a condition must be true or false, not "+condition.Describe())
 	}
-	return value, known, condition.Flow().Control()
+	return value, known, condition.Provenance().Control()
 }
 
 func (ev *Evaluator) conditional(e *hclsyntax.ConditionalExpr) Value {
@@ -34,11 +34,11 @@ func (ev *Evaluator) conditional(e *hclsyntax.ConditionalExpr) Value {
 
 // either is one of two values, not known which.
 func either(a, b Value) Value {
-	flow := FlowOf(a, b)
+	provenance := ProvenanceOf(a, b)
 	if a.Shape() == b.Shape() && a.Shape() != NullShape {
-		return unknownOf(a.Shape(), flow)
+		return unknownOf(a.Shape(), provenance)
 	}
-	return Unknown(flow)
+	return Unknown(provenance)
 }
 
 func neverUnify(a, b cty.Type) bool {
@@ -52,7 +52,7 @@ func neverUnify(a, b cty.Type) bool {
 func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) Value {
 	mine, theirs := chosen.Raw.Type(), other.Raw.Type()
 	if neverUnify(mine, theirs) {
-		return ev.Fail(at, FlowOf(chosen, other), fmt.Sprintf("the results of a conditional must be of one type, not %s and %s", mine.FriendlyName(), theirs.FriendlyName()))
+		return ev.Fail(at, ProvenanceOf(chosen, other), fmt.Sprintf("the results of a conditional must be of one type, not %s and %s", mine.FriendlyName(), theirs.FriendlyName()))
 	}
 	if !chosen.Raw.IsKnown() && mine.IsPrimitiveType() && theirs == cty.String {
 		return chosen.converted(cty.UnknownVal(cty.String))
@@ -65,7 +65,7 @@ func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) 
 	}
 	size, ok := ev.afford(at, chosen, other)
 	if !ok {
-		return Unknown(chosen.Flow())
+		return Unknown(chosen.Provenance())
 	}
 	if size.partial && (mine.HasDynamicTypes() || theirs.HasDynamicTypes()) || size.width > maxConvertedItems {
 		return chosen
@@ -85,7 +85,7 @@ func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) 
 	case size.partial:
 		return chosen
 	}
-	return ev.failWith(diags, at, FlowOf(chosen, other))
+	return ev.failWith(diags, at, ProvenanceOf(chosen, other))
 }
 
 func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr) Value {
@@ -109,19 +109,19 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 	} else if !left.Raw.IsKnown() {
 		reach = Maybe
 	}
-	right := ev.branch(reach, left.Flow(), e.RHS)
+	right := ev.branch(reach, left.Provenance(), e.RHS)
 	switch {
 	case !isCondition(left) || !isCondition(right):
 	case settles(left):
-		return Bool(settling).With(left.Flow().Control())
+		return Bool(settling).With(left.Provenance().Control())
 	case settles(right):
 		ev.forgive(start, true)
-		return Bool(settling).With(right.Flow().Control())
+		return Bool(settling).With(right.Provenance().Control())
 	case !left.Raw.IsKnown() || !right.Raw.IsKnown():
-		for i := start; i < len(ev.problems) && !right.Raw.IsKnown() && !right.Flow().Has(Failed); i++ {
+		for i := start; i < len(ev.problems) && !right.Raw.IsKnown() && !right.Provenance().Has(Failed); i++ {
 			ev.problems[i].Maybe = true
 		}
-		return Of(cty.UnknownVal(cty.Bool)).With(FlowOf(left, right))
+		return Of(cty.UnknownVal(cty.Bool)).With(ProvenanceOf(left, right))
 	}
 	return ev.operate(e.Op, e.SrcRange, left, right)
 }
@@ -135,8 +135,8 @@ func isCondition(v Value) bool {
 }
 
 func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...Value) Value {
-	flow := FlowOf(operands...)
-	unknown := Of(cty.UnknownVal(op.Type)).With(flow)
+	provenance := ProvenanceOf(operands...)
+	unknown := Of(cty.UnknownVal(op.Type)).With(provenance)
 	if _, ok := ev.afford(at, operands...); !ok {
 		return unknown
 	}
@@ -144,18 +144,18 @@ func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...
 	for i, param := range op.Impl.Params() {
 		var err error
 		if args[i], err = convert.Convert(operands[i].Raw, param.Type); err != nil {
-			return unknown.With(ev.Fail(at, flow, "invalid operand: "+err.Error()).Flow())
+			return unknown.With(ev.Fail(at, provenance, "invalid operand: "+err.Error()).Provenance())
 		}
 		if IsHugeNumber(args[i]) {
-			return ev.Exceed(at, flow, hugeNumber)
+			return ev.Exceed(at, provenance, hugeNumber)
 		}
 	}
 	raw, err := op.Impl.Call(args)
 	switch {
 	case err != nil:
-		return unknown.With(ev.Fail(at, flow, Sentence("operation failed", err.Error())).Flow())
+		return unknown.With(ev.Fail(at, provenance, Sentence("operation failed", err.Error())).Provenance())
 	case IsHugeNumber(raw):
-		return ev.Exceed(at, flow, hugeNumber)
+		return ev.Exceed(at, provenance, hugeNumber)
 	}
-	return Of(raw).With(flow)
+	return Of(raw).With(provenance)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
+	"tglint/internal/partial"
 	"tglint/internal/redact"
 )
 
@@ -28,7 +29,7 @@ func (v Value) Brief(most int) string {
 	if !v.Raw.IsKnown() && !v.IsOpen() {
 		return KnownAfterApply
 	}
-	if v.OwnFlow().Has(Secret) {
+	if v.OwnProvenance().Has(Secret) {
 		return diag.Masked
 	}
 	var out bytes.Buffer
@@ -41,7 +42,7 @@ func (v Value) Brief(most int) string {
 
 // Shown returns text derived from the value, or the mask if the value is secret.
 func (v Value) Shown(text string) string {
-	if v.Flow().Has(Secret) {
+	if v.Provenance().Has(Secret) {
 		return diag.Masked
 	}
 	return text
@@ -61,7 +62,7 @@ func (v Value) writeJSON(out *bytes.Buffer, comma, colon string) {
 	switch {
 	case !v.Raw.IsKnown() && !isMapping:
 		writeText(out, KnownAfterApply)
-	case v.OwnFlow().Has(Secret):
+	case v.OwnProvenance().Has(Secret):
 		writeText(out, diag.Masked)
 	case v.Raw.IsNull():
 		out.WriteString("null")
@@ -89,9 +90,9 @@ func (v Value) writeJSON(out *bytes.Buffer, comma, colon string) {
 		}
 		out.WriteByte(']')
 	case v.Raw.Type() == cty.Bool || v.Raw.Type() == cty.Number && !v.Raw.AsBigFloat().IsInf():
-		out.WriteString(v.Sketch())
+		out.WriteString(v.PartialString())
 	default:
-		writeText(out, strings.ReplaceAll(redact.URLs(v.Sketch()), Hole, KnownAfterApply))
+		writeText(out, strings.ReplaceAll(redact.URLs(v.PartialString()), partial.Unknown, KnownAfterApply))
 	}
 }
 

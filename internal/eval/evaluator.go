@@ -12,6 +12,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/limit"
+	"tglint/internal/partial"
 )
 
 // Scope supplies the variables of a file, and the functions that depend on its place.
@@ -94,11 +95,11 @@ func (ev *Evaluator) Spend(steps int, at diag.Span) bool {
 func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
 	if ev.steps++; ev.steps >= limit.Steps {
 		if ev.steps--; !ev.Spend(1, expr.Range()) {
-			return Unknown(Flow{})
+			return Unknown(Provenance{})
 		}
 	}
 	if ev.depth >= limit.EvaluationDepth {
-		return ev.Exceed(expr.Range(), Flow{}, fmt.Sprintf("references are chained deeper than the limit of %d", limit.EvaluationDepth))
+		return ev.Exceed(expr.Range(), Provenance{}, fmt.Sprintf("references are chained deeper than the limit of %d", limit.EvaluationDepth))
 	}
 	ev.depth++
 	v := ev.dispatch(expr)
@@ -145,7 +146,7 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression) Value {
 	case *hclsyntax.FunctionCallExpr:
 		return ev.call(e)
 	}
-	return Unknown(Flow{})
+	return Unknown(Provenance{})
 }
 
 func (ev *Evaluator) each(exprs []hclsyntax.Expression) []Value {
@@ -159,17 +160,17 @@ func (ev *Evaluator) each(exprs []hclsyntax.Expression) []Value {
 func (ev *Evaluator) literal(e *hclsyntax.LiteralValueExpr) Value {
 	switch {
 	case e.Val.Type() == cty.String && !e.Val.IsNull():
-		if v := e.Val.AsString(); len(v) >= len(Hole) {
+		if v := e.Val.AsString(); len(v) >= len(partial.Unknown) {
 			return String(v)
 		}
 	case IsHugeNumber(e.Val):
-		return ev.Exceed(e.SrcRange, Flow{}, hugeNumber)
+		return ev.Exceed(e.SrcRange, Provenance{}, hugeNumber)
 	}
 	return Of(e.Val)
 }
 
-// branch evaluates an expression that a condition, with the given flow, lets in or keeps out.
-func (ev *Evaluator) branch(reach Reach, condition Flow, expr hclsyntax.Expression) Value {
+// branch evaluates an expression that a condition, with the given provenance, lets in or keeps out.
+func (ev *Evaluator) branch(reach Reach, condition Provenance, expr hclsyntax.Expression) Value {
 	outer, start := ev.Reach, len(ev.problems)
 	ev.Reach = max(outer, reach)
 	v := ev.eval(expr)
@@ -179,22 +180,22 @@ func (ev *Evaluator) branch(reach Reach, condition Flow, expr hclsyntax.Expressi
 	}
 	for i := start; i < len(ev.problems); i++ {
 		p := &ev.problems[i]
-		p.Maybe, p.Flow = p.Maybe || reach == Maybe, p.Flow.Join(Flow{Flags: condition.Control().Flags})
+		p.Maybe, p.Provenance = p.Maybe || reach == Maybe, p.Provenance.Join(Provenance{Flags: condition.Control().Flags})
 	}
 	return v
 }
 
 func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
 	attributes := make(map[string]Value, len(e.Items))
-	var keys, rest Flow
+	var keys, rest Provenance
 	open := false
 	for _, item := range e.Items {
 		key, value := ev.eval(item.KeyExpr), ev.eval(item.ValueExpr)
 		key = ev.checkKey(key, item.KeyExpr)
 		if name, ok := key.AsString(); ok {
-			attributes[name], keys = value, keys.Join(key.Flow())
+			attributes[name], keys = value, keys.Join(key.Provenance())
 		} else {
-			open, rest = true, rest.Join(FlowOf(key, value))
+			open, rest = true, rest.Join(ProvenanceOf(key, value))
 		}
 	}
 	if open {
@@ -205,7 +206,7 @@ func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
 
 func (ev *Evaluator) checkKey(key Value, expr hclsyntax.Expression) Value {
 	if key.Raw.IsKnown() && key.Shape() != Primitive {
-		return ev.Fail(expr.Range(), key.Flow(), "a key must be a string, not "+key.Describe())
+		return ev.Fail(expr.Range(), key.Provenance(), "a key must be a string, not "+key.Describe())
 	}
 	return key
 }
@@ -213,7 +214,7 @@ func (ev *Evaluator) checkKey(key Value, expr hclsyntax.Expression) Value {
 func (ev *Evaluator) objectKey(e *hclsyntax.ObjectConsKeyExpr) Value {
 	if !e.ForceNonLiteral {
 		if reference, ok := e.Wrapped.(*hclsyntax.ScopeTraversalExpr); ok && len(reference.Traversal) > 1 {
-			return ev.Fail(e.Range(), Flow{}, "ambiguous attribute key: put a reference in parentheses, a literal name in quotes, or nest a map")
+			return ev.Fail(e.Range(), Provenance{}, "ambiguous attribute key: put a reference in parentheses, a literal name in quotes, or nest a map")
 		}
 		if name := hcl.ExprAsKeyword(e.Wrapped); name != "" {
 			return String(name)

@@ -109,7 +109,7 @@ var library = map[string]function.Function{
 	"zipmap":           stdlib.ZipmapFunc,
 }
 
-// structural holds the functions that must keep the flow of each part apart,
+// structural holds the functions that must keep the provenance of each part apart,
 // or that must not walk a large argument on every call.
 var structural = map[string]func(*Evaluator, Call) Value{
 	"concat":       concat,

@@ -12,35 +12,35 @@ import (
 
 func sensitive(ev *Evaluator, call Call) Value {
 	if len(call.Args) != 1 {
-		return ev.Fail(call.Span, Flow{}, call.Name+" takes one argument")
+		return ev.Fail(call.Span, Provenance{}, call.Name+" takes one argument")
 	}
 	return call.Args[0].Flagged(Secret)
 }
 
 // nonsensitive keeps the mask: what it uncovers still has no place in a log.
 func nonsensitive(ev *Evaluator, call Call) Value {
-	if len(call.Args) == 1 && call.Args[0].Raw.IsKnown() && !call.Flow().Has(Secret) {
-		return ev.Fail(call.Span, call.Flow(), "nonsensitive needs a sensitive value")
+	if len(call.Args) == 1 && call.Args[0].Raw.IsKnown() && !call.Provenance().Has(Secret) {
+		return ev.Fail(call.Span, call.Provenance(), "nonsensitive needs a sensitive value")
 	}
 	return sensitive(ev, call)
 }
 
 func length(ev *Evaluator, call Call) Value {
 	if len(call.Args) != 1 {
-		return ev.Fail(call.Span, Flow{}, "length takes one argument")
+		return ev.Fail(call.Span, Provenance{}, "length takes one argument")
 	}
 	v := call.Args[0]
 	switch {
 	case !v.Raw.IsKnown():
-		return Of(cty.UnknownVal(cty.Number)).With(v.Flow())
+		return Of(cty.UnknownVal(cty.Number)).With(v.Provenance())
 	case v.Shape() == Mapping:
-		return Of(cty.NumberIntVal(int64(v.Raw.LengthInt()))).With(v.OwnFlow())
+		return Of(cty.NumberIntVal(int64(v.Raw.LengthInt()))).With(v.OwnProvenance())
 	case v.Shape() == Sequence:
-		return Of(v.Raw.Length()).With(v.OwnFlow())
+		return Of(v.Raw.Length()).With(v.OwnProvenance())
 	case v.Shape() == Primitive && v.Raw.Type() == cty.String:
 		return ev.callLibrary(stdlib.StrlenFunc, call)
 	}
-	return ev.Fail(call.Span, v.Flow(), "length needs a string or a collection, not "+v.Describe())
+	return ev.Fail(call.Span, v.Provenance(), "length needs a string or a collection, not "+v.Describe())
 }
 
 // comparisonsPerStep weighs comparing two strings against one plain expression.
@@ -52,7 +52,7 @@ func contains(ev *Evaluator, call Call) Value {
 		if isText(wanted) && ev.Spend(list.LengthInt()/comparisonsPerStep, call.Span) {
 			if elements := list.AsValueSlice(); !slices.ContainsFunc(elements, func(v cty.Value) bool { return !isText(v) }) {
 				found := slices.ContainsFunc(elements, func(v cty.Value) bool { return v.AsString() == wanted.AsString() })
-				return Bool(found).With(call.Flow())
+				return Bool(found).With(call.Provenance())
 			}
 		}
 	}
@@ -63,21 +63,21 @@ func isText(v cty.Value) bool { return v.Type() == cty.String && v.IsKnown() && 
 
 func concat(ev *Evaluator, call Call) Value {
 	var joined []Value
-	var own Flow
+	var own Provenance
 	allLists := true
 	for _, arg := range call.Args {
 		elements, known := arg.Elements()
 		if !known && !arg.Raw.IsKnown() {
-			return unknownOf(Sequence, call.Flow())
+			return unknownOf(Sequence, call.Provenance())
 		}
 		if !known || arg.Raw.Type().IsSetType() {
 			return ev.callLibrary(stdlib.ConcatFunc, call)
 		}
 		if len(joined)+len(elements) > limit.ValueNodes {
 			ev.charge(len(elements), call.Span)
-			return ev.Exceed(call.Span, call.Flow(), hugeValue)
+			return ev.Exceed(call.Span, call.Provenance(), hugeValue)
 		}
-		joined, own = append(joined, elements...), own.Join(arg.OwnFlow().Control())
+		joined, own = append(joined, elements...), own.Join(arg.OwnProvenance().Control())
 		allLists = allLists && arg.Raw.Type().IsListType()
 	}
 	if allLists {
@@ -121,7 +121,7 @@ func (ev *Evaluator) checkMaps(call Call) (Value, bool) {
 			continue
 		}
 		if arg.Raw.IsKnown() && arg.Shape() != Mapping && arg.Shape() != NullShape {
-			return ev.Fail(call.Span, arg.Flow(), call.Name+" needs maps, not "+arg.Describe()), false
+			return ev.Fail(call.Span, arg.Provenance(), call.Name+" needs maps, not "+arg.Describe()), false
 		}
 	}
 	return Value{}, true
@@ -132,19 +132,19 @@ func (ev *Evaluator) checkMaps(call Call) (Value, bool) {
 // An unknown map may replace any key below it, and leaves those above it known.
 func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 	merged := map[string]Value{}
-	var rest, own Flow
+	var rest, own Provenance
 	open := false
 	for _, layer := range layers {
 		if !layer.Raw.IsKnown() {
-			unseen := layer.Flow()
+			unseen := layer.Provenance()
 			if layer.IsOpen() {
 				unseen = layer.x.own.Join(layer.x.rest)
 			}
 			for name, below := range merged {
-				merged[name] = Unknown(below.Flow().Join(Flow{Flags: unseen.Flags &^ Failed}))
+				merged[name] = Unknown(below.Provenance().Join(Provenance{Flags: unseen.Flags &^ Failed}))
 			}
 			open, rest = true, rest.Join(unseen)
-		} else if whole := layer.OwnFlow(); layer.Raw.IsNull() || layer.Raw.LengthInt() == 0 {
+		} else if whole := layer.OwnProvenance(); layer.Raw.IsNull() || layer.Raw.LengthInt() == 0 {
 			own = own.Join(whole.Control()) // An empty layer shows its cause in no key.
 		} else {
 			own.Flags |= whole.Flags & (Varies | Assumed)
@@ -156,7 +156,7 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 		}
 	}
 	if !ev.SpendOnData(len(merged), at) {
-		return Unknown(FlowOf(layers...))
+		return Unknown(ProvenanceOf(layers...))
 	}
 	if open {
 		return OpenObject(merged, rest).With(own)
@@ -168,7 +168,7 @@ func (ev *Evaluator) layDeep(at diag.Span, merged map[string]Value, layer Value,
 	for name, above := range layer.Attributes() {
 		below, clashes := merged[name]
 		if !clashes && open {
-			below, clashes = Unknown(Flow{}), true
+			below, clashes = Unknown(Provenance{}), true
 		}
 		if merged[name] = above; !clashes || above.Shape() == Primitive || ev.Exhausted() {
 			continue
@@ -181,7 +181,7 @@ func (ev *Evaluator) layDeep(at diag.Span, merged map[string]Value, layer Value,
 		case lowerKnown && upperKnown:
 			merged[name] = Tuple(slices.Concat(lower, upper))
 		case below.Shape() != Primitive && below.Shape() != NullShape && (!below.Raw.IsKnown() || !above.Raw.IsKnown()):
-			merged[name] = unknownOf(above.Shape(), FlowOf(below, above))
+			merged[name] = unknownOf(above.Shape(), ProvenanceOf(below, above))
 		}
 	}
 }

@@ -16,7 +16,7 @@ type attempt struct {
 	// undecided is set if the expression may yet fail once its unknown parts are known.
 	undecided bool
 	// cause is what a failure hangs on.
-	cause Flow
+	cause Provenance
 }
 
 func (ev *Evaluator) attempt(guard *diag.Span, reach Reach, expr hclsyntax.Expression) attempt {
@@ -27,7 +27,7 @@ func (ev *Evaluator) attempt(guard *diag.Span, reach Reach, expr hclsyntax.Expre
 	ev.Guard, ev.Reach = outer, outerReach
 	a.fails, a.undecided, a.cause = ev.outcome(start)
 	if a.undecided && !a.fails {
-		a.value = Unknown(Flow{a.value.Flow().Flags &^ Failed, a.value.Flow().Marks})
+		a.value = Unknown(Provenance{a.value.Provenance().Flags &^ Failed, a.value.Provenance().Taints})
 	}
 	a.undecided = a.undecided || !a.value.Raw.IsKnown() && !a.value.IsOpen()
 	a.cause.Flags &^= Failed
@@ -38,10 +38,10 @@ func (ev *Evaluator) attempt(guard *diag.Span, reach Reach, expr hclsyntax.Expre
 // try evaluates each argument once; hcl's own takes time exponential in its nesting.
 func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr) Value {
 	if len(e.Args) == 0 {
-		return ev.Fail(e.Range(), Flow{}, "try needs at least one argument")
+		return ev.Fail(e.Range(), Provenance{}, "try needs at least one argument")
 	}
 	guard := Step{Kind: ThroughGuard, Span: e.NameRange, Name: "try"}
-	var caught Flow
+	var caught Provenance
 	last := len(e.Args) - 1
 	for i, arg := range e.Args[:last] {
 		a := ev.attempt(&e.NameRange, Live, arg)
@@ -52,7 +52,7 @@ func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr) Value {
 			return ev.undecidedTry(e, a.value.With(a.cause), i+1).With(caught).Through(guard)
 		default:
 			for _, rest := range e.Args[i+1:] {
-				ev.branch(Skipped, Flow{}, rest)
+				ev.branch(Skipped, Provenance{}, rest)
 			}
 			return a.value.With(caught).Through(guard)
 		}
@@ -60,7 +60,7 @@ func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr) Value {
 	start := len(ev.problems)
 	v := ev.branch(Live, caught, e.Args[last])
 	if fails, _, _ := ev.outcome(start); fails {
-		v = Unknown(v.Flow())
+		v = Unknown(v.Provenance())
 	}
 	return v.With(caught).Through(guard)
 }
@@ -68,18 +68,18 @@ func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr) Value {
 // undecidedTry is a first choice that may fail in favour of the arguments from next on.
 func (ev *Evaluator) undecidedTry(e *hclsyntax.FunctionCallExpr, first Value, next int) Value {
 	last := len(e.Args) - 1
-	others := Flow{}
+	others := Provenance{}
 	for _, arg := range e.Args[next:last] {
-		others = others.Join(ev.attempt(&e.NameRange, Maybe, arg).value.Flow())
+		others = others.Join(ev.attempt(&e.NameRange, Maybe, arg).value.Provenance())
 	}
-	others = others.Join(ev.branch(Maybe, Flow{}, e.Args[last]).Flow())
+	others = others.Join(ev.branch(Maybe, Provenance{}, e.Args[last]).Provenance())
 	// What may stand in is followed, but says nothing of the value that is expected.
 	others.Flags &= Secret | Varies | Assumed
-	return Unknown(first.Flow().Join(others))
+	return Unknown(first.Provenance().Join(others))
 }
 
 // fallback marks what stands in for another unit's data.
-func fallback(cause Flow) Flow {
+func fallback(cause Provenance) Provenance {
 	if cause.Has(Real | Mock) {
 		cause.Flags |= Fallback
 	}
@@ -88,10 +88,10 @@ func fallback(cause Flow) Flow {
 
 func (ev *Evaluator) can(e *hclsyntax.FunctionCallExpr) Value {
 	if len(e.Args) != 1 {
-		return ev.Fail(e.Range(), Flow{}, "can takes one argument")
+		return ev.Fail(e.Range(), Provenance{}, "can takes one argument")
 	}
 	a := ev.attempt(&e.NameRange, Live, e.Args[0])
-	result := Of(cty.True).With(a.value.Flow().Control())
+	result := Of(cty.True).With(a.value.Provenance().Control())
 	switch {
 	case a.fails:
 		result = Of(cty.False).With(fallback(a.cause))
@@ -103,11 +103,11 @@ func (ev *Evaluator) can(e *hclsyntax.FunctionCallExpr) Value {
 
 func lookup(ev *Evaluator, call Call) Value {
 	if len(call.Args) != 2 && len(call.Args) != 3 {
-		return ev.Fail(call.Span, Flow{}, "lookup takes two or three arguments")
+		return ev.Fail(call.Span, Provenance{}, "lookup takes two or three arguments")
 	}
 	from, key := call.Args[0], call.Args[1]
 	if from.Raw.IsKnown() && from.Shape() != Mapping {
-		return ev.Fail(call.Span, from.Flow(), "lookup needs a map, not "+from.Describe())
+		return ev.Fail(call.Span, from.Provenance(), "lookup needs a map, not "+from.Describe())
 	}
 	if len(call.Args) == 2 || key.Raw.IsKnown() && key.Shape() != Primitive {
 		return ev.index(from, key, call.Span)
@@ -117,19 +117,19 @@ func lookup(ev *Evaluator, call Call) Value {
 	if t := from.Raw.Type(); t.IsMapType() && t.ElementType() != cty.DynamicPseudoType {
 		var ok bool
 		if otherwise, ok = otherwise.Convert(t.ElementType()); !ok {
-			return ev.Fail(call.Span, FlowOf(call.Args...), fmt.Sprintf("the default of this lookup must be a %s", t.ElementType().FriendlyName()))
+			return ev.Fail(call.Span, ProvenanceOf(call.Args...), fmt.Sprintf("the default of this lookup must be a %s", t.ElementType().FriendlyName()))
 		}
 	}
 	name, named := key.AsString()
 	if part, found := from.Attribute(name); found && named {
-		return part.With(key.Flow().Control())
+		return part.With(key.Provenance().Control())
 	}
 	if named && from.Raw.IsKnown() {
-		return otherwise.With(fallback(from.OwnFlow().Join(key.Flow()).Control())).Through(guard)
+		return otherwise.With(fallback(from.OwnProvenance().Join(key.Provenance()).Control())).Through(guard)
 	}
 	outer := ev.Guard
 	ev.Guard = &call.NameSpan
 	found := ev.index(from, key, call.Span)
 	ev.Guard = outer
-	return Unknown(found.Flow().Join(otherwise.Flow())).Through(guard)
+	return Unknown(found.Provenance().Join(otherwise.Provenance())).Through(guard)
 }

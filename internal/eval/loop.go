@@ -22,24 +22,24 @@ type loopResult struct {
 func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
 	collection := ev.eval(e.CollExpr)
 	if collection.Raw.IsKnown() && !collection.Shape().IsCollection() {
-		return ev.Fail(e.CollExpr.Range(), collection.Flow(), "a for expression cannot go over "+collection.Describe())
+		return ev.Fail(e.CollExpr.Range(), collection.Provenance(), "a for expression cannot go over "+collection.Describe())
 	}
 	r := loopResult{groups: map[string][]Value{}}
-	r.control.add(collection.OwnFlow().Control())
+	r.control.add(collection.OwnProvenance().Control())
 	keys, values, known := entriesOf(collection)
 	if !ev.Spend(len(values)*stepsPerTurn, e.SrcRange) {
-		return Unknown(Flow{})
+		return Unknown(Provenance{})
 	}
 	for i := range values {
 		ev.turn(e, keys[i], values[i], Live, &r)
 	}
 	if !known {
 		r.undecided = true
-		r.rest.add(collection.Flow())
-		ev.turn(e, Unknown(collection.Flow()), Unknown(collection.Flow()), Maybe, &r)
+		r.rest.add(collection.Provenance())
+		ev.turn(e, Unknown(collection.Provenance()), Unknown(collection.Provenance()), Maybe, &r)
 	} else if len(values) == 0 {
 		start := len(ev.problems)
-		ev.turn(e, Unknown(Flow{}), Unknown(Flow{}), Skipped, &loopResult{})
+		ev.turn(e, Unknown(Provenance{}), Unknown(Provenance{}), Skipped, &loopResult{})
 		r.undecided, _, _ = ev.outcome(start)
 	}
 	return r.value(e)
@@ -60,7 +60,7 @@ func entriesOf(collection Value) (keys, values []Value, known bool) {
 	}
 	for _, name := range collection.Keys() {
 		value, _ := collection.Attribute(name)
-		key := String(name).With(collection.OwnFlow())
+		key := String(name).With(collection.OwnProvenance())
 		if collection.HasSecretKey(name) {
 			key = key.Flagged(Secret)
 		}
@@ -77,14 +77,14 @@ func (ev *Evaluator) turn(e *hclsyntax.ForExpr, key, value Value, reach Reach, r
 	}
 	ev.bindings = &binding{name: e.ValVar, value: value, outer: ev.bindings}
 
-	var filter Flow
+	var filter Provenance
 	if e.CondExpr != nil {
 		var keep, known bool
 		filterReach := reach
 		if reach == Skipped {
 			filterReach = Live // hcl tries the filter even on an empty collection.
 		}
-		keep, known, filter = ev.truth(ev.branch(filterReach, Flow{}, e.CondExpr), e.CondExpr)
+		keep, known, filter = ev.truth(ev.branch(filterReach, Provenance{}, e.CondExpr), e.CondExpr)
 		r.control.add(filter)
 		if !known {
 			reach = max(reach, Maybe)
@@ -99,18 +99,18 @@ func (ev *Evaluator) turn(e *hclsyntax.ForExpr, key, value Value, reach Reach, r
 		if reach == Live {
 			key = ev.checkKey(key, e.KeyExpr)
 		}
-		r.control.add(key.Flow())
+		r.control.add(key.Provenance())
 		name, named = key.AsString()
 	}
 	switch {
 	case reach != Live || !named:
 		r.undecided = true
-		r.rest.add(element.Flow())
+		r.rest.add(element.Provenance())
 	case e.KeyExpr == nil:
 		r.elements = append(r.elements, element)
 	case len(r.groups[name]) > 0 && !e.Group:
 		r.undecided = true
-		r.rest.add(ev.Fail(e.KeyExpr.Range(), r.control.flow, fmt.Sprintf("two items produce the key %q", name)).Flow())
+		r.rest.add(ev.Fail(e.KeyExpr.Range(), r.control.provenance, fmt.Sprintf("two items produce the key %q", name)).Provenance())
 	default:
 		r.groups[name] = append(r.groups[name], element)
 	}
@@ -128,7 +128,7 @@ func (r *loopResult) value(e *hclsyntax.ForExpr) Value {
 		result = Object(attributes)
 	}
 	if r.undecided {
-		result = unknownOf(result.Shape(), result.Flow().Join(r.rest.flow))
+		result = unknownOf(result.Shape(), result.Provenance().Join(r.rest.provenance))
 	}
-	return result.With(r.control.flow)
+	return result.With(r.control.provenance)
 }

@@ -30,8 +30,8 @@ type Problem struct {
 	Reason  diag.Reason
 	Span    diag.Span
 	Message string
-	// Flow is what the failing operands, and the conditions around them, hang on.
-	Flow Flow
+	// Provenance is what the failing operands, and the conditions around them, hang on.
+	Provenance Provenance
 	// Maybe is set in a branch that an unknown condition may never take.
 	Maybe bool
 }
@@ -55,27 +55,27 @@ func (ev *Evaluator) Collect(work func()) []Problem {
 }
 
 // Fail notes that an expression is wrong, and returns its stand-in.
-func (ev *Evaluator) Fail(at diag.Span, flow Flow, message string) Value {
-	ev.Note(Problem{Kind: Invalid, Span: at, Message: message, Flow: flow})
-	return Unknown(flow).Flagged(Failed)
+func (ev *Evaluator) Fail(at diag.Span, provenance Provenance, message string) Value {
+	ev.Note(Problem{Kind: Invalid, Span: at, Message: message, Provenance: provenance})
+	return Unknown(provenance).Flagged(Failed)
 }
 
 // Lack notes that an expression needs something that is not here.
-func (ev *Evaluator) Lack(at diag.Span, flow Flow, reason diag.Reason, message string) Value {
-	flow = flow.Join(Flow{Flags: Assumed})
-	ev.Note(Problem{Kind: Absent, Reason: reason, Span: at, Message: message, Flow: flow})
-	return Unknown(flow.Join(From(&Origin{at, message, true})))
+func (ev *Evaluator) Lack(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
+	provenance = provenance.Join(Provenance{Flags: Assumed})
+	ev.Note(Problem{Kind: Absent, Reason: reason, Span: at, Message: message, Provenance: provenance})
+	return Unknown(provenance.Join(From(&Origin{at, message, true})))
 }
 
 // Defer notes that an expression cannot be worked out offline.
-func (ev *Evaluator) Defer(at diag.Span, flow Flow, reason diag.Reason, message string) Value {
+func (ev *Evaluator) Defer(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
 	ev.Note(Problem{Kind: Undecided, Reason: reason, Span: at, Message: message})
-	return Unknown(flow.Join(From(&Origin{at, message, true})))
+	return Unknown(provenance.Join(From(&Origin{at, message, true})))
 }
 
 // Exceed notes that a value is past a limit, which the message names. That leaves it undecided.
-func (ev *Evaluator) Exceed(at diag.Span, flow Flow, message string) Value {
-	return ev.Defer(at, flow, diag.LargeValue, message)
+func (ev *Evaluator) Exceed(at diag.Span, provenance Provenance, message string) Value {
+	return ev.Defer(at, provenance, diag.LargeValue, message)
 }
 
 // Refuse notes that the config as a whole is past a limit.
@@ -83,8 +83,8 @@ func (ev *Evaluator) Refuse(at diag.Span, message string) {
 	ev.Note(Problem{Kind: Refused, Span: at, Message: message})
 }
 
-func (ev *Evaluator) failWith(diags hcl.Diagnostics, at diag.Span, flow Flow) Value {
-	return ev.Fail(at, flow, Sentence(diags[0].Summary, diags[0].Detail))
+func (ev *Evaluator) failWith(diags hcl.Diagnostics, at diag.Span, provenance Provenance) Value {
+	return ev.Fail(at, provenance, Sentence(diags[0].Summary, diags[0].Detail))
 }
 
 // Sentence joins the two halves of an hcl diagnostic into one line.
@@ -101,13 +101,13 @@ func Sentence(summary, detail string) string {
 }
 
 // outcome says what the problems noted since start mean for the expression around them.
-func (ev *Evaluator) outcome(start int) (fails, mayFail bool, flow Flow) {
+func (ev *Evaluator) outcome(start int) (fails, mayFail bool, provenance Provenance) {
 	for _, p := range ev.problems[start:] {
 		if p.Kind <= Absent {
-			fails, mayFail, flow = fails || !p.Maybe, true, flow.Join(p.Flow.Control())
+			fails, mayFail, provenance = fails || !p.Maybe, true, provenance.Join(p.Provenance.Control())
 		}
 	}
-	return fails, mayFail, flow
+	return fails, mayFail, provenance
 }
 
 // forgive drops the problems since start, but never a refusal.

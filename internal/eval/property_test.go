@@ -24,7 +24,7 @@ func (v variables) Variable(ev *Evaluator, reference hcl.Traversal) (Value, int)
 	if value, ok := v[reference.RootName()]; ok {
 		return value, 1
 	}
-	return ev.Fail(reference.SourceRange(), Flow{}, "no such variable"), len(reference)
+	return ev.Fail(reference.SourceRange(), Provenance{}, "no such variable"), len(reference)
 }
 
 func (variables) Call(*Evaluator, Call) (Value, bool) { return Value{}, false }
@@ -56,7 +56,7 @@ var plain = &hcl.EvalContext{Variables: plainValues, Functions: map[string]funct
 	"toset": library["toset"], "tolist": library["tolist"],
 }}
 
-// marked gives each variable an origin of its own, so that the code which carries flows is what is tested.
+// marked gives each variable an origin of its own, so that the code which carries provenances is what is tested.
 func marked() variables {
 	scope := variables{}
 	for name, raw := range plainValues {
@@ -126,7 +126,7 @@ func TestUnknownsNeverMakeAFailure(t *testing.T) {
 		text := randomExpression(random, 3)
 		expr, _ := parseExpression(text)
 		scope, hidden := marked(), string("snblmo"[random.IntN(6)])
-		scope[hidden] = Unknown(Flow{})
+		scope[hidden] = Unknown(Provenance{})
 		_, problems := evaluate(scope, expr)
 		if _, valid := plainValue(expr); valid && len(problems) > 0 && problems[0].Fails() {
 			mistakes++
@@ -148,7 +148,7 @@ func FuzzEvaluate(f *testing.F) {
 			return
 		}
 		scope := marked()
-		scope["u"] = Unknown(Flow{Flags: Secret})
+		scope["u"] = Unknown(Provenance{Flags: Secret})
 		v, problems := evaluate(scope, expr)
 		if shown := v.JSON(); !json.Valid(shown) {
 			t.Fatalf("%s is shown as %s", text, shown)

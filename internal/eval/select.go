@@ -88,13 +88,13 @@ func (ev *Evaluator) attribute(v Value, name string, at diag.Span) Value {
 	case v.IsOpen():
 		return Unknown(v.x.own.Join(v.x.rest))
 	case v.Raw.IsKnown() && v.Shape() == Mapping:
-		return ev.Fail(at, v.OwnFlow(), fmt.Sprintf("this value has no attribute %q%s", name, ev.suggest(name, v)))
+		return ev.Fail(at, v.OwnProvenance(), fmt.Sprintf("this value has no attribute %q%s", name, ev.suggest(name, v)))
 	}
 	raw, diags := hcl.GetAttr(v.Raw, name, &at)
 	if diags.HasErrors() {
-		return ev.failWith(diags, at, v.Flow())
+		return ev.failWith(diags, at, v.Provenance())
 	}
-	return Of(raw).With(v.Flow())
+	return Of(raw).With(v.Provenance())
 }
 
 // A guarded failure is never shown, and guards are common in loops over large maps.
@@ -106,46 +106,46 @@ func (ev *Evaluator) suggest(name string, v Value) string {
 }
 
 func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
-	chosen := key.Flow().Control()
+	chosen := key.Provenance().Control()
 	if IsHugeNumber(key.Raw) || v.Shape() == Sequence && spellsHugeNumber(key.Raw) {
-		return ev.Exceed(at, v.Flow().Join(chosen), hugeNumber)
+		return ev.Exceed(at, v.Provenance().Join(chosen), hugeNumber)
 	}
 	if probe := v.Probe(); probe != nil {
-		return probe.Select(ev, v.With(key.Flow()), []cty.Value{key.Raw}, at)
+		return probe.Select(ev, v.With(key.Provenance()), []cty.Value{key.Raw}, at)
 	}
 	if name, ok := key.AsString(); ok && v.Shape() == Mapping {
 		if part, found := v.Attribute(name); found {
 			return part.With(chosen)
 		}
-		return ev.attribute(v.With(key.Flow()), name, at)
+		return ev.attribute(v.With(key.Provenance()), name, at)
 	}
 	raw, diags := hcl.Index(v.Raw, key.Raw, &at)
 	if diags.HasErrors() {
-		return ev.failWith(diags, at, FlowOf(v, key))
+		return ev.failWith(diags, at, ProvenanceOf(v, key))
 	}
 	if v.x != nil && v.Raw.IsKnown() && key.Raw.IsKnown() {
 		if position, ok := key.Convert(cty.Number); ok {
-			return v.part(position.Sketch(), raw).With(chosen)
+			return v.part(position.PartialString(), raw).With(chosen)
 		}
 	}
-	return Of(raw).With(v.Flow().Join(chosen))
+	return Of(raw).With(v.Provenance().Join(chosen))
 }
 
 func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
 	start := len(ev.problems)
 	source := ev.eval(e.Source)
 	if fails, _, _ := ev.outcome(start); fails {
-		return unknownOf(Sequence, source.Flow())
+		return unknownOf(Sequence, source.Provenance())
 	}
 	sequence := ShapeOf(source.Raw.Type()) == Sequence
 	elements, known := source.Elements()
 	switch {
 	case source.Raw.IsNull() && sequence:
-		return ev.Fail(e.SrcRange, source.Flow(), "a splat cannot be applied to a null list")
+		return ev.Fail(e.SrcRange, source.Provenance(), "a splat cannot be applied to a null list")
 	case source.Raw.IsNull():
-		return Tuple(nil).With(source.Flow())
+		return Tuple(nil).With(source.Provenance())
 	case !source.Raw.IsKnown() || sequence && !known:
-		return unknownOf(Sequence, source.Flow())
+		return unknownOf(Sequence, source.Provenance())
 	case !sequence:
 		elements = []Value{source}
 	}
@@ -155,7 +155,7 @@ func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
 		elements[i] = ev.eval(e.Each)
 	}
 	ev.bindings = outer
-	result := Tuple(elements).With(source.OwnFlow())
+	result := Tuple(elements).With(source.OwnProvenance())
 	if source.Raw.Type().IsListType() || source.Raw.Type().IsSetType() {
 		if len(elements) == 0 {
 			ev.bindings = &binding{item: e.Item, value: Of(cty.UnknownVal(source.Raw.Type().ElementType())), outer: outer}
@@ -172,7 +172,7 @@ func (ev *Evaluator) splatItem(e *hclsyntax.AnonSymbolExpr) Value {
 			return b.value
 		}
 	}
-	return Unknown(Flow{})
+	return Unknown(Provenance{})
 }
 
 // LiteralKey returns an object key, or any expression, that is a bare name or a plain string.

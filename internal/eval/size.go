@@ -129,7 +129,7 @@ func (ev *Evaluator) afford(at diag.Span, values ...Value) (size, bool) {
 		s.add(v.Raw, 0)
 	}
 	if s.excess != "" {
-		ev.Exceed(at, Flow{}, s.excess)
+		ev.Exceed(at, Provenance{}, s.excess)
 		ev.charge(s.nodes, at)
 		return s, false
 	}
@@ -142,7 +142,7 @@ func (ev *Evaluator) dataExhausted() bool { return ev.dataSteps > limit.DataStep
 // of their own. Past it they are undecided, and the unit still has the steps for its other checks.
 func (ev *Evaluator) SpendOnData(steps int, at diag.Span) bool {
 	if steps > limit.LargeWork && ev.dataExhausted() {
-		ev.Exceed(at, Flow{}, muchData)
+		ev.Exceed(at, Provenance{}, muchData)
 		return false
 	}
 	ev.charge(steps, at)
@@ -165,15 +165,15 @@ func (ev *Evaluator) Bounded(v Value, at diag.Span) Value {
 		return v
 	}
 	if t := v.Raw.Type(); !v.Raw.IsKnown() || v.Raw.IsNull() || !t.IsObjectType() || len(t.AttributeTypes()) > limit.LargeWork {
-		return Unknown(v.Flow())
+		return Unknown(v.Provenance())
 	}
 	attributes := map[string]Value{}
 	for _, name := range v.Keys() {
 		if attributes[name], _ = v.Attribute(name); !ev.fits(attributes[name], at) {
-			attributes[name] = Unknown(attributes[name].Flow())
+			attributes[name] = Unknown(attributes[name].Provenance())
 		}
 	}
-	return Object(attributes).With(v.OwnFlow())
+	return Object(attributes).With(v.OwnProvenance())
 }
 
 func (ev *Evaluator) fits(v Value, at diag.Span) bool {

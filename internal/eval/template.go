@@ -8,6 +8,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/limit"
+	"tglint/internal/partial"
 )
 
 func (ev *Evaluator) template(e *hclsyntax.TemplateExpr) Value {
@@ -21,25 +22,25 @@ func (ev *Evaluator) templateLoop(e *hclsyntax.TemplateJoinExpr) Value {
 	tuple := ev.eval(e.Tuple)
 	pieces, ok := tuple.Elements()
 	if !ok {
-		return String(Hole).With(tuple.Flow())
+		return String(partial.Unknown).With(tuple.Provenance())
 	}
-	return ev.concatenate(pieces, e.Range(), func(int) diag.Span { return e.Range() }).With(tuple.Flow())
+	return ev.concatenate(pieces, e.Range(), func(int) diag.Span { return e.Range() }).With(tuple.Provenance())
 }
 
 func (ev *Evaluator) concatenate(pieces []Value, at diag.Span, spanOf func(int) diag.Span) Value {
-	flow := FlowOf(pieces...)
+	provenance := ProvenanceOf(pieces...)
 	sketches, length := make([]string, len(pieces)), 0
 	for i, piece := range pieces {
 		if piece.Raw.IsKnown() && piece.Shape() != Primitive {
-			flow = flow.Join(ev.Fail(spanOf(i), piece.Flow(), "a string cannot include "+piece.Describe()).Flow())
+			provenance = provenance.Join(ev.Fail(spanOf(i), piece.Provenance(), "a string cannot include "+piece.Describe()).Provenance())
 		}
-		sketches[i] = piece.Sketch()
+		sketches[i] = piece.PartialString()
 		if length += len(sketches[i]); length > limit.StringBytes {
-			return ev.Exceed(at, flow, hugeString)
+			return ev.Exceed(at, provenance, hugeString)
 		}
 	}
 	if !ev.SpendOnData(length/bytesPerStep, at) {
-		return Of(cty.UnknownVal(cty.String)).With(flow)
+		return Of(cty.UnknownVal(cty.String)).With(provenance)
 	}
-	return String(strings.Join(sketches, "")).With(flow)
+	return String(strings.Join(sketches, "")).With(provenance)
 }

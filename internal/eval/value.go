@@ -3,16 +3,12 @@ package eval
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
+	"tglint/internal/partial"
 )
-
-// Hole stands for an unknown stretch in a partly known string. It is a plain
-// word to both HCL and the shell, so such text can still be parsed.
-const Hole = "tglint0unknown0part"
 
 // Value is a cty value, never marked, and what is known about where it came from.
 type Value struct {
@@ -22,17 +18,17 @@ type Value struct {
 
 type extra struct {
 	// own holds for the value and each part; all adds what the parts bring.
-	own, all Flow
+	own, all Provenance
 	// parts is keyed by attribute name or index. The steps in via have yet to be added to them.
 	parts map[string]*extra
 	via   *trail
-	// some holds the known keys of an unknown object, and rest the flow of the other keys.
+	// some holds the known keys of an unknown object, and rest the provenance of the other keys.
 	some cty.Value
-	rest Flow
-	// sketch is an unknown string with a Hole for each unknown stretch.
-	sketch string
-	shape  Shape
-	probe  Probe
+	rest Provenance
+	// partialText is an unknown string with a partial.Unknown for each unknown stretch.
+	partialText string
+	shape       Shape
+	probe       Probe
 }
 
 // Probe gives meaning to selections from a value that is not known yet, such as a unit's outputs.
@@ -44,10 +40,10 @@ type Probe interface {
 // Of wraps a constant.
 func Of(raw cty.Value) Value { return Value{Raw: raw} }
 
-// String wraps a string, which is unknown if it holds a Hole.
+// String wraps a string, which is unknown if it holds a partial.Unknown.
 func String(text string) Value {
-	if strings.Contains(text, Hole) {
-		return Value{cty.UnknownVal(cty.String), &extra{sketch: text}}
+	if !partial.IsKnown(text) {
+		return Value{cty.UnknownVal(cty.String), &extra{partialText: text}}
 	}
 	return Of(cty.StringVal(text))
 }
@@ -58,24 +54,24 @@ func Bool(b bool) Value { return Of(cty.BoolVal(b)) }
 // Null is the untyped null.
 var Null = Of(cty.NullVal(cty.DynamicPseudoType))
 
-// Unknown is a value of which only the flow is known.
-func Unknown(flow Flow) Value { return Of(cty.DynamicVal).With(flow) }
+// Unknown is a value of which only the provenance is known.
+func Unknown(provenance Provenance) Value { return Of(cty.DynamicVal).With(provenance) }
 
-func unknownOf(shape Shape, flow Flow) Value {
-	return Value{cty.DynamicVal, &extra{own: flow, all: flow, shape: shape}}
+func unknownOf(shape Shape, provenance Provenance) Value {
+	return Value{cty.DynamicVal, &extra{own: provenance, all: provenance, shape: shape}}
 }
 
 // Probed is an unknown value whose selections go to a probe.
-func Probed(probe Probe, flow Flow) Value {
-	return Value{cty.DynamicVal, &extra{own: flow, all: flow, probe: probe}}
+func Probed(probe Probe, provenance Provenance) Value {
+	return Value{cty.DynamicVal, &extra{own: provenance, all: provenance, probe: probe}}
 }
 
 // Encoded is unknown JSON text. Selections from what it decodes to go to a probe.
 func Encoded(probe Probe) Value {
-	return Value{cty.UnknownVal(cty.String), &extra{sketch: Hole, probe: probe}}
+	return Value{cty.UnknownVal(cty.String), &extra{partialText: partial.Unknown, probe: probe}}
 }
 
-// Object builds an object and keeps the flow of each attribute apart.
+// Object builds an object and keeps the provenance of each attribute apart.
 func Object(attributes map[string]Value) Value {
 	raw := make(map[string]cty.Value, len(attributes))
 	var marked []string
@@ -94,20 +90,20 @@ func Object(attributes map[string]Value) Value {
 			object.x.parts[cty.NormalizeString(name)] = attributes[name].x
 			all.add(attributes[name].x.all)
 		}
-		object.x.all = all.flow
+		object.x.all = all.provenance
 	}
 	return object
 }
 
 // OpenObject builds an unknown object that has at least the given attributes.
-func OpenObject(attributes map[string]Value, rest Flow) Value {
+func OpenObject(attributes map[string]Value, rest Provenance) Value {
 	known := Object(attributes)
 	x := known.edit()
 	x.some, x.rest, x.all, x.shape = known.Raw, rest, x.all.Join(rest), Mapping
 	return Value{cty.DynamicVal, x}
 }
 
-// Tuple builds a tuple and keeps the flow of each element apart.
+// Tuple builds a tuple and keeps the provenance of each element apart.
 func Tuple(elements []Value) Value {
 	raw := make([]cty.Value, len(elements))
 	var x *extra
@@ -120,7 +116,7 @@ func Tuple(elements []Value) Value {
 			}
 			x.parts[strconv.Itoa(i)] = v.x
 			all.add(v.x.all)
-			x.all = all.flow
+			x.all = all.provenance
 		}
 	}
 	return Value{cty.TupleVal(raw), x}
@@ -133,38 +129,38 @@ func (v Value) edit() *extra {
 	return new(*v.x)
 }
 
-// Flow returns what the value or any part of it hangs on.
-func (v Value) Flow() Flow {
+// Provenance returns what the value or any part of it hangs on.
+func (v Value) Provenance() Provenance {
 	if v.x == nil {
-		return Flow{}
+		return Provenance{}
 	}
 	return v.x.all
 }
 
-// OwnFlow returns what the value as a whole hangs on.
-func (v Value) OwnFlow() Flow {
+// OwnProvenance returns what the value as a whole hangs on.
+func (v Value) OwnProvenance() Provenance {
 	if v.x == nil {
-		return Flow{}
+		return Provenance{}
 	}
 	return v.x.own
 }
 
-// With makes the whole value hang on a flow too.
-func (v Value) With(flow Flow) Value {
-	if flow.empty() {
+// With makes the whole value hang on a provenance too.
+func (v Value) With(provenance Provenance) Value {
+	if provenance.empty() {
 		return v
 	}
 	x := v.edit()
-	x.own, x.all = x.own.Join(flow), x.all.Join(flow)
+	x.own, x.all = x.own.Join(provenance), x.all.Join(provenance)
 	return Value{v.Raw, x}
 }
 
 // Flagged sets flags on the whole value.
-func (v Value) Flagged(flags Flags) Value { return v.With(Flow{Flags: flags}) }
+func (v Value) Flagged(flags Flags) Value { return v.With(Provenance{Flags: flags}) }
 
 // Through notes a step on the trail of every mark.
 func (v Value) Through(step Step) Value {
-	if len(v.Flow().Marks) == 0 {
+	if len(v.Provenance().Taints) == 0 {
 		return v
 	}
 	return v.through(new(step))
@@ -192,8 +188,8 @@ func (v Value) Detached() Value {
 	if v.x == nil {
 		return v
 	}
-	flow := Flow{Flags: v.x.all.Flags}
-	return Value{v.Raw, &extra{own: flow, all: flow, sketch: v.x.sketch, shape: v.x.shape}}
+	provenance := Provenance{Flags: v.x.all.Flags}
+	return Value{v.Raw, &extra{own: provenance, all: provenance, partialText: v.x.partialText, shape: v.x.shape}}
 }
 
 // Plain returns a set as a tuple and a map as an object, as they are after a trip through JSON.

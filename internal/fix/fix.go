@@ -1,4 +1,4 @@
-// Package fix rewrites the text of one config to carry out a remedy, without changing what an applied
+// Package fix rewrites the text of one config to carry out a suggestion, without changing what an applied
 // tree is given. It works on syntax; package lint supplies the facts, and proves each proposal.
 package fix
 
@@ -14,9 +14,9 @@ import (
 	"tglint/parser"
 )
 
-// Request is a remedy, and the file that it is for.
+// Request is a suggestion, and the file that it is for.
 type Request struct {
-	diag.Remedy
+	diag.SuggestedFix
 	Content []byte
 	// Path leads from the unit to the producer. Label is a free name for a dependency block on it.
 	Path, Label string
@@ -42,12 +42,12 @@ type Proposal struct {
 	RemovedLocals []string
 }
 
-// rewrite is one way to carry out a remedy. Its error completes the sentence "there is no fix, because".
+// rewrite is one way to carry out a suggestion. Its error completes the sentence "there is no fix, because".
 type rewrite func(*editor) (title string, err error)
 
 var errLayout = errors.New("the text cannot be rewritten as it is laid out")
 
-// Propose returns the ways to carry out a remedy, the best first, or the reason why there is none.
+// Propose returns the ways to carry out a suggestion, the best first, or the reason why there is none.
 func Propose(request Request) ([]Proposal, error) {
 	body, fault := parser.Parse(request.Span.Filename, request.Content)
 	if fault != nil {

@@ -13,7 +13,7 @@ import (
 	"tglint/parser"
 )
 
-// spans lists every place that a remedy could name.
+// spans lists every place that a suggestion could name.
 func spans(body *parser.Block) (all []diag.Span) {
 	for _, block := range body.Blocks {
 		all = append(all, block.Header)
@@ -47,8 +47,8 @@ func FuzzPropose(f *testing.F) {
 		}
 		for i, at := range spans(body) {
 			for kind := diag.UseDependency; kind <= diag.NameDirectory; kind++ {
-				remedy := diag.Remedy{Kind: kind, Span: at, Format: "json", Output: []string{"", "id"}[i%2]}
-				proposals, refusal := Propose(Request{Remedy: remedy, Content: content, Path: "../vpc", Label: "vpc", Outputs: outputs, WorksUnapplied: i%3 > 0})
+				suggestion := diag.SuggestedFix{Kind: kind, Span: at, Format: "json", Output: []string{"", "id"}[i%2]}
+				proposals, refusal := Propose(Request{SuggestedFix: suggestion, Content: content, Path: "../vpc", Label: "vpc", Outputs: outputs, WorksUnapplied: i%3 > 0})
 				if (len(proposals) == 0) != (refusal != nil) {
 					t.Fatalf("%d proposals come with the refusal %v", len(proposals), refusal)
 				}

@@ -10,7 +10,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/release"
+	"tglint/internal/terragrunt"
 	"tglint/parser"
 )
 
@@ -19,7 +19,7 @@ const allowedList = "mock_outputs_allowed_terraform_commands"
 // commandsBesideApply writes the list that takes the mocks from apply alone, for an attribute at an indentation.
 func (e *editor) commandsBesideApply(indent string) string {
 	const width = 120
-	lines := wordwrap.WrapString(`"`+strings.Join(release.CommandsBesideApply, `", "`)+`",`, width)
+	lines := wordwrap.WrapString(`"`+strings.Join(terragrunt.CommandsBesideApply, `", "`)+`",`, width)
 	return "[" + strings.ReplaceAll("\n"+lines, "\n", "\n"+indent+e.indentStep()) + "\n" + indent + "]"
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 )
 
 // A command gives text, or the tuples and objects of decoded JSON. A dependency gives the module's own
@@ -72,8 +73,8 @@ func (s selection) narrowed(by key) selection {
 	next := selection{keys: append(slices.Clip(s.keys), by), exists: s.exists, isConverted: s.isConverted}
 	for _, whole := range s.values {
 		part, found := whole.Attribute(by.name)
-		if !found || by.name == "" || part.Flow().Has(eval.Varies|eval.Assumed) {
-			part, next.exists = eval.Unknown(eval.Flow{}), false
+		if !found || by.name == "" || part.Provenance().Has(eval.Varies|eval.Assumed) {
+			part, next.exists = eval.Unknown(eval.Provenance{}), false
 		}
 		// A null output is left out of the state.
 		if len(s.keys) == 0 && !isSurelySet(part) {
@@ -85,7 +86,7 @@ func (s selection) narrowed(by key) selection {
 }
 
 func isSurelySet(v eval.Value) bool {
-	return v.Raw.IsKnown() && !v.Raw.IsNull() || !v.Raw.IsKnown() && v.Sketch() != eval.Hole
+	return v.Raw.IsKnown() && !v.Raw.IsNull() || !v.Raw.IsKnown() && v.PartialString() != partial.Unknown
 }
 
 func (s selection) all(holds func(eval.Value) bool) bool {
@@ -129,7 +130,7 @@ func (s selection) asRawText(text string, at position) string {
 	isText := func(v eval.Value) bool { return v.Raw.Type() == cty.String }
 	mayEndInBreak := func(v eval.Value) bool {
 		isNumberOrBool := v.Raw.Type() == cty.Number || v.Raw.Type() == cty.Bool
-		return !isNumberOrBool && (strings.HasSuffix(v.Sketch(), "\n") || strings.HasSuffix(v.Sketch(), eval.Hole))
+		return !isNumberOrBool && (strings.HasSuffix(v.PartialString(), "\n") || partial.EndsUnknown(v.PartialString()))
 	}
 	switch {
 	case at == trimmed:

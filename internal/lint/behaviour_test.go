@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"tglint/internal/lint"
-	"tglint/internal/release"
+	"tglint/internal/terragrunt"
 	"tglint/internal/testtree"
 )
 
@@ -55,7 +55,7 @@ func TestBehaviour(t *testing.T) {
 						name, value, _ := strings.Cut(rest, "=")
 						env[name] = value
 					case "version":
-						version, err := release.Parse(rest)
+						version, err := terragrunt.ParseRelease(rest)
 						testtree.Must(t, err)
 						options.TerragruntVersion = &version
 					default:

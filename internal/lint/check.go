@@ -8,16 +8,16 @@ import (
 
 	"tglint/internal/baseline"
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/rules"
 )
 
 // Result is the outcome of one run.
 type Result struct {
-	Tree *firstapply.Tree
+	Tree *simulate.Tree
 	// Units are the selected units.
-	Units []*firstapply.Node
+	Units []*simulate.Node
 	// Findings are merged across units, and sorted by place.
 	Findings []diag.Finding
 	// Ignored and Baselined count the findings that comments and the baseline hide.
@@ -27,7 +27,7 @@ type Result struct {
 	// Crashes describe bugs in tglint.
 	Crashes []string
 
-	fs       *source.FS
+	fs       *source.Snapshot
 	selected map[string]bool
 	// raw holds one finding for each unit at fault in all of the loaded tree, before anything is hidden.
 	raw []diag.Finding
@@ -54,17 +54,17 @@ func (r *Result) Count(severity diag.Severity) int {
 // needsWholeTree reports whether units outside the selection could change the result: by
 // producing a file or state, by filling a cache, or by showing a config to be a template or a finding to be shared.
 func (r *Result) needsWholeTree() bool {
-	return slices.ContainsFunc(r.Units, (*firstapply.Node).LooksBeyondItsEdges) || slices.ContainsFunc(r.Findings, func(f diag.Finding) bool {
+	return slices.ContainsFunc(r.Units, (*simulate.Node).LooksBeyondItsEdges) || slices.ContainsFunc(r.Findings, func(f diag.Finding) bool {
 		return f.Severity == diag.Error && f.Rule != "run-cmd-too-early" || f.Rule == "unknown-input" || f.Rule == "unused-dependency"
 	})
 }
 
-func (s *Session) check(tree *firstapply.Tree) (*Result, error) {
+func (s *Session) check(tree *simulate.Tree) (*Result, error) {
 	selected, err := s.selectUnits(tree)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Tree: tree, fs: s.fs, selected: selected, Units: make([]*firstapply.Node, 0, len(selected))}
+	r := &Result{Tree: tree, fs: s.fs, selected: selected, Units: make([]*simulate.Node, 0, len(selected))}
 	for _, n := range tree.Nodes {
 		if selected[n.Dir] {
 			r.Units = append(r.Units, n)
@@ -89,7 +89,7 @@ func (s *Session) check(tree *firstapply.Tree) (*Result, error) {
 	return r, nil
 }
 
-func (s *Session) runRules(tree *firstapply.Tree) []diag.Finding {
+func (s *Session) runRules(tree *simulate.Tree) []diag.Finding {
 	var findings []diag.Finding
 	for _, rule := range rules.All() {
 		// A refused file must show whatever the settings say.

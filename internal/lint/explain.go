@@ -5,21 +5,22 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 // Explanation is the prediction for one unit, with the findings that affect it.
 type Explanation struct {
-	*firstapply.Prediction
+	*simulate.Prediction
 	Findings []diag.Finding
 }
 
 // Explain predicts the unit that a path names: its directory, or its config.
 func (s *Session) Explain(r *Result, path string) (*Explanation, error) {
-	n := r.Tree.Node(firstapply.UnitDir(s.fs, s.loader.Stacks(), source.Join(s.options.WorkDir, path)))
+	n := r.Tree.Node(simulate.UnitDir(s.fs, s.loader.Stacks(), source.Join(s.options.WorkDir, path)))
 	if n == nil {
-		return nil, fmt.Errorf("%s is not a unit: it holds no %s; `tglint graph` lists the units", path, source.UnitFile)
+		return nil, fmt.Errorf("%s is not a unit: it holds no %s; `tglint graph` lists the units", path, terragrunt.UnitFile)
 	}
 	e := &Explanation{Prediction: r.Tree.Predict(n)}
 	for _, f := range r.Findings {
@@ -33,7 +34,7 @@ func (s *Session) Explain(r *Result, path string) (*Explanation, error) {
 // Remarks say what a table of the inputs cannot.
 func (e *Explanation) Remarks() []string {
 	var remarks []string
-	if e.Node.Role != firstapply.Deployed {
+	if e.Node.Role != simulate.Deployed {
 		remarks = append(remarks, "This config is not applied where it lies; explain a unit that includes or places it.")
 	}
 	if !e.First.Inputs.Raw.IsKnown() {

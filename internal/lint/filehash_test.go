@@ -25,7 +25,7 @@ func TestAFileOfAnySizeIsHashed(t *testing.T) {
 		testtree.Equal(t, testtree.Findings(session, result)+undecidedReasons(result), "")
 		explanation, err := session.Explain(result, "app")
 		testtree.Must(t, err)
-		testtree.Equal(t, explanation.Inputs()[0].First.Sketch(), want)
+		testtree.Equal(t, explanation.Inputs()[0].First.PartialString(), want)
 	}
 }
 
@@ -35,5 +35,5 @@ func TestAnEditedFileIsHashedAgain(t *testing.T) {
 	session.Edit(filepath.Join(dir, "app/f"), []byte("abc"))
 	explanation, err := session.Explain(result, "app")
 	testtree.Must(t, err)
-	testtree.Equal(t, explanation.Inputs()[0].First.Sketch(), "900150983cd24fb0d6963f7d28e17f72")
+	testtree.Equal(t, explanation.Inputs()[0].First.PartialString(), "900150983cd24fb0d6963f7d28e17f72")
 }

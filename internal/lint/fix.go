@@ -37,7 +37,7 @@ type Fixes struct {
 
 // Fix returns the change for a finding of the latest run, if it is proved to hold. The session is left as it was.
 func (s *Session) Fix(ctx context.Context, f diag.Finding) (Change, bool) {
-	if f.Remedy == nil {
+	if f.SuggestedFix == nil {
 		return Change{}, false
 	}
 	p, err := s.newProver(ctx)
@@ -53,7 +53,7 @@ func (s *Session) Fix(ctx context.Context, f diag.Finding) (Change, bool) {
 
 // FixAll applies, in memory, every fix that is proved to hold. mayWrite, if set, gives the reason to leave a file alone.
 func (s *Session) FixAll(ctx context.Context, first *Result, mayWrite func(path string) error) (Fixes, error) {
-	if !slices.ContainsFunc(first.Findings, func(f diag.Finding) bool { return f.Remedy != nil }) {
+	if !slices.ContainsFunc(first.Findings, func(f diag.Finding) bool { return f.SuggestedFix != nil }) {
 		return Fixes{Left: first}, nil
 	}
 	p, err := s.newProver(ctx)
@@ -83,58 +83,58 @@ func (s *Session) FixAll(ctx context.Context, first *Result, mayWrite func(path 
 	return fixes, nil
 }
 
-// refusals holds why each remedy was turned down, by the file that it would change.
-type refusals map[string]map[diag.Remedy]error
+// refusals holds why each suggestion was turned down, by the file that it would change.
+type refusals map[string]map[diag.SuggestedFix]error
 
-func (all refusals) add(remedy diag.Remedy, reason error) {
-	path := remedy.Span.Filename
+func (all refusals) add(suggestion diag.SuggestedFix, reason error) {
+	path := suggestion.Span.Filename
 	if all[path] == nil {
-		all[path] = map[diag.Remedy]error{}
+		all[path] = map[diag.SuggestedFix]error{}
 	}
-	all[path][remedy.ForAnyUnit()] = reason
+	all[path][suggestion.ForAnyUnit()] = reason
 }
 
-func (all refusals) of(remedy diag.Remedy) error {
-	return all[remedy.Span.Filename][remedy.ForAnyUnit()]
+func (all refusals) of(suggestion diag.SuggestedFix) error {
+	return all[suggestion.Span.Filename][suggestion.ForAnyUnit()]
 }
 
 func (all refusals) note(batch []*candidate) {
 	for _, c := range batch {
-		if remedy := *c.finding.Remedy; c.refusal != nil {
-			all.add(remedy, c.refusal)
+		if suggestion := *c.finding.SuggestedFix; c.refusal != nil {
+			all.add(suggestion, c.refusal)
 		} else {
 			// One fix can clear the way for another in the same file.
-			delete(all, remedy.Span.Filename)
+			delete(all, suggestion.Span.Filename)
 		}
 	}
 }
 
 func (all refusals) explain(r *Result) {
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Remedy != nil && all.of(*f.Remedy) != nil {
-			withdrawRemedy(f, all.of(*f.Remedy))
+		if f := &r.Findings[i]; f.SuggestedFix != nil && all.of(*f.SuggestedFix) != nil {
+			withdrawRemedy(f, all.of(*f.SuggestedFix))
 		}
 	}
 }
 
-// nextBatch picks one untried remedy for each file. A finding that units share may have one for each of them.
+// nextBatch picks one untried suggestion for each file. A finding that units share may have one for each of them.
 func (all refusals) nextBatch(r *Result, mayWrite func(string) error) (batch []*candidate) {
 	offered := map[string]bool{}
 	for _, f := range r.Findings {
-		offered[f.Fingerprint] = offered[f.Fingerprint] || f.Remedy != nil
+		offered[f.Fingerprint] = offered[f.Fingerprint] || f.SuggestedFix != nil
 	}
 	taken := map[string]bool{}
 	for _, f := range r.shown {
-		if f.Remedy == nil || !offered[f.Fingerprint] || taken[f.Remedy.Span.Filename] || all.of(*f.Remedy) != nil {
+		if f.SuggestedFix == nil || !offered[f.Fingerprint] || taken[f.SuggestedFix.Span.Filename] || all.of(*f.SuggestedFix) != nil {
 			continue
 		}
 		if mayWrite != nil {
-			if err := mayWrite(f.Remedy.Span.Filename); err != nil {
-				all.add(*f.Remedy, err)
+			if err := mayWrite(f.SuggestedFix.Span.Filename); err != nil {
+				all.add(*f.SuggestedFix, err)
 				continue
 			}
 		}
-		taken[f.Remedy.Span.Filename], batch = true, append(batch, &candidate{finding: f})
+		taken[f.SuggestedFix.Span.Filename], batch = true, append(batch, &candidate{finding: f})
 	}
 	return batch
 }

@@ -8,30 +8,31 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
 	"tglint/internal/fix"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
-// propose returns the rewrites for a unit's remedy that keep the meaning of every unit which shares the file.
+// propose returns the rewrites for a unit's suggestion that keep the meaning of every unit which shares the file.
 // Its error completes the sentence "there is no fix, because".
-func (s *Session) propose(tree *firstapply.Tree, consumer *firstapply.Node, remedy diag.Remedy) ([]fix.Proposal, error) {
-	path := remedy.Span.Filename
-	if err := s.checkRemedy(tree, remedy); err != nil {
+func (s *Session) propose(tree *simulate.Tree, consumer *simulate.Node, suggestion diag.SuggestedFix) ([]fix.Proposal, error) {
+	path := suggestion.Span.Filename
+	if err := s.checkRemedy(tree, suggestion); err != nil {
 		return nil, err
 	}
 	content, err := s.fs.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	request := fix.Request{Remedy: remedy, Content: content}
-	if producer := tree.Node(remedy.Producer); producer != nil {
+	request := fix.Request{SuggestedFix: suggestion, Content: content}
+	if producer := tree.Node(suggestion.Producer); producer != nil {
 		request.Path, request.Label = consumer.PathTo(producer), freeLabel(tree.ReadersOf(path), producer)
 	}
-	if remedy.Kind != diag.UseDependency {
+	if suggestion.Kind != diag.UseDependency {
 		return fix.Propose(request)
 	}
-	replaced, err := tree.ReplaceCommand(remedy.Span)
+	replaced, err := tree.ReplaceCommand(suggestion.Span)
 	if err != nil {
 		return nil, err
 	}
@@ -47,23 +48,23 @@ func (s *Session) propose(tree *firstapply.Tree, consumer *firstapply.Node, reme
 }
 
 // checkRemedy gives the reasons against a fix that need no look at the text.
-func (s *Session) checkRemedy(tree *firstapply.Tree, remedy diag.Remedy) error {
-	switch path := remedy.Span.Filename; {
+func (s *Session) checkRemedy(tree *simulate.Tree, suggestion diag.SuggestedFix) error {
+	switch path := suggestion.Span.Filename; {
 	case filepath.Ext(path) == ".json":
 		return errors.New("JSON configs are not rewritten")
-	case strings.Contains(path, source.StackDir) || strings.Contains(path, source.CacheDir):
+	case strings.Contains(path, terragrunt.StackDir) || strings.Contains(path, terragrunt.CacheDir):
 		return errors.New("the file is generated")
 	case !slices.ContainsFunc(s.roots, func(root string) bool { return source.Within(path, root) }):
 		return errors.New("the file is outside the repository")
-	case remedy.ChangesValue:
+	case suggestion.ChangesValue:
 		return errors.New("the real output would replace the fallback that is deployed today")
-	case remedy.Kind == diag.LimitMocks:
-		return tree.MocksOnlyStandIn(remedy.Span)
+	case suggestion.Kind == diag.LimitMocks:
+		return tree.MocksOnlyStandIn(suggestion.Span)
 	}
 	return nil
 }
 
-func freeLabel(units []*firstapply.Node, producer *firstapply.Node) string {
+func freeLabel(units []*simulate.Node, producer *simulate.Node) string {
 	taken := map[string]bool{}
 	for _, n := range units {
 		for _, link := range n.Links {
@@ -78,7 +79,7 @@ func freeLabel(units []*firstapply.Node, producer *firstapply.Node) string {
 }
 
 // isReadFromOtherFile looks for reads of what a fix moves. Under try, they would fail silently.
-func (s *Session) isReadFromOtherFile(tree *firstapply.Tree, path string, locals []string) bool {
+func (s *Session) isReadFromOtherFile(tree *simulate.Tree, path string, locals []string) bool {
 	seen := map[string]bool{path: true}
 	for _, n := range tree.ReadersOf(path) {
 		for _, other := range n.Sources {
@@ -94,16 +95,16 @@ func (s *Session) isReadFromOtherFile(tree *firstapply.Tree, path string, locals
 	return false
 }
 
-// withdrawUnsafeRemedies takes the remedy from each finding that can have no fix, and says why.
+// withdrawUnsafeRemedies takes the suggestion from each finding that can have no fix, and says why.
 func (s *Session) withdrawUnsafeRemedies(r *Result) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		if f.Remedy == nil {
+		if f.SuggestedFix == nil {
 			continue
 		}
-		err := s.checkRemedy(r.Tree, *f.Remedy)
-		if consumer := r.Tree.Node(f.Remedy.Consumer); err == nil && f.Remedy.Kind != diag.AddEdge && consumer != nil {
-			_, err = s.propose(r.Tree, consumer, *f.Remedy)
+		err := s.checkRemedy(r.Tree, *f.SuggestedFix)
+		if consumer := r.Tree.Node(f.SuggestedFix.Consumer); err == nil && f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
+			_, err = s.propose(r.Tree, consumer, *f.SuggestedFix)
 		}
 		if err != nil {
 			withdrawRemedy(f, err)
@@ -112,5 +113,5 @@ func (s *Session) withdrawUnsafeRemedies(r *Result) {
 }
 
 func withdrawRemedy(f *diag.Finding, reason error) {
-	f.Remedy, f.Help = nil, fmt.Sprintf("%s (there is no automatic fix, because %v)", f.Help, reason)
+	f.SuggestedFix, f.Help = nil, fmt.Sprintf("%s (there is no automatic fix, because %v)", f.Help, reason)
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
 	"tglint/internal/fix"
+	"tglint/internal/simulate"
 )
 
 // prover tries fixes on the whole tree with every rule at its default, so that no setting can hide the harm of one.
@@ -18,7 +18,7 @@ type prover struct {
 	before *Result
 }
 
-// candidate is a finding whose remedy is on trial.
+// candidate is a finding whose suggestion is on trial.
 type candidate struct {
 	finding diag.Finding
 	// proposals are those not yet disproved, and refusal is why none is left.
@@ -27,7 +27,7 @@ type candidate struct {
 	original  []byte
 }
 
-func (c *candidate) path() string { return c.finding.Remedy.Span.Filename }
+func (c *candidate) path() string { return c.finding.SuggestedFix.Span.Filename }
 
 func (c *candidate) disprove(reason error) {
 	if c.proposals = c.proposals[1:]; len(c.proposals) == 0 {
@@ -51,10 +51,10 @@ func (s *Session) newProver(ctx context.Context) (*prover, error) {
 func (p *prover) prove(ctx context.Context, batch []*candidate) []Change {
 	for _, c := range batch {
 		c.original, _ = p.session.Read(c.path())
-		if consumer := p.before.Tree.Node(c.finding.Remedy.Consumer); consumer == nil {
+		if consumer := p.before.Tree.Node(c.finding.SuggestedFix.Consumer); consumer == nil {
 			c.refusal = errors.New("the finding is not a unit's")
 		} else {
-			c.proposals, c.refusal = p.session.propose(p.before.Tree, consumer, *c.finding.Remedy)
+			c.proposals, c.refusal = p.session.propose(p.before.Tree, consumer, *c.finding.SuggestedFix)
 		}
 	}
 	return p.try(ctx, batch)
@@ -97,7 +97,7 @@ func (p *prover) judge(batch []*candidate, after *Result) (blamed bool, harm err
 	was, is := countOccurrences(p.before), countOccurrences(after)
 	harmIn, rewritten := map[string]error{}, map[string]bool{}
 	for _, c := range batch {
-		rewritten[c.path()] = c.finding.Remedy.Kind == diag.UseDependency
+		rewritten[c.path()] = c.finding.SuggestedFix.Kind == diag.UseDependency
 	}
 	for _, f := range after.raw {
 		// A fix may uncover an old warning, but must not write one.
@@ -111,14 +111,14 @@ func (p *prover) judge(batch []*candidate, after *Result) (blamed bool, harm err
 		return false, errors.New("tglint fails on the changed tree")
 	}
 	for _, c := range batch {
-		remedy := c.finding.Remedy
-		key := occurrenceOf(c.finding, remedy.Consumer)
-		consumer, producer := after.Tree.Node(remedy.Consumer), after.Tree.Node(remedy.Producer)
+		suggestion := c.finding.SuggestedFix
+		key := occurrenceOf(c.finding, suggestion.Consumer)
+		consumer, producer := after.Tree.Node(suggestion.Consumer), after.Tree.Node(suggestion.Producer)
 		switch {
 		case harmIn[c.path()] != nil:
 			c.disprove(harmIn[c.path()])
-		case is[key] >= was[key] || consumer == nil || consumer.Partial && !p.before.Tree.Node(remedy.Consumer).Partial,
-			producer != nil && after.Tree.Order(consumer, producer) != firstapply.Ordered:
+		case is[key] >= was[key] || consumer == nil || consumer.Partial && !p.before.Tree.Node(suggestion.Consumer).Partial,
+			producer != nil && after.Tree.Order(consumer, producer) != simulate.Ordered:
 			c.disprove(errors.New("the change would not settle the finding"))
 		default:
 			continue

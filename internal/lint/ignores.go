@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
 	"tglint/internal/ignore"
 	"tglint/internal/settings"
+	"tglint/internal/simulate"
 	"tglint/rules"
 )
 
@@ -46,7 +46,7 @@ func (s *Session) unusedIgnores(r *Result, used map[usedIgnore]bool) []diag.Find
 	rule := rules.Lookup("unused-ignore")
 	var findings []diag.Finding
 	for _, n := range slices.Concat(r.Tree.Stacks, r.Tree.Nodes) {
-		if n.Role != firstapply.Deployed || n.Partial {
+		if n.Role != simulate.Deployed || n.Partial {
 			continue
 		}
 		for _, path := range n.Sources {
@@ -64,7 +64,7 @@ func (s *Session) unusedIgnores(r *Result, used map[usedIgnore]bool) []diag.Find
 	return findings
 }
 
-func (s *Session) judgeComment(n *firstapply.Node, comment ignore.Comment, used map[usedIgnore]bool) []diag.Finding {
+func (s *Session) judgeComment(n *simulate.Node, comment ignore.Comment, used map[usedIgnore]bool) []diag.Finding {
 	if len(comment.Rules) == 0 {
 		return []diag.Finding{{Message: "this comment names no rule", Help: "write # " + ignore.Marker + " RULE -- reason"}}
 	}

@@ -328,6 +328,6 @@ func TestExplainFollowsAMockThroughSomeUnits(t *testing.T) {
 	for n, want := range map[int]bool{limit.UpstreamUnits: true, limit.UpstreamUnits + 1: false} {
 		explanation, err := session.Explain(result, fmt.Sprint("u", n))
 		testtree.Must(t, err)
-		testtree.Equal(t, explanation.Inputs()[0].Second.Sketch() == "mock", want)
+		testtree.Equal(t, explanation.Inputs()[0].Second.PartialString() == "mock", want)
 	}
 }

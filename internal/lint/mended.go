@@ -10,11 +10,12 @@ import (
 	"sync/atomic"
 
 	"tglint/internal/baseline"
+	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
+	"tglint/internal/partial"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
-	"tglint/internal/unit"
 	"tglint/rules"
 )
 
@@ -41,7 +42,7 @@ func (s *Session) mended(r *Result, missing []baseline.Entry) []baseline.Entry {
 
 // isGone reports whether a unit has been removed, and is not merely out of sight.
 func (s *Session) isGone(r *Result, dir string) bool {
-	mayPlace := func(stack *firstapply.Node) bool {
+	mayPlace := func(stack *simulate.Node) bool {
 		return source.Within(dir, stack.Dir) && (!isWhole(stack) || len(stack.Undecided) > 0 || s.loader.Stacks().Open[stack.Dir] || stack.CallsGetEnv(s.fs))
 	}
 	if !s.isBelowPaths(dir) || s.Settings.Excludes(dir) || s.fs.IsUnit(dir) || s.fs.IsStack(dir) || slices.ContainsFunc(r.Tree.Stacks, mayPlace) {
@@ -57,17 +58,17 @@ func (s *Session) isGone(r *Result, dir string) bool {
 }
 
 // loadWithoutDefaults evaluates the entries' units with each unset variable unknown, so that what a default decides shows as undecided.
-func (s *Session) loadWithoutDefaults(entries []baseline.Entry) (tree *firstapply.Tree, lacksVariables bool) {
+func (s *Session) loadWithoutDefaults(entries []baseline.Entry) (tree *simulate.Tree, lacksVariables bool) {
 	var lacks atomic.Bool
 	env := func(name string) (string, bool) {
 		if value, set := s.env(name); set {
 			return value, true
 		}
 		lacks.Store(true)
-		return eval.Hole, true
+		return partial.Unknown, true
 	}
-	open := &Session{options: Options{WorkDir: s.options.WorkDir}, Settings: s.Settings, fs: s.fs, subjects: map[string]*firstapply.Subject{}}
-	open.loader = unit.NewLoader(s.fs, unit.Options{
+	open := &Session{options: Options{WorkDir: s.options.WorkDir}, Settings: s.Settings, fs: s.fs, subjects: map[string]*simulate.Subject{}}
+	open.loader = config.NewLoader(s.fs, config.Options{
 		Env: env, Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
 	})
 	for _, entry := range entries {
@@ -77,31 +78,31 @@ func (s *Session) loadWithoutDefaults(entries []baseline.Entry) (tree *firstappl
 	return tree, lacks.Load()
 }
 
-func nodeOrStack(tree *firstapply.Tree, dir string) *firstapply.Node {
-	if i := slices.IndexFunc(tree.Stacks, func(n *firstapply.Node) bool { return n.Dir == dir }); i >= 0 && tree.Node(dir) == nil {
+func nodeOrStack(tree *simulate.Tree, dir string) *simulate.Node {
+	if i := slices.IndexFunc(tree.Stacks, func(n *simulate.Node) bool { return n.Dir == dir }); i >= 0 && tree.Node(dir) == nil {
 		return tree.Stacks[i]
 	}
 	return tree.Node(dir)
 }
 
 // isWhole reports whether a unit is deployed here, and all of its config was read.
-func isWhole(n *firstapply.Node) bool {
-	return n != nil && n.Role == firstapply.Deployed && n.Excluded == nil && !n.Partial &&
-		!slices.ContainsFunc(n.Faults, func(f unit.Fault) bool { return f.Kind == unit.Refused })
+func isWhole(n *simulate.Node) bool {
+	return n != nil && n.Role == simulate.Deployed && n.Excluded == nil && !n.Partial &&
+		!slices.ContainsFunc(n.Faults, func(f config.Fault) bool { return f.Kind == config.Refused })
 }
 
-func hasWholeModule(n *firstapply.Node) bool {
-	return n != nil && n.Role == firstapply.Deployed && n.Module != nil && n.Module.Gap == nil
+func hasWholeModule(n *simulate.Node) bool {
+	return n != nil && n.Role == simulate.Deployed && n.Module != nil && n.Module.Incomplete == nil
 }
 
 // entryCheck is the check behind one entry. The tree and the node are the run's own; the open ones have no defaults.
 type entryCheck struct {
 	baseline.Entry
-	fs             *source.FS
+	fs             *source.Snapshot
 	file           string
 	lacksVariables bool
-	tree, openTree *firstapply.Tree
-	node, openNode *firstapply.Node
+	tree, openTree *simulate.Tree
+	node, openNode *simulate.Node
 }
 
 // ran reports whether all that the entry's rule looks at was decided.
@@ -121,11 +122,11 @@ func (c entryCheck) ran() bool {
 	case "run-cmd-too-early", "recursive-run-cmd", "unordered-read", "silent-fallback", "outputs-too-early", "lost-ordering":
 		return c.knowsBlocks(false) && c.knowsReads() && c.knowsHiddenReads()
 	case "dependency-cycle":
-		return !slices.ContainsFunc(c.openTree.Nodes, func(n *firstapply.Node) bool { return n.Partial || !knowsEdges(n) })
+		return !slices.ContainsFunc(c.openTree.Nodes, func(n *simulate.Node) bool { return n.Partial || !knowsEdges(n) })
 	case "backend-mdns-host", "provisioner-teleport-bastion", "unordered-remote-state":
 		return hasWholeModule(c.openNode) && len(c.node.Open) == 0 && c.knowsEverything()
 	case "unknown-dependency":
-		return c.knowsEverything() || !unit.SpellsOut(c.fs, c.file, c.label())
+		return c.knowsEverything() || !config.SpellsOut(c.fs, c.file, c.label())
 	}
 	return c.knowsEverything()
 }
@@ -144,14 +145,14 @@ func (c entryCheck) label() string {
 	return ""
 }
 
-func knowsEdges(n *firstapply.Node) bool {
+func knowsEdges(n *simulate.Node) bool {
 	return !slices.ContainsFunc(n.Open, func(u diag.Undecided) bool { return u.Reason == diag.UnknownPath }) &&
-		!slices.ContainsFunc(n.Links, func(l firstapply.Link) bool { return !l.Enabled.Known || !l.Certain() })
+		!slices.ContainsFunc(n.Links, func(l simulate.Link) bool { return !l.Enabled.Known || !l.Certain() })
 }
 
-func knowsBlock(l *firstapply.Link) bool {
-	hasTarget := l.Enabled.Is(false) || l.Target.Path != "" && !l.Target.Flow.Has(eval.Assumed)
-	return hasTarget && l.Enabled.Known && l.SkipOutputs.Known && l.Certain() && l.Allowed.Known && l.Merge != eval.Hole && (l.HasMocks() || l.LacksMocks())
+func knowsBlock(l *simulate.Link) bool {
+	hasTarget := l.Enabled.Is(false) || l.Target.Path != "" && !l.Target.Provenance.Has(eval.Assumed)
+	return hasTarget && l.Enabled.Known && l.SkipOutputs.Known && l.Certain() && l.Allowed.Known && l.Merge != partial.Unknown && (l.HasMocks() || l.LacksMocks())
 }
 
 // knowsBlocks reports whether the settings of the dependency that the entry names are decided, or else all of the unit's edges.
@@ -160,17 +161,17 @@ func (c entryCheck) knowsBlocks(withProducer bool) bool {
 	if label == "" {
 		return knowsEdges(c.openNode)
 	}
-	return !slices.ContainsFunc(c.openNode.Links, func(l firstapply.Link) bool {
-		lacksProducer := l.Supply == firstapply.UnknownSupply || l.Producer != nil && !hasWholeModule(l.Producer)
+	return !slices.ContainsFunc(c.openNode.Links, func(l simulate.Link) bool {
+		lacksProducer := l.Supply == simulate.UnknownSupply || l.Producer != nil && !hasWholeModule(l.Producer)
 		return l.Label == label && (!knowsBlock(&l) || withProducer && lacksProducer)
 	})
 }
 
 // concerns reports whether a read may be the one that the entry names.
-func (c entryCheck) concerns(read *unit.OutputRead) bool {
+func (c entryCheck) concerns(read *config.OutputRead) bool {
 	if input, isInput := strings.CutPrefix(c.Key, "inputs."); isInput {
-		return slices.ContainsFunc(read.Uses, func(use unit.Use) bool {
-			return use.Place == unit.InInput && (use.Name == input || use.Name == "" || use.Name == diag.Masked)
+		return slices.ContainsFunc(read.Uses, func(use config.Use) bool {
+			return use.Place == config.InInput && (use.Name == input || use.Name == "" || use.Name == diag.Masked)
 		})
 	}
 	key, _, _ := strings.Cut(c.Key, " -> ")
@@ -180,51 +181,51 @@ func (c entryCheck) concerns(read *unit.OutputRead) bool {
 
 // knowsReads reports whether each read that the entry may name surely happens, and has all that the rule compares it with.
 func (c entryCheck) knowsReads() bool {
-	return !slices.ContainsFunc(c.openNode.Reads, func(read *unit.OutputRead) bool {
+	return !slices.ContainsFunc(c.openNode.Reads, func(read *config.OutputRead) bool {
 		link := c.openNode.Link(read.Dependency)
 		return link != nil && c.concerns(read) && (read.Maybe || !knowsBlock(link) || !c.knowsRead(link, read))
 	})
 }
 
-func (c entryCheck) knowsRead(link *firstapply.Link, read *unit.OutputRead) bool {
+func (c entryCheck) knowsRead(link *simulate.Link, read *config.OutputRead) bool {
 	actual := c.openTree.Real(link, read.Path)
 	switch c.Rule {
 	case "unknown-input":
-		named := !slices.ContainsFunc(read.Uses, func(use unit.Use) bool { return use.Name == "" })
+		named := !slices.ContainsFunc(read.Uses, func(use config.Use) bool { return use.Name == "" })
 		return named && hasWholeModule(c.openNode) && c.allReadersHave(hasWholeModule)
 	case "mock-missing-output":
-		return link.Mock(read.Path).Presence == firstapply.Present || actual.Presence != firstapply.Undecided && link.Mock(read.Path).Presence == firstapply.Absent
+		return link.Mock(read.Path).Presence == simulate.Present || actual.Presence != simulate.Undecided && link.Mock(read.Path).Presence == simulate.Absent
 	case "input-type-mismatch", "mock-type-mismatch":
-		return hasWholeModule(c.openNode) && actual.Presence == firstapply.Present && !hangsOnUndecided(actual.Value)
+		return hasWholeModule(c.openNode) && actual.Presence == simulate.Present && !hangsOnUndecided(actual.Value)
 	case "null-output":
-		return actual.Presence != firstapply.Undecided && !hangsOnUndecided(actual.Value)
+		return actual.Presence != simulate.Undecided && !hangsOnUndecided(actual.Value)
 	case "unknown-output":
 		// In a shared file, a guarded read is excused by any producer that may have the output.
-		return actual.Presence == firstapply.Present || actual.Presence != firstapply.Undecided && (read.Guard == nil || c.file == c.node.Config)
+		return actual.Presence == simulate.Present || actual.Presence != simulate.Undecided && (read.Guard == nil || c.file == c.node.Config)
 	}
 	return true
 }
 
 func hangsOnUndecided(v eval.Value) bool {
-	return v.Flow().Has(eval.Assumed) || !v.Raw.IsWhollyKnown() && v.Flow().Has(eval.Varies)
+	return v.Provenance().Has(eval.Assumed) || !v.Raw.IsWhollyKnown() && v.Provenance().Has(eval.Varies)
 }
 
 // allReadersHave tests the units that share the entry's file, any of which may excuse the others.
-func (c entryCheck) allReadersHave(test func(*firstapply.Node) bool) bool {
-	return !slices.ContainsFunc(c.tree.Nodes, func(n *firstapply.Node) bool {
-		return n.Role == firstapply.Deployed && slices.Contains(n.Includes, c.file) && !test(n)
+func (c entryCheck) allReadersHave(test func(*simulate.Node) bool) bool {
+	return !slices.ContainsFunc(c.tree.Nodes, func(n *simulate.Node) bool {
+		return n.Role == simulate.Deployed && slices.Contains(n.Includes, c.file) && !test(n)
 	})
 }
 
 // knowsHiddenReads reports whether each command or file read that the entry may name has been followed to its producer.
 func (c entryCheck) knowsHiddenReads() bool {
-	isFollowed := func(t *unit.Traced) bool {
-		return !strings.HasPrefix(c.Key, t.Text) || !t.Maybe && slices.ContainsFunc(c.node.Hidden, func(h *firstapply.HiddenRead) bool {
+	isFollowed := func(t *config.ReadSite) bool {
+		return !strings.HasPrefix(c.Key, t.Text) || !t.Maybe && slices.ContainsFunc(c.node.Hidden, func(h *simulate.HiddenRead) bool {
 			return h.Span == t.Span && (c.Rule != "unknown-output" || hasWholeModule(c.openTree.Node(h.Producer.Dir)))
 		})
 	}
 	isUnknownCommand := func(u diag.Undecided) bool { return u.Reason == diag.Command }
 	return (!strings.HasPrefix(c.Key, "run_cmd") || !slices.ContainsFunc(c.openNode.Undecided, isUnknownCommand)) &&
-		!slices.ContainsFunc(c.openNode.Commands, func(command *unit.Command) bool { return !isFollowed(&command.Traced) }) &&
-		!slices.ContainsFunc(c.openNode.Files, func(file *unit.FileRead) bool { return !isFollowed(&file.Traced) })
+		!slices.ContainsFunc(c.openNode.Commands, func(command *config.Command) bool { return !isFollowed(&command.ReadSite) }) &&
+		!slices.ContainsFunc(c.openNode.Files, func(file *config.FileRead) bool { return !isFollowed(&file.ReadSite) })
 }

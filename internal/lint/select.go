@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
 
@@ -13,9 +13,9 @@ import (
 var ErrNoSuchPath = errors.New("no such file or directory")
 
 // selectUnits returns the units and stack files that the paths stand for.
-func (s *Session) selectUnits(tree *firstapply.Tree) (map[string]bool, error) {
+func (s *Session) selectUnits(tree *simulate.Tree) (map[string]bool, error) {
 	selected := make(map[string]bool, len(tree.Nodes))
-	var readers []*firstapply.Node
+	var readers []*simulate.Node
 	for i, path := range slices.Concat(s.files, s.options.Changed) {
 		path = s.fs.Target(path)
 		gone, before := s.fs.Kind(path) == source.Missing, len(readers)+len(selected)
@@ -38,7 +38,7 @@ func (s *Session) selectUnits(tree *firstapply.Tree) (map[string]bool, error) {
 			selected[n.Dir] = true
 		}
 	}
-	for _, nodes := range [][]*firstapply.Node{tree.Nodes, tree.Stacks} {
+	for _, nodes := range [][]*simulate.Node{tree.Nodes, tree.Stacks} {
 		for _, n := range nodes {
 			if s.Settings.Excludes(n.Dir) {
 				delete(selected, n.Dir)
@@ -55,15 +55,15 @@ func (s *Session) isBelowPaths(path string) bool {
 }
 
 // pointsAt reports whether a unit names one that stood at, or below, a path that is gone.
-func (s *Session) pointsAt(n *firstapply.Node, gone string) bool {
-	dir := firstapply.UnitDir(s.fs, s.loader.Stacks(), gone)
+func (s *Session) pointsAt(n *simulate.Node, gone string) bool {
+	dir := simulate.UnitDir(s.fs, s.loader.Stacks(), gone)
 	return slices.ContainsFunc(n.Neighbours(), func(path string) bool {
 		return source.Within(path, dir) && s.fs.Kind(path) != source.Dir || path == dir
 	})
 }
 
 // isGeneratedAt lets a path name a unit that exists only in memory.
-func (s *Session) isGeneratedAt(n *firstapply.Node, path string) bool {
+func (s *Session) isGeneratedAt(n *simulate.Node, path string) bool {
 	_, placed := s.loader.Stacks().PlacedBy(n.Dir)
 	return placed && source.Within(s.fs.Target(n.Dir), path)
 }

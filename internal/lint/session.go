@@ -12,12 +12,12 @@ import (
 	"slices"
 
 	"tglint/internal/baseline"
-	"tglint/internal/firstapply"
+	"tglint/internal/config"
 	"tglint/internal/ignore"
-	"tglint/internal/release"
 	"tglint/internal/settings"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
-	"tglint/internal/unit"
+	"tglint/internal/terragrunt"
 )
 
 // Options say what to lint and how. Relative paths start at WorkDir.
@@ -34,7 +34,7 @@ type Options struct {
 	Baseline string
 	// IgnoreBaseline is set while a baseline is being written.
 	IgnoreBaseline    bool
-	TerragruntVersion *release.Version
+	TerragruntVersion *terragrunt.Release
 	SourceMap         map[string]string
 	Enable, Disable   []string
 	Env               func(name string) (string, bool)
@@ -61,15 +61,15 @@ type Session struct {
 
 	// buffers holds the unsaved content, by path.
 	buffers  map[string][]byte
-	fs       *source.FS
-	loader   *unit.Loader
+	fs       *source.Snapshot
+	loader   *config.Loader
 	comments source.Cache[string, []ignore.Comment]
 	found    discovery
 	// subjects holds every unit that has been loaded; a nil entry is out of date.
-	subjects map[string]*firstapply.Subject
+	subjects map[string]*simulate.Subject
 	sorted   []string
 	// checked is the latest tree that the rules have been run on.
-	checked *firstapply.Tree
+	checked *simulate.Tree
 	// Evaluated counts the units evaluated so far.
 	Evaluated int
 }
@@ -167,10 +167,10 @@ func (s *Session) env(name string) (string, bool) {
 func (s *Session) reset() {
 	s.fs.Reset()
 	s.comments.Clear()
-	s.loader = unit.NewLoader(s.fs, unit.Options{
+	s.loader = config.NewLoader(s.fs, config.Options{
 		Env: s.env, Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
 	})
-	s.subjects, s.sorted, s.found = map[string]*firstapply.Subject{}, nil, discovery{}
+	s.subjects, s.sorted, s.found = map[string]*simulate.Subject{}, nil, discovery{}
 }
 
 // Edit gives a file unsaved content, or takes that away again if content is nil.

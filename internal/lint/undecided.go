@@ -9,30 +9,30 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/firstapply"
 	"tglint/internal/module"
 	"tglint/internal/redact"
+	"tglint/internal/simulate"
 )
 
 // Undecided lists what could not be settled about the selected units and their producers.
 func (r *Result) Undecided() []diag.Undecided {
 	all := map[[2]string]map[string]bool{}
-	add := func(n *firstapply.Node, reason diag.Reason, message string) {
+	add := func(n *simulate.Node, reason diag.Reason, message string) {
 		key := [2]string{string(reason), redact.URLs(message)}
 		if all[key] == nil {
 			all[key] = map[string]bool{}
 		}
 		all[key][n.Dir] = true
 	}
-	addModule := func(n *firstapply.Node) {
-		if n != nil && n.Role == firstapply.Deployed && n.Module != nil && n.Module.Gap != nil {
-			add(n, n.Module.Gap.Reason, r.describeGap(n))
+	addModule := func(n *simulate.Node) {
+		if n != nil && n.Role == simulate.Deployed && n.Module != nil && n.Module.Incomplete != nil {
+			add(n, n.Module.Incomplete.Reason, r.describeGap(n))
 		}
 	}
 	for _, n := range slices.Concat(r.Tree.Stacks, r.Units) {
 		switch {
 		case !r.selected[n.Dir]:
-		case n.Role == firstapply.Deployed:
+		case n.Role == simulate.Deployed:
 			for _, open := range slices.Concat(n.Undecided, n.Open) {
 				add(n, open.Reason, open.Message)
 			}
@@ -40,8 +40,8 @@ func (r *Result) Undecided() []diag.Undecided {
 			for i := range n.Links {
 				addModule(n.Links[i].Producer)
 			}
-		case n.Role != firstapply.Parent && n.Unplaced != "":
-			add(n, diag.Template, "not checked where it lies, because "+n.Unplaced)
+		case n.Role != simulate.Parent && n.NotDeployable != "":
+			add(n, diag.Template, "not checked where it lies, because "+n.NotDeployable)
 			for _, open := range n.Undecided {
 				if open.Reason == diag.MissingFile && n.Partial || open.Reason == diag.OutsideFile {
 					add(n, open.Reason, open.Message)
@@ -59,19 +59,19 @@ func (r *Result) Undecided() []diag.Undecided {
 	return list
 }
 
-func (r *Result) describeGap(n *firstapply.Node) string {
-	gap := *n.Module.Gap
+func (r *Result) describeGap(n *simulate.Node) string {
+	incomplete := *n.Module.Incomplete
 	// Mostly it is the ref alone that comes from the environment. A URL that a config spells out is no secret.
-	if gap.Secret && gap.Subject != "" && !slices.ContainsFunc(n.Sources, func(path string) bool { return r.spellsOut(path, gap.Subject) }) {
-		gap.Subject = diag.Masked
+	if incomplete.Secret && incomplete.Subject != "" && !slices.ContainsFunc(n.Sources, func(path string) bool { return r.spellsOut(path, incomplete.Subject) }) {
+		incomplete.Subject = diag.Masked
 	}
 	switch {
-	case gap.Reason == diag.RemoteModule:
-		return "the module is remote; --source-map " + module.ShowURL(gap.Subject) + "=DIR would settle its outputs"
-	case gap.Subject == "" || gap.Subject == diag.Masked:
-		return strings.TrimSpace(gap.Subject + " " + gap.Detail)
+	case incomplete.Reason == diag.RemoteModule:
+		return "the module is remote; --source-map " + module.ShowURL(incomplete.Subject) + "=DIR would settle its outputs"
+	case incomplete.Subject == "" || incomplete.Subject == diag.Masked:
+		return strings.TrimSpace(incomplete.Subject + " " + incomplete.Detail)
 	}
-	return r.Tree.Relative(gap.Subject) + " " + gap.Detail
+	return r.Tree.Relative(incomplete.Subject) + " " + incomplete.Detail
 }
 
 func (r *Result) spellsOut(path, text string) bool {

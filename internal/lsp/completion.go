@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/firstapply"
 	"tglint/internal/redact"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/parser"
 )
@@ -88,7 +88,7 @@ func (d *document) members(names []string) []completionItem {
 				items = append(items, outputItems(d.workspace.result.Tree, link, names[2:])...)
 			}
 		}
-		if n.Config == d.path && n.Role == firstapply.Deployed {
+		if n.Config == d.path && n.Role == simulate.Deployed {
 			break
 		}
 	}
@@ -96,14 +96,14 @@ func (d *document) members(names []string) []completionItem {
 }
 
 // outputItems asks the producer's module what it offers in place of a name that it cannot have, and else the mocks.
-func outputItems(tree *firstapply.Tree, link *firstapply.Link, path []string) []completionItem {
+func outputItems(tree *simulate.Tree, link *simulate.Link, path []string) []completionItem {
 	var items []completionItem
 	probe := append(slices.Clone(path), "")
 	found, detail := tree.Real(link, probe), "output of "+redact.URLs(link.Target.Written)
-	if found.Presence != firstapply.Absent || found.Depth != len(path) {
+	if found.Presence != simulate.Absent || found.Depth != len(path) {
 		found, detail = link.Mock(probe), "from mock_outputs"
 	}
-	if found.Presence == firstapply.Absent && found.Depth == len(path) {
+	if found.Presence == simulate.Absent && found.Depth == len(path) {
 		for _, name := range tree.PublicNames(found) {
 			items = append(items, completionItem{Label: name, Kind: fieldItem, Detail: detail})
 		}
@@ -125,7 +125,7 @@ func (d *document) unitPaths(typed string) []completionItem {
 	}
 	var items []completionItem
 	for _, n := range slices.Concat(d.workspace.result.Tree.Nodes, d.workspace.result.Tree.Stacks) {
-		if path := source.Relative(from, n.Dir); n.Dir != from && n.Role == firstapply.Deployed && strings.HasPrefix(path, typed) {
+		if path := source.Relative(from, n.Dir); n.Dir != from && n.Role == simulate.Deployed && strings.HasPrefix(path, typed) {
 			items = append(items, completionItem{Label: path, Kind: folderItem})
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
+	"tglint/internal/simulate"
 	"tglint/parser"
 )
 
@@ -14,7 +14,7 @@ type cursor struct {
 	*document
 	offset int
 	// node is the unit in whose terms the document is read.
-	node      *firstapply.Node
+	node      *simulate.Node
 	block     *parser.Block
 	attribute *parser.Attribute
 	// names spell the reference under the cursor, which is on names[step].
@@ -85,7 +85,7 @@ func (c *cursor) local() (string, bool) {
 }
 
 // link returns the dependency that the reference under the cursor reads, and the path within its outputs.
-func (c *cursor) link() (*firstapply.Link, []string) {
+func (c *cursor) link() (*simulate.Link, []string) {
 	for i := range c.node.Links {
 		if link := &c.node.Links[i]; len(c.names) > 1 && c.names[0] == "dependency" && link.Label == c.names[1] && (!link.Borrowed || link.Header.Filename == c.path) {
 			return link, c.names[min(3, len(c.names)):]

@@ -6,8 +6,8 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
 	"tglint/internal/report"
+	"tglint/internal/simulate"
 )
 
 const hoverWidth = 400
@@ -28,7 +28,7 @@ func (s *server) hover(params documentParams) *hoverResult {
 		"first apply:  " + report.Outcome(first, hoverWidth),
 		"second apply: " + report.Outcome(second, hoverWidth),
 	}
-	sources := firstapply.SourcesOf(first, second)
+	sources := simulate.SourcesOf(first, second)
 	if link, path := c.link(); link != nil {
 		if actual := tree.Real(link, path); actual.Output != nil {
 			sources = append(sources, diag.Label{Span: actual.Output.Span, Message: "an output of " + actual.Producer.Name})
@@ -46,7 +46,7 @@ func (s *server) hover(params documentParams) *hoverResult {
 	return result
 }
 
-func (c *cursor) values(p *firstapply.Prediction) (title string, first, second eval.Value, ok bool) {
+func (c *cursor) values(p *simulate.Prediction) (title string, first, second eval.Value, ok bool) {
 	if link, path := c.link(); link != nil {
 		first, second = p.Output(link, path)
 		return strings.Join(c.names, "."), first, second, true

@@ -12,8 +12,8 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"tglint/internal/config"
 	"tglint/internal/lint"
-	"tglint/internal/unit"
 )
 
 // pollInterval is how often the disk is looked at. Not every editor watches files for its servers.
@@ -89,7 +89,7 @@ func (s *server) untilNextEdit() context.Context {
 func (s *server) protect(request *jsonrpc2.Request, work func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			message := "this is a bug in tglint, please report it: " + unit.DescribePanic(cause)
+			message := "this is a bug in tglint, please report it: " + config.DescribePanic(cause)
 			s.complain(message)
 			s.refuse(request, jsonrpc2.CodeInternalError, message)
 		}

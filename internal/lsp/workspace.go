@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/firstapply"
 	"tglint/internal/lint"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
 
@@ -82,18 +82,18 @@ func (w *workspace) current(ctx context.Context) *lint.Result {
 }
 
 // readers returns the unit whose config a document is, or else those that read it.
-func (d *document) readers() []*firstapply.Node {
+func (d *document) readers() []*simulate.Node {
 	result := d.workspace.current(context.Background())
 	if result == nil {
 		return nil
 	}
-	readers := slices.DeleteFunc(slices.Clone(result.Tree.Nodes), func(n *firstapply.Node) bool { return !n.HasRead(d.path) })
-	rank := func(n *firstapply.Node) int {
-		if n.Config == d.path && n.Role == firstapply.Deployed {
+	readers := slices.DeleteFunc(slices.Clone(result.Tree.Nodes), func(n *simulate.Node) bool { return !n.HasRead(d.path) })
+	rank := func(n *simulate.Node) int {
+		if n.Config == d.path && n.Role == simulate.Deployed {
 			return -1
 		}
 		return int(n.Role)
 	}
-	slices.SortStableFunc(readers, func(a, b *firstapply.Node) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(readers, func(a, b *simulate.Node) int { return rank(a) - rank(b) })
 	return readers
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 )
 
 // Accepts reports whether a value may fit the variable at a path within it, and names what belongs there.
@@ -28,12 +29,12 @@ func (v *Variable) Accepts(path []string, value eval.Value) (wanted string, fits
 		fits = true
 	case have == eval.Primitive && want.IsCollection() && len(path) == 0:
 		// Terraform parses the text of an input for a collection, so it may spell one.
-		text := strings.TrimSpace(value.Sketch())
-		fits = strings.HasPrefix(text, eval.Hole) && value.Raw.Type() != cty.Number && value.Raw.Type() != cty.Bool ||
+		text := strings.TrimSpace(value.PartialString())
+		fits = partial.StartsUnknown(text) && value.Raw.Type() != cty.Number && value.Raw.Type() != cty.Bool ||
 			strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") || text == "null"
 	case have == want:
 		_, fits = value.Convert(t)
-		fits = fits || !value.Raw.IsWhollyKnown() || value.Flow().Has(eval.Assumed)
+		fits = fits || !value.Raw.IsWhollyKnown() || value.Provenance().Has(eval.Assumed)
 	}
 	if fits {
 		return "", true

@@ -10,9 +10,10 @@ import (
 	"regexp"
 	"strings"
 
-	"tglint/internal/eval"
+	"tglint/internal/partial"
 	"tglint/internal/redact"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 // address is a source split as Terragrunt splits it: `url//subdir?query`.
@@ -43,13 +44,13 @@ type Place struct {
 	URL string
 }
 
-// Locate finds a source, written in the config in dir, on disk. The text may hold an eval.Hole.
+// Locate finds a source, written in the config in dir, on disk. The text may hold a partial.Unknown.
 func (l *Loader) Locate(dir, text string) Place {
 	text = strings.TrimPrefix(text, "file://")
 	// The login goes first, since a password may hold the // or ? at which a source is split.
 	written, a := parseAddress(text), parseAddress(redact.WithoutLogin(text))
 	place := Place{Remote: remotePattern.MatchString(a.url), URL: a.url}
-	if strings.Contains(a.url+a.subdir, eval.Hole) {
+	if !partial.IsKnown(a.url + a.subdir) {
 		return place
 	}
 	// Terragrunt matches credentials too. A linter is not given them, so the bare URL serves as well.
@@ -60,14 +61,14 @@ func (l *Loader) Locate(dir, text string) Place {
 		place.Dir = filepath.Join(source.Join(dir, mapped), a.subdir)
 	} else if !place.Remote {
 		place.Dir = filepath.Join(source.Join(dir, a.url), a.subdir)
-	} else if !strings.Contains(a.query, eval.Hole) {
+	} else if partial.IsKnown(a.query) {
 		place.Dir = l.cached(dir, written)
 	}
 	return place
 }
 
 // ShowURL makes the URL of a Place fit for a message.
-func ShowURL(url string) string { return strings.ReplaceAll(redact.URLs(url), eval.Hole, "…") }
+func ShowURL(url string) string { return partial.Show(redact.URLs(url)) }
 
 const versionFile = ".terragrunt-source-version"
 
@@ -75,7 +76,7 @@ const versionFile = ".terragrunt-source-version"
 // directory by a hash of the URL, and stores a hash of the query in it.
 func (l *Loader) cached(dir string, a address) string {
 	query, err := url.ParseQuery(a.query)
-	cache := filepath.Join(dir, source.CacheDir)
+	cache := filepath.Join(dir, terragrunt.CacheDir)
 	if err != nil || l.FS.Kind(cache) != source.Dir {
 		return ""
 	}

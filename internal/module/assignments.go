@@ -66,9 +66,9 @@ func (given assignments) variable(ev *eval.Evaluator, root *instance, name strin
 	case a != nil && !given.unknown:
 		return root.attribute(ev, a), true
 	case given.unknown || !isInput && !given.inputs.Raw.IsKnown():
-		return eval.Unknown(eval.Flow{Flags: v.Flow().Flags & eval.Secret}), true
+		return eval.Unknown(eval.Provenance{Flags: v.Provenance().Flags & eval.Secret}), true
 	case !isInput || v.Raw.IsNull():
-		return eval.Null.Flagged(given.inputs.OwnFlow().Flags | v.Flow().Flags), false
+		return eval.Null.Flagged(given.inputs.OwnProvenance().Flags | v.Provenance().Flags), false
 	}
 	return v, true
 }

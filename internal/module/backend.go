@@ -8,9 +8,10 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 )
 
-// Backend is where a state is kept. Each text may hold an eval.Hole.
+// Backend is where a state is kept. Each text may hold a partial.Unknown.
 type Backend struct {
 	Type string
 	// Container is the bucket, or the account and container. Key is the object's name, or the local path.
@@ -36,11 +37,11 @@ var endpointSettings = []string{
 func NewBackend(backendType string, config eval.Value, spanOf func(setting string) diag.Span) Backend {
 	setting := func(name string) string {
 		if v, ok := config.Attribute(name); ok {
-			return v.Sketch()
+			return v.PartialString()
 		}
-		return eval.Hole
+		return partial.Unknown
 	}
-	b := Backend{Type: backendType, Key: eval.Hole}
+	b := Backend{Type: backendType, Key: partial.Unknown}
 	switch backendType {
 	case "local":
 		b.Key, b.Span = setting("path"), spanOf("path")
@@ -51,7 +52,7 @@ func NewBackend(backendType string, config eval.Value, spanOf func(setting strin
 	case "azurerm":
 		b.Container, b.Key, b.Span = setting("storage_account_name")+"/"+setting("container_name"), setting("key"), spanOf("key")
 	}
-	if b.Key != "" && !strings.Contains(b.Key, eval.Hole) {
+	if b.Key != "" && partial.IsKnown(b.Key) {
 		b.Key = path.Clean(b.Key)
 	}
 	for _, name := range endpointSettings {
@@ -67,11 +68,11 @@ func NewBackend(backendType string, config eval.Value, spanOf func(setting strin
 }
 
 func (b *Backend) addEndpoint(setting string, v eval.Value, at diag.Span) {
-	text := v.Sketch()
+	text := v.PartialString()
 	if !strings.Contains(text, "://") {
 		text = "//" + text
 	}
-	if parsed, err := url.Parse(strings.ReplaceAll(text, ":"+eval.Hole, "")); err == nil && !strings.Contains(cmp.Or(parsed.Hostname(), eval.Hole), eval.Hole) {
-		b.Endpoints = append(b.Endpoints, Endpoint{setting, parsed.Hostname(), at, v.Flow().Has(eval.Secret)})
+	if parsed, err := url.Parse(strings.ReplaceAll(text, ":"+partial.Unknown, "")); err == nil && !strings.Contains(cmp.Or(parsed.Hostname(), partial.Unknown), partial.Unknown) {
+		b.Endpoints = append(b.Endpoints, Endpoint{setting, parsed.Hostname(), at, v.Provenance().Has(eval.Secret)})
 	}
 }

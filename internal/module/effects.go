@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 	"tglint/parser"
 )
 
@@ -15,7 +16,7 @@ type RemoteState struct {
 	Backend Backend
 }
 
-// Script is the command of a local-exec provisioner. Its text and directory may hold an eval.Hole.
+// Script is the command of a local-exec provisioner. Its text and directory may hold a partial.Unknown.
 type Script struct {
 	Text, Dir string
 	Span      diag.Span
@@ -57,8 +58,8 @@ func (in *instance) addScripts(ev *eval.Evaluator, f *file, resource *parser.Blo
 		if !isLocalExec(block) || !in.isCreated(ev, resource) {
 			continue
 		}
-		script := Script{Text: in.attribute(ev, block.Attribute("command")).Sketch(), Dir: eval.Hole, Span: f.span(block.Header)}
-		if dir := in.attribute(ev, block.Attribute("working_dir")).Sketch(); filepath.IsAbs(dir) {
+		script := Script{Text: in.attribute(ev, block.Attribute("command")).PartialString(), Dir: partial.Unknown, Span: f.span(block.Header)}
+		if dir := in.attribute(ev, block.Attribute("working_dir")).PartialString(); filepath.IsAbs(dir) {
 			script.Dir = dir
 		}
 		in.result.Scripts = append(in.result.Scripts, script)
@@ -81,9 +82,9 @@ func (in *instance) isCreated(ev *eval.Evaluator, block *parser.Block) bool {
 func (in *instance) remoteState(ev *eval.Evaluator, f *file, block *parser.Block) RemoteState {
 	config := in.attribute(ev, block.Attribute("config"))
 	state := RemoteState{Name: block.Label(), Span: f.span(block.Header)}
-	state.Backend = NewBackend(in.attribute(ev, block.Attribute("backend")).Sketch(), config, func(string) diag.Span { return state.Span })
-	if a := block.Attribute("workspace"); a != nil && in.attribute(ev, a).Sketch() != "default" {
-		state.Backend.Key = eval.Hole
+	state.Backend = NewBackend(in.attribute(ev, block.Attribute("backend")).PartialString(), config, func(string) diag.Span { return state.Span })
+	if a := block.Attribute("workspace"); a != nil && in.attribute(ev, a).PartialString() != "default" {
+		state.Backend.Key = partial.Unknown
 	}
 	return state
 }

@@ -13,12 +13,13 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/parser"
 )
 
 // arguments returns what a caller passes for a variable. Where it passes
-// nothing, the value still carries the flow of that decision.
+// nothing, the value still carries the provenance of that decision.
 type arguments func(name string) (eval.Value, bool)
 
 // instance is a module with its arguments, and the scope of its expressions.
@@ -65,7 +66,7 @@ func (in *instance) describe(ev *eval.Evaluator) {
 	for _, f := range in.files {
 		m.decoded = append(m.decoded, f.decoded...)
 		if f.fault != nil || f.unread != nil {
-			m.gap(f.gap())
+			m.markIncomplete(f.incomplete())
 		}
 		for _, block := range f.outputs {
 			in.addOutput(ev, f, block)
@@ -82,8 +83,8 @@ func (in *instance) describe(ev *eval.Evaluator) {
 
 func (in *instance) addOutput(ev *eval.Evaluator, f *file, block *parser.Block) {
 	a := block.Attribute("value")
-	if strings.Contains(block.Label(), eval.Hole) {
-		in.result.gap(Gap{Reason: diag.UnreadableModule, Detail: "the name of a generated output is not known"})
+	if !partial.IsKnown(block.Label()) {
+		in.result.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the name of a generated output is not known"})
 		return
 	}
 	if a == nil && f.isOverride() {
@@ -102,7 +103,7 @@ func (in *instance) addOutput(ev *eval.Evaluator, f *file, block *parser.Block) 
 // attribute evaluates code that is Terraform's to judge: whatever fails is merely unknown.
 func (in *instance) attribute(ev *eval.Evaluator, a *parser.Attribute) eval.Value {
 	if a == nil {
-		return eval.Unknown(eval.Flow{})
+		return eval.Unknown(eval.Provenance{})
 	}
 	return in.evaluate(ev, a.Expr)
 }
@@ -130,7 +131,7 @@ func (in *instance) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.
 	if output, ok := eval.StepName(reference, 2); ok && root == "module" {
 		return in.childOutput(ev, name, output), 3
 	}
-	return eval.Unknown(eval.Flow{}), len(reference)
+	return eval.Unknown(eval.Provenance{}), len(reference)
 }
 
 // noInstances returns the empty collection that a block is, if its count or for_each switches it off.
@@ -144,20 +145,20 @@ func (in *instance) noInstances(ev *eval.Evaluator, address string) (eval.Value,
 	}
 	key := [2]string{repeat.Name, address}
 	if _, done := in.values[key]; !done {
-		in.values[key] = eval.Unknown(eval.Flow{}) // What a cycle sees.
+		in.values[key] = eval.Unknown(eval.Provenance{}) // What a cycle sees.
 		in.values[key] = in.attribute(ev, repeat)
 	}
 	v := in.values[key]
-	flow := eval.Flow{Flags: v.Flow().Flags}
+	provenance := eval.Provenance{Flags: v.Provenance().Flags}
 	if repeat.Name == "count" {
-		return eval.Tuple(nil).With(flow), v.Sketch() == "0"
+		return eval.Tuple(nil).With(provenance), v.PartialString() == "0"
 	}
-	return eval.Object(nil).With(flow), v.Raw.IsKnown() && v.Shape().IsCollection() && v.Raw.LengthInt() == 0
+	return eval.Object(nil).With(provenance), v.Raw.IsKnown() && v.Shape().IsCollection() && v.Raw.LengthInt() == 0
 }
 
 // Call implements eval.Scope. Functions that touch files give unknown values here.
 func (in *instance) Call(_ *eval.Evaluator, call eval.Call) (eval.Value, bool) {
-	return eval.Unknown(call.Flow()), true
+	return eval.Unknown(call.Provenance()), true
 }
 
 func (in *instance) memoized(ev *eval.Evaluator, root, name string) eval.Value {
@@ -166,7 +167,7 @@ func (in *instance) memoized(ev *eval.Evaluator, root, name string) eval.Value {
 	if done {
 		return v
 	}
-	in.values[key] = eval.Unknown(eval.Flow{}) // What a cycle sees.
+	in.values[key] = eval.Unknown(eval.Provenance{}) // What a cycle sees.
 	if root == "var" {
 		v = in.variable(ev, name)
 	} else {
@@ -183,23 +184,23 @@ func (in *instance) memoized(ev *eval.Evaluator, root, name string) eval.Value {
 func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
 	declared := in.variables.find(name)
 	if declared == nil {
-		return eval.Unknown(eval.Flow{})
+		return eval.Unknown(eval.Provenance{})
 	}
 	v, given := in.arguments(name)
-	flow := eval.Flow{Flags: v.Flow().Flags}
+	provenance := eval.Provenance{Flags: v.Provenance().Flags}
 	if declared.Sensitive {
-		flow.Flags |= eval.Secret
+		provenance.Flags |= eval.Secret
 	}
 	switch {
 	case (!given || v.Raw.IsNull() && declared.nonNullable) && declared.defaultValue != nil:
 		v = in.evaluate(ev, declared.defaultValue)
 	case !given || !declared.Typed && in.depth == 0 && v.Shape() != eval.Primitive:
-		v = eval.Unknown(flow)
+		v = eval.Unknown(provenance)
 	case !declared.Typed && in.depth == 0:
-		v = eval.String(v.Sketch())
+		v = eval.String(v.PartialString())
 	}
 	if v.Raw.Type() == cty.String && declared.Type == cty.String {
-		return v.Detached().With(flow)
+		return v.Detached().With(provenance)
 	}
 	raw := ev.Bounded(v, declared.Span).Raw
 	if declared.defaults != nil && !raw.IsNull() {
@@ -209,7 +210,7 @@ func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
 	if !ok {
 		converted = eval.Of(cty.UnknownVal(declared.Type.WithoutOptionalAttributesDeep()))
 	}
-	return converted.With(flow)
+	return converted.With(provenance)
 }
 
 // maxFiles bounds modules that call each other in diamonds.
@@ -230,7 +231,7 @@ func (in *instance) child(ev *eval.Evaluator, call *parser.Block) *instance {
 		return nil
 	}
 	if in.depth >= limit.ModuleDepth || len(in.result.Files) > maxFiles {
-		ev.Exceed(call.Header, eval.Flow{}, fmt.Sprintf("modules call each other beyond the limit of %d levels or %d files", limit.ModuleDepth, maxFiles))
+		ev.Exceed(call.Header, eval.Provenance{}, fmt.Sprintf("modules call each other beyond the limit of %d levels or %d files", limit.ModuleDepth, maxFiles))
 		return nil
 	}
 	dir := source.Join(in.dir, path)
@@ -254,7 +255,7 @@ func (in *instance) childOutput(ev *eval.Evaluator, callName, output string) eva
 	if v, done := in.values[key]; done {
 		return v
 	}
-	in.values[key] = eval.Unknown(eval.Flow{})
+	in.values[key] = eval.Unknown(eval.Provenance{})
 	var calls []*parser.Block
 	for _, f := range in.files {
 		calls = append(calls, labelled(f.calls, callName)...)

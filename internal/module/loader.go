@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/eval"
+	"tglint/internal/partial"
 	"tglint/internal/source"
 )
 
 // Loader reads modules, and parses each shared file once.
 type Loader struct {
-	FS *source.FS
+	FS *source.Snapshot
 	// SourceMap replaces the URL part of a source, as Terragrunt's --source-map does.
 	SourceMap map[string]string
 
@@ -24,7 +24,7 @@ type Loader struct {
 
 // Generated is a file that a generate block writes into the working directory.
 type Generated struct {
-	// Name and Contents may hold an eval.Hole.
+	// Name and Contents may hold a partial.Unknown.
 	Name, Contents string
 	Span           diag.Span
 	// KeepsExisting is set for if_exists = "skip".
@@ -64,7 +64,7 @@ func (l *Loader) readDir(dir string) []*file {
 // maxGenerated keeps the cache small where each unit generates text of its own.
 const maxGenerated = 1024
 
-var keywords = []string{"output", "variable", "locals", "module", "backend", "cloud", "terraform_remote_state", "resource", eval.Hole}
+var keywords = []string{"output", "variable", "locals", "module", "backend", "cloud", "terraform_remote_state", "resource", partial.Unknown}
 
 func (l *Loader) generatedFile(g Generated) *file {
 	if !slices.ContainsFunc(keywords, func(word string) bool { return strings.Contains(g.Contents, word) }) {
@@ -80,7 +80,7 @@ func (l *Loader) generatedFile(g Generated) *file {
 			v.Span = g.Span
 		}
 		for name := range f.variables {
-			if strings.Contains(name, eval.Hole) {
+			if !partial.IsKnown(name) {
 				f.fault = &diag.Label{Message: "a variable's name is not known"}
 			}
 		}
@@ -90,13 +90,13 @@ func (l *Loader) generatedFile(g Generated) *file {
 
 var (
 	openBlock   = regexp.MustCompile(`(?s)(?:^|\n)[ \t]*(?:provider|terraform)\b[^\n]*\{[ \t]*\r?\n.*?\n\}`)
-	unknownLine = regexp.MustCompile(`(?m)^[ \t]*(?:` + eval.Hole + `[ \t]*)+`)
+	unknownLine = regexp.MustCompile(`(?m)^[ \t]*(?:` + partial.Unknown + `[ \t]*)+`)
 )
 
 // withoutUnknownLines lets generated code parse when a provider or terraform block holds
 // settings that are not known. Whatever they are, they declare no output or variable.
 func withoutUnknownLines(contents string) []byte {
-	if !strings.Contains(contents, eval.Hole) {
+	if partial.IsKnown(contents) {
 		return []byte(contents)
 	}
 	return openBlock.ReplaceAllFunc([]byte(contents), func(block []byte) []byte {

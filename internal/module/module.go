@@ -9,12 +9,13 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 )
 
 // Module is what a unit's code declares.
 type Module struct {
-	// Gap says why there may be more outputs and variables than those listed. Nil if all was read.
-	Gap *Gap
+	// Incomplete says why there may be more outputs and variables than those listed. Nil if all was read.
+	Incomplete *Incomplete
 	// Outputs are in the order of their names.
 	Outputs      []Output
 	Backend      *Backend
@@ -33,8 +34,8 @@ type Module struct {
 	decoded   []string
 }
 
-// Gap is why a module could not be read in full.
-type Gap struct {
+// Incomplete is why a module could not be read in full.
+type Incomplete struct {
 	Reason diag.Reason
 	// Subject is the URL, path or file concerned.
 	Subject, Detail string
@@ -127,7 +128,7 @@ func (all variables) find(name string) *Variable {
 // Request describes a unit to Load.
 type Request struct {
 	Dir string
-	// Source is terraform.source, or "". It may hold an eval.Hole.
+	// Source is terraform.source, or "". It may hold a partial.Unknown.
 	Source string
 	// SourceIsSecret keeps the source out of messages.
 	SourceIsSecret bool
@@ -135,14 +136,14 @@ type Request struct {
 	Inputs         eval.Value
 	// Overridden is set if flags or files may give variables other values than Inputs does.
 	Overridden bool
-	// Gap is set if the caller knows of code that it cannot describe.
-	Gap *Gap
+	// Incomplete is set if the caller knows of code that it cannot describe.
+	Incomplete *Incomplete
 }
 
 // Load reads a unit's module as Terragrunt assembles it: the source, then the
 // files beside the config, then the generated files.
 func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
-	m := &Module{Gap: request.Gap, HasSource: request.Source != ""}
+	m := &Module{Incomplete: request.Incomplete, HasSource: request.Source != ""}
 	var files []*file
 	if request.Source != "" {
 		files = l.sourceFiles(m, &request)
@@ -152,7 +153,7 @@ func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
 	m.Empty = request.Source == "" && len(beside) == 0
 	files = l.withGenerated(m, layOver(files, beside...), &request)
 	if len(files) == 0 || m.Empty && !slices.ContainsFunc(files, func(f *file) bool { return len(f.outputs) > 0 }) {
-		m.gap(Gap{Reason: diag.UnreadableModule, Detail: "the unit has no source and no .tf files"})
+		m.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the unit has no source and no .tf files"})
 	}
 	given := l.readAssignments(ev, m, request)
 	root := l.instantiate(m, files, request.Dir, nil)
@@ -174,32 +175,32 @@ func keepLimits(ev *eval.Evaluator, work func()) {
 	}
 }
 
-func (m *Module) gap(gap Gap) {
-	if m.Gap == nil {
-		m.Gap = &gap
+func (m *Module) markIncomplete(incomplete Incomplete) {
+	if m.Incomplete == nil {
+		m.Incomplete = &incomplete
 	}
 }
 
 func (l *Loader) sourceFiles(m *Module, request *Request) []*file {
 	place := l.Locate(request.Dir, request.Source)
 	var files []*file
-	gap := Gap{Reason: diag.UnreadableModule, Subject: place.Dir}
+	incomplete := Incomplete{Reason: diag.UnreadableModule, Subject: place.Dir}
 	switch {
 	case place.Dir == "" && place.Remote:
-		gap = Gap{Reason: diag.RemoteModule, Subject: place.URL}
+		incomplete = Incomplete{Reason: diag.RemoteModule, Subject: place.URL}
 	case place.Dir == "":
-		gap.Detail = "the source cannot be evaluated"
+		incomplete.Detail = "the source cannot be evaluated"
 	case !l.FS.MayEnter(place.Dir):
-		gap.Reason, gap.Detail = diag.OutsideFile, "is outside the repository"
+		incomplete.Reason, incomplete.Detail = diag.OutsideFile, "is outside the repository"
 	default:
 		m.Dirs = append(m.Dirs, l.FS.Target(place.Dir))
 		if files = l.sharedDir(place.Dir); len(files) > 0 {
 			return files
 		}
-		gap.Detail = "holds no .tf files"
+		incomplete.Detail = "holds no .tf files"
 	}
-	gap.Secret = request.SourceIsSecret
-	m.gap(gap)
+	incomplete.Secret = request.SourceIsSecret
+	m.markIncomplete(incomplete)
 	return files
 }
 
@@ -207,8 +208,8 @@ func (l *Loader) withGenerated(m *Module, files []*file, request *Request) []*fi
 	for _, g := range request.Generated {
 		exists := slices.ContainsFunc(files, func(f *file) bool { return f.name == g.Name })
 		switch {
-		case strings.HasSuffix(g.Name, eval.Hole):
-			m.gap(Gap{Reason: diag.UnreadableModule, Detail: "the path of a generated file cannot be evaluated"})
+		case partial.EndsUnknown(g.Name):
+			m.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the path of a generated file cannot be evaluated"})
 		case IsVarFile(g.Name):
 			request.Overridden = true
 		case IsCode(g.Name) && !strings.Contains(g.Name, "/") && (!exists || !g.KeepsExisting):

@@ -10,26 +10,26 @@ import (
 )
 
 // gap says what a file that was not read in full leaves open.
-func (f *file) gap() Gap {
-	gap := Gap{Reason: diag.UnreadableModule, Subject: f.path}
+func (f *file) incomplete() Incomplete {
+	incomplete := Incomplete{Reason: diag.UnreadableModule, Subject: f.path}
 	switch {
 	case f.unread != nil:
-		gap.Reason, gap.Detail = whyUnread(f.unread)
+		incomplete.Reason, incomplete.Detail = whyUnread(f.unread)
 	case f.path == "":
-		gap.Detail = "cannot be read in full"
+		incomplete.Detail = "cannot be read in full"
 	default:
-		gap.Detail = "does not parse: " + f.fault.Message
+		incomplete.Detail = "does not parse: " + f.fault.Message
 	}
 	if f.path == "" {
-		gap.Detail = "the generated file " + f.name + " " + gap.Detail
+		incomplete.Detail = "the generated file " + f.name + " " + incomplete.Detail
 	}
-	return gap
+	return incomplete
 }
 
 // noteUnread reports a file that leaves some values unknown, but hides no name of the unit's module.
 func (l *Loader) noteUnread(ev *eval.Evaluator, path string, err error) {
 	reason, detail := whyUnread(err)
-	ev.Defer(diag.StartOf(path), eval.Flow{}, reason, source.Relative(l.FS.Root().Dir, path)+" "+detail)
+	ev.Defer(diag.StartOf(path), eval.Provenance{}, reason, source.Relative(l.FS.Root().Dir, path)+" "+detail)
 }
 
 // whyUnread takes the error of a read, or that of a parser's limit.

@@ -8,9 +8,9 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/firstapply"
 	"tglint/internal/lint"
 	"tglint/internal/redact"
+	"tglint/internal/simulate"
 )
 
 // ExplainFormats maps the name of each format for a prediction to its writer.
@@ -38,7 +38,7 @@ type jsonFails struct {
 }
 
 func outcome(v eval.Value) jsonOutcome {
-	o := jsonOutcome{Origin: firstapply.OriginOf(v).String()}
+	o := jsonOutcome{Origin: simulate.OriginOf(v).String()}
 	if v.Raw.IsKnown() || len(v.Keys()) > 0 {
 		o.Value = v.JSON()
 	}
@@ -63,20 +63,20 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 
 const valueWidth = 44
 
-var originStyles = map[firstapply.Origin]style{
-	firstapply.RealOrigin: green, firstapply.UnknownOrigin: dim,
-	firstapply.MockOrigin: red, firstapply.FallbackOrigin: red, firstapply.ErrorOrigin: red,
+var originStyles = map[simulate.Origin]style{
+	simulate.RealOrigin: green, simulate.UnknownOrigin: dim,
+	simulate.MockOrigin: red, simulate.FallbackOrigin: red, simulate.ErrorOrigin: red,
 }
 
 // Outcome writes a value and, unless it is static, its origin.
 func Outcome(v eval.Value, most int) string {
-	origin := firstapply.OriginOf(v)
+	origin := simulate.OriginOf(v)
 	switch known := v.Raw.IsKnown() || v.IsOpen(); {
-	case origin == firstapply.StaticOrigin:
+	case origin == simulate.StaticOrigin:
 		return v.Brief(most)
-	case origin == firstapply.ErrorOrigin:
+	case origin == simulate.ErrorOrigin:
 		return "error"
-	case !known && origin != firstapply.RealOrigin:
+	case !known && origin != simulate.RealOrigin:
 		return origin.String()
 	}
 	return fmt.Sprintf("%s: %s", origin, v.Brief(most))
@@ -98,8 +98,8 @@ func (p *Printer) explainText(e *lint.Explanation) {
 			}
 			from += " <- " + diag.List(slices.Compact(names), 2)
 		}
-		first := cell{Outcome(input.First, valueWidth), originStyles[firstapply.OriginOf(input.First)]}
-		second := cell{Outcome(input.Second, valueWidth), originStyles[firstapply.OriginOf(input.Second)]}
+		first := cell{Outcome(input.First, valueWidth), originStyles[simulate.OriginOf(input.First)]}
+		second := cell{Outcome(input.Second, valueWidth), originStyles[simulate.OriginOf(input.Second)]}
 		if first == second && string(input.First.JSON()) == string(input.Second.JSON()) {
 			second = cell{"same", dim}
 		}

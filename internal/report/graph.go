@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"tglint/internal/firstapply"
 	"tglint/internal/lint"
+	"tglint/internal/simulate"
 )
 
 // GraphFormats maps the name of each format for the graph to its writer.
@@ -24,11 +24,11 @@ type graphUnit struct {
 }
 
 type graphEdge struct {
-	From   string              `json:"from"`
-	To     string              `json:"to"`
-	Kind   firstapply.EdgeKind `json:"kind"`
-	Orders bool                `json:"orders"`
-	Hazard bool                `json:"hazard"`
+	From   string            `json:"from"`
+	To     string            `json:"to"`
+	Kind   simulate.EdgeKind `json:"kind"`
+	Orders bool              `json:"orders"`
+	Hazard bool              `json:"hazard"`
 }
 
 type graphDocument struct {
@@ -40,8 +40,8 @@ type graphDocument struct {
 // graph holds the selected units, their edges, and the units that those lead to.
 func (p *Printer) graph(r *lint.Result) graphDocument {
 	g := graphDocument{Version: jsonVersion, Units: []graphUnit{}, Edges: []graphEdge{}}
-	add := func(n *firstapply.Node) {
-		g.Units = append(g.Units, graphUnit{Path: n.Name, Template: n.Role != firstapply.Deployed})
+	add := func(n *simulate.Node) {
+		g.Units = append(g.Units, graphUnit{Path: n.Name, Template: n.Role != simulate.Deployed})
 	}
 	for _, n := range r.Units {
 		add(n)

@@ -17,7 +17,7 @@ func (p *Printer) Text(r *lint.Result) {
 		p.finding(f)
 	}
 	p.Summary(r)
-	if p.SuggestsDiff && slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Remedy != nil }) {
+	if p.SuggestsDiff && slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.SuggestedFix != nil }) {
 		p.printf("%s\n", p.paint(dim, "--diff shows what --fix can mend."))
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/release"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 	"tglint/parser"
 	"tglint/rules"
 )
@@ -100,7 +100,7 @@ func (r *reader) attribute(a *parser.Attribute) {
 	dir := filepath.Dir(r.Path)
 	switch a.Name {
 	case "terragrunt_version":
-		version, err := release.Parse(r.text(a))
+		version, err := terragrunt.ParseRelease(r.text(a))
 		if r.TerragruntVersion = &version; err != nil {
 			r.fail(a.Expr.Range(), err.Error())
 		}
@@ -201,7 +201,7 @@ func (r *reader) severity(name string, at diag.Span) diag.Severity {
 
 // Variable implements eval.Scope: the settings have no variables.
 func (r *reader) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
-	return ev.Fail(reference.SourceRange(), eval.Flow{}, fmt.Sprintf("%s needs quotes around it", reference.RootName())), len(reference)
+	return ev.Fail(reference.SourceRange(), eval.Provenance{}, fmt.Sprintf("%s needs quotes around it", reference.RootName())), len(reference)
 }
 
 // Call implements eval.Scope: the settings have the pure functions only.

@@ -10,8 +10,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"tglint/internal/diag"
-	"tglint/internal/release"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 // FileName is what the settings file is called.
@@ -21,7 +21,7 @@ const FileName = ".tglint.hcl"
 type Settings struct {
 	// Path is the file, or "". The paths below are absolute; globs are relative to the file's directory.
 	Path              string
-	TerragruntVersion *release.Version
+	TerragruntVersion *terragrunt.Release
 	FailOn, Baseline  string
 	Exclude           []string
 	AllowPaths        []string

@@ -7,16 +7,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-)
 
-// Names that Terragrunt gives a meaning to.
-const (
-	UnitFile     = "terragrunt.hcl"
-	UnitJSONFile = "terragrunt.hcl.json"
-	StackFile    = "terragrunt.stack.hcl"
-	ValuesFile   = "terragrunt.values.hcl"
-	StackDir     = ".terragrunt-stack"
-	CacheDir     = ".terragrunt-cache"
+	"tglint/internal/terragrunt"
 )
 
 // Root is the top of a tree.
@@ -34,7 +26,7 @@ func FindRoot(dir string) Root {
 		if exists(dir, ".git") {
 			return Root{Dir: dir, IsRepository: true}
 		}
-		if exists(dir, "root.hcl") || exists(dir, UnitFile) || exists(dir, ".tglint.hcl") {
+		if exists(dir, "root.hcl") || exists(dir, terragrunt.UnitFile) || exists(dir, ".tglint.hcl") {
 			guess = dir
 		}
 	}
@@ -47,7 +39,7 @@ func exists(dir, name string) bool {
 }
 
 // FindUp returns the nearest directory, from dir upward, that holds name.
-func (f *FS) FindUp(dir, name string) (string, bool) {
+func (f *Snapshot) FindUp(dir, name string) (string, bool) {
 	for more := true; more; dir, more = Parent(dir) {
 		if f.Has(dir, name) != Missing {
 			return dir, true
@@ -57,15 +49,15 @@ func (f *FS) FindUp(dir, name string) (string, bool) {
 }
 
 // IsUnit reports whether dir holds a unit's config.
-func (f *FS) IsUnit(dir string) bool {
-	return f.holdsFile(dir, UnitFile) || f.holdsFile(dir, UnitJSONFile)
+func (f *Snapshot) IsUnit(dir string) bool {
+	return f.holdsFile(dir, terragrunt.UnitFile) || f.holdsFile(dir, terragrunt.UnitJSONFile)
 }
 
 // IsStack reports whether dir holds a stack file.
-func (f *FS) IsStack(dir string) bool { return f.holdsFile(dir, StackFile) }
+func (f *Snapshot) IsStack(dir string) bool { return f.holdsFile(dir, terragrunt.StackFile) }
 
 // An irregular file counts, so that it is reported and not passed over.
-func (f *FS) holdsFile(dir, name string) bool {
+func (f *Snapshot) holdsFile(dir, name string) bool {
 	kind := f.Has(dir, name)
 	return kind == File || kind == Irregular
 }
@@ -77,7 +69,7 @@ type Discovery struct {
 
 // Discover walks dir as Terragrunt does: into hidden directories, but not
 // through symlinks or into caches.
-func (f *FS) Discover(dir string) Discovery {
+func (f *Snapshot) Discover(dir string) Discovery {
 	var found Discovery
 	for level := []string{dir}; len(level) > 0; {
 		Parallel(len(level), func(i int) { f.list(level[i]) })
@@ -93,7 +85,7 @@ func (f *FS) Discover(dir string) Discovery {
 	return found
 }
 
-func (f *FS) visit(dir string, found *Discovery) (below []string) {
+func (f *Snapshot) visit(dir string, found *Discovery) (below []string) {
 	entries, err := f.List(dir)
 	if err != nil {
 		found.Unreadable = append(found.Unreadable, dir)
@@ -105,7 +97,7 @@ func (f *FS) visit(dir string, found *Discovery) (below []string) {
 		found.Stacks = append(found.Stacks, dir)
 	}
 	for _, e := range entries {
-		if e.Kind == Dir && e.target == "" && e.Name != CacheDir && e.Name != ".terraform" && e.Name != ".git" {
+		if e.Kind == Dir && e.target == "" && e.Name != terragrunt.CacheDir && e.Name != ".terraform" && e.Name != ".git" {
 			below = append(below, filepath.Join(dir, e.Name))
 		}
 	}

@@ -48,13 +48,13 @@ func (l *listing) put(entry Entry) {
 }
 
 // Kind says what is at path.
-func (f *FS) Kind(path string) Kind {
+func (f *Snapshot) Kind(path string) Kind {
 	_, kind := f.resolve(path)
 	return kind
 }
 
 // Has says what a directory holds under a name. It is Kind without building a path.
-func (f *FS) Has(dir, name string) Kind {
+func (f *Snapshot) Has(dir, name string) Kind {
 	if strings.ContainsAny(name, `/\`) || name == "." || name == ".." || name == "" {
 		return f.Kind(filepath.Join(dir, name))
 	}
@@ -66,18 +66,18 @@ func (f *FS) Has(dir, name string) Kind {
 }
 
 // Target returns the file on disk behind a path, through symlinks and mounts.
-func (f *FS) Target(path string) string {
+func (f *Snapshot) Target(path string) string {
 	target, _ := f.resolve(path)
 	return target
 }
 
 // List returns the entries of a directory, sorted by name.
-func (f *FS) List(dir string) ([]Entry, error) {
+func (f *Snapshot) List(dir string) ([]Entry, error) {
 	l := f.list(dir)
 	return l.entries, l.err
 }
 
-func (f *FS) resolve(path string) (string, Kind) {
+func (f *Snapshot) resolve(path string) (string, Kind) {
 	parent, name := split(path)
 	if name == "" {
 		return path, Dir
@@ -121,7 +121,7 @@ func Parent(path string) (string, bool) {
 // maxPathBytes is beyond what any system opens. It bounds the recursion on parents.
 const maxPathBytes = 8192
 
-func (f *FS) list(dir string) *listing {
+func (f *Snapshot) list(dir string) *listing {
 	return f.listings.Get(dir, func() *listing {
 		if len(dir) > maxPathBytes || dir == "" {
 			return &listing{target: dir, err: fs.ErrNotExist}
@@ -152,7 +152,7 @@ func (l *listing) add(relative string, kind Kind) {
 	l.err = nil
 }
 
-func (f *FS) readDir(dir string) ([]Entry, error) {
+func (f *Snapshot) readDir(dir string) ([]Entry, error) {
 	if f.stamps != nil {
 		if info, err := os.Stat(dir); err == nil {
 			f.remember(dir, stampOf(info))

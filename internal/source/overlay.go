@@ -7,7 +7,7 @@ import (
 
 // SetOverlay makes a file read as content, or as on disk again if content is nil.
 // It reports whether the file came or went, in which case the caller must Reset.
-func (f *FS) SetOverlay(path string, content []byte) (reshaped bool) {
+func (f *Snapshot) SetOverlay(path string, content []byte) (reshaped bool) {
 	target, kind := f.resolve(path)
 	if content != nil {
 		f.overlay[target] = content
@@ -20,16 +20,16 @@ func (f *FS) SetOverlay(path string, content []byte) (reshaped bool) {
 }
 
 // Overlay returns what SetOverlay last set for a file, or nil.
-func (f *FS) Overlay(path string) []byte { return f.overlay[f.Target(path)] }
+func (f *Snapshot) Overlay(path string) []byte { return f.overlay[f.Target(path)] }
 
 // Reset forgets every listing and mount.
-func (f *FS) Reset() {
+func (f *Snapshot) Reset() {
 	f.listings.Clear()
 	clear(f.stamps)
 }
 
 // Mount shows the directory from at the path to, as `stack generate` would copy it.
-func (f *FS) Mount(to, from string) {
+func (f *Snapshot) Mount(to, from string) {
 	target := f.Target(from)
 	parent, name := split(to)
 	f.makeDir(parent)
@@ -37,7 +37,7 @@ func (f *FS) Mount(to, from string) {
 	f.forgetBelow(to)
 }
 
-func (f *FS) makeDir(dir string) {
+func (f *Snapshot) makeDir(dir string) {
 	if f.Kind(dir) == Dir {
 		return
 	}
@@ -47,7 +47,7 @@ func (f *FS) makeDir(dir string) {
 	f.list(dir).err = nil
 }
 
-func (f *FS) forgetBelow(dir string) {
+func (f *Snapshot) forgetBelow(dir string) {
 	if l, ok := f.listings.Peek(dir); ok {
 		f.listings.Delete(dir)
 		for _, entry := range l.entries {

@@ -24,11 +24,11 @@ func stampOf(info fs.FileInfo) stamp {
 	return stamp{info.ModTime(), info.Size(), info.IsDir()}
 }
 
-// Watch makes the FS remember what it reads, for Changes.
-func (f *FS) Watch() { f.stamps = map[string]stamp{} }
+// Watch makes the Snapshot remember what it reads, for Changes.
+func (f *Snapshot) Watch() { f.stamps = map[string]stamp{} }
 
 // remember keeps the earliest stamp, so a second read cannot hide a change from the first reader.
-func (f *FS) remember(path string, now stamp) {
+func (f *Snapshot) remember(path string, now stamp) {
 	if f.stamps == nil || now.isDir && !f.mayRead(path) {
 		return
 	}
@@ -41,7 +41,7 @@ func (f *FS) remember(path string, now stamp) {
 
 // Changes returns the files that changed on disk since they were read, and
 // whether any directory gained or lost an entry.
-func (f *FS) Changes() (files []string, reshaped bool) {
+func (f *Snapshot) Changes() (files []string, reshaped bool) {
 	for path, old := range f.stamps {
 		info, err := os.Stat(path)
 		if err != nil {
@@ -59,7 +59,7 @@ func (f *FS) Changes() (files []string, reshaped bool) {
 }
 
 // Editors save through temporary files, which touches a directory without changing it.
-func (f *FS) entriesChanged(dir string) bool {
+func (f *Snapshot) entriesChanged(dir string) bool {
 	now, err := f.readDir(dir)
 	return err != nil || !slices.Equal(now, f.list(dir).entries)
 }

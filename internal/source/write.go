@@ -70,6 +70,6 @@ func ReadFile(path string) ([]byte, error) {
 	} else if err != nil {
 		return nil, cause(err)
 	}
-	content, err := (&FS{}).readDisk(path)
+	content, err := (&Snapshot{}).readDisk(path)
 	return content, cause(err)
 }

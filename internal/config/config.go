@@ -1,0 +1,245 @@
+package config
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/source"
+	"tglint/internal/terragrunt"
+	"tglint/parser"
+)
+
+type configKind uint8
+
+const (
+	unitConfig configKind = iota
+	readConfig
+	stackConfig
+)
+
+// config is a file that Terragrunt parses for its own sake, with what it includes.
+type config struct {
+	*run
+	kind configKind
+	// dir is what get_terragrunt_dir gives.
+	dir string
+	// layers are in the order of merging, each above the last: includes, own, autoinclude.
+	layers []*layer
+	own    *layer
+	// caller is the scope that reads a read config, and via the calls that lead there.
+	caller *scope
+	via    []diag.Span
+	// problems are those of a read config, which its caller may catch.
+	problems []eval.Problem
+
+	dependencies *dependencySet
+	values       *eval.Value
+}
+
+// layer is one file of a config.
+type layer struct {
+	*config
+	doc *document
+	// path is where Terragrunt sees the file, which differs from doc.path behind a symlink or in a stack.
+	path string
+	// include is the block that brings the file in, or nil.
+	include  *parser.Block
+	exposed  bool
+	strategy string
+	// host is the stack file in whose scope an autoinclude block is evaluated.
+	host   *layer
+	memos  map[*parser.Attribute]memo
+	blocks *dependencySet
+}
+
+type memo struct {
+	value eval.Value
+	done  bool
+}
+
+func (c *config) newLayer(doc *document, path string) *layer {
+	c.Unit.Sources = append(c.Unit.Sources, doc.path)
+	for _, fault := range doc.faults {
+		c.fault(fault)
+	}
+	if doc.body == nil && c.kind != readConfig {
+		c.Unit.Partial = true
+	}
+	return &layer{config: c, doc: doc, path: path, memos: map[*parser.Attribute]memo{}}
+}
+
+func (c *config) open(doc *document, path string) {
+	c.own = c.newLayer(doc, path)
+	for block := range doc.blocks("include") {
+		c.layers = append(c.layers, c.included(block))
+	}
+	c.layers = append(c.layers, c.own)
+}
+
+func (c *config) included(block *parser.Block) *layer {
+	setting := func(name string) eval.Value { return c.own.attribute(block.Attribute(name), inInclude) }
+	doc, path := &document{}, ""
+	written := setting("path")
+	if text, ok := written.AsString(); ok && text != "" {
+		path = source.Join(c.dir, text)
+		doc = c.sharedDocument(c.fs.Target(path))
+	}
+	if doc.absence != "" {
+		c.note([]eval.Problem{{Kind: eval.Undecided, Reason: doc.absence, Message: c.describeAbsence(doc.absence, path, written)}}, true)
+	}
+	if c.kind == unitConfig && doc.body == nil && doc.faults == nil && c.InCatalogFolder(c.dir) {
+		c.Unit.NotDeployable = "a file that it includes is not there"
+	}
+	if inner := doc.body.Block("include"); inner != nil {
+		c.fault(Fault{
+			Kind: Invalid, Span: block.Header, Subject: "include", Detail: "the included file has an include of its own, and Terragrunt allows one level only",
+			Related: []diag.Label{{Span: inner.Header, Message: "the second level"}},
+		})
+		doc = &document{path: doc.path}
+	}
+	l := c.newLayer(doc, path)
+	l.include = block
+	l.exposed, _ = setting("expose").AsBool()
+	l.strategy, _ = setting("merge_strategy").AsString()
+	if !slices.Contains([]string{"", "shallow", "deep", "no_merge", "deep_map_only"}, l.strategy) {
+		at := block.Attribute("merge_strategy").Expr.Range()
+		c.fault(Fault{Kind: Malformed, Span: at, Subject: "merge_strategy", Detail: `merge_strategy must be "shallow", "deep" or "no_merge"`})
+	}
+	if c.kind == unitConfig && doc.path != "" {
+		c.Unit.Includes = append(c.Unit.Includes, doc.path)
+	}
+	return l
+}
+
+func (r *run) describeAbsence(reason diag.Reason, path string, written eval.Value) string {
+	name := written.Shown(source.Relative(r.fs.Root().Dir, path))
+	switch reason {
+	case diag.OutsideFile:
+		return name + " is outside the repository"
+	case diag.Template:
+		return name + " is a template"
+	}
+	return name + " is not there"
+}
+
+// merged yields the layers that take part in merging, the lowest first.
+func (c *config) merged(yield func(*layer) bool) {
+	for _, l := range c.layers {
+		if l.strategy != "no_merge" && !yield(l) {
+			return
+		}
+	}
+}
+
+// isPartial reports whether a merged file is unreadable.
+func (c *config) isPartial() bool {
+	return slices.ContainsFunc(c.layers, func(l *layer) bool { return l.doc.body == nil && l.strategy != "no_merge" })
+}
+
+// note keeps problems from whatever expression happens to have asked for a value first.
+func (c *config) note(problems []eval.Problem, early bool) {
+	if c.kind == readConfig {
+		c.problems = append(c.problems, problems...)
+	} else {
+		c.keep(problems, early)
+	}
+}
+
+// attribute evaluates an attribute once. One that is absent is null.
+func (l *layer) attribute(a *parser.Attribute, at place) eval.Value {
+	if a == nil {
+		return eval.Null
+	}
+	if m, started := l.memos[a]; m.done {
+		return m.value
+	} else if started {
+		return l.ev.Fail(a.NameRange, eval.Provenance{}, fmt.Sprintf("%s depends on itself", a.Name))
+	}
+	l.memos[a] = memo{}
+	v := (&scope{layer: l, place: at}).evaluate(a)
+	if at == inLocals {
+		v = v.Through(eval.Step{Kind: eval.ThroughLocal, Span: a.NameRange, Name: a.Name})
+	}
+	l.memos[a] = memo{v, true}
+	return v
+}
+
+func (s *scope) evaluate(a *parser.Attribute) (v eval.Value) {
+	context := eval.Context{Scope: s}
+	if s.caller != nil {
+		context.Reach, context.Guard = s.caller.reach, s.caller.guard
+	}
+	if problems := s.ev.Collect(func() { v = s.ev.In(context, a.Expr) }); problems != nil {
+		s.note(problems, s.stopsDiscovery())
+	}
+	return v
+}
+
+// blockValue evaluates the attributes of a block into an object.
+func (l *layer) blockValue(block *parser.Block, at place) eval.Value {
+	attributes := make(map[string]eval.Value, len(block.Attributes))
+	for _, a := range block.Attributes {
+		attributes[a.Name] = l.attribute(a, at)
+	}
+	return eval.Object(attributes)
+}
+
+// evaluateAll visits every attribute, used or not, as Terragrunt does.
+func (c *config) evaluateAll() {
+	for _, l := range c.layers {
+		for block := range l.doc.blocks("locals") {
+			l.evaluateBlock(block, inLocals)
+		}
+	}
+	for _, l := range c.layers {
+		if l.doc.body == nil {
+			continue
+		}
+		for _, block := range l.doc.body.Blocks {
+			if at, known := places[block.Type]; known && block.Block("expansion") == nil {
+				l.evaluateBlock(block, at)
+			}
+		}
+		for _, a := range l.doc.body.Attributes {
+			if at, known := places[a.Name]; known {
+				l.attribute(a, at)
+			}
+			if slices.Contains(retired, a.Name) && c.Unit.Version.Has(terragrunt.SkipRemoved) {
+				c.fault(Fault{Kind: Retired, Span: a.NameRange, Subject: a.Name, Detail: retiredMessage(a.Name)})
+			}
+		}
+	}
+}
+
+func retiredMessage(name string) string {
+	successor := "an errors block"
+	if name == "skip" {
+		successor = "an exclude block"
+	}
+	return fmt.Sprintf("Terragrunt refuses %s from %s on: use %s, or name an older release with --terragrunt-version", name, terragrunt.SkipRemoved, successor)
+}
+
+func (l *layer) evaluateBlock(block *parser.Block, at place) {
+	for _, a := range block.Attributes {
+		if block.Type == "terraform" && a.Name == "source" {
+			l.attribute(a, inSource)
+		} else {
+			l.attribute(a, at)
+		}
+	}
+	for _, inner := range block.Blocks {
+		l.evaluateBlock(inner, at)
+	}
+}
+
+// configFile returns the config that Terragrunt takes from a directory.
+func (r *run) configFile(dir string) string {
+	hasJSON := r.fs.Has(dir, terragrunt.UnitJSONFile) == source.File
+	if hasJSON && (r.fs.Has(dir, terragrunt.UnitFile) == source.Missing || !r.Unit.Version.Has(terragrunt.JSONUnitsUndiscovered)) {
+		return filepath.Join(dir, terragrunt.UnitJSONFile)
+	}
+	return filepath.Join(dir, terragrunt.UnitFile)
+}

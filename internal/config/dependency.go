@@ -1,0 +1,267 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/partial"
+	"tglint/internal/source"
+	"tglint/parser"
+)
+
+// Dependency is a dependency block, merged with those of its label in included files.
+type Dependency struct {
+	Label string
+	// Header is that of the topmost block.
+	Header               diag.Span
+	Target               Target
+	Enabled, SkipOutputs Switch
+	// Mocks is null if there are none. MocksHeader is the block that holds MocksSpan.
+	Mocks                  eval.Value
+	MocksSpan, MocksHeader diag.Span
+	// MockKeys holds each output's name, and its span, where the mocks spell it out.
+	MockKeys []diag.Label
+	Allowed  AllowedCommands
+	// Merge is the strategy for merging mocks with state: "", "shallow", "deep_map_only", "deep" or a partial.Unknown.
+	Merge     string
+	MergeSpan diag.Span
+	// Replaces is an included block whose allowed list this one dropped, or nil.
+	Replaces *diag.Span
+	// Referenced is set if any expression names the block, even in a branch not taken.
+	Referenced bool
+	// Reach describes the read_terragrunt_config call that a borrowed block is reached through.
+	Reach *ReadSite
+}
+
+// Switch is a boolean setting.
+type Switch struct {
+	// On means nothing unless Known is set.
+	Set, Known, On bool
+	// Literal is set for a plain true or false, which no environment changes.
+	Literal    bool
+	Span       diag.Span
+	Provenance eval.Provenance
+}
+
+// Is reports whether the switch has a value here, whatever it may be in another environment.
+func (s Switch) Is(value bool) bool { return s.Known && s.On == value }
+
+// SurelyIs reports whether the switch has a value that rests on no unset variable or absent file.
+func (s Switch) SurelyIs(value bool) bool { return s.Is(value) && !s.Provenance.Has(eval.Assumed) }
+
+// A unit that a feature flag or a variable excludes is meant to be applied in some other run.
+func (s Switch) isFixedOn() bool { return s.SurelyIs(true) && !s.Provenance.Has(eval.Varies) }
+
+// AllowedCommands is mock_outputs_allowed_terraform_commands.
+type AllowedCommands struct {
+	Set, Known bool
+	Commands   []string
+	// Span is the list that holds apply if one does, else the topmost. Header is its block.
+	Span, Header diag.Span
+}
+
+// Permit reports whether the list surely lets a command use mocks. An absent or empty list lets all.
+func (a AllowedCommands) Permit(command string) bool {
+	return slices.Contains(a.Commands, command) || a.Known && len(a.Commands) == 0
+}
+
+// Forbid reports whether the list surely keeps mocks from a command.
+func (a AllowedCommands) Forbid(command string) bool { return a.Known && !a.Permit(command) }
+
+// HasMocks reports whether the block surely has mocks.
+func (d *Dependency) HasMocks() bool {
+	return d.Mocks.Shape() != eval.NullShape && d.Mocks.Shape() != eval.AnyShape
+}
+
+// LacksMocks reports whether the block surely has none.
+func (d *Dependency) LacksMocks() bool { return d.Mocks.Shape() == eval.NullShape }
+
+// MockSpan returns where the mock of an output is written, or else where the mocks are.
+func (d *Dependency) MockSpan(output string) diag.Span {
+	for _, key := range d.MockKeys {
+		if key.Message == output {
+			return key.Span
+		}
+	}
+	return d.MocksSpan
+}
+
+type dependencySet struct {
+	list    []*Dependency
+	byLabel map[string]*Dependency
+	// repeated holds the labels of blocks with an expansion, whose instances are not modelled.
+	repeated []string
+	done     bool
+}
+
+func (set *dependencySet) put(d *Dependency) {
+	if set.byLabel == nil {
+		set.byLabel = map[string]*Dependency{}
+	}
+	if old := set.byLabel[d.Label]; old != nil {
+		set.list[slices.Index(set.list, old)] = d
+	} else {
+		set.list = append(set.list, d)
+	}
+	set.byLabel[d.Label] = d
+}
+
+// ownDependencies evaluates the blocks of one file. Of two with one label, the last wins.
+func (l *layer) ownDependencies() *dependencySet {
+	if l.blocks == nil {
+		l.blocks = &dependencySet{}
+		for block := range l.doc.blocks("dependency") {
+			if block.Block("expansion") != nil {
+				l.blocks.repeated = append(l.blocks.repeated, block.Label())
+				l.blocks.put(&Dependency{Label: block.Label(), Header: block.Header, Mocks: eval.Null, Referenced: true})
+			} else {
+				l.blocks.put(l.readDependency(block))
+			}
+		}
+		l.blocks.done = true
+	}
+	return l.blocks
+}
+
+func (l *layer) readDependency(block *parser.Block) *Dependency {
+	d := &Dependency{Label: block.Label(), Header: block.Header, Mocks: eval.Null, Allowed: AllowedCommands{Known: true}}
+	d.Enabled = l.readSwitch(block.Attribute("enabled"), inDependency, true)
+	d.SkipOutputs = l.readSwitch(block.Attribute("skip_outputs"), inDependency, false)
+	if d.Target.Span = block.Header; block.Attribute("config_path") != nil {
+		a := block.Attribute("config_path")
+		d.Target = l.target(l.attribute(a, inDependency), a.Expr.Range())
+	}
+	if a := block.Attribute("mock_outputs"); a != nil {
+		d.Mocks = l.shared.Intern(l.ev.Bounded(l.attribute(a, inDependency), a.NameRange))
+		d.MocksSpan, d.MocksHeader = a.NameRange, block.Header
+		if object, ok := a.Expr.(*hclsyntax.ObjectConsExpr); ok {
+			for _, item := range object.Items {
+				name, _ := eval.LiteralKey(item.KeyExpr)
+				d.MockKeys = append(d.MockKeys, diag.Label{Span: item.KeyExpr.Range(), Message: name})
+			}
+		}
+	}
+	if a := block.Attribute("mock_outputs_allowed_terraform_commands"); a != nil {
+		list := l.attribute(a, inDependency)
+		commands, known := list.AsStrings()
+		known = known && !slices.Contains(commands, partial.Unknown) || list.Raw.IsNull()
+		d.Allowed = AllowedCommands{Set: true, Known: known, Commands: commands, Span: a.Range, Header: block.Header}
+	}
+	if legacy := l.readSwitch(block.Attribute("mock_outputs_merge_with_state"), inDependency, false); !legacy.Known {
+		d.Merge, d.MergeSpan = partial.Unknown, legacy.Span
+	} else if legacy.On {
+		d.Merge, d.MergeSpan = "shallow", legacy.Span
+	}
+	if a := block.Attribute("mock_outputs_merge_strategy_with_state"); !l.attribute(a, inDependency).Raw.IsNull() {
+		if d.Merge, d.MergeSpan = l.attribute(a, inDependency).PartialString(), a.Range; d.Merge == "no_merge" {
+			d.Merge = ""
+		}
+	}
+	return d
+}
+
+func (l *layer) readSwitch(a *parser.Attribute, at place, otherwise bool) Switch {
+	v := l.attribute(a, at)
+	if v.Raw.IsNull() {
+		return Switch{Known: true, On: otherwise}
+	}
+	on, known := v.AsBool()
+	_, literal := a.Expr.(*hclsyntax.LiteralValueExpr)
+	return Switch{Set: true, Literal: literal, Known: known, On: on, Span: a.Range, Provenance: v.Provenance()}
+}
+
+func (l *layer) target(v eval.Value, at diag.Span) Target {
+	t := Target{Span: at, Provenance: v.Provenance()}
+	if text, ok := v.AsString(); ok {
+		t.Path, t.Written = source.Join(l.dir, text), v.Shown(text)
+	}
+	return t
+}
+
+// mergedDependencies merges from the top down, as Terragrunt does.
+func (c *config) mergedDependencies() *dependencySet {
+	if c.dependencies != nil {
+		return c.dependencies
+	}
+	set := &dependencySet{}
+	c.dependencies = set
+	for _, l := range slices.Backward(slices.Collect(c.merged)) {
+		own := l.ownDependencies()
+		set.repeated = append(set.repeated, own.repeated...)
+		for _, below := range own.list {
+			switch above := set.byLabel[below.Label]; {
+			case above == nil:
+				set.put(below)
+			case l.strategy == "deep":
+				set.put(c.deepMerged(*below, above))
+			case below.Allowed.Set && !above.Allowed.Set:
+				above.Replaces = &below.Allowed.Span
+			}
+		}
+	}
+	set.done = true
+	if c.kind == readConfig {
+		c.borrow(set.list)
+	}
+	for _, d := range set.list {
+		if c.producers == nil {
+			break
+		}
+		if answer, _ := c.producers.Outputs(d); answer.Fatal {
+			c.note([]eval.Problem{{Span: d.Header, Provenance: eval.Provenance{Flags: eval.Fallback}}}, false)
+		}
+	}
+	return set
+}
+
+// deepMerged keeps the lower block's strategy for merging with state: Terragrunt does not carry the upper one over.
+func (c *config) deepMerged(d Dependency, above *Dependency) *Dependency {
+	d.Header, d.Referenced = above.Header, d.Referenced || above.Referenced
+	if above.Target.Written != "" || above.Target.Path == "" {
+		d.Target = above.Target
+	}
+	if above.Enabled.Set {
+		d.Enabled = above.Enabled
+	}
+	if above.SkipOutputs.Set {
+		d.SkipOutputs = above.SkipOutputs
+	}
+	if !above.LacksMocks() {
+		mocks := above.Mocks
+		if d.Mocks.Shape() == eval.Mapping && mocks.Shape() == eval.Mapping || !d.Mocks.Raw.IsKnown() || !mocks.Raw.IsKnown() {
+			mocks = c.ev.Merge(above.MocksSpan, true, asMapping(d.Mocks), asMapping(mocks))
+		}
+		d.Mocks, d.MocksSpan, d.MocksHeader = mocks, above.MocksSpan, above.MocksHeader
+		d.MockKeys = slices.Concat(above.MockKeys, d.MockKeys)
+	}
+	if above.Allowed.Set {
+		if !slices.Contains(d.Allowed.Commands, "apply") {
+			d.Allowed.Span, d.Allowed.Header = above.Allowed.Span, above.Allowed.Header
+		}
+		d.Allowed.Set, d.Allowed.Known = true, d.Allowed.Known && above.Allowed.Known
+		d.Allowed.Commands = slices.Concat(d.Allowed.Commands, above.Allowed.Commands)
+	}
+	return &d
+}
+
+func asMapping(v eval.Value) eval.Value {
+	if v.Shape() == eval.Primitive || v.Shape() == eval.Sequence {
+		return eval.Unknown(v.Provenance())
+	}
+	return v
+}
+
+// borrow records the blocks of a read config. Terragrunt fetches their outputs whether or not anything uses them.
+func (c *config) borrow(blocks []*Dependency) {
+	for _, d := range blocks {
+		c.particular++
+		d.Reach = &ReadSite{
+			Origin: eval.Origin{Span: c.via[0]}, Via: c.via, Guard: c.caller.guard,
+			InDiscovery: c.caller.early(), Position: c.caller.outermost().position(), Maybe: c.caller.reach != eval.Live,
+		}
+		c.Unit.ReadConfigDependencies = append(c.Unit.ReadConfigDependencies, d)
+	}
+}

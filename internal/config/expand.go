@@ -1,0 +1,174 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/limit"
+	"tglint/internal/module"
+	"tglint/parser"
+)
+
+// Stacks is what the stack files of a tree generate.
+type Stacks struct {
+	// Files holds the facts of each stack file, generated ones too, by directory.
+	Files map[string]*Unit
+	// Members lists the units and stacks that each stack places, those with remote sources too.
+	Members map[string][]Member
+	// Open holds the stacks that may place more than Members lists.
+	Open map[string]bool
+	// Catalog holds the directories that some stack copies.
+	Catalog map[string]bool
+
+	placements map[string]placement
+}
+
+// KnowsAllMembers reports whether dir holds a stack that places no more than Members lists.
+func (s *Stacks) KnowsAllMembers(dir string) bool { return s.Files[dir] != nil && !s.Open[dir] }
+
+// Member is one unit or stack block.
+type Member struct {
+	Name, Dir string
+	IsStack   bool
+	// Expanded is false if the source is not to be had offline.
+	Expanded bool
+}
+
+func newStacks() Stacks {
+	return Stacks{
+		Files: map[string]*Unit{}, Members: map[string][]Member{}, Open: map[string]bool{},
+		Catalog: map[string]bool{}, placements: map[string]placement{},
+	}
+}
+
+// Stacks returns what has been expanded so far.
+func (l *Loader) Stacks() *Stacks { return &l.stacks }
+
+// PlacedBy returns the directory of the stack that generates dir.
+func (s *Stacks) PlacedBy(dir string) (string, bool) {
+	p, placed := s.placements[dir]
+	return p.stack, placed
+}
+
+// ExpandStack generates a stack and those nested in it, in memory. Doing so twice does nothing.
+func (l *Loader) ExpandStack(dir string) { l.expand(dir, 0) }
+
+func (l *Loader) expand(dir string, depth int) {
+	if l.stacks.Files[dir] != nil {
+		return
+	}
+	r := l.newRun(dir, nil)
+	r.Unit.IsStack = true
+	r.protect(func() { r.placeMembers(depth) })
+	l.stacks.Files[dir] = r.Unit
+	for _, member := range l.stacks.Members[dir] {
+		if member.IsStack && member.Expanded {
+			l.expand(member.Dir, depth+1)
+		}
+	}
+}
+
+func (r *run) placeMembers(depth int) {
+	u := r.Unit
+	r.pinVersion()
+	c := r.stackAt(u.Dir)
+	if u.Config = c.own.doc.path; c.own.doc.absence == diag.Template || r.isScaffolding(u.Dir) {
+		u.NotDeployable = Scaffolding
+	}
+	r.stacks.Open[u.Dir] = c.isPartial()
+	for block := range c.own.doc.blocks("locals") {
+		c.own.evaluateBlock(block, inLocals)
+	}
+	for _, p := range c.members() {
+		host := r.stackAt(p.stack)
+		if p.block.Block("expansion") != nil {
+			r.stacks.Open[u.Dir] = true
+			continue
+		}
+		host.placedValues(p)
+		if host.own.readSwitch(p.block.Attribute("enabled"), inStack, true).Is(false) {
+			continue
+		}
+		dir, known := host.destination(p.block, u.Dir)
+		if !known {
+			r.stacks.Open[u.Dir] = true
+			continue
+		}
+		member := Member{Name: p.block.Label(), Dir: dir, IsStack: p.block.Type == "stack"}
+		if p.from = host.locateMember(p.block, u.Dir); p.from != "" && r.mayPlace(p, depth) {
+			member.Expanded = true
+			r.fs.Mount(dir, p.from)
+			r.stacks.placements[dir], r.stacks.Catalog[p.from] = p, true
+		}
+		r.stacks.Members[u.Dir] = append(r.stacks.Members[u.Dir], member)
+	}
+	// Each unit follows the reads in its own values; here they would count twice.
+	u.Commands, u.Files, u.ReadConfigDependencies, u.Reads = nil, nil, nil, nil
+}
+
+// members lists the stack's blocks, with those that its parent injects in place of any of the same name.
+func (c *config) members() []placement {
+	var all []placement
+	add := func(stack, file string, body *parser.Block) {
+		for _, kind := range []string{"unit", "stack"} {
+			for block := range blocksOf(body, kind) {
+				if stack != c.dir {
+					all = slices.DeleteFunc(all, func(p placement) bool { return p.block.Type == kind && p.block.Label() == block.Label() })
+				}
+				all = append(all, placement{stack: stack, file: file, block: block})
+			}
+		}
+	}
+	for _, l := range c.layers {
+		add(c.dir, l.doc.path, l.doc.body)
+	}
+	parent := c.stacks.placements[c.dir]
+	add(parent.stack, parent.file, parent.block.Block("autoinclude"))
+	return all
+}
+
+// locateMember finds a source beside the generated stack file, as 1.0 does, or else beside its original, as 1.1 does.
+func (c *config) locateMember(block *parser.Block, stackDir string) string {
+	written := c.own.attribute(block.Attribute("source"), inStack)
+	for _, base := range []string{stackDir, cmp.Or(c.stacks.placements[stackDir].from, stackDir)} {
+		place := c.modules.Locate(base, written.PartialString())
+		if place.Dir != "" && c.fs.MayEnter(place.Dir) && (c.fs.IsUnit(place.Dir) || c.fs.IsStack(place.Dir)) {
+			return c.fs.Target(place.Dir)
+		}
+		if place.Remote && place.Dir == "" {
+			c.undecided(diag.RemoteStack, "a stack takes units from "+written.Shown(module.ShowURL(place.URL)))
+			return ""
+		}
+	}
+	c.undecided(diag.MissingFile, fmt.Sprintf("the source of %s %q is not to be found", block.Type, block.Label()))
+	return ""
+}
+
+func (r *run) mayPlace(p placement, depth int) bool {
+	switch {
+	case p.block.Type == "stack" && depth >= limit.StackDepth:
+		r.ev.Refuse(p.block.Header, fmt.Sprintf("stacks are nested deeper than the limit of %d", limit.StackDepth))
+	case len(r.stacks.placements) >= limit.StackUnits:
+		r.ev.Refuse(p.block.Header, fmt.Sprintf("stacks generate more units than the limit of %d", limit.StackUnits))
+	case p.block.Type == "stack" && r.isPlacedFrom(r.Unit.Dir, p.from):
+		r.ev.Fail(p.block.Header, eval.Provenance{}, "the stack places a copy of itself, without end")
+	default:
+		return true
+	}
+	return false
+}
+
+func (r *run) isPlacedFrom(dir, from string) bool {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if r.stacks.Files[dir] != nil || dir == r.Unit.Dir {
+			if r.fs.Target(dir) == from {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+package config
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/module"
+	"tglint/internal/partial"
+	"tglint/internal/source"
+	"tglint/internal/terragrunt"
+	"tglint/parser"
+)
+
+// followTerraformBlocks looks at the hooks and extra arguments that no higher layer replaces.
+func (v view) followTerraformBlocks(request *module.Request) {
+	var seen [][2]string
+	for _, l := range slices.Backward(v.layers) {
+		terraform := l.doc.body.Block("terraform")
+		if terraform == nil {
+			continue
+		}
+		for _, block := range terraform.Blocks {
+			name := [2]string{block.Type, block.Label()}
+			if slices.Contains(seen, name) {
+				continue
+			}
+			seen = append(seen, name)
+			value := l.blockValue(block, atRunTime)
+			v.use(value.Provenance(), Use{Place: InSetting, Name: blockTitle(block), Span: block.Header})
+			if block.Type == "extra_arguments" {
+				request.Overridden = request.Overridden || setsVariables(value)
+				l.followVarFiles(block)
+			} else if block.Type != "error_hook" {
+				l.followHook(block, request)
+			}
+		}
+	}
+}
+
+func blockTitle(block *parser.Block) string { return block.Type + ` "` + block.Label() + `"` }
+
+// followVarFiles looks for the variable files of an apply that another unit has yet to write.
+func (l *layer) followVarFiles(block *parser.Block) {
+	if commands, _ := l.attribute(block.Attribute("commands"), atRunTime).AsStrings(); !slices.Contains(commands, "apply") {
+		return
+	}
+	s := &scope{layer: l, place: atRunTime}
+	for _, name := range []string{"required_var_files", "optional_var_files"} {
+		a := block.Attribute(name)
+		paths, _ := l.attribute(a, atRunTime).AsStrings()
+		for _, path := range paths {
+			if !filepath.IsAbs(path) || !partial.IsKnown(path) || source.Within(filepath.Clean(path), l.dir) {
+				continue
+			}
+			look := s.lookAt(eval.Call{Name: name, NameSpan: a.NameRange}, filepath.Clean(path))
+			l.use(look.provenance, Use{Place: InSetting, Name: blockTitle(block), Span: block.Header})
+			if name == "required_var_files" && look.answered && look.absent {
+				l.note([]eval.Problem{{Span: a.Range, Provenance: look.provenance}}, false)
+			}
+		}
+	}
+}
+
+func setsVariables(extra eval.Value) bool {
+	_, required := extra.Attribute("required_var_files")
+	_, optional := extra.Attribute("optional_var_files")
+	var texts []string
+	if arguments, ok := extra.Attribute("arguments"); ok {
+		if texts, ok = arguments.AsStrings(); !ok {
+			return true
+		}
+	}
+	if env, ok := extra.Attribute("env_vars"); ok {
+		if texts = append(texts, env.Keys()...); !env.Raw.IsKnown() {
+			return true
+		}
+	}
+	return required || optional || slices.ContainsFunc(texts, func(text string) bool {
+		return partial.StartsUnknown(text) || strings.Contains(text, "-var") || strings.HasPrefix(text, "TF_VAR_") || strings.HasPrefix(text, "TF_CLI_ARGS")
+	})
+}
+
+var (
+	namesCode    = regexp.MustCompile(`\.(tf|tofu)(\.json)?\b($|[^.])`)
+	namesVarFile = regexp.MustCompile(`\.tfvars\b`)
+)
+
+func (l *layer) followHook(block *parser.Block, request *module.Request) {
+	setting := func(name string) eval.Value { return l.attribute(block.Attribute(name), atRunTime) }
+	commands, _ := setting("commands").AsStrings()
+	condition := l.readSwitch(block.Attribute("if"), atRunTime, true)
+	argv, _ := setting("execute").AsStrings()
+	if condition.Is(false) || len(argv) == 0 || !slices.ContainsFunc(commands, func(c string) bool { return c == "apply" || strings.HasPrefix(c, "init") }) {
+		return
+	}
+	dir := partial.Unknown
+	if given := setting("working_dir").PartialString(); filepath.IsAbs(given) {
+		dir = given
+	} else if block.Attribute("working_dir") == nil && request.Source == "" && !l.Unit.Version.Has(terragrunt.AlwaysRunsInCache) {
+		dir = l.dir
+	}
+	s := &scope{layer: l, place: atRunTime}
+	execute := block.Attribute("execute")
+	sources := len(l.Unit.Sources)
+	c := &Command{Hook: true, Call: execute.Range, Provenance: setting("execute").Provenance(), Effects: s.analyze(dir, argv, execute.NameRange)}
+	for _, path := range c.Writes {
+		l.Unit.Writes = append(l.Unit.Writes, module.Write{Path: path, Span: execute.Range})
+	}
+	if len(c.Reads) > 0 {
+		s.trace(&c.ReadSite, execute.NameRange, blockTitle(block))
+		c.InDiscovery, c.Maybe = false, !condition.Known
+		l.Unit.Commands = append(l.Unit.Commands, c)
+	}
+	if block.Type == "before_hook" || !slices.Contains(commands, "apply") {
+		l.noteRewrites(request, strings.Join(argv, " "), l.Unit.Sources[sources:])
+	}
+}
+
+// noteRewrites gives up on a module whose code or variables a hook, or a script of its, may write.
+func (l *layer) noteRewrites(request *module.Request, text string, scripts []string) {
+	for _, script := range scripts {
+		text += "\n" + l.content(script).bytes
+	}
+	request.Overridden = request.Overridden || namesVarFile.MatchString(text)
+	if namesCode.MatchString(text) && request.Incomplete == nil {
+		request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "a hook may write .tf files"}
+	}
+}

@@ -1,0 +1,86 @@
+package config
+
+import (
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+)
+
+// Producers says what other units give at some moment. Whatever it does not answer stays symbolic.
+type Producers interface {
+	Command(*Command) (Answer, bool)
+	Outputs(*Dependency) (Answer, bool)
+	// File answers with a failure for a file that is not there yet.
+	File(*FileRead) (Answer, bool)
+}
+
+// Answer is a value, or a failure that try can catch.
+type Answer struct {
+	Value eval.Value
+	Fails bool
+	// Fatal is set for outputs whose very fetching fails the config that asks for them.
+	Fatal bool
+	// Lacks, if set, tells the outputs that are missing from what a command prints.
+	Lacks func(output string) bool
+}
+
+func (r *run) answer(a Answer, at diag.Span, provenance eval.Provenance) eval.Value {
+	if a.Fails {
+		return r.ev.Fail(at, provenance.Join(eval.Provenance{Flags: eval.Fallback}), "there is nothing to read")
+	}
+	return a.Value.With(provenance)
+}
+
+// Evaluation is a unit's facts, with the values that they were drawn from.
+type Evaluation struct {
+	Unit   *Unit
+	Inputs eval.Value
+	Issues []Issue
+
+	root *config
+}
+
+// Issue is a problem that nothing caught. InDiscovery is set if it keeps Terragrunt from building the graph.
+type Issue struct {
+	eval.Problem
+	InDiscovery bool
+}
+
+// Fails reports whether Terragrunt surely stops on the unit.
+func (e *Evaluation) Fails() bool {
+	return slices.ContainsFunc(e.Issues, func(issue Issue) bool { return issue.Kind == eval.Invalid && !issue.Maybe }) ||
+		slices.ContainsFunc(e.Unit.Faults, func(f Fault) bool { return f.Kind != Refused && f.Kind != DuplicateLabel && !f.Guarded })
+}
+
+// InputSpan returns where an input is set.
+func (e *Evaluation) InputSpan(name string) diag.Span {
+	if e.root == nil {
+		return diag.StartOf(e.Unit.Config)
+	}
+	return e.root.inputSpan(name)
+}
+
+// Local returns a local of the unit's own config, or of a file that it includes.
+func (e *Evaluation) Local(file, name string) (eval.Value, bool) {
+	if e.root != nil {
+		for _, l := range e.root.layers {
+			if a := l.doc.locals[name]; a != nil && l.doc.path == file {
+				return e.root.ev.Bounded(l.memos[a].value, a.NameRange), l.memos[a].done
+			}
+		}
+	}
+	return eval.Value{}, false
+}
+
+// IncludeAt returns the file that the include block on a line names.
+func (e *Evaluation) IncludeAt(line int, label string) (string, bool) {
+	if e.root != nil {
+		for _, l := range e.root.layers {
+			if in := l.include; in != nil && l.doc.path != "" && (label != "" && in.Label() == label || in.Range.Start.Line <= line && line <= in.Range.End.Line) {
+				return l.doc.path, true
+			}
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,175 @@
+package config
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/limit"
+	"tglint/internal/terragrunt"
+)
+
+// run is one evaluation of one unit.
+type run struct {
+	Evaluation
+	*Loader
+	ev        *eval.Evaluator
+	producers Producers
+
+	traced       map[*eval.Origin]*ReadSite
+	outputReads  map[outputKey]*OutputRead
+	readConfigs  map[privateKey]*readResult
+	stackConfigs map[string]*config
+	noted        map[[2]string]bool
+	invalids     map[[2]string]int
+	// particular counts the steps that tie a result to this unit, and so keep it from being shared.
+	particular int
+}
+
+func (l *Loader) newRun(dir string, producers Producers) *run {
+	r := &run{Loader: l, ev: eval.New(&l.shared), producers: producers, traced: map[*eval.Origin]*ReadSite{}}
+	r.Unit = &Unit{Dir: dir, Version: terragrunt.Latest}
+	r.Inputs = eval.Unknown(eval.Provenance{})
+	return r
+}
+
+// protect turns a bug in tglint into a report, so that the other units are still checked.
+func (r *run) protect(evaluate func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.Unit = &Unit{Dir: r.Unit.Dir, Config: r.Unit.Config, Partial: true, Sources: r.Unit.Sources, Crash: DescribePanic(cause)}
+		}
+		r.Unit.Sources, r.Unit.SourceDirs = sortedSet(r.Unit.Sources), sortedSet(r.Unit.SourceDirs)
+	}()
+	r.keep(r.ev.Collect(evaluate), false)
+	r.classifyIssues()
+}
+
+// DescribePanic names a panic and the function of tglint that it came from. Call it while recovering.
+func DescribePanic(cause any) string {
+	counters := make([]uintptr, 64)
+	frames := runtime.CallersFrames(counters[:runtime.Callers(3, counters)])
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		if strings.HasPrefix(frame.Function, "tglint/") {
+			return fmt.Sprintf("%v (in %s, line %d)", cause, frame.Function, frame.Line)
+		}
+	}
+	return fmt.Sprint(cause)
+}
+
+func (r *run) keep(problems []eval.Problem, early bool) {
+	for _, p := range problems {
+		r.Issues = append(r.Issues, Issue{p, early})
+	}
+}
+
+func (r *run) fault(fault Fault) {
+	r.particular++
+	r.Unit.Faults = append(r.Unit.Faults, fault)
+}
+
+// reported stands for a failure that already has a fault of its own.
+func (r *run) reported(at diag.Span) eval.Value {
+	return r.ev.Fail(at, eval.Provenance{Flags: eval.Fallback}, "")
+}
+
+func (r *run) undecided(reason diag.Reason, message string) {
+	if r.noted == nil {
+		r.noted = map[[2]string]bool{}
+	}
+	if key := [2]string{string(reason), message}; !r.noted[key] {
+		r.noted[key] = true
+		r.Unit.Undecided = append(r.Unit.Undecided, diag.Undecided{Reason: reason, Message: message})
+	}
+}
+
+// classifyIssues sorts what went wrong into certain faults and open questions.
+func (r *run) classifyIssues() {
+	for _, issue := range r.Issues {
+		switch {
+		case issue.Kind == eval.Refused:
+			r.refused(issue.Problem)
+		case issue.Kind == eval.Absent && r.noteMissed(issue):
+		case issue.Kind != eval.Invalid:
+			r.undecided(issue.Reason, issue.Message)
+		case issue.Message == "" || issue.Maybe || issue.Provenance.Has(eval.Failed) || r.hangsOnRead(issue.Provenance):
+		case issue.Provenance.Has(eval.Assumed | eval.Varies | eval.Secret):
+			r.undecided(diag.Environment, "an expression fails in this environment, and may work in another")
+		default:
+			r.invalid(issue.Problem)
+		}
+	}
+	// What was cut short may lack anything, so only the refusal is certain.
+	if r.ev.Exhausted() {
+		u := r.Unit
+		u.Faults = slices.DeleteFunc(u.Faults, func(f Fault) bool { return f.Kind != Refused })
+		r.Unit = &Unit{Dir: u.Dir, Config: u.Config, IsStack: u.IsStack, Version: u.Version, Partial: true, Includes: u.Includes, Faults: u.Faults, Sources: u.Sources}
+	}
+}
+
+// maxRepeats bounds the other places shown for one mistake.
+const maxRepeats = 8
+
+// invalid makes one fault of a mistake that a file repeats, such as a local that it lacks.
+func (r *run) invalid(p eval.Problem) {
+	key := [2]string{p.Span.Filename, p.Message}
+	i, repeated := r.invalids[key]
+	if !repeated {
+		if r.invalids == nil {
+			r.invalids = map[[2]string]int{}
+		}
+		r.invalids[key] = len(r.Unit.Faults)
+		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message})
+	} else if f := &r.Unit.Faults[i]; len(f.Related) < maxRepeats && f.Span != p.Span && !slices.Contains(f.Related, diag.Label{Span: p.Span, Message: "here too"}) {
+		f.Related = append(f.Related, diag.Label{Span: p.Span, Message: "here too"})
+	}
+}
+
+// noteMissed leaves it to the tree to say whether an absent file is a gap, or another unit's product.
+func (r *run) noteMissed(issue Issue) bool {
+	for _, read := range r.Unit.Files {
+		if read.Span.Filename == issue.Span.Filename && read.Span.Start == issue.Span.Start && read.Missed == nil {
+			read.Missed = &diag.Undecided{Reason: issue.Reason, Message: issue.Message}
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) refused(p eval.Problem) {
+	if slices.ContainsFunc(r.Unit.Faults, func(f Fault) bool { return f.Kind == Refused && f.Span.Filename == p.Span.Filename }) {
+		return
+	}
+	r.fault(Fault{Kind: Refused, Span: p.Span, Detail: p.Message})
+	if p.Span.Filename != r.Unit.Config && r.ev.Spent() > limit.Steps/30 {
+		r.costly.Put(p.Span.Filename, p)
+	}
+}
+
+func (r *run) hangsOnRead(provenance eval.Provenance) bool {
+	return slices.ContainsFunc(provenance.Taints, func(m eval.Taint) bool { return r.traced[m.Origin] != nil })
+}
+
+// trace fills in where a read stands, and starts to follow its value.
+func (s *scope) trace(t *ReadSite, at diag.Span, text string) eval.Provenance {
+	r := s.run
+	*t = ReadSite{
+		Origin:      eval.Origin{Span: at, Text: text},
+		InDiscovery: s.early(), Position: s.position(), Maybe: r.ev.Reach != eval.Live, Via: s.via,
+	}
+	if r.ev.Guard != nil {
+		t.Guard = new(*r.ev.Guard) // A copy, since the original would keep its syntax tree alive.
+	}
+	r.particular++
+	r.traced[&t.Origin] = t
+	return eval.From(&t.Origin)
+}
+
+func (r *run) read(path string) string {
+	target := r.fs.Target(path)
+	r.Unit.Sources = append(r.Unit.Sources, target)
+	return target
+}

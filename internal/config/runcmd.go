@@ -1,0 +1,129 @@
+package config
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/command"
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/partial"
+	"tglint/internal/source"
+	"tglint/internal/terragrunt"
+)
+
+const noCacheFlag = "--terragrunt-no-cache"
+
+// stepsPerCommand weighs following a command against one plain expression.
+const stepsPerCommand = 2_000
+
+func (s *scope) runCmd(call eval.Call) eval.Value {
+	argv, _ := eval.Tuple(call.Args).AsStrings()
+	c := &Command{Call: call.Span, Provenance: call.Provenance(), Discarded: s.ev.Reach == eval.Discarded}
+	cacheDir := s.dir
+	for ; len(argv) > 0 && strings.HasPrefix(argv[0], "--terragrunt-"); argv = argv[1:] {
+		switch {
+		case argv[0] == "--terragrunt-global-cache":
+			cacheDir = "*"
+		case argv[0] == noCacheFlag && s.Unit.Version.Has(terragrunt.NoCacheFlag):
+			cacheDir = ""
+		case argv[0] != "--terragrunt-quiet":
+			c.UnknownFlag = argv[0]
+		}
+	}
+	if len(argv) == 0 {
+		return s.ev.Fail(call.Span, c.Provenance, "run_cmd needs a program to run")
+	}
+	if cacheDir != "" {
+		c.CacheKey = cacheDir + "\x00" + strings.Join(argv, " ")
+	}
+	c.Effects = s.analyze(s.dir, argv, call.NameSpan)
+	if len(c.Reads) == 0 {
+		if partial.IsKnown(c.Prints) && !c.Fails && c.UnknownFlag == "" {
+			return eval.String(c.Prints).With(c.Provenance).Flagged(eval.Varies)
+		}
+		name := call.Args[len(call.Args)-len(argv)].Shown(partial.Show(filepath.Base(argv[0])))
+		return unknownText(s.ev.Defer(call.Span, c.Provenance, diag.Command, "the output of "+name+" is not known"))
+	}
+	if c.UnknownFlag != "" {
+		c.Fails = true
+	}
+	provenance := s.trace(&c.ReadSite, call.NameSpan, "run_cmd()").Join(c.Provenance)
+	s.Unit.Commands = append(s.Unit.Commands, c)
+	answer := Answer{Value: eval.String(partial.Unknown)}
+	if s.producers != nil {
+		if given, ok := s.producers.Command(c); ok {
+			answer = given
+		}
+	}
+	if read := c.Reads[0]; c.Direct && read.IsOutput {
+		outputs := printedOutputs{c, answer.Lacks}
+		if read.Output != "" {
+			answer.Fails = !outputs.pick(s.ev, read.Output, call.Span) || answer.Fails
+		} else if read.Format == "json" && !answer.Value.Raw.IsKnown() {
+			answer.Value = eval.Encoded(outputs).With(answer.Value.Provenance())
+		}
+	}
+	return s.answer(answer, call.Span, provenance)
+}
+
+// printedOutputs is what an `output` command prints.
+type printedOutputs struct {
+	command *Command
+	lacks   func(output string) bool
+}
+
+// pick records that an output is asked for, and reports whether it may be there.
+func (p printedOutputs) pick(ev *eval.Evaluator, name string, at diag.Span) bool {
+	if !partial.IsKnown(name) {
+		return true
+	}
+	pick := Pick{name, at, ev.Guard != nil}
+	if ev.Reach == eval.Live && len(p.command.Picks) < maxPicks && !slices.Contains(p.command.Picks, pick) {
+		p.command.Picks = append(p.command.Picks, pick)
+	}
+	return p.lacks == nil || !p.lacks(name)
+}
+
+// maxPicks keeps a loop over very many names from being quadratic.
+const maxPicks = 256
+
+// Select implements eval.Probe.
+func (p printedOutputs) Select(ev *eval.Evaluator, from eval.Value, keys []cty.Value, at diag.Span) eval.Value {
+	if name := eval.Of(keys[0]).PartialString(); !from.Provenance().Has(eval.Assumed) && !p.pick(ev, name, at) {
+		return ev.Fail(at, from.Provenance().Join(eval.Provenance{Flags: eval.Fallback}), "there is no such output")
+	}
+	return eval.Unknown(from.Provenance())
+}
+
+func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects {
+	if !s.ev.Spend(stepsPerCommand, at) {
+		return command.Effects{Prints: partial.Unknown}
+	}
+	host := command.Host{
+		ReadFile: func(path string) ([]byte, error) {
+			c := s.content(s.read(path))
+			return []byte(c.bytes), c.err
+		},
+		Exists:            func(path string) bool { return s.fs.Kind(path) != source.Missing },
+		IgnoresWorkingDir: !s.Unit.Version.Has(terragrunt.WorkingDirFlag),
+	}
+	if root, found := s.repoRoot(); found {
+		host.RepoRoot = root
+	}
+	effects := command.Analyze(host, dir, argv)
+	if effects.Excess != "" {
+		// Noted on the unit, where no guard or branch drops it: the command runs all the same.
+		s.particular++
+		s.undecided(diag.LargeValue, "a command may hold reads that are not checked: "+effects.Excess)
+	}
+	for i, read := range effects.Reads {
+		if read.Script.Filename != "" {
+			effects.Reads[i].Script.Filename = s.fs.Target(read.Script.Filename)
+		}
+	}
+	return effects
+}

@@ -1,0 +1,201 @@
+package config
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/source"
+	"tglint/internal/terragrunt"
+	"tglint/parser"
+)
+
+// scope is what one expression can see.
+type scope struct {
+	*layer
+	place place
+	// alone is set for an exposed include that is read before the unit's dependency blocks are merged with its own.
+	alone bool
+	// reach and guard are those of a read_terragrunt_config call, which the read file inherits.
+	reach eval.Reach
+	guard *diag.Span
+}
+
+// Variable implements eval.Scope.
+func (s *scope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
+	root := reference.RootName()
+	if s.host != nil && root != "dependency" {
+		return (&scope{layer: s.host, place: inStack}).Variable(ev, reference)
+	}
+	switch {
+	case root == "dependency":
+		return s.dependency(reference)
+	case root == "values":
+		return s.valuesVariable(reference), 1
+	case s.place == inInclude:
+	case root == "local":
+		return s.local(reference)
+	case root == "include":
+		return s.exposedInclude(reference)
+	case root == "feature":
+		return s.feature(reference)
+	case s.kind == stackConfig && (root == "unit" || root == "stack"):
+		return s.componentPath(reference)
+	}
+	return s.undefined(reference, fmt.Sprintf("there is no variable named %q in %s", root, placeNames[s.place])), len(reference)
+}
+
+// undefined fails a reference. In locals, Terragrunt checks names before it evaluates, so no guard or branch helps.
+func (s *scope) undefined(reference hcl.Traversal, message string) eval.Value {
+	if s.place != inLocals {
+		return s.ev.Fail(reference.SourceRange(), eval.Provenance{}, message)
+	}
+	s.note([]eval.Problem{{Kind: eval.Invalid, Span: reference.SourceRange(), Message: message}}, true)
+	return eval.Unknown(eval.Provenance{Flags: eval.Failed})
+}
+
+func (s *scope) local(reference hcl.Traversal) (eval.Value, int) {
+	name, named := eval.StepName(reference, 1)
+	switch a := s.doc.locals[name]; {
+	case !named && s.place == inLocals:
+		return eval.Unknown(eval.Provenance{}), len(reference)
+	case !named:
+		return s.localsObject(), 1
+	case a == nil:
+		return s.undefined(reference, fmt.Sprintf("this file has no local named %q%s", name, diag.Suggest(name, sortedKeys(s.doc.locals)))), len(reference)
+	default:
+		return s.attribute(a, inLocals), 2
+	}
+}
+
+func (l *layer) localsObject() eval.Value {
+	if l.doc.body == nil {
+		return eval.Unknown(eval.Provenance{})
+	}
+	locals := make(map[string]eval.Value, len(l.doc.locals))
+	for block := range l.doc.blocks("locals") {
+		for _, a := range block.Attributes {
+			locals[a.Name] = l.attribute(a, inLocals).Plain()
+		}
+	}
+	return eval.Object(locals)
+}
+
+// feature gives a flag's default. Which default wins, where files differ, has changed between releases.
+func (s *scope) feature(reference hcl.Traversal) (eval.Value, int) {
+	name, _ := eval.StepName(reference, 1)
+	value, found := eval.Unknown(eval.Provenance{}), 0
+	for _, l := range s.layers {
+		for block := range l.doc.blocks("feature") {
+			if block.Label() == name && s.place != inFeature && block.Attribute("default") != nil && (l == s.layer || found == 0 || s.layer != s.own) {
+				value = l.attribute(block.Attribute("default"), inFeature)
+				found++
+			}
+		}
+	}
+	if field, _ := eval.StepName(reference, 2); field != "value" || found > 1 && s.layer != s.own {
+		return eval.Unknown(eval.Provenance{}), len(reference)
+	}
+	return value.Flagged(eval.Varies), 3
+}
+
+func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
+	if values, given := s.givenValues(); given {
+		name, named := eval.StepName(reference, 1)
+		if _, has := values.Attribute(name); named && !has && values.Raw.IsKnown() {
+			return s.ev.Fail(reference.SourceRange(), values.OwnProvenance(), fmt.Sprintf("the stack passes no value named %q%s", name, diag.Suggest(name, values.Keys())))
+		}
+		return values
+	}
+	if s.caller != nil {
+		s.particular++
+		if values, given := s.outermost().givenValues(); given {
+			return values.Flagged(eval.Assumed)
+		}
+	}
+	if _, placed := s.stacks.placements[s.Unit.Dir]; !placed && s.ev.Guard == nil && s.ev.Reach == eval.Live {
+		s.Unit.NotDeployable = "it needs values from a stack"
+	}
+	return s.ev.Lack(reference.SourceRange(), eval.Provenance{}, diag.Template, "no stack gives the unit its values")
+}
+
+// givenValues returns what a stack, or a values file beside the config, passes in.
+func (c *config) givenValues() (eval.Value, bool) {
+	if c.values == nil {
+		values := eval.Null
+		if p, placed := c.stacks.placements[c.dir]; placed {
+			c.particular++
+			values = c.stackAt(p.stack).placedValues(p)
+		}
+		if values.Raw.IsNull() && c.fs.Has(c.dir, terragrunt.ValuesFile) == source.File {
+			values = c.valuesFile(filepath.Join(c.dir, terragrunt.ValuesFile))
+		}
+		c.values = &values
+	}
+	return *c.values, !c.values.Raw.IsNull()
+}
+
+func (c *config) valuesFile(path string) eval.Value {
+	doc := c.sharedDocument(c.fs.Target(path))
+	c.values = new(eval.Unknown(eval.Provenance{})) // What the file would see of itself.
+	if l := c.newLayer(doc, path); doc.body != nil {
+		return l.blockValue(doc.body, inStack)
+	}
+	return *c.values
+}
+
+// exposedInclude resolves include.NAME.FIELD, or include.FIELD for a lone include with no label.
+func (s *scope) exposedInclude(reference hcl.Traversal) (eval.Value, int) {
+	at := reference.SourceRange()
+	name, named := eval.StepName(reference, 1)
+	var included *layer
+	var labels []string
+	used := 2
+	for _, l := range s.layers {
+		if l.include != nil && l.include.Label() == "" && len(s.layers) == 2 {
+			included, used = l, 1
+		} else if l.include != nil {
+			if labels = append(labels, l.include.Label()); named && l.include.Label() == name {
+				included = l
+			}
+		}
+	}
+	switch {
+	case s.layer != s.own && s.layer == included, included == nil && !named:
+		return eval.Unknown(eval.Provenance{}), len(reference)
+	case s.layer != s.own:
+		return s.ev.Fail(at, eval.Provenance{}, "an included file cannot see the unit's includes"), len(reference)
+	case included == nil:
+		return s.ev.Fail(at, eval.Provenance{}, fmt.Sprintf("there is no include named %q%s", name, diag.Suggest(name, labels))), len(reference)
+	case !included.exposed && isConstant(included.include.Attribute("expose"), s.own):
+		return s.ev.Fail(at, eval.Provenance{}, "the include is not exposed: add `expose = true` to its block"), len(reference)
+	case included.doc.body == nil:
+		return eval.Unknown(eval.Provenance{Flags: eval.Assumed}), len(reference)
+	}
+	field, named := eval.StepName(reference, used)
+	if local, ok := eval.StepName(reference, used+1); ok && field == "locals" && included.doc.locals[local] != nil {
+		return included.attribute(included.doc.locals[local], inLocals).Plain(), used + 2
+	}
+	view := view{config: s.config, layers: []*layer{included}, top: included, reader: s, route: ThroughExposedInclude}
+	if field == "inputs" && len(reference) > used+1 && s.seesNullInputs(included) {
+		s.fault(Fault{Kind: ExposedInputs, Span: at, Subject: name, Related: []diag.Label{
+			{Span: included.doc.body.Block("dependency").Header, Message: "this block keeps discovery from evaluating the file's inputs"},
+		}})
+	}
+	if v, ok := view.field(field); named && ok {
+		return v, used + 1
+	}
+	return view.object(), used
+}
+
+func isConstant(a *parser.Attribute, l *layer) bool {
+	v := l.attribute(a, inInclude)
+	return v.Raw.IsKnown() && !v.Provenance().Has(eval.Varies)
+}
+
+func (s *scope) seesNullInputs(included *layer) bool {
+	return s.kind == unitConfig && s.early() && included.doc.body.Block("dependency") != nil && s.ev.Guard == nil && s.ev.Reach == eval.Live
+}

@@ -1,0 +1,95 @@
+package config
+
+import (
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tglint/internal/eval"
+	"tglint/internal/source"
+	"tglint/internal/terragrunt"
+	"tglint/parser"
+)
+
+// placement is the block that generates a directory.
+type placement struct {
+	// stack is the directory of the stack file in whose scope the block is evaluated.
+	stack string
+	block *parser.Block
+	// file holds the block: the stack file, or one that it includes.
+	file string
+	// from is the directory that is copied.
+	from string
+}
+
+// stackAt returns the stack file in a directory, whose attributes are evaluated on demand.
+func (r *run) stackAt(dir string) *config {
+	if c := r.stackConfigs[dir]; c != nil {
+		return c
+	}
+	c := &config{run: r, kind: stackConfig, dir: dir}
+	if r.stackConfigs == nil {
+		r.stackConfigs = map[string]*config{}
+	}
+	r.stackConfigs[dir] = c
+	path := filepath.Join(dir, terragrunt.StackFile)
+	c.open(r.sharedDocument(r.fs.Target(path)), path)
+	return c
+}
+
+// Blocks in a file that a stack includes see the stack's locals.
+func (c *config) placedValues(p placement) eval.Value {
+	c.Unit.Sources = append(c.Unit.Sources, p.file)
+	a := p.block.Attribute("values")
+	values := c.own.attribute(a, inStack)
+	if a != nil {
+		values = values.Through(eval.Step{Kind: eval.ThroughLocal, Span: a.NameRange, Name: "values"})
+	}
+	return values
+}
+
+// addAutoInclude lays the autoinclude block of the unit's stack, or the file generated from it, over the unit.
+func (c *config) addAutoInclude() {
+	const generatedName = "terragrunt.autoinclude.hcl"
+	p, placed := c.stacks.placements[c.dir]
+	if placed {
+		c.Unit.Sources = append(c.Unit.Sources, p.file)
+	}
+	if block := p.block.Block("autoinclude"); block != nil {
+		l := c.newLayer(&document{path: p.file, body: block}, p.file)
+		l.host = c.stackAt(p.stack).own
+		c.layers = append(c.layers, l)
+	} else if c.fs.Has(c.dir, generatedName) == source.File {
+		path := filepath.Join(c.dir, generatedName)
+		c.layers = append(c.layers, c.newLayer(c.sharedDocument(c.fs.Target(path)), path))
+	}
+}
+
+// componentPath resolves unit.NAME.path and stack.NAME.path.
+func (s *scope) componentPath(reference hcl.Traversal) (eval.Value, int) {
+	name, _ := eval.StepName(reference, 1)
+	field, _ := eval.StepName(reference, 2)
+	for _, l := range s.layers {
+		for block := range l.doc.blocks(reference.RootName()) {
+			if dir, ok := s.destination(block, s.dir); block.Label() == name && field == "path" && ok {
+				return eval.String(filepath.ToSlash(dir)), 3
+			}
+		}
+	}
+	return eval.Unknown(eval.Provenance{}), len(reference)
+}
+
+// destination returns where a unit or stack block is generated, if that is known and inside the stack.
+func (c *config) destination(block *parser.Block, stackDir string) (string, bool) {
+	if m, started := c.own.memos[block.Attribute("path")]; started && !m.done {
+		return "", false
+	}
+	path, known := c.own.attribute(block.Attribute("path"), inStack).AsString()
+	beside := c.own.readSwitch(block.Attribute("no_dot_terragrunt_stack"), inStack, false)
+	base := filepath.Join(stackDir, terragrunt.StackDir)
+	if beside.On {
+		base = stackDir
+	}
+	dir := filepath.Join(base, path)
+	return dir, known && beside.Known && dir != stackDir && source.Within(dir, base) && !filepath.IsAbs(path)
+}

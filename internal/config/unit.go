@@ -1,0 +1,231 @@
+// Package config evaluates one Terragrunt unit or stack file, with its includes
+// and read configs, into facts. Other units' outputs stay symbolic, so units can
+// be evaluated in any order and the facts outlive the syntax trees.
+package config
+
+import (
+	"path/filepath"
+	"slices"
+
+	"tglint/internal/command"
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/module"
+	"tglint/internal/partial"
+	"tglint/internal/terragrunt"
+)
+
+// Unit is what is known of one unit without looking at any other. It never changes once returned.
+type Unit struct {
+	Dir string
+	// Config is the file that the user edits.
+	Config  string
+	IsStack bool
+	Version terragrunt.Release
+	// NotDeployable says why the config cannot work where it lies, as in a catalog. It is "" for an ordinary unit.
+	NotDeployable string
+	// Partial is set if some of the config is unreadable, so that it may declare more than is listed.
+	Partial  bool
+	Includes []string
+
+	// Dependencies are the merged blocks. Borrowed ones stand in read configs and make no edge.
+	Dependencies, ReadConfigDependencies []*Dependency
+	// DependenciesPaths are the entries of dependencies.paths.
+	DependenciesPaths []Target
+	// Excluded is the setting that keeps the unit out of `run --all apply`, or nil.
+	Excluded *diag.Span
+	// ExcludesDependencies is set if that keeps out the units that it names too, and Skipped if it is the old `skip`.
+	ExcludesDependencies, Skipped bool
+
+	Reads    []*OutputRead
+	Commands []*Command
+	Files    []*FileRead
+
+	Module *module.Module
+	State  *module.Backend
+	Writes []module.Write
+
+	Faults    []Fault
+	Undecided []diag.Undecided
+	// Sources are the files read or looked for, and SourceDirs the directories listed. Both are sorted.
+	Sources, SourceDirs []string
+	// ModuleDirs are where the unit takes .tf and .tfvars files from.
+	ModuleDirs []string
+	// Crash is set if tglint itself failed on this unit.
+	Crash string
+}
+
+// Scaffolding is the NotDeployable reason of a config that a template engine has yet to fill in.
+const Scaffolding = "it is a scaffolding template"
+
+// DependsOnFile reports whether a change to a file, or its coming or going, can change the unit.
+func (u *Unit) DependsOnFile(path string) bool {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	_, listed := slices.BinarySearch(u.SourceDirs, dir)
+	return u.HasRead(path) || listed || (module.IsCode(name) || module.IsVarFile(name)) && slices.Contains(u.ModuleDirs, dir)
+}
+
+// HasRead reports whether a change to the content of a file can change the unit.
+func (u *Unit) HasRead(path string) bool {
+	_, read := slices.BinarySearch(u.Sources, path)
+	return read
+}
+
+// Target is a path to another unit, as a config gives it.
+type Target struct {
+	// Path is absolute and clean, or "" if it cannot be evaluated.
+	Path string
+	// Written is the text of the path, masked if it is secret.
+	Written    string
+	Span       diag.Span
+	Provenance eval.Provenance
+}
+
+// Place is the kind of setting that a value ends up in.
+type Place uint8
+
+// The kinds of setting.
+const (
+	InInput Place = iota
+	InSetting
+)
+
+// Use is a setting that a value reaches.
+type Use struct {
+	Place Place
+	// Name is the input's name or the setting's description. It is "" where all inputs are made from the value.
+	Name  string
+	Span  diag.Span
+	Taint eval.Taint
+	// Whole is set if the value arrives unchanged, at Path within the input. List elements are "*".
+	Whole bool
+	Path  []string
+	// Shape is that of the whole setting.
+	Shape eval.Shape
+}
+
+// ReadSite is something read from another unit, and where its value goes.
+type ReadSite struct {
+	eval.Origin
+	// InDiscovery is set if Terragrunt evaluates it while it builds the graph. Position names the place.
+	InDiscovery bool
+	Position    string
+	// Maybe is set behind a condition that cannot be decided.
+	Maybe bool
+	// Guard is the try, can or lookup around it, or nil.
+	Guard *diag.Span
+	// Via lists the read_terragrunt_config calls that lead to it, the unit's own first.
+	Via  []diag.Span
+	Uses []Use
+}
+
+// OutputRead is a selection from a dependency's outputs.
+type OutputRead struct {
+	ReadSite
+	Dependency *Dependency
+	// Path holds the keys as far as they are known. The first Inherited of them belong to an earlier read.
+	Path      []string
+	Inherited int
+	// Route says how the config got hold of the dependency.
+	Route Route
+	// Implicit is set where the outputs are merely at hand, in an object that holds more.
+	Implicit bool
+	// FailsDiscovery is set if a failure of the read keeps `run --all` from starting.
+	FailsDiscovery bool
+}
+
+// Route is a way to reach a dependency.
+type Route uint8
+
+// The routes.
+const (
+	Directly Route = iota
+	ThroughReadConfig
+	ThroughExposedInclude
+)
+
+// Command is a run_cmd call or a hook that looks at state or starts Terragrunt.
+type Command struct {
+	ReadSite
+	// Call covers the whole call; the origin's span is its name.
+	Call diag.Span
+	Hook bool
+	// Discarded is set in a branch that is not taken, which HCL runs all the same.
+	Discarded bool
+	// CacheKey is "" for a command that runs each time.
+	CacheKey string
+	// UnknownFlag is a flag that this release takes for the program's name.
+	UnknownFlag string
+	Provenance  eval.Provenance
+	// Picks are the outputs that the config takes by name from what the command prints.
+	Picks []Pick
+	command.Effects
+}
+
+// Pick is an output that a config asks a command for.
+type Pick struct {
+	Name    string
+	Span    diag.Span
+	Guarded bool
+}
+
+// FileRead is a look at a file that is not there, or at a state file.
+type FileRead struct {
+	ReadSite
+	Function string
+	// Path is a glob for fileset.
+	Path string
+	// Missed is set if the read fails, uncaught, for want of the file.
+	Missed *diag.Undecided
+}
+
+// FaultKind names a mistake that shows within one unit.
+type FaultKind uint8
+
+// The kinds of fault.
+const (
+	// Unparsable files and Refused input are wrong wherever the unit lies.
+	Unparsable FaultKind = iota
+	Refused
+	// Malformed configs parse but break Terragrunt's schema.
+	Malformed
+	// Retired settings were dropped in some release.
+	Retired
+	DuplicateLabel
+	OutOfScope
+	// The kinds from here on depend on the unit's place.
+	Invalid
+	UnknownLabel
+	UnknownField
+	ExposedInputs
+)
+
+// Fault is a mistake that shows within one unit.
+type Fault struct {
+	Kind FaultKind
+	Span diag.Span
+	// Subject is the label, attribute or position concerned. Detail is a sentence, or a second name.
+	Subject, Detail string
+	Related         []diag.Label
+	// Guarded is set inside a try or can, which hides the mistake.
+	Guarded bool
+}
+
+// Neighbours lists the paths at which the unit expects other units.
+func (u *Unit) Neighbours() []string {
+	var paths []string
+	for _, d := range slices.Concat(u.Dependencies, u.ReadConfigDependencies) {
+		paths = append(paths, d.Target.Path)
+	}
+	for _, wait := range u.DependenciesPaths {
+		paths = append(paths, wait.Path)
+	}
+	for _, c := range u.Commands {
+		for _, read := range c.Reads {
+			if read.Tool != "" {
+				paths = append(paths, read.Path)
+			}
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" || !partial.IsKnown(path) })
+}

@@ -1,0 +1,127 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/source"
+)
+
+// use notes that every read in a provenance reaches a setting.
+func (r *run) use(provenance eval.Provenance, use Use) {
+	// The label of a generate attribute is a key, which may be computed.
+	if label, isGenerate := strings.CutPrefix(use.Name, `generate "`); isGenerate && provenance.Has(eval.Secret) && r.hangsOnRead(provenance) {
+		use.Name = `generate "` + r.Unit.ShownName(r.fs, strings.TrimSuffix(label, `"`)) + `"`
+	}
+	for _, taint := range provenance.Taints {
+		if t := r.traced[taint.Origin]; t != nil {
+			use.Taint = taint
+			t.Uses = append(t.Uses, use)
+		}
+	}
+}
+
+func (c *config) useInputs() {
+	if len(c.Inputs.Provenance().Taints) == 0 && c.producers == nil {
+		return
+	}
+	if c.producers != nil {
+		c.Inputs = c.ev.Bounded(c.Inputs, c.inputSpan(""))
+	}
+	reached := map[*eval.Origin]bool{}
+	for _, name := range c.Inputs.Keys() {
+		input, _ := c.Inputs.Attribute(name)
+		if !c.hangsOnRead(input.Provenance()) {
+			continue
+		}
+		whole := map[*eval.Origin][]string{}
+		c.findWhole(input, nil, whole)
+		use := Use{Place: InInput, Name: c.InputName(c.fs, name), Span: c.inputSpan(name), Shape: input.Shape()}
+		for _, taint := range input.Provenance().Taints {
+			use.Path, use.Whole = whole[taint.Origin]
+			if use.Name == diag.Masked {
+				use.Path = append([]string{name}, use.Path...)
+			}
+			reached[taint.Origin] = true
+			c.use(eval.Provenance{Taints: []eval.Taint{taint}}, use)
+		}
+	}
+	for _, taint := range c.Inputs.Provenance().Taints {
+		if !reached[taint.Origin] && c.traced[taint.Origin] != nil {
+			c.use(eval.Provenance{Taints: []eval.Taint{taint}}, Use{Place: InInput, Span: c.inputSpan("")})
+		}
+	}
+}
+
+// InputName returns the name of an input as it may be shown.
+func (e *Evaluation) InputName(fs *source.Snapshot, name string) string {
+	input, _ := e.Inputs.Attribute(name)
+	// A key that a for expression took from a merged object is no longer marked secret, but still varies.
+	if input.Provenance().Has(eval.Secret | eval.Varies) {
+		return e.Unit.ShownName(fs, name)
+	}
+	return name
+}
+
+// Input returns the true name of the input, which no message may show, and the path within it.
+// Where Name is masked, Path starts with that name.
+func (u Use) Input() (name string, path []string) {
+	if u.Name == diag.Masked {
+		return u.Path[0], u.Path[1:]
+	}
+	return u.Name, u.Path
+}
+
+// maxWholeDepth is deeper than any variable's type goes in practice.
+const maxWholeDepth = 6
+
+// findWhole finds the outputs that stand unchanged within a value.
+func (c *config) findWhole(v eval.Value, path []string, whole map[*eval.Origin][]string) {
+	if read, ok := v.Probe().(*OutputRead); ok {
+		whole[&read.Origin] = slices.Clone(path)
+		return
+	}
+	if len(v.Provenance().Taints) == 0 || len(path) == maxWholeDepth || c.ev.Exhausted() {
+		return
+	}
+	elements, _ := v.Elements()
+	keys := v.Keys()
+	c.ev.Spend(len(elements)+len(keys), c.own.doc.span(nil))
+	for _, element := range elements {
+		c.findWhole(element, append(path, "*"), whole)
+	}
+	for _, key := range keys {
+		part, _ := v.Attribute(key)
+		c.findWhole(part, append(path, key), whole)
+	}
+}
+
+// useSettings notes the reads that reach the settings which have no evaluation step of their own.
+func (v view) useSettings() {
+	if len(v.traced) == 0 {
+		return
+	}
+	if source, a := v.source(); a != nil {
+		v.use(source.Provenance(), Use{Place: InSetting, Name: "terraform.source", Span: a.NameRange})
+	}
+	for _, d := range v.Unit.Dependencies {
+		provenance := d.Target.Provenance.Join(d.Enabled.Provenance).Join(d.SkipOutputs.Provenance)
+		if !d.Allowed.Forbid("apply") || !d.Enabled.Is(true) {
+			provenance = provenance.Join(d.Mocks.Provenance())
+		}
+		v.use(provenance, Use{Place: InSetting, Name: `dependency "` + d.Label + `"`, Span: d.Header})
+	}
+	for _, wait := range v.Unit.DependenciesPaths {
+		v.use(wait.Provenance, Use{Place: InSetting, Name: "dependencies", Span: wait.Span})
+	}
+	if l, block := v.topBlock("exclude"); block != nil {
+		v.use(l.blockValue(block, inExclude).Provenance(), Use{Place: InSetting, Name: "exclude", Span: block.Header})
+	}
+	for _, name := range viewFields {
+		if l, a := v.topAttribute(name); a != nil && (places[name] == inFlags || places[name] == atRunTime) {
+			v.use(l.attribute(a, places[name]).Provenance(), Use{Place: InSetting, Name: name, Span: a.NameRange})
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package eval
+
+import (
+	"slices"
+
+	"tglint/internal/diag"
+)
+
+// Flags say what kind of data a value rests on.
+type Flags uint8
+
+// The flags. All but Secret also pass from a condition or a key to what it selects.
+const (
+	// Secret data comes from the environment or is marked sensitive.
+	Secret Flags = 1 << iota
+	// Varies with the environment or with the command typed.
+	Varies
+	// Assumed rests on a variable being unset, or a file being absent, here.
+	Assumed
+	// Real is what an applied producer gives.
+	Real
+	// Mock comes from mock_outputs.
+	Mock
+	// Fallback is what an unapplied producer gives, or what a guard put in its place.
+	Fallback
+	// Failed is where an expression could not be evaluated.
+	Failed
+)
+
+// Origin is a place where a value enters a config. Origins are compared by address.
+type Origin struct {
+	Span diag.Span
+	Text string
+	// Undecided is set for something that cannot be known offline.
+	Undecided bool
+}
+
+// StepKind says what happens to a value on its way.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	ThroughLocal StepKind = iota
+	ThroughGuard
+)
+
+// Step is one stop between an origin and a use.
+type Step struct {
+	Kind StepKind
+	Span diag.Span
+	Name string
+}
+
+type trail struct {
+	step     *Step
+	previous *trail
+}
+
+// Taint says that a value hangs on an origin, and by which way.
+type Taint struct {
+	Origin *Origin
+	trail  *trail
+}
+
+// Steps lists the way from the origin on.
+func (m Taint) Steps() []Step {
+	var steps []Step
+	for t := m.trail; t != nil; t = t.previous {
+		steps = append(steps, *t.step)
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+// Provenance is everything that a value hangs on. It is kept beside the cty value,
+// because cty marks get lost in try, merge and for. Flows are never changed in place.
+type Provenance struct {
+	Flags  Flags
+	Taints []Taint
+}
+
+// From is the provenance of a value straight from an origin.
+func From(origin *Origin) Provenance { return Provenance{Taints: []Taint{{Origin: origin}}} }
+
+// Has reports whether any of the flags is set.
+func (f Provenance) Has(flags Flags) bool { return f.Flags&flags != 0 }
+
+// Find returns the mark of an origin.
+func (f Provenance) Find(origin *Origin) (Taint, bool) {
+	for _, m := range f.Taints {
+		if m.Origin == origin {
+			return m, true
+		}
+	}
+	return Taint{}, false
+}
+
+func (f Provenance) empty() bool { return f.Flags == 0 && len(f.Taints) == 0 }
+
+// Join unites two provenances.
+func (f Provenance) Join(other Provenance) Provenance {
+	u := union{provenance: f}
+	u.add(other)
+	return u.provenance
+}
+
+// Control is what passes on from a value that selects another without being part of it.
+func (f Provenance) Control() Provenance {
+	f.Flags &^= Secret
+	return f
+}
+
+// Narrowed swaps an origin for a more exact one and keeps its trail.
+func (f Provenance) Narrowed(from, to *Origin) Provenance {
+	f.Taints = slices.Clone(f.Taints)
+	for i := range f.Taints {
+		if f.Taints[i].Origin == from {
+			f.Taints[i].Origin = to
+		}
+	}
+	return f
+}
+
+func (f Provenance) through(step *Step) Provenance {
+	f.Taints = slices.Clone(f.Taints)
+	for i := range f.Taints {
+		f.Taints[i].trail = &trail{step, f.Taints[i].trail}
+	}
+	return f
+}
+
+// union joins many provenances in linear time. The first trail of each origin wins.
+type union struct {
+	provenance Provenance
+	owned      bool
+	seen       map[*Origin]bool
+}
+
+func (u *union) add(other Provenance) {
+	u.provenance.Flags |= other.Flags
+	if len(u.provenance.Taints) == 0 {
+		u.provenance.Taints = other.Taints
+		return
+	}
+	for _, m := range other.Taints {
+		if u.holds(m.Origin) {
+			continue
+		}
+		if !u.owned {
+			u.provenance.Taints, u.owned = slices.Clone(u.provenance.Taints), true
+		}
+		u.provenance.Taints = append(u.provenance.Taints, m)
+		if u.seen != nil {
+			u.seen[m.Origin] = true
+		}
+	}
+}
+
+func (u *union) holds(origin *Origin) bool {
+	if len(u.provenance.Taints) < 32 {
+		_, found := u.provenance.Find(origin)
+		return found
+	}
+	if u.seen == nil {
+		u.seen = map[*Origin]bool{}
+		for _, m := range u.provenance.Taints {
+			u.seen[m.Origin] = true
+		}
+	}
+	return u.seen[origin]
+}
+
+// ProvenanceOf unites the provenances of several values.
+func ProvenanceOf(values ...Value) Provenance {
+	var u union
+	for _, v := range values {
+		u.add(v.Provenance())
+	}
+	return u.provenance
+}
