@@ -178,7 +178,7 @@ func TestDocsTablesFollowTheSource(t *testing.T) {
 		{"limits.md", "internal/limit/limit.go", `= (\d+) << 20`, "| $1 MiB |"},
 		{"limits.md", "internal/limit/limit.go", `= (\d+) << 10`, "| $1 KiB |"},
 		{"limits.md", "internal/limit/limit.go", `(?m)= ([\d_]+)$`, "| $1 |"},
-		{"model.md", "internal/release/release.go", `Change\{(\d+), (\d+), (\d+)\}`, "| $1.$2.$3 |"},
+		{"model.md", "internal/terragrunt/release.go", `Change\{(\d+), (\d+), (\d+)\}`, "| $1.$2.$3 |"},
 		{"model.md", "internal/diag/undecided.go", `Reason = "(.+)"`, "| `$1` |"},
 	} {
 		page, pattern := testtree.Read(t, testtree.Project("docs", c.page)), regexp.MustCompile(c.pattern)

@@ -5,7 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -30,10 +30,8 @@ func validate(t *testing.T, name, text string) {
 
 func eachFixture(t *testing.T, check func(t *testing.T, dir string)) {
 	t.Helper()
-	cases, err := os.ReadDir(testtree.Project("fixtures", "cases"))
-	testtree.Must(t, err)
-	for _, c := range cases {
-		t.Run(c.Name(), func(t *testing.T) { check(t, fixture(t, c.Name())) })
+	for _, dir := range testtree.CaseDirs(t) {
+		t.Run(filepath.Base(dir), func(t *testing.T) { check(t, testtree.New(t, testtree.Load(t, dir))) })
 	}
 }
 

@@ -4,6 +4,7 @@ package testtree
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -95,10 +96,34 @@ func Load(t testing.TB, dir string) Files {
 	return files
 }
 
-// Case returns the files of a fixture.
+// CaseDirs returns the directory of each fixture: fixtures/cases/TOPIC/NAME.
+func CaseDirs(t testing.TB) []string {
+	t.Helper()
+	return caseDirs(t, "*")
+}
+
+// Case returns the files of a fixture, whatever its topic.
 func Case(t testing.TB, name string) Files {
 	t.Helper()
-	return Load(t, Project("fixtures", "cases", name))
+	dirs := caseDirs(t, name)
+	if len(dirs) > 1 {
+		t.Fatalf("several fixtures are named %s: %v", name, dirs)
+	}
+	return Load(t, dirs[0])
+}
+
+func caseDirs(t testing.TB, pattern string) []string {
+	t.Helper()
+	root := Project("fixtures", "cases")
+	dirs, err := fs.Glob(os.DirFS(root), "*/"+pattern)
+	Must(t, err)
+	if len(dirs) == 0 {
+		t.Fatalf("no fixture is named %s", pattern)
+	}
+	for i, dir := range dirs {
+		dirs[i] = filepath.Join(root, dir)
+	}
+	return dirs
 }
 
 // Env is an environment that holds only the given variables.
