@@ -21,7 +21,7 @@ func shapesDiffer(a, b eval.Value) bool {
 func findMisfit(r outputRead, value eval.Value) (misfit, bool) {
 	m := r.node.Module
 	for _, use := range r.Uses {
-		name, path := use.Input()
+		name, path := use.Input, use.Path
 		if use.Place != config.InInput || m == nil || m.Incomplete != nil || m.DecodesJSON(name) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
+	"tglint/internal/terragrunt"
 )
 
 var mockMissingCommand = &Rule{
@@ -50,7 +51,7 @@ func checkMockMissingCommand(p *pass) {
 		expected = []string{"validate", "plan", "show", "destroy"}
 	}
 	for n, l := range p.links {
-		missing := slices.DeleteFunc(slices.Clone(expected), func(command string) bool { return !l.Allowed.Forbid(command) })
+		missing := slices.DeleteFunc(slices.Clone(expected), func(command string) bool { return !l.Allowed.Forbid(terragrunt.CommandNamed(command)) })
 		if l.HasMocks() && len(missing) > 0 && !l.Enabled.Is(false) && (l.Referenced || !l.SkipOutputs.Is(true)) {
 			p.report(n, diag.Finding{
 				Message: fmt.Sprintf("dependency %q has no mocks for %s", l.Label, strings.Join(missing, ", ")),

@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 func firstKey(path []string) string {
@@ -33,7 +34,7 @@ func (p *pass) mockedReads(command string) iter.Seq[outputRead] {
 		done := map[*link]bool{}
 		for r := range p.reads {
 			l := r.link
-			if !l.HasMocks() || !l.Allowed.Permit(command) || len(r.Uses) == 0 || l.Enabled.Is(false) || done[l] {
+			if !l.HasMocks() || !l.Allowed.Permit(terragrunt.CommandNamed(command)) || len(r.Uses) == 0 || l.Enabled.Is(false) || done[l] {
 				continue
 			}
 			if _, always := p.alwaysMocked(r); always && l.Certain() && !r.Maybe || r.Guard == nil && l.Mock(r.Path).Presence == simulate.Absent {

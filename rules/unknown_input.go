@@ -59,7 +59,7 @@ func checkUnknownInput(p *pass) {
 			if r.Implicit || !isDropped(r.node, use) {
 				continue
 			}
-			name, _ := use.Input()
+			name := use.Input
 			key := [2]string{use.Span.Filename, name}
 			if _, known := wanted[key]; !known && use.Span.Filename != r.node.Config {
 				wanted[key] = slices.ContainsFunc(p.Nodes, func(n *node) bool {
@@ -89,7 +89,7 @@ func unknownInputFinding(r outputRead, use config.Use) diag.Finding {
 
 // isDropped reports whether a value goes to an input that the unit's module surely lacks.
 func isDropped(n *node, use config.Use) bool {
-	name, _ := use.Input()
+	name := use.Input
 	return use.Place == config.InInput && name != "" && !mayDeclare(n, name)
 }
 

@@ -38,7 +38,7 @@ func (r *run) evaluateUnit() {
 
 	whole := c.wholeView(&scope{layer: c.own, place: atRunTime})
 	u.Dependencies = c.mergedDependencies().list
-	c.collectWaits()
+	c.collectDependenciesPaths()
 	whole.collectExclusion()
 	if r.Inputs = whole.inputs(); r.Inputs.Raw.IsNull() {
 		r.Inputs = eval.Object(nil)
@@ -49,7 +49,7 @@ func (r *run) evaluateUnit() {
 	whole.locateState()
 }
 
-func (c *config) collectWaits() {
+func (c *config) collectDependenciesPaths() {
 	for l := range c.merged {
 		a := l.doc.body.Block("dependencies").Attribute("paths")
 		list := l.attribute(a, inDependencies)
@@ -68,21 +68,33 @@ func (c *config) collectWaits() {
 }
 
 func (v view) collectExclusion() {
+	u := v.Unit
 	if l, block := v.topBlock("exclude"); block != nil {
 		condition := l.readSwitch(block.Attribute("if"), inExclude, false)
 		actions, _ := l.attribute(block.Attribute("actions"), inExclude).AsStrings()
-		if condition.isFixedOn() && slices.ContainsFunc(actions, func(action string) bool {
-			return action == "all" || action == "all_except_output" || strings.EqualFold(action, "apply")
-		}) {
-			v.Unit.Excluded = &condition.Span
-			v.Unit.ExcludesDependencies = l.readSwitch(block.Attribute("exclude_dependencies"), inExclude, false).isFixedOn()
+		coversCommand := slices.ContainsFunc(actions, func(action string) bool {
+			return action == "all" || action == "all_except_output" || strings.EqualFold(action, v.context.Command.String())
+		})
+		if coversCommand && u.excludeIf(condition) {
+			u.ExcludesDependencies = l.readSwitch(block.Attribute("exclude_dependencies"), inExclude, false).isFixedOn()
 		}
 	}
-	if l, a := v.topAttribute("skip"); a != nil && !v.Unit.Version.Has(terragrunt.SkipRemoved) {
-		if skip := l.readSwitch(a, inFlags, false); skip.isFixedOn() {
-			v.Unit.Excluded, v.Unit.Skipped = &skip.Span, true
-		}
+	if l, a := v.topAttribute("skip"); a != nil && !u.Version.Has(terragrunt.SkipRemoved) {
+		u.Skipped = u.excludeIf(l.readSwitch(a, inFlags, false))
 	}
+}
+
+// excludeIf reports whether a condition keeps the unit out of every run.
+func (u *Unit) excludeIf(condition Switch) bool {
+	switch {
+	case !condition.isFixedOn():
+		return false
+	case condition.Provenance.Has(eval.FeatureDefault):
+		u.ExcludedByDefault = &condition.Span
+		return false
+	}
+	u.Excluded = &condition.Span
+	return true
 }
 
 // RunsInCache reports whether Terragrunt runs the unit's code in a copy, away from its directory.
@@ -103,6 +115,7 @@ func (v view) loadModule() {
 		v.addGenerated(&request, g)
 	}
 	v.followTerraformBlocks(&request)
+	request.MayBeIdle = u.inputsFromDisabledBlocks()
 	u.Module = v.modules.Load(v.ev, request)
 	u.Writes = append(u.Writes, u.Module.Writes...)
 	for _, script := range u.Module.Scripts {
@@ -113,6 +126,17 @@ func (v view) loadModule() {
 	u.Sources = append(u.Sources, u.Module.Files...)
 	u.ModuleDirs = slices.Concat(u.Module.Dirs, []string{v.fs.Target(u.Dir)})
 	u.Module.Files, u.Module.Dirs = nil, nil
+}
+
+func (u *Unit) inputsFromDisabledBlocks() (names []string) {
+	for _, read := range u.Reads {
+		for _, use := range read.Uses {
+			if use.Place == InInput && read.Dependency.Enabled.Is(false) {
+				names = append(names, use.Input)
+			}
+		}
+	}
+	return names
 }
 
 func (v view) addGenerated(request *module.Request, g generated) {

@@ -90,9 +90,6 @@ func (c *config) included(block *parser.Block) *layer {
 	if doc.absence != "" {
 		c.note([]eval.Problem{{Kind: eval.Undecided, Reason: doc.absence, Message: c.describeAbsence(doc.absence, path, written)}}, true)
 	}
-	if c.kind == unitConfig && doc.body == nil && doc.faults == nil && c.InCatalogFolder(c.dir) {
-		c.Unit.NotDeployable = "a file that it includes is not there"
-	}
 	if inner := doc.body.Block("include"); inner != nil {
 		c.fault(Fault{
 			Kind: Invalid, Span: block.Header, Subject: "include", Detail: "the included file has an include of its own, and Terragrunt allows one level only",
@@ -168,11 +165,11 @@ func (l *layer) attribute(a *parser.Attribute, at place) eval.Value {
 }
 
 func (s *scope) evaluate(a *parser.Attribute) (v eval.Value) {
-	context := eval.Context{Scope: s}
+	inherited := eval.Context{Scope: s}
 	if s.caller != nil {
-		context.Reach, context.Guard = s.caller.reach, s.caller.guard
+		inherited.Reach, inherited.Guard = s.caller.reach, s.caller.guard
 	}
-	if problems := s.ev.Collect(func() { v = s.ev.In(context, a.Expr) }); problems != nil {
+	if problems := s.ev.Collect(func() { v = s.ev.In(inherited, a.Expr) }); problems != nil {
 		s.note(problems, s.stopsDiscovery())
 	}
 	return v

@@ -9,6 +9,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 	"tglint/parser"
 )
 
@@ -52,24 +53,31 @@ func (s Switch) Is(value bool) bool { return s.Known && s.On == value }
 // SurelyIs reports whether the switch has a value that rests on no unset variable or absent file.
 func (s Switch) SurelyIs(value bool) bool { return s.Is(value) && !s.Provenance.Has(eval.Assumed) }
 
-// A unit that a feature flag or a variable excludes is meant to be applied in some other run.
+// A unit that a variable excludes is meant to be applied in some other run.
 func (s Switch) isFixedOn() bool { return s.SurelyIs(true) && !s.Provenance.Has(eval.Varies) }
 
 // AllowedCommands is mock_outputs_allowed_terraform_commands.
 type AllowedCommands struct {
 	Set, Known bool
 	Commands   []string
-	// Span is the list that holds apply if one does, else the topmost. Header is its block.
+	// Span is the list that holds the command typed if one does, else the topmost. Header is its block.
 	Span, Header diag.Span
 }
 
+// Names reports whether the list spells a command out.
+func (a AllowedCommands) Names(command terragrunt.Command) bool {
+	return slices.Contains(a.Commands, command.String())
+}
+
 // Permit reports whether the list surely lets a command use mocks. An absent or empty list lets all.
-func (a AllowedCommands) Permit(command string) bool {
-	return slices.Contains(a.Commands, command) || a.Known && len(a.Commands) == 0
+func (a AllowedCommands) Permit(command terragrunt.Command) bool {
+	return a.Names(command) || a.Known && len(a.Commands) == 0
 }
 
 // Forbid reports whether the list surely keeps mocks from a command.
-func (a AllowedCommands) Forbid(command string) bool { return a.Known && !a.Permit(command) }
+func (a AllowedCommands) Forbid(command terragrunt.Command) bool {
+	return a.Known && !a.Permit(command)
+}
 
 // HasMocks reports whether the block surely has mocks.
 func (d *Dependency) HasMocks() bool {
@@ -211,7 +219,7 @@ func (c *config) mergedDependencies() *dependencySet {
 			break
 		}
 		if answer, _ := c.producers.Outputs(d); answer.Fatal {
-			c.note([]eval.Problem{{Span: d.Header, Provenance: eval.Provenance{Flags: eval.Fallback}}}, false)
+			c.note([]eval.Problem{{Span: d.Header, Provenance: eval.Provenance{Flags: eval.Fallback | answer.Value.Provenance().Flags&eval.Changeable}}}, false)
 		}
 	}
 	return set
@@ -238,7 +246,7 @@ func (c *config) deepMerged(d Dependency, above *Dependency) *Dependency {
 		d.MockKeys = slices.Concat(above.MockKeys, d.MockKeys)
 	}
 	if above.Allowed.Set {
-		if !slices.Contains(d.Allowed.Commands, "apply") {
+		if !d.Allowed.Names(c.context.Command) {
 			d.Allowed.Span, d.Allowed.Header = above.Allowed.Span, above.Allowed.Header
 		}
 		d.Allowed.Set, d.Allowed.Known = true, d.Allowed.Known && above.Allowed.Known

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"tglint/internal/diag"
@@ -102,15 +101,6 @@ func isTemplateLine(content []byte, offset int) bool {
 }
 
 var quotedText = regexp.MustCompile(`"[^"]*"`)
-
-var catalogFolders = words("catalog units stacks modules templates blueprints components")
-
-// InCatalogFolder reports whether a folder above a config is named as catalogs are.
-func (l *Loader) InCatalogFolder(dir string) bool {
-	folders := strings.Split(source.Relative(l.fs.Root().Dir, dir), "/")
-	return !slices.Contains(folders, terragrunt.StackDir) &&
-		slices.ContainsFunc(folders, func(name string) bool { return slices.Contains(catalogFolders, strings.TrimPrefix(name, "_")) })
-}
 
 // isScaffolding reports whether a directory belongs to a template for boilerplate, cookiecutter or copier.
 func (l *Loader) isScaffolding(dir string) bool {

@@ -33,7 +33,7 @@ func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 	case "get_env":
 		return s.getEnv(call), true
 	case "get_terraform_command":
-		return eval.String("apply").Flagged(eval.Varies), true
+		return eval.String(s.context.Command.String()).Flagged(eval.Varies), true
 	case "pathexpand":
 		return s.pathExpand(call), true
 	case "get_platform":
@@ -73,7 +73,7 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 	if !known {
 		return eval.String(partial.Unknown).With(provenance.Join(call.Provenance()))
 	}
-	if value, set := s.options.Env(name); set {
+	if value, set := s.context.Env(name); set {
 		return eval.String(value).With(provenance)
 	}
 	if len(call.Args) == 2 {

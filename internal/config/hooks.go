@@ -45,7 +45,7 @@ func blockTitle(block *parser.Block) string { return block.Type + ` "` + block.L
 
 // followVarFiles looks for the variable files of an apply that another unit has yet to write.
 func (l *layer) followVarFiles(block *parser.Block) {
-	if commands, _ := l.attribute(block.Attribute("commands"), atRunTime).AsStrings(); !slices.Contains(commands, "apply") {
+	if commands, _ := l.attribute(block.Attribute("commands"), atRunTime).AsStrings(); !slices.Contains(commands, l.context.Command.String()) {
 		return
 	}
 	s := &scope{layer: l, place: atRunTime}
@@ -94,7 +94,8 @@ func (l *layer) followHook(block *parser.Block, request *module.Request) {
 	commands, _ := setting("commands").AsStrings()
 	condition := l.readSwitch(block.Attribute("if"), atRunTime, true)
 	argv, _ := setting("execute").AsStrings()
-	if condition.Is(false) || len(argv) == 0 || !slices.ContainsFunc(commands, func(c string) bool { return c == "apply" || strings.HasPrefix(c, "init") }) {
+	runs := slices.ContainsFunc(commands, func(c string) bool { return c == l.context.Command.String() || strings.HasPrefix(c, "init") })
+	if condition.Is(false) || len(argv) == 0 || !runs {
 		return
 	}
 	dir := partial.Unknown
@@ -115,7 +116,7 @@ func (l *layer) followHook(block *parser.Block, request *module.Request) {
 		c.InDiscovery, c.Maybe = false, !condition.Known
 		l.Unit.Commands = append(l.Unit.Commands, c)
 	}
-	if block.Type == "before_hook" || !slices.Contains(commands, "apply") {
+	if block.Type == "before_hook" || !slices.Contains(commands, l.context.Command.String()) {
 		l.noteRewrites(request, strings.Join(argv, " "), l.Unit.Sources[sources:])
 	}
 }

@@ -10,9 +10,13 @@ import (
 	"tglint/internal/terragrunt"
 )
 
-// Options are the settings that bear on evaluation.
-type Options struct {
-	Env func(name string) (string, bool)
+// Context is the run that configs are evaluated for.
+type Context struct {
+	// Command is the one typed. The zero value is apply.
+	Command terragrunt.Command
+	Env     func(name string) (string, bool)
+	// Features overrule the defaults of feature blocks.
+	Features map[string]string
 	// Version, if set, wins over what the tree pins.
 	Version   *terragrunt.Release
 	SourceMap map[string]string
@@ -22,7 +26,7 @@ type Options struct {
 // Evaluations may run concurrently; ExpandStacks and Forget may not.
 type Loader struct {
 	fs      *source.Snapshot
-	options Options
+	context Context
 	modules *module.Loader
 	shared  eval.Shared
 
@@ -39,8 +43,8 @@ type Loader struct {
 }
 
 // NewLoader returns a loader with empty caches.
-func NewLoader(fs *source.Snapshot, options Options) *Loader {
-	return &Loader{fs: fs, options: options, modules: &module.Loader{FS: fs, SourceMap: options.SourceMap}, stacks: newStacks()}
+func NewLoader(fs *source.Snapshot, context Context) *Loader {
+	return &Loader{fs: fs, context: context, modules: &module.Loader{FS: fs, SourceMap: context.SourceMap}, stacks: newStacks()}
 }
 
 // Forget drops what was derived from a file whose content has changed.

@@ -92,6 +92,11 @@ func (s *scope) outOfScope(at diag.Span) eval.Value {
 	if s.kind == stackConfig {
 		fault.Subject = placeNames[inStack]
 	}
+	if s.kind == stackConfig || s.place == inStack {
+		fault.Place = InStackFile
+	} else if s.place == inRemoteState {
+		fault.Place = InRemoteState
+	}
 	if s.place == inLocals || s.place == inSource && s.Unit.Version.SurelyHas(terragrunt.SourceRefusesDependency) {
 		s.fault(fault)
 		return eval.Unknown(eval.Provenance{Flags: eval.Failed})

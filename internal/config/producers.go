@@ -36,20 +36,15 @@ func (r *run) answer(a Answer, at diag.Span, provenance eval.Provenance) eval.Va
 type Evaluation struct {
 	Unit   *Unit
 	Inputs eval.Value
-	Issues []Issue
+	// Problems are those that nothing caught. Failures are the certain ones that hang on what another unit gives.
+	Problems, Failures []eval.Problem
 
 	root *config
 }
 
-// Issue is a problem that nothing caught. InDiscovery is set if it keeps Terragrunt from building the graph.
-type Issue struct {
-	eval.Problem
-	InDiscovery bool
-}
-
 // Fails reports whether Terragrunt surely stops on the unit.
 func (e *Evaluation) Fails() bool {
-	return slices.ContainsFunc(e.Issues, func(issue Issue) bool { return issue.Kind == eval.Invalid && !issue.Maybe }) ||
+	return len(e.Failures) > 0 ||
 		slices.ContainsFunc(e.Unit.Faults, func(f Fault) bool { return f.Kind != Refused && f.Kind != DuplicateLabel && !f.Guarded })
 }
 

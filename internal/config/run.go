@@ -45,7 +45,7 @@ func (r *run) protect(evaluate func()) {
 		r.Unit.Sources, r.Unit.SourceDirs = sortedSet(r.Unit.Sources), sortedSet(r.Unit.SourceDirs)
 	}()
 	r.keep(r.ev.Collect(evaluate), false)
-	r.classifyIssues()
+	r.classifyProblems()
 }
 
 // DescribePanic names a panic and the function of tglint that it came from. Call it while recovering.
@@ -62,7 +62,8 @@ func DescribePanic(cause any) string {
 
 func (r *run) keep(problems []eval.Problem, early bool) {
 	for _, p := range problems {
-		r.Issues = append(r.Issues, Issue{p, early})
+		p.StopsDiscovery = early
+		r.Problems = append(r.Problems, p)
 	}
 }
 
@@ -86,20 +87,24 @@ func (r *run) undecided(reason diag.Reason, message string) {
 	}
 }
 
-// classifyIssues sorts what went wrong into certain faults and open questions.
-func (r *run) classifyIssues() {
-	for _, issue := range r.Issues {
+// classifyProblems sorts what went wrong into certain faults and open questions.
+func (r *run) classifyProblems() {
+	for _, problem := range r.Problems {
 		switch {
-		case issue.Kind == eval.Refused:
-			r.refused(issue.Problem)
-		case issue.Kind == eval.Absent && r.noteMissed(issue):
-		case issue.Kind != eval.Invalid:
-			r.undecided(issue.Reason, issue.Message)
-		case issue.Message == "" || issue.Maybe || issue.Provenance.Has(eval.Failed) || r.hangsOnRead(issue.Provenance):
-		case issue.Provenance.Has(eval.Assumed | eval.Varies | eval.Secret):
+		case problem.Kind == eval.Refused:
+			r.refused(problem)
+		case problem.Kind == eval.Absent && r.noteMissed(problem):
+		case problem.Kind != eval.Invalid:
+			r.undecided(problem.Reason, problem.Message)
+		case problem.Maybe || problem.Provenance.Has(eval.Failed):
+		case problem.Message == "" || r.hangsOnRead(problem.Provenance):
+			if !problem.Provenance.Has(eval.Assumed | eval.Varies) {
+				r.Failures = append(r.Failures, problem)
+			}
+		case problem.Provenance.Has(eval.Assumed | eval.Varies | eval.Secret):
 			r.undecided(diag.Environment, "an expression fails in this environment, and may work in another")
 		default:
-			r.invalid(issue.Problem)
+			r.invalid(problem)
 		}
 	}
 	// What was cut short may lack anything, so only the refusal is certain.
@@ -122,17 +127,17 @@ func (r *run) invalid(p eval.Problem) {
 			r.invalids = map[[2]string]int{}
 		}
 		r.invalids[key] = len(r.Unit.Faults)
-		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message})
+		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message, ByDefault: p.Provenance.Has(eval.FeatureDefault)})
 	} else if f := &r.Unit.Faults[i]; len(f.Related) < maxRepeats && f.Span != p.Span && !slices.Contains(f.Related, diag.Label{Span: p.Span, Message: "here too"}) {
 		f.Related = append(f.Related, diag.Label{Span: p.Span, Message: "here too"})
 	}
 }
 
 // noteMissed leaves it to the tree to say whether an absent file is a gap, or another unit's product.
-func (r *run) noteMissed(issue Issue) bool {
+func (r *run) noteMissed(problem eval.Problem) bool {
 	for _, read := range r.Unit.Files {
-		if read.Span.Filename == issue.Span.Filename && read.Span.Start == issue.Span.Start && read.Missed == nil {
-			read.Missed = &diag.Undecided{Reason: issue.Reason, Message: issue.Message}
+		if read.Span.Filename == problem.Span.Filename && read.Span.Start == problem.Span.Start && read.Missed == nil {
+			read.Missed = &diag.Undecided{Reason: problem.Reason, Message: problem.Message}
 			return true
 		}
 	}

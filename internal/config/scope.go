@@ -99,7 +99,18 @@ func (s *scope) feature(reference hcl.Traversal) (eval.Value, int) {
 	if field, _ := eval.StepName(reference, 2); field != "value" || found > 1 && s.layer != s.own {
 		return eval.Unknown(eval.Provenance{}), len(reference)
 	}
-	return value.Flagged(eval.Varies), 3
+	if given, overruled := s.context.Features[name]; overruled && found > 0 {
+		return asTypeOf(value, given), 3
+	}
+	return value.Flagged(eval.FeatureDefault), 3
+}
+
+// asTypeOf reads the text of a feature flag as Terragrunt does, by the type of its default.
+func asTypeOf(defaultValue eval.Value, text string) eval.Value {
+	if converted, ok := eval.String(text).Convert(defaultValue.Raw.Type()); ok {
+		return converted
+	}
+	return eval.Unknown(eval.Provenance{})
 }
 
 func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
@@ -193,7 +204,7 @@ func (s *scope) exposedInclude(reference hcl.Traversal) (eval.Value, int) {
 
 func isConstant(a *parser.Attribute, l *layer) bool {
 	v := l.attribute(a, inInclude)
-	return v.Raw.IsKnown() && !v.Provenance().Has(eval.Varies)
+	return v.Raw.IsKnown() && !v.Provenance().Has(eval.Changeable)
 }
 
 func (s *scope) seesNullInputs(included *layer) bool {

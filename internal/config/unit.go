@@ -34,6 +34,8 @@ type Unit struct {
 	DependenciesPaths []Target
 	// Excluded is the setting that keeps the unit out of `run --all apply`, or nil.
 	Excluded *diag.Span
+	// ExcludedByDefault is the setting that does so unless a feature flag is given, or nil.
+	ExcludedByDefault *diag.Span
 	// ExcludesDependencies is set if that keeps out the units that it names too, and Skipped if it is the old `skip`.
 	ExcludesDependencies, Skipped bool
 
@@ -94,7 +96,9 @@ const (
 type Use struct {
 	Place Place
 	// Name is the input's name or the setting's description. It is "" where all inputs are made from the value.
-	Name  string
+	Name string
+	// Input is the input's true name, which no message may show, since Name masks one from the environment.
+	Input string
 	Span  diag.Span
 	Taint eval.Taint
 	// Whole is set if the value arrives unchanged, at Path within the input. List elements are "*".
@@ -209,7 +213,21 @@ type Fault struct {
 	Related         []diag.Label
 	// Guarded is set inside a try or can, which hides the mistake.
 	Guarded bool
+	// ByDefault is set if it hangs on the default of a feature flag.
+	ByDefault bool
+	// Place is where an OutOfScope reference stands.
+	Place Scope
 }
+
+// Scope is a place that does not offer `dependency`, as far as the way out differs.
+type Scope uint8
+
+// The places.
+const (
+	InConfig Scope = iota
+	InStackFile
+	InRemoteState
+)
 
 // Neighbours lists the paths at which the unit expects other units.
 func (u *Unit) Neighbours() []string {

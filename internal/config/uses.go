@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/source"
 )
@@ -38,12 +37,9 @@ func (c *config) useInputs() {
 		}
 		whole := map[*eval.Origin][]string{}
 		c.findWhole(input, nil, whole)
-		use := Use{Place: InInput, Name: c.InputName(c.fs, name), Span: c.inputSpan(name), Shape: input.Shape()}
+		use := Use{Place: InInput, Input: name, Name: c.InputName(c.fs, name), Span: c.inputSpan(name), Shape: input.Shape()}
 		for _, taint := range input.Provenance().Taints {
 			use.Path, use.Whole = whole[taint.Origin]
-			if use.Name == diag.Masked {
-				use.Path = append([]string{name}, use.Path...)
-			}
 			reached[taint.Origin] = true
 			c.use(eval.Provenance{Taints: []eval.Taint{taint}}, use)
 		}
@@ -63,15 +59,6 @@ func (e *Evaluation) InputName(fs *source.Snapshot, name string) string {
 		return e.Unit.ShownName(fs, name)
 	}
 	return name
-}
-
-// Input returns the true name of the input, which no message may show, and the path within it.
-// Where Name is masked, Path starts with that name.
-func (u Use) Input() (name string, path []string) {
-	if u.Name == diag.Masked {
-		return u.Path[0], u.Path[1:]
-	}
-	return u.Name, u.Path
 }
 
 // maxWholeDepth is deeper than any variable's type goes in practice.
@@ -108,7 +95,7 @@ func (v view) useSettings() {
 	}
 	for _, d := range v.Unit.Dependencies {
 		provenance := d.Target.Provenance.Join(d.Enabled.Provenance).Join(d.SkipOutputs.Provenance)
-		if !d.Allowed.Forbid("apply") || !d.Enabled.Is(true) {
+		if !d.Allowed.Forbid(v.context.Command) || !d.Enabled.Is(true) {
 			provenance = provenance.Join(d.Mocks.Provenance())
 		}
 		v.use(provenance, Use{Place: InSetting, Name: `dependency "` + d.Label + `"`, Span: d.Header})

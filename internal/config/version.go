@@ -40,8 +40,8 @@ func (l *Loader) pinIn(dir string) pin {
 
 // pinVersion takes the release from the settings or the nearest pin, and reports whether either named one.
 func (r *run) pinVersion() bool {
-	if r.options.Version != nil {
-		r.Unit.Version = *r.options.Version
+	if r.context.Version != nil {
+		r.Unit.Version = *r.context.Version
 		return true
 	}
 	p := r.pinIn(r.Unit.Dir)

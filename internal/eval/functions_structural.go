@@ -147,7 +147,7 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 		} else if whole := layer.OwnProvenance(); layer.Raw.IsNull() || layer.Raw.LengthInt() == 0 {
 			own = own.Join(whole.Control()) // An empty layer shows its cause in no key.
 		} else {
-			own.Flags |= whole.Flags & (Varies | Assumed)
+			own.Flags |= whole.Flags & Changeable
 		}
 		if deep {
 			ev.layDeep(at, merged, layer, open)

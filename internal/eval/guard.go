@@ -74,7 +74,7 @@ func (ev *Evaluator) undecidedTry(e *hclsyntax.FunctionCallExpr, first Value, ne
 	}
 	others = others.Join(ev.branch(Maybe, Provenance{}, e.Args[last]).Provenance())
 	// What may stand in is followed, but says nothing of the value that is expected.
-	others.Flags &= Secret | Varies | Assumed
+	others.Flags &= Secret | Changeable
 	return Unknown(first.Provenance().Join(others))
 }
 

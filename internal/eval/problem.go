@@ -34,6 +34,8 @@ type Problem struct {
 	Provenance Provenance
 	// Maybe is set in a branch that an unknown condition may never take.
 	Maybe bool
+	// StopsDiscovery is set if a failure here keeps Terragrunt from building the graph.
+	StopsDiscovery bool
 }
 
 // Fails reports whether Terragrunt surely stops at this problem, in this environment.

@@ -7,7 +7,7 @@ import (
 )
 
 // Flags say what kind of data a value rests on.
-type Flags uint8
+type Flags uint16
 
 // The flags. All but Secret also pass from a condition or a key to what it selects.
 const (
@@ -17,6 +17,8 @@ const (
 	Varies
 	// Assumed rests on a variable being unset, or a file being absent, here.
 	Assumed
+	// FeatureDefault rests on the default of a feature flag, which a run may overrule.
+	FeatureDefault
 	// Real is what an applied producer gives.
 	Real
 	// Mock comes from mock_outputs.
@@ -26,6 +28,9 @@ const (
 	// Failed is where an expression could not be evaluated.
 	Failed
 )
+
+// Changeable holds the flags of a value that may be another in another run.
+const Changeable = Varies | Assumed | FeatureDefault
 
 // Origin is a place where a value enters a config. Origins are compared by address.
 type Origin struct {

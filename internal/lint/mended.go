@@ -68,7 +68,7 @@ func (s *Session) loadWithoutDefaults(entries []baseline.Entry) (tree *simulate.
 		return partial.Unknown, true
 	}
 	open := &Session{options: Options{WorkDir: s.options.WorkDir}, Settings: s.Settings, fs: s.fs, subjects: map[string]*simulate.Subject{}}
-	open.loader = config.NewLoader(s.fs, config.Options{
+	open.loader = config.NewLoader(s.fs, config.Context{
 		Env: env, Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
 	})
 	for _, entry := range entries {

@@ -167,7 +167,7 @@ func (s *Session) env(name string) (string, bool) {
 func (s *Session) reset() {
 	s.fs.Reset()
 	s.comments.Clear()
-	s.loader = config.NewLoader(s.fs, config.Options{
+	s.loader = config.NewLoader(s.fs, config.Context{
 		Env: s.env, Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
 	})
 	s.subjects, s.sorted, s.found = map[string]*simulate.Subject{}, nil, discovery{}

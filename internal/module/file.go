@@ -1,6 +1,7 @@
 package module
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"slices"
@@ -77,9 +78,8 @@ func parseFile(name, path string, content []byte) *file {
 	for _, block := range root.Blocks {
 		f.add(block)
 	}
-	for _, after := range strings.Split(string(content), "jsondecode(var.")[1:] {
-		name, _, _ := strings.Cut(after, ")")
-		f.decoded = append(f.decoded, strings.Clone(name))
+	if bytes.Contains(content, []byte("jsondecode")) {
+		f.decoded = decodedVariables(root)
 	}
 	return f
 }
@@ -89,7 +89,7 @@ func (f *file) add(block *parser.Block) {
 		if f.repeats == nil {
 			f.repeats = map[string]*parser.Attribute{}
 		}
-		f.repeats[strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource.")] = a
+		f.repeats[addressOf(block)] = a
 	}
 	switch block.Type {
 	case "output":
@@ -121,6 +121,11 @@ func (f *file) add(block *parser.Block) {
 	case "resource":
 		f.addResource(block)
 	}
+}
+
+// addressOf returns the name by which references know a block.
+func addressOf(block *parser.Block) string {
+	return strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource.")
 }
 
 func (f *file) addResource(block *parser.Block) {

@@ -25,6 +25,8 @@ type Module struct {
 	Scripts      []Script
 	// Empty is set if the unit has neither a source nor code of its own.
 	HasSource, Empty bool
+	// Idle lists those of the request's MayBeIdle that only blocks with no instances use.
+	Idle []string
 	// OwnBackend is set if a file beside the config has a backend block.
 	OwnBackend bool
 	// Dirs and Files are what was read, or looked for.
@@ -134,6 +136,8 @@ type Request struct {
 	SourceIsSecret bool
 	Generated      []Generated
 	Inputs         eval.Value
+	// MayBeIdle names the variables of which to work out whether anything uses them.
+	MayBeIdle []string
 	// Overridden is set if flags or files may give variables other values than Inputs does.
 	Overridden bool
 	// Incomplete is set if the caller knows of code that it cannot describe.
@@ -162,7 +166,10 @@ func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
 		root.dir = m.Dirs[0]
 	}
 	m.variables = root.variables
-	keepLimits(ev, func() { root.describe(ev) })
+	keepLimits(ev, func() {
+		root.describe(ev)
+		m.Idle = root.idleVariables(ev, request.MayBeIdle)
+	})
 	return m
 }
 

@@ -36,7 +36,7 @@ func (l *Link) stopsDiscovery(read *config.OutputRead) bool {
 	if !read.FailsDiscovery || read.Route != config.ThroughReadConfig || len(read.Path) == 0 || read.Guard != nil || read.Maybe {
 		return false
 	}
-	return l.lacksMocksOnApply() || l.Allowed.Permit("apply") && l.Mock(read.Path).Presence == Absent
+	return l.lacksMocksOnApply() || l.Allowed.Permit(terragrunt.Apply) && l.Mock(read.Path).Presence == Absent
 }
 
 // FetchesEarly reports whether the release fetches, and caches, a borrowed dependency's outputs during discovery.
@@ -54,7 +54,7 @@ func (t *Tree) judgeBorrowed(h *HiddenRead) {
 		return
 	}
 	if h.Stopper != nil || h.Link.lacksMocksOnApply() && h.Guard == nil {
-		h.Effect = &Effect{Failure: &config.Issue{Problem: eval.Problem{Span: h.Span}, InDiscovery: h.Verdict == TooEarly}}
+		h.Effect = &Effect{Failure: &eval.Problem{Span: h.Span, StopsDiscovery: h.Verdict == TooEarly}}
 	}
 	if h.Stopper == nil {
 		h.Bystanders = slices.DeleteFunc(slices.Clone(t.consumersOf(h.Producer)), func(n *Node) bool { return n == h.Consumer })

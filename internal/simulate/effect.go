@@ -9,14 +9,14 @@ import (
 // Effect is what a unit makes of one read that comes back empty.
 type Effect struct {
 	// Failure is set if the unit stops.
-	Failure *config.Issue
+	Failure *eval.Problem
 	// Input is the first input that changes, and Value the part of it that does, fit for a message.
 	// Value is "" if it is not known.
 	Input, Value string
 }
 
 // FailsEarly reports whether the unit stops during discovery, and so stops the whole run.
-func (e *Effect) FailsEarly() bool { return e.Failure != nil && e.Failure.InDiscovery }
+func (e *Effect) FailsEarly() bool { return e.Failure != nil && e.Failure.StopsDiscovery }
 
 // blind is the scenario in which one read finds its producer unapplied, and all else stays symbolic.
 type blind struct{ at diag.Span }
@@ -66,8 +66,8 @@ func hangsOn(provenance eval.Provenance, at diag.Span) bool {
 
 func (t *Tree) effectOf(e *config.Evaluation, at diag.Span) *Effect {
 	effect := &Effect{}
-	for _, issue := range e.Issues {
-		if issue.Fails() && hangsOn(issue.Provenance, at) && (effect.Failure == nil || issue.InDiscovery && !effect.Failure.InDiscovery) {
+	for _, issue := range e.Problems {
+		if issue.Fails() && hangsOn(issue.Provenance, at) && (effect.Failure == nil || issue.StopsDiscovery && !effect.Failure.StopsDiscovery) {
 			issue.Provenance = eval.Provenance{Flags: issue.Provenance.Flags}
 			effect.Failure = &issue
 		}

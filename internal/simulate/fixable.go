@@ -49,7 +49,7 @@ func (t *Tree) ReplaceCommand(call diag.Span) (Replacement, error) {
 			switch {
 			case h.Producer != reads[0].Producer || h.Call.Output != first.Call.Output || h.Call.Format != first.Call.Format:
 				return replacement, errors.New("the one call reads several units or outputs")
-			case h.Maybe || h.Command.Discarded || h.Command.Provenance.Has(eval.Varies|eval.Assumed):
+			case h.Maybe || h.Command.Discarded || h.Command.Provenance.Has(eval.Changeable):
 				return replacement, errors.New("what the command reads hangs on a condition or on the environment")
 			case h.Command.UnknownFlag != "" || h.looksBesideState():
 				return replacement, errors.New("the command never gets the output, so a dependency would change what is deployed")
@@ -114,7 +114,7 @@ func (t *Tree) mayMergeMock(n *Node, l *Link) bool {
 	for name, mock := range l.Mocks.Attributes() {
 		actual := t.Real(l, []string{name})
 		isSet := actual.Presence == Present && (actual.Value.Raw.IsKnown() || actual.Value.PartialString() != partial.Unknown)
-		if !isSet || actual.Value.Provenance().Has(eval.Varies|eval.Assumed) || l.Merge != "shallow" && mock.Shape() == eval.Mapping {
+		if !isSet || actual.Value.Provenance().Has(eval.Changeable) || l.Merge != "shallow" && mock.Shape() == eval.Mapping {
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/module"
+	"tglint/internal/terragrunt"
 )
 
 // Link is a dependency block joined to its producer.
@@ -61,16 +62,16 @@ func (t *Tree) newLink(n *Node, d *config.Dependency, borrowed bool) (Link, dest
 }
 
 // HasMocksOnApply reports whether an apply may surely use mocks.
-func (l *Link) HasMocksOnApply() bool { return l.HasMocks() && l.Allowed.Permit("apply") }
+func (l *Link) HasMocksOnApply() bool { return l.HasMocks() && l.Allowed.Permit(terragrunt.Apply) }
 
-func (l *Link) lacksMocksOnApply() bool { return l.LacksMocks() || l.Allowed.Forbid("apply") }
+func (l *Link) lacksMocksOnApply() bool { return l.LacksMocks() || l.Allowed.Forbid(terragrunt.Apply) }
 
 // withoutReal is the supply when real outputs do not arrive: the mocks if apply may use them.
 func (l *Link) withoutReal(cause Cause, otherwise Supply) (Supply, Cause) {
 	switch {
-	case l.HasMocks() && (cause == Disabled || l.Allowed.Permit("apply")):
+	case l.HasMocks() && (cause == Disabled || l.Allowed.Permit(terragrunt.Apply)):
 		return OnlyMocks, cause
-	case l.LacksMocks() || cause != Disabled && l.Allowed.Forbid("apply"):
+	case l.LacksMocks() || cause != Disabled && l.Allowed.Forbid(terragrunt.Apply):
 		return otherwise, cause
 	}
 	return UnknownSupply, cause

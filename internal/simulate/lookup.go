@@ -7,6 +7,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/module"
 	"tglint/internal/partial"
+	"tglint/internal/terragrunt"
 )
 
 // Presence says whether a path leads to a value.
@@ -121,7 +122,7 @@ func (l *Link) MergeFills(actual Lookup, path []string) Presence {
 		return Absent
 	}
 	mock := l.Mock(path[:actual.Depth+1]).Presence
-	if mock == Present && (l.Merge == partial.Unknown || !l.Allowed.Permit("apply")) {
+	if mock == Present && (l.Merge == partial.Unknown || !l.Allowed.Permit(terragrunt.Apply)) {
 		return Undecided
 	}
 	return mock

@@ -50,7 +50,7 @@ func (t *Tree) PublicOutputs(n *Node) []string {
 func (n *Node) Show(v eval.Value, uses []config.Use) string {
 	for _, use := range uses {
 		if use.Place == config.InInput {
-			input, _ := use.Input()
+			input := use.Input
 			v = masked(n.Unit, input, v)
 		}
 	}
@@ -67,7 +67,7 @@ func (n *Node) FeedsSensitive(f diag.Finding) bool {
 	}
 	feeds := func(t *config.ReadSite) bool {
 		return slices.ContainsFunc(t.Uses, func(use config.Use) bool {
-			input, _ := use.Input()
+			input := use.Input
 			return use.Place == config.InInput && masked(n.Unit, input, eval.Null).Provenance().Has(eval.Secret)
 		})
 	}

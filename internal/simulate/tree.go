@@ -143,7 +143,7 @@ func (t *Tree) assignRoles() {
 func (t *Tree) library(path string) string {
 	relative := "/" + t.Relative(path)
 	start := strings.Index(relative, "/_")
-	if start < 0 || !t.loader.InCatalogFolder(path) {
+	if start < 0 || !t.inCatalogFolder(path) {
 		return ""
 	}
 	name, _, _ := strings.Cut(relative[start+1:], "/")
@@ -158,7 +158,7 @@ func (t *Tree) roleByPlace(n *Node, stackRoles map[string]Role) Role {
 		return Scaffolding
 	case placed && stackRoles[stack] != Deployed:
 		return stackRoles[stack]
-	case n.NotDeployable != "" || stacks.Catalog[n.Dir]:
+	case n.NotDeployable != "" || stacks.Catalog[n.Dir] || n.Partial && len(n.Faults) == 0 && t.inCatalogFolder(n.Dir):
 		return Catalog
 	}
 	return Deployed
@@ -168,7 +168,7 @@ func (t *Tree) roleByPlace(n *Node, stackRoles map[string]Role) Role {
 // cannot be seen may give it its neighbours and its dependency blocks.
 func (t *Tree) MayBePlacedElsewhere(n *Node) bool {
 	_, placed := t.loader.Stacks().PlacedBy(n.Dir)
-	return len(t.Stacks) > 0 && !placed && t.loader.InCatalogFolder(n.Dir)
+	return len(t.Stacks) > 0 && !placed && t.inCatalogFolder(n.Dir)
 }
 
 func (n *Node) hasNoCode() bool { return n.Module != nil && n.Module.Empty && !n.Partial }
@@ -196,3 +196,10 @@ func (n *Node) SuggestedLabel() string {
 }
 
 var notInLabel = regexp.MustCompile(`\W+`)
+
+func (t *Tree) inCatalogFolder(dir string) bool {
+	folders := strings.Split(t.Relative(dir), "/")
+	return !slices.Contains(folders, terragrunt.StackDir) && slices.ContainsFunc(folders, func(name string) bool {
+		return slices.Contains(strings.Fields("catalog units stacks modules templates blueprints components"), strings.TrimPrefix(name, "_"))
+	})
+}
