@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
@@ -9,25 +8,19 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/limit"
+	"tglint/internal/text"
 )
 
 type lexer func(src []byte, filename string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
 
 func checkFile(filename string, src []byte) *Error {
-	if isUTF16(src) {
+	if text.Decode(src).IsUTF16() {
 		return &Error{Range: startOf(filename), Summary: "the file is encoded as UTF-16", Detail: "Save it as UTF-8."}
 	}
 	if len(src) > limit.ConfigBytes {
 		return overLimit(startOf(filename), "the file is larger than the limit of %d MiB", limit.ConfigBytes>>20)
 	}
 	return nil
-}
-
-func isUTF16(src []byte) bool {
-	if bytes.HasPrefix(src, []byte{0xff, 0xfe}) || bytes.HasPrefix(src, []byte{0xfe, 0xff}) {
-		return true
-	}
-	return len(src) >= 4 && (src[0] == 0) != (src[1] == 0) && (src[0] == 0) == (src[2] == 0) && (src[1] == 0) == (src[3] == 0)
 }
 
 func overLimit(at hcl.Range, format string, bound int) *Error {

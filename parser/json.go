@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -10,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/limit"
+	"tglint/internal/text"
 )
 
 // jsonBlocks gives the label count of each block type, by the type of the
@@ -28,10 +28,8 @@ var jsonBlocks = map[string]map[string]int{
 }
 
 func parseJSON(filename string, src []byte) (*Block, *Error) {
-	start := hcl.InitialPos
-	if rest, ok := bytes.CutPrefix(src, []byte("\ufeff")); ok {
-		start.Byte, src = len(src)-len(rest), rest
-	}
+	start, decoded := hcl.InitialPos, text.Decode(src)
+	start.Byte, src = decoded.Skipped, decoded.Bytes
 	if err := checkJSON(filename, src); err != nil {
 		return nil, err
 	}

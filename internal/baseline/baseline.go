@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"tglint/internal/redact"
+	"tglint/internal/text"
 )
 
 // formatVersion is the format that is written, and the newest that is read.
@@ -36,26 +37,32 @@ var (
 )
 
 // Parse reads a baseline file.
-func Parse(content []byte) ([]Entry, error) { return parse(content, false) }
+func Parse(content []byte) ([]Entry, error) { return parse(text.Decode(content), false) }
 
 // ParseToReplace reads a file that is about to be written anew. It accepts an empty one, and none with keys that Format would lose.
 func ParseToReplace(content []byte) ([]Entry, error) {
-	if len(bytes.Trim(content, "\ufeff \t\r\n")) == 0 {
+	decoded := text.Decode(content)
+	if len(bytes.TrimSpace(decoded.Bytes)) == 0 {
 		return nil, nil
 	}
-	return parse(content, true)
+	return parse(decoded, true)
 }
 
-func parse(content []byte, strict bool) ([]Entry, error) {
-	content = bytes.TrimPrefix(content, []byte("\ufeff"))
-	if err := checkFormat(content); err != nil {
+func parse(decoded text.Text, strict bool) ([]Entry, error) {
+	switch err := checkFormat(decoded.Bytes); {
+	case err == nil:
+	case decoded.Transcoded:
+		return nil, fmt.Errorf("%w (read as UTF-16)", err)
+	case decoded.IsUTF16():
+		return nil, errors.New("the file is encoded as UTF-16 with no byte order mark; save it as UTF-8")
+	default:
 		return nil, err
 	}
 	var file struct {
 		Version  int
 		Findings []Entry
 	}
-	decoder := json.NewDecoder(bytes.NewReader(content))
+	decoder := json.NewDecoder(bytes.NewReader(decoded.Bytes))
 	if strict {
 		decoder.DisallowUnknownFields()
 	}
@@ -74,9 +81,6 @@ func parse(content []byte, strict bool) ([]Entry, error) {
 // checkFormat fails unless the content is JSON with a version that this release reads.
 func checkFormat(content []byte) error {
 	lineAt := func(offset int) int { return 1 + bytes.Count(content[:offset], []byte("\n")) }
-	if bytes.IndexByte(content, 0) >= 0 {
-		return errors.New("the file is encoded as UTF-16; save it as UTF-8")
-	}
 	if marker := conflictMarker.FindIndex(content); marker != nil {
 		return fmt.Errorf("line %d: a merge conflict is not resolved", lineAt(marker[0]))
 	}

@@ -14,6 +14,7 @@ import (
 	"tglint/internal/limit"
 	"tglint/internal/partial"
 	"tglint/internal/source"
+	"tglint/internal/text"
 )
 
 // trace is shared by a shell and all of its children.
@@ -86,17 +87,19 @@ func (sh *shell) scriptFile(path string, byName bool, stdin string) result {
 	if errors.Is(err, source.ErrTooLarge) {
 		sh.effects.Excess = hugeScript
 	}
-	text := strings.TrimPrefix(string(content), "\ufeff")
-	if err != nil || byName && !isShellScript(text) {
+	decoded := text.Decode(content)
+	code := decoded.String()
+	// No shell reads UTF-16.
+	if err != nil || decoded.IsUTF16() || byName && !isShellScript(code) {
 		return opaque
 	}
-	if first, _, _ := strings.Cut(text, "\n"); byName && strings.HasPrefix(first, "#!") {
+	if first, _, _ := strings.Cut(code, "\n"); byName && strings.HasPrefix(first, "#!") {
 		sh.setOptions(strings.Fields(first))
 	}
 	outer := sh.file
 	sh.file = path
 	defer func() { sh.file = outer }()
-	return sh.follow(text, stdin)
+	return sh.follow(code, stdin)
 }
 
 func isShellScript(text string) bool {

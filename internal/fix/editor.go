@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
+	"tglint/internal/text"
 	"tglint/parser"
 )
 
@@ -67,10 +68,13 @@ func (e *editor) apply() ([]byte, bool) {
 	return realign(e.Content, content), true
 }
 
+// firstOffset is where the text starts, after any byte order mark.
+func (e *editor) firstOffset() int { return text.Decode(e.Content).Skipped }
+
 func (e *editor) lineStart(offset int) int {
 	start := bytes.LastIndexByte(e.Content[:offset], '\n') + 1
-	if start == 0 && bytes.HasPrefix(e.Content, byteOrderMark) {
-		return min(len(byteOrderMark), offset)
+	if start == 0 {
+		return min(e.firstOffset(), offset)
 	}
 	return start
 }
@@ -156,7 +160,7 @@ func (e *editor) addBlock(text string) {
 			return
 		}
 	}
-	offset := len(e.Content) - len(bytes.TrimPrefix(e.Content, byteOrderMark))
+	offset := e.firstOffset()
 	if offset < len(e.Content) {
 		text += "\n"
 	}

@@ -11,6 +11,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/text"
 	"tglint/parser"
 )
 
@@ -98,17 +99,11 @@ func rewritesFor(request Request) []rewrite {
 	return rewrites
 }
 
-var byteOrderMark = []byte("\ufeff")
-
 // realign formats the new text if the old was formatted, so that a fix changes no line needlessly.
 func realign(before, after []byte) []byte {
-	oldText, _ := bytes.CutPrefix(before, byteOrderMark)
-	newText, hasMark := bytes.CutPrefix(after, byteOrderMark)
-	if !bytes.Equal(hclwrite.Format(oldText), oldText) {
+	if old := text.Decode(before).Bytes; !bytes.Equal(hclwrite.Format(old), old) {
 		return after
 	}
-	if newText = hclwrite.Format(newText); hasMark {
-		return slices.Concat(byteOrderMark, newText)
-	}
-	return newText
+	decoded := text.Decode(after)
+	return slices.Concat(after[:decoded.Skipped], hclwrite.Format(decoded.Bytes))
 }

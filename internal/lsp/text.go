@@ -11,6 +11,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/source"
+	"tglint/internal/text"
 )
 
 func pathOf(uri string) (string, bool) {
@@ -74,11 +75,11 @@ func rangeOf(text []byte, start, end int) textRange {
 }
 
 func (s *server) locate(w *workspace, at diag.Span) location {
-	text, _ := w.session.Read(at.Filename)
-	// An editor drops the byte order mark of a file that it loads.
-	if rest, marked := bytes.CutPrefix(text, []byte("\ufeff")); marked && s.documents[at.Filename] == nil {
-		mark := len(text) - len(rest)
-		text, at.Start.Byte, at.End.Byte = rest, max(0, at.Start.Byte-mark), max(0, at.End.Byte-mark)
+	content, _ := w.session.Read(at.Filename)
+	// An editor decodes a file that it loads, and drops the byte order mark.
+	if s.documents[at.Filename] == nil {
+		decoded := text.Decode(content)
+		content, at.Start.Byte, at.End.Byte = decoded.Bytes, max(0, at.Start.Byte-decoded.Skipped), max(0, at.End.Byte-decoded.Skipped)
 	}
-	return location{s.uriOf(at.Filename), rangeOf(text, at.Start.Byte, at.End.Byte)}
+	return location{s.uriOf(at.Filename), rangeOf(content, at.Start.Byte, at.End.Byte)}
 }

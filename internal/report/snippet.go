@@ -11,6 +11,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/redact"
+	"tglint/internal/text"
 )
 
 // Source lines are cut to lineWidth, keeping some of what leads up to the first mark.
@@ -22,7 +23,7 @@ const (
 // snippet writes the lines of one file's labels, which are in line order, and marks each label.
 func (p *Printer) snippet(f diag.Finding, labels []diag.Label, margin string) {
 	content := p.content(labels[0].Span.Filename)
-	if len(content) == 0 || f.Key == diag.RefusedKey || bytes.IndexByte(content[:min(len(content), 8)], 0) >= 0 {
+	if len(content) == 0 || f.Key == diag.RefusedKey || head(content).IsUTF16() {
 		return
 	}
 	bar := p.paint(blue, "|")
@@ -55,22 +56,25 @@ func (p *Printer) content(path string) []byte {
 	return p.shown.content
 }
 
+// head decodes enough of a file to tell its encoding.
+func head(content []byte) text.Text { return text.Decode(content[:min(len(content), 8)]) }
+
 var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // splitLine returns the line on which a span starts, in three parts, ready for a terminal.
 func splitLine(content []byte, at diag.Span, sensitive bool) (before, marked, after string) {
 	start := min(at.Start.Byte, len(content))
-	first := bytes.LastIndexByte(content[:start], '\n') + 1
+	first := max(bytes.LastIndexByte(content[:start], '\n')+1, head(content).Skipped)
 	line, _, _ := bytes.Cut(content[first:], []byte("\n"))
 	line = redact.Blank(bytes.TrimSuffix(line, []byte("\r")))
 	if sensitive {
 		line = quoted.ReplaceAllFunc(line, func(text []byte) []byte { return []byte(`"` + strings.Repeat("*", len(text)-2) + `"`) })
 	}
-	from := min(start-first, len(line))
+	from := min(max(start-first, 0), len(line))
 	to := min(max(at.End.Byte-first, from), len(line))
 	show := func(part []byte) string {
 		part = part[:min(len(part), 1<<16)]
-		return Plain(strings.ReplaceAll(strings.TrimPrefix(string(part), "\ufeff"), "\t", "  "))
+		return Plain(strings.ReplaceAll(string(part), "\t", "  "))
 	}
 	return show(line[:from]), show(line[from:to]), show(line[to:])
 }

@@ -13,6 +13,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/text"
 	"tglint/parser"
 	"tglint/rules"
 )
@@ -39,6 +40,10 @@ type reader struct {
 
 // Parse reads the content of a settings file.
 func Parse(path string, content []byte) (*Settings, error) {
+	// The parser refuses UTF-16, as Terragrunt does, but only tglint reads this file.
+	if decoded := text.Decode(content); decoded.Transcoded {
+		content = decoded.Bytes
+	}
 	body, fault := parser.Parse(path, content)
 	if fault != nil {
 		return nil, &Error{fault.Range, eval.Sentence(fault.Summary, fault.Detail)}

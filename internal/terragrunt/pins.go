@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"tglint/internal/text"
 )
 
 // PinFiles are the files in which version managers name a release, strongest first.
@@ -16,11 +18,11 @@ var PinFiles = []string{
 
 // FromPin reads the release from one of PinFiles.
 func FromPin(name string, content []byte) (Release, bool) {
-	text := strings.TrimPrefix(string(content), "\ufeff")
+	pins := text.Decode(content).String()
 	if strings.HasSuffix(name, ".toml") {
-		return fromMise(text)
+		return fromMise(pins)
 	}
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(pins) {
 		line, _, _ = strings.Cut(line, "#")
 		switch fields := strings.Fields(line); {
 		case name == ".terragrunt-version" && len(fields) > 0:
@@ -32,18 +34,18 @@ func FromPin(name string, content []byte) (Release, bool) {
 	return Release{}, false
 }
 
-func pinned(text string) (Release, bool) {
-	if text == "latest" {
+func pinned(version string) (Release, bool) {
+	if version == "latest" {
 		return Latest, true
 	}
-	v, err := ParseRelease(strings.TrimPrefix(text, "prefix:"))
+	v, err := ParseRelease(strings.TrimPrefix(version, "prefix:"))
 	return v, err == nil
 }
 
-func fromMise(text string) (Release, bool) {
+func fromMise(pins string) (Release, bool) {
 	// A tool's value is a string, a list or a table.
 	var config struct{ Tools map[string]any }
-	if toml.Unmarshal([]byte(text), &config) != nil {
+	if toml.Unmarshal([]byte(pins), &config) != nil {
 		return Release{}, false
 	}
 	for _, name := range []string{"terragrunt", "aqua:gruntwork-io/terragrunt", "ubi:gruntwork-io/terragrunt", "github:gruntwork-io/terragrunt", "asdf:terragrunt"} {
