@@ -3,6 +3,8 @@ package rules
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
 )
 
 // page is a rule's entry in the manual. In an example, a line `# PATH` starts a file.
@@ -27,20 +29,5 @@ func (r *Rule) Page() string {
 const pageWidth = 100
 
 func wrap(text string) string {
-	var out strings.Builder
-	column := 0
-	for word := range strings.FieldsSeq(text) {
-		switch {
-		case column == 0:
-		case column+1+len(word) > pageWidth:
-			out.WriteByte('\n')
-			column = 0
-		default:
-			out.WriteByte(' ')
-			column++
-		}
-		out.WriteString(word)
-		column += len(word)
-	}
-	return out.String()
+	return wordwrap.WrapString(strings.Join(strings.Fields(text), " "), pageWidth)
 }

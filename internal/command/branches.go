@@ -1,7 +1,6 @@
 package command
 
 import (
-	"path"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -89,12 +88,12 @@ func (sh *shell) caseClause(c *syntax.CaseClause, stdin string) result {
 	for _, item := range c.Items {
 		body := func(s *shell) result { return s.sequence(item.Stmts, stdin) }
 		for _, word := range item.Patterns {
-			pattern := sh.text(word)
-			if !known(subject + pattern) {
+			matched := sh.match(subject, word)
+			if matched == undecided {
 				open = append(open, body)
 				break
 			}
-			if matches(pattern, subject) {
+			if matched == succeeded {
 				if len(open) == 0 {
 					return body(sh)
 				}
@@ -103,12 +102,6 @@ func (sh *shell) caseClause(c *syntax.CaseClause, stdin string) result {
 		}
 	}
 	return sh.oneOf(open...)
-}
-
-// In a shell pattern a star also matches slashes.
-func matches(pattern, text string) bool {
-	ok, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
-	return ok
 }
 
 func (sh *shell) forClause(c *syntax.ForClause, stdin string) result {
@@ -145,10 +138,14 @@ func (sh *shell) testExpression(expr syntax.TestExpr) status {
 	case *syntax.BinaryTest:
 		left, leftIsWord := e.X.(*syntax.Word)
 		right, rightIsWord := e.Y.(*syntax.Word)
-		if leftIsWord && rightIsWord {
-			if pattern := sh.text(right); !strings.ContainsAny(pattern, "*?[") {
-				return test([]string{sh.text(left), e.Op.String(), pattern})
-			}
+		switch {
+		case !leftIsWord || !rightIsWord:
+		case e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort:
+			return sh.match(sh.text(left), right)
+		case e.Op == syntax.TsNoMatch:
+			return negate(sh.match(sh.text(left), right))
+		default:
+			return test([]string{sh.text(left), e.Op.String(), sh.text(right)})
 		}
 	}
 	return undecided

@@ -126,6 +126,9 @@ func (sh *shell) parameter(p *syntax.ParamExp) string {
 	if p.Exp == nil || !known(value) {
 		return value
 	}
+	if _, removes := removals[p.Exp.Op]; removes {
+		return sh.remove(value, p.Exp)
+	}
 	switch word := sh.text(p.Exp.Word); p.Exp.Op {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		if value == "" {
@@ -134,13 +137,6 @@ func (sh *shell) parameter(p *syntax.ParamExp) string {
 		return value
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		return value
-	case syntax.RemSmallSuffix:
-		if slash := strings.LastIndex(value, "/"); word == "/*" && slash >= 0 {
-			return value[:slash]
-		}
-		if !strings.ContainsAny(word, "*?[") {
-			return strings.TrimSuffix(value, word)
-		}
 	}
 	return partial.Unknown
 }
