@@ -135,11 +135,12 @@ func TestTextFromFilesStaysText(t *testing.T) {
 }
 
 func TestSecretsAreMasked(t *testing.T) {
-	dir := testtree.New(t, testtree.VPC, testtree.Split(`# app/main.tf
+	dir := testtree.New(t, testtree.VPC, testtree.Txtar(`
+-- app/main.tf --
 variable "password" { sensitive = true }
 variable "mocked" { sensitive = true }
 variable "early" {}
-# app/terragrunt.hcl
+-- app/terragrunt.hcl --
 locals {
   early = try(jsondecode(run_cmd("terragrunt", "output", "-json", "--working-dir", "../vpc")).id.value, get_env("TOKEN"))
 }
@@ -158,7 +159,7 @@ inputs = {
   failing  = { a = 1 }[get_env("TOKEN")]
   decoded  = base64decode(get_env("TOKEN"))
 }
-# db/terragrunt.hcl
+-- db/terragrunt.hcl --
 terraform { source = "git::https://${get_env("TOKEN")}@example.com/m.git" }
 `))
 	for _, line := range []string{"-v", "-f json", "-f sarif", "-f github", "-f junit", "explain app", "explain -f json app"} {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,8 +96,22 @@ func plainValue(expr hclsyntax.Expression) (v cty.Value, ok bool) {
 	return v, !diags.HasErrors() && v.IsWhollyKnown()
 }
 
+// missedFailures are the generated expressions that hcl rejects and that still get a value. Mending one fails the test
+// until it is taken from the list.
+var missedFailures = []string{
+	// hcl knows the type of an operand that failed and is then dropped, and objects to that type.
+	`((o).a && ((0 && o.nope) == { a = m, b = m.a }))`,
+	`(b ? [o.b, [l, "1"]] : [(1 || o), keys(n)])`,
+	`(b || "%{if "%{if "true"}${"true"}%{endif}"}${l}%{endif}")`,
+	`(toset("x${0}") && ((m.a < b) == (2.5)[*]))`,
+	`("1" || "x${{ ("a") = b }}")`,
+	`("${(m)[s]}" + (b ? n : ([] ? m : m)))`,
+	// A null that is typed as a list is no map.
+	`merge(m, tolist("${null}"))`,
+}
+
 func TestKnownValuesEqualPlainHCL(t *testing.T) {
-	compared, mistakes := 0, 0
+	compared, rejected, mistakes := 0, 0, 0
 	for seed := uint64(0); seed < 60_000 && mistakes < 10; seed++ {
 		text := randomExpression(rand.New(rand.NewPCG(seed, 0)), 3)
 		expr, ok := parseExpression(text)
@@ -107,14 +122,20 @@ func TestKnownValuesEqualPlainHCL(t *testing.T) {
 		want, valid := plainValue(expr)
 		if valid {
 			compared++
+		} else {
+			rejected++
 		}
-		if isKnown := got.Raw.IsWhollyKnown() && len(problems) == 0; valid && (!isKnown || !got.Raw.RawEquals(want)) {
+		switch isKnown := got.Raw.IsWhollyKnown() && len(problems) == 0; {
+		case valid && (!isKnown || !got.Raw.RawEquals(want)):
 			mistakes++
 			t.Errorf("seed %d: %s\n got %#v %v\nwant %#v", seed, text, got.Raw, problems, want)
+		case !valid && isKnown != slices.Contains(missedFailures, text):
+			mistakes++
+			t.Errorf("seed %d: hcl rejects %s\n got %#v %v; in missedFailures: %t", seed, text, got.Raw, problems, !isKnown)
 		}
 	}
-	if compared < 20_000 {
-		t.Errorf("only %d expressions were valid", compared)
+	if compared < 20_000 || rejected < 20_000 {
+		t.Errorf("hcl accepted %d expressions and rejected %d, which is too few", compared, rejected)
 	}
 }
 

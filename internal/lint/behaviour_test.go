@@ -3,6 +3,7 @@ package lint_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,42 +37,63 @@ func undecidedReasons(result *lint.Result) string {
 	return reasons
 }
 
-// TestBehaviour lints each tree in testdata, beside the unit vpc. Lines before the first
-// file give the findings wanted, `undecided REASON`, `env NAME=VALUE` and `version V`.
-func TestBehaviour(t *testing.T) {
-	for _, group := range []string{"discovery", "evaluation", "reads", "modules", "stacks", "suppression"} {
-		for _, section := range strings.Split(testtree.Read(t, "testdata", group+".txt"), "=== ")[1:] {
-			head, _, _ := strings.Cut(section, "\n# ")
-			lines := strings.Split(strings.TrimSpace(head), "\n")
-			t.Run(group+"/"+lines[0], func(t *testing.T) {
-				var findings, reasons []string
-				env := map[string]string{}
-				options := lint.Options{Env: testtree.Env(env)}
-				for _, line := range lines[1:] {
-					switch word, rest, _ := strings.Cut(line, " "); word {
-					case "undecided":
-						reasons = append(reasons, rest)
-					case "env":
-						name, value, _ := strings.Cut(rest, "=")
-						env[name] = value
-					case "version":
-						version, err := terragrunt.ParseRelease(rest)
-						testtree.Must(t, err)
-						options.TerragruntVersion = &version
-					default:
-						findings = append(findings, line)
-					}
-				}
-				session, result := testtree.Lint(t, tree(t, section), options)
-				testtree.Equal(t, testtree.Findings(session, result), strings.Join(findings, "\n"))
-				testtree.Contains(t, undecidedReasons(result), reasons...)
-			})
-		}
+// eachArchive runs a test on the tree in each txtar file below a folder of testdata, beside the unit vpc.
+// An archive starts with a title; the test gets the lines between that and the first file.
+func eachArchive(t *testing.T, pattern string, test func(t *testing.T, dir string, head []string)) {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join("testdata", pattern, "*.txtar"))
+	testtree.Must(t, err)
+	testtree.Equal(t, len(paths) > 0, true)
+	for _, path := range paths {
+		t.Run(filepath.Base(filepath.Dir(path))+"/"+strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+			files, comment := testtree.Archive(abbreviations.Replace(testtree.Read(t, path)))
+			test(t, testtree.New(t, testtree.VPC, files), strings.Split(strings.TrimSpace(comment), "\n")[1:])
+		})
 	}
 }
 
+func sortedSet(words []string) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(words))), " ")
+}
+
+// TestBehaviour reads from an archive's head every finding, every `undecided REASON`, `env NAME=VALUE` and `version V`.
+func TestBehaviour(t *testing.T) {
+	eachArchive(t, "behaviour/*", func(t *testing.T, dir string, head []string) {
+		t.Helper()
+		var findings, reasons []string
+		env := map[string]string{}
+		options := lint.Options{Env: testtree.Env(env)}
+		for _, line := range head {
+			switch word, rest, _ := strings.Cut(line, " "); word {
+			case "undecided":
+				reasons = append(reasons, rest)
+			case "env":
+				name, value, _ := strings.Cut(rest, "=")
+				env[name] = value
+			case "version":
+				version, err := terragrunt.ParseRelease(rest)
+				testtree.Must(t, err)
+				options.TerragruntVersion = &version
+			default:
+				findings = append(findings, line)
+			}
+		}
+		session, result := testtree.Lint(t, dir, options)
+		testtree.Equal(t, testtree.Findings(session, result), strings.Join(findings, "\n"))
+		if got, want := sortedSet(strings.Fields(undecidedReasons(result))), sortedSet(reasons); got != want {
+			t.Errorf("undecided: got [%s], want [%s]: %v", got, want, result.Undecided())
+		}
+	})
+}
+
 func TestSymlinkedConfigIsEvaluatedWhereItIsLinked(t *testing.T) {
-	dir := tree(t, "# shared/deep/unit.hcl\nDEP_VPC\ninputs = { v = dependency.vpc.outputs.idd }\n# app/main.tf\nvariable \"v\" {}\n")
+	dir := testtree.New(t, testtree.VPC, testtree.Txtar(`
+-- shared/deep/unit.hcl --
+dependency "vpc" { config_path = "../vpc" }
+inputs = { v = dependency.vpc.outputs.idd }
+-- app/main.tf --
+variable "v" {}
+`))
 	testtree.Must(t, os.Symlink("../shared/deep/unit.hcl", filepath.Join(dir, "app/terragrunt.hcl")))
 	testtree.Must(t, os.Symlink(".", filepath.Join(dir, "loop")))
 	session, result := testtree.Lint(t, dir, lint.Options{})

@@ -40,20 +40,17 @@ func TestHeadlineFix(t *testing.T) {
 
 // TestFixes holds each file against its PATH.fixed, or against itself if there is none.
 func TestFixes(t *testing.T) {
-	for _, section := range strings.Split(testtree.Read(t, "testdata", "fixes.txt"), "=== ")[1:] {
-		name, _, _ := strings.Cut(section, "\n")
-		t.Run(name, func(t *testing.T) {
-			dir := tree(t, section)
-			before := testtree.Load(t, dir)
-			testtree.Contains(t, testtree.Findings(testtree.Lint(t, dir, lint.Options{})), "hcl:")
-			fixAll(t, dir)
-			for path, want := range before {
-				if fixed, changes := before[path+".fixed"]; changes {
-					want = fixed
-				}
-				testtree.Equal(t, testtree.Read(t, filepath.Join(dir, path)), want)
+	eachArchive(t, "fixes", func(t *testing.T, dir string, _ []string) {
+		t.Helper()
+		before := testtree.Load(t, dir)
+		testtree.Contains(t, testtree.Findings(testtree.Lint(t, dir, lint.Options{})), "hcl:")
+		fixAll(t, dir)
+		for path, want := range before {
+			if fixed, changes := before[path+".fixed"]; changes {
+				want = fixed
 			}
-			testtree.Equal(t, fixAll(t, dir), 0)
-		})
-	}
+			testtree.Equal(t, testtree.Read(t, filepath.Join(dir, path)), want)
+		}
+		testtree.Equal(t, fixAll(t, dir), 0)
+	})
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/tools/txtar"
+
 	"tglint/internal/lint"
 	"tglint/internal/source"
 )
@@ -21,7 +23,23 @@ type Files map[string]string
 
 var fileHeader = regexp.MustCompile(`(?m)^# (\S*(?:/|\.)\S*)\n`)
 
-// Split reads text in which a line `# PATH` starts each file.
+// Archive reads a txtar archive, in which a line `-- PATH --` starts each file. It also returns the text before the first.
+func Archive(text string) (files Files, comment string) {
+	archive := txtar.Parse([]byte(text))
+	files = Files{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return files, string(archive.Comment)
+}
+
+// Txtar returns the files of a txtar archive.
+func Txtar(text string) Files {
+	files, _ := Archive(text)
+	return files
+}
+
+// Split reads an example of the manual, in which a line `# PATH` starts each file.
 func Split(text string) Files {
 	files := Files{}
 	bodies := fileHeader.Split(text, -1)[1:]
