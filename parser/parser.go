@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -55,7 +57,7 @@ func Parse(filename string, src []byte) (*Block, *Error) {
 	}
 	file, diags := hclsyntax.ParseConfig(src, filename, hcl.InitialPos)
 	if diags.HasErrors() {
-		return nil, firstError(filename, diags)
+		return nil, nameInvisible(firstError(filename, diags), src)
 	}
 	body, ok := file.Body.(*hclsyntax.Body)
 	if !ok {
@@ -138,6 +140,20 @@ func firstError(filename string, diags hcl.Diagnostics) *Error {
 	err := &Error{Range: startOf(filename), Summary: first.Summary, Detail: first.Detail}
 	if first.Subject != nil {
 		err.Range = *first.Subject
+	}
+	return err
+}
+
+// nameInvisible says which character hcl refuses, if an editor would not show it.
+func nameInvisible(err *Error, src []byte) *Error {
+	switch r, _ := utf8.DecodeRune(err.Range.SliceBytes(src)); {
+	case err.Summary != "Invalid character":
+	case r == '\r':
+		err.Detail = "A line ends in CR alone; save the file with LF or CRLF."
+	case r == '\u00a0':
+		err.Detail = "This is a no-break space; write a plain space."
+	case !unicode.IsPrint(r):
+		err.Detail = fmt.Sprintf("This is the invisible character %U; remove it.", r)
 	}
 	return err
 }

@@ -50,6 +50,16 @@ func TestFirstErrorOnly(t *testing.T) {
 	}
 }
 
+func TestInvisibleCharactersAreNamed(t *testing.T) {
+	for src, want := range map[string]string{
+		"a\u00a0= 1\n": "no-break space", "\ufeffa = 1\rb = 2\r": "CR alone", "a = \u200b1\n": "U+200B", "a = 1 @\n": "not used within the language",
+	} {
+		if _, err := Parse("a.hcl", []byte(src)); err == nil || !strings.Contains(err.Detail, want) {
+			t.Errorf("%q: got %#v, want %s", src, err, want)
+		}
+	}
+}
+
 func TestLargeOrdinaryFilesAreAccepted(t *testing.T) {
 	for name, src := range map[string]string{
 		"many items":       "a = {\n" + strings.Repeat("  k = local.a.b[0] + 1\n", 20_000) + "}\n",

@@ -51,3 +51,8 @@ func TestConfigInUTF16IsAnError(t *testing.T) {
 		testtree.Lacks(t, got.stdout, " | ")
 	}
 }
+
+func TestSettingsWithLinesThatEndInCR(t *testing.T) {
+	dir := testtree.New(t, testtree.Case(t, "dns-child-zones"), testtree.Files{".tglint.hcl": "# For now.\rfail_on = \"none\"\r"})
+	testtree.Equal(t, run(dir, "").status, 0)
+}

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,10 @@ func Parse(path string, content []byte) (*Settings, error) {
 	// The parser refuses UTF-16, as Terragrunt does, but only tglint reads this file.
 	if decoded := text.Decode(content); decoded.Transcoded {
 		content = decoded.Bytes
+	}
+	// To hcl, CR alone ends no line, so a comment at the top would hide every setting.
+	if !bytes.Contains(content, []byte("\n")) {
+		content = bytes.ReplaceAll(content, []byte("\r"), []byte("\n"))
 	}
 	body, fault := parser.Parse(path, content)
 	if fault != nil {
