@@ -131,8 +131,7 @@ func (c *invocation) explain() (int, error) {
 		return exitTrouble, errors.New("explain takes one unit")
 	}
 	unit := append(c.args, ".")[0]
-	// Any unit of the tree may spoil this one's outputs.
-	c.options.Paths, c.options.WholeTree, c.options.IgnoreBaseline = []string{unit}, true, true
+	c.options.Paths, c.options.IgnoreBaseline = []string{unit}, true
 	session, result, err := c.analyze()
 	if err != nil {
 		return exitTrouble, err

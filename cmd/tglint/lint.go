@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/githead"
 	"tglint/internal/limit"
 	"tglint/internal/lint"
 	"tglint/internal/report"
@@ -22,6 +21,9 @@ func (c *invocation) lint() (int, error) {
 		return exitTrouble, err
 	}
 	session, result, err := c.analyze()
+	if err == nil && result.BaseUnreadable != nil {
+		c.say("tglint: every unit is linted, because git's data cannot be read: %v", result.BaseUnreadable)
+	}
 	switch {
 	case err != nil:
 		return exitTrouble, c.withCommandHint(err)
@@ -49,13 +51,13 @@ func (c *invocation) lint() (int, error) {
 }
 
 func (c *invocation) prepareLint() error {
-	c.options.Paths, c.options.WholeTree = c.args, c.fix || c.diff
+	c.options.Paths = c.args
 	var err error
 	if c.writeBaseline != "" {
 		err = c.refuse("--write-baseline", "fix", "diff")
 	}
 	if c.changed {
-		c.addDeleted()
+		c.options.Paths, c.options.Changed = nil, append([]string{}, c.args...)
 	}
 	if c.stdinFilename == "" || err != nil {
 		return err
@@ -70,21 +72,6 @@ func (c *invocation) prepareLint() error {
 	c.options.Overlay = map[string][]byte{c.stdinFilename: content}
 	c.options.Paths = append(c.options.Paths, c.stdinFilename)
 	return c.refuse("--stdin-filename", "fix", "write-baseline")
-}
-
-// addDeleted makes up for pre-commit, which passes no deleted file, and passes submodules as directories.
-func (c *invocation) addDeleted() {
-	workDir := source.Canonical(c.workDir)
-	for _, path := range c.options.Paths {
-		c.options.Changed = append(c.options.Changed, source.Join(workDir, path))
-	}
-	c.options.Paths = nil
-	if root := source.FindRoot(workDir); root.IsRepository {
-		deleted, err := githead.Deleted(root.Dir)
-		if c.options.Changed = append(c.options.Changed, deleted...); err != nil {
-			c.say("tglint: deleted files go unnoticed, because HEAD cannot be read: %v", err)
-		}
-	}
 }
 
 func (c *invocation) withCommandHint(err error) error {

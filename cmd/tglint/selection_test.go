@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"tglint/internal/lint"
 	"tglint/internal/testtree"
 )
 
@@ -57,12 +56,6 @@ func TestFilesSelectTheirReadersAndDependents(t *testing.T) {
 
 	testtree.Must(t, os.RemoveAll(filepath.Join(dir, "db")))
 	testtree.Contains(t, run(dir, "-f short db/terragrunt.hcl").stdout, "app/terragrunt.hcl:2:33: error[dependency-not-found]")
-}
-
-func TestOneDirectoryLoadsOnlyItsProducers(t *testing.T) {
-	dir := testtree.New(t, testtree.Split(selectionTree), testtree.Files{"app/terragrunt.hcl": `dependency "db" { config_path = "../db" }`})
-	session, _ := testtree.Lint(t, dir, lint.Options{Paths: []string{"app"}})
-	testtree.Equal(t, session.Evaluated, 2)
 }
 
 func TestOneDirectoryStillFindsWhoProducesAFile(t *testing.T) {

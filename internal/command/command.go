@@ -16,7 +16,7 @@ import (
 // Host is what a command can see.
 type Host struct {
 	ReadFile func(path string) ([]byte, error)
-	// Exists reports whether a path is there now.
+	// Exists reports whether a path is there before any unit is applied.
 	Exists func(path string) bool
 	// RepoRoot is the answer to `git rev-parse --show-toplevel`, or "".
 	RepoRoot string

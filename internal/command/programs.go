@@ -20,7 +20,7 @@ func (sh *shell) run(argv []string, stdin string) result {
 	}
 	name, args := program(argv[0]), argv[1:]
 	if isTool(name) {
-		return sh.tool(name, args)
+		return sh.toolOnState(name, args)
 	}
 	if slices.Contains(shells, name) {
 		return sh.nestedShell(args, stdin)
@@ -38,6 +38,17 @@ func (sh *shell) run(argv []string, stdin string) result {
 		return sh.child(argv[0], args).scriptFile(sh.path(argv[0]), true, stdin)
 	}
 	return opaque
+}
+
+// toolOnState follows a call of a tool, which waits for no unit if -state names a file that is committed.
+func (sh *shell) toolOnState(name string, args []string) result {
+	earlier := len(sh.effects.Reads)
+	r := sh.tool(name, args)
+	if reads := sh.effects.Reads[earlier:]; len(reads) == 1 && reads[0].Tool == "" && known(reads[0].Path) && sh.host.Exists(reads[0].Path) {
+		sh.effects.Reads = sh.effects.Reads[:earlier]
+		return result{out: partial.Unknown}
+	}
+	return r
 }
 
 func (sh *shell) nestedShell(args []string, stdin string) result {
@@ -150,7 +161,7 @@ func (sh *shell) readFiles(words []string, stdin string) result {
 	r := opaque
 	for _, word := range words {
 		path := sh.path(word)
-		if known(path) && (!sh.host.Exists(path) || strings.HasSuffix(path, ".tfstate")) {
+		if known(path) && !sh.host.Exists(path) {
 			sh.record(Read{Path: path, ReadsState: true})
 			r = result{status: failed}
 		}

@@ -123,9 +123,6 @@ func (v view) loadModule() {
 			u.Writes = append(u.Writes, module.Write{Path: path, Span: script.Span})
 		}
 	}
-	u.Sources = append(u.Sources, u.Module.Files...)
-	u.ModuleDirs = slices.Concat(u.Module.Dirs, []string{v.fs.Target(u.Dir)})
-	u.Module.Files, u.Module.Dirs = nil, nil
 }
 
 func (u *Unit) inputsFromDisabledBlocks() (names []string) {

@@ -61,7 +61,6 @@ type memo struct {
 }
 
 func (c *config) newLayer(doc *document, path string) *layer {
-	c.Unit.Sources = append(c.Unit.Sources, doc.path)
 	for _, fault := range doc.faults {
 		c.fault(fault)
 	}

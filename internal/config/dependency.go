@@ -265,11 +265,11 @@ func asMapping(v eval.Value) eval.Value {
 // borrow records the blocks of a read config. Terragrunt fetches their outputs whether or not anything uses them.
 func (c *config) borrow(blocks []*Dependency) {
 	for _, d := range blocks {
-		c.particular++
+		u := c.facts()
 		d.Reach = &ReadSite{
 			Origin: eval.Origin{Span: c.via[0]}, Via: c.via, Guard: c.caller.guard,
 			InDiscovery: c.caller.early(), Position: c.caller.outermost().position(), Maybe: c.caller.reach != eval.Live,
 		}
-		c.Unit.ReadConfigDependencies = append(c.Unit.ReadConfigDependencies, d)
+		u.ReadConfigDependencies = append(u.ReadConfigDependencies, d)
 	}
 }

@@ -26,16 +26,16 @@ type document struct {
 	absence diag.Reason
 }
 
-func (l *Loader) sharedDocument(target string) *document {
-	if p, costly := l.costly.Peek(target); costly {
+func (r *run) sharedDocument(target string) *document {
+	if p, costly := r.costly.Peek(r.fs, target); costly {
 		return &document{path: target, faults: []Fault{{Kind: Refused, Span: p.Span, Detail: p.Message}}}
 	}
-	return l.documents.Get(target, func() *document { return l.parseDocument(target) })
+	return r.documents.Get(r.fs, target, func() *document { return r.parseDocument(target) })
 }
 
-func (l *Loader) parseDocument(path string) *document {
+func (r *run) parseDocument(path string) *document {
 	doc := &document{path: path}
-	content, err := l.fs.Read(path)
+	content, err := r.fs.Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		doc.absence = diag.MissingFile
@@ -53,7 +53,7 @@ func (l *Loader) parseDocument(path string) *document {
 		doc.setBody(body)
 	case fault.Limit:
 		doc.faults = []Fault{{Kind: Refused, Span: fault.Range, Detail: fault.Summary}}
-	case isTemplateLine(content, fault.Range.Start.Byte) || l.isScaffolding(filepath.Dir(path)):
+	case isTemplateLine(content, fault.Range.Start.Byte) || r.isScaffolding(filepath.Dir(path)):
 		doc.absence = diag.Template
 	default:
 		doc.faults = []Fault{{Kind: Unparsable, Span: fault.Range, Subject: fault.Summary, Detail: eval.Sentence(fault.Summary, fault.Detail)}}
@@ -103,14 +103,14 @@ func isTemplateLine(content []byte, offset int) bool {
 var quotedText = regexp.MustCompile(`"[^"]*"`)
 
 // isScaffolding reports whether a directory belongs to a template for boilerplate, cookiecutter or copier.
-func (l *Loader) isScaffolding(dir string) bool {
-	root := l.fs.Root().Dir
+func (r *run) isScaffolding(dir string) bool {
+	root := r.fs.Root().Dir
 	below := strings.TrimPrefix(dir, root)
 	if strings.Contains(below, "{{") || strings.Contains(below, ".boilerplate") {
 		return true
 	}
-	for ; source.Within(dir, root) && dir != root; dir = filepath.Dir(dir) {
-		if l.fs.Has(dir, "boilerplate.yml") == source.File || l.fs.Has(dir, "copier.yml") == source.File {
+	for _, name := range []string{"boilerplate.yml", "copier.yml"} {
+		if found, ok := r.fs.FindUp(dir, name); ok && source.Within(found, root) && found != root {
 			return true
 		}
 	}

@@ -3,13 +3,17 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
 	"tglint/internal/module"
+	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 	"tglint/parser"
 )
 
@@ -38,15 +42,19 @@ type Member struct {
 	Expanded bool
 }
 
-func newStacks() Stacks {
-	return Stacks{
+func newStacks() *Stacks {
+	return &Stacks{
 		Files: map[string]*Unit{}, Members: map[string][]Member{}, Open: map[string]bool{},
 		Catalog: map[string]bool{}, placements: map[string]placement{},
 	}
 }
 
+func (s *Stacks) clone() *Stacks {
+	return &Stacks{maps.Clone(s.Files), maps.Clone(s.Members), maps.Clone(s.Open), maps.Clone(s.Catalog), maps.Clone(s.placements)}
+}
+
 // Stacks returns what has been expanded so far.
-func (l *Loader) Stacks() *Stacks { return &l.stacks }
+func (l *Loader) Stacks() *Stacks { return l.stacks }
 
 // PlacedBy returns the directory of the stack that generates dir.
 func (s *Stacks) PlacedBy(dir string) (string, bool) {
@@ -54,22 +62,57 @@ func (s *Stacks) PlacedBy(dir string) (string, bool) {
 	return p.stack, placed
 }
 
-// ExpandStack generates a stack and those nested in it, in memory. Doing so twice does nothing.
-func (l *Loader) ExpandStack(dir string) { l.expand(dir, 0) }
+// UnitDir returns the directory under which a path's unit is known: behind any
+// symlink, but where a stack puts it.
+func (l *Loader) UnitDir(path string) string {
+	if name := filepath.Base(path); name == terragrunt.UnitFile || name == terragrunt.UnitJSONFile || name == terragrunt.StackFile {
+		path = filepath.Dir(path)
+	}
+	if _, placed := l.stacks.PlacedBy(path); placed || strings.Contains(path, terragrunt.StackDir) {
+		return path
+	}
+	return l.snapshot.Target(path)
+}
 
-func (l *Loader) expand(dir string, depth int) {
+// WithoutStacks is For, for a snapshot in which no stack is expanded yet.
+func (l *Loader) WithoutStacks(files *source.Snapshot) *Loader {
+	next := l.For(files.WithoutMounts())
+	next.stacks = newStacks()
+	return next
+}
+
+// WithStacks returns a loader in whose snapshot some more stacks, and those nested in them, are generated.
+// The stacks of one level do not see each other's units, so their order does not matter.
+func (l *Loader) WithStacks(dirs []string) *Loader {
+	next := l.For(l.snapshot)
+	next.stacks = l.stacks.clone()
+	for depth := 0; len(dirs) > 0; depth++ {
+		mounts, nested := map[string]string{}, []string(nil)
+		for _, dir := range dirs {
+			for _, member := range next.expand(dir, depth) {
+				if !member.Expanded {
+					continue
+				}
+				if mounts[member.Dir] = next.stacks.placements[member.Dir].from; member.IsStack {
+					nested = append(nested, member.Dir)
+				}
+			}
+		}
+		next, dirs = next.For(next.snapshot.WithMounts(mounts)), nested
+	}
+	return next
+}
+
+// expand returns the members of a stack that has not been expanded before.
+func (l *Loader) expand(dir string, depth int) []Member {
 	if l.stacks.Files[dir] != nil {
-		return
+		return nil
 	}
 	r := l.newRun(dir, nil)
 	r.Unit.IsStack = true
 	r.protect(func() { r.placeMembers(depth) })
 	l.stacks.Files[dir] = r.Unit
-	for _, member := range l.stacks.Members[dir] {
-		if member.IsStack && member.Expanded {
-			l.expand(member.Dir, depth+1)
-		}
-	}
+	return l.stacks.Members[dir]
 }
 
 func (r *run) placeMembers(depth int) {
@@ -101,7 +144,6 @@ func (r *run) placeMembers(depth int) {
 		member := Member{Name: p.block.Label(), Dir: dir, IsStack: p.block.Type == "stack"}
 		if p.from = host.locateMember(p.block, u.Dir); p.from != "" && r.mayPlace(p, depth) {
 			member.Expanded = true
-			r.fs.Mount(dir, p.from)
 			r.stacks.placements[dir], r.stacks.Catalog[p.from] = p, true
 		}
 		r.stacks.Members[u.Dir] = append(r.stacks.Members[u.Dir], member)
@@ -119,14 +161,14 @@ func (c *config) members() []placement {
 				if stack != c.dir {
 					all = slices.DeleteFunc(all, func(p placement) bool { return p.block.Type == kind && p.block.Label() == block.Label() })
 				}
-				all = append(all, placement{stack: stack, file: file, block: block})
+				all = append(all, placement{stack: stack, by: c.dir, file: file, block: block})
 			}
 		}
 	}
 	for _, l := range c.layers {
 		add(c.dir, l.doc.path, l.doc.body)
 	}
-	parent := c.stacks.placements[c.dir]
+	parent, _ := c.placementOf(c.dir)
 	add(parent.stack, parent.file, parent.block.Block("autoinclude"))
 	return all
 }
@@ -136,7 +178,7 @@ func (c *config) locateMember(block *parser.Block, stackDir string) string {
 	written := c.own.attribute(block.Attribute("source"), inStack)
 	for _, base := range []string{stackDir, cmp.Or(c.stacks.placements[stackDir].from, stackDir)} {
 		place := c.modules.Locate(base, written.PartialString())
-		if place.Dir != "" && c.fs.MayEnter(place.Dir) && (c.fs.IsUnit(place.Dir) || c.fs.IsStack(place.Dir)) {
+		if place.Dir != "" && c.fs.MayEnter(place.Dir) && c.fs.IsUnitOrStack(place.Dir) {
 			return c.fs.Target(place.Dir)
 		}
 		if place.Remote && place.Dir == "" {

@@ -31,9 +31,9 @@ type digest struct {
 }
 
 // digest streams a file through a hash, once for the whole tree. So its size costs no memory and no unit's steps.
-func (l *Loader) digest(target, function string) digest {
-	return l.digests.Get(digestKey{target, function}, func() digest {
-		file, err := l.fs.Open(target)
+func (r *run) digest(target, function string) digest {
+	return r.digests.Get(r.fs, digestKey{target, function}, func() digest {
+		file, err := r.fs.Open(target)
 		if err != nil {
 			return digest{err: err}
 		}

@@ -22,9 +22,9 @@ type content struct {
 	err  error
 }
 
-func (l *Loader) content(target string) content {
-	return l.contents.Get(target, func() content {
-		raw, err := l.fs.Read(target)
+func (r *run) content(target string) content {
+	return r.contents.Get(r.fs, target, func() content {
+		raw, err := r.fs.Read(target)
 		c := content{bytes: string(raw), text: eval.Null, err: err}
 		if utf8.Valid(raw) {
 			c.text = eval.String(c.bytes)
@@ -65,10 +65,10 @@ func (s *scope) callOnFile(call eval.Call, path string) eval.Value {
 	case "fileset":
 		return s.fileset(call, path)
 	case "mark_as_read":
-		s.read(path)
+		s.fs.NoteFile(path)
 		return call.Args[0]
 	case "sops_decrypt_file":
-		s.read(path)
+		s.fs.NoteFile(path)
 		return unknownText(s.ev.Defer(call.Span, eval.Provenance{Flags: eval.Secret}, diag.CloudLookup, "sops_decrypt_file() needs a key"))
 	}
 	look := s.lookAt(call, path)
@@ -133,10 +133,15 @@ type look struct {
 	provenance eval.Provenance
 }
 
-// lookAt records a file that another unit may yet produce. State files are never trusted to be there.
+// exists reports whether a fresh checkout has a path. A state file that git ignores is left over from a run on this machine.
+func (r *run) exists(path string) bool {
+	return r.fs.Kind(path) != source.Missing && (!strings.HasSuffix(path, ".tfstate") || !r.fs.IsIgnored(path))
+}
+
+// lookAt records a file that another unit may yet produce.
 func (s *scope) lookAt(call eval.Call, path string) look {
-	l := look{target: s.read(path), outside: !s.fs.MayRead(path)}
-	if !l.outside && s.fs.Kind(path) != source.Missing && !strings.HasSuffix(path, ".tfstate") {
+	l := look{target: s.fs.NoteFile(path), outside: !s.fs.MayRead(path)}
+	if !l.outside && s.exists(path) {
 		return l
 	}
 	l.absent, l.provenance = !l.outside, eval.Provenance{Flags: eval.Assumed}
@@ -153,7 +158,7 @@ func (s *scope) lookAt(call eval.Call, path string) look {
 }
 
 func (s *scope) recordFile(call eval.Call, path string) *FileRead {
-	if s.particular++; s.ev.Reach >= eval.Discarded {
+	if s.reachHere() >= eval.Discarded {
 		return nil
 	}
 	read := &FileRead{Function: call.Name, Path: path}

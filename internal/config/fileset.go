@@ -52,8 +52,7 @@ func (s *scope) fileset(call eval.Call, dir string) eval.Value {
 
 func (s *scope) walk(call eval.Call, base, relative, pattern string, found func(file string)) {
 	dir := filepath.Join(base, relative)
-	entries, _ := s.fs.List(dir)
-	s.Unit.SourceDirs = append(s.Unit.SourceDirs, s.fs.Target(dir))
+	entries := s.fs.List(dir, source.AnyName)
 	if !s.ev.Spend(4*len(entries), call.Span) {
 		return
 	}
@@ -61,7 +60,7 @@ func (s *scope) walk(call eval.Call, base, relative, pattern string, found func(
 		name := path.Join(relative, entry.Name)
 		deeper := strings.Contains(pattern, "**") || strings.Count(name, "/") < strings.Count(pattern, "/")
 		switch {
-		case entry.Kind == source.Dir && deeper && !entry.Symlink && entry.Name != ".git" && entry.Name != terragrunt.CacheDir:
+		case entry.Kind == source.Dir && deeper && entry.Link == "" && entry.Name != ".git" && entry.Name != terragrunt.CacheDir:
 			s.walk(call, base, name, pattern, found)
 		case entry.Kind == source.File && doublestar.MatchUnvalidated(pattern, name):
 			found(name)

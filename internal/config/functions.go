@@ -73,6 +73,7 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 	if !known {
 		return eval.String(partial.Unknown).With(provenance.Join(call.Provenance()))
 	}
+	s.fs.NoteVariable(name)
 	if value, set := s.context.Env(name); set {
 		return eval.String(value).With(provenance)
 	}
@@ -103,8 +104,7 @@ func (s *scope) pathFunction(call eval.Call) (eval.Value, bool) {
 	case "get_terragrunt_dir":
 		return path(s.dir)
 	case "get_original_terragrunt_dir":
-		s.particular++
-		return path(s.outermost().dir)
+		return path(s.original().dir)
 	case "get_repo_root", "get_path_from_repo_root", "get_path_to_repo_root":
 		return s.repoPath(call.Name), true
 	case "find_in_parent_folders", "path_relative_to_include", "path_relative_from_include", "get_parent_terragrunt_dir", "abspath":
@@ -174,6 +174,21 @@ func (s *scope) repoPath(function string) eval.Value {
 	return eval.String(filepath.ToSlash(path))
 }
 
+// nearestAbove returns the path of whichever name lies in the nearest parent folder, and of the first where several do.
+func (s *scope) nearestAbove(names []string) (path string, found bool) {
+	parent, hasParent := source.Parent(s.dir)
+	if !hasParent {
+		return "", false
+	}
+	nearest := ""
+	for _, name := range names {
+		if dir, ok := s.fs.FindUp(parent, name); ok && len(dir) > len(nearest) {
+			nearest, path = dir, filepath.Join(dir, name)
+		}
+	}
+	return path, nearest != ""
+}
+
 func (s *scope) findInParentFolders(call eval.Call, args []string) eval.Value {
 	if len(args) > 2 {
 		return s.ev.Fail(call.Span, eval.Provenance{}, "find_in_parent_folders takes a name and an optional fallback")
@@ -182,12 +197,8 @@ func (s *scope) findInParentFolders(call eval.Call, args []string) eval.Value {
 	if len(args) > 0 && args[0] != "" {
 		names = args[:1]
 	}
-	for dir, more := source.Parent(s.dir); more; dir, more = source.Parent(dir) {
-		for _, name := range names {
-			if s.fs.Has(dir, name) != source.Missing {
-				return eval.String(filepath.ToSlash(filepath.Join(dir, name)))
-			}
-		}
+	if path, found := s.nearestAbove(names); found {
+		return eval.String(filepath.ToSlash(path))
 	}
 	if len(args) == 2 {
 		return eval.String(args[1]).Flagged(eval.Assumed)

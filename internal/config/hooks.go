@@ -106,8 +106,8 @@ func (l *layer) followHook(block *parser.Block, request *module.Request) {
 	}
 	s := &scope{layer: l, place: atRunTime}
 	execute := block.Attribute("execute")
-	sources := len(l.Unit.Sources)
-	c := &Command{Hook: true, Call: execute.Range, Provenance: setting("execute").Provenance(), Effects: s.analyze(dir, argv, execute.NameRange)}
+	c := &Command{Hook: true, Call: execute.Range, Provenance: setting("execute").Provenance()}
+	scripts := l.fs.Record(func() { c.Effects = s.analyze(dir, argv, execute.NameRange) })
 	for _, path := range c.Writes {
 		l.Unit.Writes = append(l.Unit.Writes, module.Write{Path: path, Span: execute.Range})
 	}
@@ -117,7 +117,7 @@ func (l *layer) followHook(block *parser.Block, request *module.Request) {
 		l.Unit.Commands = append(l.Unit.Commands, c)
 	}
 	if block.Type == "before_hook" || !slices.Contains(commands, l.context.Command.String()) {
-		l.noteRewrites(request, strings.Join(argv, " "), l.Unit.Sources[sources:])
+		l.noteRewrites(request, strings.Join(argv, " "), scripts.Files())
 	}
 }
 

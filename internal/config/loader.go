@@ -22,42 +22,46 @@ type Context struct {
 	SourceMap map[string]string
 }
 
-// Loader evaluates the units of one tree, and keeps what they share.
-// Evaluations may run concurrently; ExpandStacks and Forget may not.
+// Loader evaluates the units of one snapshot, and keeps what they share. It is safe for concurrent use.
 type Loader struct {
-	fs      *source.Snapshot
-	context Context
-	modules *module.Loader
-	shared  eval.Shared
+	snapshot *source.Snapshot
+	context  Context
+	stacks   *Stacks
+	shared   *eval.Shared
 
-	documents source.Cache[string, *document]
-	contents  source.Cache[string, content]
-	digests   source.Cache[digestKey, digest]
-	templates source.Cache[string, template]
-	configs   source.Cache[sharedKey, *readResult]
-	pins      source.Cache[string, pin]
+	moduleFiles module.Parsed
+	documents   source.Memo[string, *document]
+	contents    source.Memo[string, content]
+	digests     source.Memo[digestKey, digest]
+	templates   source.Memo[string, template]
+	configs     source.Memo[sharedKey, *readResult]
+	pins        source.Memo[string, pin]
 	// costly holds the shared files that used up a unit's budget, so that no other unit pays again.
-	costly source.Cache[string, eval.Problem]
-
-	stacks Stacks
+	costly source.Memo[string, eval.Problem]
 }
 
-// NewLoader returns a loader with empty caches.
-func NewLoader(fs *source.Snapshot, context Context) *Loader {
-	return &Loader{fs: fs, context: context, modules: &module.Loader{FS: fs, SourceMap: context.SourceMap}, stacks: newStacks()}
+// NewLoader returns a loader that has read nothing.
+func NewLoader(files *source.Snapshot, context Context) *Loader {
+	return &Loader{snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}}
 }
 
-// Forget drops what was derived from a file whose content has changed.
-func (l *Loader) Forget(path string) {
-	l.documents.Delete(path)
-	l.contents.Delete(path)
-	l.digests.DeleteFunc(func(key digestKey, _ digest) bool { return key.target == path })
-	l.templates.Delete(path)
-	l.costly.Delete(path)
-	l.modules.Forget(path)
-	l.configs.DeleteFunc(func(_ sharedKey, r *readResult) bool { return slices.Contains(r.sources, path) })
-	l.pins.DeleteFunc(func(_ string, p pin) bool { return slices.Contains(p.files, path) })
+// For returns a loader for another snapshot of the tree, with the same stacks and all else that still holds there.
+func (l *Loader) For(files *source.Snapshot) *Loader {
+	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared}
+	change := files.ChangeSince(l.snapshot)
+	next.moduleFiles.Inherit(&l.moduleFiles, change)
+	next.documents.Inherit(&l.documents, change)
+	next.contents.Inherit(&l.contents, change)
+	next.digests.Inherit(&l.digests, change)
+	next.templates.Inherit(&l.templates, change)
+	next.configs.Inherit(&l.configs, change)
+	next.pins.Inherit(&l.pins, change)
+	next.costly.Inherit(&l.costly, change)
+	return next
 }
+
+// Snapshot returns what the loader reads, with the directories that its stacks generate.
+func (l *Loader) Snapshot() *source.Snapshot { return l.snapshot }
 
 // CostlyFiles lists the shared files that no unit evaluates any more, since they used up the budget of one.
 func (l *Loader) CostlyFiles() []string { return l.costly.Keys() }
@@ -70,11 +74,6 @@ func (l *Loader) Evaluate(dir string, producers Producers) *Evaluation {
 	r := l.newRun(dir, producers)
 	r.protect(r.evaluateUnit)
 	return &r.Evaluation
-}
-
-func sortedSet(items []string) []string {
-	slices.Sort(items)
-	return slices.Clone(slices.Compact(items))
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

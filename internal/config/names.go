@@ -19,6 +19,11 @@ func (u *Unit) ShownName(fs *source.Snapshot, name string) string {
 	return name
 }
 
+// shownName is ShownName while the unit is being evaluated.
+func (r *run) shownName(name string) string {
+	return (&Unit{Sources: r.fs.Files()}).ShownName(r.snapshot, name)
+}
+
 // CallsGetEnv reports whether a config that the unit reads names get_env.
 func (u *Unit) CallsGetEnv(fs *source.Snapshot) bool {
 	return slices.ContainsFunc(u.Sources, func(path string) bool {

@@ -57,7 +57,7 @@ func (s *scope) dependency(reference hcl.Traversal) (eval.Value, int) {
 }
 
 func (s *scope) faultIfLive(fault Fault) {
-	if s.particular++; s.ev.Reach == eval.Live {
+	if s.reachHere() == eval.Live {
 		fault.Guarded = s.ev.Guard != nil
 		s.fault(fault)
 	}
@@ -113,8 +113,7 @@ func (s *scope) visibleDependencies() (set *dependencySet, partial bool) {
 	case s.alone:
 		return s.ownDependencies(), true
 	case s.caller != nil && !s.Unit.Version.Has(terragrunt.ReadConfigIsolated) && s.caller.offersDependency():
-		s.particular++
-		outer, _ := s.caller.visibleDependencies()
+		outer, _ := s.readBy().visibleDependencies()
 		return outer, true
 	}
 	set = s.mergedDependencies()
@@ -171,7 +170,7 @@ type outputKey struct {
 
 // selectOutputs records a read that goes on from an earlier one by some keys.
 func (s *scope) selectOutputs(from *OutputRead, provenance eval.Provenance, keys []cty.Value, at diag.Span) eval.Value {
-	if s.particular++; s.ev.Reach >= eval.Discarded {
+	if s.reachHere() >= eval.Discarded {
 		return eval.Unknown(eval.Provenance{})
 	}
 	path, complete := slices.Clip(from.Path), true

@@ -16,7 +16,7 @@ import (
 type readResult struct {
 	value    eval.Value
 	problems []eval.Problem
-	sources  []string
+	reads    *source.ReadSet
 }
 
 // sharedKey finds a result that is the same for every unit.
@@ -53,35 +53,32 @@ func (s *scope) readTerragruntConfig(call eval.Call) eval.Value {
 		return s.unread(call, path, look)
 	}
 	result := s.readOnce(call, path)
-	s.Unit.Sources = append(s.Unit.Sources, result.sources...)
 	s.ev.Note(result.problems...)
 	return result.value.With(written.Provenance().Control())
 }
 
 func (s *scope) readOnce(call eval.Call, path string) *readResult {
 	shared := sharedKey{path, s.Unit.Version}
-	if result, ok := s.configs.Peek(shared); ok {
+	if result, ok := s.configs.Peek(s.fs, shared); ok {
 		return result
 	}
 	private := privateKey{path, s.early(), s.ev.Guard != nil, s.ev.Reach}
 	if result := s.readConfigs[private]; result != nil {
-		s.particular++
+		s.fs.Include(result.reads)
 		return result
 	}
 	if problem, loops := s.checkRecursion(call, path); loops {
-		s.particular++
+		s.fs.NotePrivate() // Where a loop is cut hangs on where it was entered.
 		value := eval.Unknown(call.Provenance())
 		if problem.Fails() {
 			value = eval.Unknown(eval.Provenance{Flags: eval.Failed})
 		}
 		return &readResult{value: value, problems: []eval.Problem{problem}}
 	}
-	particular, sources := s.particular, len(s.Unit.Sources)
-	result := s.evaluateRead(call, path)
-	result.sources = sortedSet(s.Unit.Sources[sources:])
-	s.Unit.Sources = s.Unit.Sources[:sources]
-	if s.particular == particular && !s.ev.Exhausted() {
-		s.configs.Put(shared, result)
+	var result *readResult
+	reads := s.fs.Record(func() { result = s.evaluateRead(call, path) })
+	if result.reads = reads; !reads.IsPrivate() && !s.ev.Exhausted() {
+		s.configs.Put(shared, result, reads)
 		return result
 	}
 	if s.readConfigs == nil {

@@ -9,6 +9,8 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/module"
+	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
 
@@ -16,6 +18,9 @@ import (
 type run struct {
 	Evaluation
 	*Loader
+	// fs records all that the run reads.
+	fs        *source.Reader
+	modules   *module.Loader
 	ev        *eval.Evaluator
 	producers Producers
 
@@ -25,12 +30,13 @@ type run struct {
 	stackConfigs map[string]*config
 	noted        map[[2]string]bool
 	invalids     map[[2]string]int
-	// particular counts the steps that tie a result to this unit, and so keep it from being shared.
-	particular int
+	// placedBy holds the directories of the stacks whose placements the run has used.
+	placedBy []string
 }
 
 func (l *Loader) newRun(dir string, producers Producers) *run {
-	r := &run{Loader: l, ev: eval.New(&l.shared), producers: producers, traced: map[*eval.Origin]*ReadSite{}}
+	r := &run{Loader: l, fs: l.snapshot.NewReader(), ev: eval.New(l.shared), producers: producers, traced: map[*eval.Origin]*ReadSite{}}
+	r.modules = &module.Loader{FS: r.fs, SourceMap: l.context.SourceMap, Parsed: &l.moduleFiles}
 	r.Unit = &Unit{Dir: dir, Version: terragrunt.Latest}
 	r.Inputs = eval.Unknown(eval.Provenance{})
 	return r
@@ -40,12 +46,27 @@ func (l *Loader) newRun(dir string, producers Producers) *run {
 func (r *run) protect(evaluate func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.Unit = &Unit{Dir: r.Unit.Dir, Config: r.Unit.Config, Partial: true, Sources: r.Unit.Sources, Crash: DescribePanic(cause)}
+			r.Unit = &Unit{Dir: r.Unit.Dir, Config: r.Unit.Config, Partial: true, Crash: DescribePanic(cause)}
 		}
-		r.Unit.Sources, r.Unit.SourceDirs = sortedSet(r.Unit.Sources), sortedSet(r.Unit.SourceDirs)
+		r.finishReadSet()
 	}()
 	r.keep(r.ev.Collect(evaluate), false)
 	r.classifyProblems()
+}
+
+// finishReadSet adds what the unit's stacks read to decide where it goes, which is none of its own sources.
+func (r *run) finishReadSet() {
+	own := r.fs.Finish()
+	if r.Unit.ReadSet, r.Unit.Sources = own, own.Files(); len(r.placedBy) == 0 {
+		return
+	}
+	r.fs.Include(own)
+	for _, dir := range r.placedBy {
+		if stack := r.stacks.Files[dir]; stack != nil {
+			r.fs.Include(stack.ReadSet)
+		}
+	}
+	r.Unit.ReadSet = r.fs.Finish()
 }
 
 // DescribePanic names a panic and the function of tglint that it came from. Call it while recovering.
@@ -68,8 +89,8 @@ func (r *run) keep(problems []eval.Problem, early bool) {
 }
 
 func (r *run) fault(fault Fault) {
-	r.particular++
-	r.Unit.Faults = append(r.Unit.Faults, fault)
+	u := r.facts()
+	u.Faults = append(u.Faults, fault)
 }
 
 // reported stands for a failure that already has a fault of its own.
@@ -78,12 +99,13 @@ func (r *run) reported(at diag.Span) eval.Value {
 }
 
 func (r *run) undecided(reason diag.Reason, message string) {
+	u := r.facts()
 	if r.noted == nil {
 		r.noted = map[[2]string]bool{}
 	}
 	if key := [2]string{string(reason), message}; !r.noted[key] {
 		r.noted[key] = true
-		r.Unit.Undecided = append(r.Unit.Undecided, diag.Undecided{Reason: reason, Message: message})
+		u.Undecided = append(u.Undecided, diag.Undecided{Reason: reason, Message: message})
 	}
 }
 
@@ -111,7 +133,7 @@ func (r *run) classifyProblems() {
 	if r.ev.Exhausted() {
 		u := r.Unit
 		u.Faults = slices.DeleteFunc(u.Faults, func(f Fault) bool { return f.Kind != Refused })
-		r.Unit = &Unit{Dir: u.Dir, Config: u.Config, IsStack: u.IsStack, Version: u.Version, Partial: true, Includes: u.Includes, Faults: u.Faults, Sources: u.Sources}
+		r.Unit = &Unit{Dir: u.Dir, Config: u.Config, IsStack: u.IsStack, Version: u.Version, Partial: true, Includes: u.Includes, Faults: u.Faults}
 	}
 }
 
@@ -150,7 +172,7 @@ func (r *run) refused(p eval.Problem) {
 	}
 	r.fault(Fault{Kind: Refused, Span: p.Span, Detail: p.Message})
 	if p.Span.Filename != r.Unit.Config && r.ev.Spent() > limit.Steps/30 {
-		r.costly.Put(p.Span.Filename, p)
+		r.costly.Put(p.Span.Filename, p, r.fs.Record(func() { r.fs.NoteFile(p.Span.Filename) }))
 	}
 }
 
@@ -163,18 +185,11 @@ func (s *scope) trace(t *ReadSite, at diag.Span, text string) eval.Provenance {
 	r := s.run
 	*t = ReadSite{
 		Origin:      eval.Origin{Span: at, Text: text},
-		InDiscovery: s.early(), Position: s.position(), Maybe: r.ev.Reach != eval.Live, Via: s.via,
+		InDiscovery: s.early(), Position: s.position(), Maybe: r.reachHere() != eval.Live, Via: s.via,
 	}
 	if r.ev.Guard != nil {
 		t.Guard = new(*r.ev.Guard) // A copy, since the original would keep its syntax tree alive.
 	}
-	r.particular++
 	r.traced[&t.Origin] = t
 	return eval.From(&t.Origin)
-}
-
-func (r *run) read(path string) string {
-	target := r.fs.Target(path)
-	r.Unit.Sources = append(r.Unit.Sources, target)
-	return target
 }

@@ -11,7 +11,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
-	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
 
@@ -105,10 +104,10 @@ func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects
 	}
 	host := command.Host{
 		ReadFile: func(path string) ([]byte, error) {
-			c := s.content(s.read(path))
+			c := s.content(s.fs.NoteFile(path))
 			return []byte(c.bytes), c.err
 		},
-		Exists:            func(path string) bool { return s.fs.Kind(path) != source.Missing },
+		Exists:            s.exists,
 		IgnoresWorkingDir: !s.Unit.Version.Has(terragrunt.WorkingDirFlag),
 	}
 	if root, found := s.repoRoot(); found {
@@ -117,7 +116,6 @@ func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects
 	effects := command.Analyze(host, dir, argv)
 	if effects.Excess != "" {
 		// Noted on the unit, where no guard or branch drops it: the command runs all the same.
-		s.particular++
 		s.undecided(diag.LargeValue, "a command may hold reads that are not checked: "+effects.Excess)
 	}
 	for i, read := range effects.Reads {

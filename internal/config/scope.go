@@ -122,8 +122,7 @@ func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
 		return values
 	}
 	if s.caller != nil {
-		s.particular++
-		if values, given := s.outermost().givenValues(); given {
+		if values, given := s.original().givenValues(); given {
 			return values.Flagged(eval.Assumed)
 		}
 	}
@@ -137,8 +136,7 @@ func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
 func (c *config) givenValues() (eval.Value, bool) {
 	if c.values == nil {
 		values := eval.Null
-		if p, placed := c.stacks.placements[c.dir]; placed {
-			c.particular++
+		if p, placed := c.placementOf(c.dir); placed {
 			values = c.stackAt(p.stack).placedValues(p)
 		}
 		if values.Raw.IsNull() && c.fs.Has(c.dir, terragrunt.ValuesFile) == source.File {

@@ -18,6 +18,8 @@ type placement struct {
 	block *parser.Block
 	// file holds the block: the stack file, or one that it includes.
 	file string
+	// by is the directory of the stack that generates it, which differs for a block that a parent injects.
+	by string
 	// from is the directory that is copied.
 	from string
 }
@@ -39,7 +41,6 @@ func (r *run) stackAt(dir string) *config {
 
 // Blocks in a file that a stack includes see the stack's locals.
 func (c *config) placedValues(p placement) eval.Value {
-	c.Unit.Sources = append(c.Unit.Sources, p.file)
 	a := p.block.Attribute("values")
 	values := c.own.attribute(a, inStack)
 	if a != nil {
@@ -51,10 +52,7 @@ func (c *config) placedValues(p placement) eval.Value {
 // addAutoInclude lays the autoinclude block of the unit's stack, or the file generated from it, over the unit.
 func (c *config) addAutoInclude() {
 	const generatedName = "terragrunt.autoinclude.hcl"
-	p, placed := c.stacks.placements[c.dir]
-	if placed {
-		c.Unit.Sources = append(c.Unit.Sources, p.file)
-	}
+	p, _ := c.placementOf(c.dir)
 	if block := p.block.Block("autoinclude"); block != nil {
 		l := c.newLayer(&document{path: p.file, body: block}, p.file)
 		l.host = c.stackAt(p.stack).own

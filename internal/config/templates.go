@@ -55,7 +55,7 @@ func (s *scope) inData(call eval.Call, variables eval.Value, expr hclsyntax.Expr
 }
 
 func (s *scope) templateFile(call eval.Call, target string) eval.Value {
-	t := s.templates.Get(target, func() (t template) {
+	t := s.templates.Get(s.fs, target, func() (t template) {
 		t.expr, t.err = parser.ParseTemplate(target, []byte(s.content(target).bytes))
 		return t
 	})

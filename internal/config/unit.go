@@ -4,7 +4,6 @@
 package config
 
 import (
-	"path/filepath"
 	"slices"
 
 	"tglint/internal/command"
@@ -12,6 +11,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/module"
 	"tglint/internal/partial"
+	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
 
@@ -49,23 +49,15 @@ type Unit struct {
 
 	Faults    []Fault
 	Undecided []diag.Undecided
-	// Sources are the files read or looked for, and SourceDirs the directories listed. Both are sorted.
-	Sources, SourceDirs []string
-	// ModuleDirs are where the unit takes .tf and .tfvars files from.
-	ModuleDirs []string
+	// ReadSet is all that the facts hang on. Sources are the files that the unit reads or looks for, in order.
+	ReadSet *source.ReadSet
+	Sources []string
 	// Crash is set if tglint itself failed on this unit.
 	Crash string
 }
 
 // Scaffolding is the NotDeployable reason of a config that a template engine has yet to fill in.
 const Scaffolding = "it is a scaffolding template"
-
-// DependsOnFile reports whether a change to a file, or its coming or going, can change the unit.
-func (u *Unit) DependsOnFile(path string) bool {
-	dir, name := filepath.Dir(path), filepath.Base(path)
-	_, listed := slices.BinarySearch(u.SourceDirs, dir)
-	return u.HasRead(path) || listed || (module.IsCode(name) || module.IsVarFile(name)) && slices.Contains(u.ModuleDirs, dir)
-}
 
 // HasRead reports whether a change to the content of a file can change the unit.
 func (u *Unit) HasRead(path string) bool {
@@ -173,7 +165,7 @@ type Pick struct {
 	Guarded bool
 }
 
-// FileRead is a look at a file that is not there, or at a state file.
+// FileRead is a look at a file that is not there, or at a state file that git ignores.
 type FileRead struct {
 	ReadSite
 	Function string

@@ -12,7 +12,7 @@ import (
 func (r *run) use(provenance eval.Provenance, use Use) {
 	// The label of a generate attribute is a key, which may be computed.
 	if label, isGenerate := strings.CutPrefix(use.Name, `generate "`); isGenerate && provenance.Has(eval.Secret) && r.hangsOnRead(provenance) {
-		use.Name = `generate "` + r.Unit.ShownName(r.fs, strings.TrimSuffix(label, `"`)) + `"`
+		use.Name = `generate "` + r.shownName(strings.TrimSuffix(label, `"`)) + `"`
 	}
 	for _, taint := range provenance.Taints {
 		if t := r.traced[taint.Origin]; t != nil {
@@ -37,7 +37,10 @@ func (c *config) useInputs() {
 		}
 		whole := map[*eval.Origin][]string{}
 		c.findWhole(input, nil, whole)
-		use := Use{Place: InInput, Input: name, Name: c.InputName(c.fs, name), Span: c.inputSpan(name), Shape: input.Shape()}
+		use := Use{Place: InInput, Input: name, Name: name, Span: c.inputSpan(name), Shape: input.Shape()}
+		if mayBeFromEnv(input) {
+			use.Name = c.shownName(name)
+		}
 		for _, taint := range input.Provenance().Taints {
 			use.Path, use.Whole = whole[taint.Origin]
 			reached[taint.Origin] = true
@@ -53,13 +56,14 @@ func (c *config) useInputs() {
 
 // InputName returns the name of an input as it may be shown.
 func (e *Evaluation) InputName(fs *source.Snapshot, name string) string {
-	input, _ := e.Inputs.Attribute(name)
-	// A key that a for expression took from a merged object is no longer marked secret, but still varies.
-	if input.Provenance().Has(eval.Secret | eval.Varies) {
+	if input, _ := e.Inputs.Attribute(name); mayBeFromEnv(input) {
 		return e.Unit.ShownName(fs, name)
 	}
 	return name
 }
+
+// A key that a for expression took from a merged object is no longer marked secret, but still varies.
+func mayBeFromEnv(input eval.Value) bool { return input.Provenance().Has(eval.Secret | eval.Varies) }
 
 // maxWholeDepth is deeper than any variable's type goes in practice.
 const maxWholeDepth = 6

@@ -12,28 +12,23 @@ import (
 type pin struct {
 	version terragrunt.Release
 	found   bool
-	files   []string
 }
 
-func (l *Loader) pinIn(dir string) pin {
+func (r *run) pinIn(dir string) pin {
 	var p pin
 	for _, name := range terragrunt.PinFiles {
 		first, _, _ := strings.Cut(name, "/")
-		if l.fs.Has(dir, first) == source.Missing {
+		if r.fs.Has(dir, first) == source.Missing {
 			continue
 		}
-		path := l.fs.Target(filepath.Join(dir, name))
-		if content, err := l.fs.Read(path); err == nil {
-			p.files = append(p.files, path)
+		if content, err := r.fs.Read(filepath.Join(dir, name)); err == nil {
 			if p.version, p.found = terragrunt.FromPin(name, content); p.found {
 				return p
 			}
 		}
 	}
-	if parent, more := source.Parent(dir); more && dir != l.fs.Root().Dir {
-		above := l.pins.Get(parent, func() pin { return l.pinIn(parent) })
-		above.files = append(p.files, above.files...)
-		return above
+	if parent, more := source.Parent(dir); more && dir != r.fs.Root().Dir {
+		return r.pins.Get(r.fs, parent, func() pin { return r.pinIn(parent) })
 	}
 	return p
 }
@@ -45,7 +40,7 @@ func (r *run) pinVersion() bool {
 		return true
 	}
 	p := r.pinIn(r.Unit.Dir)
-	if r.Unit.Sources = append(r.Unit.Sources, p.files...); p.found {
+	if p.found {
 		r.Unit.Version = p.version
 	}
 	return p.found

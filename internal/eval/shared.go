@@ -23,9 +23,7 @@ func (s *Shared) Intern(v Value) Value {
 	if v.x != nil || !v.Raw.IsKnown() {
 		return v
 	}
-	if s.constants.Len() > maxConstants {
-		s.constants.Clear()
-	}
+	s.constants.Trim(maxConstants)
 	if held := s.constants.Get(string(v.JSON()), func() cty.Value { return v.Raw }); held.RawEquals(v.Raw) {
 		return Of(held)
 	}
@@ -50,9 +48,7 @@ func (s *Shared) call(f function.Function, name string, args []cty.Value) callRe
 	if !strings.HasSuffix(name, "decode") || len(args) != 1 || !args[0].IsKnown() || args[0].IsNull() {
 		return callWithinLimits(f, name, args)
 	}
-	if s.decoded.Len() > maxDocuments {
-		s.decoded.Clear()
-	}
+	s.decoded.Trim(maxDocuments)
 	return s.decoded.Get(document{name, args[0].AsString()}, func() callResult { return callWithinLimits(f, name, args) })
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"tglint/internal/baseline"
 	"tglint/internal/diag"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/rules"
@@ -26,10 +27,12 @@ type Result struct {
 	Mended []baseline.Entry
 	// Crashes describe bugs in tglint.
 	Crashes []string
+	// BaseUnreadable, if set, is why git could not tell what has changed, so that every unit is selected.
+	BaseUnreadable error
 
 	fs       *source.Snapshot
-	selected map[string]bool
-	// raw holds one finding for each unit at fault in all of the loaded tree, before anything is hidden.
+	selected selection
+	// raw holds one finding for each unit at fault in all of the tree, before anything is hidden.
 	raw []diag.Finding
 	// shown holds Findings before they are merged across units.
 	shown []diag.Finding
@@ -39,6 +42,17 @@ type Result struct {
 
 // Selects reports whether the unit in a directory is among those asked for.
 func (r *Result) Selects(dir string) bool { return r.selected[dir] }
+
+// ByUnit returns the findings as each selected unit has them, before they are merged.
+func (r *Result) ByUnit() map[string][]diag.Finding {
+	byUnit := map[string][]diag.Finding{}
+	for _, f := range r.shown {
+		for _, dir := range f.Units {
+			byUnit[dir] = append(byUnit[dir], f)
+		}
+	}
+	return byUnit
+}
 
 // Count returns the number of findings of a severity.
 func (r *Result) Count(severity diag.Severity) int {
@@ -51,42 +65,25 @@ func (r *Result) Count(severity diag.Severity) int {
 	return n
 }
 
-// needsWholeTree reports whether units outside the selection could change the result: by
-// producing a file or state, by filling a cache, or by showing a config to be a template or a finding to be shared.
-func (r *Result) needsWholeTree() bool {
-	return slices.ContainsFunc(r.Units, (*simulate.Node).LooksBeyondItsEdges) || slices.ContainsFunc(r.Findings, func(f diag.Finding) bool {
-		return f.Severity == diag.Error && f.Rule != "run-cmd-too-early" || f.Rule == "unknown-input" || f.Rule == "unused-dependency"
-	})
-}
-
-func (s *Session) check(tree *simulate.Tree) (*Result, error) {
-	selected, err := s.selectUnits(tree)
-	if err != nil {
-		return nil, err
-	}
-	r := &Result{Tree: tree, fs: s.fs, selected: selected, Units: make([]*simulate.Node, 0, len(selected))}
-	for _, n := range tree.Nodes {
-		if selected[n.Dir] {
+// report fills in a result with the findings of the units that it selects.
+func (s *Session) report(a *analysis, r *Result) {
+	r.Units = make([]*simulate.Node, 0, len(r.selected))
+	for _, n := range a.tree.Nodes {
+		if r.selected[n.Dir] {
 			r.Units = append(r.Units, n)
 		}
 	}
-	for _, n := range slices.Concat(tree.Stacks, tree.Unsettled) {
-		if n.Crash != "" {
-			r.Crashes = append(r.Crashes, fmt.Sprintf("%s: %s", n.Name, n.Crash))
+	for _, u := range slices.Concat(a.Stacks, a.Units) {
+		if u.Crash != "" {
+			r.Crashes = append(r.Crashes, fmt.Sprintf("%s: %s", s.Name(u.Dir), u.Crash))
 		}
 	}
-	r.raw = s.runRules(tree)
-	r.raw = append(r.raw, s.unreadableDirs(r)...)
-
-	findings, ignored := s.applyIgnores(r)
-	s.fingerprint(findings)
-	r.Ignored = len(merge(r.narrowed(ignored)))
-	findings, baselined := s.applyBaseline(r, r.narrowed(findings))
+	r.Ignored = len(merge(r.narrowed(a.ignored)))
+	findings, baselined := s.applyBaseline(r, r.narrowed(a.shown))
 	r.Baselined, r.Findings, r.shown = len(merge(baselined)), merge(findings), findings
-	if !s.options.AtDefaults {
+	if !s.isProving {
 		s.withdrawUnsafeRemedies(r)
 	}
-	return r, nil
 }
 
 func (s *Session) runRules(tree *simulate.Tree) []diag.Finding {
@@ -103,15 +100,13 @@ func (s *Session) runRules(tree *simulate.Tree) []diag.Finding {
 		}
 	}
 	tree.Settle(findings)
-	s.checked = tree
 	return findings
 }
 
-func (s *Session) unreadableDirs(r *Result) []diag.Finding {
+func (s *Session) unreadableDirs(configs *project.Configs) []diag.Finding {
 	var findings []diag.Finding
-	for _, dir := range slices.Compact(slices.Sorted(slices.Values(s.found.unreadable))) {
-		if _, err := s.fs.List(dir); err != nil && s.isBelowPaths(dir) && !s.Settings.Excludes(dir) && s.fs.Kind(dir) == source.Dir {
-			r.selected[dir] = true
+	for _, dir := range configs.Unreadable {
+		if _, err := configs.Files.List(dir); err != nil && !s.Settings.Excludes(dir) && configs.Files.Kind(dir) == source.Dir {
 			findings = append(findings, diag.Finding{
 				Rule: "invalid-config", Severity: diag.Error, Key: diag.RefusedKey, Units: []string{dir},
 				Message: fmt.Sprintf("not checked: the directory cannot be read: %v", err), At: diag.Label{Span: diag.StartOf(dir)},

@@ -31,8 +31,10 @@ func TestAFileOfAnySizeIsHashed(t *testing.T) {
 
 func TestAnEditedFileIsHashedAgain(t *testing.T) {
 	dir := testtree.New(t, testtree.Files{"app/f": "", "app/terragrunt.hcl": input(`filemd5("f")`)})
-	session, result := testtree.Lint(t, dir, lint.Options{})
+	session, _ := testtree.Lint(t, dir, lint.Options{})
 	session.Edit(filepath.Join(dir, "app/f"), []byte("abc"))
+	result, err := session.Run(t.Context())
+	testtree.Must(t, err)
 	explanation, err := session.Explain(result, "app")
 	testtree.Must(t, err)
 	testtree.Equal(t, explanation.Inputs()[0].First.PartialString(), "900150983cd24fb0d6963f7d28e17f72")

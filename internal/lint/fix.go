@@ -26,6 +26,14 @@ func (c Change) Write() error {
 	return source.WriteAtomically(c.Path, c.After)
 }
 
+func contentsAfter(changes []Change) map[string][]byte {
+	contents := make(map[string][]byte, len(changes))
+	for _, change := range changes {
+		contents[change.Path] = change.After
+	}
+	return contents
+}
+
 // Fixes is what fixing a whole result comes to.
 type Fixes struct {
 	// Changes are sorted by path. Fixed counts the findings that they take away.
@@ -64,8 +72,8 @@ func (s *Session) FixAll(ctx context.Context, first *Result, mayWrite func(path 
 	for batch := refusals.nextBatch(latest, mayWrite); len(batch) > 0; batch = refusals.nextBatch(latest, mayWrite) {
 		proved := p.prove(ctx, batch)
 		refusals.note(batch)
+		s.editAll(contentsAfter(proved))
 		for _, change := range proved {
-			s.Edit(change.Path, change.After)
 			if earlier, changed := changes[change.Path]; changed {
 				change.Before = earlier.Before
 			}

@@ -36,12 +36,12 @@ func (c *candidate) disprove(reason error) {
 }
 
 func (s *Session) newProver(ctx context.Context) (*prover, error) {
-	options := s.options
-	options.WholeTree, options.AtDefaults, options.IgnoreBaseline, options.Watch = true, true, true, false
-	options.Enable, options.Disable, options.Progress, options.Overlay = nil, nil, nil, s.buffers
-	session, err := Open(options)
-	if err != nil {
-		return nil, err
+	atDefaults := *s.Settings
+	atDefaults.Rules, atDefaults.Overrides, atDefaults.Exclude = nil, nil, nil
+	session := &Session{options: s.options, Settings: &atDefaults, roots: s.roots, dirs: s.dirs, fs: s.fs, isProving: true}
+	session.options.Enable, session.options.Disable, session.options.Progress, session.options.Changed = nil, nil, nil, nil
+	if len(s.Settings.Exclude) == 0 {
+		session.configs = s.configs
 	}
 	before, err := session.Run(ctx)
 	return &prover{session, before}, err
@@ -67,9 +67,10 @@ func (p *prover) try(ctx context.Context, batch []*candidate) (changes []Change)
 		return nil
 	}
 	for _, c := range batch {
-		p.session.Edit(c.path(), c.proposals[0].Content)
 		changes = append(changes, Change{c.path(), c.original, c.proposals[0].Content, c.proposals[0].Title})
 	}
+	unchanged := p.session.fs
+	p.session.editAll(contentsAfter(changes))
 	after, err := p.session.Run(ctx)
 	blamed := false
 	if err == nil {
@@ -79,9 +80,7 @@ func (p *prover) try(ctx context.Context, batch []*candidate) (changes []Change)
 		p.before = after
 		return changes
 	}
-	for _, c := range batch {
-		p.session.Edit(c.path(), c.original)
-	}
+	p.session.fs = unchanged
 	switch half := len(batch) / 2; {
 	case blamed:
 	case half > 0:

@@ -2,14 +2,47 @@ package lint
 
 import (
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
+	"tglint/internal/project"
 	"tglint/internal/settings"
 	"tglint/internal/simulate"
 	"tglint/rules"
 )
+
+// comments holds the ignore comments of the files that have any.
+type comments map[string][]ignore.Comment
+
+// scanComments looks only at the files of the units that are new since the previous analysis.
+func scanComments(configs *project.Configs, previous *analysis) comments {
+	all, scanned := comments{}, map[string]bool{}
+	maps.Copy(all, previous.comments)
+	known := make(map[*config.Unit]bool, len(previous.Units))
+	for _, u := range slices.Concat(previous.Units, previous.Stacks) {
+		known[u] = true
+	}
+	for _, u := range slices.Concat(configs.Units, configs.Stacks) {
+		if known[u] {
+			continue
+		}
+		for _, path := range u.Sources {
+			if extension := filepath.Ext(path); scanned[path] || extension != ".hcl" && extension != ".tf" && extension != ".tofu" {
+				continue
+			}
+			scanned[path] = true
+			content, _ := configs.Files.Read(path)
+			if all[path] = ignore.Scan(path, content); len(all[path]) == 0 {
+				delete(all, path)
+			}
+		}
+	}
+	return all
+}
 
 type usedIgnore struct {
 	comment diag.Span
@@ -17,13 +50,12 @@ type usedIgnore struct {
 }
 
 // applyIgnores parts the findings that comments hide from the rest, and adds those about the comments.
-func (s *Session) applyIgnores(r *Result) (shown, hidden []diag.Finding) {
+func (s *Session) applyIgnores(a *analysis) (shown, hidden []diag.Finding) {
 	used := map[usedIgnore]bool{}
 	sortOut := func(findings []diag.Finding) {
 		for _, f := range findings {
-			comments, _ := s.comments.Peek(f.At.Span.Filename)
 			covered := false
-			for _, comment := range comments {
+			for _, comment := range a.comments[f.At.Span.Filename] {
 				if comment.Covers(&f) && f.Key != diag.RefusedKey {
 					covered, used[usedIgnore{comment.Span, f.Rule}] = true, true
 				}
@@ -35,23 +67,22 @@ func (s *Session) applyIgnores(r *Result) (shown, hidden []diag.Finding) {
 			}
 		}
 	}
-	sortOut(r.raw)
-	if s.comments.Len() > 0 {
-		sortOut(s.unusedIgnores(r, used))
+	sortOut(a.raw)
+	if len(a.comments) > 0 {
+		sortOut(s.unusedIgnores(a, used))
 	}
 	return shown, hidden
 }
 
-func (s *Session) unusedIgnores(r *Result, used map[usedIgnore]bool) []diag.Finding {
+func (s *Session) unusedIgnores(a *analysis, used map[usedIgnore]bool) []diag.Finding {
 	rule := rules.Lookup("unused-ignore")
 	var findings []diag.Finding
-	for _, n := range slices.Concat(r.Tree.Stacks, r.Tree.Nodes) {
+	for _, n := range slices.Concat(a.tree.Stacks, a.tree.Nodes) {
 		if n.Role != simulate.Deployed || n.Partial {
 			continue
 		}
 		for _, path := range n.Sources {
-			comments, _ := s.comments.Peek(path)
-			for _, comment := range comments {
+			for _, comment := range a.comments[path] {
 				for _, f := range s.judgeComment(n, comment, used) {
 					f.Rule, f.Units, f.At.Span = rule.Name(), []string{n.Dir}, comment.Span
 					if f, on := s.rate(rule, f); on {
@@ -75,9 +106,7 @@ func (s *Session) judgeComment(n *simulate.Node, comment ignore.Comment, used ma
 			findings = append(findings, diag.Finding{Message: err.Error(), Help: "put the reason after --", Key: name})
 			continue
 		}
-		// A unit that was not loaded may need a comment in a shared file.
-		allReadersSeen := s.found.whole || file == n.Config
-		if !used[usedIgnore{comment.Span, name}] && allReadersSeen && name != "unused-ignore" && s.severity(rules.Lookup(name), n.Dir, file) != diag.Off {
+		if !used[usedIgnore{comment.Span, name}] && name != "unused-ignore" && s.severity(rules.Lookup(name), n.Dir, file) != diag.Off {
 			findings = append(findings, diag.Finding{
 				Message: fmt.Sprintf("there is no %s finding here to ignore", name),
 				Help:    "remove the comment, or move it onto or above the line of the finding", Key: name,

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/rules"
@@ -67,15 +67,13 @@ func (s *Session) loadWithoutDefaults(entries []baseline.Entry) (tree *simulate.
 		lacks.Store(true)
 		return partial.Unknown, true
 	}
-	open := &Session{options: Options{WorkDir: s.options.WorkDir}, Settings: s.Settings, fs: s.fs, subjects: map[string]*simulate.Subject{}}
-	open.loader = config.NewLoader(s.fs, config.Context{
-		Env: env, Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
-	})
+	options := project.LoadOptions{Context: s.loadOptions().Context}
+	options.Context.Env = env
 	for _, entry := range entries {
-		open.follow(filepath.Join(s.Root(), entry.Unit))
+		options.Paths = append(options.Paths, filepath.Join(s.Root(), entry.Unit))
 	}
-	tree, _ = open.load(context.Background()) // Only a cancelled context fails.
-	return tree, lacks.Load()
+	configs, _ := project.Load(context.Background(), s.fs, options, nil) // Only a cancelled context fails.
+	return s.join(configs, nil), lacks.Load()
 }
 
 func nodeOrStack(tree *simulate.Tree, dir string) *simulate.Node {

@@ -4,49 +4,48 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"tglint/internal/config"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 // ErrNoSuchPath is the error for a path that is not there, and that no unit misses.
 var ErrNoSuchPath = errors.New("no such file or directory")
 
-// selectUnits returns the units and stack files that the paths stand for.
-func (s *Session) selectUnits(tree *simulate.Tree) (map[string]bool, error) {
-	selected := make(map[string]bool, len(tree.Nodes))
-	var readers []*simulate.Node
-	for i, path := range slices.Concat(s.files, s.options.Changed) {
-		path = s.fs.Target(path)
-		gone, before := s.fs.Kind(path) == source.Missing, len(readers)+len(selected)
-		for _, n := range tree.Nodes {
-			if n.DependsOnFile(path) || gone && s.pointsAt(n, path) || s.isGeneratedAt(n, path) {
-				readers = append(readers, n)
-			}
+// selection holds the directories whose findings are reported.
+type selection map[string]bool
+
+// dirs lists all that can be selected: the units, the stacks and the directories that cannot be read.
+func (a *analysis) dirs() []string {
+	dirs := slices.Clone(a.Unreadable)
+	for _, u := range slices.Concat(a.Units, a.Stacks) {
+		dirs = append(dirs, u.Dir)
+	}
+	return dirs
+}
+
+// selectPaths returns what the directories and files of the command line stand for.
+func (s *Session) selectPaths(a *analysis) (selection, error) {
+	selected := make(selection, len(a.Units))
+	for _, dir := range a.dirs() {
+		if s.isBelowPaths(dir) {
+			selected[dir] = true
 		}
-		for _, stack := range tree.Stacks {
-			if stack.DependsOnFile(path) {
-				selected[stack.Dir] = true
-			}
+	}
+	for _, dir := range s.dirs {
+		if !s.options.Watch && !selected.hasBelow(dir) && !mayHoldUnits(a.Files, dir) {
+			return nil, fmt.Errorf("there is no %s in or below %s", terragrunt.UnitFile, s.Name(dir))
 		}
-		if gone && i < len(s.files) && before == len(readers)+len(selected) {
+	}
+	for _, path := range s.files {
+		if a.Files.Kind(path) == source.Missing && !(selection{}).addReaders(a, []string{path}) {
 			return nil, fmt.Errorf("%s: %w", s.Name(path), ErrNoSuchPath)
 		}
 	}
-	if len(readers) > 0 {
-		for _, n := range tree.Dependents(readers) {
-			selected[n.Dir] = true
-		}
-	}
-	for _, nodes := range [][]*simulate.Node{tree.Nodes, tree.Stacks} {
-		for _, n := range nodes {
-			if s.Settings.Excludes(n.Dir) {
-				delete(selected, n.Dir)
-			} else if s.isBelowPaths(n.Dir) {
-				selected[n.Dir] = true
-			}
-		}
-	}
+	selected.addReaders(a, s.files)
 	return selected, nil
 }
 
@@ -54,16 +53,66 @@ func (s *Session) isBelowPaths(path string) bool {
 	return slices.ContainsFunc(s.dirs, func(dir string) bool { return source.Within(path, dir) })
 }
 
-// pointsAt reports whether a unit names one that stood at, or below, a path that is gone.
-func (s *Session) pointsAt(n *simulate.Node, gone string) bool {
-	dir := simulate.UnitDir(s.fs, s.loader.Stacks(), gone)
-	return slices.ContainsFunc(n.Neighbours(), func(path string) bool {
-		return source.Within(path, dir) && s.fs.Kind(path) != source.Dir || path == dir
-	})
+// mayHoldUnits tells a directory whose units are excluded or left over from one that was named by mistake.
+func mayHoldUnits(files *source.Snapshot, dir string) bool {
+	found := files.Discover(dir)
+	return len(found.Units)+len(found.Stacks)+len(found.Unreadable) > 0 || strings.Contains(dir, terragrunt.StackDir)
 }
 
-// isGeneratedAt lets a path name a unit that exists only in memory.
-func (s *Session) isGeneratedAt(n *simulate.Node, path string) bool {
-	_, placed := s.loader.Stacks().PlacedBy(n.Dir)
-	return placed && source.Within(s.fs.Target(n.Dir), path)
+func (selected selection) hasBelow(dir string) bool {
+	for path := range selected {
+		if source.Within(path, dir) {
+			return true
+		}
+	}
+	return false
+}
+
+func (selected selection) addAll(a *analysis) {
+	for _, dir := range a.dirs() {
+		selected[dir] = true
+	}
+}
+
+func (selected selection) hasAll(a *analysis) bool {
+	return !slices.ContainsFunc(a.dirs(), func(dir string) bool { return !selected[dir] })
+}
+
+// addReaders adds the units and stacks that hang on some paths, and the dependents of those. It reports whether there are any.
+func (selected selection) addReaders(a *analysis, paths []string) (found bool) {
+	if len(paths) == 0 {
+		return false
+	}
+	change, gone := a.Files.ChangeAt(paths...), a.Files.ChangeAt(goneUnitDirs(a, paths)...)
+	var readers []*simulate.Node
+	for _, n := range a.tree.Nodes {
+		if change.Touches(n.ReadSet) || pointsInto(n.Unit, gone) {
+			readers = append(readers, n)
+		}
+	}
+	if found = len(readers) > 0; found {
+		for _, n := range a.tree.Dependents(readers) {
+			selected[n.Dir] = true
+		}
+	}
+	for _, stack := range a.Stacks {
+		if change.Touches(stack.ReadSet) {
+			selected[stack.Dir], found = true, true
+		}
+	}
+	return found
+}
+
+// goneUnitDirs lists where units may have stood, going by the paths that are missing.
+func goneUnitDirs(a *analysis, paths []string) (dirs []string) {
+	for _, path := range paths {
+		if a.Files.Kind(path) == source.Missing {
+			dirs = append(dirs, a.Loader.UnitDir(path))
+		}
+	}
+	return dirs
+}
+
+func pointsInto(u *config.Unit, gone *source.Change) bool {
+	return !gone.IsEmpty() && slices.ContainsFunc(u.Neighbours(), gone.Covers)
 }

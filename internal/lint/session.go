@@ -13,9 +13,9 @@ import (
 
 	"tglint/internal/baseline"
 	"tglint/internal/config"
-	"tglint/internal/ignore"
+	"tglint/internal/git"
+	"tglint/internal/project"
 	"tglint/internal/settings"
-	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
@@ -25,7 +25,8 @@ type Options struct {
 	WorkDir string
 	// Paths are directories, whose units are checked, and files, whose readers are.
 	Paths []string
-	// Changed are the absolute paths of a commit's files. Unlike Paths, they need not exist or mean anything to the tree.
+	// Changed, unless it is nil, selects what a commit of these files bears on, with those that git says are deleted.
+	// Unlike Paths, they need not exist or mean anything to the tree.
 	Changed []string
 	// Overlay holds unsaved content, by path.
 	Overlay map[string][]byte
@@ -38,10 +39,6 @@ type Options struct {
 	SourceMap         map[string]string
 	Enable, Disable   []string
 	Env               func(name string) (string, bool)
-	// WholeTree loads every unit of the repository, however few are selected.
-	WholeTree bool
-	// AtDefaults passes over what the settings say about rules and excluded paths.
-	AtDefaults bool
 	// Watch prepares for Refresh.
 	Watch bool
 	// Progress, if set, is told of each unit loaded, from any goroutine.
@@ -59,17 +56,13 @@ type Session struct {
 	roots       []string
 	dirs, files []string
 
-	// buffers holds the unsaved content, by path.
-	buffers  map[string][]byte
-	fs       *source.Snapshot
-	loader   *config.Loader
-	comments source.Cache[string, []ignore.Comment]
-	found    discovery
-	// subjects holds every unit that has been loaded; a nil entry is out of date.
-	subjects map[string]*simulate.Subject
-	sorted   []string
-	// checked is the latest tree that the rules have been run on.
-	checked *simulate.Tree
+	// fs is the files as they are now. The rest is from the latest run; configs may be from one that was cancelled.
+	fs      *source.Snapshot
+	loader  *config.Loader
+	configs *project.Configs
+	latest  *analysis
+	// isProving is set in the session that tries fixes out.
+	isProving bool
 	// Evaluated counts the units evaluated so far.
 	Evaluated int
 }
@@ -77,7 +70,7 @@ type Session struct {
 // Open reads the settings and checks the paths. It loads no unit yet.
 func Open(options Options) (*Session, error) {
 	options.WorkDir = source.Canonical(options.WorkDir)
-	s := &Session{options: options, setup: map[string][]byte{}, buffers: map[string][]byte{}}
+	s := &Session{options: options, setup: map[string][]byte{}}
 	if err := s.readSettings(); err != nil {
 		return nil, err
 	}
@@ -91,20 +84,12 @@ func Open(options Options) (*Session, error) {
 	}
 	root := s.sortPaths()
 	allowed := slices.Concat(s.roots, s.Settings.AllowPaths, slices.Collect(maps.Values(s.sourceMap())))
-	s.fs = source.New(root, slices.DeleteFunc(allowed, func(dir string) bool { return !filepath.IsAbs(dir) }))
-	s.fs.OnRead = func(target string, content []byte) {
-		if comments := ignore.Scan(target, content); len(comments) > 0 {
-			s.comments.Put(target, comments)
-		}
-	}
-	if options.Watch {
-		s.fs.Watch()
-	}
+	s.fs = source.New(source.Disk{Watch: options.Watch}, root, slices.DeleteFunc(allowed, func(dir string) bool { return !filepath.IsAbs(dir) }))
+	buffers := map[string][]byte{}
 	for path, content := range options.Overlay {
-		s.buffers[s.absolute(path)] = content
-		s.fs.SetOverlay(s.absolute(path), content)
+		buffers[s.absolute(path)] = content
 	}
-	s.reset()
+	s.editAll(buffers)
 	return s, nil
 }
 
@@ -140,7 +125,7 @@ func (s *Session) sortPaths() source.Root {
 			s.files, dir = append(s.files, path), filepath.Dir(path)
 		}
 		root := here
-		if len(s.options.Paths) == 1 || !source.Within(path, here.Dir) {
+		if len(s.options.Paths) == 1 && !git.IsInSubmodule(here.Dir, path) || !source.Within(path, here.Dir) {
 			if root = source.FindRoot(dir); !root.IsRepository && source.Within(root.Dir, here.Dir) {
 				root = here
 			}
@@ -163,70 +148,34 @@ func (s *Session) env(name string) (string, bool) {
 	return value, set
 }
 
-// reset forgets the shape of the tree, after files have come or gone.
-func (s *Session) reset() {
-	s.fs.Reset()
-	s.comments.Clear()
-	s.loader = config.NewLoader(s.fs, config.Context{
-		Env: s.env, Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
-	})
-	s.subjects, s.sorted, s.found = map[string]*simulate.Subject{}, nil, discovery{}
-}
-
 // Edit gives a file unsaved content, or takes that away again if content is nil.
-func (s *Session) Edit(path string, content []byte) {
-	if s.buffers[path] = content; content == nil {
-		delete(s.buffers, path)
-	}
-	if s.fs.SetOverlay(path, content) {
-		s.reset()
-		return
-	}
-	s.forget(s.fs.Target(path))
-}
+func (s *Session) Edit(path string, content []byte) { s.editAll(map[string][]byte{path: content}) }
 
-// Refresh notices what has changed on disk, and reports whether anything has.
+func (s *Session) editAll(contents map[string][]byte) { s.fs = s.fs.WithBuffers(contents) }
+
+// Refresh notices what has changed on disk, and reports whether that can bear on the latest result.
 func (s *Session) Refresh() bool {
-	files, reshaped := s.fs.Changes()
-	if reshaped {
-		s.reset()
-	}
-	for _, path := range files {
-		s.forget(path)
-	}
-	return reshaped || len(files) > 0
+	before := s.fs
+	s.fs = before.Refreshed()
+	return s.fs != before && !s.latestStillHolds()
 }
 
-func (s *Session) forget(path string) {
-	for _, stack := range s.loader.Stacks().Files {
-		if stack.HasRead(path) {
-			s.reset()
-			return
-		}
-	}
-	s.loader.Forget(path)
-	s.comments.Delete(path)
-	for dir, subject := range s.subjects {
-		if subject != nil && subject.HasRead(path) {
-			s.subjects[dir] = nil
-		}
-	}
-}
-
-// Run lints the selected units. It stops early, with the context's error, if that is cancelled.
+// Run lints the whole tree, and returns the findings of the selected units. It stops early, with the context's error, if that is cancelled.
 func (s *Session) Run(ctx context.Context) (*Result, error) {
-	if err := s.discoverSelection(); err != nil {
+	err := s.load(ctx)
+	if err != nil {
 		return nil, err
 	}
-	for {
-		tree, err := s.load(ctx)
-		if err != nil {
-			return nil, err
-		}
-		result, err := s.check(tree)
-		if err != nil || s.found.whole || !result.needsWholeTree() {
-			return result, err
-		}
-		s.discoverWholeTree()
+	a := s.analyze(s.configs, s.latest)
+	s.latest = a
+	r := &Result{Tree: a.tree, fs: a.Files, raw: a.raw}
+	if r.selected, err = s.selectPaths(a); err == nil && s.options.Changed != nil {
+		err = s.selectChanged(ctx, a, r)
 	}
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(r.selected, func(dir string, _ bool) bool { return s.Settings.Excludes(dir) })
+	s.report(a, r)
+	return r, nil
 }

@@ -28,9 +28,6 @@ func (s *Session) readSettings() error {
 		return fmt.Errorf("cannot read the settings in %s: %w", s.Name(path), err)
 	}
 	s.Settings, err = settings.Parse(path, content)
-	if err == nil && s.options.AtDefaults {
-		s.Settings.Rules, s.Settings.Overrides, s.Settings.Exclude = nil, nil, nil
-	}
 	return err
 }
 

@@ -41,7 +41,7 @@ func (s *server) workspaceFor(path string) *workspace {
 
 func (s *server) open(w *workspace) {
 	options := s.options
-	options.WorkDir, options.Paths, options.WholeTree, options.Watch = w.dir, []string{"."}, true, true
+	options.WorkDir, options.Paths, options.Watch = w.dir, []string{"."}, true
 	options.Overlay = map[string][]byte{}
 	for path, doc := range s.documents {
 		options.Overlay[path] = doc.text

@@ -81,8 +81,7 @@ func (l *Loader) cached(dir string, a address) string {
 		return ""
 	}
 	canonical, subdir := canonicalURL(a.url)
-	entries, _ := l.FS.List(cache)
-	for _, entry := range entries {
+	for _, entry := range l.FS.List(cache, source.AnyName) {
 		download := filepath.Join(cache, entry.Name, cacheHash(canonical))
 		if version, err := l.FS.Read(filepath.Join(download, versionFile)); err == nil && strings.TrimSpace(string(version)) == cacheHash(query.Encode()) {
 			return filepath.Join(download, subdir, a.subdir)

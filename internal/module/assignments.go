@@ -27,17 +27,16 @@ func IsVarFile(name string) bool {
 func (l *Loader) readAssignments(ev *eval.Evaluator, m *Module, request Request) assignments {
 	given := assignments{inputs: request.Inputs, unknown: request.Overridden}
 	paths := map[string]string{}
-	for _, dir := range append(slices.Clip(m.Dirs), request.Dir) {
-		entries, _ := l.FS.List(dir)
-		for _, entry := range entries {
-			if IsVarFile(entry.Name) {
-				// terraform.tfvars is loaded first, then the others by name.
-				paths[strings.TrimPrefix(entry.Name, "terraform.tfvars")] = l.FS.Target(filepath.Join(dir, entry.Name))
-			}
+	for _, dir := range []string{m.sourceDir, request.Dir} {
+		if dir == "" {
+			continue
+		}
+		for _, entry := range l.FS.List(dir, IsVarFile) {
+			// terraform.tfvars is loaded first, then the others by name.
+			paths[strings.TrimPrefix(entry.Name, "terraform.tfvars")] = l.FS.Target(filepath.Join(dir, entry.Name))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
-		m.Files = append(m.Files, paths[name])
 		content, err := l.FS.Read(paths[name])
 		root, fault := parser.Parse(paths[name], content)
 		if err != nil {

@@ -44,7 +44,7 @@ func (l *Loader) instantiate(m *Module, files []*file, dir string, args argument
 			in.variables = append(in.variables, f.variables)
 		}
 		if f.path != "" {
-			m.Files = append(m.Files, f.path)
+			m.fileCount++
 		}
 	}
 	return in
@@ -230,12 +230,11 @@ func (in *instance) child(ev *eval.Evaluator, call *parser.Block) *instance {
 	if !strings.HasPrefix(path, "./") && !strings.HasPrefix(path, "../") {
 		return nil
 	}
-	if in.depth >= limit.ModuleDepth || len(in.result.Files) > maxFiles {
+	if in.depth >= limit.ModuleDepth || in.result.fileCount > maxFiles {
 		ev.Exceed(call.Header, eval.Provenance{}, fmt.Sprintf("modules call each other beyond the limit of %d levels or %d files", limit.ModuleDepth, maxFiles))
 		return nil
 	}
 	dir := source.Join(in.dir, path)
-	in.result.Dirs = append(in.result.Dirs, in.loader.FS.Target(dir))
 	child = in.loader.instantiate(in.result, in.loader.sharedDir(dir), dir, func(name string) (eval.Value, bool) {
 		a := call.Attribute(name)
 		return in.attribute(ev, a), a != nil

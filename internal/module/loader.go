@@ -12,14 +12,23 @@ import (
 	"tglint/internal/source"
 )
 
-// Loader reads modules, and parses each shared file once.
+// Loader reads modules for one unit.
 type Loader struct {
-	FS *source.Snapshot
+	FS *source.Reader
 	// SourceMap replaces the URL part of a source, as Terragrunt's --source-map does.
 	SourceMap map[string]string
+	*Parsed
+}
 
-	dirs      source.Cache[string, []*file]
+// Parsed holds the files that units share, so that each is parsed once. The zero value is ready to use.
+type Parsed struct {
+	dirs      source.Memo[string, []*file]
 	generated source.Cache[Generated, *file]
+}
+
+// Inherit takes over what a change leaves of the files of an earlier snapshot.
+func (p *Parsed) Inherit(earlier *Parsed, change *source.Change) {
+	p.dirs.Inherit(&earlier.dirs, change)
 }
 
 // Generated is a file that a generate block writes into the working directory.
@@ -31,26 +40,18 @@ type Generated struct {
 	KeepsExisting bool
 }
 
-// Forget drops what was parsed from a file.
-func (l *Loader) Forget(path string) {
-	l.generated.Clear()
-	l.dirs.DeleteFunc(func(_ string, files []*file) bool {
-		return slices.ContainsFunc(files, func(f *file) bool { return f.path == path })
-	})
-}
-
 func (l *Loader) sharedDir(dir string) []*file {
-	return l.dirs.Get(l.FS.Target(dir), func() []*file { return l.readDir(dir) })
+	target := l.FS.Target(dir)
+	return l.dirs.Get(l.FS, target, func() []*file { return l.readDir(target) })
 }
 
 func (l *Loader) readDir(dir string) []*file {
 	var files []*file
-	entries, _ := l.FS.List(dir)
-	for _, entry := range entries {
-		if entry.Kind == source.Dir || !IsCode(entry.Name) {
+	for _, entry := range l.FS.List(dir, IsCode) {
+		if entry.Kind == source.Dir {
 			continue
 		}
-		path := l.FS.Target(filepath.Join(dir, entry.Name))
+		path := l.FS.NoteFile(filepath.Join(dir, entry.Name))
 		content, err := l.FS.Read(path)
 		if err != nil {
 			files = append(files, &file{name: entry.Name, path: path, unread: err})
@@ -70,9 +71,7 @@ func (l *Loader) generatedFile(g Generated) *file {
 	if !slices.ContainsFunc(keywords, func(word string) bool { return strings.Contains(g.Contents, word) }) {
 		return &file{name: g.Name, generated: g.Span}
 	}
-	if l.generated.Len() > maxGenerated {
-		l.generated.Clear()
-	}
+	l.generated.Trim(maxGenerated)
 	return l.generated.Get(g, func() *file {
 		f := parseFile(g.Name, g.Name, withoutUnknownLines(g.Contents))
 		f.path, f.generated = "", g.Span

@@ -29,9 +29,10 @@ type Module struct {
 	Idle []string
 	// OwnBackend is set if a file beside the config has a backend block.
 	OwnBackend bool
-	// Dirs and Files are what was read, or looked for.
-	Dirs, Files []string
 
+	// sourceDir is where the source's files are, or "". fileCount counts those of the modules that it calls too.
+	sourceDir string
+	fileCount int
 	variables variables
 	decoded   []string
 }
@@ -162,8 +163,8 @@ func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
 	given := l.readAssignments(ev, m, request)
 	root := l.instantiate(m, files, request.Dir, nil)
 	root.arguments = func(name string) (eval.Value, bool) { return given.variable(ev, root, name) }
-	if len(m.Dirs) > 0 {
-		root.dir = m.Dirs[0]
+	if m.sourceDir != "" {
+		root.dir = m.sourceDir
 	}
 	m.variables = root.variables
 	keepLimits(ev, func() {
@@ -200,7 +201,7 @@ func (l *Loader) sourceFiles(m *Module, request *Request) []*file {
 	case !l.FS.MayEnter(place.Dir):
 		incomplete.Reason, incomplete.Detail = diag.OutsideFile, "is outside the repository"
 	default:
-		m.Dirs = append(m.Dirs, l.FS.Target(place.Dir))
+		m.sourceDir = l.FS.Target(place.Dir)
 		if files = l.sharedDir(place.Dir); len(files) > 0 {
 			return files
 		}

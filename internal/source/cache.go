@@ -1,12 +1,14 @@
 package source
 
 import (
+	"iter"
 	"maps"
-	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Cache memoizes by key, and builds each value once however many goroutines ask.
+// It suits values that follow from the key alone; those that hang on files belong in a Memo.
 // A build must not ask for its own key. The zero value is ready to use.
 type Cache[K comparable, V any] struct {
 	mu    sync.RWMutex
@@ -15,18 +17,21 @@ type Cache[K comparable, V any] struct {
 
 type slot[V any] struct {
 	mu    sync.Mutex
-	built bool
+	built atomic.Bool
 	value V
 }
 
 // Get returns the value for key, building it on first use.
 func (c *Cache[K, V]) Get(key K, build func() V) V {
 	s := c.slot(key)
+	if s.built.Load() {
+		return s.value
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.built {
+	if !s.built.Load() {
 		s.value = build()
-		s.built = true
+		s.built.Store(true)
 	}
 	return s.value
 }
@@ -54,52 +59,51 @@ func (c *Cache[K, V]) Peek(key K) (value V, ok bool) {
 	c.mu.RLock()
 	s := c.slots[key]
 	c.mu.RUnlock()
-	if s == nil {
+	if s == nil || !s.built.Load() {
 		return value, false
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.value, s.built
+	return s.value, true
 }
 
 // Put stores a value unless key has one.
 func (c *Cache[K, V]) Put(key K, value V) { c.Get(key, func() V { return value }) }
 
-// Keys lists the keys, in no order.
-func (c *Cache[K, V]) Keys() []K {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return slices.Collect(maps.Keys(c.slots))
-}
-
-// Len counts the keys.
-func (c *Cache[K, V]) Len() int {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return len(c.slots)
-}
-
-// Delete forgets one key.
-func (c *Cache[K, V]) Delete(key K) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.slots, key)
-}
-
-// DeleteFunc forgets the values that stale accepts. No build may be running.
-func (c *Cache[K, V]) DeleteFunc(stale func(K, V) bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for key, s := range c.slots {
-		if !s.built || stale(key, s.value) {
-			delete(c.slots, key)
+// All yields the values that are built, in no order.
+func (c *Cache[K, V]) All() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		for key, s := range c.copyOfSlots() {
+			if s.built.Load() && !yield(key, s.value) {
+				return
+			}
 		}
 	}
 }
 
-// Clear forgets everything.
-func (c *Cache[K, V]) Clear() {
+func (c *Cache[K, V]) copyOfSlots() map[K]*slot[V] {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return maps.Clone(c.slots)
+}
+
+// copyFrom fills a new cache with the values of another that keep accepts.
+func (c *Cache[K, V]) copyFrom(other *Cache[K, V], keep func(K, V) bool) {
+	c.slots = other.copyOfSlots()
+	maps.DeleteFunc(c.slots, func(key K, s *slot[V]) bool { return !s.built.Load() || !keep(key, s.value) })
+}
+
+// Trim drops values, no matter which, until at most n are left. It bounds a cache whose keys are contents.
+func (c *Cache[K, V]) Trim(n int) {
+	c.mu.RLock()
+	fits := len(c.slots) <= n
+	if c.mu.RUnlock(); fits {
+		return
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.slots = nil
+	for key := range c.slots {
+		if len(c.slots) <= n {
+			return
+		}
+		delete(c.slots, key)
+	}
 }

@@ -38,29 +38,16 @@ func exists(dir, name string) bool {
 	return err == nil
 }
 
-// FindUp returns the nearest directory, from dir upward, that holds name.
-func (f *Snapshot) FindUp(dir, name string) (string, bool) {
-	for more := true; more; dir, more = Parent(dir) {
-		if f.Has(dir, name) != Missing {
-			return dir, true
-		}
-	}
-	return "", false
-}
-
 // IsUnit reports whether dir holds a unit's config.
 func (f *Snapshot) IsUnit(dir string) bool {
-	return f.holdsFile(dir, terragrunt.UnitFile) || f.holdsFile(dir, terragrunt.UnitJSONFile)
+	return isConfig(f.Has(dir, terragrunt.UnitFile)) || isConfig(f.Has(dir, terragrunt.UnitJSONFile))
 }
 
 // IsStack reports whether dir holds a stack file.
-func (f *Snapshot) IsStack(dir string) bool { return f.holdsFile(dir, terragrunt.StackFile) }
+func (f *Snapshot) IsStack(dir string) bool { return isConfig(f.Has(dir, terragrunt.StackFile)) }
 
 // An irregular file counts, so that it is reported and not passed over.
-func (f *Snapshot) holdsFile(dir, name string) bool {
-	kind := f.Has(dir, name)
-	return kind == File || kind == Irregular
-}
+func isConfig(kind Kind) bool { return kind == File || kind == Irregular }
 
 // Discovery is what lies below a directory. Each list is sorted.
 type Discovery struct {
@@ -86,22 +73,28 @@ func (f *Snapshot) Discover(dir string) Discovery {
 }
 
 func (f *Snapshot) visit(dir string, found *Discovery) (below []string) {
-	entries, err := f.List(dir)
-	if err != nil {
+	l := f.list(dir)
+	holds := func(name string) bool { return isConfig(find(l.entries, name).Kind) }
+	if l.err != nil {
 		found.Unreadable = append(found.Unreadable, dir)
 	}
-	if f.IsUnit(dir) {
+	if holds(terragrunt.UnitFile) || holds(terragrunt.UnitJSONFile) {
 		found.Units = append(found.Units, dir)
 	}
-	if f.IsStack(dir) {
+	if holds(terragrunt.StackFile) {
 		found.Stacks = append(found.Stacks, dir)
 	}
-	for _, e := range entries {
-		if e.Kind == Dir && e.target == "" && e.Name != terragrunt.CacheDir && e.Name != ".terraform" && e.Name != ".git" {
+	for _, e := range l.entries {
+		if e.Kind == Dir && e.target == "" && !IsPassedOver(e.Name) {
 			below = append(below, filepath.Join(dir, e.Name))
 		}
 	}
 	return below
+}
+
+// IsPassedOver reports whether discovery stays out of directories of this name.
+func IsPassedOver(name string) bool {
+	return name == terragrunt.CacheDir || name == ".terraform" || name == ".git"
 }
 
 // Parallel calls work for each index below n, on every core.

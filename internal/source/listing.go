@@ -1,8 +1,8 @@
 package source
 
 import (
+	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,58 +21,83 @@ const (
 
 // Entry is one name in a directory.
 type Entry struct {
-	Name    string
-	Kind    Kind
-	Symlink bool
+	Name string
+	Kind Kind
+	// Link is the text of a symlink. A Backend leaves it to the Snapshot to find the kind of one.
+	Link string
 	// target is set where the entry lives under another path: a symlink or a mount.
 	target string
 }
 
+// listing is a directory as a snapshot shows it.
 type listing struct {
-	// target is the directory on disk.
-	target  string
-	entries []Entry
-	err     error
+	// path is what the directory was asked for by, and target where it lies behind symlinks and mounts.
+	path, target string
+	parent       *listing
+	entries      []Entry
+	err          error
+	// hops holds, for each symlink, the further links that it passes and the path at which it ends.
+	hops map[string][]string
 }
 
-func (l *listing) find(name string) (int, bool) {
-	return slices.BinarySearchFunc(l.entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+func search(entries []Entry, name string) (int, bool) {
+	return slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
 }
 
-func (l *listing) put(entry Entry) {
-	if i, found := l.find(entry.Name); found {
-		l.entries[i] = entry
-	} else {
-		l.entries = slices.Insert(l.entries, i, entry)
+func find(entries []Entry, name string) Entry {
+	if i, found := search(entries, name); found {
+		return entries[i]
 	}
+	return Entry{}
+}
+
+// replaced returns entries with some names described anew. An entry with no name is left out.
+func replaced(entries []Entry, names map[string]bool, describe func(name string) Entry) []Entry {
+	if len(names) == 0 {
+		return entries
+	}
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return names[e.Name] })
+	for name := range names {
+		if entry := describe(name); entry.Name != "" {
+			entries = append(entries, entry)
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return entries
 }
 
 // Kind says what is at path.
 func (f *Snapshot) Kind(path string) Kind {
+	f.noteQuestion(path, whatIsThere)
 	_, kind := f.resolve(path)
 	return kind
 }
 
 // Has says what a directory holds under a name. It is Kind without building a path.
 func (f *Snapshot) Has(dir, name string) Kind {
-	if strings.ContainsAny(name, `/\`) || name == "." || name == ".." || name == "" {
+	if !isPlainName(name) {
 		return f.Kind(filepath.Join(dir, name))
 	}
-	l := f.list(dir)
-	if i, found := l.find(name); found {
-		return l.entries[i].Kind
+	if f.questions != nil {
+		f.noteQuestion(filepath.Join(dir, name), whatIsThere)
 	}
-	return Missing
+	return find(f.list(dir).entries, name).Kind
 }
 
-// Target returns the file on disk behind a path, through symlinks and mounts.
+func isPlainName(name string) bool {
+	return !strings.ContainsAny(name, `/\`) && name != "." && name != ".." && name != ""
+}
+
+// Target returns the file behind a path, through symlinks and mounts.
 func (f *Snapshot) Target(path string) string {
+	f.noteQuestion(path, whatIsThere)
 	target, _ := f.resolve(path)
 	return target
 }
 
 // List returns the entries of a directory, sorted by name.
 func (f *Snapshot) List(dir string) ([]Entry, error) {
+	f.noteQuestion(dir, whatIsInDir)
 	l := f.list(dir)
 	return l.entries, l.err
 }
@@ -82,40 +107,22 @@ func (f *Snapshot) resolve(path string) (string, Kind) {
 	if name == "" {
 		return path, Dir
 	}
-	l := f.list(parent)
-	entry := Entry{}
-	if i, found := l.find(name); found {
-		entry = l.entries[i]
-	} else if l.err != nil && isDirOnDisk(path) {
-		entry.Kind = Dir // A parent that cannot be listed can still be passed through.
-	}
-	switch {
-	case entry.target != "":
+	return f.resolveIn(f.list(parent), name, path)
+}
+
+func (f *Snapshot) resolveIn(l *listing, name, path string) (string, Kind) {
+	entry := find(l.entries, name)
+	if entry.target != "" {
 		return entry.target, entry.Kind
-	case l.target == parent:
-		return path, entry.Kind
 	}
-	return filepath.Join(l.target, name), entry.Kind
-}
-
-func isDirOnDisk(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.IsDir()
-}
-
-// split is filepath.Dir and Base for a path that is already clean.
-func split(path string) (dir, name string) {
-	dir, name = filepath.Split(path)
-	if len(dir) > len(filepath.VolumeName(dir))+1 {
-		dir = dir[:len(dir)-1]
+	if l.target != l.path {
+		path = filepath.Join(l.target, name)
 	}
-	return dir, name
-}
-
-// Parent returns the directory above a clean path, and false at the top.
-func Parent(path string) (string, bool) {
-	dir, name := split(path)
-	return dir, name != "" && dir != ""
+	// A parent that cannot be listed can still be passed through.
+	if errors.Is(l.err, fs.ErrPermission) && f.lstat(path).Kind == Dir {
+		return path, Dir
+	}
+	return path, entry.Kind
 }
 
 // maxPathBytes is beyond what any system opens. It bounds the recursion on parents.
@@ -123,71 +130,69 @@ const maxPathBytes = 8192
 
 func (f *Snapshot) list(dir string) *listing {
 	return f.listings.Get(dir, func() *listing {
+		l := &listing{path: dir, target: dir, err: fs.ErrNotExist}
 		if len(dir) > maxPathBytes || dir == "" {
-			return &listing{target: dir, err: fs.ErrNotExist}
+			return l
 		}
-		target, kind := f.resolve(dir)
-		l := &listing{target: target, err: fs.ErrNotExist}
+		kind := Dir
+		if parent, name := split(dir); name != "" {
+			l.parent = f.list(parent)
+			l.target, kind = f.resolveIn(l.parent, name, dir)
+		}
 		if kind == Dir {
-			l.entries, l.err = f.readDir(target)
+			l.entries, l.err = f.readDir(l.target)
 		}
-		for path := range f.overlay {
-			if rest, ok := strings.CutPrefix(path, target+string(filepath.Separator)); ok {
-				l.add(rest, File)
-			}
-		}
+		f.followLinks(l)
+		f.mounts.addTo(l)
 		return l
 	})
 }
 
-// add makes sure of the first element of a relative path that leads to something of a kind.
-func (l *listing) add(relative string, kind Kind) {
-	name, _, deeper := strings.Cut(relative, string(filepath.Separator))
-	if deeper {
-		kind = Dir
-	}
-	if _, found := l.find(name); !found {
-		l.put(Entry{Name: name, Kind: kind})
-	}
-	l.err = nil
-}
-
-func (f *Snapshot) readDir(dir string) ([]Entry, error) {
-	if f.stamps != nil {
-		if info, err := os.Stat(dir); err == nil {
-			f.remember(dir, stampOf(info))
+func (f *Snapshot) followLinks(l *listing) {
+	for i, entry := range l.entries {
+		if entry.Link == "" {
+			continue
+		}
+		if l.hops == nil {
+			l.entries, l.hops = slices.Clone(l.entries), map[string][]string{}
+		}
+		end, kind, hops := f.follow(l.target, entry.Link)
+		l.entries[i].Kind, l.hops[entry.Name] = kind, append(hops, end)
+		if kind == File || kind == Dir {
+			l.entries[i].target = end
 		}
 	}
-	found, err := os.ReadDir(dir)
-	entries := make([]Entry, len(found))
-	for i, e := range found {
-		entries[i] = Entry{Name: e.Name(), Kind: kindOf(e.Type())}
-		if e.Type()&fs.ModeSymlink != 0 {
-			entries[i] = followLink(dir, e.Name())
+}
+
+// maxHops is where Linux takes a chain of symlinks for a loop.
+const maxHops = 40
+
+// follow resolves the text of a symlink in dir. The backend cannot, since a link may lead to a buffer or into another backend.
+func (f *Snapshot) follow(dir, link string) (end string, kind Kind, hops []string) {
+	var names []string
+	enter := func(dir, link string) {
+		if volume := filepath.VolumeName(link); filepath.IsAbs(link) {
+			dir, link = volume+string(filepath.Separator), link[len(volume):]
 		}
+		end, kind, names = dir, Dir, append(strings.Split(filepath.ToSlash(link), "/"), names...)
 	}
-	return entries, cause(err)
-}
-
-func followLink(dir, name string) Entry {
-	entry := Entry{Name: name, Kind: Irregular, Symlink: true}
-	path := filepath.Join(dir, name)
-	info, err := os.Stat(path)
-	switch {
-	case err == nil && kindOf(info.Mode()) != Irregular:
-		entry.Kind, entry.target = kindOf(info.Mode()), Canonical(path)
-	case os.IsNotExist(err):
-		entry.Kind = Missing
+	for enter(dir, link); len(names) > 0; {
+		name := names[0]
+		if names = names[1:]; kind != Dir {
+			end, kind = filepath.Join(end, name), Missing
+			continue
+		}
+		if end = filepath.Join(end, name); !isPlainName(name) {
+			continue
+		}
+		entry := f.lstat(end)
+		if kind = entry.Kind; entry.Link == "" {
+			continue
+		}
+		if hops = append(hops, end); len(hops) > maxHops {
+			return end, Irregular, hops
+		}
+		enter(filepath.Dir(end), entry.Link)
 	}
-	return entry
-}
-
-func kindOf(mode fs.FileMode) Kind {
-	switch {
-	case mode.IsRegular():
-		return File
-	case mode.IsDir():
-		return Dir
-	}
-	return Irregular
+	return end, kind, hops
 }

@@ -1,57 +1,117 @@
 package source
 
 import (
-	"os"
+	"errors"
+	"io/fs"
+	"maps"
 	"path/filepath"
 )
 
-// SetOverlay makes a file read as content, or as on disk again if content is nil.
-// It reports whether the file came or went, in which case the caller must Reset.
-func (f *Snapshot) SetOverlay(path string, content []byte) (reshaped bool) {
-	target, kind := f.resolve(path)
-	if content != nil {
-		f.overlay[target] = content
-		return kind != File
+// overlay is what a snapshot shows in place of its backend.
+type overlay struct {
+	buffers map[string][]byte
+	// trees holds the other backends, by the path at and below which each one answers.
+	trees map[string]*store
+	ways  ways
+}
+
+// ways lists, for each directory, the names in it that lead to some paths.
+type ways map[string]map[string]bool
+
+func (w ways) add(path string) {
+	for dir, name := split(path); name != "" && !w[dir][name]; dir, name = split(dir) {
+		if w[dir] == nil {
+			w[dir] = map[string]bool{}
+		}
+		w[dir][name] = true
 	}
-	_, had := f.overlay[target]
-	delete(f.overlay, target)
-	_, err := os.Stat(target)
-	return had && err != nil
 }
 
-// Overlay returns what SetOverlay last set for a file, or nil.
-func (f *Snapshot) Overlay(path string) []byte { return f.overlay[f.Target(path)] }
-
-// Reset forgets every listing and mount.
-func (f *Snapshot) Reset() {
-	f.listings.Clear()
-	clear(f.stamps)
+// WithBuffer returns a snapshot in which a file has unsaved content, or has none again if content is nil.
+func (f *Snapshot) WithBuffer(path string, content []byte) *Snapshot {
+	return f.WithBuffers(map[string][]byte{path: content})
 }
 
-// Mount shows the directory from at the path to, as `stack generate` would copy it.
-func (f *Snapshot) Mount(to, from string) {
-	target := f.Target(from)
-	parent, name := split(to)
-	f.makeDir(parent)
-	f.list(parent).put(Entry{Name: name, Kind: Dir, target: target})
-	f.forgetBelow(to)
-}
-
-func (f *Snapshot) makeDir(dir string) {
-	if f.Kind(dir) == Dir {
-		return
+// WithBuffers is WithBuffer for several files at once.
+func (f *Snapshot) WithBuffers(contents map[string][]byte) *Snapshot {
+	next := f.relisted()
+	next.buffers = make(map[string][]byte, len(f.buffers)+len(contents))
+	maps.Copy(next.buffers, f.buffers)
+	keepsListings := true
+	for path, content := range contents {
+		target, kind := f.resolve(path)
+		if next.buffers[target] = content; content == nil {
+			delete(next.buffers, target)
+		}
+		keepsListings = keepsListings && kind == File && content != nil
 	}
-	parent, name := split(dir)
-	f.makeDir(parent)
-	f.list(parent).put(Entry{Name: name, Kind: Dir})
-	f.list(dir).err = nil
+	if next.findWays(); keepsListings {
+		next.listings = f.listings
+	}
+	return next
 }
 
-func (f *Snapshot) forgetBelow(dir string) {
-	if l, ok := f.listings.Peek(dir); ok {
-		f.listings.Delete(dir)
-		for _, entry := range l.entries {
-			f.forgetBelow(filepath.Join(dir, entry.Name))
+// WithTree returns a snapshot that asks another backend for what is at and below each
+// of some paths. Where that has nothing, nothing is there. Buffers at those paths go.
+func (f *Snapshot) WithTree(backend Backend, paths ...string) *Snapshot {
+	next, tree := f.relisted(), newStore(backend)
+	next.trees, next.buffers = map[string]*store{}, maps.Clone(f.buffers)
+	maps.Copy(next.trees, f.trees)
+	for _, path := range paths {
+		next.trees[path] = tree
+	}
+	maps.DeleteFunc(next.buffers, func(path string, _ []byte) bool { return next.storeOf(path) == tree })
+	next.findWays()
+	return next
+}
+
+func (o *overlay) findWays() {
+	o.ways = ways{}
+	for path := range o.buffers {
+		o.ways.add(path)
+	}
+	for path := range o.trees {
+		o.ways.add(path)
+	}
+}
+
+func (f *Snapshot) storeOf(path string) *store {
+	for more := len(f.trees) > 0; more; path, more = Parent(path) {
+		if tree := f.trees[path]; tree != nil {
+			return tree
 		}
 	}
+	return f.store
+}
+
+// lstat describes a path that passes through no symlink or mount, and does not follow it.
+func (f *Snapshot) lstat(path string) Entry {
+	dir, name := split(path)
+	if _, buffered := f.buffers[path]; buffered {
+		return Entry{Name: name, Kind: File}
+	}
+	var entry Entry
+	if s := f.storeOf(path); f.trees[path] != nil || errors.Is(s.dir(dir).err, fs.ErrPermission) {
+		entry = s.backend.Stat(path)
+	} else {
+		entry = find(s.dir(dir).entries, name)
+	}
+	for below := range f.ways[path] {
+		if entry.Kind != Missing {
+			break
+		}
+		if f.lstat(filepath.Join(path, below)).Kind != Missing {
+			entry = Entry{Name: name, Kind: Dir}
+		}
+	}
+	return entry
+}
+
+func (f *Snapshot) readDir(dir string) ([]Entry, error) {
+	stored := f.storeOf(dir).dir(dir)
+	entries := replaced(stored.entries, f.ways[dir], func(name string) Entry { return f.lstat(filepath.Join(dir, name)) })
+	if len(entries) > 0 && errors.Is(stored.err, fs.ErrNotExist) {
+		return entries, nil
+	}
+	return entries, stored.err
 }

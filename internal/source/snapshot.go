@@ -1,6 +1,6 @@
-// Package source is how the analysis sees the disk. It caches directory
-// listings, overlays unsaved buffers and generated stack units, and keeps reads
-// inside the repository.
+// Package source is how the analysis sees files. A Snapshot is one unchanging view of
+// a tree, a Reader records what a piece of work takes from it, and a Memo keeps the
+// result until a Change touches that record.
 package source
 
 import (
@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"tglint/internal/limit"
 )
@@ -24,64 +22,88 @@ var (
 	ErrTooLarge  = fmt.Errorf("it is larger than the limit of %d MiB", limit.DataBytes>>20)
 )
 
-// Snapshot reads one tree. Reads may run concurrently; the methods that change it may not.
+// Snapshot is one view of a tree. It reads lazily, and gives the same answer for as
+// long as it lives. It is safe for concurrent use.
 type Snapshot struct {
-	// OnRead, if set, sees each file that is read. It may be called concurrently.
-	OnRead func(target string, content []byte)
-
-	root     Root
-	allowed  []string
-	overlay  map[string][]byte
-	listings Cache[string, *listing]
-
-	stampsMu sync.Mutex
-	stamps   map[string]stamp // nil unless watching
+	root    Root
+	allowed []string
+	store   *store
+	overlay
+	mounts   *mounts
+	listings *Cache[string, *listing]
+	// questions is nil unless the disk is watched.
+	questions *Cache[question, bool]
 }
 
 // New returns a view of the tree at root that may also read the allowed directories.
-func New(root Root, allowed []string) *Snapshot {
-	f := &Snapshot{root: root, overlay: map[string][]byte{}}
+func New(backend Backend, root Root, allowed []string) *Snapshot {
+	f := &Snapshot{root: root, store: newStore(backend), mounts: noMounts, listings: &Cache[string, *listing]{}}
+	if f.store.watches {
+		f.questions = &Cache[question, bool]{}
+	}
 	for _, dir := range append([]string{root.Dir}, allowed...) {
 		f.allowed = append(f.allowed, Canonical(dir))
 	}
 	return f
 }
 
+// relisted returns a copy that shares what has been read, but works out its listings anew.
+func (f *Snapshot) relisted() *Snapshot {
+	next := *f
+	next.listings = &Cache[string, *listing]{}
+	return &next
+}
+
+// Refreshed returns a snapshot of a watched disk as it is now, or the same one if nothing
+// that has been read has changed. Two calls must not run at once.
+func (f *Snapshot) Refreshed() *Snapshot {
+	if !f.store.watches {
+		return f
+	}
+	fresh := f.store.refreshed(f.mayRead)
+	if fresh == f.store {
+		return f
+	}
+	next := f.relisted()
+	next.store = fresh
+	return next
+}
+
 // Root returns the top of the tree.
 func (f *Snapshot) Root() Root { return f.root }
 
-// Read returns the content of a regular file.
+// Read returns the content of a regular file, which the caller must not change.
 func (f *Snapshot) Read(path string) ([]byte, error) {
-	target, kind := f.resolve(path)
-	content, err := f.read(target, kind)
-	if err == nil && f.OnRead != nil {
-		f.OnRead(target, content)
-	}
-	return content, err
-}
-
-// Open returns a regular file of any size as a stream.
-func (f *Snapshot) Open(path string) (io.ReadCloser, error) {
-	target, kind := f.resolve(path)
-	if content, ok := f.overlay[target]; ok {
-		return io.NopCloser(bytes.NewReader(content)), nil
-	}
-	if err := f.checkReadable(target, kind); err != nil {
-		return nil, err
-	}
-	file, _, err := f.openDisk(target)
-	return file, cause(err)
+	f.noteQuestion(path, whatIsInFile)
+	return f.read(f.resolve(path))
 }
 
 func (f *Snapshot) read(target string, kind Kind) ([]byte, error) {
-	if content, ok := f.overlay[target]; ok {
+	if content, ok := f.buffers[target]; ok {
 		return content, nil
 	}
 	if err := f.checkReadable(target, kind); err != nil {
 		return nil, err
 	}
-	content, err := f.readDisk(target)
-	return content, cause(err)
+	file := f.storeOf(target).file(target)
+	return file.content, file.err
+}
+
+// Open returns a regular file of any size as a stream. Unlike Read it keeps
+// nothing, so what is worked out from the stream belongs in a Memo.
+func (f *Snapshot) Open(path string) (io.ReadCloser, error) {
+	f.noteQuestion(path, whatIsInFile)
+	return f.open(f.resolve(path))
+}
+
+func (f *Snapshot) open(target string, kind Kind) (io.ReadCloser, error) {
+	if content, ok := f.buffers[target]; ok {
+		return io.NopCloser(bytes.NewReader(content)), nil
+	}
+	if err := f.checkReadable(target, kind); err != nil {
+		return nil, err
+	}
+	return f.storeOf(target).open(target)
 }
 
 func (f *Snapshot) checkReadable(target string, kind Kind) error {
@@ -97,35 +119,6 @@ func (f *Snapshot) checkReadable(target string, kind Kind) error {
 		return ErrIrregular
 	}
 	return nil
-}
-
-func (f *Snapshot) openDisk(path string) (stream io.ReadCloser, size int64, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		f.remember(path, stamp{}) // A checkout removes a file and writes it anew.
-		return nil, 0, err
-	}
-	info, err := file.Stat()
-	if err != nil {
-		_ = file.Close()
-		return nil, 0, err
-	}
-	f.remember(path, stampOf(info))
-	return file, info.Size(), nil
-}
-
-func (f *Snapshot) readDisk(path string) ([]byte, error) {
-	file, size, err := f.openDisk(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	if size > limit.DataBytes {
-		return nil, ErrTooLarge
-	}
-	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err = content.ReadFrom(io.LimitReader(file, limit.DataBytes))
-	return content.Bytes(), err
 }
 
 // cause drops the absolute path from an error, since messages name files their own way.
@@ -151,38 +144,4 @@ func (f *Snapshot) mayRead(target string) bool {
 	// Without a repository the root is a guess, and must not cut a tree in two.
 	extension := filepath.Ext(strings.TrimSuffix(target, ".json"))
 	return !f.root.IsRepository && (extension == ".hcl" || extension == ".tf" || extension == ".tofu")
-}
-
-// Within reports whether path is dir or lies below it.
-func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == filepath.Separator || strings.HasSuffix(dir, string(filepath.Separator)))
-}
-
-// Join resolves a path, as written in a config, against a directory.
-func Join(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-// Relative returns path as seen from dir, with forward slashes.
-func Relative(dir, path string) string {
-	if relative, err := filepath.Rel(dir, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path)
-}
-
-// Canonical resolves the symlinks in as much of an absolute path as exists.
-func Canonical(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path
-	}
-	return filepath.Join(Canonical(parent), filepath.Base(path))
 }

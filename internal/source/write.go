@@ -70,6 +70,5 @@ func ReadFile(path string) ([]byte, error) {
 	} else if err != nil {
 		return nil, cause(err)
 	}
-	content, err := (&Snapshot{}).readDisk(path)
-	return content, cause(err)
+	return readAll(Disk{}, path)
 }

@@ -1,0 +1,106 @@
+package lint
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/git"
+	"tglint/internal/project"
+	"tglint/internal/settings"
+	"tglint/internal/source"
+)
+
+// selectChanged adds the units that a commit bears on. Where git cannot tell, that is all of them.
+func (s *Session) selectChanged(ctx context.Context, a *analysis, r *Result) error {
+	paths := make([]string, len(s.options.Changed))
+	for i, path := range s.options.Changed {
+		// A symlink is itself what has changed.
+		path = source.Join(s.options.WorkDir, path)
+		paths[i] = filepath.Join(source.Canonical(filepath.Dir(path)), filepath.Base(path))
+	}
+	var base *git.Base
+	if root := a.Files.Root(); root.IsRepository {
+		if base, r.BaseUnreadable = git.OpenBase(root.Dir, s.options.Env); r.BaseUnreadable == nil {
+			paths = withNewDirs(a.Files, base, append(paths, base.Deleted...))
+		}
+	}
+	if r.BaseUnreadable != nil || slices.ContainsFunc(paths, s.isSetup) {
+		r.selected.addAll(a)
+		return nil
+	}
+	if r.selected.addReaders(a, paths); base == nil || r.selected.hasAll(a) {
+		return nil
+	}
+	err := s.selectDifferences(ctx, a, a.Files.WithTree(base, paths...), r.selected)
+	if r.BaseUnreadable = base.Err(); r.BaseUnreadable != nil {
+		r.selected.addAll(a)
+	}
+	return err
+}
+
+// isSetup reports whether a path is, or may have been, the settings or the baseline, which bear on every unit.
+func (s *Session) isSetup(path string) bool {
+	_, isRead := s.setup[path]
+	return isRead || s.options.Config == "" && filepath.Base(path) == settings.FileName && source.Within(s.options.WorkDir, filepath.Dir(path))
+}
+
+// withNewDirs adds the directories that hold nothing but the new files among some paths, since git lists no directory.
+func withNewDirs(files *source.Snapshot, base source.Backend, paths []string) []string {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	listed := map[string]int{}
+	for i := 0; i < len(paths); i++ {
+		dir := filepath.Dir(paths[i])
+		if !source.Within(dir, files.Root().Dir) || base.Stat(dir).Kind != source.Missing {
+			continue
+		}
+		entries, _ := files.List(dir)
+		if listed[dir]++; listed[dir] == len(entries) && !slices.Contains(paths, dir) {
+			paths = append(paths, dir)
+		}
+	}
+	return paths
+}
+
+// selectDifferences adds the units whose findings were other ones before. A unit that reads no changed file
+// can still gain or lose one: by its role, by an edge that ordered it, or by a line that it shares.
+func (s *Session) selectDifferences(ctx context.Context, now *analysis, before *source.Snapshot, selected selection) error {
+	if before.ChangeSince(now.Files).IsEmpty() {
+		return nil
+	}
+	options := s.loadOptions()
+	options.Progress = nil
+	configs, err := project.Load(ctx, before, options, now.Configs)
+	if err != nil {
+		return err
+	}
+	was, is := findingsByUnit(s.analyze(configs, now).shown), findingsByUnit(now.shown)
+	for _, dir := range now.dirs() {
+		if !maps.Equal(was[dir], is[dir]) {
+			selected[dir] = true
+		}
+	}
+	return nil
+}
+
+// gist is what a user would compare two findings by.
+type gist struct {
+	rule, key, message, help string
+	severity                 diag.Severity
+	at                       diag.Span
+}
+
+func findingsByUnit(findings []diag.Finding) map[string]map[gist]bool {
+	byUnit := map[string]map[gist]bool{}
+	for _, f := range findings {
+		for _, dir := range f.Units {
+			if byUnit[dir] == nil {
+				byUnit[dir] = map[gist]bool{}
+			}
+			byUnit[dir][gist{f.Rule, f.Key, f.Message, f.Help, f.Severity, f.At.Span}] = true
+		}
+	}
+	return byUnit
+}

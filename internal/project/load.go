@@ -1,0 +1,219 @@
+package project
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"tglint/internal/config"
+	"tglint/internal/source"
+)
+
+// Configs are the units and stack files of a tree, each evaluated by itself. They never change once returned.
+type Configs struct {
+	// Files also shows the directories that the stacks generate.
+	Files  *source.Snapshot
+	Loader *config.Loader
+	// Units and Stacks are sorted by Dir. One that no change touches keeps its pointer from one load to the next.
+	Units, Stacks []*config.Unit
+	// Unreadable lists the directories that could not be searched.
+	Unreadable []string
+	// Evaluated counts the units that were not taken over from the previous load.
+	Evaluated int
+
+	// layout is nil if the load was cut short.
+	layout *layout
+}
+
+// layout stands, by its address, for which files and units there are.
+type layout byte
+
+// HasLayoutOf reports whether an earlier load differs in nothing but the content of files and the facts of
+// the units that read them: the same paths exist, and the same units and stacks.
+func (c *Configs) HasLayoutOf(earlier *Configs) bool {
+	return earlier != nil && c.layout != nil && c.layout == earlier.layout
+}
+
+// LoadOptions say what to load. They must be the same in each load that builds on another.
+type LoadOptions struct {
+	Context config.Context
+	// Dirs are searched for units and stacks. Paths name single ones. Whatever those point at is loaded too.
+	Dirs, Paths []string
+	// Excludes keeps directories out of the search. It may be nil.
+	Excludes func(dir string) bool
+	// Progress, if set, is told of each unit loaded, from any goroutine.
+	Progress func(done, total int)
+}
+
+// Load evaluates a tree, and takes over what still holds of a previous load, which may be nil.
+// If the context is cancelled it returns that error, with a result that is good only as the next previous.
+func Load(ctx context.Context, files *source.Snapshot, options LoadOptions, previous *Configs) (*Configs, error) {
+	l := &loading{ctx: ctx, LoadOptions: options, previous: previous}
+	if previous == nil {
+		l.previous = &Configs{Files: files, Loader: config.NewLoader(files, options.Context)}
+	}
+	l.change = files.ChangeSince(l.previous.Files)
+	if configs, done := l.reloadEdited(files); done {
+		return configs, ctx.Err()
+	}
+	return l.loadAll(files), ctx.Err()
+}
+
+// loading is one call of Load.
+type loading struct {
+	ctx context.Context
+	LoadOptions
+	previous *Configs
+	// change is how the loader's snapshot differs from the previous one.
+	change *source.Change
+	loader *config.Loader
+	// units holds every unit that has been found; a nil entry is yet to be evaluated.
+	units     map[string]*config.Unit
+	evaluated int
+}
+
+// reloadEdited is the short way after a keystroke, for when no unit can have come or gone.
+func (l *loading) reloadEdited(files *source.Snapshot) (configs *Configs, done bool) {
+	if l.previous.layout == nil || l.change.Reshapes() || slices.ContainsFunc(l.previous.Stacks, l.isTouched) {
+		return nil, false
+	}
+	l.loader = l.previous.Loader.For(files)
+	costly := len(l.loader.CostlyFiles())
+	var dirs []string
+	for _, u := range l.previous.Units {
+		if l.isTouched(u) {
+			dirs = append(dirs, u.Dir)
+		}
+	}
+	next := *l.previous
+	next.Files, next.Loader, next.Units = files, l.loader, slices.Clone(next.Units)
+	for n, u := range l.evaluate(dirs, len(next.Units)) {
+		i, _ := search(next.Units, dirs[n])
+		if u == nil || !slices.Equal(u.Neighbours(), next.Units[i].Neighbours()) {
+			next.layout = nil
+		}
+		next.Units[i] = u
+	}
+	next.Units, next.Evaluated = slices.DeleteFunc(next.Units, func(u *config.Unit) bool { return u == nil }), l.evaluated
+	if next.layout != nil && len(l.loader.CostlyFiles()) == costly {
+		return &next, true
+	}
+	l.previous, l.change = &next, files.ChangeSince(files)
+	return nil, false
+}
+
+func search(units []*config.Unit, dir string) (int, bool) {
+	return slices.BinarySearchFunc(units, dir, func(u *config.Unit, dir string) int { return strings.Compare(u.Dir, dir) })
+}
+
+func (l *loading) isTouched(u *config.Unit) bool { return l.change.Touches(u.ReadSet) }
+
+// untouched returns what a directory held in the previous load, if that still holds.
+func (l *loading) untouched(earlier []*config.Unit, dir string) *config.Unit {
+	if i, found := search(earlier, dir); found && !l.isTouched(earlier[i]) {
+		return earlier[i]
+	}
+	return nil
+}
+
+func (l *loading) loadAll(files *source.Snapshot) *Configs {
+	l.loader, l.units = l.previous.Loader.WithoutStacks(files), map[string]*config.Unit{}
+	found := l.discover()
+	for _, path := range l.Paths {
+		l.follow(path)
+	}
+	l.loadPending()
+	// Of the readers of a shared file that proved too costly, some may have got through first.
+	if costly := l.loader.CostlyFiles(); len(costly) > 0 {
+		l.previous = &Configs{Files: l.previous.Files, Loader: l.previous.Loader, Stacks: l.previous.Stacks}
+		l.unload(func(u *config.Unit) bool { return slices.ContainsFunc(costly, u.HasRead) })
+		l.loadPending()
+	}
+	c := &Configs{Files: l.loader.Snapshot(), Loader: l.loader, Stacks: l.stackFiles(), Evaluated: l.evaluated}
+	for _, dir := range slices.Sorted(maps.Keys(l.units)) {
+		if u := l.units[dir]; u != nil {
+			c.Units = append(c.Units, u)
+		}
+	}
+	if c.Unreadable = found.Unreadable; l.ctx.Err() == nil {
+		c.layout = new(layout)
+	}
+	return c
+}
+
+func (l *loading) unload(isStale func(*config.Unit) bool) {
+	for dir, u := range l.units {
+		if u != nil && isStale(u) {
+			l.units[dir] = nil
+		}
+	}
+}
+
+// loadPending loads the units that have been found, then those that they point at, until none is left.
+func (l *loading) loadPending() {
+	for {
+		var pending, stale []string
+		for dir, u := range l.units {
+			if u == nil {
+				pending = append(pending, dir)
+			}
+		}
+		if len(pending) == 0 {
+			return
+		}
+		// In path order, neighbours share their caches, and the order of work is the same on each run.
+		slices.Sort(pending)
+		l.change = l.loader.Snapshot().ChangeSince(l.previous.Files)
+		for _, dir := range pending {
+			if l.units[dir] = l.untouched(l.previous.Units, dir); l.units[dir] == nil {
+				stale = append(stale, dir)
+			}
+		}
+		for i, u := range l.evaluate(stale, len(l.units)) {
+			l.units[stale[i]] = u
+		}
+		if l.ctx.Err() != nil {
+			return
+		}
+		var neighbours []string
+		for _, dir := range pending {
+			neighbours = append(neighbours, l.units[dir].Neighbours()...)
+		}
+		for _, path := range neighbours {
+			l.follow(path)
+		}
+	}
+}
+
+// evaluate returns nil for each unit that a cancelled context kept it from.
+func (l *loading) evaluate(dirs []string, total int) []*config.Unit {
+	units := make([]*config.Unit, len(dirs))
+	var done atomic.Int64
+	source.Parallel(len(dirs), func(i int) {
+		if l.ctx.Err() != nil {
+			return
+		}
+		units[i] = l.loader.Load(dirs[i])
+		if n := int(done.Add(1)); l.Progress != nil {
+			l.Progress(total-len(dirs)+n, total)
+		}
+	})
+	l.evaluated += int(done.Load())
+	return units
+}
+
+// stackFiles lists the stacks. All are evaluated whenever the layout may have changed, but an untouched one keeps its pointer.
+func (l *loading) stackFiles() []*config.Unit {
+	stacks := l.loader.Stacks()
+	l.change = l.loader.Snapshot().ChangeSince(l.previous.Files)
+	var files []*config.Unit
+	for _, dir := range slices.Sorted(maps.Keys(stacks.Files)) {
+		if old := l.untouched(l.previous.Stacks, dir); old != nil && slices.Equal(stacks.Members[dir], l.previous.Loader.Stacks().Members[dir]) {
+			stacks.Files[dir] = old
+		}
+		files = append(files, stacks.Files[dir])
+	}
+	return files
+}

@@ -1,0 +1,55 @@
+package source
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// Within reports whether path is dir or lies below it.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == filepath.Separator || strings.HasSuffix(dir, string(filepath.Separator)))
+}
+
+// Join resolves a path, as written in a config, against a directory.
+func Join(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Relative returns path as seen from dir, with forward slashes.
+func Relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// Canonical resolves the symlinks in as much of an absolute path as exists.
+func Canonical(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
+	}
+	return filepath.Join(Canonical(parent), filepath.Base(path))
+}
+
+// split is filepath.Dir and Base for a path that is already clean.
+func split(path string) (dir, name string) {
+	dir, name = filepath.Split(path)
+	if len(dir) > len(filepath.VolumeName(dir))+1 {
+		dir = dir[:len(dir)-1]
+	}
+	return dir, name
+}
+
+// Parent returns the directory above a clean path, and false at the top.
+func Parent(path string) (string, bool) {
+	dir, name := split(path)
+	return dir, name != "" && dir != ""
+}

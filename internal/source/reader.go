@@ -1,0 +1,157 @@
+package source
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+
+	"tglint/internal/terragrunt"
+)
+
+// Reader reads a snapshot for one piece of work, and records a ReadSet. It is not safe for concurrent use.
+type Reader struct {
+	files *Snapshot
+	set   *ReadSet
+}
+
+// NewReader returns a reader that has read nothing.
+func (f *Snapshot) NewReader() *Reader { return &Reader{files: f, set: &ReadSet{}} }
+
+// Finish returns what has been read so far. Later reads go to a new set.
+func (r *Reader) Finish() *ReadSet {
+	set := r.set
+	set.probes, r.set = slices.Clone(set.probes), &ReadSet{}
+	return set
+}
+
+// Files lists, in order, the files that have been read or looked for so far.
+func (r *Reader) Files() []string { return r.set.Files() }
+
+// Record returns what a part of the work reads, which counts for the whole too.
+func (r *Reader) Record(work func()) *ReadSet {
+	whole, part := r.set, &ReadSet{}
+	r.set = part
+	defer func() {
+		r.set = whole
+		r.Include(part)
+	}()
+	work()
+	return part
+}
+
+// Include records that the work uses the result of other work.
+func (r *Reader) Include(other *ReadSet) {
+	r.set.included = appendNew(r.set.included, other)
+	r.set.private = r.set.private || other.private
+}
+
+// NotePrivate records that the work hangs on who asked for it, so that no other may be given its result.
+func (r *Reader) NotePrivate() { r.set.private = true }
+
+// NoteVariable records a look at the environment.
+func (r *Reader) NoteVariable(name string) { r.set.variables = appendNew(r.set.variables, name) }
+
+// NoteFile records that the work hangs on the content of a file, and returns its target.
+func (r *Reader) NoteFile(path string) string {
+	target, _ := r.noteFile(path)
+	return target
+}
+
+func (r *Reader) noteFile(path string) (string, Kind) {
+	target, kind := r.files.resolve(path)
+	if target != path || kind != File {
+		r.resolve(path)
+	}
+	r.set.contents = appendNew(r.set.contents, target)
+	return target, kind
+}
+
+func (r *Reader) resolve(path string) (string, Kind) {
+	dir, name := split(path)
+	if name == "" {
+		return path, Dir
+	}
+	return r.files.resolveIn(r.probe(dir, name), name, path)
+}
+
+func (r *Reader) probe(dir, name string) *listing {
+	l := r.files.list(dir)
+	r.set.probes = appendNew(r.set.probes, probe{dir: l, name: name})
+	return l
+}
+
+// Root is Snapshot.Root.
+func (r *Reader) Root() Root { return r.files.root }
+
+// Read is Snapshot.Read.
+func (r *Reader) Read(path string) ([]byte, error) { return r.files.read(r.noteFile(path)) }
+
+// Open is Snapshot.Open.
+func (r *Reader) Open(path string) (io.ReadCloser, error) { return r.files.open(r.noteFile(path)) }
+
+// Kind is Snapshot.Kind.
+func (r *Reader) Kind(path string) Kind {
+	_, kind := r.resolve(path)
+	return kind
+}
+
+// Target is Snapshot.Target.
+func (r *Reader) Target(path string) string {
+	target, _ := r.resolve(path)
+	return target
+}
+
+// Has is Snapshot.Has.
+func (r *Reader) Has(dir, name string) Kind {
+	if !isPlainName(name) {
+		return r.Kind(filepath.Join(dir, name))
+	}
+	return find(r.probe(dir, name).entries, name).Kind
+}
+
+// IsUnitOrStack reports whether dir holds a unit's config or a stack file.
+func (r *Reader) IsUnitOrStack(dir string) bool {
+	return isConfig(r.Has(dir, terragrunt.UnitFile)) || isConfig(r.Has(dir, terragrunt.UnitJSONFile)) || isConfig(r.Has(dir, terragrunt.StackFile))
+}
+
+// MayRead is Snapshot.MayRead.
+func (r *Reader) MayRead(path string) bool { return r.files.mayRead(r.Target(path)) }
+
+// MayEnter is Snapshot.MayEnter.
+func (r *Reader) MayEnter(dir string) bool { return !r.files.root.IsRepository || r.MayRead(dir) }
+
+// List returns the entries of a directory whose names a filter accepts. Others may come and go without touching the read set.
+func (r *Reader) List(dir string, accepts func(name string) bool) []Entry {
+	l := r.files.list(dir)
+	r.set.listings = append(r.set.listings, listed{l, accepts})
+	var entries []Entry
+	for _, entry := range l.entries {
+		if accepts(entry.Name) {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// AnyName is the filter that accepts every name.
+func AnyName(string) bool { return true }
+
+// FindUp returns the nearest directory, from dir upward, that holds name.
+func (r *Reader) FindUp(dir, name string) (string, bool) {
+	if !isPlainName(name) {
+		for more := true; more; dir, more = Parent(dir) {
+			if r.Has(dir, name) != Missing {
+				return dir, true
+			}
+		}
+		return "", false
+	}
+	p := probe{dir: r.files.list(dir), name: name}
+	defer func() { r.set.probes = appendNew(r.set.probes, p) }()
+	for l := p.dir; l != nil; l, p.above = l.parent, p.above+1 {
+		if find(l.entries, name).Kind != Missing {
+			return l.path, true
+		}
+	}
+	return "", false
+}
