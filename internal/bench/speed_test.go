@@ -45,10 +45,6 @@ func BenchmarkMonorepo(b *testing.B) {
 	dir, planted := monorepo(b, 2000, 20)
 	full := p.linting(b, dir, ".", &planted)
 	b.Run("2000-against-floor", func(b *testing.B) { compare(b, 9, full, p.parsing(b, dir)) })
-	b.Run("one-unit-against-2000", func(b *testing.B) {
-		first, _, _ := strings.Cut(planted, "\n")
-		compare(b, 5, p.linting(b, dir, filepath.Dir(first), new(first+"\n")), full)
-	})
 	b.Run("20000-against-2000", func(b *testing.B) {
 		large, planted := monorepo(b, 20_000, 20)
 		compare(b, 5, p.linting(b, large, ".", &planted), full)

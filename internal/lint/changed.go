@@ -23,11 +23,13 @@ func (s *Session) selectChanged(ctx context.Context, a *analysis, r *Result) err
 	}
 	var base *git.Base
 	if root := a.Files.Root(); root.IsRepository {
-		if base, r.BaseUnreadable = git.OpenBase(root.Dir, s.options.Env); r.BaseUnreadable == nil {
-			paths = withNewDirs(a.Files, base, append(paths, base.Deleted...))
-		}
+		base, r.BaseUnreadable = git.OpenBase(root.Dir, s.options.Env)
 	}
-	if r.BaseUnreadable != nil || slices.ContainsFunc(paths, s.isSetup) {
+	isUnreadable := r.BaseUnreadable != nil
+	if base != nil && !isUnreadable {
+		paths = withNewDirs(a.Files, base, append(paths, base.Deleted...))
+	}
+	if isUnreadable || slices.ContainsFunc(paths, s.isSetup) {
 		r.selected.addAll(a)
 		return nil
 	}
