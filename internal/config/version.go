@@ -2,6 +2,7 @@ package config
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tglint/internal/source"
@@ -14,11 +15,21 @@ type pin struct {
 	found   bool
 }
 
+func firstElement(path string) string {
+	first, _, _ := strings.Cut(path, "/")
+	return first
+}
+
+func leadsToPin(name string) bool {
+	return slices.ContainsFunc(terragrunt.PinFiles, func(path string) bool { return firstElement(path) == name })
+}
+
 func (r *run) pinIn(dir string) pin {
 	var p pin
+	// One listing keeps the read set smaller than a probe for each name.
+	entries := r.fs.List(dir, leadsToPin)
 	for _, name := range terragrunt.PinFiles {
-		first, _, _ := strings.Cut(name, "/")
-		if r.fs.Has(dir, first) == source.Missing {
+		if !slices.ContainsFunc(entries, func(e source.Entry) bool { return e.Name == firstElement(name) }) {
 			continue
 		}
 		if content, err := r.fs.Read(filepath.Join(dir, name)); err == nil {

@@ -14,33 +14,42 @@ import (
 )
 
 // selectChanged adds the units that a commit bears on. Where git cannot tell, that is all of them.
-func (s *Session) selectChanged(ctx context.Context, a *analysis, r *Result) error {
+func (s *Session) selectChanged(ctx context.Context, a *analysis, r *Result) (err error) {
+	var base *git.Base
+	if root := a.Files.Root(); root.IsRepository {
+		base, r.BaseUnreadable = git.OpenBase(root.Dir, s.options.Env)
+	}
+	if r.BaseUnreadable == nil {
+		err = s.selectSince(ctx, base, a, r.selected)
+	}
+	// An object that a partial clone lacks shows only once it is asked for.
+	if base != nil {
+		r.BaseUnreadable = base.Err()
+	}
+	if r.BaseUnreadable != nil {
+		r.selected.addAll(a)
+	}
+	return err
+}
+
+// selectSince takes a base that is nil outside a repository.
+func (s *Session) selectSince(ctx context.Context, base *git.Base, a *analysis, selected selection) error {
 	paths := make([]string, len(s.options.Changed))
 	for i, path := range s.options.Changed {
 		// A symlink is itself what has changed.
 		path = source.Join(s.options.WorkDir, path)
 		paths[i] = filepath.Join(source.Canonical(filepath.Dir(path)), filepath.Base(path))
 	}
-	var base *git.Base
-	if root := a.Files.Root(); root.IsRepository {
-		base, r.BaseUnreadable = git.OpenBase(root.Dir, s.options.Env)
-	}
-	isUnreadable := r.BaseUnreadable != nil
-	if base != nil && !isUnreadable {
+	if base != nil {
 		paths = withNewDirs(a.Files, base, append(paths, base.Deleted...))
 	}
-	if isUnreadable || slices.ContainsFunc(paths, s.isSetup) {
-		r.selected.addAll(a)
+	if selected.addReaders(a, paths); slices.ContainsFunc(paths, s.isSetup) {
+		selected.addAll(a)
+	}
+	if base == nil || selected.hasAll(a) {
 		return nil
 	}
-	if r.selected.addReaders(a, paths); base == nil || r.selected.hasAll(a) {
-		return nil
-	}
-	err := s.selectDifferences(ctx, a, a.Files.WithTree(base, paths...), r.selected)
-	if r.BaseUnreadable = base.Err(); r.BaseUnreadable != nil {
-		r.selected.addAll(a)
-	}
-	return err
+	return s.selectDifferences(ctx, a, a.Files.WithTree(base, paths...), selected)
 }
 
 // isSetup reports whether a path is, or may have been, the settings or the baseline, which bear on every unit.
