@@ -6,12 +6,14 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/module"
+	"tglint/internal/simulate"
 )
 
 var backendMDNSHost = &Rule{
 	name:     "backend-mdns-host",
 	severity: diag.Info,
 	check:    checkBackendMDNSHost,
+	looksAt:  simulate.OwnModule | simulate.Everything,
 	page: page{
 		finds: "A state endpoint is a multicast DNS name, `NAME.local`.",
 		why: "Static Linux builds of Terraform and OpenTofu do no multicast DNS themselves, so `init` can fail to find a host " +
@@ -44,11 +46,11 @@ remote_state {
 }
 
 func checkBackendMDNSHost(p *pass) {
-	for n := range p.units {
-		if n.Module == nil {
+	for u := range p.units {
+		if u.Module == nil {
 			continue
 		}
-		for _, backend := range []*module.Backend{n.State, n.Module.Backend} {
+		for _, backend := range []*module.Backend{u.State, u.Module.Backend} {
 			if backend == nil {
 				continue
 			}
@@ -60,7 +62,7 @@ func checkBackendMDNSHost(p *pass) {
 				if endpoint.Secret {
 					endpoint.Host = diag.Masked
 				}
-				p.report(n, diag.Finding{
+				p.report(u, diag.Finding{
 					Message: fmt.Sprintf("the state endpoint %s is a multicast DNS name", endpoint.Host),
 					At:      label{Span: endpoint.Span, Message: "static Linux builds of Terraform and OpenTofu may not resolve this"},
 					Help:    "use an address or a DNS name, or let systemd-resolved answer multicast names",

@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
 
@@ -12,6 +13,7 @@ var dependencyNotFound = &Rule{
 	name:     "dependency-not-found",
 	severity: diag.Error,
 	check:    checkDependencyNotFound,
+	looksAt:  simulate.Blocks,
 	page: page{
 		finds: "A `config_path` or a `dependencies` path is neither a unit nor a stack.",
 		why: "`run --all` stops, mocks or not. A relative path in an included file is resolved against the unit, not against " +
@@ -40,19 +42,19 @@ inputs = {
 }
 
 func checkDependencyNotFound(p *pass) {
-	for n := range p.units {
-		for _, lost := range n.Lost {
+	for u := range p.units {
+		for _, unresolved := range u.UnresolvedPaths {
 			f := diag.Finding{
-				Message: fmt.Sprintf("dependency %q points at no unit", lost.Label),
-				At:      label{Span: lost.Target.Span},
+				Message: fmt.Sprintf("dependency %q points at no unit", unresolved.Label),
+				At:      label{Span: unresolved.Target.Span},
 				Help:    "name a directory that holds a terragrunt.hcl or a terragrunt.stack.hcl",
-				Key:     "dependency." + lost.Label,
+				Key:     "dependency." + unresolved.Label,
 			}
-			if lost.Label == "" {
+			if unresolved.Label == "" {
 				f.Message, f.Key = "a dependencies path points at no unit", "dependencies"
 			}
-			path := eval.Unknown(lost.Target.Provenance).Shown(p.Relative(lost.Target.Path))
-			switch lost.Found {
+			path := eval.Unknown(unresolved.Target.Provenance).Shown(p.Relative(unresolved.Target.Path))
+			switch unresolved.Found {
 			case source.Dir:
 				f.At.Message = path + " holds no terragrunt.hcl"
 			case source.Missing:
@@ -60,10 +62,11 @@ func checkDependencyNotFound(p *pass) {
 			default:
 				f.At.Message = path + " is a file, not a unit's directory"
 			}
-			if near := p.NearestUnit(n, lost.Target.Path); near != nil && path != diag.Masked {
-				f.Help = fmt.Sprintf("did you mean %q?", n.PathTo(near))
+			if near := p.MeantUnit(u.Unit, unresolved.Path); near != nil && path != diag.Masked {
+				f.Help = fmt.Sprintf("did you mean %q?", u.PathTo(near.Dir))
 			}
-			p.report(n, f)
+			onFeatureDefault(&f, unresolved.Provenance.Has(eval.FeatureDefault))
+			p.report(u, f)
 		}
 	}
 }

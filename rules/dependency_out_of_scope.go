@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
+	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
 )
 
@@ -12,6 +13,7 @@ var dependencyOutOfScope = &Rule{
 	name:     "dependency-out-of-scope",
 	severity: diag.Error,
 	check:    checkDependencyOutOfScope,
+	looksAt:  simulate.Everything,
 	page: page{
 		finds: "`dependency` is used where Terragrunt does not offer it.",
 		why: "Outputs exist in `inputs`, `generate`, hooks and `extra_arguments`. Everything that decides the graph is " +
@@ -45,21 +47,21 @@ inputs = {
 }
 
 func checkDependencyOutOfScope(p *pass) {
-	for n, fault := range p.faults(config.OutOfScope) {
+	for u, fault := range p.faults(config.OutOfScope) {
 		f := diag.Finding{
 			Message: "dependency cannot be used in " + fault.Subject,
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
 			Help:    "move the expression into inputs or a generate block",
 			Key:     fault.Subject,
 		}
-		switch fault.Subject {
-		case "a stack file":
+		switch fault.Place {
+		case config.InStackFile:
 			f.Help = "pass the producer's path in values, and declare the dependency block in the unit"
-		case "remote_state":
+		case config.InRemoteState:
 			f.Help = "write the backend with a generate block, or name it without outputs"
 			f.Notes = []string{fmt.Sprintf("this works before Terragrunt %s and from %s on; if you use such a release, name it with --terragrunt-version",
 				terragrunt.RemoteStateInDiscovery, terragrunt.RemoteStateSeesDependency)}
 		}
-		p.report(n, f)
+		p.report(u, f)
 	}
 }

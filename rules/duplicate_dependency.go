@@ -6,12 +6,14 @@ import (
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
+	"tglint/internal/simulate"
 )
 
 var duplicateDependency = &Rule{
 	name:     "duplicate-dependency",
 	severity: diag.Error,
 	check:    checkDuplicateDependency,
+	looksAt:  simulate.Syntax,
 	page: page{
 		finds: "Two `dependency` blocks in one file share a label.",
 		why:   "Terragrunt reports nothing, and one block hides the other, so reads get the outputs of the wrong unit.",
@@ -35,8 +37,8 @@ dependency "vpc" {
 }
 
 func checkDuplicateDependency(p *pass) {
-	for n, fault := range p.faults(config.DuplicateLabel) {
-		p.report(n, diag.Finding{
+	for u, fault := range p.faults(config.DuplicateLabel) {
+		p.report(u, diag.Finding{
 			Message: fmt.Sprintf("two dependency blocks are named %q", fault.Subject),
 			At:      label{Span: fault.Span, Message: "the second of that name"},
 			Related: slices.Clone(fault.Related),

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
-	"tglint/internal/eval"
 	"tglint/internal/simulate"
 )
 
@@ -12,6 +11,7 @@ var inputTypeMismatch = &Rule{
 	name:     "input-type-mismatch",
 	severity: diag.Warning,
 	check:    checkInputTypeMismatch,
+	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
 		finds: "An output cannot fit its variable, or a collection goes to an untyped variable.",
 		why: "Inputs travel as text, and Terraform parses that text only for a variable whose type is a collection or `any`. " +
@@ -49,31 +49,30 @@ inputs = {
 }
 
 func checkInputTypeMismatch(p *pass) {
-	for r := range p.reads {
-		if r.link.Supply != simulate.RealOutputs || r.Maybe || len(r.Uses) == 0 {
-			continue
+	for u := range p.units {
+		for _, misfit := range u.InputMisfits {
+			actual, variable := misfit.Actual.Value.Describe(), misfit.Variable
+			input, output := label{Span: misfit.Use.Span, Message: "passed here"}, label{}
+			if misfit.Actual.Output != nil {
+				output = label{Span: misfit.Actual.Output.Span, Message: actual}
+			}
+			name := variable.Name
+			if misfit.Use.Name == diag.Masked {
+				name = diag.Masked
+			}
+			f := diag.Finding{
+				Message: fmt.Sprintf("%s is %s, but variable %q needs %s", misfit.Name(), actual, name, misfit.Wanted),
+				At:      input,
+				Related: []label{output, {Span: variable.Span, Message: "needs " + misfit.Wanted}},
+				Help:    "convert the value in inputs, or change the variable's type",
+				Key:     "inputs." + misfit.Use.Name,
+			}
+			if !variable.Typed {
+				f.Message = fmt.Sprintf("variable %q has no type, so %s arrives as one string of JSON", name, misfit.Given)
+				f.At, f.Related = label{Span: variable.Span, Message: "needs a type"}, []label{output, input}
+				f.Help = "give the variable a type; `type = any` is enough"
+			}
+			p.report(u, f)
 		}
-		value, producer := eval.Unknown(eval.Provenance{}), label{}
-		if actual := p.Real(r.link, r.Path); actual.Presence == simulate.Present {
-			value, producer = actual.Value, label{Span: actual.Output.Span, Message: actual.Value.Describe()}
-		}
-		bad, found := findMisfit(r, value)
-		if !found {
-			continue
-		}
-		input := label{Span: bad.use.Span, Message: "passed here"}
-		f := diag.Finding{
-			Message: fmt.Sprintf("%s is %s, but variable %q needs %s", r.Name(), value.Describe(), bad.use.Name, bad.wanted),
-			At:      input,
-			Related: []label{producer, {Span: bad.variable.Span, Message: "needs " + bad.wanted}},
-			Help:    "convert the value in inputs, or change the variable's type",
-			Key:     "inputs." + bad.use.Name,
-		}
-		if !bad.variable.Typed {
-			f.Message = fmt.Sprintf("variable %q has no type, so %s arrives as one string of JSON", bad.use.Name, bad.given)
-			f.At, f.Related = label{Span: bad.variable.Span, Message: "needs a type"}, []label{producer, input}
-			f.Help = "give the variable a type; `type = any` is enough"
-		}
-		p.report(r.node, f)
 	}
 }

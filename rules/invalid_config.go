@@ -1,11 +1,15 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
 
@@ -13,9 +17,11 @@ var invalidConfig = &Rule{
 	name:     "invalid-config",
 	severity: diag.Error,
 	check:    checkInvalidConfig,
+	looksAt:  simulate.Everything,
 	page: page{
 		finds: "A file that Terragrunt would load cannot be parsed, or is wrong whatever the environment.",
-		why: "This covers syntax, unknown arguments, undefined locals and expressions that fail on constants. A config that " +
+		why: "This covers syntax, unknown arguments, undefined locals and expressions that fail on constants or on the " +
+			"outputs that they are given. A config that " +
 			"tglint refuses, because it is unreadable or past a limit, is reported here too, so that the run does not look " +
 			"clean. Other units are still " +
 			"checked. A setting that newer releases refuse, such as `skip`, is a warning unless the tree names its release.",
@@ -43,25 +49,56 @@ inputs = {
 }
 
 func checkInvalidConfig(p *pass) {
-	for n, fault := range p.faults(config.Unparsable, config.Refused, config.Malformed, config.Retired, config.Invalid) {
+	for u, fault := range p.faults(config.Unparsable, config.Refused, config.Malformed, config.Retired, config.Invalid) {
 		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject}
 		if fault.Kind == config.Refused {
 			f.Message, f.Key = "not checked: "+fault.Detail, diag.RefusedKey
 		}
 		// A tree that uses the setting and names no release is likely run with an old one.
-		if fault.Kind == config.Retired && n.Version == terragrunt.Latest {
+		if fault.Kind == config.Retired && u.Version == terragrunt.Latest {
 			f.Severity = diag.Warning
 		}
-		p.report(n, f)
+		onFeatureDefault(&f, fault.ByDefault)
+		p.report(u, f)
 	}
-	for n, l := range p.links {
-		if l.Merge == "deep" && l.Supply == simulate.RealOutputs && l.HasMocksOnApply() {
-			p.report(n, diag.Finding{
-				Message: `Terragrunt refuses the merge strategy "deep" once the producer has outputs`,
-				At:      label{Span: l.MergeSpan},
-				Help:    `write "deep_map_only" or "shallow"`,
-				Key:     "dependency." + l.Label,
+	for _, dir := range p.Unreadable {
+		if _, err := p.Files.List(dir); err != nil && p.Files.Kind(dir) == source.Dir {
+			p.findings = append(p.findings, diag.Finding{
+				Rule: p.rule.name, Key: diag.RefusedKey, Units: []string{dir},
+				Message: fmt.Sprintf("not checked: the directory cannot be read: %v", err), At: label{Span: diag.StartOf(dir)},
 			})
 		}
 	}
+	for u := range p.units {
+		for _, d := range u.RefusedMerges {
+			p.report(u, diag.Finding{
+				Message: `Terragrunt refuses the merge strategy "deep" once the producer has outputs`,
+				At:      label{Span: d.MergeSpan},
+				Help:    `write "deep_map_only" or "shallow"`,
+				Key:     blockKey(d),
+			})
+		}
+		for _, failure := range u.OtherFailures {
+			p.report(u, failureFinding(u, failure))
+		}
+	}
+}
+
+// failureFinding describes an expression that fails on what another unit gives.
+func failureFinding(u *unit, failure simulate.Failure) diag.Finding {
+	when := "on every apply"
+	if failure.FirstOnly {
+		when = "on the first apply"
+	}
+	f := diag.Finding{
+		Message: fmt.Sprintf("%s fails %s: %s", u.Name, when, cmp.Or(failure.Message, "the outputs that it needs are not there")),
+		At:      label{Span: failure.Span, Message: "fails on what it is given"},
+		Help:    fmt.Sprintf("`tglint explain %s` shows the values", u.Name),
+		Key:     "failure",
+	}
+	for _, read := range failure.Reads() {
+		f.Related, f.Key = append(f.Related, label{Span: read.Span, Message: "the value comes from " + read.Message}), f.Key+" "+read.Message
+	}
+	onFeatureDefault(&f, failure.Provenance.Has(eval.FeatureDefault))
+	return f
 }

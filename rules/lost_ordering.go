@@ -2,17 +2,16 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
-	"tglint/internal/terragrunt"
 )
 
 var lostOrdering = &Rule{
 	name:     "lost-ordering",
 	severity: diag.Error,
 	check:    checkLostOrdering,
+	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "A `dependency` block makes no edge on the first run.",
 		why: "From 0.89 on, a `config_path` that names the config file gives outputs but orders nothing. An `enabled` that " +
@@ -43,29 +42,28 @@ inputs = {
 }
 
 func checkLostOrdering(p *pass) {
-	for n, l := range p.links {
-		switch {
-		case l.Borrowed || l.Producer == nil || !l.Enabled.Is(true):
-		case l.NamesFile && p.Order(n, l.Producer) == simulate.Unordered:
-			p.report(n, diag.Finding{
-				Message:      fmt.Sprintf("%s does not wait for %s, because config_path names a file", n.Name, l.Producer.Name),
-				At:           label{Span: l.Target.Span, Message: "gives outputs, but makes no edge"},
-				Related:      []label{{Span: l.MocksSpan, Message: "may be applied in place of the real outputs"}},
-				Help:         fmt.Sprintf("name the directory: %q", n.PathTo(l.Producer)),
-				Key:          "dependency." + l.Label,
-				SuggestedFix: &diag.SuggestedFix{Kind: diag.NameDirectory, Span: l.Target.Span},
+	for u := range p.units {
+		for _, d := range u.UnorderedBlocks {
+			p.report(u, diag.Finding{
+				Message:      fmt.Sprintf("%s does not wait for %s, because config_path names a file", u.Name, d.Producer.Name),
+				At:           label{Span: d.Target.Span, Message: "gives outputs, but makes no edge"},
+				Related:      []label{{Span: d.MocksSpan, Message: "may be applied in place of the real outputs"}},
+				Help:         fmt.Sprintf("name the directory: %q", u.PathTo(d.Producer.Dir)),
+				Key:          blockKey(d),
+				SuggestedFix: &diag.SuggestedFix{Kind: diag.NameDirectory, Span: d.Target.Span},
 			})
-		case strings.HasSuffix(l.Producer.Config, ".json") && n.Version.Has(terragrunt.JSONUnitsUndiscovered):
-			p.report(n, diag.Finding{
+		}
+		for _, d := range u.UndiscoveredProducers {
+			p.report(u, diag.Finding{
 				Severity: diag.Info,
-				Message:  fmt.Sprintf("`run --all` does not find %s, which has only a JSON config", l.Producer.Name),
-				At:       label{Span: l.Target.Span, Message: "must be applied on its own first"},
+				Message:  fmt.Sprintf("`run --all` does not find %s, which has only a JSON config", d.Producer.Name),
+				At:       label{Span: d.Target.Span, Message: "must be applied on its own first"},
 				Help:     "give the producer a terragrunt.hcl",
-				Key:      "dependency." + l.Label,
+				Key:      blockKey(d),
 			})
 		}
 	}
-	for h := range p.hidden(simulate.GatesEdge) {
+	for h := range p.hiddenReads(simulate.GatesEdge) {
 		d := h.GatedDependency()
 		p.report(h.Consumer, diag.Finding{
 			Message: fmt.Sprintf("dependency %q is disabled until %s has been applied, so the first run has no edge", d.Label, h.Producer.Name),

@@ -4,12 +4,14 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
+	"tglint/internal/simulate"
 )
 
 var mockAllowedOnApply = &Rule{
 	name:     "mock-allowed-on-apply",
 	severity: diag.Warning,
 	check:    checkMockAllowedOnApply,
+	looksAt:  simulate.Blocks,
 	page: page{
 		finds: "A mock that is read may be used by `apply`.",
 		why: "An absent or empty `mock_outputs_allowed_terraform_commands` allows every command. `run --all apply` gets real " +
@@ -42,23 +44,28 @@ inputs = {
 }
 
 func checkMockAllowedOnApply(p *pass) {
-	for r := range p.mockedReads("apply") {
-		l := r.link
-		f := mockFinding(r, fmt.Sprintf("dependency %q lets apply use its mocks", l.Label), "deployed if the unit is applied before its producer")
-		f.Help = "list the commands other than apply in mock_outputs_allowed_terraform_commands"
-		f.SuggestedFix = &diag.SuggestedFix{Kind: diag.LimitMocks, Span: l.MocksHeader}
-		const listName = "mock_outputs_allowed_terraform_commands"
-		switch misplaced := l.MockSpan(listName); {
-		case len(l.Allowed.Commands) > 0:
-			f.Help, f.SuggestedFix.Span = `take "apply" off the list`, l.Allowed.Header
-		case l.Allowed.Set:
-			f.At.Message, f.SuggestedFix.Span = "an empty list allows every command", l.Allowed.Header
-		case misplaced != l.MocksSpan:
-			f.Related = f.Labels()
-			f.At, f.Help = label{Span: misplaced, Message: "inside mock_outputs this is one more mock, and limits nothing"}, "move the list out of mock_outputs"
-		case l.Replaces != nil:
-			f.Related = append(f.Related, label{Span: *l.Replaces, Message: "this list is lost, since the unit's block replaces the whole included block"})
+	const listName = "mock_outputs_allowed_terraform_commands"
+	for u := range p.units {
+		for _, read := range u.MocksOnApply {
+			d := read.From
+			f := allowedMock(read, fmt.Sprintf("dependency %q lets apply use its mocks", d.Label), "deployed if the unit is applied before its producer")
+			f.Help = "list the commands other than apply in " + listName
+			block := d.MocksHeader
+			switch misplaced := d.MockSpan(listName); {
+			case len(d.Allowed.Commands) > 0:
+				f.Help, block = `take "apply" off the list`, d.Allowed.Header
+			case d.Allowed.Set:
+				f.At.Message, block = "an empty list allows every command", d.Allowed.Header
+			case misplaced != d.MocksSpan:
+				f.Related = f.Labels()
+				f.At, f.Help = label{Span: misplaced, Message: "inside mock_outputs this is one more mock, and limits nothing"}, "move the list out of mock_outputs"
+			case d.Replaces != nil:
+				f.Related = append(f.Related, label{Span: *d.Replaces, Message: "this list is lost, since the unit's block replaces the whole included block"})
+			}
+			if !read.IsDeliberate {
+				f.SuggestedFix = &diag.SuggestedFix{Kind: diag.LimitMocks, Span: block}
+			}
+			p.report(u, f)
 		}
-		p.report(r.node, f)
 	}
 }

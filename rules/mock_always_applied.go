@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 )
@@ -14,12 +11,14 @@ var mockAlwaysApplied = &Rule{
 	name:     "mock-always-applied",
 	severity: diag.Error,
 	check:    checkMockAlwaysApplied,
+	looksAt:  simulate.Blocks | simulate.ProducerModules | simulate.Reads,
 	page: page{
 		finds: "A mock reaches every apply.",
 		why: "The real output never arrives, so the mock is what gets deployed. That happens with `skip_outputs`, with " +
 			"`enabled = false`, with a producer that is excluded or has no outputs, and where a merge strategy fills in an " +
 			"output that the producer lacks. A read behind the same condition that disables the block is fine. " +
-			"The finding is a warning while the module lacks the variable, and an info for a null mock behind a condition.",
+			"The finding is a warning while the module lacks the variable, or where it rests on a feature flag's default. It is " +
+			"an info for an empty or null mock of something optional, and where only blocks that are switched off use the value.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -48,59 +47,49 @@ inputs = {
 }
 
 func checkMockAlwaysApplied(p *pass) {
-	var reads []outputRead
-	for r := range p.reads {
-		if _, always := p.alwaysMocked(r); always && !r.Maybe && len(r.Uses) > 0 && r.link.Certain() && r.node.Excluded == nil {
-			reads = append(reads, r)
+	for u := range p.units {
+		for _, mock := range u.DeployedMocks {
+			p.report(u, deployedMockFinding(u, mock))
 		}
-	}
-	// One read speaks for a block, so the worst goes first.
-	slices.SortStableFunc(reads, func(a, b outputRead) int {
-		first, _ := harmOfMock(a)
-		second, _ := harmOfMock(b)
-		return cmp.Compare(second, first)
-	})
-	reported := map[*link]bool{}
-	for _, r := range reads {
-		cause, _ := p.alwaysMocked(r)
-		l, mock := r.link, r.link.Mock(r.Path)
-		if mock.Presence != simulate.Present || reported[l] || r.node.IsFetched(mock.Value) {
-			continue
-		}
-		at := label{Span: l.MockSpan(firstKey(r.Path)), Message: "deployed on every apply"}
-		f := diag.Finding{
-			Message: fmt.Sprintf("%s holds the mock %s on every apply of %s", setting(r.Uses), r.node.Show(mock.Value, r.Uses), r.node.Name),
-			At:      cause,
-			Related: append([]label{{Span: l.MocksSpan, Message: "the mocks"}, at, {Span: r.Span, Message: "read here"}}, chain(r.Uses, "never gets a real value")...),
-			Help:    alwaysMockedHelp[l.Cause],
-			Key:     "dependency." + l.Label,
-		}
-		if reported[l] = l.Supply == simulate.OnlyMocks; !reported[l] {
-			f.Key = r.Name()
-		}
-		f.Severity, f.Notes = harmOfMock(r)
-		// The line to change is the consumer's.
-		if l.Cause == simulate.ProducerExcluded || l.Cause == simulate.NoCause {
-			f.At, f.Related = at, append([]label{cause}, f.Related...)
-		}
-		p.report(r.node, f)
 	}
 }
 
-func harmOfMock(r outputRead) (ceiling diag.Severity, notes []string) {
-	switch l := r.link; {
-	case l.Cause == simulate.Disabled && !l.Enabled.Literal && l.Mock(r.Path).Value.Raw.IsNull():
-		return diag.Info, []string{"a null mock may be meant as the value while the dependency is off"}
-	case !slices.ContainsFunc(r.Uses, func(use config.Use) bool { return !isDropped(r.node, use) }):
-		return diag.Warning, []string{"the module has no such variable, so Terraform drops the mock"}
+func deployedMockFinding(u *unit, mock simulate.DeployedMock) diag.Finding {
+	d := mock.From
+	written := label{Span: d.MockSpan(firstKey(mock.Path)), Message: "deployed on every apply"}
+	way := append([]label{{Span: d.MocksSpan, Message: "the mocks"}, written, {Span: mock.Span, Message: "read here"}}, chain(mock.Uses, "never gets a real value")...)
+	f := diag.Finding{
+		Severity: mock.Severity(),
+		Message:  fmt.Sprintf("%s holds the mock %s on every apply of %s", setting(mock.Uses), u.Show(mock.Mock, mock.Uses), u.Name),
+		Help:     alwaysMockedHelp[d.Cause],
+		Key:      blockKey(d),
 	}
-	return diag.Error, nil
+	// The line to change is the consumer's.
+	switch d.Cause {
+	case simulate.NoCause:
+		merge := label{Span: d.MergeSpan, Message: "the producer has no " + mock.Missing + ", so the merge takes the mock"}
+		f.At, f.Related, f.Key = written, append([]label{merge}, way...), mock.Name()
+	case simulate.ProducerExcluded:
+		f.At, f.Related = written, append([]label{cause(d)}, way...)
+	default:
+		f.At, f.Related = cause(d), way
+	}
+	switch {
+	case mock.IsDeliberate:
+		f.Notes = []string{deliberateMock}
+	case mock.IsIdle:
+		f.Notes = []string{"the module uses the variable only in blocks that are switched off"}
+	case mock.IsDropped:
+		f.Notes = []string{"the module has no such variable, so Terraform drops the mock"}
+	}
+	onFeatureDefault(&f, d.RestsOnFeatureDefault())
+	return f
 }
 
 var alwaysMockedHelp = map[simulate.Cause]string{
-	simulate.NoCause:          "declare the output in the producer's module, or pass the value as a plain input",
-	simulate.Disabled:         "put the read behind the same condition as enabled",
-	simulate.Skipped:          "remove skip_outputs, or pass the value as a plain input",
-	simulate.ProducerExcluded: "exclude this unit too, or limit the mocks to validate and plan",
-	simulate.ProducerSilent:   "check config_path, or declare the output in the producer's module",
+	simulate.NoCause:           "declare the output in the producer's module, or pass the value as a plain input",
+	simulate.Disabled:          "put the read behind the same condition as enabled",
+	simulate.Skipped:           "remove skip_outputs, or pass the value as a plain input",
+	simulate.ProducerExcluded:  "exclude this unit too, or limit the mocks to validate and plan",
+	simulate.NoOutputsDeclared: "check config_path, or declare the output in the producer's module",
 }

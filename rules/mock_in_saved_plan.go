@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
+	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var mockInSavedPlan = &Rule{
@@ -11,6 +13,7 @@ var mockInSavedPlan = &Rule{
 	severity: diag.Warning,
 	optIn:    true,
 	check:    checkMockInSavedPlan,
+	looksAt:  simulate.Blocks,
 	page: page{
 		finds: "A mock allowed for `plan` would be stored in a plan that is applied later.",
 		why: "Enable this if your pipeline saves plans for a whole tree and applies them afterwards. OpenTofu refuses such a " +
@@ -43,9 +46,11 @@ inputs = {
 }
 
 func checkMockInSavedPlan(p *pass) {
-	for r := range p.mockedReads("plan") {
-		f := mockFinding(r, fmt.Sprintf("a saved plan can hold the mocks of dependency %q", r.link.Label), "stored in the plan if the producer is unapplied")
-		f.Help = "allow the mocks for validate only, or plan each unit again after its producers are applied"
-		p.report(r.node, f)
+	for u := range p.units {
+		for _, read := range p.MockedReads(u, terragrunt.Plan) {
+			f := allowedMock(read, fmt.Sprintf("a saved plan can hold the mocks of dependency %q", read.From.Label), "stored in the plan if the producer is unapplied")
+			f.Help = "allow the mocks for validate only, or plan each unit again after its producers are applied"
+			p.report(u, f)
+		}
 	}
 }

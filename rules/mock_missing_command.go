@@ -2,11 +2,10 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/terragrunt"
+	"tglint/internal/simulate"
 )
 
 var mockMissingCommand = &Rule{
@@ -14,6 +13,7 @@ var mockMissingCommand = &Rule{
 	severity: diag.Warning,
 	optIn:    true,
 	check:    checkMockMissingCommand,
+	looksAt:  simulate.Blocks,
 	page: page{
 		finds: "The list of commands that may use mocks lacks one that is run on a tree with no state.",
 		why: "Such a command fails for want of outputs: a second `run --all destroy`, say, or `show` after a first plan. The " +
@@ -50,15 +50,16 @@ func checkMockMissingCommand(p *pass) {
 	if expected == nil {
 		expected = []string{"validate", "plan", "show", "destroy"}
 	}
-	for n, l := range p.links {
-		missing := slices.DeleteFunc(slices.Clone(expected), func(command string) bool { return !l.Allowed.Forbid(terragrunt.CommandNamed(command)) })
-		if l.HasMocks() && len(missing) > 0 && !l.Enabled.Is(false) && (l.Referenced || !l.SkipOutputs.Is(true)) {
-			p.report(n, diag.Finding{
-				Message: fmt.Sprintf("dependency %q has no mocks for %s", l.Label, strings.Join(missing, ", ")),
-				At:      label{Span: l.Allowed.Span, Message: "other commands fail while the producer has no state"},
-				Help:    fmt.Sprintf(`add "%s" to the list`, strings.Join(missing, `", "`)),
-				Key:     "dependency." + l.Label,
-			})
+	for u := range p.units {
+		for _, d := range u.Dependencies {
+			if missing := d.CommandsWithoutMocks(expected); len(missing) > 0 {
+				p.report(u, diag.Finding{
+					Message: fmt.Sprintf("dependency %q has no mocks for %s", d.Label, strings.Join(missing, ", ")),
+					At:      label{Span: d.Allowed.Span, Message: "other commands fail while the producer has no state"},
+					Help:    fmt.Sprintf(`add "%s" to the list`, strings.Join(missing, `", "`)),
+					Key:     blockKey(&d),
+				})
+			}
 		}
 	}
 }

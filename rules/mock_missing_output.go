@@ -2,11 +2,9 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/eval"
 	"tglint/internal/simulate"
 )
 
@@ -14,6 +12,7 @@ var mockMissingOutput = &Rule{
 	name:     "mock-missing-output",
 	severity: diag.Warning,
 	check:    checkMockMissingOutput,
+	looksAt:  simulate.Mocks,
 	page: page{
 		finds: "A block has mocks, but not for an output that is read.",
 		why: "While the producer is unapplied the mocks replace all of its outputs, so the read fails and a fresh tree cannot " +
@@ -46,31 +45,24 @@ inputs = {
 }
 
 func checkMockMissingOutput(p *pass) {
-	for r := range p.reads {
-		l := r.link
-		if l.Mocks.Shape() != eval.Mapping || !r.mustSucceed() || l.Cause == simulate.Disabled || l.Supply >= simulate.OnlyMocks {
-			continue
+	for u := range p.units {
+		for _, read := range u.MissingMocks {
+			d, depth := read.From, read.Mock.Depth
+			missing := strings.Join(read.Path[:depth+1], ".")
+			f := diag.Finding{
+				Message: fmt.Sprintf("dependency %q has no mock for %q, so a fresh tree cannot be planned", d.Label, missing),
+				At:      label{Span: d.MocksSpan, Message: "lacks " + missing},
+				Related: []label{{Span: read.Span, Message: "fails while the mocks are in use"}},
+				Help:    fmt.Sprintf("add %s to mock_outputs", missing),
+				Key:     blockKey(d) + ".outputs." + missing,
+			}
+			if depth > 0 {
+				f.At.Span = d.MockSpan(read.Path[0])
+			}
+			if read.Misspelt != "" {
+				f.Help = fmt.Sprintf("rename the mock %q to %q", read.Misspelt, read.Path[depth])
+			}
+			p.report(u, f)
 		}
-		mock := l.Mock(r.Path)
-		// A name that the producer lacks as well is the read's fault.
-		if !r.lacks(mock) || r.lacks(p.Real(l, r.Path)) {
-			continue
-		}
-		missing := strings.Join(r.Path[:mock.Depth+1], ".")
-		at := l.MocksSpan
-		if mock.Depth > 0 {
-			at = l.MockSpan(r.Path[0])
-		}
-		f := diag.Finding{
-			Message: fmt.Sprintf("dependency %q has no mock for %q, so a fresh tree cannot be planned", l.Label, missing),
-			At:      label{Span: at, Message: "lacks " + missing},
-			Related: []label{{Span: r.Span, Message: "fails while the mocks are in use"}},
-			Help:    fmt.Sprintf("add %s to mock_outputs", missing),
-			Key:     "dependency." + l.Label + ".outputs." + missing,
-		}
-		if near := diag.Nearest(r.Path[mock.Depth], p.PublicNames(mock)); near != "" && p.Real(l, append(slices.Clone(r.Path[:mock.Depth]), near)).Presence == simulate.Absent {
-			f.Help = fmt.Sprintf("rename the mock %q to %q", near, r.Path[mock.Depth])
-		}
-		p.report(r.node, f)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/eval"
 	"tglint/internal/simulate"
 )
 
@@ -13,6 +12,7 @@ var mockTypeMismatch = &Rule{
 	name:     "mock-type-mismatch",
 	severity: diag.Warning,
 	check:    checkMockTypeMismatch,
+	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
 		finds: "A mock cannot have the shape of the real output, or of the variable that it feeds.",
 		why:   "A plan on a fresh tree then fails inside Terraform, with a message that does not mention the mock.",
@@ -44,35 +44,29 @@ inputs = {
 }
 
 func checkMockTypeMismatch(p *pass) {
-	for r := range p.reads {
-		l := r.link
-		if !l.HasMocks() || len(r.Path) == 0 || r.Maybe {
-			continue
+	for u := range p.units {
+		for _, misfit := range u.MockMisfits {
+			p.report(u, mockMisfitFinding(misfit))
 		}
-		f := diag.Finding{At: label{Span: l.MockSpan(r.Path[0])}, Key: r.Name()}
-		mock, actual := l.Mock(r.Path), p.Real(l, r.Path)
-		name, read := strings.Join(r.Path, "."), label{Span: r.Span, Message: "read here"}
-		switch {
-		case l.Mocks.Shape() != eval.Mapping:
-			f.Message = fmt.Sprintf("the mocks of dependency %q are %s, and must be a map of outputs", l.Label, l.Mocks.Describe())
-			f.Related, f.Help, f.Key = []label{read}, fmt.Sprintf("write mock_outputs = { %s = … }", r.Path[0]), "dependency."+l.Label
-		case mock.Presence != simulate.Present:
-			continue
-		case actual.Presence == simulate.Present && shapesDiffer(mock.Value, actual.Value):
-			f.Message = fmt.Sprintf("the mock for %q is %s, but the real output is %s", name, mock.Value.Describe(), actual.Value.Describe())
-			f.Related = []label{{Span: l.MocksSpan, Message: "the mocks"}, {Span: actual.Output.Span, Message: actual.Value.Describe()}, read}
-			f.Help = "make the mock " + actual.Value.Describe()
-		default:
-			bad, found := findMisfit(r, mock.Value)
-			// Where the real output fits no better, the variable or the input is at fault.
-			if _, alsoReal := findMisfit(r, actual.Value); !found || actual.Presence == simulate.Present && alsoReal {
-				continue
-			}
-			f.Message = fmt.Sprintf("the mock for %q is %s, which does not fit variable %q", name, mock.Value.Describe(), bad.variable.Name)
-			f.Related = []label{{Span: l.MocksSpan, Message: "the mocks"}, read, {Span: bad.variable.Span, Message: "needs " + bad.wanted}}
-			f.Help = "make the mock " + bad.wanted
-		}
-		f.At.Message = "used while the producer is unapplied"
-		p.report(r.node, f)
 	}
+}
+
+func mockMisfitFinding(misfit simulate.MockMisfit) diag.Finding {
+	d, name := misfit.From, strings.Join(misfit.Path, ".")
+	mocks, read := label{Span: d.MocksSpan, Message: "the mocks"}, label{Span: misfit.Span, Message: "read here"}
+	f := diag.Finding{At: label{Span: d.MockSpan(misfit.Path[0]), Message: "used while the producer is unapplied"}, Key: misfit.Name()}
+	switch {
+	case misfit.Actual != nil:
+		actual := misfit.Actual.Value.Describe()
+		f.Message = fmt.Sprintf("the mock for %q is %s, but the real output is %s", name, misfit.Mock.Describe(), actual)
+		f.Related, f.Help = []label{mocks, {Span: misfit.Actual.Output.Span, Message: actual}, read}, "make the mock "+actual
+	case misfit.Variable != nil:
+		variable, wanted := misfit.Variable.Variable, misfit.Variable.Wanted
+		f.Message = fmt.Sprintf("the mock for %q is %s, which does not fit variable %q", name, misfit.Mock.Describe(), variable.Name)
+		f.Related, f.Help = []label{mocks, read, {Span: variable.Span, Message: "needs " + wanted}}, "make the mock "+wanted
+	default:
+		f.Message = fmt.Sprintf("the mocks of dependency %q are %s, and must be a map of outputs", d.Label, d.Mocks.Describe())
+		f.Related, f.Help, f.Key = []label{read}, fmt.Sprintf("write mock_outputs = { %s = … }", misfit.Path[0]), blockKey(d)
+	}
+	return f
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/simulate"
 )
 
@@ -11,6 +12,7 @@ var nullOutput = &Rule{
 	name:     "null-output",
 	severity: diag.Error,
 	check:    checkNullOutput,
+	looksAt:  simulate.OutputValues,
 	page: page{
 		finds: "An output that is read with no guard is null for the producer's inputs.",
 		why: "Terraform leaves a null output out of the state, so the consumer does not get null: it fails for want of the " +
@@ -59,22 +61,18 @@ inputs = {
 }
 
 func checkNullOutput(p *pass) {
-	for r := range p.reads {
-		l := r.link
-		allNull := l.Supply == simulate.FetchFails && l.Cause == simulate.ProducerSilent
-		if l.Supply != simulate.RealOutputs && !allNull || !r.mustSucceed() || !l.Certain() || r.node.Excluded != nil {
-			continue
+	for u := range p.units {
+		for _, read := range u.NullOutputs {
+			output, producer := read.Actual.Output, read.Actual.Producer.Name
+			f := diag.Finding{
+				Message: fmt.Sprintf("output %q of %s is null, so it is missing from the state", output.Name, producer),
+				At:      label{Span: read.Span, Message: "fails on every apply"},
+				Related: []label{{Span: output.Span, Message: "null for the inputs of " + producer}},
+				Help:    fmt.Sprintf("write try(%s, null)", read.Name()),
+				Key:     read.Name(),
+			}
+			onFeatureDefault(&f, output.Value.Provenance().Has(eval.FeatureDefault))
+			p.report(u, f)
 		}
-		actual := p.Real(l, r.Path)
-		if actual.Presence != simulate.NullOutput || !r.lacks(actual) || l.MergeFills(actual, r.Path) != simulate.Absent {
-			continue
-		}
-		p.report(r.node, diag.Finding{
-			Message: fmt.Sprintf("output %q of %s is null, so it is missing from the state", actual.Output.Name, actual.Producer.Name),
-			At:      label{Span: r.Span, Message: "fails on every apply"},
-			Related: []label{{Span: actual.Output.Span, Message: "null for the inputs of " + actual.Producer.Name}},
-			Help:    fmt.Sprintf("write try(%s, null)", r.Name()),
-			Key:     r.Name(),
-		})
 	}
 }

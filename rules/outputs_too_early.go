@@ -6,6 +6,7 @@ import (
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
 )
@@ -14,6 +15,7 @@ var outputsTooEarly = &Rule{
 	name:     "outputs-too-early",
 	severity: diag.Error,
 	check:    checkOutputsTooEarly,
+	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "Outputs come through a read config or an exposed include where Terragrunt gives null or a mock.",
 		why: "While it builds the graph, Terragrunt fetches no outputs: in a config read from `locals` they are null, or the " +
@@ -53,37 +55,35 @@ inputs = {
 
 func checkOutputsTooEarly(p *pass) {
 	const help = "declare the dependency block in the unit, or in a file that it includes, and read its outputs in inputs"
-	for h := range p.hidden(simulate.TooEarly) {
-		if h.Kind != simulate.ReadConfigEdge {
+	for h := range p.hiddenReads(simulate.TooEarly) {
+		if h.Kind != project.ReadConfigEdge {
 			continue
 		}
 		f := hazard(h, fmt.Sprintf("evaluated in %s, before %s is applied", h.Position, h.Producer.Name))
-		message, labels := borrowedConsequence(h)
+		message, labels := readConfigConsequence(h)
 		f.Message, f.Related, f.Help = message, append(f.Related, labels...), help
-		if h.FetchesEarly() {
+		if h.FetchesInDiscovery() {
 			f.Notes = append(f.Notes, fmt.Sprintf("Terragrunt %s fetches and caches these outputs while it builds the graph; %s and later do not",
 				h.Consumer.Version, terragrunt.DiscoverySkipsOutputs))
 		} else {
 			f.Message = fmt.Sprintf("%s needs an output of %s before anything is applied, so `run --all` never starts", h.Consumer.Name, h.Producer.Name)
-			f.Related, f.At = f.Labels(), label{Span: h.Stopper.Span, Message: "no real output exists yet, and no mock stands in"}
+			f.Related, f.At = f.Labels(), label{Span: h.DiscoveryFailure.Span, Message: "no real output exists yet, and no mock stands in"}
 		}
 		p.report(h.Consumer, f)
 	}
-	for n := range p.units {
-		for _, read := range n.Reads {
-			if read.Route == config.ThroughExposedInclude && len(read.Path) > 0 && !read.Maybe && (read.Guard == nil || len(read.Uses) > 0) {
-				p.report(n, diag.Finding{
-					Message: fmt.Sprintf("the outputs of dependency %q are always null when read through an include", read.Dependency.Label),
-					At:      label{Span: read.Span, Message: "an exposed include carries no outputs"},
-					Related: chain(read.Uses, "never gets the real value"),
-					Help:    fmt.Sprintf("read %s in inputs: the included block is already the unit's own", read.Name()),
-					Key:     read.Name(),
-				})
-			}
+	for u := range p.units {
+		for _, read := range u.ExposedReads {
+			p.report(u, diag.Finding{
+				Message: fmt.Sprintf("the outputs of dependency %q are always null when read through an include", read.Dependency.Label),
+				At:      label{Span: read.Span, Message: "an exposed include carries no outputs"},
+				Related: chain(read.Uses, "never gets the real value"),
+				Help:    fmt.Sprintf("read %s in inputs: the included block is already the unit's own", read.Name()),
+				Key:     read.Name(),
+			})
 		}
 	}
-	for n, fault := range p.faults(config.ExposedInputs) {
-		p.report(n, diag.Finding{
+	for u, fault := range p.faults(config.ExposedInputs) {
+		p.report(u, diag.Finding{
 			Message: "the inputs of this include are null while Terragrunt builds the graph, so `run --all` never starts",
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
 			Related: slices.Clone(fault.Related),

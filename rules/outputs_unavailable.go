@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 )
@@ -13,6 +12,7 @@ var outputsUnavailable = &Rule{
 	name:     "outputs-unavailable",
 	severity: diag.Error,
 	check:    checkOutputsUnavailable,
+	looksAt:  simulate.Blocks | simulate.ProducerModules | simulate.Reads,
 	page: page{
 		finds: "Outputs are needed, but are never fetched or never exist, and no mock stands in.",
 		why: "With `skip_outputs` or `enabled = false` the block has no `outputs`. A producer without outputs looks unapplied " +
@@ -47,29 +47,22 @@ inputs = {
 }
 
 func checkOutputsUnavailable(p *pass) {
-	failingReads := map[*link]outputRead{}
-	// A read of a null output has a finding of its own, which says more.
-	readsNull := map[*link]bool{}
-	for r := range p.reads {
-		switch l := r.link; {
-		case l.Supply < simulate.OnlyMocks:
-		case r.Guard != nil:
-			p.reportEndlessFallback(r)
-		case r.mustSucceed() && (l.Supply != simulate.OnlyMocks || r.lacks(l.Mock(r.Path))):
-			if _, seen := failingReads[l]; !seen {
-				failingReads[l] = r
-			}
-			readsNull[l] = readsNull[l] || l.Supply == simulate.FetchFails && l.Cause == simulate.ProducerSilent && p.Real(l, r.Path).Presence == simulate.NullOutput
+	for u := range p.units {
+		for _, unavailable := range u.Unavailable {
+			p.report(u, unavailableFinding(u, unavailable))
+		}
+		for _, read := range u.EndlessFallbacks {
+			p.report(u, diag.Finding{
+				Severity: diag.Info,
+				Message:  fmt.Sprintf("dependency %q never has outputs on apply, so %s always takes its fallback", read.From.Label, setting(read.Uses)),
+				At:       cause(read.From),
+				Related:  chain(read.Uses, "never gets the real value"),
+				Help:     unavailableHelp[read.From.Cause],
+				Key:      blockKey(read.From) + " -> fallback",
+			})
 		}
 	}
-	for n, l := range p.links {
-		r, isRead := failingReads[l]
-		mayBeCaught := l.Borrowed && (l.Reach.Guard != nil || l.Reach.Maybe)
-		if (isRead || l.Supply == simulate.FetchFails && !mayBeCaught) && l.Certain() && !readsNull[l] && n.Excluded == nil {
-			p.report(n, unavailableFinding(n, l, r.OutputRead))
-		}
-	}
-	for h := range p.hidden(simulate.Misdirected) {
+	for h := range p.hiddenReads(simulate.Misdirected) {
 		f := hazard(h, "finds no state, however often the producer is applied")
 		f.Message = fmt.Sprintf("%s looks for the state of %s in its directory, but the unit runs in .terragrunt-cache", h.Call.Tool, h.Producer.Name)
 		f.Related, f.Help, f.SuggestedFix = append(f.Related, chain(h.Uses, "never gets the real value")...), dependencyHelp(h), useDependency(h)
@@ -77,45 +70,32 @@ func checkOutputsUnavailable(p *pass) {
 	}
 }
 
-// A guard behind a computed skip_outputs, or behind enabled, is the usual way to make a dependency optional.
-func (p *pass) reportEndlessFallback(r outputRead) {
-	if l := r.link; l.Cause == simulate.Skipped && l.Supply == simulate.NoOutputs && l.SkipOutputs.Literal && !r.Maybe && len(r.Uses) > 0 {
-		p.report(r.node, diag.Finding{
-			Severity: diag.Info,
-			Message:  fmt.Sprintf("dependency %q never has outputs on apply, so %s always takes its fallback", l.Label, setting(r.Uses)),
-			At:       l.CauseLabel(),
-			Related:  chain(r.Uses, "never gets the real value"),
-			Help:     unavailableHelp[l.Cause],
-			Key:      "dependency." + l.Label + " -> fallback",
-		})
-	}
-}
-
-// unavailableFinding describes a block that fails its unit, at a read if one is given.
-func unavailableFinding(n *node, l *link, read *config.OutputRead) diag.Finding {
+func unavailableFinding(u *unit, unavailable simulate.Unavailable) diag.Finding {
+	d, read := unavailable.Dependency, unavailable.Read
 	f := diag.Finding{
-		Message: fmt.Sprintf("dependency %q never has outputs on apply, so %s fails", l.Label, n.Name),
-		At:      l.CauseLabel(),
-		Help:    unavailableHelp[l.Cause],
-		Key:     "dependency." + l.Label,
+		Message: fmt.Sprintf("dependency %q never has outputs on apply, so %s fails", d.Label, u.Name),
+		At:      cause(d),
+		Help:    unavailableHelp[d.Cause],
+		Key:     blockKey(d),
 	}
-	if l.Cause == simulate.ProducerExcluded {
-		f.At, f.Related = label{Span: l.Target.Span, Message: "has no state to read"}, []label{f.At}
+	if d.Cause == simulate.ProducerExcluded {
+		f.At, f.Related = label{Span: d.Target.Span, Message: "has no state to read"}, []label{f.At}
 	}
-	if l.Supply == simulate.OnlyMocks {
-		f.Related = append(f.Related, label{Span: l.MocksSpan, Message: "these are all there is, and lack " + strings.Join(read.Path, ".")})
-	} else if l.HasMocks() {
-		f.Related = append(f.Related, label{Span: l.Allowed.Span, Message: "keeps the mocks from apply"})
+	if d.Source == simulate.OnlyMocks {
+		f.Related = append(f.Related, label{Span: d.MocksSpan, Message: "these are all there is, and lack " + strings.Join(read.Path, ".")})
+	} else if d.HasMocks() {
+		f.Related = append(f.Related, label{Span: d.Allowed.Span, Message: "keeps the mocks from apply"})
 	}
 	if read != nil {
 		f.Related = append(f.Related, label{Span: read.Span, Message: "needed here"})
 	}
+	onFeatureDefault(&f, d.RestsOnFeatureDefault())
 	return f
 }
 
 var unavailableHelp = map[simulate.Cause]string{
-	simulate.Disabled:         "put the read behind the same condition as enabled, or inside try",
-	simulate.Skipped:          "remove skip_outputs",
-	simulate.ProducerExcluded: "exclude this unit too, or apply the producer on its own first",
-	simulate.ProducerSilent:   "declare the outputs in the producer's module; to order the units only, set skip_outputs = true",
+	simulate.Disabled:          "put the read behind the same condition as enabled, or inside try",
+	simulate.Skipped:           "remove skip_outputs",
+	simulate.ProducerExcluded:  "exclude this unit too, or apply the producer on its own first",
+	simulate.NoOutputsDeclared: "declare the outputs in the producer's module; to order the units only, set skip_outputs = true",
 }

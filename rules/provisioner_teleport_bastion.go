@@ -2,12 +2,14 @@ package rules
 
 import (
 	"tglint/internal/diag"
+	"tglint/internal/simulate"
 )
 
 var provisionerTeleportBastion = &Rule{
 	name:     "provisioner-teleport-bastion",
 	severity: diag.Info,
 	check:    checkProvisionerTeleportBastion,
+	looksAt:  simulate.OwnModule | simulate.Everything,
 	page: page{
 		finds: "A provisioner's bastion is on port 3023, that of a Teleport proxy.",
 		why: "Terraform is reported to retry such a connection until it times out (gravitational/teleport#2662). Whether it " +
@@ -43,13 +45,13 @@ inputs = {}
 }
 
 func checkProvisionerTeleportBastion(p *pass) {
-	for n := range p.units {
-		if n.Module == nil {
+	for u := range p.units {
+		if u.Module == nil {
 			continue
 		}
-		for _, bastion := range n.Module.Bastions {
+		for _, bastion := range u.Module.Bastions {
 			if bastion.Port == "3023" {
-				p.report(n, diag.Finding{
+				p.report(u, diag.Finding{
 					Message: "a provisioner's bastion is on Teleport's proxy port",
 					At:      label{Span: bastion.Span, Message: "with some Teleport versions, Terraform is reported to retry until it times out"},
 					Help:    "forward a local port with `tsh ssh -L`, or use `tsh ssh` in a local-exec provisioner",

@@ -12,6 +12,7 @@ var recursiveRunCmd = &Rule{
 	name:     "recursive-run-cmd",
 	severity: diag.Error,
 	check:    checkRecursiveRunCmd,
+	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "A `run_cmd` starts Terragrunt on a unit that evaluates the same call again.",
 		why: "Each process starts another, until the machine runs out. It usually comes from a root file that reads a unit " +
@@ -41,7 +42,7 @@ inputs = {
 }
 
 func checkRecursiveRunCmd(p *pass) {
-	for h := range p.hidden(simulate.Recursive) {
+	for h := range p.hiddenReads(simulate.Recursive) {
 		f := diag.Finding{
 			Message: fmt.Sprintf("this command starts Terragrunt on %s, which comes to run it again, without end", h.Producer.Name),
 			At:      label{Span: h.Span, Message: "each run of this starts another"},

@@ -1,11 +1,12 @@
-// Package rules holds tglint's rules and their manual pages. A rule reads facts
-// and reports findings; it touches no file.
+// Package rules holds tglint's rules and their manual pages. A rule puts
+// the results of a simulation into words; it works nothing out and touches no file.
 package rules
 
 import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/ignore"
 	"tglint/internal/simulate"
 )
 
@@ -47,7 +48,11 @@ type Rule struct {
 	severity diag.Severity
 	optIn    bool
 	page     page
-	check    func(*pass)
+	// looksAt is what must be decided for the absence of a finding to mean anything.
+	looksAt simulate.Subject
+	check   func(*pass)
+	// checkIgnores is for the rule that speaks after the others, about the comments that hid nothing.
+	checkIgnores func(*pass, []ignore.Idle)
 }
 
 // All lists the rules.
@@ -89,10 +94,25 @@ type Options struct {
 
 // Check returns one finding for each unit at fault. It serves tglint itself,
 // whose internal types it takes and returns.
-func (r *Rule) Check(tree *simulate.Tree, options Options) []diag.Finding {
-	p := &pass{Tree: tree, nodes: tree.Unsettled, rule: r, options: options}
+func (r *Rule) Check(result *simulate.Result, options Options) []diag.Finding {
+	p := &pass{Result: result, rule: r, options: options}
 	if r.check != nil {
 		r.check(p)
 	}
 	return p.findings
 }
+
+// CheckIgnores is Check for the ignore comments that hid none of the rules' findings. It too serves tglint itself.
+func (r *Rule) CheckIgnores(result *simulate.Result, idle []ignore.Idle) []diag.Finding {
+	p := &pass{Result: result, rule: r}
+	if r.checkIgnores != nil {
+		r.checkIgnores(p, idle)
+	}
+	return p.findings
+}
+
+// JudgesIgnores reports whether the rule's findings are about ignore comments.
+func (r *Rule) JudgesIgnores() bool { return r.checkIgnores != nil }
+
+// CouldTell reports whether the rule would have found something, had it been there. It too serves tglint itself.
+func (r *Rule) CouldTell(question simulate.Question) bool { return question.IsDecided(r.looksAt) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 )
 
@@ -11,6 +12,7 @@ var runCmdTooEarly = &Rule{
 	name:     "run-cmd-too-early",
 	severity: diag.Error,
 	check:    checkRunCmdTooEarly,
+	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "A `run_cmd` that reads another unit runs while Terragrunt builds the graph.",
 		why: "`run --all` evaluates `locals`, `dependency` blocks, `terraform.source` and exposed includes for every unit " +
@@ -45,8 +47,8 @@ inputs = {
 }
 
 func checkRunCmdTooEarly(p *pass) {
-	for h := range p.hidden(simulate.TooEarly) {
-		if h.Kind != simulate.RunCmdEdge || h.Command.Discarded && len(h.Spoils) == 0 {
+	for h := range p.hiddenReads(simulate.TooEarly) {
+		if h.Kind != project.RunCmdEdge || h.IsDiscarded() {
 			continue
 		}
 		c, producer := h.Command, h.Producer.Name
@@ -57,7 +59,7 @@ func checkRunCmdTooEarly(p *pass) {
 			f.At.Message = fmt.Sprintf("Terragrunt %s takes %s for the program's name, so this always fails", h.Consumer.Version, c.UnknownFlag)
 			p.report(h.Consumer, f)
 			continue
-		case c.Fails && h.Effect.Failure == nil && h.Order == simulate.Ordered && len(h.Uses) > 0:
+		case h.LagsBehind():
 			f.Message = fmt.Sprintf("%s of %s lags one apply behind each change to %s", setting(h.Uses), h.Consumer.Name, producer)
 			f.At.Message = fmt.Sprintf("runs before %s is applied, and is cached once it succeeds", producer)
 			f.Related[len(f.Related)-1].Message = "right on the first apply, stale after a change"
@@ -65,7 +67,7 @@ func checkRunCmdTooEarly(p *pass) {
 			f.At.Message = fmt.Sprintf("runs before %s is applied, and %s", producer, emptyResult(c))
 		}
 		note := fmt.Sprintf("Terragrunt evaluates %s for every unit before it applies any", h.Position)
-		if h.Order == simulate.Ordered {
+		if h.Order == project.Ordered {
 			note += "; the edge to " + producer + " does not delay that"
 		}
 		f.Notes = append(f.Notes, note)

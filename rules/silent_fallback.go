@@ -11,6 +11,7 @@ var silentFallback = &Rule{
 	name:     "silent-fallback",
 	severity: diag.Info,
 	check:    checkSilentFallback,
+	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "A read is right under `run --all`, but its fallback would hide an apply out of order.",
 		why: "The edge protects only `run --all`. Someone who applies the unit alone, before its producer, deploys the " +
@@ -39,7 +40,7 @@ inputs = {
 }
 
 func checkSilentFallback(p *pass) {
-	for h := range p.hidden(simulate.Forgiving) {
+	for h := range p.hiddenReads(simulate.SilentFallback) {
 		fallback := "a fallback"
 		if h.Effect.Value != "" && h.Effect.Input == h.Uses[0].Name {
 			fallback = h.Effect.Value

@@ -6,6 +6,7 @@ import (
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
+	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
 )
 
@@ -13,6 +14,7 @@ var unknownDependency = &Rule{
 	name:     "unknown-dependency",
 	severity: diag.Error,
 	check:    checkUnknownDependency,
+	looksAt:  simulate.Labels,
 	page: page{
 		finds: "A reference names no declared dependency, or uses `.output` or `.inputs`.",
 		why: "Unguarded, the unit fails. Under `try` it is worse: the fallback is deployed, silently and for ever. A config " +
@@ -41,10 +43,7 @@ inputs = {
 }
 
 func checkUnknownDependency(p *pass) {
-	for n, fault := range p.faults(config.UnknownLabel, config.UnknownField) {
-		if fault.Guarded && p.declaredForAnother(n, fault) || fault.Kind == config.UnknownLabel && p.MayBePlacedElsewhere(n) {
-			continue
-		}
+	for u, fault := range p.faults(config.UnknownLabel, config.UnknownField) {
 		f := diag.Finding{At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: "dependency." + fault.Subject}
 		switch {
 		case fault.Kind == config.UnknownLabel:
@@ -68,20 +67,6 @@ func checkUnknownDependency(p *pass) {
 		if fault.Guarded {
 			f.Notes = []string{"the guard around it hides the mistake, so its fallback is used on every apply"}
 		}
-		p.report(n, f)
+		p.report(u, f)
 	}
-}
-
-// declaredForAnother reports whether a guarded reference in a shared file finds its block in some other unit.
-func (p *pass) declaredForAnother(n *node, fault config.Fault) bool {
-	if fault.Kind != config.UnknownLabel || fault.Span.Filename == n.Config {
-		return false
-	}
-	if p.working == nil {
-		p.working = map[diag.Span]bool{}
-		for r := range p.everywhere().reads {
-			p.working[r.Span] = true
-		}
-	}
-	return p.working[fault.Span]
 }

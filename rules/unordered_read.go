@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 )
 
@@ -11,6 +12,7 @@ var unorderedRead = &Rule{
 	name:     "unordered-read",
 	severity: diag.Error,
 	check:    checkUnorderedRead,
+	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "A command, a produced file or a dependency in a read config reads a unit that no edge puts first.",
 		why: "Only `dependency` and `dependencies` blocks in the unit's own merged config order anything. Without one, the " +
@@ -37,21 +39,21 @@ inputs = {
 }
 
 func checkUnorderedRead(p *pass) {
-	for h := range p.hidden(simulate.Racing) {
-		if h.Kind == simulate.RemoteStateEdge || h.Command != nil && h.Command.Discarded && len(h.Spoils) == 0 {
+	for h := range p.hiddenReads(simulate.Racing) {
+		if h.Kind == project.RemoteStateEdge || h.IsDiscarded() {
 			continue
 		}
 		f := hazard(h, fmt.Sprintf("reads %s, and no edge puts it first", h.Producer.Name))
-		if f.Help, f.SuggestedFix = addEdge(h); h.Kind == simulate.ReadConfigEdge {
-			message, labels := borrowedConsequence(h)
+		if f.Help, f.SuggestedFix = addEdge(h); h.Kind == project.ReadConfigEdge {
+			message, labels := readConfigConsequence(h)
 			f.Message, f.Related = message, append(f.Related, labels...)
 		} else {
 			f = withConsequence(f, h)
 		}
 		p.report(h.Consumer, f)
 	}
-	for h := range p.hidden(simulate.TooEarly) {
-		if h.Kind == simulate.FileEdge {
+	for h := range p.hiddenReads(simulate.TooEarly) {
+		if h.Kind == project.FileEdge {
 			f := withConsequence(hazard(h, fmt.Sprintf("evaluated in %s, before any edge takes effect", h.Position)), h)
 			f.Help = dependencyHelp(h) + ", or move the read into inputs behind an edge"
 			p.report(h.Consumer, f)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 )
 
@@ -11,6 +12,7 @@ var unorderedRemoteState = &Rule{
 	name:     "unordered-remote-state",
 	severity: diag.Warning,
 	check:    checkUnorderedRemoteState,
+	looksAt:  simulate.OwnModule | simulate.Everything,
 	page: page{
 		finds: "A `terraform_remote_state` reads the state of a unit that no edge puts first.",
 		why: "Terragrunt does not look into modules when it builds the graph, so the first apply fails and the second works. " +
@@ -54,8 +56,8 @@ dependencies {
 }
 
 func checkUnorderedRemoteState(p *pass) {
-	for h := range p.hidden(simulate.Racing) {
-		if h.Kind != simulate.RemoteStateEdge {
+	for h := range p.hiddenReads(simulate.Racing) {
+		if h.Kind != project.RemoteStateEdge {
 			continue
 		}
 		f := diag.Finding{

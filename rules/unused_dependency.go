@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
+	"tglint/internal/simulate"
 )
 
 var unusedDependency = &Rule{
@@ -11,6 +12,7 @@ var unusedDependency = &Rule{
 	severity: diag.Info,
 	optIn:    true,
 	check:    checkUnusedDependency,
+	looksAt:  simulate.Syntax,
 	page: page{
 		finds: "A `dependency` block without `skip_outputs` is never read.",
 		why: "It still orders the units, but it also fetches outputs on every command, and fails while there are none. A block " +
@@ -31,23 +33,12 @@ dependencies {
 }
 
 func checkUnusedDependency(p *pass) {
-	read := map[diag.Span]bool{}
-	for n, l := range p.everywhere().links {
-		if l.Referenced || n.Partial {
-			read[l.Header] = true
-		}
-	}
-	for n, l := range p.links {
-		if !l.Referenced {
-			n.KeepChecking()
-		}
-		if !read[l.Header] && l.SkipOutputs.Is(false) && l.Enabled.Is(true) {
-			p.report(n, diag.Finding{
-				Message: fmt.Sprintf("nothing reads dependency %q", l.Label),
-				At:      label{Span: l.Header, Message: "its outputs are fetched all the same"},
-				Help:    "to order the units only, use a dependencies block or set skip_outputs = true",
-				Key:     "dependency." + l.Label,
-			})
-		}
+	for u, d := range p.UnusedDependencies {
+		p.report(u, diag.Finding{
+			Message: fmt.Sprintf("nothing reads dependency %q", d.Label),
+			At:      label{Span: d.Header, Message: "its outputs are fetched all the same"},
+			Help:    "to order the units only, use a dependencies block or set skip_outputs = true",
+			Key:     blockKey(d),
+		})
 	}
 }

@@ -1,17 +1,21 @@
 package rules
 
 import (
+	"fmt"
+
 	"tglint/internal/diag"
+	"tglint/internal/ignore"
+	"tglint/internal/simulate"
 )
 
-// Package lint checks this rule, since it needs to know what the others found.
 var unusedIgnore = &Rule{
-	name:     "unused-ignore",
-	severity: diag.Warning,
+	name:         "unused-ignore",
+	severity:     diag.Warning,
+	looksAt:      simulate.Everything,
+	checkIgnores: checkUnusedIgnore,
 	page: page{
 		finds: "An ignore comment hides nothing, or names no rule that exists.",
-		why: "A stale comment would hide the next real finding on its line. A comment for a rule that is turned off is left " +
-			"alone, and so is one in a shared file when only some of its units were checked.",
+		why:   "A stale comment would hide the next real finding on its line. A comment for a rule that is turned off is left alone.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -33,4 +37,20 @@ inputs = {
 }
 `,
 	},
+}
+
+func checkUnusedIgnore(p *pass, comments []ignore.Idle) {
+	for _, comment := range comments {
+		f := diag.Finding{At: label{Span: comment.Span}, Key: comment.Rule}
+		switch {
+		case comment.Rule == "":
+			f.Message, f.Help = "this comment names no rule", "write # "+ignore.Marker+" RULE -- reason"
+		case comment.Mistake != nil:
+			f.Message, f.Help = comment.Mistake.Error(), "put the reason after --"
+		default:
+			f.Message = fmt.Sprintf("there is no %s finding here to ignore", comment.Rule)
+			f.Help = "remove the comment, or move it onto or above the line of the finding"
+		}
+		p.report(p.UnitOrStack(comment.Unit), f)
+	}
 }

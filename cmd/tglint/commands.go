@@ -12,6 +12,8 @@ import (
 	"tglint/internal/lsp"
 	"tglint/internal/report"
 	"tglint/internal/settings"
+	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 	"tglint/rules"
 )
 
@@ -53,6 +55,11 @@ func (a *app) dispatch(args []string, out io.Writer) (int, error) {
 	}
 	c := &invocation{app: a, flags: f, args: f.set.Args(), options: options}
 	c.printer = &report.Printer{Out: out, Color: c.usesColor(a.stdoutIsTerminal), Verbose: f.verbose, Version: ownVersion(), Warn: a.say}
+	if len(c.args) == 0 || c.args[0] != "explain" {
+		if err := f.refuse("anything but tglint explain", "command", "alone"); err != nil {
+			return exitTrouble, err
+		}
+	}
 	if len(c.args) == 0 || commands[c.args[0]] == nil || f.changed || f.set.ArgsLenAtDash() == 0 {
 		return c.lint()
 	}
@@ -136,7 +143,7 @@ func (c *invocation) explain() (int, error) {
 	if err != nil {
 		return exitTrouble, err
 	}
-	explanation, err := session.Explain(result, unit)
+	explanation, err := session.Explain(context.Background(), result, unit, simulate.Scenario{Command: terragrunt.CommandNamed(c.command), Alone: c.alone})
 	if err != nil {
 		return exitTrouble, err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -22,8 +23,12 @@ type flags struct {
 	format, failOn, color, terragruntVersion          string
 	config, baseline, writeBaseline, stdinFilename    string
 	enable, disable, sourceMap                        []string
+	command                                           string
+	alone                                             bool
 	fix, diff, changed, verbose, quiet, version, help bool
 }
+
+var explainedCommands = []string{"plan", "apply", "destroy"}
 
 var colorModes = []string{"auto", "always", "never"}
 
@@ -45,8 +50,10 @@ func newFlags() *flags {
 	s.BoolVar(&f.diff, "diff", false, "show those fixes as a diff, and change nothing")
 	s.BoolVar(&f.changed, "changed", false, "take the paths as a commit's files, and add those deleted since HEAD")
 	s.StringVar(&f.stdinFilename, "stdin-filename", "", "lint standard input as the unsaved content of `FILE`")
+	s.StringVar(&f.command, "command", "apply", "for explain: predict this `COMMAND`: plan, apply or destroy")
+	s.BoolVar(&f.alone, "alone", false, "for explain: run the unit by itself, with no producer applied")
 	s.StringVar(&f.color, "color", "auto", "use colour `WHEN`: auto, always or never")
-	s.BoolVarP(&f.verbose, "verbose", "v", false, "list what is undecided, and every unit of a finding")
+	s.BoolVarP(&f.verbose, "verbose", "v", false, "list what is undecided, every unit of a finding, and the static inputs in explain")
 	s.BoolVarP(&f.quiet, "quiet", "q", false, "in text and short, print only the findings that fail the run")
 	s.BoolVar(&f.version, "version", false, "print tglint's version")
 	s.BoolVarP(&f.help, "help", "h", false, "print this help")
@@ -106,7 +113,7 @@ func (f *flags) parse(args []string) error {
 		}
 		return fmt.Errorf("%w; see tglint --help", err)
 	}
-	if err := oneOf("--color", f.color, colorModes); err != nil || !f.set.Changed("fail-on") {
+	if err := cmp.Or(oneOf("--color", f.color, colorModes), oneOf("--command", f.command, explainedCommands)); err != nil || !f.set.Changed("fail-on") {
 		return err
 	}
 	return oneOf("--fail-on", f.failOn, settings.FailOnLevels)

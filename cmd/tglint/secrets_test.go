@@ -13,7 +13,7 @@ func everyOutput(t *testing.T, files testtree.Files) string {
 	dir := testtree.New(t, testtree.VPC, testtree.Files{"app/main.tf": `variable "v" { type = any }`}, files)
 	var all strings.Builder
 	for _, line := range []string{
-		"-v", "-f short", "-f json", "-f sarif", "-f github", "-f gitlab", "-f junit", "explain app", "explain -f json app",
+		"-v", "-f short", "-f json", "-f sarif", "-f github", "-f gitlab", "-f junit", "explain -v app", "explain -f json app",
 		"graph", "graph -f json", "--write-baseline b.json",
 	} {
 		got := runInEnv(dir, map[string]string{"S": "hunter"}, line)

@@ -182,6 +182,10 @@ func (c *config) locateMember(block *parser.Block, stackDir string) string {
 			return c.fs.Target(place.Dir)
 		}
 		if place.Remote && place.Dir == "" {
+			// A catalog often names its own units by the address of its repository.
+			if own := filepath.Join(c.fs.Root().Dir, place.Subdir); place.Subdir != "" && c.fs.IsUnitOrStack(own) {
+				c.stacks.Catalog[own] = true
+			}
 			c.undecided(diag.RemoteStack, "a stack takes units from "+written.Shown(module.ShowURL(place.URL)))
 			return ""
 		}

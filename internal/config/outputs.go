@@ -237,6 +237,9 @@ func (r *OutputRead) Name() string {
 // Select implements eval.Probe.
 func (r *OutputRead) Select(ev *eval.Evaluator, from eval.Value, keys []cty.Value, at diag.Span) eval.Value {
 	s, inConfig := ev.Scope.(*scope)
+	if template, inTemplate := ev.Scope.(dataScope); inTemplate {
+		s, inConfig = template.caller, true
+	}
 	if !inConfig {
 		return eval.Unknown(from.Provenance())
 	}

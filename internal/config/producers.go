@@ -1,8 +1,6 @@
 package config
 
 import (
-	"slices"
-
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 )
@@ -40,12 +38,6 @@ type Evaluation struct {
 	Problems, Failures []eval.Problem
 
 	root *config
-}
-
-// Fails reports whether Terragrunt surely stops on the unit.
-func (e *Evaluation) Fails() bool {
-	return len(e.Failures) > 0 ||
-		slices.ContainsFunc(e.Unit.Faults, func(f Fault) bool { return f.Kind != Refused && f.Kind != DuplicateLabel && !f.Guarded })
 }
 
 // InputSpan returns where an input is set.

@@ -18,6 +18,9 @@ func (s Shape) String() string {
 	return [...]string{"any value", "null", "a string", "a list", "a map"}[s]
 }
 
+// IsKnown reports whether a value of this shape is surely there, and of one kind.
+func (s Shape) IsKnown() bool { return s != AnyShape && s != NullShape }
+
 // IsCollection reports whether the shape is a sequence or a mapping.
 func (s Shape) IsCollection() bool { return s == Sequence || s == Mapping }
 

@@ -73,12 +73,19 @@ func (g *Graph) walkBack(targets []int, visit func(int)) {
 }
 
 // Components numbers the strongly connected components. An edge lies on a cycle
-// exactly if both of its ends have the same number. This is Tarjan's algorithm,
-// with a stack of its own so that a long chain cannot overflow Go's.
+// exactly if both of its ends have the same number.
 func (g *Graph) Components() []int {
+	component, _ := g.components()
+	return component
+}
+
+// components is Tarjan's algorithm, with a stack of its own so that a long chain cannot overflow Go's.
+// It also lists the nodes in the order in which their components are closed.
+func (g *Graph) components() (component, closed []int) {
 	type frame struct{ node, next int }
 	n := len(g.out)
-	order, low, component := make([]int, n), make([]int, n), make([]int, n)
+	order, low := make([]int, n), make([]int, n)
+	component, closed = make([]int, n), make([]int, 0, n)
 	var open []int
 	var calls []frame
 	visited := 0
@@ -109,9 +116,27 @@ func (g *Graph) Components() []int {
 			}
 			for low[node] == order[node] && component[node] == 0 {
 				component[open[len(open)-1]] = order[node]
-				open = open[:len(open)-1]
+				open, closed = open[:len(open)-1], append(closed, open[len(open)-1])
 			}
 		}
 	}
-	return component
+	return component, closed
+}
+
+// Levels numbers each node above all that it leads to, from 0. Nodes on a cycle share a level.
+func (g *Graph) Levels() []int {
+	component, closed := g.components()
+	byComponent, levels := make([]int, len(g.out)+1), make([]int, len(g.out))
+	// Tarjan's algorithm closes a component after all that it leads to.
+	for _, node := range closed {
+		for _, next := range g.out[node] {
+			if component[next] != component[node] {
+				byComponent[component[node]] = max(byComponent[component[node]], byComponent[component[next]]+1)
+			}
+		}
+	}
+	for node := range levels {
+		levels[node] = byComponent[component[node]]
+	}
+	return levels
 }

@@ -28,6 +28,15 @@ type Comment struct {
 	Line, LastLine int
 }
 
+// Idle is a name in a comment that hides nothing.
+type Idle struct {
+	Span diag.Span
+	// Unit is the directory of a unit that reads the file. Rule is "" if the comment names none.
+	Unit, Rule string
+	// Mistake is set if there is no such rule.
+	Mistake error
+}
+
 // Covers reports whether the comment hides a finding in its file.
 func (c Comment) Covers(f *diag.Finding) bool {
 	return slices.Contains(c.Rules, f.Rule) && (c.Line == 0 || c.Line <= f.At.Span.Start.Line && f.At.Span.Start.Line <= c.LastLine)

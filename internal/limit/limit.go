@@ -27,7 +27,6 @@ const (
 	StackDepth      = 20
 	StackUnits      = 50_000
 	ModuleDepth     = 8
-	UpstreamUnits   = 8
 )
 
 // Bounds on reading shell text.

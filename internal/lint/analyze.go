@@ -11,13 +11,14 @@ import (
 	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/rules"
 )
 
 // analysis is what there is to say about all of one snapshot, before anything is selected.
 type analysis struct {
 	*project.Configs
-	tree     *simulate.Tree
-	comments comments
+	simulation *simulate.Result
+	comments   comments
 	// raw holds one finding for each unit at fault. Comments part them into shown and ignored.
 	raw, shown, ignored []diag.Finding
 }
@@ -66,28 +67,30 @@ func (s *Session) analyze(configs *project.Configs, previous *analysis) *analysi
 	if previous == nil {
 		previous = &analysis{Configs: &project.Configs{}}
 	}
-	a := &analysis{Configs: configs, tree: s.join(configs, previous.tree), comments: scanComments(configs, previous)}
-	a.raw = append(s.runRules(a.tree), s.unreadableDirs(configs)...)
+	a := &analysis{Configs: configs, simulation: s.simulate(configs, simulate.Scenario{}, previous.simulation), comments: scanComments(configs, previous)}
+	a.raw = s.runRules(a.simulation)
 	a.shown, a.ignored = s.applyIgnores(a)
-	s.fingerprint(a.shown)
+	a.shown = s.fingerprinted(a.shown)
 	return a
 }
 
-func (s *Session) join(configs *project.Configs, previous *simulate.Tree) *simulate.Tree {
-	known := map[*config.Unit]*simulate.Subject{}
-	if previous != nil {
-		for _, n := range slices.Concat(previous.Nodes, previous.Stacks) {
-			known[n.Unit] = n.Subject
+func (s *Session) simulate(configs *project.Configs, scenario simulate.Scenario, earlier *simulate.Result) *simulate.Result {
+	return simulate.Run(project.New(configs, project.Options{WorkDir: s.options.WorkDir, RoleOf: s.roleInSettings}), scenario, earlier)
+}
+
+func (s *Session) roleInSettings(dir string) (role project.Role, isSet bool) {
+	if s.Settings.Matches(s.Settings.Deployed, dir) {
+		return project.Deployed, true
+	}
+	return project.Catalog, s.Settings.Matches(s.Settings.Templates, dir)
+}
+
+func (s *Session) runRules(result *simulate.Result) (findings []diag.Finding) {
+	for _, rule := range rules.All() {
+		// A rule that the settings turn off may still report a refused file, which must show.
+		if rule.OnByDefault() || s.mayBeOn(rule) {
+			findings = append(findings, s.rated(rule, rule.Check(result, rules.Options{MockCommands: s.Settings.MockCommands}))...)
 		}
 	}
-	subjectsOf := func(units []*config.Unit) []*simulate.Subject {
-		subjects := make([]*simulate.Subject, len(units))
-		for i, u := range units {
-			if subjects[i] = known[u]; subjects[i] == nil {
-				subjects[i] = &simulate.Subject{Unit: u, Name: s.Name(u.Dir)}
-			}
-		}
-		return subjects
-	}
-	return simulate.Analyze(configs.Files, configs.Loader, subjectsOf(configs.Units), subjectsOf(configs.Stacks), previous)
+	return findings
 }

@@ -1,10 +1,12 @@
 package lint
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
@@ -16,15 +18,25 @@ type Explanation struct {
 	Findings []diag.Finding
 }
 
-// Explain predicts the unit that a path names: its directory, or its config.
-func (s *Session) Explain(r *Result, path string) (*Explanation, error) {
-	n := r.Tree.Node(simulate.UnitDir(s.fs, s.loader.Stacks(), source.Join(s.options.WorkDir, path)))
-	if n == nil {
+// Explain predicts the unit that a path names, by its directory or its config. Its findings are those of the run, whatever the scenario.
+func (s *Session) Explain(ctx context.Context, r *Result, path string, scenario simulate.Scenario) (*Explanation, error) {
+	simulation := r.Simulation
+	if scenario != simulation.Scenario {
+		options := s.loadOptions()
+		options.Context.Command, options.Progress = scenario.Command, nil
+		configs, err := project.Load(ctx, s.fs, options, nil)
+		if err != nil {
+			return nil, err
+		}
+		simulation = s.simulate(configs, scenario, nil)
+	}
+	u := simulation.Unit(simulation.Loader.UnitDir(source.Join(s.options.WorkDir, path)))
+	if u == nil {
 		return nil, fmt.Errorf("%s is not a unit: it holds no %s; `tglint graph` lists the units", path, terragrunt.UnitFile)
 	}
-	e := &Explanation{Prediction: r.Tree.Predict(n)}
+	e := &Explanation{Prediction: simulation.Predict(u)}
 	for _, f := range r.Findings {
-		if slices.Contains(f.Units, n.Dir) {
+		if slices.Contains(f.Units, u.Dir) {
 			e.Findings = append(e.Findings, f)
 		}
 	}
@@ -32,21 +44,26 @@ func (s *Session) Explain(r *Result, path string) (*Explanation, error) {
 }
 
 // Remarks say what a table of the inputs cannot.
-func (e *Explanation) Remarks() []string {
-	var remarks []string
-	if e.Node.Role != simulate.Deployed {
+func (e *Explanation) Remarks() (remarks []string) {
+	if !e.Unit.IsDeployed() {
 		remarks = append(remarks, "This config is not applied where it lies; explain a unit that includes or places it.")
+	} else if e.Unit.Excluded != nil && !e.Alone {
+		remarks = append(remarks, "This unit is excluded, so `run --all` passes over it.")
 	}
 	if !e.First.Inputs.Raw.IsKnown() {
 		remarks = append(remarks, "There may be more inputs: part of them cannot be evaluated here.")
 	}
 	switch {
-	case e.Stuck:
+	case e.IsStuck():
 		remarks = append(remarks, "Terragrunt stops while it builds the graph, so a second run gets no further.")
-	case e.Second.Fails():
-		remarks = append(remarks, "Terragrunt fails on this unit on every apply, so no input arrives.")
-	case e.First.Fails():
+	case e.Fails(simulate.AllApplied):
+		remarks = append(remarks, fmt.Sprintf("Terragrunt fails on this unit on every %s, so no input arrives.", e.Command))
+	case e.Fails(simulate.NoState) && e.Scenario == simulate.Scenario{}:
 		remarks = append(remarks, "Terragrunt fails on this unit on the first apply, so no input arrives then.")
+	case e.Fails(simulate.NoState):
+		remarks = append(remarks, "Terragrunt fails on this unit until its producers are applied.")
+	case slices.ContainsFunc(e.Unit.Undecided, func(u diag.Undecided) bool { return u.Reason == diag.Environment }):
+		remarks = append(remarks, "An expression fails with the variables that are set here, and may work with others.")
 	}
 	return remarks
 }

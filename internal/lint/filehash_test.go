@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"tglint/internal/lint"
+	"tglint/internal/simulate"
 	"tglint/internal/testtree"
 )
 
@@ -23,7 +24,7 @@ func TestAFileOfAnySizeIsHashed(t *testing.T) {
 		testtree.Write(t, dir, testtree.Files{"app/terragrunt.hcl": input(`[for i in range(1000) : ` + function + `("lambda.zip")][0]`)})
 		session, result := testtree.Lint(t, dir, lint.Options{})
 		testtree.Equal(t, testtree.Findings(session, result)+undecidedReasons(result), "")
-		explanation, err := session.Explain(result, "app")
+		explanation, err := session.Explain(t.Context(), result, "app", simulate.Scenario{})
 		testtree.Must(t, err)
 		testtree.Equal(t, explanation.Inputs()[0].First.PartialString(), want)
 	}
@@ -35,7 +36,7 @@ func TestAnEditedFileIsHashedAgain(t *testing.T) {
 	session.Edit(filepath.Join(dir, "app/f"), []byte("abc"))
 	result, err := session.Run(t.Context())
 	testtree.Must(t, err)
-	explanation, err := session.Explain(result, "app")
+	explanation, err := session.Explain(t.Context(), result, "app", simulate.Scenario{})
 	testtree.Must(t, err)
 	testtree.Equal(t, explanation.Inputs()[0].First.PartialString(), "900150983cd24fb0d6963f7d28e17f72")
 }

@@ -10,6 +10,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/lint"
+	"tglint/internal/simulate"
 	"tglint/internal/testtree"
 )
 
@@ -51,7 +52,7 @@ inputs = {
 	testtree.Must(t, os.Symlink("../../outside/secret.txt", filepath.Join(dir, "app/link")))
 	known := func() (n int, reasons string) {
 		session, result := testtree.Lint(t, dir, lint.Options{})
-		explanation, err := session.Explain(result, "app")
+		explanation, err := session.Explain(t.Context(), result, "app", simulate.Scenario{})
 		testtree.Must(t, err)
 		for _, input := range explanation.Inputs() {
 			if input.First.Raw.IsKnown() {

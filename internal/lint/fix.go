@@ -120,7 +120,7 @@ func (all refusals) note(batch []*candidate) {
 func (all refusals) explain(r *Result) {
 	for i := range r.Findings {
 		if f := &r.Findings[i]; f.SuggestedFix != nil && all.of(*f.SuggestedFix) != nil {
-			withdrawRemedy(f, all.of(*f.SuggestedFix))
+			withdrawFix(f, all.of(*f.SuggestedFix))
 		}
 	}
 }

@@ -16,9 +16,9 @@ import (
 
 // propose returns the rewrites for a unit's suggestion that keep the meaning of every unit which shares the file.
 // Its error completes the sentence "there is no fix, because".
-func (s *Session) propose(tree *simulate.Tree, consumer *simulate.Node, suggestion diag.SuggestedFix) ([]fix.Proposal, error) {
+func (s *Session) propose(simulation *simulate.Result, consumer *simulate.Unit, suggestion diag.SuggestedFix) ([]fix.Proposal, error) {
 	path := suggestion.Span.Filename
-	if err := s.checkRemedy(tree, suggestion); err != nil {
+	if err := s.checkSuggestion(simulation, suggestion); err != nil {
 		return nil, err
 	}
 	content, err := s.fs.Read(path)
@@ -26,13 +26,13 @@ func (s *Session) propose(tree *simulate.Tree, consumer *simulate.Node, suggesti
 		return nil, err
 	}
 	request := fix.Request{SuggestedFix: suggestion, Content: content}
-	if producer := tree.Node(suggestion.Producer); producer != nil {
-		request.Path, request.Label = consumer.PathTo(producer), freeLabel(tree.ReadersOf(path), producer)
+	if producer := simulation.Unit(suggestion.Producer); producer != nil {
+		request.Path, request.Label = consumer.PathTo(producer.Dir), freeLabel(simulation.ReadersOf(path), producer)
 	}
 	if suggestion.Kind != diag.UseDependency {
 		return fix.Propose(request)
 	}
-	replaced, err := tree.ReplaceCommand(suggestion.Span)
+	replaced, err := simulation.ReplaceCommand(suggestion.Span)
 	if err != nil {
 		return nil, err
 	}
@@ -41,14 +41,14 @@ func (s *Session) propose(tree *simulate.Tree, consumer *simulate.Node, suggesti
 		request.Existing = &fix.ExistingBlock{Label: d.Label, Mocks: d.MocksSpan}
 	}
 	proposals, err := fix.Propose(request)
-	if err == nil && s.isReadFromOtherFile(tree, path, proposals[0].RemovedLocals) {
+	if err == nil && s.isReadFromOtherFile(simulation, path, proposals[0].RemovedLocals) {
 		return nil, errors.New("another file may read the locals or inputs that would change")
 	}
 	return proposals, err
 }
 
-// checkRemedy gives the reasons against a fix that need no look at the text.
-func (s *Session) checkRemedy(tree *simulate.Tree, suggestion diag.SuggestedFix) error {
+// checkSuggestion gives the reasons against a fix that need no look at the text.
+func (s *Session) checkSuggestion(simulation *simulate.Result, suggestion diag.SuggestedFix) error {
 	switch path := suggestion.Span.Filename; {
 	case filepath.Ext(path) == ".json":
 		return errors.New("JSON configs are not rewritten")
@@ -59,15 +59,15 @@ func (s *Session) checkRemedy(tree *simulate.Tree, suggestion diag.SuggestedFix)
 	case suggestion.ChangesValue:
 		return errors.New("the real output would replace the fallback that is deployed today")
 	case suggestion.Kind == diag.LimitMocks:
-		return tree.MocksOnlyStandIn(suggestion.Span)
+		return simulation.MocksOnlyStandIn(suggestion.Span)
 	}
 	return nil
 }
 
-func freeLabel(units []*simulate.Node, producer *simulate.Node) string {
+func freeLabel(units []*simulate.Unit, producer *simulate.Unit) string {
 	taken := map[string]bool{}
 	for _, n := range units {
-		for _, link := range n.Links {
+		for _, link := range n.Dependencies {
 			taken[link.Label] = true
 		}
 	}
@@ -79,9 +79,9 @@ func freeLabel(units []*simulate.Node, producer *simulate.Node) string {
 }
 
 // isReadFromOtherFile looks for reads of what a fix moves. Under try, they would fail silently.
-func (s *Session) isReadFromOtherFile(tree *simulate.Tree, path string, locals []string) bool {
+func (s *Session) isReadFromOtherFile(simulation *simulate.Result, path string, locals []string) bool {
 	seen := map[string]bool{path: true}
-	for _, n := range tree.ReadersOf(path) {
+	for _, n := range simulation.ReadersOf(path) {
 		for _, other := range n.Sources {
 			if n.Config == path || seen[other] || filepath.Ext(other) != ".hcl" {
 				continue
@@ -95,23 +95,23 @@ func (s *Session) isReadFromOtherFile(tree *simulate.Tree, path string, locals [
 	return false
 }
 
-// withdrawUnsafeRemedies takes the suggestion from each finding that can have no fix, and says why.
-func (s *Session) withdrawUnsafeRemedies(r *Result) {
+// withdrawUnsafeFixes takes the suggestion from each finding that can have no fix, and says why.
+func (s *Session) withdrawUnsafeFixes(r *Result) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		if f.SuggestedFix == nil {
 			continue
 		}
-		err := s.checkRemedy(r.Tree, *f.SuggestedFix)
-		if consumer := r.Tree.Node(f.SuggestedFix.Consumer); err == nil && f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
-			_, err = s.propose(r.Tree, consumer, *f.SuggestedFix)
+		err := s.checkSuggestion(r.Simulation, *f.SuggestedFix)
+		if consumer := r.Simulation.Unit(f.SuggestedFix.Consumer); err == nil && f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
+			_, err = s.propose(r.Simulation, consumer, *f.SuggestedFix)
 		}
 		if err != nil {
-			withdrawRemedy(f, err)
+			withdrawFix(f, err)
 		}
 	}
 }
 
-func withdrawRemedy(f *diag.Finding, reason error) {
+func withdrawFix(f *diag.Finding, reason error) {
 	f.SuggestedFix, f.Help = nil, fmt.Sprintf("%s (there is no automatic fix, because %v)", f.Help, reason)
 }

@@ -8,7 +8,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/fix"
-	"tglint/internal/simulate"
+	"tglint/internal/project"
 )
 
 // prover tries fixes on the whole tree with every rule at its default, so that no setting can hide the harm of one.
@@ -51,10 +51,10 @@ func (s *Session) newProver(ctx context.Context) (*prover, error) {
 func (p *prover) prove(ctx context.Context, batch []*candidate) []Change {
 	for _, c := range batch {
 		c.original, _ = p.session.Read(c.path())
-		if consumer := p.before.Tree.Node(c.finding.SuggestedFix.Consumer); consumer == nil {
+		if consumer := p.before.Simulation.Unit(c.finding.SuggestedFix.Consumer); consumer == nil {
 			c.refusal = errors.New("the finding is not a unit's")
 		} else {
-			c.proposals, c.refusal = p.session.propose(p.before.Tree, consumer, *c.finding.SuggestedFix)
+			c.proposals, c.refusal = p.session.propose(p.before.Simulation, consumer, *c.finding.SuggestedFix)
 		}
 	}
 	return p.try(ctx, batch)
@@ -112,12 +112,12 @@ func (p *prover) judge(batch []*candidate, after *Result) (blamed bool, harm err
 	for _, c := range batch {
 		suggestion := c.finding.SuggestedFix
 		key := occurrenceOf(c.finding, suggestion.Consumer)
-		consumer, producer := after.Tree.Node(suggestion.Consumer), after.Tree.Node(suggestion.Producer)
+		consumer, producer := after.Simulation.Unit(suggestion.Consumer), after.Simulation.Unit(suggestion.Producer)
 		switch {
 		case harmIn[c.path()] != nil:
 			c.disprove(harmIn[c.path()])
-		case is[key] >= was[key] || consumer == nil || consumer.Partial && !p.before.Tree.Node(suggestion.Consumer).Partial,
-			producer != nil && after.Tree.Order(consumer, producer) != simulate.Ordered:
+		case is[key] >= was[key] || consumer == nil || consumer.Partial && !p.before.Simulation.Unit(suggestion.Consumer).Partial,
+			producer != nil && after.Simulation.Order(consumer.Unit, producer.Unit) != project.Ordered:
 			c.disprove(errors.New("the change would not settle the finding"))
 		default:
 			continue

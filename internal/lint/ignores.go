@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"tglint/internal/ignore"
 	"tglint/internal/project"
 	"tglint/internal/settings"
-	"tglint/internal/simulate"
 	"tglint/rules"
 )
 
@@ -68,50 +66,39 @@ func (s *Session) applyIgnores(a *analysis) (shown, hidden []diag.Finding) {
 		}
 	}
 	sortOut(a.raw)
-	if len(a.comments) > 0 {
-		sortOut(s.unusedIgnores(a, used))
+	idle := s.idleComments(a, used)
+	for _, rule := range rules.All() {
+		sortOut(s.rated(rule, rule.CheckIgnores(a.simulation, idle)))
 	}
 	return shown, hidden
 }
 
-func (s *Session) unusedIgnores(a *analysis, used map[usedIgnore]bool) []diag.Finding {
-	rule := rules.Lookup("unused-ignore")
-	var findings []diag.Finding
-	for _, n := range slices.Concat(a.tree.Stacks, a.tree.Nodes) {
-		if n.Role != simulate.Deployed || n.Partial {
-			continue
-		}
-		for _, path := range n.Sources {
+func (s *Session) idleComments(a *analysis, used map[usedIgnore]bool) (idle []ignore.Idle) {
+	if len(a.comments) == 0 {
+		return nil
+	}
+	for _, u := range slices.Concat(a.simulation.Stacks, a.simulation.Units) {
+		for _, path := range u.Sources {
 			for _, comment := range a.comments[path] {
-				for _, f := range s.judgeComment(n, comment, used) {
-					f.Rule, f.Units, f.At.Span = rule.Name(), []string{n.Dir}, comment.Span
-					if f, on := s.rate(rule, f); on {
-						findings = append(findings, f)
-					}
+				if u.IsDeployed() && !u.Partial {
+					idle = append(idle, s.idleNames(u.Dir, comment, used)...)
 				}
 			}
 		}
 	}
-	return findings
+	return idle
 }
 
-func (s *Session) judgeComment(n *simulate.Node, comment ignore.Comment, used map[usedIgnore]bool) []diag.Finding {
+func (s *Session) idleNames(unitDir string, comment ignore.Comment, used map[usedIgnore]bool) (idle []ignore.Idle) {
 	if len(comment.Rules) == 0 {
-		return []diag.Finding{{Message: "this comment names no rule", Help: "write # " + ignore.Marker + " RULE -- reason"}}
+		return []ignore.Idle{{Span: comment.Span, Unit: unitDir}}
 	}
-	file := comment.Span.Filename
-	var findings []diag.Finding
 	for _, name := range comment.Rules {
-		if err := settings.CheckRule(name); err != nil {
-			findings = append(findings, diag.Finding{Message: err.Error(), Help: "put the reason after --", Key: name})
-			continue
-		}
-		if !used[usedIgnore{comment.Span, name}] && name != "unused-ignore" && s.severity(rules.Lookup(name), n.Dir, file) != diag.Off {
-			findings = append(findings, diag.Finding{
-				Message: fmt.Sprintf("there is no %s finding here to ignore", name),
-				Help:    "remove the comment, or move it onto or above the line of the finding", Key: name,
-			})
+		rule := rules.Lookup(name)
+		couldHaveFired := rule != nil && !rule.JudgesIgnores() && s.severity(rule, unitDir, comment.Span.Filename) != diag.Off
+		if rule == nil || couldHaveFired && !used[usedIgnore{comment.Span, name}] {
+			idle = append(idle, ignore.Idle{Span: comment.Span, Unit: unitDir, Rule: name, Mistake: settings.CheckRule(name)})
 		}
 	}
-	return findings
+	return idle
 }

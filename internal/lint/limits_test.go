@@ -8,6 +8,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/limit"
 	"tglint/internal/lint"
+	"tglint/internal/simulate"
 	"tglint/internal/testtree"
 )
 
@@ -211,7 +212,7 @@ func TestFilesPastALimitAreUndecided(t *testing.T) {
 func TestALargeInputLeavesTheOthersKnown(t *testing.T) {
 	dir := testtree.New(t, testtree.Files{"app/terragrunt.hcl": grow(`[1]`, `[P, P]`, 60) + `inputs = { large = local.l60, small = ["a"] }`})
 	session, result := testtree.Lint(t, dir, lint.Options{})
-	explanation, err := session.Explain(result, "app")
+	explanation, err := session.Explain(t.Context(), result, "app", simulate.Scenario{})
 	testtree.Must(t, err)
 	testtree.Equal(t, explanation.Inputs()[0].First.Raw.IsKnown(), false)
 	testtree.Equal(t, string(explanation.Inputs()[1].First.JSON()), `["a"]`)
@@ -314,20 +315,5 @@ func TestBoundsOnFollowing(t *testing.T) {
 				testtree.Equal(t, result.Count(diag.Error), errors)
 			}
 		})
-	}
-}
-
-func TestExplainFollowsAMockThroughSomeUnits(t *testing.T) {
-	const passOn = "variable \"v\" { type = string }\noutput \"id\" { value = var.v }\n"
-	files := testtree.Files{"u0/main.tf": passOn, "u0/terragrunt.hcl": "dependency \"p\" {\n  config_path = \"../vpc\"\n  enabled = false\n  mock_outputs = { id = \"mock\" }\n}\n" + input("dependency.p.outputs.id")}
-	for i := range limit.UpstreamUnits + 1 {
-		files[fmt.Sprintf("u%d/main.tf", i+1)] = passOn
-		files[fmt.Sprintf("u%d/terragrunt.hcl", i+1)] = fmt.Sprintf("dependency \"p\" { config_path = \"../u%d\" }\n", i) + input("dependency.p.outputs.id")
-	}
-	session, result := testtree.Lint(t, testtree.New(t, testtree.VPC, files), lint.Options{})
-	for n, want := range map[int]bool{limit.UpstreamUnits: true, limit.UpstreamUnits + 1: false} {
-		explanation, err := session.Explain(result, fmt.Sprint("u", n))
-		testtree.Must(t, err)
-		testtree.Equal(t, explanation.Inputs()[0].Second.PartialString() == "mock", want)
 	}
 }

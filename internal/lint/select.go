@@ -84,14 +84,14 @@ func (selected selection) addReaders(a *analysis, paths []string) (found bool) {
 		return false
 	}
 	change, gone := a.Files.ChangeAt(paths...), a.Files.ChangeAt(goneUnitDirs(a, paths)...)
-	var readers []*simulate.Node
-	for _, n := range a.tree.Nodes {
-		if change.Touches(n.ReadSet) || pointsInto(n.Unit, gone) {
+	var readers []*simulate.Unit
+	for _, n := range a.simulation.Units {
+		if change.Touches(n.ReadSet) || pointsInto(n.Unit.Unit, gone) {
 			readers = append(readers, n)
 		}
 	}
 	if found = len(readers) > 0; found {
-		for _, n := range a.tree.Dependents(readers) {
+		for _, n := range a.simulation.Dependents(readers) {
 			selected[n.Dir] = true
 		}
 	}

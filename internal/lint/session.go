@@ -168,7 +168,7 @@ func (s *Session) Run(ctx context.Context) (*Result, error) {
 	}
 	a := s.analyze(s.configs, s.latest)
 	s.latest = a
-	r := &Result{Tree: a.tree, fs: a.Files, raw: a.raw}
+	r := &Result{Simulation: a.simulation, fs: a.Files, raw: a.raw}
 	if r.selected, err = s.selectPaths(a); err == nil && s.options.Changed != nil {
 		err = s.selectChanged(ctx, a, r)
 	}

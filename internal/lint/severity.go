@@ -41,16 +41,18 @@ func (s *Session) mayBeOn(rule *rules.Rule) bool {
 	return s.severity(rule, "", "") != diag.Off || slices.ContainsFunc(s.Settings.Overrides, func(o settings.Override) bool { return o.Rules[rule.Name()] != diag.Off })
 }
 
-// rate sets a finding's severity, within any ceiling that its rule gave it.
-func (s *Session) rate(rule *rules.Rule, f diag.Finding) (diag.Finding, bool) {
-	level := s.severity(rule, f.Units[0], f.At.Span.Filename)
-	switch {
-	case f.Key == diag.RefusedKey:
-		f.Severity = diag.Error
-	case f.Severity == diag.Off:
-		f.Severity = level
-	default:
-		f.Severity = min(f.Severity, level)
+// rated sets the severity of a rule's findings, within any ceiling that the rule gave them, and drops those that are off.
+func (s *Session) rated(rule *rules.Rule, findings []diag.Finding) []diag.Finding {
+	for i := range findings {
+		f := &findings[i]
+		switch level := s.severity(rule, f.Units[0], f.At.Span.Filename); {
+		case f.Key == diag.RefusedKey:
+			f.Severity = diag.Error
+		case f.Severity == diag.Off:
+			f.Severity = level
+		default:
+			f.Severity = min(f.Severity, level)
+		}
 	}
-	return f, f.Severity != diag.Off
+	return slices.DeleteFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Off })
 }

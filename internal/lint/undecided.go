@@ -10,6 +10,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/module"
+	"tglint/internal/project"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
 )
@@ -17,31 +18,31 @@ import (
 // Undecided lists what could not be settled about the selected units and their producers.
 func (r *Result) Undecided() []diag.Undecided {
 	all := map[[2]string]map[string]bool{}
-	add := func(n *simulate.Node, reason diag.Reason, message string) {
+	add := func(n *simulate.Unit, reason diag.Reason, message string) {
 		key := [2]string{string(reason), redact.URLs(message)}
 		if all[key] == nil {
 			all[key] = map[string]bool{}
 		}
 		all[key][n.Dir] = true
 	}
-	addModule := func(n *simulate.Node) {
-		if n != nil && n.Role == simulate.Deployed && n.Module != nil && n.Module.Incomplete != nil {
-			add(n, n.Module.Incomplete.Reason, r.describeGap(n))
+	addModule := func(n *simulate.Unit) {
+		if n != nil && n.IsDeployed() && n.Module != nil && n.Module.Incomplete != nil {
+			add(n, n.Module.Incomplete.Reason, r.describeIncomplete(n))
 		}
 	}
-	for _, n := range slices.Concat(r.Tree.Stacks, r.Units) {
+	for _, n := range slices.Concat(r.Simulation.Stacks, r.Units) {
 		switch {
 		case !r.selected[n.Dir]:
-		case n.Role == simulate.Deployed:
-			for _, open := range slices.Concat(n.Undecided, n.Open) {
+		case n.IsDeployed():
+			for _, open := range n.AllUndecided() {
 				add(n, open.Reason, open.Message)
 			}
 			addModule(n)
-			for i := range n.Links {
-				addModule(n.Links[i].Producer)
+			for i := range n.Dependencies {
+				addModule(n.Dependencies[i].Producer)
 			}
-		case n.Role != simulate.Parent && n.NotDeployable != "":
-			add(n, diag.Template, "not checked where it lies, because "+n.NotDeployable)
+		case n.Role != project.Parent && n.WhyNotDeployed != "":
+			add(n, diag.Template, "not checked where it lies, because "+n.WhyNotDeployed)
 			for _, open := range n.Undecided {
 				if open.Reason == diag.MissingFile && n.Partial || open.Reason == diag.OutsideFile {
 					add(n, open.Reason, open.Message)
@@ -59,7 +60,7 @@ func (r *Result) Undecided() []diag.Undecided {
 	return list
 }
 
-func (r *Result) describeGap(n *simulate.Node) string {
+func (r *Result) describeIncomplete(n *simulate.Unit) string {
 	incomplete := *n.Module.Incomplete
 	// Mostly it is the ref alone that comes from the environment. A URL that a config spells out is no secret.
 	if incomplete.Secret && incomplete.Subject != "" && !slices.ContainsFunc(n.Sources, func(path string) bool { return r.spellsOut(path, incomplete.Subject) }) {
@@ -71,7 +72,7 @@ func (r *Result) describeGap(n *simulate.Node) string {
 	case incomplete.Subject == "" || incomplete.Subject == diag.Masked:
 		return strings.TrimSpace(incomplete.Subject + " " + incomplete.Detail)
 	}
-	return r.Tree.Relative(incomplete.Subject) + " " + incomplete.Detail
+	return r.Simulation.Relative(incomplete.Subject) + " " + incomplete.Detail
 }
 
 func (r *Result) spellsOut(path, text string) bool {

@@ -10,6 +10,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
 	"tglint/internal/lint"
+	"tglint/rules"
 )
 
 func (s *server) codeActions(params documentParams) []codeAction {
@@ -34,7 +35,7 @@ func (s *server) codeActions(params documentParams) []codeAction {
 		if change, ok := w.session.Fix(ctx, f); ok {
 			add(change.Title, change.Path, editFor(change), true)
 		}
-		if inRange(f.At) && f.Key != diag.RefusedKey && f.Rule != "unused-ignore" && !strings.HasSuffix(doc.path, ".json") {
+		if inRange(f.At) && f.Key != diag.RefusedKey && !rules.Lookup(f.Rule).JudgesIgnores() && !strings.HasSuffix(doc.path, ".json") {
 			add(fmt.Sprintf("Ignore %s with a reason", f.Rule), doc.path, ignoreEdit(doc.text, f), false)
 		}
 	}

@@ -76,19 +76,19 @@ func (d *document) members(names []string) []completionItem {
 	var items []completionItem
 	readers := d.readers()
 	for _, n := range readers[:min(len(readers), maxReaders)] {
-		for i := range n.Links {
-			switch link := &n.Links[i]; {
-			case link.Borrowed && link.Header.Filename != d.path:
+		for i := range n.Dependencies {
+			switch link := &n.Dependencies[i]; {
+			case link.InReadConfig() && link.Header.Filename != d.path:
 			case len(names) == 0:
 				items = append(items, completionItem{Label: link.Label, Kind: moduleItem, Detail: redact.URLs(link.Target.Written)})
 			case link.Label != names[0]:
 			case len(names) == 1:
 				items = append(items, completionItem{Label: "outputs", Kind: fieldItem})
 			case names[1] == "outputs":
-				items = append(items, outputItems(d.workspace.result.Tree, link, names[2:])...)
+				items = append(items, outputItems(d.workspace.result.Simulation, n, link, names[2:])...)
 			}
 		}
-		if n.Config == d.path && n.Role == simulate.Deployed {
+		if n.Config == d.path && n.IsDeployed() {
 			break
 		}
 	}
@@ -96,15 +96,15 @@ func (d *document) members(names []string) []completionItem {
 }
 
 // outputItems asks the producer's module what it offers in place of a name that it cannot have, and else the mocks.
-func outputItems(tree *simulate.Tree, link *simulate.Link, path []string) []completionItem {
+func outputItems(simulation *simulate.Result, consumer *simulate.Unit, link *simulate.Dependency, path []string) []completionItem {
 	var items []completionItem
 	probe := append(slices.Clone(path), "")
-	found, detail := tree.Real(link, probe), "output of "+redact.URLs(link.Target.Written)
+	found, detail := simulation.Real(consumer, link, probe), "output of "+redact.URLs(link.Target.Written)
 	if found.Presence != simulate.Absent || found.Depth != len(path) {
 		found, detail = link.Mock(probe), "from mock_outputs"
 	}
 	if found.Presence == simulate.Absent && found.Depth == len(path) {
-		for _, name := range tree.PublicNames(found) {
+		for _, name := range simulation.PublicNames(found) {
 			items = append(items, completionItem{Label: name, Kind: fieldItem, Detail: detail})
 		}
 	}
@@ -124,8 +124,8 @@ func (d *document) unitPaths(typed string) []completionItem {
 		return nil
 	}
 	var items []completionItem
-	for _, n := range slices.Concat(d.workspace.result.Tree.Nodes, d.workspace.result.Tree.Stacks) {
-		if path := source.Relative(from, n.Dir); n.Dir != from && n.Role == simulate.Deployed && strings.HasPrefix(path, typed) {
+	for _, n := range slices.Concat(d.workspace.result.Simulation.Units, d.workspace.result.Simulation.Stacks) {
+		if path := source.Relative(from, n.Dir); n.Dir != from && n.IsDeployed() && strings.HasPrefix(path, typed) {
 			items = append(items, completionItem{Label: path, Kind: folderItem})
 		}
 	}

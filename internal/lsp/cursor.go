@@ -13,8 +13,8 @@ import (
 type cursor struct {
 	*document
 	offset int
-	// node is the unit in whose terms the document is read.
-	node      *simulate.Node
+	// unit is the one in whose terms the document is read.
+	unit      *simulate.Unit
 	block     *parser.Block
 	attribute *parser.Attribute
 	// names spell the reference under the cursor, which is on names[step].
@@ -32,7 +32,7 @@ func (s *server) cursor(params documentParams) *cursor {
 	if err != nil || len(readers) == 0 {
 		return nil
 	}
-	c := &cursor{document: doc, offset: offsetOf(doc.text, params.Position), node: readers[0]}
+	c := &cursor{document: doc, offset: offsetOf(doc.text, params.Position), unit: readers[0]}
 	c.descend(body)
 	if c.attribute != nil {
 		for _, reference := range c.attribute.Expr.Variables() {
@@ -85,9 +85,9 @@ func (c *cursor) local() (string, bool) {
 }
 
 // link returns the dependency that the reference under the cursor reads, and the path within its outputs.
-func (c *cursor) link() (*simulate.Link, []string) {
-	for i := range c.node.Links {
-		if link := &c.node.Links[i]; len(c.names) > 1 && c.names[0] == "dependency" && link.Label == c.names[1] && (!link.Borrowed || link.Header.Filename == c.path) {
+func (c *cursor) link() (*simulate.Dependency, []string) {
+	for i := range c.unit.Dependencies {
+		if link := &c.unit.Dependencies[i]; len(c.names) > 1 && c.names[0] == "dependency" && link.Label == c.names[1] && (!link.InReadConfig() || link.Header.Filename == c.path) {
 			return link, c.names[min(3, len(c.names)):]
 		}
 	}

@@ -15,9 +15,9 @@ func (s *server) define(params documentParams) []location {
 }
 
 func (c *cursor) definition() (diag.Span, bool) {
-	tree := c.workspace.result.Tree
+	simulation := c.workspace.result.Simulation
 	if link, path := c.link(); link != nil {
-		actual := tree.Real(link, path)
+		actual := simulation.Real(c.unit, link, path)
 		switch {
 		case c.step == 1 || len(path) == 0:
 			return link.Header, true
@@ -32,19 +32,19 @@ func (c *cursor) definition() (diag.Span, bool) {
 		return c.localIn(c.path, name)
 	}
 	if len(c.names) > 1 && c.names[0] == "include" {
-		path, ok := tree.Predict(c.node).First.IncludeAt(0, c.names[1])
+		path, ok := simulation.Predict(c.unit).First.IncludeAt(0, c.names[1])
 		if ok && len(c.names) > 3 && c.names[2] == "locals" && c.step != 1 {
 			return c.localIn(path, c.names[3])
 		}
 		return diag.StartOf(path), ok
 	}
 	if c.block.Type == "include" {
-		path, ok := tree.Predict(c.node).First.IncludeAt(c.block.Range.Start.Line, "")
+		path, ok := simulation.Predict(c.unit).First.IncludeAt(c.block.Range.Start.Line, "")
 		return diag.StartOf(path), ok
 	}
-	for _, e := range tree.Edges {
-		onPath := c.isIn(e.Span) || c.attribute != nil && c.attribute.Name == "config_path" && c.attribute.Expr.Range() == e.Span
-		if e.From == c.node && e.To != nil && e.Span.Filename == c.path && onPath {
+	for _, e := range c.unit.Edges {
+		onPath := c.isIn(*e.Span) || c.attribute != nil && c.attribute.Name == "config_path" && c.attribute.Expr.Range() == *e.Span
+		if e.To != nil && e.Span.Filename == c.path && onPath {
 			return diag.StartOf(e.To.Config), true
 		}
 	}

@@ -17,20 +17,20 @@ func (s *server) hover(params documentParams) *hoverResult {
 	if c == nil {
 		return nil
 	}
-	session, tree := c.workspace.session, c.workspace.result.Tree
-	prediction := tree.Predict(c.node)
+	session, simulation := c.workspace.session, c.workspace.result.Simulation
+	prediction := simulation.Predict(c.unit)
 	title, first, second, ok := c.values(prediction)
 	if !ok {
 		return nil
 	}
 	lines := []string{
-		title + " in " + c.node.Name,
+		title + " in " + c.unit.Name,
 		"first apply:  " + report.Outcome(first, hoverWidth),
 		"second apply: " + report.Outcome(second, hoverWidth),
 	}
 	sources := simulate.SourcesOf(first, second)
 	if link, path := c.link(); link != nil {
-		if actual := tree.Real(link, path); actual.Output != nil {
+		if actual := simulation.Real(c.unit, link, path); actual.Output != nil {
 			sources = append(sources, diag.Label{Span: actual.Output.Span, Message: "an output of " + actual.Producer.Name})
 		}
 	}

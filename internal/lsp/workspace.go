@@ -82,18 +82,21 @@ func (w *workspace) current(ctx context.Context) *lint.Result {
 }
 
 // readers returns the unit whose config a document is, or else those that read it.
-func (d *document) readers() []*simulate.Node {
+func (d *document) readers() []*simulate.Unit {
 	result := d.workspace.current(context.Background())
 	if result == nil {
 		return nil
 	}
-	readers := slices.DeleteFunc(slices.Clone(result.Tree.Nodes), func(n *simulate.Node) bool { return !n.HasRead(d.path) })
-	rank := func(n *simulate.Node) int {
-		if n.Config == d.path && n.Role == simulate.Deployed {
+	readers := slices.DeleteFunc(slices.Clone(result.Simulation.Units), func(n *simulate.Unit) bool { return !n.HasRead(d.path) })
+	rank := func(n *simulate.Unit) int {
+		if n.Config == d.path && n.IsDeployed() {
 			return -1
 		}
-		return int(n.Role)
+		if n.IsDeployed() {
+			return 0
+		}
+		return 1
 	}
-	slices.SortStableFunc(readers, func(a, b *simulate.Node) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(readers, func(a, b *simulate.Unit) int { return rank(a) - rank(b) })
 	return readers
 }

@@ -42,6 +42,8 @@ type Place struct {
 	Remote bool
 	// URL is the part of a remote source that a source map matches, less any credentials.
 	URL string
+	// Subdir is the part after //.
+	Subdir string
 }
 
 // Locate finds a source, written in the config in dir, on disk. The text may hold a partial.Unknown.
@@ -49,7 +51,7 @@ func (l *Loader) Locate(dir, text string) Place {
 	text = strings.TrimPrefix(text, "file://")
 	// The login goes first, since a password may hold the // or ? at which a source is split.
 	written, a := parseAddress(text), parseAddress(redact.WithoutLogin(text))
-	place := Place{Remote: remotePattern.MatchString(a.url), URL: a.url}
+	place := Place{Remote: remotePattern.MatchString(a.url), URL: a.url, Subdir: a.subdir}
 	if !partial.IsKnown(a.url + a.subdir) {
 		return place
 	}

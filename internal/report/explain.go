@@ -11,6 +11,7 @@ import (
 	"tglint/internal/lint"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 // ExplainFormats maps the name of each format for a prediction to its writer.
@@ -54,11 +55,13 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 	writeJSON(p, struct {
 		Version  int           `json:"version"`
 		Unit     string        `json:"unit"`
+		Command  string        `json:"command"`
+		Alone    bool          `json:"alone"`
 		Complete bool          `json:"complete"`
 		Fails    jsonFails     `json:"fails"`
 		Inputs   []jsonInput   `json:"inputs"`
 		Findings []jsonFinding `json:"findings"`
-	}{jsonVersion, e.Node.Name, e.First.Inputs.Raw.IsKnown(), jsonFails{e.First.Fails(), e.Second.Fails()}, inputs, p.jsonFindings(e.Findings)})
+	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.Raw.IsKnown(), jsonFails{e.Fails(simulate.NoState), e.Fails(simulate.AllApplied)}, inputs, p.jsonFindings(e.Findings)})
 }
 
 const valueWidth = 44
@@ -88,36 +91,68 @@ type cell struct {
 }
 
 func (p *Printer) explainText(e *lint.Explanation) {
-	rows := [][]cell{{{"INPUT", bold}, {"FIRST APPLY", bold}, {"SECOND APPLY", bold}, {"FROM", bold}}}
-	for _, input := range e.Inputs() {
-		from := fmt.Sprintf("%s:%d", p.Session.Name(input.Span.Filename), input.Span.Start.Line)
-		if sources := input.Sources(); len(sources) > 0 {
-			var names []string
-			for _, source := range sources {
-				names = append(names, source.Message)
-			}
-			from += " <- " + diag.List(slices.Compact(names), 2)
-		}
-		first := cell{Outcome(input.First, valueWidth), originStyles[simulate.OriginOf(input.First)]}
-		second := cell{Outcome(input.Second, valueWidth), originStyles[simulate.OriginOf(input.Second)]}
-		if first == second && string(input.First.JSON()) == string(input.Second.JSON()) {
-			second = cell{"same", dim}
-		}
-		rows = append(rows, []cell{{input.Name, ""}, first, second, {from, ""}})
+	headings := [2]string{"FIRST APPLY", "SECOND APPLY"}
+	if e.Command != terragrunt.Apply || e.Alone {
+		headings = [2]string{"NO STATE", "ALL APPLIED"}
 	}
-	p.printf("%s, under `run --all apply` on a tree with no state (Terragrunt %s)\n\n", p.paint(bold, e.Node.Name), e.Node.Version)
-	if len(rows) > 1 {
+	rows := [][]cell{{{"INPUT", bold}, {headings[0], bold}, {headings[1], bold}, {"FROM", bold}}}
+	shown, folded := p.arrange(e.Inputs())
+	for _, input := range shown {
+		rows = append(rows, p.inputRow(input))
+	}
+	p.printf("%s, under `%s` on a tree with no state (Terragrunt %s)\n\n", p.paint(bold, e.Unit.Name), e.Scenario, e.Unit.Version)
+	if len(shown) > 0 {
 		p.table(rows)
-	} else {
+	} else if len(folded) == 0 {
 		p.printf("No inputs are known.\n")
+	}
+	if len(folded) > 0 {
+		p.printf("%s\n", p.paint(dim, fmt.Sprintf("%s (--verbose shows the values): %s", diag.Count(len(folded), "static input"), diag.List(folded, 8))))
 	}
 	for _, remark := range e.Remarks() {
 		p.printf("%s\n", Plain(remark))
 	}
-	for i, f := range e.Findings {
-		p.printf("%s", strings.Repeat("\n", max(0, 1-i)))
+	if len(e.Findings) > 0 {
+		p.printf("\n")
+	}
+	for _, f := range e.Findings {
 		p.finding(f)
 	}
+}
+
+// arrange puts first the inputs that come from other units, and folds the static ones into their names.
+func (p *Printer) arrange(inputs []simulate.Input) (shown []simulate.Input, folded []string) {
+	var others, static []simulate.Input
+	for _, input := range inputs {
+		switch {
+		case input.ComesFromOtherUnit():
+			shown = append(shown, input)
+		case !input.IsStatic():
+			others = append(others, input)
+		case p.Verbose:
+			static = append(static, input)
+		default:
+			folded = append(folded, input.Name)
+		}
+	}
+	return slices.Concat(shown, others, static), folded
+}
+
+func (p *Printer) inputRow(input simulate.Input) []cell {
+	from := fmt.Sprintf("%s:%d", p.Session.Name(input.Span.Filename), input.Span.Start.Line)
+	if sources := input.Sources(); len(sources) > 0 {
+		var names []string
+		for _, source := range sources {
+			names = append(names, source.Message)
+		}
+		from += " <- " + diag.List(slices.Compact(names), 2)
+	}
+	first := cell{Outcome(input.First, valueWidth), originStyles[simulate.OriginOf(input.First)]}
+	second := cell{Outcome(input.Second, valueWidth), originStyles[simulate.OriginOf(input.Second)]}
+	if first == second && string(input.First.JSON()) == string(input.Second.JSON()) {
+		second = cell{"same", dim}
+	}
+	return []cell{{input.Name, ""}, first, second, {from, ""}}
 }
 
 func (p *Printer) table(rows [][]cell) {

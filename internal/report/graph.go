@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tglint/internal/lint"
-	"tglint/internal/simulate"
+	"tglint/internal/project"
 )
 
 // GraphFormats maps the name of each format for the graph to its writer.
@@ -24,11 +24,11 @@ type graphUnit struct {
 }
 
 type graphEdge struct {
-	From   string            `json:"from"`
-	To     string            `json:"to"`
-	Kind   simulate.EdgeKind `json:"kind"`
-	Orders bool              `json:"orders"`
-	Hazard bool              `json:"hazard"`
+	From   string           `json:"from"`
+	To     string           `json:"to"`
+	Kind   project.EdgeKind `json:"kind"`
+	Orders bool             `json:"orders"`
+	Hazard bool             `json:"hazard"`
 }
 
 type graphDocument struct {
@@ -40,23 +40,18 @@ type graphDocument struct {
 // graph holds the selected units, their edges, and the units that those lead to.
 func (p *Printer) graph(r *lint.Result) graphDocument {
 	g := graphDocument{Version: jsonVersion, Units: []graphUnit{}, Edges: []graphEdge{}}
-	add := func(n *simulate.Node) {
-		g.Units = append(g.Units, graphUnit{Path: n.Name, Template: n.Role != simulate.Deployed})
+	add := func(n *project.Unit) {
+		g.Units = append(g.Units, graphUnit{Path: n.Name, Template: n.Role != project.Deployed})
 	}
 	for _, n := range r.Units {
-		add(n)
+		add(n.Unit)
 	}
-	for _, cycle := range r.Tree.Cycles() {
-		for _, leg := range cycle {
-			leg.Hazard = true
-		}
-	}
-	for _, e := range r.Tree.Edges {
+	for _, e := range r.Simulation.Edges() {
 		if !r.Selects(e.From.Dir) {
 			continue
 		}
 		to := p.Session.Name(e.ToDir)
-		if g.Edges = append(g.Edges, graphEdge{e.From.Name, to, e.Kind, e.Orders, e.Hazard}); e.To == nil {
+		if g.Edges = append(g.Edges, graphEdge{e.From.Name, to, e.Kind, e.Orders, e.IsHazard}); e.To == nil {
 			g.Units = append(g.Units, graphUnit{Path: to, Remote: true})
 		} else if !r.Selects(e.ToDir) {
 			add(e.To)

@@ -57,7 +57,7 @@ func Parse(path string, content []byte) (*Settings, error) {
 	if a := body.Attribute("version"); a != nil && r.text(a) != formatVersion {
 		r.fail(a.Expr.Range(), "this release of tglint reads settings of version "+formatVersion)
 	}
-	r.expect(body, []string{"version", "terragrunt_version", "fail_on", "baseline", "exclude", "allow_paths", "source_map", "env"}, "rule", "override")
+	r.expect(body, []string{"version", "terragrunt_version", "fail_on", "baseline", "exclude", "deployed", "templates", "allow_paths", "source_map", "env"}, "rule", "override")
 	for _, a := range body.Attributes {
 		r.attribute(a)
 	}
@@ -98,7 +98,7 @@ func (r *reader) expect(block *parser.Block, keys []string, blocks ...string) {
 func unknown(kind, name string, known []string) string {
 	hint := diag.Suggest(name, known)
 	if hint == "" {
-		hint = "; expected one of " + diag.List(known, 10)
+		hint = "; expected one of " + diag.List(known, 20)
 	}
 	return fmt.Sprintf("unknown %s %q%s", kind, name, hint)
 }
@@ -122,6 +122,10 @@ func (r *reader) attribute(a *parser.Attribute) {
 		r.Baseline = source.Join(dir, r.text(a))
 	case "exclude":
 		r.Exclude = r.globs(a)
+	case "deployed":
+		r.Deployed = r.globs(a)
+	case "templates":
+		r.Templates = r.globs(a)
 	case "allow_paths":
 		for _, path := range r.list(a) {
 			r.AllowPaths = append(r.AllowPaths, source.Join(dir, path))

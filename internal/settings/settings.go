@@ -24,8 +24,10 @@ type Settings struct {
 	TerragruntVersion *terragrunt.Release
 	FailOn, Baseline  string
 	Exclude           []string
-	AllowPaths        []string
-	SourceMap, Env    map[string]string
+	// Deployed and Templates overrule the evidence on whether a config is applied where it lies.
+	Deployed, Templates []string
+	AllowPaths          []string
+	SourceMap, Env      map[string]string
 	// Rules holds the rules that the file names. One that it names without a severity is on, at its default.
 	Rules        map[string]*diag.Severity
 	Overrides    []Override

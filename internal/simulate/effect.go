@@ -1,58 +1,70 @@
 package simulate
 
 import (
+	"maps"
+	"slices"
+
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/project"
 )
 
 // Effect is what a unit makes of one read that comes back empty.
 type Effect struct {
 	// Failure is set if the unit stops.
 	Failure *eval.Problem
+	// FailsOnFallback is set if the read itself is guarded, and it is the fallback that fails.
+	FailsOnFallback bool
 	// Input is the first input that changes, and Value the part of it that does, fit for a message.
 	// Value is "" if it is not known.
 	Input, Value string
 }
 
-// FailsEarly reports whether the unit stops during discovery, and so stops the whole run.
-func (e *Effect) FailsEarly() bool { return e.Failure != nil && e.Failure.StopsDiscovery }
+// StopsDiscovery reports whether the unit stops during discovery, and so stops the whole run.
+func (e *Effect) StopsDiscovery() bool { return e.Failure != nil && e.Failure.StopsDiscovery }
 
-// blind is the scenario in which one read finds its producer unapplied, and all else stays symbolic.
-type blind struct{ at diag.Span }
+// unapplied implements config.Producers for one read that finds its producer without state, while all else stays symbolic.
+type unapplied struct{ at diag.Span }
 
 func emptyAnswer(c *config.Command) config.Answer {
 	return config.Answer{Value: eval.String(c.Prints).Flagged(eval.Fallback), Fails: c.Fails}
 }
 
-func (b blind) Command(c *config.Command) (config.Answer, bool) {
-	return emptyAnswer(c), c.Span == b.at
+func (read unapplied) Command(c *config.Command) (config.Answer, bool) {
+	return emptyAnswer(c), c.Span == read.at
 }
 
-func (b blind) File(f *config.FileRead) (config.Answer, bool) {
-	return config.Answer{Fails: true}, f.Span == b.at
+func (read unapplied) File(f *config.FileRead) (config.Answer, bool) {
+	return config.Answer{Fails: true}, f.Span == read.at
 }
 
-func (blind) Outputs(*config.Dependency) (config.Answer, bool) { return config.Answer{}, false }
+func (unapplied) Outputs(*config.Dependency) (config.Answer, bool) { return config.Answer{}, false }
 
-// maxRehearsals keeps a unit with very many reads from being evaluated as many times.
-const maxRehearsals = 64
+// maxEffects keeps a unit with very many reads from being evaluated as many times.
+const maxEffects = 64
 
-// rehearse evaluates a unit again for each of its commands and files.
-func (t *Tree) rehearse(n *Node) {
-	if n.effects == nil {
-		n.effects = map[diag.Span]*Effect{}
+// findEffects evaluates a unit again for each of its commands and files, unless an earlier result has.
+func (r *Result) findEffects(u, earlier *Unit) {
+	if u.effects = map[diag.Span]*Effect{}; earlier != nil {
+		maps.Copy(u.effects, earlier.effects)
 	}
-	for _, h := range n.Hidden {
-		if h.Effect = n.effects[h.Span]; h.Effect != nil {
-			continue
+	for _, h := range u.HiddenReads {
+		isEvaluated := h.Kind == project.FileEdge || h.Kind == project.RunCmdEdge && !h.Command.Hook
+		if isEvaluated && u.effects[h.Span] == nil && len(u.effects) < maxEffects {
+			u.effects[h.Span] = r.effectOf(r.Loader.Evaluate(u.Dir, unapplied{h.Span}), h.Span)
 		}
-		h.Effect = &Effect{}
-		if (h.Kind == FileEdge || h.Kind == RunCmdEdge && !h.Command.Hook) && len(n.effects) < maxRehearsals {
-			h.Effect = t.effectOf(t.loader.Evaluate(n.Dir, blind{h.Span}), h.Span)
-			n.effects[h.Span] = h.Effect
+		if h.Effect = u.effects[h.Span]; h.Effect == nil || !isEvaluated {
+			h.Effect = &Effect{}
 		}
 	}
+}
+
+// passesGuard reports whether a value has been through a try, can or lookup.
+func passesGuard(provenance eval.Provenance) bool {
+	return slices.ContainsFunc(provenance.Taints, func(taint eval.Taint) bool {
+		return slices.ContainsFunc(taint.Steps(), func(step eval.Step) bool { return step.Kind == eval.ThroughGuard })
+	})
 }
 
 func hangsOn(provenance eval.Provenance, at diag.Span) bool {
@@ -64,19 +76,20 @@ func hangsOn(provenance eval.Provenance, at diag.Span) bool {
 	return false
 }
 
-func (t *Tree) effectOf(e *config.Evaluation, at diag.Span) *Effect {
+func (r *Result) effectOf(e *config.Evaluation, at diag.Span) *Effect {
 	effect := &Effect{}
-	for _, issue := range e.Problems {
-		if issue.Fails() && hangsOn(issue.Provenance, at) && (effect.Failure == nil || issue.StopsDiscovery && !effect.Failure.StopsDiscovery) {
-			issue.Provenance = eval.Provenance{Flags: issue.Provenance.Flags}
-			effect.Failure = &issue
+	for _, problem := range e.Problems {
+		if problem.Fails() && hangsOn(problem.Provenance, at) && (effect.Failure == nil || problem.StopsDiscovery && !effect.Failure.StopsDiscovery) {
+			effect.FailsOnFallback = passesGuard(problem.Provenance)
+			problem.Provenance = eval.Provenance{Flags: problem.Provenance.Flags}
+			effect.Failure = &problem
 		}
 	}
 	for _, name := range e.Inputs.Keys() {
 		if input, _ := e.Inputs.Attribute(name); hangsOn(input.Provenance(), at) {
-			effect.Input = e.InputName(t.fs, name)
+			effect.Input = e.InputName(r.Files, name)
 			if part := changedPart(input, at); part.Raw.IsWhollyKnown() {
-				effect.Value = masked(e.Unit, name, part).Brief(60)
+				effect.Value = masked(e.Unit.Module, name, part).Brief(60)
 			}
 			break
 		}

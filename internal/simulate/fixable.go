@@ -10,19 +10,6 @@ import (
 	"tglint/internal/partial"
 )
 
-// ReadersOf lists the units that read a file.
-func (t *Tree) ReadersOf(path string) []*Node {
-	if t.readers == nil {
-		t.readers = map[string][]*Node{}
-		for _, n := range t.Nodes {
-			for _, file := range n.Sources {
-				t.readers[file] = append(t.readers[file], n)
-			}
-		}
-	}
-	return t.readers[path]
-}
-
 // Replacement is what a dependency block would give in place of a command, in every unit that runs it.
 type Replacement struct {
 	// Outputs holds each producer's outputs, once applied.
@@ -34,31 +21,31 @@ type Replacement struct {
 }
 
 // ReplaceCommand describes the run_cmd at a span, or says why no one dependency block can stand for it.
-func (t *Tree) ReplaceCommand(call diag.Span) (Replacement, error) {
+func (r *Result) ReplaceCommand(call diag.Span) (Replacement, error) {
 	var replacement Replacement
 	var first *HiddenRead
-	for _, n := range t.ReadersOf(call.Filename) {
-		reads := n.readsBy(call)
-		if len(reads) == 0 && n.Role == Deployed {
-			return replacement, fmt.Errorf("the command reads no unit in %s, which shares the file", n.Name)
+	for _, u := range r.ReadersOf(call.Filename) {
+		reads := u.readsBy(call)
+		if len(reads) == 0 && u.IsDeployed() {
+			return replacement, fmt.Errorf("the command reads no unit in %s, which shares the file", u.Name)
 		}
 		for _, h := range reads {
 			if first == nil {
-				first, replacement.Existing = h, n.plainBlockOn(h.Producer)
+				first, replacement.Existing = h, u.plainBlockOn(h.Producer)
 			}
 			switch {
 			case h.Producer != reads[0].Producer || h.Call.Output != first.Call.Output || h.Call.Format != first.Call.Format:
 				return replacement, errors.New("the one call reads several units or outputs")
 			case h.Maybe || h.Command.Discarded || h.Command.Provenance.Has(eval.Changeable):
 				return replacement, errors.New("what the command reads hangs on a condition or on the environment")
-			case h.Command.UnknownFlag != "" || h.looksBesideState():
+			case h.neverFindsState():
 				return replacement, errors.New("the command never gets the output, so a dependency would change what is deployed")
 			}
-			if block := n.plainBlockOn(h.Producer); block == nil || replacement.Existing != nil && block.Header != replacement.Existing.Header {
+			if block := u.plainBlockOn(h.Producer); block == nil || replacement.Existing != nil && block.Header != replacement.Existing.Header {
 				replacement.Existing = nil
 			}
-			replacement.Outputs = append(replacement.Outputs, t.newApply(n, false).outputsOf(h.Producer, ""))
-			replacement.WorksUnapplied = replacement.WorksUnapplied || h.Effect.Failure == nil
+			replacement.Outputs = append(replacement.Outputs, turn{r, u, AllApplied}.outputsOf(h.Producer, ""))
+			replacement.WorksUnapplied = replacement.WorksUnapplied || h.Effect.Failure == nil || h.Effect.FailsOnFallback
 		}
 	}
 	if first == nil {
@@ -67,8 +54,8 @@ func (t *Tree) ReplaceCommand(call diag.Span) (Replacement, error) {
 	return replacement, nil
 }
 
-func (n *Node) readsBy(call diag.Span) (reads []*HiddenRead) {
-	for _, h := range n.Hidden {
+func (u *Unit) readsBy(call diag.Span) (reads []*HiddenRead) {
+	for _, h := range u.HiddenReads {
 		if h.Command != nil && h.Command.Call == call {
 			reads = append(reads, h)
 		}
@@ -76,30 +63,30 @@ func (n *Node) readsBy(call diag.Span) (reads []*HiddenRead) {
 	return reads
 }
 
-func (n *Node) plainBlockOn(producer *Node) *config.Dependency {
-	for _, l := range n.Links {
-		isPlain := !l.Borrowed && !l.NamesFile && !l.Enabled.Set && !l.SkipOutputs.Set && l.Merge == "" && l.lacksMocksOnApply()
-		if l.Producer == producer && isPlain && !l.Target.Provenance.Has(eval.Varies) {
-			return l.Dependency
+func (u *Unit) plainBlockOn(producer *Unit) *config.Dependency {
+	for _, d := range u.Dependencies {
+		isPlain := !d.InReadConfig() && !d.NamesFile && !d.Enabled.Set && !d.SkipOutputs.Set && d.Merge == "" && d.refusesMocks()
+		if d.Producer == producer && isPlain && !d.Target.Provenance.Has(eval.Changeable) {
+			return d.Dependency
 		}
 	}
 	return nil
 }
 
 // MocksOnlyStandIn returns nil if the mocks of a block reach no apply that comes after the producer's, in any unit.
-func (t *Tree) MocksOnlyStandIn(header diag.Span) error {
-	for _, n := range t.ReadersOf(header.Filename) {
-		for i := range n.Links {
-			l := &n.Links[i]
-			if l.Header != header && l.MocksHeader != header && l.Allowed.Header != header {
+func (r *Result) MocksOnlyStandIn(header diag.Span) error {
+	for _, u := range r.ReadersOf(header.Filename) {
+		for i := range u.Dependencies {
+			d := &u.Dependencies[i]
+			if d.Header != header && d.MocksHeader != header && d.Allowed.Header != header {
 				continue
 			}
 			switch {
-			case l.SkipOutputs.Set && (l.SkipOutputs.On || !l.SkipOutputs.Literal):
+			case d.SkipOutputs.Set && (d.SkipOutputs.On || !d.SkipOutputs.Literal):
 				return errors.New("with skip_outputs, the mocks are what apply gets")
-			case l.Producer != nil && l.Producer.Excluded != nil, l.Cause == ProducerSilent:
+			case d.Producer != nil && d.ProducerExclusion() != nil, d.Cause == NoOutputsDeclared:
 				return errors.New("the producer gives no outputs, so the mocks are what apply gets")
-			case l.Merge != "" && t.mayMergeMock(n, l):
+			case d.Merge != "" && r.mayMergeMock(u, d):
 				return errors.New("the mocks are merged with the state, and may be what supplies a value")
 			}
 		}
@@ -107,14 +94,14 @@ func (t *Tree) MocksOnlyStandIn(header diag.Span) error {
 	return nil
 }
 
-func (t *Tree) mayMergeMock(n *Node, l *Link) bool {
-	if l.Mocks.Shape() != eval.Mapping || !l.Mocks.Raw.IsKnown() || n.Role != Deployed {
+func (r *Result) mayMergeMock(u *Unit, d *Dependency) bool {
+	if d.Mocks.Shape() != eval.Mapping || !d.Mocks.Raw.IsKnown() || !u.IsDeployed() {
 		return true
 	}
-	for name, mock := range l.Mocks.Attributes() {
-		actual := t.Real(l, []string{name})
+	for name, mock := range d.Mocks.Attributes() {
+		actual := r.Real(u, d, []string{name})
 		isSet := actual.Presence == Present && (actual.Value.Raw.IsKnown() || actual.Value.PartialString() != partial.Unknown)
-		if !isSet || actual.Value.Provenance().Has(eval.Changeable) || l.Merge != "shallow" && mock.Shape() == eval.Mapping {
+		if !isSet || actual.Value.Provenance().Has(eval.Changeable) || d.Merge != "shallow" && mock.Shape() == eval.Mapping {
 			return true
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/module"
 	"tglint/internal/partial"
-	"tglint/internal/terragrunt"
 )
 
 // Presence says whether a path leads to a value.
@@ -30,46 +29,38 @@ type Lookup struct {
 	// Value is what was found, or else what lacks the key.
 	Value eval.Value
 	// Producer and Output are those reached, if any. Nested is set if the absent key is within the output.
-	Producer *Node
+	Producer *Unit
 	Output   *module.Output
 	Nested   bool
 	// members are the names that a stack offers.
 	members []string
+	// indexesSet is set where the path fails on a set, which is for the evaluator to put into words.
+	indexesSet bool
 }
 
-// Offered lists the names that stand where the absent key was looked for.
-func (l Lookup) Offered() []string {
-	switch {
-	case l.members != nil:
-		return l.members
-	case l.Producer != nil && !l.Nested:
-		return l.Producer.Module.OutputNames()
-	}
-	return l.Value.Keys()
-}
+func (l Lookup) isMissing() bool { return l.Presence == Absent || l.Presence == NullOutput }
 
-// Real follows a path into what the producer's module gives.
-func (t *Tree) Real(link *Link, path []string) Lookup {
-	producer, depth := link.Producer, 0
-	for stack := link.stack; stack != "" && depth < len(path); depth++ {
-		member, names := t.member(stack, path[depth])
-		if member == nil && t.loader.Stacks().KnowsAllMembers(stack) {
+// Real follows a path into what a consumer's producer gives once it is applied.
+func (r *Result) Real(consumer *Unit, d *Dependency, path []string) Lookup {
+	producer, depth := d.Producer, 0
+	for stack := d.Stack; stack != "" && depth < len(path); depth++ {
+		member, names := r.member(stack, path[depth])
+		if member == nil && r.Loader.Stacks().KnowsAllMembers(stack) {
 			return Lookup{Presence: Absent, Depth: depth, members: names}
 		} else if member == nil {
 			return Lookup{}
 		}
-		if stack, producer = member.Dir, t.Node(member.Dir); !member.IsStack {
+		if stack, producer = member.Dir, r.Unit(member.Dir); !member.IsStack {
 			stack = ""
 		}
 	}
-	if producer == nil || producer.Module == nil || producer.Role != Deployed || depth >= len(path) {
+	m := consumer.moduleOf(producer, AllApplied)
+	if m == nil || depth >= len(path) {
 		return Lookup{}
 	}
-	output, declared := producer.Module.Output(path[depth])
+	output, declared := m.Output(path[depth])
 	result := Lookup{Depth: depth, Producer: producer, Output: output}
 	switch {
-	case producer.Module.Incomplete != nil:
-		return Lookup{}
 	case !declared:
 		result.Presence = Absent
 	case isSurelyNull(output.Value):
@@ -81,9 +72,9 @@ func (t *Tree) Real(link *Link, path []string) Lookup {
 	return result
 }
 
-func (t *Tree) member(stack, name string) (*config.Member, []string) {
+func (r *Result) member(stack, name string) (*config.Member, []string) {
 	names := []string{}
-	for _, member := range t.loader.Stacks().Members[stack] {
+	for _, member := range r.Loader.Stacks().Members[stack] {
 		if member.Name == name {
 			return &member, nil
 		}
@@ -93,10 +84,13 @@ func (t *Tree) member(stack, name string) (*config.Member, []string) {
 }
 
 // Mock follows a path into the block's mocks.
-func (l *Link) Mock(path []string) Lookup { return walk(l.Mocks, path, 0) }
+func (d *Dependency) Mock(path []string) Lookup { return walk(d.Mocks, path, 0) }
 
 func walk(v eval.Value, path []string, depth int) Lookup {
 	for ; depth < len(path); depth++ {
+		if v.Raw.Type().IsSetType() {
+			return Lookup{indexesSet: true}
+		}
 		next, found := v.Attribute(path[depth])
 		if elements, isList := v.Elements(); isList {
 			i, err := strconv.Atoi(path[depth])
@@ -116,13 +110,13 @@ func walk(v eval.Value, path []string, depth int) Lookup {
 	return Lookup{Presence: Present, Value: v}
 }
 
-// MergeFills says whether an apply takes a mock for what the real outputs lack.
-func (l *Link) MergeFills(actual Lookup, path []string) Presence {
-	if l.Merge == "" || l.lacksMocksOnApply() || actual.Depth > 0 && l.Merge == "shallow" {
+// mergedMock says whether the merge strategy supplies a mock for what the real outputs lack.
+func (d *Dependency) mergedMock(actual Lookup, path []string) Presence {
+	if d.Merge == "" || d.refusesMocks() || actual.Depth > 0 && d.Merge == "shallow" {
 		return Absent
 	}
-	mock := l.Mock(path[:actual.Depth+1]).Presence
-	if mock == Present && (l.Merge == partial.Unknown || !l.Allowed.Permit(terragrunt.Apply)) {
+	mock := d.Mock(path[:actual.Depth+1]).Presence
+	if mock == Present && (!partial.IsKnown(d.Merge) || !d.usesMocks()) {
 		return Undecided
 	}
 	return mock

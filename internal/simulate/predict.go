@@ -8,7 +8,7 @@ import (
 	"tglint/internal/eval"
 )
 
-// Origin says how far a value can be trusted. The origins are in rising order of trouble.
+// Origin says how far a value can be trusted.
 type Origin uint8
 
 // The origins.
@@ -44,14 +44,11 @@ func OriginOf(v eval.Value) Origin {
 	return UnknownOrigin
 }
 
-// Prediction is a unit on two runs of `run --all apply`, taking the worse side of any race.
+// Prediction is a unit on a tree with no state, and on an applied one. It takes the worse side of any race.
 type Prediction struct {
-	Node          *Node
+	*Result
+	Unit          *Unit
 	First, Second *config.Evaluation
-	// Stuck is set if discovery fails, so that no run gets further than the first.
-	Stuck bool
-
-	tree *Tree
 }
 
 // Input is one input on both applies.
@@ -61,17 +58,17 @@ type Input struct {
 	First, Second eval.Value
 }
 
-// Predict evaluates a unit for its first and its second apply.
-func (t *Tree) Predict(n *Node) *Prediction {
-	p := &Prediction{Node: n, tree: t, First: t.loader.Evaluate(n.Dir, t.newApply(n, true))}
-	p.Stuck = slices.ContainsFunc(n.Hidden, func(h *HiddenRead) bool {
-		return h.Verdict == Recursive || h.Verdict == TooEarly && h.Effect.FailsEarly()
-	})
-	if p.Second = p.First; !p.Stuck {
-		p.Second = t.loader.Evaluate(n.Dir, t.newApply(n, false))
-	}
-	return p
+// Predict shows the values behind a unit's outcome.
+func (r *Result) Predict(u *Unit) *Prediction {
+	evaluations := r.evaluations(u)
+	return &Prediction{r, u, evaluations[NoState], evaluations[AllApplied]}
 }
+
+// Fails reports whether Terragrunt surely stops on the unit.
+func (p *Prediction) Fails(state State) bool { return p.Result.Fails(p.Unit, state) }
+
+// IsStuck reports whether discovery fails, so that no run gets further than the first.
+func (p *Prediction) IsStuck() bool { return p.isStuck(p.Unit) }
 
 // Inputs lists the inputs by name. One that an apply does not pass is null there.
 func (p *Prediction) Inputs() []Input {
@@ -84,7 +81,7 @@ func (p *Prediction) Inputs() []Input {
 		if _, passed := p.First.Inputs.Attribute(name); passed {
 			input.Span = p.First.InputSpan(name)
 		}
-		if p.First.InputName(p.tree.fs, name) != name || p.Second.InputName(p.tree.fs, name) != name {
+		if p.First.InputName(p.Files, name) != name || p.Second.InputName(p.Files, name) != name {
 			hidden++
 			input.Name = eval.MaskedKey(hidden)
 		}
@@ -100,7 +97,17 @@ func (p *Prediction) input(e *config.Evaluation, name string) eval.Value {
 	} else if !passed {
 		v = eval.Unknown(e.Inputs.Provenance())
 	}
-	return masked(p.Node.Unit, name, v)
+	return masked(p.Unit.Module, name, v)
+}
+
+// ComesFromOtherUnit reports whether a read of another unit reaches the input.
+func (i Input) ComesFromOtherUnit() bool {
+	return slices.ContainsFunc(eval.ProvenanceOf(i.First, i.Second).Taints, func(t eval.Taint) bool { return !t.Origin.Undecided })
+}
+
+// IsStatic reports whether the input is known, and the same whatever is applied.
+func (i Input) IsStatic() bool {
+	return OriginOf(i.First) == StaticOrigin && OriginOf(i.Second) == StaticOrigin && !i.ComesFromOtherUnit()
 }
 
 // Sources lists the reads of other units, and the things unknown here, that an input hangs on.
@@ -118,9 +125,9 @@ func SourcesOf(values ...eval.Value) []diag.Label {
 }
 
 // Output predicts a selection from a dependency's outputs.
-func (p *Prediction) Output(link *Link, path []string) (first, second eval.Value) {
-	on := func(isFirst bool) eval.Value {
-		answer, ok := p.tree.newApply(p.Node, isFirst).Outputs(link.Dependency)
+func (p *Prediction) Output(d *Dependency, path []string) (first, second eval.Value) {
+	on := func(state State) eval.Value {
+		answer, ok := turn{p.Result, p.Unit, state}.Outputs(d.Dependency)
 		if !ok {
 			return eval.Unknown(eval.Provenance{})
 		}
@@ -132,5 +139,5 @@ func (p *Prediction) Output(link *Link, path []string) (first, second eval.Value
 		}
 		return eval.Unknown(answer.Value.OwnProvenance())
 	}
-	return on(true), on(false)
+	return on(NoState), on(AllApplied)
 }

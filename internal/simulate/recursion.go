@@ -3,16 +3,17 @@ package simulate
 import (
 	"tglint/internal/eval"
 	"tglint/internal/graph"
+	"tglint/internal/project"
 )
 
 // findRecursion finds the commands that start Terragrunt on a unit which, in the end, runs them again.
 // Each unit is two nodes here: loaded in full by a command, or in part as a dependency of one that is.
-func (t *Tree) findRecursion(readers []*Node) {
-	full := func(n *Node) int { return 2 * n.index }
-	part := func(n *Node) int { return 2*n.index + 1 }
+func (r *Result) findRecursion(readers []*Unit) {
+	full := func(u *Unit) int { return 2 * u.Index }
+	part := func(u *Unit) int { return 2*u.Index + 1 }
 	var starts []*HiddenRead
-	for _, n := range readers {
-		for _, h := range n.Hidden {
+	for _, u := range readers {
+		for _, h := range u.HiddenReads {
 			// A command line that varies may be another one in the process that it starts.
 			if h.Call.Tool == "terragrunt" && !h.Command.Hook && !h.Call.Conditional && h.Command.UnknownFlag == "" && !h.Command.Provenance.Has(eval.Varies) {
 				starts = append(starts, h)
@@ -22,23 +23,23 @@ func (t *Tree) findRecursion(readers []*Node) {
 	if len(starts) == 0 {
 		return
 	}
-	g := graph.New(2 * len(t.Nodes))
+	g := graph.New(2 * len(r.Units))
 	for _, h := range starts {
 		if g.Add(full(h.Consumer), full(h.Producer)); h.InDiscovery {
 			g.Add(part(h.Consumer), full(h.Producer))
 		}
 	}
 	// Dependency edges matter only if an early command's unit is a producer at all.
-	if t.hasEarlyProducer(starts) {
-		for _, e := range t.Edges {
-			if e.Kind == DependencyEdge && e.To != nil && e.Certain {
-				g.Add(full(e.From), part(e.To))
-				g.Add(part(e.From), part(e.To))
+	if r.hasEarlyProducer(starts) {
+		for _, e := range r.Edges() {
+			if e.Kind == project.DependencyEdge && e.To != nil && e.Certain {
+				g.Add(full(r.of(e.From)), part(r.of(e.To)))
+				g.Add(part(r.of(e.From)), part(r.of(e.To)))
 			}
 		}
 	}
 	components := g.Components()
-	endless := map[*Node]bool{}
+	endless := map[*Unit]bool{}
 	for _, h := range starts {
 		target := components[full(h.Producer)]
 		if target == components[full(h.Consumer)] || h.InDiscovery && target == components[part(h.Consumer)] {
@@ -52,9 +53,9 @@ func (t *Tree) findRecursion(readers []*Node) {
 	}
 }
 
-func (t *Tree) hasEarlyProducer(starts []*HiddenRead) bool {
+func (r *Result) hasEarlyProducer(starts []*HiddenRead) bool {
 	for _, h := range starts {
-		if h.InDiscovery && t.order.Reaches(h.Producer.index, h.Consumer.index) {
+		if h.InDiscovery && r.Order(h.Producer.Unit, h.Consumer.Unit) == project.Ordered {
 			return true
 		}
 	}

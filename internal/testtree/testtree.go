@@ -193,7 +193,7 @@ func Contains(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
+			t.Errorf("%q is missing from:\n%.4000s", part, text)
 		}
 	}
 }

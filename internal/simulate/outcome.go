@@ -1,0 +1,151 @@
+package simulate
+
+import (
+	"slices"
+
+	"tglint/internal/config"
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/module"
+)
+
+// outcome is what comes of a unit's turn in each State. It names no other unit, so a later result can take it over.
+type outcome struct {
+	// modules are evaluated for the inputs that the unit is given.
+	modules  [2]*module.Module
+	failures [2][]eval.Problem
+	// passesOnWrongValue is set if an output holds a mock or a fallback.
+	passesOnWrongValue bool
+	// isQuiet is set if the unit has no hazard, not even one that another unit excuses.
+	isQuiet bool
+}
+
+// moduleOf returns a producer's module as this unit finds it, or nil if its outputs are not all known.
+func (u *Unit) moduleOf(producer *Unit, state State) *module.Module {
+	if producer == nil || !producer.IsDeployed() {
+		return nil
+	}
+	m := producer.Module
+	if producer.level < u.level {
+		m = producer.outcome.modules[state]
+	}
+	if m == nil || m.Incomplete != nil {
+		return nil
+	}
+	return m
+}
+
+func (r *Result) simulateUnit(u, earlier *Unit) {
+	if earlier != nil && r.hasSameSurroundings(u, earlier) {
+		if u.outcome = earlier.outcome; !u.outcome.isQuiet {
+			r.findHazards(u)
+		}
+		return
+	}
+	u.outcome = &outcome{modules: [2]*module.Module{u.Module, u.Module}}
+	if u.IsDeployed() && r.needsEvaluation(u) {
+		r.evaluate(u)
+	}
+	r.findHazards(u)
+	u.outcome.isQuiet = u.Hazards.isEmpty()
+}
+
+// hasSameSurroundings reports whether all that a unit's outcome hangs on is as it was.
+func (r *Result) hasSameSurroundings(u, earlier *Unit) bool {
+	isSame := func(now, then Dependency) bool {
+		switch {
+		case now.Source != then.Source || now.Cause != then.Cause || now.IsUnresolved != then.IsUnresolved || now.Stack != "" || now.NamesFile:
+			return false
+		case now.Producer == nil || then.Producer == nil:
+			return now.Producer == then.Producer
+		}
+		return now.Producer.level < u.level && then.Producer.level < earlier.level && now.Producer.Role == then.Producer.Role &&
+			!now.Producer.cachePoisoned && !then.Producer.cachePoisoned && now.restsOn().Flags == then.restsOn().Flags &&
+			now.Producer.outcome.modules == then.Producer.outcome.modules
+	}
+	readsBeyondItsBlocks := len(u.Commands)+len(u.Files)+len(u.ReadConfigDependencies)+len(u.HiddenReads)+len(earlier.HiddenReads) > 0
+	return u.Role == earlier.Role && u.Excluded == earlier.Excluded && !readsBeyondItsBlocks && slices.EqualFunc(u.Dependencies, earlier.Dependencies, isSame)
+}
+
+// needsEvaluation reports whether giving the unit its producers' values can show more than its symbolic evaluation
+// does. That is not so where real outputs only pass into inputs, or are unknown until the apply, as most are.
+func (r *Result) needsEvaluation(u *Unit) bool {
+	if r.differsByState(u) {
+		return true
+	}
+	for i := range u.Dependencies {
+		d := &u.Dependencies[i]
+		if d.Source.IsNeverReal() && (d.Referenced || d.Source == FetchFails) || d.IsUnresolved || d.Merge != "" && !d.refusesMocks() {
+			return true
+		}
+	}
+	for read := range u.Reads {
+		actual := r.Real(u, read.From, read.Path)
+		isKnown := actual.Presence == Present && actual.Value.Raw.IsKnown() || len(read.Path) == 0 && read.From.Source == RealOutputs
+		if actual.isMissing() || actual.indexesSet || isKnown && !read.isPassedOn() {
+			return true
+		}
+	}
+	return slices.ContainsFunc(u.Unit.Reads, func(read *config.OutputRead) bool {
+		return read.Route == config.ThroughExposedInclude && !read.Implicit
+	})
+}
+
+// differsByState reports whether the unit may be given something else on the first run than on the second.
+func (r *Result) differsByState(u *Unit) bool {
+	for i := range u.Dependencies {
+		d := &u.Dependencies[i]
+		if d.Source == RealOutputs && (turn{r, u, NoState}).fetchesTooSoon(d) {
+			return true
+		}
+		for producer := range r.producersOf(d) {
+			if producer.level < u.level && producer.outcome.passesOnWrongValue {
+				return true
+			}
+		}
+	}
+	return len(u.HiddenReads) > 0
+}
+
+// evaluations gives a unit its producers' values in each state.
+func (r *Result) evaluations(u *Unit) [2]*config.Evaluation {
+	first := r.Loader.Evaluate(u.Dir, turn{r, u, NoState})
+	if r.isStuck(u) || !r.differsByState(u) {
+		return [2]*config.Evaluation{first, first}
+	}
+	return [2]*config.Evaluation{first, r.Loader.Evaluate(u.Dir, turn{r, u, AllApplied})}
+}
+
+func (r *Result) evaluate(u *Unit) {
+	isWrong := func(o module.Output) bool { return o.Value.Provenance().Has(eval.Mock | eval.Fallback) }
+	for state, evaluation := range r.evaluations(u) {
+		// A failure with neither words nor a read stands for a fault that the config has anyway.
+		u.outcome.failures[state] = slices.DeleteFunc(slices.Clone(evaluation.Failures), func(p eval.Problem) bool {
+			return p.Message == "" && len(p.Provenance.Taints) == 0 && !u.hasBlockAt(p.Span)
+		})
+		if m := evaluation.Unit.Module; m != nil && len(evaluation.Failures) == 0 {
+			u.outcome.modules[state] = m
+			u.outcome.passesOnWrongValue = u.outcome.passesOnWrongValue || slices.ContainsFunc(m.Outputs, isWrong)
+		}
+	}
+}
+
+func (u *Unit) hasBlockAt(header diag.Span) bool {
+	return slices.ContainsFunc(u.Dependencies, func(d Dependency) bool { return d.Header == header })
+}
+
+// isStuck reports whether the unit keeps `run --all apply` from starting, so that no run gets further than the first.
+func (r *Result) isStuck(u *Unit) bool {
+	return slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool {
+		return h.Verdict == Recursive || r.appliesProducers() && h.Verdict == TooEarly && h.Effect.StopsDiscovery()
+	})
+}
+
+// Fails reports whether Terragrunt surely stops on a unit. Under `run --all apply`, it then has a hazard or a fault.
+func (r *Result) Fails(u *Unit, state State) bool {
+	hasFatalFault := slices.ContainsFunc(u.Faults, func(f config.Fault) bool {
+		return f.Kind != config.Refused && f.Kind != config.DuplicateLabel && !f.Guarded
+	})
+	isRun := u.Excluded == nil || r.Alone
+	return u.IsDeployed() && (hasFatalFault || r.isStuck(u) || isRun && len(u.outcome.failures[state]) > 0)
+}

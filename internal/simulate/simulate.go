@@ -1,0 +1,176 @@
+// Package simulate is the only engine. It works out what each unit of a project is given by a command,
+// first on a tree with no state and then on an applied one, and what goes wrong on the way.
+// Rules put its hazards into words; explain and the editor show its values.
+package simulate
+
+import (
+	"slices"
+	"sync"
+
+	"tglint/internal/diag"
+	"tglint/internal/graph"
+	"tglint/internal/project"
+	"tglint/internal/source"
+	"tglint/internal/terragrunt"
+)
+
+// Scenario is how Terragrunt is run. The zero value is `run --all apply`.
+// The environment is that of the project's configs, which must be evaluated for the same command.
+type Scenario struct {
+	Command terragrunt.Command
+	// Alone runs each unit by itself, so that no producer is started.
+	Alone bool
+}
+
+// String writes the scenario as Terragrunt's arguments.
+func (s Scenario) String() string {
+	if s.Alone {
+		return s.Command.String()
+	}
+	return "run --all " + s.Command.String()
+}
+
+// appliesProducers reports whether a producer that is ordered first has state by its consumer's turn.
+func (s Scenario) appliesProducers() bool { return s.Command == terragrunt.Apply && !s.Alone }
+
+// State is what has been applied when a run starts.
+type State uint8
+
+// The states.
+const (
+	NoState State = iota
+	AllApplied
+)
+
+// Result is the simulation of a whole project.
+type Result struct {
+	*project.Project
+	Scenario
+	// Units and Stacks are in the project's order.
+	Units, Stacks []*Unit
+	Cycles        [][]*project.Edge
+
+	products func() *products
+	// consumers lists who fetches each producer's outputs in the proper order.
+	consumers map[*Unit][]*Unit
+}
+
+// Unit is a unit, and what becomes of it.
+type Unit struct {
+	*project.Unit
+	// Dependencies are the unit's blocks, then those of the configs that it reads.
+	Dependencies []Dependency
+	HiddenReads  []*HiddenRead
+	Hazards
+	// UndecidedReads says why some reads of other units could not be followed.
+	UndecidedReads []diag.Undecided
+
+	// level is above that of each producer, unless the two are on a cycle.
+	level int
+	// cachePoisoned is set if another unit fetches this one's outputs while they are empty, which lasts for the run.
+	cachePoisoned bool
+	effects       map[diag.Span]*Effect
+	outcome       *outcome
+}
+
+// Run simulates a project. It takes over what still holds of an earlier result, which may be nil.
+func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
+	r := &Result{Project: p, Scenario: scenario, Units: wrap(p.Units), Stacks: wrap(p.Stacks), Cycles: p.Cycles()}
+	r.products = sync.OnceValue(r.findProducts)
+	if earlier != nil && earlier.Scenario != scenario {
+		earlier = nil
+	}
+	for _, u := range r.Units {
+		u.Dependencies = make([]Dependency, len(u.Resolved))
+		for i := range u.Resolved {
+			u.Dependencies[i] = r.newDependency(&u.Resolved[i])
+		}
+	}
+	r.findHiddenReads(earlier)
+	for _, level := range r.levels() {
+		source.Parallel(len(level), func(i int) { r.simulateUnit(level[i], earlier.counterpart(level[i])) })
+	}
+	r.excuseSharedLines()
+	return r
+}
+
+func wrap(units []*project.Unit) []*Unit {
+	wrapped, storage := make([]*Unit, len(units)), make([]Unit, len(units))
+	for i, u := range units {
+		storage[i].Unit, wrapped[i] = u, &storage[i]
+	}
+	return wrapped
+}
+
+// levels groups the units so that each comes after the producers whose outputs it fetches.
+func (r *Result) levels() (levels [][]*Unit) {
+	needs := graph.New(len(r.Units))
+	for _, u := range r.Units {
+		for i := range u.Dependencies {
+			for producer := range r.producersOf(&u.Dependencies[i]) {
+				needs.Add(u.Index, producer.Index)
+			}
+		}
+	}
+	for i, level := range needs.Levels() {
+		for len(levels) <= level {
+			levels = append(levels, nil)
+		}
+		r.Units[i].level, levels[level] = level, append(levels[level], r.Units[i])
+	}
+	return levels
+}
+
+// Unit returns the unit in a directory, or nil.
+func (r *Result) Unit(dir string) *Unit { return r.of(r.Project.Unit(dir)) }
+
+// UnitOrStack returns the unit in a directory, or else the stack file there, or nil.
+func (r *Result) UnitOrStack(dir string) *Unit {
+	if u := r.Unit(dir); u != nil {
+		return u
+	}
+	if i := slices.IndexFunc(r.Stacks, func(stack *Unit) bool { return stack.Dir == dir }); i >= 0 {
+		return r.Stacks[i]
+	}
+	return nil
+}
+
+func (r *Result) of(u *project.Unit) *Unit {
+	if u == nil {
+		return nil
+	}
+	return r.Units[u.Index]
+}
+
+// counterpart returns what an earlier result knew of a unit, if its config is the same, or nil.
+func (r *Result) counterpart(u *Unit) *Unit {
+	if r == nil {
+		return nil
+	}
+	if old := r.Unit(u.Dir); old != nil && old.Unit.Unit == u.Unit.Unit {
+		return old
+	}
+	return nil
+}
+
+// ReadersOf lists the units that read a file.
+func (r *Result) ReadersOf(path string) []*Unit {
+	readers := r.Project.ReadersOf(path)
+	units := make([]*Unit, len(readers))
+	for i, reader := range readers {
+		units[i] = r.of(reader)
+	}
+	return units
+}
+
+// IsDeployed reports whether the unit is applied where it lies.
+func (u *Unit) IsDeployed() bool { return u.Role == project.Deployed }
+
+// AllUndecided lists what could not be settled about the unit, its module aside.
+func (u *Unit) AllUndecided() []diag.Undecided {
+	return slices.Concat(u.Undecided, u.UndecidedPaths, u.UndecidedReads)
+}
+
+func (u *Unit) undecided(reason diag.Reason, message string) {
+	u.UndecidedReads = append(u.UndecidedReads, diag.Undecided{Reason: reason, Message: message})
+}
