@@ -26,6 +26,6 @@ func retune(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := max(float64(sample[0].Value.Uint64()), smallestHeap)
-	debug.SetGCPercent(max(75, int(100*min(minHeadroom+2*live, budget-live)/live)))
+	debug.SetGCPercent(max(50, int(100*min(minHeadroom+2*live, budget-live)/live)))
 	runtime.AddCleanup(new(*byte), retune, struct{}{})
 }
