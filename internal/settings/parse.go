@@ -57,7 +57,7 @@ func Parse(path string, content []byte) (*Settings, error) {
 	if a := body.Attribute("version"); a != nil && r.text(a) != formatVersion {
 		r.fail(a.Expr.Range(), "this release of tglint reads settings of version "+formatVersion)
 	}
-	r.expect(body, []string{"version", "terragrunt_version", "fail_on", "baseline", "exclude", "deployed", "templates", "allow_paths", "source_map", "env"}, "rule", "override")
+	r.expect(body, []string{"version", "terragrunt_version", "fail_on", "baseline", "exclude", "deployed", "templates", "allow_paths", "source_map", "fetch_hosts", "env"}, "rule", "override")
 	for _, a := range body.Attributes {
 		r.attribute(a)
 	}
@@ -135,6 +135,8 @@ func (r *reader) attribute(a *parser.Attribute) {
 		for url, path := range r.SourceMap {
 			r.SourceMap[url] = source.Join(dir, path)
 		}
+	case "fetch_hosts":
+		r.FetchHosts = r.globs(a)
 	case "env":
 		r.Env = r.table(a)
 	}

@@ -28,6 +28,8 @@ type Settings struct {
 	Deployed, Templates []string
 	AllowPaths          []string
 	SourceMap, Env      map[string]string
+	// FetchHosts are globs of the hosts that may be fetched from. Nil allows all.
+	FetchHosts []string
 	// Rules holds the rules that the file names. One that it names without a severity is on, at its default.
 	Rules        map[string]*diag.Severity
 	Overrides    []Override
