@@ -20,12 +20,12 @@ import (
 type flags struct {
 	set *pflag.FlagSet
 
-	format, failOn, color, terragruntVersion          string
-	config, baseline, writeBaseline, stdinFilename    string
-	enable, disable, sourceMap                        []string
-	command                                           string
-	alone                                             bool
-	fix, diff, changed, verbose, quiet, version, help bool
+	format, failOn, color, terragruntVersion                 string
+	config, baseline, writeBaseline, stdinFilename           string
+	enable, disable, sourceMap                               []string
+	command                                                  string
+	alone                                                    bool
+	fetch, fix, diff, changed, verbose, quiet, version, help bool
 }
 
 var explainedCommands = []string{"plan", "apply", "destroy"}
@@ -43,6 +43,7 @@ func newFlags() *flags {
 	s.StringVar(&f.failOn, "fail-on", "", "exit 1 from this `LEVEL` up: error (the default), warning, info or none")
 	s.StringVar(&f.terragruntVersion, "terragrunt-version", "", "follow this `VERSION` of Terragrunt, not the one that the tree pins or else 1.x")
 	s.StringArrayVar(&f.sourceMap, "source-map", nil, "read a remote module from a local checkout, as `URL=DIR`; may be repeated")
+	s.BoolVar(&f.fetch, "fetch", false, "first download the remote modules and stack units, as tglint fetch does")
 	s.StringVar(&f.config, "config", "", "take the settings from `FILE`, not from the nearest "+settings.FileName)
 	s.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
 	s.StringVar(&f.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")

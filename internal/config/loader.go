@@ -17,6 +17,8 @@ type Context struct {
 	Env     func(name string) (string, bool)
 	// Features overrule the defaults of feature blocks.
 	Features map[string]string
+	// Commands say what some run_cmd calls print. The first that matches counts.
+	Commands []KnownCommand
 	// Version, if set, wins over what the tree pins.
 	Version   *terragrunt.Release
 	SourceMap map[string]string
