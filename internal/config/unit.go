@@ -175,52 +175,6 @@ type FileRead struct {
 	Missed *diag.Undecided
 }
 
-// FaultKind names a mistake that shows within one unit.
-type FaultKind uint8
-
-// The kinds of fault.
-const (
-	// Unparsable files and Refused input are wrong wherever the unit lies.
-	Unparsable FaultKind = iota
-	Refused
-	// Malformed configs parse but break Terragrunt's schema.
-	Malformed
-	// Retired settings were dropped in some release.
-	Retired
-	DuplicateLabel
-	OutOfScope
-	// The kinds from here on depend on the unit's place.
-	Invalid
-	UnknownLabel
-	UnknownField
-	ExposedInputs
-)
-
-// Fault is a mistake that shows within one unit.
-type Fault struct {
-	Kind FaultKind
-	Span diag.Span
-	// Subject is the label, attribute or position concerned. Detail is a sentence, or a second name.
-	Subject, Detail string
-	Related         []diag.Label
-	// Guarded is set inside a try or can, which hides the mistake.
-	Guarded bool
-	// ByDefault is set if it hangs on the default of a feature flag.
-	ByDefault bool
-	// Place is where an OutOfScope reference stands.
-	Place Scope
-}
-
-// Scope is a place that does not offer `dependency`, as far as the way out differs.
-type Scope uint8
-
-// The places.
-const (
-	InConfig Scope = iota
-	InStackFile
-	InRemoteState
-)
-
 // Neighbours lists the paths at which the unit expects other units.
 func (u *Unit) Neighbours() []string {
 	var paths []string
