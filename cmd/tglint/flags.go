@@ -23,6 +23,8 @@ type flags struct {
 	format, failOn, color, terragruntVersion                 string
 	config, baseline, writeBaseline, stdinFilename           string
 	enable, disable, sourceMap                               []string
+	environment, failUnder                                   string
+	variables, features                                      []string
 	command                                                  string
 	alone                                                    bool
 	fetch, fix, diff, changed, verbose, quiet, version, help bool
@@ -41,6 +43,10 @@ func newFlags() *flags {
 	s.StringSliceVar(&f.enable, "enable", nil, "turn on `RULES`, separated by commas")
 	s.StringSliceVar(&f.disable, "disable", nil, "turn off `RULES`, separated by commas")
 	s.StringVar(&f.failOn, "fail-on", "", "exit 1 from this `LEVEL` up: error (the default), warning, info or none")
+	s.StringVar(&f.failUnder, "fail-under", "", "exit 1 if less than this `PERCENT` of output reads is checked, or a stack's units are missing")
+	s.StringArrayVar(&f.variables, "env", nil, "give get_env a variable, as `NAME=VALUE`; may be repeated")
+	s.StringArrayVar(&f.features, "feature", nil, "set a feature flag, as `NAME=VALUE`; may be repeated")
+	s.StringVar(&f.environment, "environment", "", "check only the environment of this `NAME` in the settings")
 	s.StringVar(&f.terragruntVersion, "terragrunt-version", "", "follow this `VERSION` of Terragrunt, not the one that the tree pins or else 1.x")
 	s.StringArrayVar(&f.sourceMap, "source-map", nil, "read a remote module from a local checkout, as `URL=DIR`; may be repeated")
 	s.BoolVar(&f.fetch, "fetch", false, "first download the remote modules and stack units, as tglint fetch does")
@@ -137,10 +143,32 @@ func (f *flags) refuse(context string, names ...string) error {
 	return nil
 }
 
+func assignments(flag string, entries []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, entry := range entries {
+		name, value, ok := strings.Cut(entry, "=")
+		if !ok || name == "" {
+			return nil, fmt.Errorf("%s needs NAME=VALUE", flag) // What was given may be a secret.
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
 func (f *flags) options(a *app) (lint.Options, error) {
 	options := lint.Options{
 		WorkDir: a.workDir, Env: a.env, Config: f.config, Baseline: f.baseline, IgnoreBaseline: f.writeBaseline != "",
 		Enable: f.enable, Disable: f.disable, SourceMap: map[string]string{},
+	}
+	var badVariable, badFeature error
+	options.Environment = f.environment
+	options.Variables, badVariable = assignments("--env", f.variables)
+	options.Features, badFeature = assignments("--feature", f.features)
+	if err := cmp.Or(badVariable, badFeature); err != nil {
+		return options, err
+	}
+	if _, err := settings.ParsePercentage(f.failUnder); err != nil && f.set.Changed("fail-under") {
+		return options, fmt.Errorf("--fail-under %w", err)
 	}
 	if f.set.Changed("terragrunt-version") {
 		version, err := terragrunt.ParseRelease(f.terragruntVersion)

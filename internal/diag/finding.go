@@ -64,6 +64,8 @@ type Finding struct {
 	Help    string
 	// Units are the absolute directories of the affected units.
 	Units []string
+	// Environments are those of the settings in which it holds.
+	Environments []string
 	// Key tells this finding from others of its rule in its file, without
 	// line numbers. Stored baselines hold it, so its form must not change.
 	Key          string

@@ -1,12 +1,8 @@
 package lint
 
 import (
-	"cmp"
-	"context"
 	"slices"
-	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
@@ -16,62 +12,67 @@ import (
 
 // analysis is what there is to say about all of one snapshot, before anything is selected.
 type analysis struct {
-	*project.Configs
-	simulation *simulate.Result
-	comments   comments
-	// raw holds one finding for each unit at fault. Comments part them into shown and ignored.
+	// views holds one for each environment. Files is the snapshot of the first.
+	views    []*view
+	Files    *source.Snapshot
+	comments comments
+	// raw holds one finding for each unit at fault in each environment. Comments part them into shown and ignored.
 	raw, shown, ignored []diag.Finding
 }
 
-func (s *Session) loadOptions() project.LoadOptions {
-	options := project.LoadOptions{
-		Context:  config.Context{Env: s.env, Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap()},
-		Dirs:     slices.Clone(s.roots),
-		Excludes: s.Settings.Excludes,
-		Progress: s.options.Progress,
+// analyze runs the rules in each environment, and reuses what still holds of a previous analysis, which may be nil.
+func (s *Session) analyze(load func(environment) (*project.Configs, error), previous *analysis) (*analysis, error) {
+	named, err := s.environments()
+	if err != nil {
+		return nil, err
 	}
-	// The search stays out of caches, unless it is told to start in one.
-	for _, dir := range s.dirs {
-		if slices.ContainsFunc(strings.Split(source.Relative(s.Root(), dir), "/"), source.IsPassedOver) {
-			options.Dirs = append(options.Dirs, dir)
+	a := &analysis{}
+	for _, e := range append(named, environment{}) {
+		covers := func(dir string) bool { return s.covers(e, dir) }
+		if e.Name == "" && len(named) > 0 && (s.options.Environment != "" || !slices.ContainsFunc(a.dirs(), covers)) {
+			break
 		}
+		configs, err := load(e)
+		if err != nil {
+			return nil, err
+		}
+		v := &view{environment: e, Configs: configs, covers: covers}
+		v.simulation = s.simulate(configs, simulate.Scenario{}, previous.viewNamed(e.Name).simulation)
+		a.views, a.raw = append(a.views, v), append(a.raw, v.own(s.runRules(v.simulation))...)
 	}
-	return options
-}
-
-func (s *Session) load(ctx context.Context) (err error) {
-	s.configs, err = project.Load(ctx, s.fs, s.loadOptions(), s.configs)
-	s.fs, s.loader = s.configs.Files, s.configs.Loader
-	s.Evaluated += s.configs.Evaluated
-	return err
-}
-
-// latestStillHolds reports whether the files differ from those of the latest analysis only in what nothing looked at, such as a swap file.
-func (s *Session) latestStillHolds() bool {
-	old := s.latest
-	if old == nil {
-		return false
-	}
-	change := s.fs.ChangeSince(old.Files)
-	isTouched := func(u *config.Unit) bool { return change.Touches(u.ReadSet) }
-	if slices.ContainsFunc(old.Units, isTouched) || slices.ContainsFunc(old.Stacks, isTouched) || change.Touches(old.Files.DirectReads()) {
-		return false
-	}
-	// Only a search shows whether a unit has come.
-	return s.load(context.Background()) == nil &&
-		slices.Equal(s.configs.Units, old.Units) && slices.Equal(s.configs.Stacks, old.Stacks) && slices.Equal(s.configs.Unreadable, old.Unreadable)
-}
-
-// analyze runs the rules, and reuses what still holds of a previous analysis, which may be nil.
-func (s *Session) analyze(configs *project.Configs, previous *analysis) *analysis {
-	if previous == nil {
-		previous = &analysis{Configs: &project.Configs{}}
-	}
-	a := &analysis{Configs: configs, simulation: s.simulate(configs, simulate.Scenario{}, previous.simulation), comments: scanComments(configs, previous)}
-	a.raw = s.runRules(a.simulation)
+	a.Files, a.comments = a.views[0].Files, scanComments(a, previous)
 	a.shown, a.ignored = s.applyIgnores(a)
 	a.shown = s.fingerprinted(a.shown)
-	return a
+	return a, nil
+}
+
+// own keeps the findings of the units that the environment covers, and marks them as found there.
+func (v *view) own(findings []diag.Finding) []diag.Finding {
+	findings = slices.DeleteFunc(findings, func(f diag.Finding) bool { return !slices.ContainsFunc(f.Units, v.covers) })
+	for i := range findings {
+		if v.Name != "" {
+			findings[i].Environments = []string{v.Name}
+		}
+	}
+	return findings
+}
+
+// viewNamed returns an empty view if the analysis, which may be nil, has none of the name.
+func (a *analysis) viewNamed(name string) *view {
+	if a != nil {
+		if i := slices.IndexFunc(a.views, func(v *view) bool { return v.Name == name }); i >= 0 {
+			return a.views[i]
+		}
+	}
+	return &view{Configs: &project.Configs{}}
+}
+
+// viewOf returns the first environment that covers a directory, or nil.
+func (a *analysis) viewOf(dir string) *view {
+	if i := slices.IndexFunc(a.views, func(v *view) bool { return v.covers(dir) }); i >= 0 {
+		return a.views[i]
+	}
+	return nil
 }
 
 func (s *Session) simulate(configs *project.Configs, scenario simulate.Scenario, earlier *simulate.Result) *simulate.Result {

@@ -81,13 +81,15 @@ func (s *Session) selectDifferences(ctx context.Context, now *analysis, before *
 	if before.ChangeSince(now.Files).IsEmpty() {
 		return nil
 	}
-	options := s.loadOptions()
-	options.Progress = nil
-	configs, err := project.Load(ctx, before, options, now.Configs)
+	then, err := s.analyze(func(e environment) (*project.Configs, error) {
+		options := s.loadOptions(e)
+		options.Progress = nil
+		return project.Load(ctx, before, options, s.configs[e.Name])
+	}, now)
 	if err != nil {
 		return err
 	}
-	was, is := findingsByUnit(s.analyze(configs, now).shown), findingsByUnit(now.shown)
+	was, is := findingsByUnit(then.shown), findingsByUnit(now.shown)
 	for _, dir := range now.dirs() {
 		if !maps.Equal(was[dir], is[dir]) {
 			selected[dir] = true

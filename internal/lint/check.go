@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tglint/internal/baseline"
 	"tglint/internal/diag"
@@ -12,6 +13,7 @@ import (
 
 // Result is the outcome of one run.
 type Result struct {
+	// Simulation is that of the first environment.
 	Simulation *simulate.Result
 	// Units are the selected units.
 	Units []*simulate.Unit
@@ -27,6 +29,7 @@ type Result struct {
 	BaseUnreadable error
 
 	fs       *source.Snapshot
+	views    []*view
 	selected selection
 	// raw holds one finding for each unit at fault in all of the tree, before anything is hidden.
 	raw []diag.Finding
@@ -38,6 +41,32 @@ type Result struct {
 
 // Selects reports whether the unit in a directory is among those asked for.
 func (r *Result) Selects(dir string) bool { return r.selected[dir] }
+
+// SimulationOf returns the simulation of the first environment that covers a unit and has it.
+func (r *Result) SimulationOf(dir string) *simulate.Result { return r.viewsOf(dir)[0].simulation }
+
+// viewsOf lists the environments that cover a unit and have it, or else all.
+func (r *Result) viewsOf(dir string) []*view {
+	views := slices.DeleteFunc(slices.Clone(r.views), func(v *view) bool { return !v.covers(dir) || v.simulation.UnitOrStack(dir) == nil })
+	if len(views) == 0 {
+		return r.views
+	}
+	return views
+}
+
+// ByEnvironment returns the selected units of each environment, with its simulation, and no findings.
+func (r *Result) ByEnvironment() []*Result {
+	parts := make([]*Result, len(r.views))
+	for i, v := range r.views {
+		part := &Result{Simulation: v.simulation, views: []*view{v}, fs: v.Files, selected: selection{}}
+		for dir := range r.selected {
+			part.selected[dir] = v.covers(dir)
+		}
+		part.Units = slices.DeleteFunc(slices.Clone(v.simulation.Units), func(u *simulate.Unit) bool { return !part.selected[u.Dir] })
+		parts[i] = part
+	}
+	return parts
+}
 
 // ByUnit returns the findings as each selected unit has them, before they are merged.
 func (r *Result) ByUnit() map[string][]diag.Finding {
@@ -63,17 +92,20 @@ func (r *Result) Count(severity diag.Severity) int {
 
 // report fills in a result with the findings of the units that it selects.
 func (s *Session) report(a *analysis, r *Result) {
-	r.Units = make([]*simulate.Unit, 0, len(r.selected))
-	for _, n := range a.simulation.Units {
-		if r.selected[n.Dir] {
-			r.Units = append(r.Units, n)
+	isListed := make(map[string]bool, len(r.selected))
+	for _, v := range a.views {
+		for _, u := range v.simulation.Units {
+			if r.selected[u.Dir] && v.covers(u.Dir) && !isListed[u.Dir] {
+				r.Units, isListed[u.Dir] = append(r.Units, u), true
+			}
+		}
+		for _, u := range slices.Concat(v.Stacks, v.Units) {
+			if u.Crash != "" {
+				r.Crashes = append(r.Crashes, fmt.Sprintf("%s: %s", s.Name(u.Dir), u.Crash))
+			}
 		}
 	}
-	for _, u := range slices.Concat(a.Stacks, a.Units) {
-		if u.Crash != "" {
-			r.Crashes = append(r.Crashes, fmt.Sprintf("%s: %s", s.Name(u.Dir), u.Crash))
-		}
-	}
+	slices.SortFunc(r.Units, func(a, b *simulate.Unit) int { return strings.Compare(a.Dir, b.Dir) })
 	r.Ignored = len(merge(r.narrowed(a.ignored)))
 	findings, baselined := s.applyBaseline(r, r.narrowed(a.shown))
 	r.Baselined, r.Findings, r.shown = len(merge(baselined)), merge(findings), findings
@@ -91,4 +123,12 @@ func (r *Result) narrowed(findings []diag.Finding) []diag.Finding {
 		}
 	}
 	return kept
+}
+
+// Edges lists the edges from the selected units, in each environment that covers them.
+func (r *Result) Edges() (edges []simulate.Edge) {
+	for _, v := range r.views {
+		edges = append(edges, slices.DeleteFunc(v.simulation.Edges(), func(e simulate.Edge) bool { return !r.selected[e.From.Dir] || !v.covers(e.From.Dir) })...)
+	}
+	return edges
 }

@@ -15,14 +15,18 @@ import (
 // Explanation is the prediction for one unit, with the findings that affect it.
 type Explanation struct {
 	*simulate.Prediction
-	Findings []diag.Finding
+	// Environment is the one of the settings that the prediction is for, or "".
+	Environment string
+	Findings    []diag.Finding
 }
 
 // Explain predicts the unit that a path names, by its directory or its config. Its findings are those of the run, whatever the scenario.
 func (s *Session) Explain(ctx context.Context, r *Result, path string, scenario simulate.Scenario) (*Explanation, error) {
-	simulation := r.Simulation
+	dir := r.Simulation.Loader.UnitDir(source.Join(s.options.WorkDir, path))
+	v := r.viewsOf(dir)[0]
+	simulation := v.simulation
 	if scenario != simulation.Scenario {
-		options := s.loadOptions()
+		options := s.loadOptions(v.environment)
 		options.Context.Command, options.Progress = scenario.Command, nil
 		configs, err := project.Load(ctx, s.fs, options, nil)
 		if err != nil {
@@ -30,11 +34,11 @@ func (s *Session) Explain(ctx context.Context, r *Result, path string, scenario 
 		}
 		simulation = s.simulate(configs, scenario, nil)
 	}
-	u := simulation.Unit(simulation.Loader.UnitDir(source.Join(s.options.WorkDir, path)))
+	u := simulation.Unit(dir)
 	if u == nil {
 		return nil, fmt.Errorf("%s is not a unit: it holds no %s; `tglint graph` lists the units", path, terragrunt.UnitFile)
 	}
-	e := &Explanation{Prediction: simulation.Predict(u)}
+	e := &Explanation{Prediction: simulation.Predict(u), Environment: v.Name}
 	for _, f := range r.Findings {
 		if slices.Contains(f.Units, u.Dir) {
 			e.Findings = append(e.Findings, f)
@@ -45,6 +49,9 @@ func (s *Session) Explain(ctx context.Context, r *Result, path string, scenario 
 
 // Remarks say what a table of the inputs cannot.
 func (e *Explanation) Remarks() (remarks []string) {
+	if e.Environment != "" {
+		remarks = append(remarks, fmt.Sprintf("This is the environment %q; --environment names another.", e.Environment))
+	}
 	if !e.Unit.IsDeployed() {
 		remarks = append(remarks, "This config is not applied where it lies; explain a unit that includes or places it.")
 	} else if e.Unit.Excluded != nil && !e.Alone {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"tglint/internal/diag"
@@ -40,8 +41,9 @@ func (s *Session) newProver(ctx context.Context) (*prover, error) {
 	atDefaults.Rules, atDefaults.Overrides, atDefaults.Exclude = nil, nil, nil
 	session := &Session{options: s.options, Settings: &atDefaults, roots: s.roots, dirs: s.dirs, fs: s.fs, isProving: true}
 	session.options.Enable, session.options.Disable, session.options.Progress, session.options.Changed = nil, nil, nil, nil
+	session.options.Environment = ""
 	if len(s.Settings.Exclude) == 0 {
-		session.configs = s.configs
+		session.configs = maps.Clone(s.configs)
 	}
 	before, err := session.Run(ctx)
 	return &prover{session, before}, err
@@ -51,10 +53,11 @@ func (s *Session) newProver(ctx context.Context) (*prover, error) {
 func (p *prover) prove(ctx context.Context, batch []*candidate) []Change {
 	for _, c := range batch {
 		c.original, _ = p.session.Read(c.path())
-		if consumer := p.before.Simulation.Unit(c.finding.SuggestedFix.Consumer); consumer == nil {
+		simulation := p.before.SimulationOf(c.finding.SuggestedFix.Consumer)
+		if consumer := simulation.Unit(c.finding.SuggestedFix.Consumer); consumer == nil {
 			c.refusal = errors.New("the finding is not a unit's")
 		} else {
-			c.proposals, c.refusal = p.session.propose(p.before.Simulation, consumer, *c.finding.SuggestedFix)
+			c.proposals, c.refusal = p.session.propose(simulation, consumer, *c.finding.SuggestedFix)
 		}
 	}
 	return p.try(ctx, batch)
@@ -112,12 +115,13 @@ func (p *prover) judge(batch []*candidate, after *Result) (blamed bool, harm err
 	for _, c := range batch {
 		suggestion := c.finding.SuggestedFix
 		key := occurrenceOf(c.finding, suggestion.Consumer)
-		consumer, producer := after.Simulation.Unit(suggestion.Consumer), after.Simulation.Unit(suggestion.Producer)
+		simulation := after.SimulationOf(suggestion.Consumer)
+		consumer, producer := simulation.Unit(suggestion.Consumer), simulation.Unit(suggestion.Producer)
 		switch {
 		case harmIn[c.path()] != nil:
 			c.disprove(harmIn[c.path()])
-		case is[key] >= was[key] || consumer == nil || consumer.Partial && !p.before.Simulation.Unit(suggestion.Consumer).Partial,
-			producer != nil && after.Simulation.Order(consumer.Unit, producer.Unit) != project.Ordered:
+		case is[key] >= was[key] || consumer == nil || consumer.Partial && !p.before.SimulationOf(consumer.Dir).Unit(suggestion.Consumer).Partial,
+			producer != nil && simulation.Order(consumer.Unit, producer.Unit) != project.Ordered:
 			c.disprove(errors.New("the change would not settle the finding"))
 		default:
 			continue

@@ -8,8 +8,8 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
-	"tglint/internal/project"
 	"tglint/internal/settings"
+	"tglint/internal/source"
 	"tglint/rules"
 )
 
@@ -17,29 +17,37 @@ import (
 type comments map[string][]ignore.Comment
 
 // scanComments looks only at the files of the units that are new since the previous analysis.
-func scanComments(configs *project.Configs, previous *analysis) comments {
+func scanComments(a, previous *analysis) comments {
 	all, scanned := comments{}, map[string]bool{}
-	maps.Copy(all, previous.comments)
-	known := make(map[*config.Unit]bool, len(previous.Units))
-	for _, u := range slices.Concat(previous.Units, previous.Stacks) {
-		known[u] = true
+	if previous != nil {
+		maps.Copy(all, previous.comments)
 	}
-	for _, u := range slices.Concat(configs.Units, configs.Stacks) {
-		if known[u] {
-			continue
+	for _, v := range a.views {
+		old := previous.viewNamed(v.Name)
+		known := make(map[*config.Unit]bool, len(old.Units))
+		for _, u := range slices.Concat(old.Units, old.Stacks) {
+			known[u] = true
 		}
-		for _, path := range u.Sources {
-			if extension := filepath.Ext(path); scanned[path] || extension != ".hcl" && extension != ".tf" && extension != ".tofu" {
-				continue
-			}
-			scanned[path] = true
-			content, _ := configs.Files.Read(path)
-			if all[path] = ignore.Scan(path, content); len(all[path]) == 0 {
-				delete(all, path)
+		for _, u := range slices.Concat(v.Units, v.Stacks) {
+			if !known[u] {
+				all.scan(v.Files, u.Sources, scanned)
 			}
 		}
 	}
 	return all
+}
+
+func (all comments) scan(files *source.Snapshot, paths []string, scanned map[string]bool) {
+	for _, path := range paths {
+		if extension := filepath.Ext(path); scanned[path] || extension != ".hcl" && extension != ".tf" && extension != ".tofu" {
+			continue
+		}
+		scanned[path] = true
+		content, _ := files.Read(path)
+		if all[path] = ignore.Scan(path, content); len(all[path]) == 0 {
+			delete(all, path)
+		}
+	}
 }
 
 type usedIgnore struct {
@@ -66,18 +74,21 @@ func (s *Session) applyIgnores(a *analysis) (shown, hidden []diag.Finding) {
 		}
 	}
 	sortOut(a.raw)
-	idle := s.idleComments(a, used)
-	for _, rule := range rules.All() {
-		sortOut(s.rated(rule, rule.CheckIgnores(a.simulation, idle)))
+	// An environment that is not checked may need any comment.
+	if len(a.comments) == 0 || s.options.Environment != "" {
+		return shown, hidden
+	}
+	for _, v := range a.views {
+		idle := s.idleComments(a, v, used)
+		for _, rule := range rules.All() {
+			sortOut(v.own(s.rated(rule, rule.CheckIgnores(v.simulation, idle))))
+		}
 	}
 	return shown, hidden
 }
 
-func (s *Session) idleComments(a *analysis, used map[usedIgnore]bool) (idle []ignore.Idle) {
-	if len(a.comments) == 0 {
-		return nil
-	}
-	for _, u := range slices.Concat(a.simulation.Stacks, a.simulation.Units) {
+func (s *Session) idleComments(a *analysis, v *view, used map[usedIgnore]bool) (idle []ignore.Idle) {
+	for _, u := range slices.Concat(v.simulation.Stacks, v.simulation.Units) {
 		for _, path := range u.Sources {
 			for _, comment := range a.comments[path] {
 				if u.IsDeployed() && !u.Partial {

@@ -23,23 +23,30 @@ func (s *Session) mended(r *Result, missing []baseline.Entry) []baseline.Entry {
 		isOn := rule != nil && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off
 		return !isOn || !r.selected[dir] && !s.isGone(r, dir)
 	})
-	if len(due) == 0 {
+	// An environment that is not checked may still have any of them.
+	if len(due) == 0 || s.options.Environment != "" {
 		return nil
 	}
-	open, lacksVariables := s.loadWithoutDefaults(due)
-	return slices.DeleteFunc(due, func(entry baseline.Entry) bool {
-		dir := filepath.Join(s.Root(), entry.Unit)
-		question := simulate.Question{
-			Dir: dir, File: filepath.Join(s.Root(), entry.File), Key: entry.Key, Actual: r.Simulation, Open: open, LacksVariables: lacksVariables,
+	isOpen := map[baseline.Entry]bool{}
+	for _, v := range r.views {
+		open, lacksVariables := s.loadWithoutDefaults(v.environment, due)
+		for _, entry := range due {
+			question := simulate.Question{
+				Dir: filepath.Join(s.Root(), entry.Unit), File: filepath.Join(s.Root(), entry.File), Key: entry.Key,
+				Actual: v.simulation, Open: open, LacksVariables: lacksVariables,
+			}
+			if r.selected[question.Dir] && v.covers(question.Dir) && !rules.Lookup(entry.Rule).CouldTell(question) {
+				isOpen[entry] = true
+			}
 		}
-		return r.selected[dir] && !rules.Lookup(entry.Rule).CouldTell(question)
-	})
+	}
+	return slices.DeleteFunc(due, func(entry baseline.Entry) bool { return isOpen[entry] })
 }
 
 // isGone reports whether a unit has been removed, and is not merely out of sight.
 func (s *Session) isGone(r *Result, dir string) bool {
 	mayPlace := func(stack *simulate.Unit) bool {
-		return source.Within(dir, stack.Dir) && (!stack.IsWhole() || len(stack.Undecided) > 0 || s.loader.Stacks().Open[stack.Dir] || stack.CallsGetEnv(s.fs))
+		return source.Within(dir, stack.Dir) && (!stack.IsWhole() || len(stack.Undecided) > 0 || r.Simulation.Loader.Stacks().Open[stack.Dir] || stack.CallsGetEnv(s.fs))
 	}
 	if !s.isBelowPaths(dir) || s.Settings.Excludes(dir) || s.fs.IsUnit(dir) || s.fs.IsStack(dir) || slices.ContainsFunc(r.Simulation.Stacks, mayPlace) {
 		return false
@@ -54,16 +61,16 @@ func (s *Session) isGone(r *Result, dir string) bool {
 }
 
 // loadWithoutDefaults evaluates the entries' units with each unset variable unknown, so that what a default decides shows as undecided.
-func (s *Session) loadWithoutDefaults(entries []baseline.Entry) (simulation *simulate.Result, lacksVariables bool) {
+func (s *Session) loadWithoutDefaults(e environment, entries []baseline.Entry) (simulation *simulate.Result, lacksVariables bool) {
 	var lacks atomic.Bool
 	env := func(name string) (string, bool) {
-		if value, set := s.env(name); set {
+		if value, set := s.variable(e, name); set {
 			return value, true
 		}
 		lacks.Store(true)
 		return partial.Unknown, true
 	}
-	options := project.LoadOptions{Context: s.loadOptions().Context}
+	options := project.LoadOptions{Context: s.loadOptions(e).Context}
 	options.Context.Env = env
 	for _, entry := range entries {
 		options.Paths = append(options.Paths, filepath.Join(s.Root(), entry.Unit))

@@ -27,14 +27,16 @@ func merge(findings []diag.Finding) []diag.Finding {
 	for _, f := range findings {
 		if last := len(merged) - 1; last >= 0 && compareFindings(merged[last], f) == 0 {
 			merged[last].Units = append(merged[last].Units, f.Units...)
+			merged[last].Environments = append(merged[last].Environments, f.Environments...)
 			merged[last].Sensitive = merged[last].Sensitive || f.Sensitive
 		} else {
-			f.Units = slices.Clone(f.Units)
+			f.Units, f.Environments = slices.Clone(f.Units), slices.Clone(f.Environments)
 			merged = append(merged, f)
 		}
 	}
 	for i := range merged {
 		merged[i].Units = slices.Compact(slices.Sorted(slices.Values(merged[i].Units)))
+		merged[i].Environments = slices.Compact(slices.Sorted(slices.Values(merged[i].Environments)))
 	}
 	return merged
 }

@@ -19,17 +19,19 @@ var ErrNoSuchPath = errors.New("no such file or directory")
 type selection map[string]bool
 
 // dirs lists all that can be selected: the units, the stacks and the directories that cannot be read.
-func (a *analysis) dirs() []string {
-	dirs := slices.Clone(a.Unreadable)
-	for _, u := range slices.Concat(a.Units, a.Stacks) {
-		dirs = append(dirs, u.Dir)
+func (a *analysis) dirs() (dirs []string) {
+	for _, v := range a.views {
+		dirs = append(dirs, v.Unreadable...)
+		for _, u := range slices.Concat(v.Units, v.Stacks) {
+			dirs = append(dirs, u.Dir)
+		}
 	}
 	return dirs
 }
 
 // selectPaths returns what the directories and files of the command line stand for.
 func (s *Session) selectPaths(a *analysis) (selection, error) {
-	selected := make(selection, len(a.Units))
+	selected := make(selection, len(a.views[0].Units))
 	for _, dir := range a.dirs() {
 		if s.isBelowPaths(dir) {
 			selected[dir] = true
@@ -80,22 +82,26 @@ func (selected selection) hasAll(a *analysis) bool {
 
 // addReaders adds the units and stacks that hang on some paths, and the dependents of those. It reports whether there are any.
 func (selected selection) addReaders(a *analysis, paths []string) (found bool) {
-	if len(paths) == 0 {
-		return false
+	for _, v := range a.views {
+		found = len(paths) > 0 && selected.addReadersIn(v, paths) || found
 	}
-	change, gone := a.Files.ChangeAt(paths...), a.Files.ChangeAt(goneUnitDirs(a, paths)...)
+	return found
+}
+
+func (selected selection) addReadersIn(v *view, paths []string) (found bool) {
+	change, gone := v.Files.ChangeAt(paths...), v.Files.ChangeAt(goneUnitDirs(v, paths)...)
 	var readers []*simulate.Unit
-	for _, n := range a.simulation.Units {
+	for _, n := range v.simulation.Units {
 		if change.Touches(n.ReadSet) || pointsInto(n.Unit.Unit, gone) {
 			readers = append(readers, n)
 		}
 	}
 	if found = len(readers) > 0; found {
-		for _, n := range a.simulation.Dependents(readers) {
+		for _, n := range v.simulation.Dependents(readers) {
 			selected[n.Dir] = true
 		}
 	}
-	for _, stack := range a.Stacks {
+	for _, stack := range v.Stacks {
 		if change.Touches(stack.ReadSet) {
 			selected[stack.Dir], found = true, true
 		}
@@ -104,10 +110,10 @@ func (selected selection) addReaders(a *analysis, paths []string) (found bool) {
 }
 
 // goneUnitDirs lists where units may have stood, going by the paths that are missing.
-func goneUnitDirs(a *analysis, paths []string) (dirs []string) {
+func goneUnitDirs(v *view, paths []string) (dirs []string) {
 	for _, path := range paths {
-		if a.Files.Kind(path) == source.Missing {
-			dirs = append(dirs, a.Loader.UnitDir(path))
+		if v.Files.Kind(path) == source.Missing {
+			dirs = append(dirs, v.Loader.UnitDir(path))
 		}
 	}
 	return dirs

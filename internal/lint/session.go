@@ -5,45 +5,16 @@ package lint
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"tglint/internal/baseline"
-	"tglint/internal/config"
 	"tglint/internal/git"
-	"tglint/internal/project"
 	"tglint/internal/settings"
 	"tglint/internal/source"
-	"tglint/internal/terragrunt"
 )
-
-// Options say what to lint and how. Relative paths start at WorkDir.
-type Options struct {
-	WorkDir string
-	// Paths are directories, whose units are checked, and files, whose readers are.
-	Paths []string
-	// Changed, unless it is nil, selects what a commit of these files bears on, with those that git says are deleted.
-	// Unlike Paths, they need not exist or mean anything to the tree.
-	Changed []string
-	// Overlay holds unsaved content, by path.
-	Overlay map[string][]byte
-	// Config is the settings file. If it is "", the nearest one is used.
-	Config   string
-	Baseline string
-	// IgnoreBaseline is set while a baseline is being written.
-	IgnoreBaseline    bool
-	TerragruntVersion *terragrunt.Release
-	SourceMap         map[string]string
-	Enable, Disable   []string
-	Env               func(name string) (string, bool)
-	// Watch prepares for Refresh.
-	Watch bool
-	// Progress, if set, is told of each unit loaded, from any goroutine.
-	Progress func(done, total int)
-}
 
 // Session is a tree that is kept up to date. It is not safe for concurrent use.
 type Session struct {
@@ -56,11 +27,9 @@ type Session struct {
 	roots       []string
 	dirs, files []string
 
-	// fs is the files as they are now. The rest is from the latest run; configs may be from one that was cancelled.
-	fs      *source.Snapshot
-	loader  *config.Loader
-	configs *project.Configs
-	latest  *analysis
+	// fs is the files as they are now.
+	fs *source.Snapshot
+	memory
 	// isProving is set in the session that tries fixes out.
 	isProving bool
 	// Evaluated counts the units evaluated so far.
@@ -140,42 +109,7 @@ func (s *Session) sortPaths() source.Root {
 	return cmp.Or(first, here)
 }
 
-func (s *Session) env(name string) (string, bool) {
-	if value, set := s.options.Env(name); set {
-		return value, true
-	}
-	value, set := s.Settings.Env[name]
-	return value, set
-}
-
 // Edit gives a file unsaved content, or takes that away again if content is nil.
 func (s *Session) Edit(path string, content []byte) { s.editAll(map[string][]byte{path: content}) }
 
 func (s *Session) editAll(contents map[string][]byte) { s.fs = s.fs.WithBuffers(contents) }
-
-// Refresh notices what has changed on disk, and reports whether that can bear on the latest result.
-func (s *Session) Refresh() bool {
-	before := s.fs
-	s.fs = before.Refreshed()
-	return s.fs != before && !s.latestStillHolds()
-}
-
-// Run lints the whole tree, and returns the findings of the selected units. It stops early, with the context's error, if that is cancelled.
-func (s *Session) Run(ctx context.Context) (*Result, error) {
-	err := s.load(ctx)
-	if err != nil {
-		return nil, err
-	}
-	a := s.analyze(s.configs, s.latest)
-	s.latest = a
-	r := &Result{Simulation: a.simulation, fs: a.Files, raw: a.raw}
-	if r.selected, err = s.selectPaths(a); err == nil && s.options.Changed != nil {
-		err = s.selectChanged(ctx, a, r)
-	}
-	if err != nil {
-		return nil, err
-	}
-	maps.DeleteFunc(r.selected, func(dir string, _ bool) bool { return s.Settings.Excludes(dir) })
-	s.report(a, r)
-	return r, nil
-}

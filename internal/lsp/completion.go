@@ -85,7 +85,7 @@ func (d *document) members(names []string) []completionItem {
 			case len(names) == 1:
 				items = append(items, completionItem{Label: "outputs", Kind: fieldItem})
 			case names[1] == "outputs":
-				items = append(items, outputItems(d.workspace.result.Simulation, n, link, names[2:])...)
+				items = append(items, outputItems(d.workspace.result.SimulationOf(n.Dir), n, link, names[2:])...)
 			}
 		}
 		if n.Config == d.path && n.IsDeployed() {

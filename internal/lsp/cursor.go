@@ -14,9 +14,10 @@ type cursor struct {
 	*document
 	offset int
 	// unit is the one in whose terms the document is read.
-	unit      *simulate.Unit
-	block     *parser.Block
-	attribute *parser.Attribute
+	unit       *simulate.Unit
+	simulation *simulate.Result
+	block      *parser.Block
+	attribute  *parser.Attribute
 	// names spell the reference under the cursor, which is on names[step].
 	names []string
 	step  int
@@ -32,7 +33,7 @@ func (s *server) cursor(params documentParams) *cursor {
 	if err != nil || len(readers) == 0 {
 		return nil
 	}
-	c := &cursor{document: doc, offset: offsetOf(doc.text, params.Position), unit: readers[0]}
+	c := &cursor{document: doc, offset: offsetOf(doc.text, params.Position), unit: readers[0], simulation: doc.workspace.result.SimulationOf(readers[0].Dir)}
 	c.descend(body)
 	if c.attribute != nil {
 		for _, reference := range c.attribute.Expr.Variables() {

@@ -15,7 +15,7 @@ func (s *server) define(params documentParams) []location {
 }
 
 func (c *cursor) definition() (diag.Span, bool) {
-	simulation := c.workspace.result.Simulation
+	simulation := c.simulation
 	if link, path := c.link(); link != nil {
 		actual := simulation.Real(c.unit, link, path)
 		switch {

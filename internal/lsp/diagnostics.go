@@ -80,7 +80,7 @@ func (s *server) findings(w *workspace) []diag.Finding {
 func digestOf(findings []diag.Finding) string {
 	var digest strings.Builder
 	for _, f := range findings {
-		fmt.Fprint(&digest, f.Rule, f.Severity, f.Message, f.Help, f.Notes, len(f.Units))
+		fmt.Fprint(&digest, f.Rule, f.Severity, f.Message, f.Help, f.Notes, f.Environments, len(f.Units))
 		for _, label := range f.Labels() {
 			fmt.Fprint(&digest, label.Message, label.Span.Filename, label.Span.Start, label.Span.End)
 		}
@@ -98,6 +98,9 @@ func (s *server) diagnostic(w *workspace, f diag.Finding) diagnostic {
 	d.Range = s.locate(w, f.At.Span).Range
 	for _, note := range f.Notes {
 		d.Message += "\nnote: " + redact.URLs(note)
+	}
+	if len(f.Environments) > 0 {
+		d.Message += "\nnote: holds in " + strings.Join(f.Environments, ", ")
 	}
 	if len(f.Units) > 1 {
 		d.Message += "\nnote: affects " + diag.Count(len(f.Units), "unit")

@@ -17,7 +17,7 @@ func (s *server) hover(params documentParams) *hoverResult {
 	if c == nil {
 		return nil
 	}
-	session, simulation := c.workspace.session, c.workspace.result.Simulation
+	session, simulation := c.workspace.session, c.simulation
 	prediction := simulation.Predict(c.unit)
 	title, first, second, ok := c.values(prediction)
 	if !ok {

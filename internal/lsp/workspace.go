@@ -88,6 +88,9 @@ func (d *document) readers() []*simulate.Unit {
 		return nil
 	}
 	readers := slices.DeleteFunc(slices.Clone(result.Simulation.Units), func(n *simulate.Unit) bool { return !n.HasRead(d.path) })
+	for i, reader := range readers {
+		readers[i] = result.SimulationOf(reader.Dir).Unit(reader.Dir)
+	}
 	rank := func(n *simulate.Unit) int {
 		if n.Config == d.path && n.IsDeployed() {
 			return -1

@@ -25,7 +25,7 @@ var gitlabSeverities = map[diag.Severity]string{diag.Error: "major", diag.Warnin
 func (p *Printer) GitLab(r *lint.Result) {
 	issues := make([]gitlabIssue, len(r.Findings))
 	for i, f := range r.Findings {
-		issues[i] = gitlabIssue{Description: Plain(f.Message), CheckName: f.Rule, Fingerprint: f.Fingerprint, Severity: gitlabSeverities[f.Severity]}
+		issues[i] = gitlabIssue{Description: Plain(messageOf(f)), CheckName: f.Rule, Fingerprint: f.Fingerprint, Severity: gitlabSeverities[f.Severity]}
 		location := &issues[i].Location
 		location.Path, location.Lines.Begin, location.Lines.End = p.inRepository(f.At.Span), f.At.Span.Start.Line, f.At.Span.End.Line
 	}

@@ -46,10 +46,7 @@ func (p *Printer) graph(r *lint.Result) graphDocument {
 	for _, n := range r.Units {
 		add(n.Unit)
 	}
-	for _, e := range r.Simulation.Edges() {
-		if !r.Selects(e.From.Dir) {
-			continue
-		}
+	for _, e := range r.Edges() {
 		to := p.Session.Name(e.ToDir)
 		if g.Edges = append(g.Edges, graphEdge{e.From.Name, to, e.Kind, e.Orders, e.IsHazard}); e.To == nil {
 			g.Units = append(g.Units, graphUnit{Path: to, Remote: true})

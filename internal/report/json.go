@@ -23,15 +23,16 @@ type jsonSpan struct {
 }
 
 type jsonFinding struct {
-	Rule        string     `json:"rule"`
-	Severity    string     `json:"severity"`
-	Message     string     `json:"message"`
-	Help        string     `json:"help"`
-	Notes       []string   `json:"notes"`
-	Fingerprint string     `json:"fingerprint"`
-	Units       []string   `json:"units"`
-	Location    jsonSpan   `json:"location"`
-	Related     []jsonSpan `json:"related"`
+	Rule         string     `json:"rule"`
+	Severity     string     `json:"severity"`
+	Message      string     `json:"message"`
+	Help         string     `json:"help"`
+	Notes        []string   `json:"notes"`
+	Fingerprint  string     `json:"fingerprint"`
+	Units        []string   `json:"units"`
+	Environments []string   `json:"environments"`
+	Location     jsonSpan   `json:"location"`
+	Related      []jsonSpan `json:"related"`
 }
 
 type jsonUndecided struct {
@@ -80,7 +81,8 @@ func (p *Printer) jsonFindings(findings []diag.Finding) []jsonFinding {
 		}
 		list[i] = jsonFinding{
 			Rule: f.Rule, Severity: f.Severity.String(), Message: redact.URLs(f.Message), Help: redact.URLs(f.Help), Notes: notes,
-			Fingerprint: f.Fingerprint, Units: p.names(f.Units), Location: p.jsonSpan(f.At), Related: p.jsonSpans(f.Related),
+			Fingerprint: f.Fingerprint, Units: p.names(f.Units), Environments: append([]string{}, f.Environments...),
+			Location: p.jsonSpan(f.At), Related: p.jsonSpans(f.Related),
 		}
 	}
 	return list

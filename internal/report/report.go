@@ -107,6 +107,9 @@ func (p *Printer) notes(f diag.Finding) []string {
 	if p.Verbose {
 		most = len(f.Units)
 	}
+	if len(f.Environments) > 0 {
+		f.Notes = append(slices.Clip(f.Notes), "holds in "+diag.Count(len(f.Environments), "environment")+": "+strings.Join(f.Environments, ", "))
+	}
 	units := p.names(f.Units)
 	if len(units) == 1 && (strings.HasPrefix(p.Session.Name(f.At.Span.Filename), units[0]+"/") || slices.Contains(strings.Fields(f.Message), units[0])) {
 		return f.Notes

@@ -137,7 +137,7 @@ var sarifEscapes = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{
 func sarifMessage(text string) sarifText { return sarifText{Text: sarifEscapes.Replace(Plain(text))} }
 
 func (p *Printer) sarifResult(f diag.Finding, ruleIndex int) sarifResult {
-	text := f.Message
+	text := messageOf(f)
 	if f.Help != "" {
 		text += ". Help: " + f.Help
 	}

@@ -29,8 +29,16 @@ func (p *Printer) picked(r *lint.Result) []diag.Finding {
 // Short writes a line for each finding.
 func (p *Printer) Short(r *lint.Result) {
 	for _, f := range p.picked(r) {
-		p.printf("%s: %s: %s\n", p.paint(bold, p.place(f.At.Span)), p.heading(f), Plain(f.Message))
+		p.printf("%s: %s: %s\n", p.paint(bold, p.place(f.At.Span)), p.heading(f), Plain(messageOf(f)))
 	}
+}
+
+// messageOf adds the environments, for the formats that have no room for notes.
+func messageOf(f diag.Finding) string {
+	if len(f.Environments) == 0 {
+		return f.Message
+	}
+	return fmt.Sprintf("%s (in %s)", f.Message, strings.Join(f.Environments, ", "))
 }
 
 func (p *Printer) heading(f diag.Finding) string {

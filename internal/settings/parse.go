@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/diag"
@@ -21,6 +21,11 @@ import (
 
 // formatVersion is the newest format that this release reads.
 const formatVersion = "1"
+
+var topKeys = []string{
+	"version", "terragrunt_version", "fail_on", "fail_under", "baseline", "exclude", "deployed", "templates",
+	"allow_paths", "source_map", "fetch_hosts", "env", "features",
+}
 
 // Error is a mistake in the settings.
 type Error struct {
@@ -57,15 +62,20 @@ func Parse(path string, content []byte) (*Settings, error) {
 	if a := body.Attribute("version"); a != nil && r.text(a) != formatVersion {
 		r.fail(a.Expr.Range(), "this release of tglint reads settings of version "+formatVersion)
 	}
-	r.expect(body, []string{"version", "terragrunt_version", "fail_on", "baseline", "exclude", "deployed", "templates", "allow_paths", "source_map", "fetch_hosts", "env"}, "rule", "override")
+	r.expect(body, topKeys, "rule", "override", "environment", "command")
 	for _, a := range body.Attributes {
 		r.attribute(a)
 	}
 	for _, block := range body.Blocks {
-		if block.Type == "rule" {
+		switch block.Type {
+		case "rule":
 			r.rule(block)
-		} else {
+		case "override":
 			r.override(block)
+		case "environment":
+			r.environment(block)
+		case "command":
+			r.Commands = append(r.Commands, r.command(block))
 		}
 	}
 	if r.err != nil {
@@ -106,6 +116,14 @@ func unknown(kind, name string, known []string) string {
 // FailOnLevels are the values of fail_on and --fail-on.
 var FailOnLevels = []string{"error", "warning", "info", "none"}
 
+// ParsePercentage reads the value of fail_under and --fail-under.
+func ParsePercentage(text string) (float64, error) {
+	if share, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64); err == nil && share >= 0 && share <= 100 {
+		return share, nil
+	}
+	return 0, fmt.Errorf("must be a number from 0 to 100, not %q", text)
+}
+
 func (r *reader) attribute(a *parser.Attribute) {
 	dir := filepath.Dir(r.Path)
 	switch a.Name {
@@ -137,6 +155,13 @@ func (r *reader) attribute(a *parser.Attribute) {
 		}
 	case "fetch_hosts":
 		r.FetchHosts = r.globs(a)
+	case "features":
+		r.Features = r.table(a)
+	case "fail_under":
+		share, err := ParsePercentage(r.text(a))
+		if r.FailUnder = &share; err != nil {
+			r.fail(a.Expr.Range(), "fail_under "+err.Error())
+		}
 	case "env":
 		r.Env = r.table(a)
 	}
@@ -213,62 +238,4 @@ func (r *reader) severity(name string, at diag.Span) diag.Severity {
 		r.fail(at, unknown("severity", name, []string{"error", "warning", "info", "off"}))
 	}
 	return severity
-}
-
-// Variable implements eval.Scope: the settings have no variables.
-func (r *reader) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
-	return ev.Fail(reference.SourceRange(), eval.Provenance{}, fmt.Sprintf("%s needs quotes around it", reference.RootName())), len(reference)
-}
-
-// Call implements eval.Scope: the settings have the pure functions only.
-func (r *reader) Call(*eval.Evaluator, eval.Call) (eval.Value, bool) { return eval.Value{}, false }
-
-func (r *reader) value(a *parser.Attribute) (v eval.Value) {
-	for _, p := range r.ev.Collect(func() { v = r.ev.In(eval.Context{Scope: r}, a.Expr) }) {
-		r.fail(p.Span, p.Message)
-	}
-	return v
-}
-
-func (r *reader) textOf(v eval.Value, a *parser.Attribute, want string) string {
-	text, ok := v.AsString()
-	if !ok {
-		r.fail(a.Expr.Range(), a.Name+" must be "+want)
-	}
-	return text
-}
-
-func (r *reader) text(a *parser.Attribute) string { return r.textOf(r.value(a), a, "a string") }
-
-func (r *reader) list(a *parser.Attribute) []string {
-	elements, ok := r.value(a).Elements()
-	if !ok {
-		elements = []eval.Value{eval.Null}
-	}
-	texts := make([]string, len(elements))
-	for i, element := range elements {
-		texts[i] = r.textOf(element, a, "a list of strings")
-	}
-	return texts
-}
-
-func (r *reader) globs(a *parser.Attribute) []string {
-	globs := r.list(a)
-	for _, glob := range globs {
-		if !doublestar.ValidatePattern(glob) {
-			r.fail(a.Expr.Range(), fmt.Sprintf("%q is not a valid glob", glob))
-		}
-	}
-	return globs
-}
-
-func (r *reader) table(a *parser.Attribute) map[string]string {
-	v, table := r.value(a), map[string]string{}
-	if v.Shape() != eval.Mapping {
-		r.fail(a.Expr.Range(), a.Name+" must be a map of strings")
-	}
-	for name, element := range v.Attributes() {
-		table[name] = r.textOf(element, a, "a map of strings")
-	}
-	return table
 }

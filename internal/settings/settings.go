@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
@@ -28,12 +29,26 @@ type Settings struct {
 	Deployed, Templates []string
 	AllowPaths          []string
 	SourceMap, Env      map[string]string
+	Features            map[string]string
+	Commands            []config.KnownCommand
+	Environments        []Environment
+	// FailUnder is the percentage of output reads that must be checked, or nil.
+	FailUnder *float64
 	// FetchHosts are globs of the hosts that may be fetched from. Nil allows all.
 	FetchHosts []string
 	// Rules holds the rules that the file names. One that it names without a severity is on, at its default.
 	Rules        map[string]*diag.Severity
 	Overrides    []Override
 	MockCommands []string
+}
+
+// Environment is one way in which the tree is run.
+type Environment struct {
+	Name string
+	// Paths are globs of the units that it applies to. Nil means all.
+	Paths         []string
+	Env, Features map[string]string
+	Commands      []config.KnownCommand
 }
 
 // Override sets severities for some paths.

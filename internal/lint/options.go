@@ -1,0 +1,32 @@
+package lint
+
+import "tglint/internal/terragrunt"
+
+// Options say what to lint and how. Relative paths start at WorkDir.
+type Options struct {
+	WorkDir string
+	// Paths are directories, whose units are checked, and files, whose readers are.
+	Paths []string
+	// Changed, unless it is nil, selects what a commit of these files bears on, with those that git says are deleted.
+	// Unlike Paths, they need not exist or mean anything to the tree.
+	Changed []string
+	// Overlay holds unsaved content, by path.
+	Overlay map[string][]byte
+	// Config is the settings file. If it is "", the nearest one is used.
+	Config   string
+	Baseline string
+	// IgnoreBaseline is set while a baseline is being written.
+	IgnoreBaseline    bool
+	TerragruntVersion *terragrunt.Release
+	SourceMap         map[string]string
+	Enable, Disable   []string
+	Env               func(name string) (string, bool)
+	// Variables and Features win over all other values of theirs.
+	Variables, Features map[string]string
+	// Environment, if set, names the one environment of the settings to check.
+	Environment string
+	// Watch prepares for Refresh.
+	Watch bool
+	// Progress, if set, is told of each unit loaded, from any goroutine.
+	Progress func(done, total int)
+}
