@@ -1,0 +1,69 @@
+package fetch
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"tglint/internal/modsource"
+	"tglint/internal/partial"
+	"tglint/internal/redact"
+)
+
+// plainHost keeps out what git, ssh or curl would read as an option, or as another host than we do.
+var plainHost = regexp.MustCompile(`^([a-z0-9][a-z0-9._-]*|[0-9a-f:]+)$`)
+
+// checkHost refuses a host, given without its port, that the settings do not allow.
+func (f *Fetcher) checkHost(host string) error {
+	host = strings.ToLower(host)
+	allows := func(glob string) bool { return doublestar.MatchUnvalidated(strings.ToLower(glob), host) }
+	switch {
+	case !plainHost.MatchString(host):
+		return fmt.Errorf("%q is not the name of a host", host)
+	case f.Hosts != nil && !slices.ContainsFunc(f.Hosts, allows):
+		return fmt.Errorf("fetch_hosts does not allow %s", host)
+	}
+	return nil
+}
+
+// login returns the credentials that a source spells out, or nil if it has none or they are not known.
+func login(a modsource.Address) *url.Userinfo {
+	if a.Login() == "" || !partial.IsKnown(a.Login()) {
+		return nil
+	}
+	user, password, hasPassword := strings.Cut(a.Login(), ":")
+	if hasPassword {
+		return url.UserPassword(unescape(user), unescape(password))
+	}
+	return url.User(unescape(user))
+}
+
+// unescape leaves alone what people paste unescaped.
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+// shortestSecret keeps a user named "a" from blotting out a message.
+const shortestSecret = 4
+
+// withoutCredentials cleans an error, which may repeat whatever git or a server has said.
+func withoutCredentials(err error, a modsource.Address) error {
+	text := err.Error()
+	if user := login(a); user != nil {
+		password, _ := user.Password()
+		for _, secret := range []string{a.Login(), password, user.Username()} {
+			if len(secret) >= shortestSecret {
+				text = strings.ReplaceAll(text, secret, "***")
+			}
+		}
+	}
+	return errors.New(redact.URLs(text))
+}
