@@ -105,9 +105,7 @@ func (u *Unit) RunsInCache() bool {
 func (v view) loadModule() {
 	u := v.Unit
 	request := module.Request{Dir: u.Dir, Inputs: v.Inputs}
-	if source, _ := v.source(); !source.Raw.IsNull() {
-		request.Source, request.SourceIsSecret = source.PartialString(), source.Provenance().Has(eval.Secret)
-	}
+	v.describeSource(&request)
 	if u.Partial {
 		request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
 	}
@@ -117,6 +115,9 @@ func (v view) loadModule() {
 	v.followTerraformBlocks(&request)
 	request.MayBeIdle = u.inputsFromDisabledBlocks()
 	u.Module = v.modules.Load(v.ev, request)
+	for _, place := range u.Module.Called {
+		v.noteSource(place)
+	}
 	u.Writes = append(u.Writes, u.Module.Writes...)
 	for _, script := range u.Module.Scripts {
 		for _, path := range (&scope{layer: v.own, place: atRunTime}).analyze(script.Dir, []string{"sh", "-c", script.Text}, script.Span).Writes {

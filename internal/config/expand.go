@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/parser"
@@ -142,7 +140,10 @@ func (r *run) placeMembers(depth int) {
 			continue
 		}
 		member := Member{Name: p.block.Label(), Dir: dir, IsStack: p.block.Type == "stack"}
-		if p.from = host.locateMember(p.block, u.Dir); p.from != "" && r.mayPlace(p, depth) {
+		if p.origin = host.locateMember(p.block, u.Dir); p.origin.Dir != "" {
+			p.from = r.fs.Target(p.origin.Dir)
+		}
+		if p.from != "" && r.mayPlace(p, depth) {
 			member.Expanded = true
 			r.stacks.placements[dir], r.stacks.Catalog[p.from] = p, true
 		}
@@ -171,27 +172,6 @@ func (c *config) members() []placement {
 	parent, _ := c.placementOf(c.dir)
 	add(parent.stack, parent.file, parent.block.Block("autoinclude"))
 	return all
-}
-
-// locateMember finds a source beside the generated stack file, as 1.0 does, or else beside its original, as 1.1 does.
-func (c *config) locateMember(block *parser.Block, stackDir string) string {
-	written := c.own.attribute(block.Attribute("source"), inStack)
-	for _, base := range []string{stackDir, cmp.Or(c.stacks.placements[stackDir].from, stackDir)} {
-		place := c.modules.Locate(base, written.PartialString())
-		if place.Dir != "" && c.fs.MayEnter(place.Dir) && c.fs.IsUnitOrStack(place.Dir) {
-			return c.fs.Target(place.Dir)
-		}
-		if place.Remote && place.Dir == "" {
-			// A catalog often names its own units by the address of its repository.
-			if own := filepath.Join(c.fs.Root().Dir, place.Subdir); place.Subdir != "" && c.fs.IsUnitOrStack(own) {
-				c.stacks.Catalog[own] = true
-			}
-			c.undecided(diag.RemoteStack, "a stack takes units from "+written.Shown(module.ShowURL(place.URL)))
-			return ""
-		}
-	}
-	c.undecided(diag.MissingFile, fmt.Sprintf("the source of %s %q is not to be found", block.Type, block.Label()))
-	return ""
 }
 
 func (r *run) mayPlace(p placement, depth int) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tglint/internal/eval"
+	"tglint/internal/modsource"
 	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
@@ -31,6 +32,11 @@ type Loader struct {
 	stacks   *Stacks
 	shared   *eval.Shared
 
+	cache modsource.Cache
+	// mixedMaps are the entries of the source map that the tree takes at more than one ref.
+	mixedMaps []string
+
+	clones      modsource.Clones
 	moduleFiles module.Parsed
 	documents   source.Memo[string, *document]
 	contents    source.Memo[string, content]
@@ -44,13 +50,16 @@ type Loader struct {
 
 // NewLoader returns a loader that has read nothing.
 func NewLoader(files *source.Snapshot, context Context) *Loader {
-	return &Loader{snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}}
+	cache := modsource.UserCache(context.Env)
+	cache.Dir = files.CacheDir() // The variables that configs are given do not move it.
+	return &Loader{snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}, cache: cache}
 }
 
 // For returns a loader for another snapshot of the tree, with the same stacks and all else that still holds there.
 func (l *Loader) For(files *source.Snapshot) *Loader {
-	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared}
+	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared, cache: l.cache, mixedMaps: l.mixedMaps}
 	change := files.ChangeSince(l.snapshot)
+	next.clones.Inherit(&l.clones, change)
 	next.moduleFiles.Inherit(&l.moduleFiles, change)
 	next.documents.Inherit(&l.documents, change)
 	next.contents.Inherit(&l.contents, change)
@@ -59,6 +68,16 @@ func (l *Loader) For(files *source.Snapshot) *Loader {
 	next.configs.Inherit(&l.configs, change)
 	next.pins.Inherit(&l.pins, change)
 	next.costly.Inherit(&l.costly, change)
+	return next
+}
+
+// MixedMaps returns what WithMixedMaps was given.
+func (l *Loader) MixedMaps() []string { return l.mixedMaps }
+
+// WithMixedMaps returns a loader that doubts the directories of some entries of the source map, since units pin several refs to each.
+func (l *Loader) WithMixedMaps(keys []string) *Loader {
+	next := l.For(l.snapshot)
+	next.mixedMaps = keys
 	return next
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tglint/internal/eval"
+	"tglint/internal/modsource"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/parser"
@@ -20,8 +21,9 @@ type placement struct {
 	file string
 	// by is the directory of the stack that generates it, which differs for a block that a parent injects.
 	by string
-	// from is the directory that is copied.
-	from string
+	// from is the directory that is copied, and origin how it was found.
+	from   string
+	origin modsource.Place
 }
 
 // stackAt returns the stack file in a directory, whose attributes are evaluated on demand.

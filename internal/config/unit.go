@@ -9,6 +9,7 @@ import (
 	"tglint/internal/command"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/modsource"
 	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/source"
@@ -43,6 +44,18 @@ type Unit struct {
 	Commands []*Command
 	Files    []*FileRead
 
+	// SourceSpan is the value of terraform.source, and PlacedAt that of the source by which a stack places the unit.
+	// The latter is in the nearest stack file that is not remote itself. Either may be zero.
+	SourceSpan, PlacedAt diag.Span
+	// Doubt is the possibility that a stack places another config than this one, or "".
+	Doubt string
+	// RemoteSources are read from the cache whenever it has them, those of the modules that an output needs too.
+	RemoteSources []modsource.Address
+	Branches      []Branch
+	MappedRefs    []MappedRef
+	// MissingSources are the unit's own, or those of a stack's members.
+	MissingSources []module.Missing
+
 	Module *module.Module
 	State  *module.Backend
 	Writes []module.Write
@@ -55,6 +68,12 @@ type Unit struct {
 	// Crash is set if tglint itself failed on this unit.
 	Crash string
 }
+
+// Branch is a ref that can move, as repository@ref, and the commit or version at which it was read.
+type Branch struct{ Name, ReadAt string }
+
+// MappedRef is the ref of a source that an entry of the source map matches.
+type MappedRef struct{ Key, Ref string }
 
 // Scaffolding is the NotDeployable reason of a config that a template engine has yet to fill in.
 const Scaffolding = "it is a scaffolding template"

@@ -25,8 +25,9 @@ import (
 // Repository is a checkout of any kind: a clone, a linked work tree or a submodule.
 type Repository struct {
 	// Dir is the top of the work tree.
-	Dir    string
-	gitDir string
+	Dir string
+	// gitDir is the work tree's own, and commonDir the one that it shares with the others.
+	gitDir, commonDir string
 	// mu guards objects, since go-git's storage is not safe for concurrent use.
 	mu      sync.Mutex
 	objects objects
@@ -47,7 +48,7 @@ func Open(dir string) (*Repository, error) {
 		return nil, err
 	}
 	files := dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(common))
-	r := &Repository{Dir: dir, gitDir: gitDir}
+	r := &Repository{Dir: dir, gitDir: gitDir, commonDir: common}
 	r.objects.Storage = filesystem.NewStorageWithOptions(files, cache.NewObjectLRUDefault(), storageOptions)
 	for _, alternate := range alternatesOf(filepath.Join(common, "objects")) {
 		storage := filesystem.NewStorageWithOptions(osfs.New(filepath.Dir(alternate)), cache.NewObjectLRUDefault(), storageOptions)
@@ -94,10 +95,8 @@ func checkFormat(gitDir string) error {
 
 // IsInSubmodule reports whether a path lies in a submodule of the checkout at dir.
 func IsInSubmodule(dir, path string) bool {
-	settings, _ := readConfig(filepath.Join(dir, ".gitmodules"))
-	return slices.ContainsFunc(settings.Section("submodule").Subsections, func(module *config.Subsection) bool {
-		return module.HasOption("path") && source.Within(path, filepath.Join(dir, module.Option("path")))
-	})
+	content, _ := source.ReadFile(filepath.Join(dir, ".gitmodules"))
+	return slices.ContainsFunc(SubmodulePaths(content), func(module string) bool { return source.Within(path, filepath.Join(dir, module)) })
 }
 
 // alternatesOf lists the object directories that one borrows from, however indirectly.

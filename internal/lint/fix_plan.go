@@ -54,6 +54,8 @@ func (s *Session) checkSuggestion(simulation *simulate.Result, suggestion diag.S
 		return errors.New("JSON configs are not rewritten")
 	case strings.Contains(path, terragrunt.StackDir) || strings.Contains(path, terragrunt.CacheDir):
 		return errors.New("the file is generated")
+	case source.InRevision(path):
+		return errors.New("the file comes from a remote source")
 	case !slices.ContainsFunc(s.roots, func(root string) bool { return source.Within(path, root) }):
 		return errors.New("the file is outside the repository")
 	case suggestion.ChangesValue:

@@ -12,6 +12,7 @@ import (
 
 	"tglint/internal/baseline"
 	"tglint/internal/git"
+	"tglint/internal/modsource"
 	"tglint/internal/settings"
 	"tglint/internal/source"
 )
@@ -54,6 +55,7 @@ func Open(options Options) (*Session, error) {
 	root := s.sortPaths()
 	allowed := slices.Concat(s.roots, s.Settings.AllowPaths, slices.Collect(maps.Values(s.sourceMap())))
 	s.fs = source.New(source.Disk{Watch: options.Watch}, root, slices.DeleteFunc(allowed, func(dir string) bool { return !filepath.IsAbs(dir) }))
+	s.fs = s.fs.WithCache(modsource.UserCache(options.Env).Dir)
 	buffers := map[string][]byte{}
 	for path, content := range options.Overlay {
 		buffers[s.absolute(path)] = content

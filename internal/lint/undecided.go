@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/project"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
@@ -68,7 +67,7 @@ func (r *Result) describeIncomplete(n *simulate.Unit) string {
 	}
 	switch {
 	case incomplete.Reason == diag.RemoteModule:
-		return "the module is remote; --source-map " + module.ShowURL(incomplete.Subject) + "=DIR would settle its outputs"
+		return "the module is remote; " + incomplete.Address.Remedy(incomplete.Subject)
 	case incomplete.Subject == "" || incomplete.Subject == diag.Masked:
 		return strings.TrimSpace(incomplete.Subject + " " + incomplete.Detail)
 	}

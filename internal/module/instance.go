@@ -2,7 +2,6 @@ package module
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,9 +11,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/limit"
 	"tglint/internal/partial"
-	"tglint/internal/source"
 	"tglint/parser"
 )
 
@@ -24,21 +21,25 @@ type arguments func(name string) (eval.Value, bool)
 
 // instance is a module with its arguments, and the scope of its expressions.
 type instance struct {
-	loader    *Loader
-	result    *Module
-	dir       string
-	files     []*file
-	variables variables
-	arguments arguments
-	depth     int
-	values    map[[2]string]eval.Value
-	children  map[*parser.Block]*instance
+	loader *Loader
+	result *Module
+	unit   *unit
+	dir    string
+	// copiedFrom is dir as the calls spell it, or "" if what the working copy holds is not known.
+	copiedFrom               string
+	files                    []*file
+	variables                variables
+	arguments                arguments
+	depth                    int
+	values                   map[[2]string]eval.Value
+	children, remoteChildren map[*parser.Block]*instance
 }
 
 func (l *Loader) instantiate(m *Module, files []*file, dir string, args arguments) *instance {
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(a.precedence(), b.precedence()) })
 	in := &instance{loader: l, result: m, dir: dir, files: files, arguments: args, values: map[[2]string]eval.Value{}}
+	in.children, in.remoteChildren = map[*parser.Block]*instance{}, map[*parser.Block]*instance{}
 	for _, f := range files {
 		if f.variables != nil {
 			in.variables = append(in.variables, f.variables)
@@ -68,9 +69,11 @@ func (in *instance) describe(ev *eval.Evaluator) {
 		if f.fault != nil || f.unread != nil {
 			m.markIncomplete(f.incomplete())
 		}
+		in.unit.isAtOutputs = true
 		for _, block := range f.outputs {
 			in.addOutput(ev, f, block)
 		}
+		in.unit.isAtOutputs = false
 		if f.backend != nil {
 			m.Backend = in.backend(ev, f)
 		}
@@ -213,42 +216,6 @@ func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
 	return converted.With(provenance)
 }
 
-// maxFiles bounds modules that call each other in diamonds.
-const maxFiles = 5_000
-
-// child returns the instance for a call of a local module, or nil.
-func (in *instance) child(ev *eval.Evaluator, call *parser.Block) *instance {
-	child, done := in.children[call]
-	if done {
-		return child
-	}
-	if in.children == nil {
-		in.children = map[*parser.Block]*instance{}
-	}
-	in.children[call] = nil
-	path, _ := in.attribute(ev, call.Attribute("source")).AsString()
-	if !strings.HasPrefix(path, "./") && !strings.HasPrefix(path, "../") {
-		return nil
-	}
-	if in.depth >= limit.ModuleDepth || in.result.fileCount > maxFiles {
-		ev.Exceed(call.Header, eval.Provenance{}, fmt.Sprintf("modules call each other beyond the limit of %d levels or %d files", limit.ModuleDepth, maxFiles))
-		return nil
-	}
-	dir := source.Join(in.dir, path)
-	child = in.loader.instantiate(in.result, in.loader.sharedDir(dir), dir, func(name string) (eval.Value, bool) {
-		a := call.Attribute(name)
-		return in.attribute(ev, a), a != nil
-	})
-	child.depth = in.depth + 1
-	for _, f := range child.files {
-		if f.unread != nil {
-			in.loader.noteUnread(ev, f.path, f.unread)
-		}
-	}
-	in.children[call] = child
-	return child
-}
-
 func (in *instance) childOutput(ev *eval.Evaluator, callName, output string) eval.Value {
 	key := [2]string{"module." + callName, output}
 	if v, done := in.values[key]; done {
@@ -262,7 +229,7 @@ func (in *instance) childOutput(ev *eval.Evaluator, callName, output string) eva
 	if len(calls) != 1 || calls[0].Attribute("count") != nil || calls[0].Attribute("for_each") != nil {
 		return in.values[key]
 	}
-	if child := in.child(ev, calls[0]); child != nil {
+	if child := in.called(ev, calls[0]); child != nil {
 		for _, f := range child.files {
 			for _, block := range labelled(f.outputs, output) {
 				if in.values[key] = child.attribute(ev, block.Attribute("value")); isLiteral(block, "sensitive", cty.True) {

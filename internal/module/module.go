@@ -9,13 +9,20 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/modsource"
 	"tglint/internal/partial"
+	"tglint/internal/source"
 )
 
 // Module is what a unit's code declares.
 type Module struct {
 	// Incomplete says why there may be more outputs and variables than those listed. Nil if all was read.
 	Incomplete *Incomplete
+	// Doubt is the possibility, as a clause, that the unit runs other code than this. It is "" if there is none.
+	Doubt string
+	// Missing lists the local modules that the code calls in vain, and Called the remote ones that an output needs.
+	Missing []Missing
+	Called  []modsource.Place
 	// Outputs are in the order of their names.
 	Outputs      []Output
 	Backend      *Backend
@@ -44,6 +51,8 @@ type Incomplete struct {
 	Subject, Detail string
 	// Secret is set if the subject may hold a value from the environment.
 	Secret bool
+	// Address is that of a remote module.
+	Address modsource.Address
 }
 
 // Output is one output block, evaluated against the unit's inputs.
@@ -135,8 +144,16 @@ type Request struct {
 	Source string
 	// SourceIsSecret keeps the source out of messages.
 	SourceIsSecret bool
-	Generated      []Generated
-	Inputs         eval.Value
+	// Places holds where the source is, or where each is that an unknown condition may pick.
+	Places []modsource.Place
+	// Locator finds the remote modules that the code calls.
+	Locator modsource.Locator
+	// Doubt is the possibility that the config itself is another, or "".
+	Doubt string
+	// IsCopied is set if the unit surely runs in a copy of its directory even with no source.
+	IsCopied  bool
+	Generated []Generated
+	Inputs    eval.Value
 	// MayBeIdle names the variables of which to work out whether anything uses them.
 	MayBeIdle []string
 	// Overridden is set if flags or files may give variables other values than Inputs does.
@@ -145,13 +162,15 @@ type Request struct {
 	Incomplete *Incomplete
 }
 
-// Load reads a unit's module as Terragrunt assembles it: the source, then the
+// loadFrom reads a unit's module as Terragrunt assembles it: the source, then the
 // files beside the config, then the generated files.
-func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
+func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.Place) *Module {
 	m := &Module{Incomplete: request.Incomplete, HasSource: request.Source != ""}
 	var files []*file
 	if request.Source != "" {
-		files = l.sourceFiles(m, &request)
+		files = l.sourceFiles(m, &request, place)
+	} else {
+		place = modsource.Place{Root: request.Dir, Dir: request.Dir}
 	}
 	beside := l.readDir(request.Dir)
 	m.OwnBackend = slices.ContainsFunc(beside, func(f *file) bool { return f.backend != nil })
@@ -165,6 +184,11 @@ func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
 	root.arguments = func(name string) (eval.Value, bool) { return given.variable(ev, root, name) }
 	if m.sourceDir != "" {
 		root.dir = m.sourceDir
+	}
+	root.unit = &unit{Request: request, place: place}
+	isLocal := place.IsExact() && !place.Address.IsRemote() && source.Within(place.Dir, place.Root)
+	if isLocal && len(request.Places) <= 1 && (request.Source == "" || m.sourceDir != "") {
+		root.copiedFrom = place.Dir
 	}
 	m.variables = root.variables
 	keepLimits(ev, func() {
@@ -187,29 +211,6 @@ func (m *Module) markIncomplete(incomplete Incomplete) {
 	if m.Incomplete == nil {
 		m.Incomplete = &incomplete
 	}
-}
-
-func (l *Loader) sourceFiles(m *Module, request *Request) []*file {
-	place := l.Locate(request.Dir, request.Source)
-	var files []*file
-	incomplete := Incomplete{Reason: diag.UnreadableModule, Subject: place.Dir}
-	switch {
-	case place.Dir == "" && place.Remote:
-		incomplete = Incomplete{Reason: diag.RemoteModule, Subject: place.URL}
-	case place.Dir == "":
-		incomplete.Detail = "the source cannot be evaluated"
-	case !l.FS.MayEnter(place.Dir):
-		incomplete.Reason, incomplete.Detail = diag.OutsideFile, "is outside the repository"
-	default:
-		m.sourceDir = l.FS.Target(place.Dir)
-		if files = l.sharedDir(place.Dir); len(files) > 0 {
-			return files
-		}
-		incomplete.Detail = "holds no .tf files"
-	}
-	incomplete.Secret = request.SourceIsSecret
-	m.markIncomplete(incomplete)
-	return files
 }
 
 func (l *Loader) withGenerated(m *Module, files []*file, request *Request) []*file {

@@ -55,10 +55,12 @@ func Load(ctx context.Context, files *source.Snapshot, options LoadOptions, prev
 		l.previous = &Configs{Files: files, Loader: config.NewLoader(files, options.Context)}
 	}
 	l.change = files.ChangeSince(l.previous.Files)
-	if configs, done := l.reloadEdited(files); done {
-		return configs, ctx.Err()
+	configs, done := l.reloadEdited(files)
+	if !done {
+		configs = l.loadAll(files)
 	}
-	return l.loadAll(files), ctx.Err()
+	l.settleMixedMaps(configs)
+	return configs, ctx.Err()
 }
 
 // loading is one call of Load.

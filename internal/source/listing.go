@@ -111,6 +111,11 @@ func (f *Snapshot) resolve(path string) (string, Kind) {
 }
 
 func (f *Snapshot) resolveIn(l *listing, name, path string) (string, Kind) {
+	if l.path == revisionsDir {
+		if _, found := f.revisionStore(path); found {
+			return path, Dir
+		}
+	}
 	entry := find(l.entries, name)
 	if entry.target != "" {
 		return entry.target, entry.Kind

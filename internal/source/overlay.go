@@ -76,6 +76,9 @@ func (o *overlay) findWays() {
 }
 
 func (f *Snapshot) storeOf(path string) *store {
+	if revision, found := f.revisionStore(path); found {
+		return revision
+	}
 	for more := len(f.trees) > 0; more; path, more = Parent(path) {
 		if tree := f.trees[path]; tree != nil {
 			return tree

@@ -19,8 +19,11 @@ func Join(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// Relative returns path as seen from dir, with forward slashes.
+// Relative returns path as seen from dir, with forward slashes. From outside its revision, a path is repository@ref/path.
 func Relative(dir, path string) string {
+	if top := revisionOf(path); top != "" && !Within(dir, top) {
+		return nameInRevision(top, path)
+	}
 	if relative, err := filepath.Rel(dir, path); err == nil {
 		path = relative
 	}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tglint/internal/limit"
@@ -28,6 +29,10 @@ type Snapshot struct {
 	root    Root
 	allowed []string
 	store   *store
+	// cacheDir holds what has been fetched, or is "".
+	cacheDir string
+	// revisions only ever gains trees, by the directory that shows each.
+	revisions *Cache[string, *store]
 	overlay
 	mounts   *mounts
 	listings *Cache[string, *listing]
@@ -37,7 +42,7 @@ type Snapshot struct {
 
 // New returns a view of the tree at root that may also read the allowed directories.
 func New(backend Backend, root Root, allowed []string) *Snapshot {
-	f := &Snapshot{root: root, store: newStore(backend), mounts: noMounts, listings: &Cache[string, *listing]{}}
+	f := &Snapshot{root: root, store: newStore(backend), revisions: &Cache[string, *store]{}, mounts: noMounts, listings: &Cache[string, *listing]{}}
 	if f.store.watches {
 		f.questions = &Cache[question, bool]{}
 	}
@@ -45,6 +50,30 @@ func New(backend Backend, root Root, allowed []string) *Snapshot {
 		f.allowed = append(f.allowed, Canonical(dir))
 	}
 	return f
+}
+
+// WithCache returns a snapshot that may also read the user's cache of fetched sources, which need not exist yet.
+func (f *Snapshot) WithCache(dir string) *Snapshot {
+	next := *f
+	if next.cacheDir = dir; dir != "" {
+		next.allowed = append(slices.Clip(f.allowed), dir)
+	}
+	return &next
+}
+
+// CacheDir returns what WithCache was given.
+func (f *Snapshot) CacheDir() string { return f.cacheDir }
+
+// watches reports whether a change to a directory matters. Above the cache, all that does is that the way to it comes to be.
+func (f *Snapshot) watches(dir string, stored *storedDir) bool {
+	if f.mayRead(dir) {
+		return true
+	}
+	if !Within(f.cacheDir, dir) {
+		return false
+	}
+	name, _, _ := strings.Cut(Relative(dir, f.cacheDir), "/")
+	return find(stored.entries, name) != f.store.backend.Stat(filepath.Join(dir, name))
 }
 
 // relisted returns a copy that shares what has been read, but works out its listings anew.
@@ -60,7 +89,7 @@ func (f *Snapshot) Refreshed() *Snapshot {
 	if !f.store.watches {
 		return f
 	}
-	fresh := f.store.refreshed(f.mayRead)
+	fresh := f.store.refreshed(f.watches)
 	if fresh == f.store {
 		return f
 	}
@@ -136,6 +165,9 @@ func (f *Snapshot) MayRead(path string) bool { return f.mayRead(f.Target(path)) 
 func (f *Snapshot) MayEnter(dir string) bool { return !f.root.IsRepository || f.MayRead(dir) }
 
 func (f *Snapshot) mayRead(target string) bool {
+	if InRevision(target) {
+		return true
+	}
 	for _, dir := range f.allowed {
 		if Within(target, dir) {
 			return true

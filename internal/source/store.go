@@ -103,10 +103,10 @@ func (f *storedFile) equals(other *storedFile) bool {
 
 // refreshed returns a store without what has changed on disk, or the same one if nothing has.
 // Editors save through temporary files, so a new stamp alone is no change.
-func (s *store) refreshed(watchesDir func(string) bool) *store {
+func (s *store) refreshed(watchesDir func(string, *storedDir) bool) *store {
 	stale := map[string]bool{}
 	for path, old := range s.dirs.All() {
-		if watchesDir(path) && !old.stamp.matches(stampOf(path)) {
+		if watchesDir(path, old) && !old.stamp.matches(stampOf(path)) {
 			if now := s.fetchDir(path); now.equals(old) {
 				old.stamp = now.stamp
 			} else {

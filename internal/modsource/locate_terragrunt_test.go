@@ -1,4 +1,4 @@
-package module
+package modsource
 
 import "testing"
 
@@ -13,8 +13,8 @@ func TestCanonicalURL(t *testing.T) {
 		"git::ssh://git@github.com/acme/modules.git": {"git::ssh://git@github.com/acme/modules.git"},
 		"tfr:///terraform-aws-modules/vpc/aws":       {"tfr:///terraform-aws-modules/vpc/aws"},
 	} {
-		if url, subdir := canonicalURL(parseAddress(written + "//sub?ref=v1").url); [2]string{url, subdir} != want {
-			t.Errorf("%s gives %s and %q, want %v", written, url, subdir, want)
+		if a := Parse(written + "?ref=v1"); [2]string{a.canonicalURL(), a.Subdir} != want {
+			t.Errorf("%s gives %s and %q, want %v", written, a.canonicalURL(), a.Subdir, want)
 		}
 	}
 }

@@ -1,0 +1,137 @@
+package modsource
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/partial"
+	"tglint/internal/source"
+)
+
+// Place is where the files of a source are read.
+type Place struct {
+	Address Address
+	// Root is the top of what Terragrunt copies, and Dir the module in it, which need not exist.
+	// Both are "" if the files cannot be had offline.
+	Root, Dir string
+	// MapKey is the entry of the source map that matches, even if the files were found elsewhere.
+	MapKey string
+	// IgnoresRef is set if the files are a mapped directory's, whatever the ref.
+	IgnoresRef bool
+	// Doubt is the possibility that these are the wrong files, or "".
+	Doubt string
+	// Branch names the branch or version constraint that was read, and Resolved what it stood for. Both are "" if the ref cannot move.
+	Branch, Resolved string
+	// Fetchable is set if the source is read from the cache whenever that has it.
+	Fetchable bool
+}
+
+// IsExact reports whether the files are surely those that Terragrunt takes.
+func (p Place) IsExact() bool {
+	isLocal := p.Dir != "" && !p.Address.IsRemote() && p.MapKey == ""
+	return isLocal || p.isFixedRevision()
+}
+
+func (p Place) isFixedRevision() bool {
+	return source.InRevision(p.Root) && p.Doubt == "" && p.Branch == ""
+}
+
+// Locator finds sources for one unit.
+type Locator struct {
+	Files *source.Reader
+	// SourceMap replaces the URL part of a source, as Terragrunt's --source-map does.
+	SourceMap map[string]string
+	Cache     Cache
+	Clones    *Clones
+}
+
+// Query is a source as a config in Dir gives it.
+type Query struct {
+	Address
+	Dir string
+	// Secret is set if the source holds a value from the environment, which no name may show.
+	Secret bool
+}
+
+// Locate tries each place where a source may be, the most exact first.
+func (l Locator) Locate(q Query) Place {
+	q.Address = q.From(q.Dir)
+	key := l.mapKey(q.Address)
+	place := l.locate(q, key)
+	place.Address, place.MapKey = q.Address, key
+	return place
+}
+
+func (l Locator) locate(q Query, mapKey string) Place {
+	switch {
+	case !partial.IsKnown(q.URL + q.Subdir):
+		return Place{}
+	case !q.IsRemote() && mapKey == "":
+		return below(source.Join(q.Dir, q.URL), q.Subdir)
+	}
+	// A default branch names nothing exact, so a checkout that the user has at hand is the better copy.
+	if !q.IsRemote() || q.Kind == Git && q.Ref == "" {
+		if place := l.inCheckouts(q, mapKey); place.Dir != "" && place.Doubt == "" {
+			return place
+		}
+	}
+	place, isCached := l.inCache(q)
+	if !isCached {
+		place = l.inCheckouts(q, mapKey)
+	}
+	if place.Dir == "" || place.Doubt != "" {
+		place = cmp.Or(l.inTerragruntCache(q), place)
+	}
+	place.Fetchable = q.IsKnown() && q.Kind != Unsupported && (isCached || !place.isFixedRevision())
+	return place
+}
+
+func below(root, subdir string) Place { return Place{Root: root, Dir: filepath.Join(root, subdir)} }
+
+// inCheckouts looks in this repository and in what the source map names. A ref counts for more than a work tree.
+func (l Locator) inCheckouts(q Query, mapKey string) Place {
+	own := l.inThisRepository(q)
+	if mapKey == "" || source.InRevision(own.Root) && own.Doubt == "" {
+		return own
+	}
+	return l.inMap(q, mapKey)
+}
+
+func (l Locator) inCache(q Query) (Place, bool) {
+	entry, found := l.Cache.Lookup(l.Files, q.Address)
+	if !found {
+		return Place{}, false
+	}
+	name := q.revisionName(entry.Resolved, q.Secret)
+	root := l.Files.Revision(name, entry.Root, func(dir string) source.Backend { return source.Moved{From: entry.Root, To: dir} })
+	place := below(root, source.Relative(entry.Root, entry.Dir))
+	if entry.Moves && q.Kind != Archive {
+		place.Branch, place.Resolved = name, entry.Resolved
+	}
+	return place, true
+}
+
+// revisionName is repository@ref, with what the ref stands for where that may not be shown.
+func (q Query) revisionName(resolved string, hidesRepository bool) string {
+	repository, ref := strings.TrimPrefix(q.Repository, "/"), cmp.Or(q.Ref, "HEAD")
+	if _, rest, _ := strings.Cut(q.Repository, "/"); q.Host != "" {
+		repository = q.Host + "/" + rest // With a port, the name would read as a login.
+	}
+	switch {
+	case hidesRepository:
+		repository = diag.Masked
+	case q.IsOnDisk():
+		repository = filepath.Base(strings.TrimSuffix(q.Repository, string(filepath.Separator)+".git"))
+	}
+	switch {
+	case q.Kind == Archive:
+		return repository
+	case q.Secret && q.Kind == Git:
+		ref = resolved[:min(len(resolved), 7)]
+	case q.Secret || q.Kind == Registry && q.Ref == "":
+		ref = resolved
+	}
+	return repository + "@" + ref
+}
