@@ -17,6 +17,9 @@ func (sh *shell) builtin(name string, args []string, stdin string) (result, bool
 			sh.dir, sh.pushed = sh.pushed[len(sh.pushed)-1], sh.pushed[:len(sh.pushed)-1]
 		}
 	case "pwd":
+		if slices.Contains(args, "-P") && known(sh.dir) {
+			return result{out: sh.host.Resolve(sh.dir) + "\n"}, true
+		}
 		return result{out: sh.dir + "\n"}, true
 	case "true", ":", "mkdir", "trap", "umask":
 	case "false":
@@ -100,14 +103,18 @@ func (sh *shell) leave(name string, args []string) result {
 }
 
 func echo(args []string) result {
-	end := "\n"
-	for len(args) > 0 && (args[0] == "-n" || args[0] == "-e") {
-		if args[0] == "-n" {
+	end, hasEscapes := "\n", false
+	for len(args) > 0 && slices.Contains([]string{"-n", "-e", "-ne", "-en"}, args[0]) {
+		if strings.Contains(args[0], "n") {
 			end = ""
 		}
-		args = args[1:]
+		hasEscapes, args = hasEscapes || strings.Contains(args[0], "e"), args[1:]
 	}
-	return result{out: strings.Join(args, " ") + end}
+	text := strings.Join(args, " ")
+	if hasEscapes {
+		text = escapes.Replace(text)
+	}
+	return result{out: text + end}
 }
 
 func printf(args []string) result {

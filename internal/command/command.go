@@ -18,6 +18,10 @@ type Host struct {
 	ReadFile func(path string) ([]byte, error)
 	// Exists reports whether a path is there before any unit is applied.
 	Exists func(path string) bool
+	// IsIgnored reports whether git ignores a file, so that another checkout may hold another text.
+	IsIgnored func(path string) bool
+	// Resolve follows the symbolic links in a path.
+	Resolve func(path string) string
 	// RepoRoot is the answer to `git rev-parse --show-toplevel`, or "".
 	RepoRoot string
 	// IgnoresWorkingDir is set for releases that know only --terragrunt-working-dir.
@@ -46,6 +50,12 @@ type Read struct {
 type Effects struct {
 	Reads  []Read
 	Writes []string
+	// Changes are all writes, those to a path that is only partly known too.
+	Changes []Change
+	// Scripts holds the text of each script file that is started.
+	Scripts []string
+	// Unfollowed holds the arguments of unknown programs, and the code in other languages: they may write what they name.
+	Unfollowed []string
 	// Prints is the standard output while nothing is applied, with a partial.Unknown for what is unknown.
 	Prints string
 	// Fails is set if the command surely exits with an error while nothing is applied.

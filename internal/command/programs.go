@@ -1,11 +1,13 @@
 package command
 
 import (
-	"path/filepath"
+	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"tglint/internal/partial"
+	"tglint/internal/source"
 )
 
 var shells = []string{"sh", "bash", "zsh", "dash", "ash", "ksh"}
@@ -34,10 +36,10 @@ func (sh *shell) run(argv []string, stdin string) result {
 	if inner, ok := sh.unwrap(name, args); ok {
 		return sh.run(inner, stdin)
 	}
-	if strings.Contains(argv[0], "/") {
+	if strings.Contains(argv[0], "/") && sh.isFile(argv[0]) {
 		return sh.child(argv[0], args).scriptFile(sh.path(argv[0]), true, stdin)
 	}
-	return opaque
+	return sh.unknownProgram(name, args, stdin)
 }
 
 // toolOnState follows a call of a tool, which waits for no unit if -state names a file that is committed.
@@ -76,6 +78,9 @@ func (sh *shell) nestedShell(args []string, stdin string) result {
 	if inline {
 		return child.script(args[0], stdin)
 	}
+	if !sh.isFile(args[0]) {
+		return sh.unknownProgram(args[0], args[1:], stdin)
+	}
 	return child.scriptFile(sh.path(args[0]), false, stdin)
 }
 
@@ -113,64 +118,100 @@ func operands(args []string) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 }
 
-// utility follows the few programs that name paths, or pass text on.
+// utility follows the few programs that name paths, pass text on, or write files.
 func (sh *shell) utility(name string, args []string, stdin string) (result, bool) {
-	words := operands(args)
-	line := func(transform func(string) string) (result, bool) {
-		if len(words) != 1 || !known(words[0]) {
-			return result{out: partial.Unknown}, true
-		}
-		return result{out: transform(words[0]) + "\n"}, true
-	}
 	switch name {
 	case "dirname":
-		return line(func(path string) string { return filepath.Dir(strings.TrimSuffix(path, "/")) })
+		return eachLine(operands(args), dirname), true
 	case "basename":
-		return line(filepath.Base)
+		return basename(args), true
 	case "realpath", "readlink":
-		return line(sh.path)
+		return sh.realpath(name, args), true
 	case "git":
-		if slices.Equal(args, []string{"rev-parse", "--show-toplevel"}) && sh.host.RepoRoot != "" {
-			return result{out: sh.host.RepoRoot + "\n"}, true
-		}
-		return opaque, true
+		return sh.git(args), true
 	case "cat":
-		return sh.readFiles(words, stdin), true
+		return sh.cat(args, stdin), true
 	case "jq":
 		return sh.jq(args, stdin), true
 	case "tee":
-		for _, word := range words {
+		for _, word := range operands(args) {
 			sh.wrote(word)
+			sh.changed(Written, word, stdin)
 		}
 		return result{out: stdin}, true
-	case "cp", "mv", "touch":
-		if len(words) > 0 {
-			sh.wrote(words[len(words)-1])
+	case "cp", "mv", "ln", "install", "rsync":
+		sh.copyFiles(name, args)
+		return result{}, true
+	case "touch":
+		for _, word := range operands(args) {
+			sh.wrote(word)
 		}
 		return result{}, true
-	case "tr", "sed", "awk", "cut", "head", "tail", "sort", "xargs":
+	case "tr":
+		return filtered(tr(args, stdin)), true
+	case "cut":
+		return filtered(cut(args, stdin)), true
+	case "head", "tail":
+		return filtered(headOrTail(name, args, stdin)), true
+	case "sed":
+		sh.editInPlace(args)
+		return filtered(sed(args, stdin)), true
+	case "xargs":
+		sh.run(append(operands(args), partial.Unknown), "")
+		return result{out: partial.Unknown}, true
+	case "awk", "sort":
 		return result{out: partial.Unknown}, true
 	}
 	return result{}, false
+}
+
+func (sh *shell) isFile(word string) bool {
+	path := sh.path(word)
+	if !known(path) {
+		return false
+	}
+	_, err := sh.host.ReadFile(path)
+	return err == nil || errors.Is(err, source.ErrTooLarge)
+}
+
+func (sh *shell) cat(args []string, stdin string) result {
+	words := operands(args)
+	r := sh.readFiles(words, stdin)
+	if len(words) < len(args) && r.out != "" {
+		r.out = partial.Unknown
+	}
+	return r
 }
 
 func (sh *shell) readFiles(words []string, stdin string) result {
 	if len(words) == 0 {
 		return result{out: stdin}
 	}
-	r := opaque
+	var r result
 	for _, word := range words {
-		path := sh.path(word)
-		if known(path) && !sh.host.Exists(path) {
+		if path := sh.path(word); known(path) && !sh.host.Exists(path) {
 			sh.record(Read{Path: path, ReadsState: true})
-			r = result{status: failed}
+			r.status = failed
+			continue
+		}
+		content := sh.committedText(word)
+		if r.out = clip(r.out + content); !known(content) && r.status == succeeded {
+			r.status = undecided
 		}
 	}
 	return r
 }
 
-func (sh *shell) wrote(word string) {
-	if path := sh.path(word); known(path) && path != "/dev/null" {
-		sh.effects.Writes = append(sh.effects.Writes, path)
+// committedText returns what a file holds in every checkout, unless the command has changed it.
+func (sh *shell) committedText(word string) string {
+	path := sh.path(word)
+	if !known(path) || slices.ContainsFunc(sh.effects.Changes, func(c Change) bool { return c.Path == path }) {
+		return partial.Unknown
 	}
+	content, err := sh.host.ReadFile(path)
+	if err != nil || len(content) > maxText || !utf8.Valid(content) || sh.host.IsIgnored(path) {
+		return partial.Unknown
+	}
+	sh.steps += len(content) / 1024
+	return string(content)
 }

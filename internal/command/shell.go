@@ -89,9 +89,11 @@ func (sh *shell) scriptFile(path string, byName bool, stdin string) result {
 	}
 	decoded := text.Decode(content)
 	code := decoded.String()
+	sh.effects.Scripts = append(sh.effects.Scripts, code)
 	// No shell reads UTF-16.
 	if err != nil || decoded.IsUTF16() || byName && !isShellScript(code) {
-		return opaque
+		sh.effects.Unfollowed = append(sh.effects.Unfollowed, code)
+		return sh.unknownProgram(path, sh.args[1:], stdin)
 	}
 	if first, _, _ := strings.Cut(code, "\n"); byName && strings.HasPrefix(first, "#!") {
 		sh.setOptions(strings.Fields(first))
@@ -120,7 +122,7 @@ func (sh *shell) script(text, stdin string) result {
 
 func (sh *shell) follow(text, stdin string) result {
 	if len(text) > limit.ScriptBytes {
-		sh.effects.Excess = hugeScript
+		sh.effects.Excess, sh.effects.Unfollowed = hugeScript, append(sh.effects.Unfollowed, text)
 		return opaque
 	}
 	if sh.steps += len(text) / 64; !sh.enter() {
@@ -130,6 +132,7 @@ func (sh *shell) follow(text, stdin string) result {
 	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), "?")
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), sh.file)
 	if err != nil {
+		sh.effects.Unfollowed = append(sh.effects.Unfollowed, text)
 		return opaque
 	}
 	return sh.sequence(file.Stmts, stdin)

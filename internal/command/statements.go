@@ -44,11 +44,14 @@ func (sh *shell) statement(statement *syntax.Stmt, stdin string) result {
 		return opaque
 	}
 	silenced := false
+	var targets []string
 	for _, redirect := range statement.Redirs {
 		toStdout := redirect.N == nil || redirect.N.Value == "1"
 		switch word := sh.text(redirect.Word); redirect.Op {
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll:
-			sh.wrote(word)
+			if sh.wrote(word); toStdout {
+				targets = append(targets, word)
+			}
 			silenced = silenced || toStdout
 		case syntax.DplOut:
 			silenced = silenced || toStdout
@@ -61,6 +64,9 @@ func (sh *shell) statement(statement *syntax.Stmt, stdin string) result {
 		}
 	}
 	r := sh.compound(statement.Cmd, stdin)
+	for _, word := range targets {
+		sh.changed(Written, word, r.out)
+	}
 	if silenced {
 		r.out = ""
 	}

@@ -36,6 +36,9 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 	if len(argv) == 0 {
 		return s.ev.Fail(call.Span, c.Provenance, "run_cmd needs a program to run")
 	}
+	if i := slices.IndexFunc(s.context.Commands, func(k KnownCommand) bool { return k.Matches(argv) }); i >= 0 && c.UnknownFlag == "" {
+		return eval.String(strings.TrimSuffix(s.context.Commands[i].Prints, "\n")).Flagged(eval.Secret)
+	}
 	if cacheDir != "" {
 		c.CacheKey = cacheDir + "\x00" + strings.Join(argv, " ")
 	}
@@ -98,6 +101,14 @@ func (p printedOutputs) Select(ev *eval.Evaluator, from eval.Value, keys []cty.V
 	return eval.Unknown(from.Provenance())
 }
 
+// followLinks leaves alone what a stack generates, which Terragrunt copies and tglint only links.
+func (r *run) followLinks(path string) string {
+	if strings.Contains(path, terragrunt.StackDir) {
+		return path
+	}
+	return r.fs.Target(path)
+}
+
 func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects {
 	if !s.ev.Spend(stepsPerCommand, at) {
 		return command.Effects{Prints: partial.Unknown}
@@ -108,6 +119,8 @@ func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects
 			return []byte(c.bytes), c.err
 		},
 		Exists:            s.exists,
+		IsIgnored:         s.fs.IsIgnored,
+		Resolve:           s.followLinks,
 		IgnoresWorkingDir: !s.Unit.Version.Has(terragrunt.WorkingDirFlag),
 	}
 	if root, found := s.repoRoot(); found {
