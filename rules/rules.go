@@ -8,6 +8,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 )
 
 // all is in the order of the manual.
@@ -33,6 +34,7 @@ var all = []*Rule{
 	unknownInput,
 	inputTypeMismatch,
 	dependencyNotFound,
+	moduleNotFound,
 	dependencyCycle,
 	duplicateDependency,
 	unusedDependency,
@@ -98,6 +100,7 @@ func (r *Rule) Check(result *simulate.Result, options Options) []diag.Finding {
 	p := &pass{Result: result, rule: r, options: options}
 	if r.check != nil {
 		r.check(p)
+		p.bringHome()
 	}
 	return p.findings
 }
@@ -106,7 +109,8 @@ func (r *Rule) Check(result *simulate.Result, options Options) []diag.Finding {
 func (r *Rule) CheckIgnores(result *simulate.Result, idle []ignore.Idle) []diag.Finding {
 	p := &pass{Result: result, rule: r}
 	if r.checkIgnores != nil {
-		r.checkIgnores(p, idle)
+		// Nobody here can remove a comment from a remote file.
+		r.checkIgnores(p, slices.DeleteFunc(slices.Clone(idle), func(i ignore.Idle) bool { return source.InRevision(i.Span.Filename) }))
 	}
 	return p.findings
 }

@@ -116,6 +116,7 @@ func (l *Loader) expand(dir string, depth int) []Member {
 func (r *run) placeMembers(depth int) {
 	u := r.Unit
 	r.pinVersion()
+	u.PlacedAt = r.placedAt()
 	c := r.stackAt(u.Dir)
 	if u.Config = c.own.doc.path; c.own.doc.absence == diag.Template || r.isScaffolding(u.Dir) {
 		u.NotDeployable = Scaffolding

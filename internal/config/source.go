@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"tglint/internal/diag"
@@ -49,8 +48,12 @@ func (r *run) doubtAbout(place modsource.Place) string {
 // describeSource tells a request where the unit's source is.
 func (v view) describeSource(request *module.Request) {
 	u := v.Unit
-	v.notePlacement()
-	request.Locator, request.Doubt, request.IsCopied = v.locator(), u.Doubt, u.Version.SurelyHas(terragrunt.AlwaysRunsInCache) && u.Version != terragrunt.Latest
+	u.PlacedAt = v.placedAt()
+	for p := range v.placementsAbove {
+		u.Doubt = cmp.Or(u.Doubt, v.doubtAbout(p.origin))
+	}
+	request.Locator, request.Doubt = v.locator(), u.Doubt
+	request.IsCopied = u.Version != terragrunt.Latest && u.Version.SurelyHas(terragrunt.AlwaysRunsInCache)
 	written, a := v.source()
 	if written.Raw.IsNull() {
 		return
@@ -58,7 +61,7 @@ func (v view) describeSource(request *module.Request) {
 	request.Source, request.SourceIsSecret = written.PartialString(), written.Provenance().Has(eval.Secret)
 	branches := v.sourceBranches(written, a)
 	for _, branch := range branches {
-		place := v.locate(u.Dir, branch)
+		place := v.locate(v.sourceBase(), branch)
 		place.Doubt = v.doubtAbout(place)
 		v.noteSource(place)
 		request.Places, request.SourceIsSecret = append(request.Places, place), request.SourceIsSecret || branch.Provenance().Has(eval.Secret)
@@ -71,28 +74,41 @@ func (v view) describeSource(request *module.Request) {
 	}
 }
 
-// notePlacement takes over what the stacks above a unit know of where its config comes from.
-func (r *run) notePlacement() {
-	u := r.Unit
-	for dir, more := u.Dir, len(r.stacks.placements) > 0; more; dir, more = source.Parent(dir) {
+// placementsAbove yields the blocks that generate the run's directory and those around it, the innermost first.
+func (r *run) placementsAbove(yield func(placement) bool) {
+	for dir, more := r.Unit.Dir, len(r.stacks.placements) > 0; more; dir, more = source.Parent(dir) {
 		if p, placed := r.stacks.placements[dir]; placed {
-			r.placedBy = append(r.placedBy, p.by)
-			u.Doubt = cmp.Or(u.Doubt, r.doubtAbout(p.origin))
-			if a := p.block.Attribute("source"); u.PlacedAt.Filename == "" && !source.InRevision(p.file) {
-				u.PlacedAt = a.Expr.Range()
+			if r.placedBy = append(r.placedBy, p.by); !yield(p) {
+				return
 			}
 		}
 	}
 }
 
-// noteIfMissing reports whether a source is surely looked for where nothing is.
-func (r *run) noteIfMissing(place modsource.Place, written eval.Value, a *parser.Attribute, block string) bool {
-	if !place.IsExact() || r.fs.Kind(place.Dir) != source.Missing {
-		return false
+func (r *run) placedAt() diag.Span {
+	for p := range r.placementsAbove {
+		if !source.InRevision(p.file) {
+			return p.block.Attribute("source").Expr.Range()
+		}
 	}
-	missing := module.Missing{Dir: place.Dir, Span: a.Expr.Range(), Block: block, Flags: written.Provenance().Flags}
-	r.Unit.MissingSources = append(r.Unit.MissingSources, missing)
-	return true
+	return diag.Span{}
+}
+
+// sourceBase is where a relative source starts: at the unit, unless its stack rewrites the source from the original.
+func (v view) sourceBase() string {
+	p, placed := v.stacks.placements[v.dir]
+	if placed && v.own.readSwitch(v.own.doc.body.Block("terraform").Attribute("update_source_with_cas"), inSource, false).On {
+		return p.from
+	}
+	return v.dir
+}
+
+// noteIfMissing records a source that is surely looked for where nothing is.
+func (r *run) noteIfMissing(place modsource.Place, written eval.Value, a *parser.Attribute, block string) {
+	if place.IsExact() && r.fs.Kind(place.Dir) == source.Missing {
+		missing := module.Missing{Dir: place.Dir, Span: a.Expr.Range(), Block: block, Flags: written.Provenance().Flags}
+		r.Unit.MissingSources = append(r.Unit.MissingSources, missing)
+	}
 }
 
 // locateMember finds a source beside the generated stack file, as 1.0 does, or else beside its original, as 1.1 does.
@@ -116,11 +132,17 @@ func (c *config) locateMember(block *parser.Block, stackDir string) modsource.Pl
 		return place
 	case place.Address.IsRemote() && place.Dir == "":
 		c.undecided(diag.RemoteStack, "a stack takes units from a remote source; "+place.Address.Remedy(written.Shown(place.Address.Written)))
-	case a == nil || !isNowhere || !c.noteIfMissing(place, written, a, blockTitle(block)):
-		c.undecided(diag.MissingFile, fmt.Sprintf("the source of %s is not to be found", blockTitle(block)))
+	default:
+		if a != nil && isNowhere {
+			c.noteIfMissing(place, written, a, blockTitle(block))
+		}
+		c.undecided(diag.MissingFile, MemberNotFound(blockTitle(block)))
 	}
 	return modsource.Place{}
 }
+
+// MemberNotFound is the message of what a stack leaves undecided for a block whose source holds no unit.
+func MemberNotFound(block string) string { return "the source of " + block + " is not to be found" }
 
 func (r *run) holdsMember(place modsource.Place) bool {
 	return place.Dir != "" && r.fs.MayEnter(place.Dir) && r.fs.IsUnitOrStack(place.Dir)

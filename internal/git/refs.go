@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"path/filepath"
+	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
 )
@@ -23,6 +24,18 @@ func (r *Repository) Remotes() (remotes []Remote) {
 
 // File returns the path of one of the files that all work trees share, such as packed-refs.
 func (r *Repository) File(name string) string { return filepath.Join(r.commonDir, name) }
+
+// IsSparse reports whether the checkout at dir leaves some of its folders out.
+func IsSparse(dir string) bool {
+	r, err := Open(dir)
+	if err != nil {
+		return false
+	}
+	return slices.ContainsFunc([]string{r.File("config"), filepath.Join(r.gitDir, "config.worktree")}, func(path string) bool {
+		settings, _ := readConfig(path)
+		return settings.Section("core").Option("sparseCheckout") == "true"
+	})
+}
 
 // IsHash reports whether a ref may be a commit's hash, abbreviated or not.
 func IsHash(ref string) bool { return hashPattern.MatchString(ref) }

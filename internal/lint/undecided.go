@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/project"
 	"tglint/internal/redact"
@@ -17,7 +18,11 @@ import (
 // Undecided lists what could not be settled about the selected units and their producers.
 func (r *Result) Undecided() []diag.Undecided {
 	all := map[[2]string]map[string]bool{}
+	isFinding := r.missingSources()
 	add := func(n *simulate.Unit, reason diag.Reason, message string) {
+		if isFinding[[2]string{n.Dir, message}] {
+			return
+		}
 		key := [2]string{string(reason), redact.URLs(message)}
 		if all[key] == nil {
 			all[key] = map[string]bool{}
@@ -57,6 +62,21 @@ func (r *Result) Undecided() []diag.Undecided {
 		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
 	})
 	return list
+}
+
+// missingSources holds, by directory and message, what would be undecided if module-not-found did not report it.
+func (r *Result) missingSources() map[[2]string]bool {
+	reported := map[[2]string]bool{}
+	for _, missing := range r.Simulation.MissingModules() {
+		for _, use := range missing.Uses {
+			if u := use.Unit; u.IsStack {
+				reported[[2]string{u.Dir, config.MemberNotFound(use.Block)}] = true
+			} else if !use.IsCall && u.Module.Incomplete != nil && u.Module.Incomplete.Subject == use.Dir {
+				reported[[2]string{u.Dir, r.describeIncomplete(u)}] = true
+			}
+		}
+	}
+	return reported
 }
 
 func (r *Result) describeIncomplete(n *simulate.Unit) string {
