@@ -22,6 +22,8 @@ func (r *Result) Branches() (branches []config.Branch) {
 			}
 		}
 	}
-	slices.SortFunc(branches, func(a, b config.Branch) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ReadAt, b.ReadAt)) })
+	slices.SortFunc(branches, func(a, b config.Branch) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ReadAt, b.ReadAt))
+	})
 	return slices.Compact(branches)
 }

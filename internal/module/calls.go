@@ -23,7 +23,7 @@ type Missing struct {
 	Span diag.Span
 	// Block is the module, unit or stack block that names it, such as `module "vpc"`. It is "" for terraform.source.
 	Block string
-	// IsCall is set for a module block, which is looked for only after the hooks have run.
+	// IsCall is set for a module block.
 	IsCall bool
 	// Outside is set if Dir exists, and is then the directory that Terragrunt copies without it.
 	Outside string

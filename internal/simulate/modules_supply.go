@@ -28,6 +28,9 @@ func newSupplySearch(r *Result) *supplySearch {
 	return &supplySearch{Result: r, commands: map[string][]string{}, leftOut: map[string]bool{}, suppliers: map[string]string{}}
 }
 
+// configOrScript matches the files of a unit that may hold its hooks and commands.
+var configOrScript = regexp.MustCompile(`\.(hcl|hcl\.json|sh|bash|py)$`)
+
 // accountsFor reports whether the tree itself shows why a folder is not there yet.
 func (s *supplySearch) accountsFor(u *Unit, missing module.Missing, folder string) bool {
 	if source.InRevision(missing.Dir) {
@@ -36,7 +39,8 @@ func (s *supplySearch) accountsFor(u *Unit, missing module.Missing, folder strin
 	if _, known := s.leftOut[missing.Dir]; !known {
 		s.leftOut[missing.Dir] = missing.Outside == "" && (s.isLeftOutOfCheckout(missing.Dir, folder) || s.isWritten(missing.Dir, folder))
 	}
-	return s.leftOut[missing.Dir] || slices.ContainsFunc(u.Sources, func(path string) bool { return !module.IsCode(filepath.Base(path)) && s.mayMake(path, folder) })
+	makesIt := func(path string) bool { return configOrScript.MatchString(path) && s.mayMake(path, folder) }
+	return s.leftOut[missing.Dir] || slices.ContainsFunc(u.Sources, makesIt)
 }
 
 func (s *supplySearch) isEmpty(dir string) bool {
