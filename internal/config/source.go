@@ -17,10 +17,9 @@ func (r *run) locator() modsource.Locator {
 	return modsource.Locator{Files: r.fs, SourceMap: r.context.SourceMap, Cache: r.cache, Clones: &r.clones}
 }
 
-// locate finds a source that is written in the config in dir.
-func (r *run) locate(dir string, written eval.Value) modsource.Place {
-	address := modsource.Parse(written.PartialString())
-	return r.locator().Locate(modsource.Query{Address: address, Dir: dir, Secret: written.Provenance().Has(eval.Secret)})
+// sourceQuery asks for a source that is written in the config in dir.
+func sourceQuery(dir string, written eval.Value) modsource.Query {
+	return modsource.Query{Address: modsource.Parse(written.PartialString()), Dir: dir, Secret: written.Provenance().Has(eval.Secret)}
 }
 
 // noteSource lists a source among those that the unit or stack file names.
@@ -61,10 +60,12 @@ func (v view) describeSource(request *module.Request) {
 	request.Source, request.SourceIsSecret = written.PartialString(), written.Provenance().Has(eval.Secret)
 	branches := v.sourceBranches(written, a)
 	for _, branch := range branches {
-		place := v.locate(v.sourceBase(), branch)
-		place.Doubt = v.doubtAbout(place)
-		v.noteSource(place)
-		request.Places, request.SourceIsSecret = append(request.Places, place), request.SourceIsSecret || branch.Provenance().Has(eval.Secret)
+		request.SourceIsSecret = request.SourceIsSecret || branch.Provenance().Has(eval.Secret)
+		for _, place := range request.Locator.Candidates(sourceQuery(v.sourceBase(), branch)) {
+			place.Doubt = v.doubtAbout(place)
+			v.noteSource(place)
+			request.Places = append(request.Places, place)
+		}
 	}
 	if a == nil {
 		return
@@ -119,7 +120,7 @@ func (c *config) locateMember(block *parser.Block, stackDir string) modsource.Pl
 	var place modsource.Place
 	isNowhere := true
 	for _, base := range []string{stackDir, cmp.Or(c.stacks.placements[stackDir].from, stackDir)} {
-		place = c.locate(base, written)
+		place = c.locator().Locate(sourceQuery(base, written))
 		if place.Address.IsRemote() || c.holdsMember(place) {
 			break
 		}

@@ -30,7 +30,7 @@ type Place struct {
 
 // IsExact reports whether the files are surely those that Terragrunt takes.
 func (p Place) IsExact() bool {
-	isLocal := p.Dir != "" && !p.Address.IsRemote() && p.MapKey == ""
+	isLocal := p.Dir != "" && p.Doubt == "" && !p.Address.IsRemote() && p.MapKey == ""
 	return isLocal || p.isFixedRevision()
 }
 
