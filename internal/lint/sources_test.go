@@ -125,9 +125,15 @@ func TestAPlainMapIsDoubtedWhileRefsDiffer(t *testing.T) {
 	session, result := testtree.Lint(t, dir, lint.Options{Watch: true, SourceMap: map[string]string{modulesURL: "checkout"}})
 	testtree.Equal(t, testtree.Findings(session, result), "error "+misread)
 	testtree.Write(t, dir, stage("test", modulesURL+"//net?ref=v2", "new"))
-	testtree.Equal(t, rerun(t, session), "warning "+misread)
+	testtree.Contains(t, rerun(t, session), misread)
+	result, err := session.Run(t.Context())
+	testtree.Must(t, err)
+	testtree.Equal(t, netOf(dir, result), "new?")
 	testtree.Write(t, dir, stage("test", modulesURL+"//net?ref=v1", "new"))
 	testtree.Equal(t, rerun(t, session), "error "+misread)
+	result, err = session.Run(t.Context())
+	testtree.Must(t, err)
+	testtree.Equal(t, netOf(dir, result), "new")
 }
 
 func TestTheHintWorksWithoutASubdirectory(t *testing.T) {
