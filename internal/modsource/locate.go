@@ -3,6 +3,7 @@ package modsource
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"tglint/internal/diag"
@@ -28,9 +29,12 @@ type Place struct {
 	Fetchable bool
 }
 
+// mayBeHost matches a path that starts like a host or a login, and so may be a remote source in a spelling that is not known here.
+var mayBeHost = regexp.MustCompile(`^[^./\\][^/\\]*[.@]|^[^./\\][^/\\]+:`)
+
 // IsExact reports whether the files are surely those that Terragrunt takes.
 func (p Place) IsExact() bool {
-	isLocal := p.Dir != "" && p.Doubt == "" && !p.Address.IsRemote() && p.MapKey == ""
+	isLocal := p.Dir != "" && p.Doubt == "" && !p.Address.IsRemote() && p.MapKey == "" && !mayBeHost.MatchString(p.Address.URL)
 	return isLocal || p.isFixedRevision()
 }
 
