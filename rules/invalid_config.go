@@ -20,8 +20,11 @@ var invalidConfig = &Rule{
 	looksAt:  simulate.Everything,
 	page: page{
 		finds: "A file that Terragrunt would load cannot be parsed, or is wrong whatever the environment.",
-		why: "This covers syntax, unknown arguments, undefined locals and expressions that fail on constants or on the " +
-			"outputs that they are given. A config that " +
+		why: "This covers syntax, unknown arguments, undefined locals, functions that Terragrunt lacks, and expressions that fail on " +
+			"constants or on the outputs that they are given. It covers an include, a read config, a required variable file or the " +
+			"target of `find_in_parent_folders` that is not there, once for each file. That is a warning where CI may well supply the " +
+			"file, and undecided where git ignores it, the checkout leaves it out, its path hangs on a variable or the tree writes it. " +
+			"A config that " +
 			"tglint refuses, because it is unreadable or past a limit, is reported here too, so that the run does not look " +
 			"clean. Other units are still " +
 			"checked. A setting that newer releases refuse, such as `skip`, is a warning unless the tree names its release.",
@@ -59,7 +62,13 @@ func checkInvalidConfig(p *pass) {
 			f.Severity = diag.Warning
 		}
 		onFeatureDefault(&f, fault.ByDefault)
+		lowerUnless(&f, fault.Unless)
 		p.report(u, f)
+	}
+	for _, file := range p.AbsentFiles() {
+		for _, u := range file.Units {
+			p.report(u, absentFileFinding(file))
+		}
 	}
 	for _, dir := range p.Unreadable {
 		if _, err := p.Files.List(dir); err != nil && p.Files.Kind(dir) == source.Dir {
@@ -82,6 +91,28 @@ func checkInvalidConfig(p *pass) {
 			p.report(u, failureFinding(u, failure))
 		}
 	}
+}
+
+// lowerUnless makes a warning of a fault that something outside the tree may put right.
+func lowerUnless(f *diag.Finding, unless string) {
+	if unless != "" {
+		f.Severity, f.Notes = diag.Warning, append(f.Notes, unless)
+	}
+}
+
+func absentFileFinding(file *simulate.AbsentFile) diag.Finding {
+	const mostPlaces = 3
+	f := diag.Finding{
+		Message: file.Detail,
+		At:      label{Span: file.Span, Message: "Terragrunt stops without this file"},
+		Help:    "correct the path, or commit the file; if it is made at run time, list it in .gitignore",
+		Key:     "absent " + file.Subject,
+	}
+	for _, at := range file.OtherPlaces[:min(len(file.OtherPlaces), mostPlaces)] {
+		f.Related = append(f.Related, label{Span: at, Message: "here too"})
+	}
+	lowerUnless(&f, file.Unless)
+	return f
 }
 
 // failureFinding describes an expression that fails on what another unit gives.

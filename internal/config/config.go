@@ -86,7 +86,9 @@ func (c *config) included(block *parser.Block) *layer {
 		path = source.Join(c.dir, text)
 		doc = c.sharedDocument(c.fs.Target(path))
 	}
-	if doc.absence != "" {
+	if doc.absence == diag.MissingFile {
+		c.note(c.seek(block.Attribute("path").Expr.Range(), path, written), true)
+	} else if doc.absence != "" {
 		c.note([]eval.Problem{{Kind: eval.Undecided, Reason: doc.absence, Message: c.describeAbsence(doc.absence, path, written)}}, true)
 	}
 	if inner := doc.body.Block("include"); inner != nil {

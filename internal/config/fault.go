@@ -21,6 +21,8 @@ const (
 	UnknownLabel
 	UnknownField
 	ExposedInputs
+	// AbsentFile is an include, a read config or a variable file that is not there.
+	AbsentFile
 )
 
 // Fault is a mistake that shows within one unit.
@@ -30,12 +32,16 @@ type Fault struct {
 	// Subject is the label, attribute or position concerned. Detail is a sentence, or a second name.
 	Subject, Detail string
 	Related         []diag.Label
-	// Guarded is set inside a try or can, which hides the mistake.
+	// Guarded is set where Terragrunt need not stop: inside a try or can, or on a file that something may yet write.
 	Guarded bool
 	// ByDefault is set if it hangs on the default of a feature flag.
 	ByDefault bool
 	// Place is where an OutOfScope reference stands.
 	Place Scope
+	// Unless says what may yet put it right, or is "".
+	Unless string
+	// Paths are where an AbsentFile would have been taken from.
+	Paths []string
 }
 
 // Scope is a place that does not offer `dependency`, as far as the way out differs.

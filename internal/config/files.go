@@ -182,5 +182,9 @@ func (s *scope) unread(call eval.Call, path string, l look) eval.Value {
 	case l.outside:
 		return s.ev.Defer(call.Span, l.provenance, diag.OutsideFile, s.describeAbsence(diag.OutsideFile, path, call.Args[0]))
 	}
-	return s.ev.Lack(call.Span, l.provenance.Join(call.Args[0].Provenance()), diag.MissingFile, s.describeAbsence(diag.MissingFile, path, call.Args[0]))
+	message := s.describeAbsence(diag.MissingFile, path, call.Args[0])
+	if call.Name == "read_terragrunt_config" {
+		return s.ev.Seek(call.Span, call.Args[0].Provenance(), eval.Sought{Name: path}, message).With(l.provenance)
+	}
+	return s.ev.Lack(call.Span, l.provenance.Join(call.Args[0].Provenance()), diag.MissingFile, message)
 }

@@ -204,5 +204,5 @@ func (s *scope) findInParentFolders(call eval.Call, args []string) eval.Value {
 		return eval.String(args[1]).Flagged(eval.Assumed)
 	}
 	name := eval.Unknown(call.Provenance()).Shown(names[len(names)-1])
-	return unknownText(s.ev.Lack(call.Span, call.Provenance(), diag.MissingFile, fmt.Sprintf("no parent folder holds %s", name)))
+	return unknownText(s.ev.Seek(call.Span, call.Provenance(), eval.Sought{Name: names[len(names)-1], Below: s.dir}, fmt.Sprintf("no parent folder holds %s", name)))
 }

@@ -1,12 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/module"
 	"tglint/internal/partial"
@@ -17,6 +16,9 @@ import (
 
 // followTerraformBlocks looks at the hooks and extra arguments that no higher layer replaces.
 func (v view) followTerraformBlocks(request *module.Request) {
+	for _, g := range request.Generated {
+		v.mayWrite = append(v.mayWrite, g.Name)
+	}
 	var seen [][2]string
 	for _, l := range slices.Backward(v.layers) {
 		terraform := l.doc.body.Block("terraform")
@@ -34,11 +36,14 @@ func (v view) followTerraformBlocks(request *module.Request) {
 			if block.Type == "extra_arguments" {
 				request.Overridden = request.Overridden || setsVariables(value)
 				l.followVarFiles(block)
+				l.requireVarFiles(block, request)
 			} else if block.Type != "error_hook" {
 				l.followHook(block, request)
 			}
 		}
 	}
+	// Only now are all generated files known, since hooks add some.
+	request.Doubt = cmp.Or(request.Doubt, v.modules.DoubtAbout(request.Generated))
 }
 
 func blockTitle(block *parser.Block) string { return block.Type + ` "` + block.Label() + `"` }
@@ -65,6 +70,26 @@ func (l *layer) followVarFiles(block *parser.Block) {
 	}
 }
 
+// requireVarFiles notes the required variable files that are not there.
+func (l *layer) requireVarFiles(block *parser.Block, request *module.Request) {
+	commands := l.attribute(block.Attribute("commands"), atRunTime)
+	if names, _ := commands.AsStrings(); !slices.Contains(names, l.context.Command.String()) {
+		return
+	}
+	a := block.Attribute("required_var_files")
+	files, _ := l.attribute(a, atRunTime).Elements()
+	for _, written := range files {
+		name, known := written.AsString()
+		// A relative path starts in the working directory, which holds the source's files too.
+		if !known || !filepath.IsAbs(name) && (request.Source != "" || !filepath.IsLocal(name)) {
+			continue
+		}
+		if path := source.Join(l.dir, name); l.fs.MayRead(l.fs.NoteFile(path)) && !l.exists(path) {
+			l.note(l.seek(a.NameRange, path, written.With(commands.Provenance().Control())), false)
+		}
+	}
+}
+
 func setsVariables(extra eval.Value) bool {
 	_, required := extra.Attribute("required_var_files")
 	_, optional := extra.Attribute("optional_var_files")
@@ -84,11 +109,6 @@ func setsVariables(extra eval.Value) bool {
 	})
 }
 
-var (
-	namesCode    = regexp.MustCompile(`\.(tf|tofu)(\.json)?\b($|[^.])`)
-	namesVarFile = regexp.MustCompile(`\.tfvars\b`)
-)
-
 func (l *layer) followHook(block *parser.Block, request *module.Request) {
 	setting := func(name string) eval.Value { return l.attribute(block.Attribute(name), atRunTime) }
 	commands, _ := setting("commands").AsStrings()
@@ -107,7 +127,7 @@ func (l *layer) followHook(block *parser.Block, request *module.Request) {
 	s := &scope{layer: l, place: atRunTime}
 	execute := block.Attribute("execute")
 	c := &Command{Hook: true, Call: execute.Range, Provenance: setting("execute").Provenance()}
-	scripts := l.fs.Record(func() { c.Effects = s.analyze(dir, argv, execute.NameRange) })
+	c.Effects = s.analyze(dir, argv, execute.NameRange)
 	for _, path := range c.Writes {
 		l.Unit.Writes = append(l.Unit.Writes, module.Write{Path: path, Span: execute.Range})
 	}
@@ -117,17 +137,6 @@ func (l *layer) followHook(block *parser.Block, request *module.Request) {
 		l.Unit.Commands = append(l.Unit.Commands, c)
 	}
 	if block.Type == "before_hook" || !slices.Contains(commands, l.context.Command.String()) {
-		l.noteRewrites(request, strings.Join(argv, " "), scripts.Files())
-	}
-}
-
-// noteRewrites gives up on a module whose code or variables a hook, or a script of its, may write.
-func (l *layer) noteRewrites(request *module.Request, text string, scripts []string) {
-	for _, script := range scripts {
-		text += "\n" + l.content(script).bytes
-	}
-	request.Overridden = request.Overridden || namesVarFile.MatchString(text)
-	if namesCode.MatchString(text) && request.Incomplete == nil {
-		request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "a hook may write .tf files"}
+		hookWrites{request, block.Header, l.fs.Root().Dir}.note(argv, c.Effects)
 	}
 }

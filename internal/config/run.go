@@ -32,6 +32,8 @@ type run struct {
 	invalids     map[[2]string]int
 	// placedBy holds the directories of the stacks whose placements the run has used.
 	placedBy []string
+	// mayWrite holds the unit's commands and scripts, and the names of its generated files.
+	mayWrite []string
 }
 
 func (l *Loader) newRun(dir string, producers Producers) *run {
@@ -115,6 +117,7 @@ func (r *run) classifyProblems() {
 		switch {
 		case problem.Kind == eval.Refused:
 			r.refused(problem)
+		case problem.Sought != nil && r.noteAbsentFile(problem):
 		case problem.Kind == eval.Absent && r.noteMissed(problem):
 		case problem.Kind != eval.Invalid:
 			r.undecided(problem.Reason, problem.Message)
@@ -149,7 +152,7 @@ func (r *run) invalid(p eval.Problem) {
 			r.invalids = map[[2]string]int{}
 		}
 		r.invalids[key] = len(r.Unit.Faults)
-		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message, ByDefault: p.Provenance.Has(eval.FeatureDefault)})
+		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message, Unless: p.Unless, ByDefault: p.Provenance.Has(eval.FeatureDefault)})
 	} else if f := &r.Unit.Faults[i]; len(f.Related) < maxRepeats && f.Span != p.Span && !slices.Contains(f.Related, diag.Label{Span: p.Span, Message: "here too"}) {
 		f.Related = append(f.Related, diag.Label{Span: p.Span, Message: "here too"})
 	}

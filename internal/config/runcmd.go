@@ -127,6 +127,7 @@ func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects
 		host.RepoRoot = root
 	}
 	effects := command.Analyze(host, dir, argv)
+	s.noteCommand(argv, effects)
 	if effects.Excess != "" {
 		// Noted on the unit, where no guard or branch drops it: the command runs all the same.
 		s.undecided(diag.LargeValue, "a command may hold reads that are not checked: "+effects.Excess)

@@ -18,6 +18,12 @@ type Call struct {
 	Span, NameSpan diag.Span
 }
 
+// FunctionTable is a Scope that knows all the functions that there are.
+type FunctionTable interface {
+	// Lacks returns a message if there is no such function, and what may yet prove that wrong.
+	Lacks(function string) (message, unless string)
+}
+
 // Provenance unites the provenances of the arguments.
 func (c Call) Provenance() Provenance { return ProvenanceOf(c.Args...) }
 
@@ -61,6 +67,12 @@ func (ev *Evaluator) call(e *hclsyntax.FunctionCallExpr) Value {
 func (ev *Evaluator) apply(call Call, start int) Value {
 	if ev.Reach == Skipped || ev.Exhausted() {
 		return Unknown(Provenance{})
+	}
+	if scope, ok := ev.Scope.(FunctionTable); ok {
+		if message, unless := scope.Lacks(call.Name); message != "" {
+			ev.Note(Problem{Kind: Invalid, Span: call.NameSpan, Message: message, Unless: unless})
+			return Unknown(call.Provenance()).Flagged(Failed)
+		}
 	}
 	fails, _, _ := ev.outcome(start)
 	if own, ok := structural[call.Name]; ok {
@@ -110,7 +122,9 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 		if result.excess != "" {
 			return ev.Exceed(call.Span, provenance, result.excess)
 		}
-		if err = result.err; err == nil {
+		if err = result.err; err == nil && call.Name == "jsonencode" && !result.value.IsKnown() {
+			return String(partialJSON(call.Args[0])).With(provenance)
+		} else if err == nil {
 			return libraryResult(call, result.value).With(provenance)
 		}
 	}

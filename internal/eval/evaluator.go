@@ -181,6 +181,9 @@ func (ev *Evaluator) branch(reach Reach, condition Provenance, expr hclsyntax.Ex
 	for i := start; i < len(ev.problems); i++ {
 		p := &ev.problems[i]
 		p.Maybe, p.Provenance = p.Maybe || reach == Maybe, p.Provenance.Join(Provenance{Flags: condition.Control().Flags})
+		if !condition.isFixed() {
+			p.Sought = nil
+		}
 	}
 	return v
 }

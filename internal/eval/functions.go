@@ -123,7 +123,7 @@ var structural = map[string]func(*Evaluator, Call) Value{
 }
 
 // volatile functions give another result on each run, or are not worth their cost offline.
-var volatile = setOf("bcrypt", "defaults", "plantimestamp", "rsadecrypt", "timestamp", "uuid")
+var volatile = setOf("bcrypt", "defaults", "rsadecrypt", "timestamp", "uuid")
 
 // unifying functions find one type for all elements, in quadratic time.
 var unifying = setOf("alltrue", "anytrue", "chunklist", "coalesce", "compact", "distinct", "join", "matchkeys",
@@ -149,6 +149,9 @@ func setOf(names ...string) map[string]bool {
 func PureFunctions() []string {
 	return slices.Sorted(slices.Values(slices.Concat([]string{"can", "try"}, slices.Collect(maps.Keys(library)), slices.Collect(maps.Keys(structural)))))
 }
+
+// VolatileFunctions lists the functions that Terragrunt has, and whose result is never worked out.
+func VolatileFunctions() []string { return slices.Sorted(maps.Keys(volatile)) }
 
 // pure builds a function that is called only with wholly known, non-null arguments.
 func pure(params []cty.Type, result cty.Type, impl func(args []cty.Value) (cty.Value, error)) function.Function {

@@ -36,6 +36,16 @@ type Problem struct {
 	Maybe bool
 	// StopsDiscovery is set if a failure here keeps Terragrunt from building the graph.
 	StopsDiscovery bool
+	// Sought is the file that an Absent problem is about, if it is the same one in every run.
+	Sought *Sought
+	// Unless says what may yet put an Invalid problem right, or is "".
+	Unless string
+}
+
+// Sought is a file without which Terragrunt stops.
+type Sought struct {
+	// Name is absolute, unless it is looked for in the parent folders of Below.
+	Name, Below string
 }
 
 // Fails reports whether Terragrunt surely stops at this problem, in this environment.
@@ -67,6 +77,15 @@ func (ev *Evaluator) Lack(at diag.Span, provenance Provenance, reason diag.Reaso
 	provenance = provenance.Join(Provenance{Flags: Assumed})
 	ev.Note(Problem{Kind: Absent, Reason: reason, Span: at, Message: message, Provenance: provenance})
 	return Unknown(provenance.Join(From(&Origin{at, message, true})))
+}
+
+// Seek is Lack for a file that Terragrunt cannot do without. The provenance is that of its path.
+func (ev *Evaluator) Seek(at diag.Span, provenance Provenance, file Sought, message string) Value {
+	v := ev.Lack(at, provenance, diag.MissingFile, message)
+	if provenance.isFixed() {
+		ev.problems[len(ev.problems)-1].Sought = &file
+	}
+	return v
 }
 
 // Defer notes that an expression cannot be worked out offline.

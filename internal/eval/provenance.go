@@ -100,6 +100,11 @@ func (f Provenance) Find(origin *Origin) (Taint, bool) {
 	return Taint{}, false
 }
 
+// isFixed reports whether a value is the same in every run.
+func (f Provenance) isFixed() bool {
+	return !f.Has(Changeable | Secret | Real | Mock | Fallback | Failed)
+}
+
 func (f Provenance) empty() bool { return f.Flags == 0 && len(f.Taints) == 0 }
 
 // Join unites two provenances.

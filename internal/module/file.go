@@ -19,6 +19,8 @@ type file struct {
 	unread error
 	// generated is the generate block that writes the file, which then stands for all of its spans.
 	generated diag.Span
+	// hasHole is set for a provider or backend file with unknown text between its blocks.
+	hasHole bool
 
 	variables                                         map[string]*Variable
 	locals                                            map[string]*parser.Attribute

@@ -86,7 +86,9 @@ func (p *Project) deployWhatIsDependedOn(isSettled map[*Unit]bool) {
 // lacksSurroundings reports whether a config needs a neighbour, a file or a block that another place could give it.
 func (u *Unit) lacksSurroundings() bool {
 	lacksFile := slices.ContainsFunc(u.Undecided, func(open diag.Undecided) bool { return open.Reason == diag.MissingFile })
-	return lacksFile || len(u.UnresolvedPaths) > 0 || slices.ContainsFunc(u.Faults, func(f config.Fault) bool { return f.Kind == config.UnknownLabel })
+	return lacksFile || len(u.UnresolvedPaths) > 0 || slices.ContainsFunc(u.Faults, func(f config.Fault) bool {
+		return f.Kind == config.UnknownLabel || f.Kind == config.AbsentFile
+	})
 }
 
 // folder counts the configs below a directory.

@@ -83,6 +83,7 @@ func (r *Result) findHiddenReads(earlier *Result) {
 		if u.IsDeployed() {
 			r.findCommands(u)
 			r.findFiles(u)
+			r.leaveWrittenFilesOpen(u)
 			r.findReadConfigDependencies(u)
 			r.findRemoteStates(u)
 		}

@@ -1,0 +1,109 @@
+package config
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"tglint/internal/eval"
+	"tglint/internal/source"
+	"tglint/internal/terragrunt"
+	"tglint/internal/text"
+)
+
+// isLeftOutOfCheckout reports whether a file may be missing here, and yet be there where Terragrunt runs.
+func (r *run) isLeftOutOfCheckout(path string) bool {
+	isGenerated := strings.Contains(path, terragrunt.StackDir) || strings.Contains(path, ".terragrunt-cache") || filepath.Base(path) == terragrunt.ValuesFile
+	return isGenerated || r.fs.IsIgnored(path) || r.isInAbsentSubmodule(r.fs.Target(path)) || r.isBeyondSparseCheckout(r.fs.Target(path))
+}
+
+// textAtRoot returns a file at the top of the tree, or "".
+func (r *run) textAtRoot(name string) string {
+	content := r.content(r.fs.NoteFile(filepath.Join(r.fs.Root().Dir, name)))
+	return text.Decode([]byte(content.bytes)).String()
+}
+
+func (r *run) gitSettings(name string) *gitconfig.Config {
+	settings := gitconfig.New()
+	_ = gitconfig.NewDecoder(strings.NewReader(r.textAtRoot(name))).Decode(settings) // What precedes a broken line still counts.
+	return settings
+}
+
+func (r *run) isInAbsentSubmodule(path string) bool {
+	return slices.ContainsFunc(r.gitSettings(".gitmodules").Section("submodule").Subsections, func(module *gitconfig.Subsection) bool {
+		dir := filepath.Join(r.fs.Root().Dir, module.Option("path"))
+		return source.Within(path, dir) && len(r.fs.List(dir, source.AnyName)) == 0
+	})
+}
+
+func (r *run) isBeyondSparseCheckout(path string) bool {
+	var patterns []gitignore.Pattern
+	for line := range strings.Lines(r.textAtRoot(".git/info/sparse-checkout")) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			patterns = append(patterns, gitignore.ParsePattern(line, nil))
+		}
+	}
+	isOn := func(name string) bool { return r.gitSettings(name).Section("core").Option("sparseCheckout") == "true" }
+	if len(patterns) == 0 || !isOn(".git/config") && !isOn(".git/config.worktree") {
+		return false
+	}
+	return !gitignore.NewMatcher(patterns).Match(strings.Split(source.Relative(r.fs.Root().Dir, path), "/"), false)
+}
+
+var (
+	secretName  = regexp.MustCompile(`(?i)secret|credential|password|token|sensitive|(^|[._-])(creds|private|local|override|generated|keys?)[._-]`)
+	exampleName = regexp.MustCompile(`(?i)[._-]?(example|sample|template|tmpl|tpl|dist|j2|encrypted|enc|sops|gpg)[._-]?`)
+	ciFiles     = strings.Fields(`.gitlab-ci.yml .circleci/config.yml .travis.yml .drone.yml azure-pipelines.yml bitbucket-pipelines.yml
+		buildspec.yml cloudbuild.yaml Jenkinsfile atlantis.yaml digger.yml Makefile Taskfile.yml justfile`)
+	ciFolders = []string{".github/workflows", ".buildkite", ".gitlab/ci", ".ci", "ci", "scripts"}
+)
+
+// whatMaySupply says why CI or a user may well add a file that is not committed, or returns "".
+func (r *run) whatMaySupply(file eval.Sought, paths []string) string {
+	name, root := filepath.Base(file.Name), r.fs.Root()
+	for _, path := range paths {
+		if examples := r.fs.List(filepath.Dir(path), func(other string) bool { return isExampleOf(name, other) }); len(examples) > 0 {
+			return "it may be made from " + examples[0].Name
+		}
+	}
+	if secretName.MatchString(name) {
+		return "its name suggests that it is kept out of git on purpose"
+	}
+	if ci := r.ciFileThatNames(name); ci != "" {
+		return ci + " names it, and may supply it"
+	}
+	if file.Below != "" && !root.IsRepository {
+		return "this is no git repository, so it may be a part of a larger tree"
+	}
+	return ""
+}
+
+func isExampleOf(name, other string) bool {
+	letters := strings.NewReplacer(".", "", "_", "", "-", "").Replace
+	return slices.ContainsFunc(exampleName.FindAllStringIndex(other, -1), func(at []int) bool {
+		rest := letters(other[:at[0]] + other[at[1]:])
+		return rest == letters(name) || rest == letters(strings.TrimSuffix(name, filepath.Ext(name)))
+	})
+}
+
+func (r *run) ciFileThatNames(name string) string {
+	if name == terragrunt.UnitFile {
+		return "" // Any pipeline names it, to find the units.
+	}
+	files := slices.Clone(ciFiles)
+	for _, folder := range ciFolders {
+		for _, entry := range r.fs.List(filepath.Join(r.fs.Root().Dir, folder), source.AnyName) {
+			files = append(files, folder+"/"+entry.Name)
+		}
+	}
+	for _, file := range files {
+		if strings.Contains(r.textAtRoot(file), name) {
+			return file
+		}
+	}
+	return ""
+}

@@ -1,0 +1,34 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/terragrunt"
+)
+
+// functionNames lists all the functions of the newest release, in order.
+var functionNames = slices.Sorted(slices.Values(slices.Concat(eval.PureFunctions(), eval.VolatileFunctions(), slices.Collect(maps.Keys(terragrunt.Functions)))))
+
+// Lacks implements eval.FunctionTable.
+func (s *scope) Lacks(function string) (message, unless string) {
+	version := s.Unit.Version
+	if since := terragrunt.Functions[function]; !version.Has(since) {
+		return fmt.Sprintf("Terragrunt %s has no function %s(), which came in %s", version, function, since), ""
+	}
+	if _, exists := slices.BinarySearch(functionNames, function); exists {
+		return "", ""
+	}
+	message = fmt.Sprintf("Terragrunt has no function %s()", function)
+	if successor, isRenamed := terragrunt.RenamedFunctions[function]; isRenamed {
+		return fmt.Sprintf("%s; it is now called %q", message, successor), ""
+	}
+	suggestion := diag.Suggest(function, functionNames)
+	if suggestion == "" && !terragrunt.Surveyed.Has(terragrunt.Change(version)) {
+		unless = fmt.Sprintf("a release after %s may have it", terragrunt.Surveyed)
+	}
+	return message + suggestion, unless
+}

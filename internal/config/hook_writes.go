@@ -1,0 +1,79 @@
+package config
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tglint/internal/command"
+	"tglint/internal/diag"
+	"tglint/internal/module"
+	"tglint/internal/partial"
+	"tglint/internal/source"
+)
+
+var (
+	namesCode    = regexp.MustCompile(`\.(tf|tofu)(\.json)?\b($|[^.])`)
+	namesVarFile = regexp.MustCompile(`\.tfvars\b`)
+	// namesOutput finds an output block, or its file, in the code of a program that writes one.
+	namesOutput = regexp.MustCompile(`output\s+\\?"|outputs?\.(tf|tofu)\b`)
+)
+
+// hookWrites tells a request what one hook does to the unit's code and variables.
+type hookWrites struct {
+	request *module.Request
+	hook    diag.Span
+	root    string
+}
+
+func (h hookWrites) note(argv []string, effects command.Effects) {
+	text := strings.Join(slices.Concat(argv, effects.Scripts), "\n")
+	for _, change := range effects.Changes {
+		if !partial.IsKnown(change.Path) || source.Within(change.Path, h.root) {
+			h.noteChange(change, text)
+		}
+	}
+	unfollowed := strings.Join(effects.Unfollowed, "\n")
+	if effects.Excess != "" {
+		unfollowed += "\n" + text
+	}
+	h.request.Overridden = h.request.Overridden || namesVarFile.MatchString(unfollowed)
+	switch {
+	case !namesCode.MatchString(unfollowed):
+	case namesOutput.MatchString(unfollowed):
+		h.giveUp()
+	default:
+		h.doubt("a program that a hook starts writes the .tf file that it names")
+	}
+}
+
+// noteChange takes the text of the whole hook too, which hints at what a file of unknown name is.
+func (h hookWrites) noteChange(change command.Change, text string) {
+	name := filepath.Base(change.Path)
+	isNameOpen := partial.EndsUnknown(name)
+	h.request.Overridden = h.request.Overridden || module.IsVarFile(name) || isNameOpen && namesVarFile.MatchString(text)
+	mayBeCode := module.IsCode(name) || isNameOpen && namesCode.MatchString(text)
+	switch {
+	case change.Kind == command.Copied && isNameOpen && mayBeCode:
+		h.giveUp()
+	case change.Kind == command.Copied && isNameOpen:
+		h.doubt("there are .tf files among those that a hook copies")
+	case !mayBeCode:
+	case change.Kind == command.Edited && strings.Contains(change.Text, "output"):
+		h.giveUp()
+	case change.Kind == command.Edited || isNameOpen:
+		h.doubt("a hook adds outputs or variables to the .tf files that it changes")
+	default:
+		h.request.Generated = append(h.request.Generated, module.Generated{Name: name, Contents: change.Text, Span: h.hook, Adds: true})
+	}
+}
+
+func (h hookWrites) giveUp() {
+	if h.request.Incomplete == nil {
+		h.request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "a hook may write .tf files"}
+	}
+}
+
+func (h hookWrites) doubt(possibility string) { h.request.Doubt = cmp.Or(h.request.Doubt, possibility) }
