@@ -32,6 +32,13 @@ linters:
           deny:
             - pkg: os
               desc: rules read facts, and touch no file
+        only-fetch-reaches-out:
+          files: ["!$test", "!**/internal/fetch/*.go", "!**/internal/fetchtest/*.go", "!**/internal/realtools/*.go"]
+          deny:
+            - pkg: os/exec
+              desc: linting starts no process
+            - pkg: net/http
+              desc: linting opens no connection
 
 formatters:
   enable: [gofmt]

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"tglint/internal/lint"
@@ -24,17 +25,29 @@ type invocation struct {
 	args    []string
 	options lint.Options
 	printer *report.Printer
+	// hasUnfetched is set if a source could not be had, which fails the run once the command is done.
+	hasUnfetched bool
 }
 
-var commands = map[string]func(*invocation) (int, error){
-	"explain":    (*invocation).explain,
-	"graph":      (*invocation).graph,
-	"rules":      (*invocation).rules,
-	"lsp":        (*invocation).serve,
-	"completion": (*invocation).completion,
+// subcommand is what a first argument can ask for.
+type subcommand struct {
+	run func(*invocation) (int, error)
+	// takesPaths is set if it picks units before anything is fetched. For the others, --fetch covers the whole tree.
+	takesPaths bool
+	// yieldsToPath is set for a word that earlier releases took for a path, as scripts may still mean it.
+	yieldsToPath bool
 }
 
-var commandNames = []string{"explain", "graph", "rules", "lsp", "completion"}
+var commands = map[string]subcommand{
+	"fetch":      {run: (*invocation).fetchCommand, takesPaths: true, yieldsToPath: true},
+	"explain":    {run: (*invocation).explain, takesPaths: true},
+	"graph":      {run: (*invocation).graph, takesPaths: true},
+	"rules":      {run: (*invocation).rules},
+	"lsp":        {run: (*invocation).serve},
+	"completion": {run: (*invocation).completion},
+}
+
+var commandNames = []string{"fetch", "explain", "graph", "rules", "lsp", "completion"}
 
 func (a *app) dispatch(args []string, out io.Writer) (int, error) {
 	f := newFlags()
@@ -55,20 +68,45 @@ func (a *app) dispatch(args []string, out io.Writer) (int, error) {
 	}
 	c := &invocation{app: a, flags: f, args: f.set.Args(), options: options}
 	c.printer = &report.Printer{Out: out, Color: c.usesColor(a.stdoutIsTerminal), Verbose: f.verbose, Version: ownVersion(), Warn: a.say}
-	if len(c.args) == 0 || c.args[0] != "explain" {
-		if err := f.refuse("anything but tglint explain", "command", "alone"); err != nil {
+	status, err := c.runCommand()
+	if c.hasUnfetched {
+		status = exitTrouble
+	}
+	return status, err
+}
+
+// commandName returns the first argument if that is a command, and "" if it is a path.
+func (c *invocation) commandName() string {
+	if len(c.args) == 0 || c.changed || c.set.ArgsLenAtDash() == 0 {
+		return ""
+	}
+	name := c.args[0]
+	if command, known := commands[name]; !known || command.yieldsToPath && exists(filepath.Join(c.workDir, name)) {
+		return ""
+	}
+	return name
+}
+
+func (c *invocation) runCommand() (int, error) {
+	name := c.commandName()
+	if name != "explain" {
+		if err := c.refuse("anything but tglint explain", "command", "alone"); err != nil {
 			return exitTrouble, err
 		}
 	}
-	if len(c.args) == 0 || commands[c.args[0]] == nil || f.changed || f.set.ArgsLenAtDash() == 0 {
+	if name == "" {
 		return c.lint()
 	}
-	name := c.args[0]
-	if err := f.refuse("tglint "+name, "fix", "diff", "write-baseline", "stdin-filename"); err != nil {
+	if err := c.refuse("tglint "+name, "fix", "diff", "write-baseline", "stdin-filename"); err != nil {
 		return exitTrouble, err
 	}
 	c.args = c.args[1:]
-	return commands[name](c)
+	if !commands[name].takesPaths {
+		if err := c.fetchFirst(); err != nil {
+			return exitTrouble, err
+		}
+	}
+	return commands[name].run(c)
 }
 
 func (c *invocation) usesColor(terminal bool) bool {
@@ -86,8 +124,11 @@ func (c *invocation) analyze() (*lint.Session, *lint.Result, error) {
 	if len(c.options.Paths) == 0 && !c.changed {
 		c.options.Paths = []string{"."}
 	}
+	if err := c.fetchFirst(); err != nil {
+		return nil, nil, err
+	}
 	if c.stderrIsTerminal {
-		progress := startProgress(c.stderr, progressDelay)
+		progress := startProgress(c.stderr, "Checking units", progressDelay)
 		defer progress.stop()
 		c.options.Progress = progress.update
 	}

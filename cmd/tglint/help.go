@@ -18,10 +18,11 @@ func ownVersion() string {
 const helpWidth = 110
 
 func help(f *flags) string {
-	return `tglint finds Terragrunt units that only work on the second apply. It executes nothing.
+	return `tglint finds Terragrunt units that only work on the second apply. It executes nothing from the tree.
 
 Usage:
   tglint [flags] [PATH...]    lint the units below each directory, and those that read each file
+  tglint fetch [PATH...]      download the remote modules and stack units into your cache
   tglint explain UNIT         show each input on the first and the second apply
   tglint graph [PATH]         show the declared and the hidden edges
   tglint rules [RULE]         list the rules, or show one rule's page
@@ -32,6 +33,7 @@ Flags:
 ` + f.set.FlagUsagesWrapped(helpWidth) + `
 Examples:
   tglint                                          lint everything below here
+  tglint --fetch                                  the same, with the remote modules too
   tglint modules/vpc/outputs.tf                   lint what an edit to this file affects
   tglint --diff                                   see what --fix would change
   tglint --write-baseline .tglint-baseline.json   accept today's findings,

@@ -33,6 +33,8 @@ type app struct {
 	stdoutIsTerminal, stderrIsTerminal bool
 	workDir                            string
 	env                                func(string) (string, bool)
+	// environ is the same as a list, for the git that a fetch starts.
+	environ []string
 }
 
 func main() {
@@ -45,7 +47,7 @@ func main() {
 		os.Exit(exitTrouble)
 	}
 	a := &app{
-		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, workDir: workDir, env: os.LookupEnv,
+		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, workDir: workDir, env: os.LookupEnv, environ: os.Environ(),
 		stdoutIsTerminal: term.IsTerminal(int(os.Stdout.Fd())), stderrIsTerminal: term.IsTerminal(int(os.Stderr.Fd())),
 	}
 	os.Exit(a.run(os.Args[1:]))

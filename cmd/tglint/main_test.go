@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -40,14 +41,27 @@ func fixture(t *testing.T, name string) string {
 	return testtree.New(t, testtree.Case(t, name))
 }
 
-func TestBinaryCannotExecuteOrConnect(t *testing.T) {
+// Only the command line may use the package that fetches, and only that package may reach what starts a process or opens a connection.
+func TestOnlyFetchCanExecuteOrConnect(t *testing.T) {
 	for _, system := range []string{"linux", "darwin", "windows"} {
-		list := exec.CommandContext(t.Context(), "go", "list", "-deps", ".")
+		list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", `{{.ImportPath}}:{{join .Imports " "}} :{{join .Deps " "}} `, ".")
 		list.Env = append(os.Environ(), "GOOS="+system)
 		out, err := list.Output()
 		testtree.Must(t, err)
-		testtree.Contains(t, string(out), "\ntglint/rules\n")
-		testtree.Lacks(t, string(out), "\nos/exec\n", "\nnet/http\n", "\ntesting\n")
+		testtree.Contains(t, string(out), "\ntglint/rules:", "\ntglint/internal/fetch:")
+		testtree.Lacks(t, string(out), "\ntesting:")
+		for line := range strings.Lines(string(out)) {
+			fields := strings.Split(line, ":")
+			name, imports, reaches := fields[0], strings.Fields(fields[1]), strings.Fields(fields[2])
+			if name == "tglint/cmd/tglint" {
+				reaches = slices.DeleteFunc(imports, func(path string) bool { return path == "tglint/internal/fetch" })
+			} else if name == "tglint/internal/fetch" || !strings.HasPrefix(name, "tglint/") {
+				continue
+			}
+			if slices.Contains(reaches, "os/exec") || slices.Contains(reaches, "net/http") || slices.Contains(imports, "net") {
+				t.Errorf("on %s, %s can start a process or open a connection", system, name)
+			}
+		}
 	}
 }
 
@@ -196,11 +210,11 @@ func (s *screen) Write(text []byte) (int, error) {
 
 func TestProgress(t *testing.T) {
 	quick := &screen{}
-	startProgress(quick, time.Hour).stop()
+	startProgress(quick, "Checking units", time.Hour).stop()
 	testtree.Equal(t, quick.String(), "")
 
 	slow := &screen{written: make(chan struct{})}
-	p := startProgress(slow, 0)
+	p := startProgress(slow, "Checking units", 0)
 	p.update(3, 7)
 	<-slow.written
 	p.stop()

@@ -16,7 +16,7 @@ type progress struct {
 	quit, finished chan struct{}
 }
 
-func startProgress(out io.Writer, delay time.Duration) *progress {
+func startProgress(out io.Writer, doing string, delay time.Duration) *progress {
 	p := &progress{quit: make(chan struct{}), finished: make(chan struct{})}
 	go func() {
 		defer close(p.finished)
@@ -24,7 +24,7 @@ func startProgress(out io.Writer, delay time.Duration) *progress {
 		for wait, shown := delay, false; ; wait, shown = 100*time.Millisecond, true {
 			select {
 			case <-time.After(wait):
-				_, _ = fmt.Fprintf(out, "%sChecking units: %d of %d", clearLine, p.done.Load(), p.total.Load())
+				_, _ = fmt.Fprintf(out, "%s%s: %d of %d", clearLine, doing, p.done.Load(), p.total.Load())
 			case <-p.quit:
 				if shown {
 					_, _ = io.WriteString(out, clearLine)

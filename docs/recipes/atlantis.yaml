@@ -3,6 +3,8 @@ workflows:
   terragrunt:
     plan:
       steps:
+        # The cache is in the home directory of the server's user, and so outlives a pull request.
+        - run: tglint fetch . || echo "Some reads go unchecked."
         - run: tglint --color never .
         - run: terragrunt plan -input=false -out="$PLANFILE"
     apply:

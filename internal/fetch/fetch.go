@@ -55,7 +55,9 @@ type Options struct {
 
 // Outcome is what became of one repository and ref.
 type Outcome struct {
-	Source modsource.Address
+	Kind modsource.Kind
+	// Source is fit to print.
+	Source string
 	// Resolved is the commit, version or digest that the cache holds. After an error it may be an earlier one, or "".
 	Resolved string
 	// IsNew is set if the cache has changed.
@@ -151,16 +153,17 @@ func (f *Fetcher) group(sources []modsource.Address) (groups [][]modsource.Addre
 // fetchAny tries each spelling, since a user may have a key for SSH and no token for HTTPS.
 func (f *Fetcher) fetchAny(ctx context.Context, spellings []modsource.Address) Outcome {
 	held := f.held(spellings[0])
-	outcome := Outcome{Source: spellings[0], Resolved: held.Resolved}
+	outcome := Outcome{Kind: spellings[0].Kind, Source: f.withoutSecrets(spellings[0].String()), Resolved: held.Resolved}
 	if held.Resolved != "" && !held.Moves {
 		return outcome
 	}
 	for _, a := range spellings {
 		record, err := f.update(ctx, a, held)
 		if err == nil {
-			return Outcome{Source: a, Resolved: record.Resolved, IsNew: record.Resolved != held.Resolved}
+			outcome.Resolved, outcome.IsNew, outcome.Err = record.Resolved, record.Resolved != held.Resolved, nil
+			return outcome
 		}
-		outcome.Err = cmp.Or(outcome.Err, withoutCredentials(err, a))
+		outcome.Err = cmp.Or(outcome.Err, f.withoutCredentials(err, a))
 	}
 	return outcome
 }

@@ -54,9 +54,21 @@ func unescape(text string) string {
 // shortestSecret keeps a user named "a" from blotting out a message.
 const shortestSecret = 4
 
+var secretVariable = regexp.MustCompile(`(?i)^[^=]*(?:token|secret|passw|credential|_key|_pat\b)[^=]*=.{8,}`)
+
+// withoutSecrets hides the values of the user's secret variables, which get_env can put anywhere in a source.
+func (f *Fetcher) withoutSecrets(text string) string {
+	for _, entry := range f.Environ {
+		if _, value, _ := strings.Cut(entry, "="); strings.Contains(text, value) && secretVariable.MatchString(entry) {
+			text = strings.ReplaceAll(text, value, "***")
+		}
+	}
+	return text
+}
+
 // withoutCredentials cleans an error, which may repeat whatever git or a server has said.
-func withoutCredentials(err error, a modsource.Address) error {
-	text := err.Error()
+func (f *Fetcher) withoutCredentials(err error, a modsource.Address) error {
+	text := f.withoutSecrets(err.Error())
 	if user := login(a); user != nil {
 		password, _ := user.Password()
 		for _, secret := range []string{a.Login(), password, user.Username()} {

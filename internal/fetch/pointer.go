@@ -66,7 +66,7 @@ func (f *Fetcher) follow(ctx context.Context, from request, base *url.URL, locat
 		record.Subdir, err = t.find(filepath.Join(record.Subdir, a.Subdir))
 	}
 	if err != nil {
-		return record, fmt.Errorf("it is kept at %s: %w", a, withoutCredentials(err, a))
+		return record, fmt.Errorf("it is kept at %s: %w", a, f.withoutCredentials(err, a))
 	}
 	return record, nil
 }

@@ -84,7 +84,7 @@ func isDir(path string) bool {
 // install moves a finished tree into place, and only then names it in the record.
 func (f *Fetcher) install(a modsource.Address, record modsource.Record, t *tree) error {
 	dir := f.Cache.EntryDir(a)
-	record.Source, record.Tree = a.String(), fmt.Sprintf("%.6x", sha256.Sum256([]byte(record.Resolved)))
+	record.Source, record.Tree = f.withoutSecrets(a.String()), fmt.Sprintf("%.6x", sha256.Sum256([]byte(record.Resolved)))
 	if err := errors.Join(t.finish(), os.MkdirAll(dir, 0o700)); err != nil {
 		return err
 	}

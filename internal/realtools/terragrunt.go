@@ -24,6 +24,8 @@ type Terragrunt struct {
 	// Hold names a unit whose next apply waits until nothing else can make progress,
 	// so that any race with it is surely lost.
 	Hold string
+	// Env adds variables, as NAME=VALUE.
+	Env []string
 }
 
 // NewTerragrunt takes a tree that the test wrote. Never give it another: Terragrunt executes run_cmd.
@@ -39,16 +41,20 @@ case "$1 $PWD/" in "apply "*"/$TGLINT_HOLD/"*) read -r _ < "$TGLINT_GATE" ;; esa
 exec "%s/tofu" "$@"
 `
 
-// Command prepares Terragrunt with no network, in a process namespace that dies with it, under a timeout.
+// Command prepares Terragrunt with no network but that of InPrivateNetwork, in a process namespace that dies with it, under a timeout.
 func (tg *Terragrunt) Command(args ...string) *exec.Cmd {
 	path := strings.Join([]string{Bin(tg.t, "terragrunt-"+tg.version), Bin(tg.t, "general"), "/usr/bin", "/bin"}, ":")
-	sandbox := []string{"-s", "KILL", "120", "unshare", "-npf", "--kill-child"}
+	sandbox := []string{"-s", "KILL", "120", "unshare", "-pf", "--kill-child"}
+	if !isInPrivateNetwork() {
+		sandbox = append(sandbox, "-n")
+	}
 	if os.Geteuid() != 0 {
 		sandbox = append(sandbox, "--map-root-user")
 	}
 	cmd := exec.CommandContext(tg.t.Context(), "timeout", append(append(sandbox, "terragrunt"), args...)...)
 	cmd.Dir = tg.Dir
 	cmd.Env = []string{"PATH=" + path, "HOME=" + filepath.Dir(tg.Dir), "TG_NON_INTERACTIVE=true", "TG_TF_PATH=tofu", "TG_NO_COLOR=true", "CHECKPOINT_DISABLE=1", "GOGC=400"}
+	cmd.Env = append(cmd.Env, tg.Env...)
 	return cmd
 }
 

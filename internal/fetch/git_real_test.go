@@ -1,0 +1,161 @@
+//go:build real
+
+package fetch
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"tglint/internal/fetchtest"
+	"tglint/internal/testtree"
+)
+
+const modules = "git::https://HOST/modules.git"
+
+// twoRefs returns a repository whose output is "one" at v1, in the commit returned, and "two" at v2.
+func twoRefs(t *testing.T) (*fetchtest.Repository, string) {
+	t.Helper()
+	repo := fetchtest.NewRepository(t)
+	first := repo.Commit(fetchtest.Module("one"), "v1")
+	repo.Commit(fetchtest.Module("two"), "v2")
+	return repo, first
+}
+
+func TestRealGitRefs(t *testing.T) {
+	u := newUser(t)
+	repo, first := twoRefs(t)
+	untagged := repo.Commit(fetchtest.Module("three"))
+	repo.Commit(fetchtest.Module("four"))
+	repo.Git("branch", "feature/x", first)
+	u.server.Handle("/", repo.Handler())
+	fixed := map[string]string{"v1": "one", "refs/tags/v2": "two", untagged: "three", untagged[:7]: "three"}
+	for ref, output := range fixed {
+		u.gets(modules+"?ref="+ref, output)
+	}
+	testtree.Equal(t, u.gets(modules+"?ref=feature/x", "one").Resolved, first)
+	testtree.Equal(t, u.gets("git::file://"+repo.Dir+"?ref=v1", "one").Resolved, first)
+	u.gets(modules, "four")
+	u.fails(modules+"?ref=v9", `no branch or tag "v9"`)
+	u.fails(modules+"?ref=--upload-pack=true", "no branch or tag")
+	u.fails(modules+"?ref=abcdef0", "no branch, tag or commit")
+
+	u.server.Requests()
+	for ref, output := range fixed {
+		u.gets(modules+"//.?ref="+ref, output)
+	}
+	testtree.Equal(t, u.server.Requests(), "")
+	testtree.Equal(t, u.gets(modules, "four").IsNew, false)
+	testtree.Equal(t, strings.Count(u.server.Requests(), "info/refs"), 1)
+	latest := repo.Commit(fetchtest.Module("five"))
+	testtree.Equal(t, u.gets(modules, "five").Resolved, latest)
+}
+
+func TestRealGitAsksOnce(t *testing.T) {
+	u := newUser(t)
+	repo, _ := twoRefs(t)
+	u.server.Handle("/modules.git/", repo.Handler())
+	outcomes := u.fetch(modules+"//a?ref=v1", "git::https://HOST/gone.git?ref=v1", modules+"//b?ref=v1", "git::https://HOST/gone.git?ref=v2")
+	testtree.Equal(t, len(outcomes), 3)
+	testtree.Must(t, outcomes[0].Err)
+	testtree.Contains(t, fmt.Sprint(outcomes[2].Err), "not found")
+	testtree.Equal(t, strings.Count(u.server.Requests(), "gone.git"), 1)
+}
+
+func TestRealGitServersThatFalter(t *testing.T) {
+	u := newUser(t)
+	repo, _ := twoRefs(t)
+	repo.Git("update-server-info")
+	var count atomic.Int32
+	smart := repo.Handler()
+	u.server.HandleFunc("/modules.git/", func(w http.ResponseWriter, r *http.Request) {
+		if count.Add(1) == 1 {
+			w.WriteHeader(http.StatusTooManyRequests)
+		} else {
+			smart.ServeHTTP(w, r)
+		}
+	})
+	u.server.Handle("/dumb.git/", http.StripPrefix("/dumb.git", http.FileServer(http.Dir(filepath.Join(repo.Dir, ".git")))))
+	u.server.HandleFunc("/silent.git/", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	u.gets(modules+"?ref=v1", "one")
+	u.gets("git::https://HOST/dumb.git?ref=v1", "one")
+
+	var noise strings.Builder
+	for noise.Len() < 4<<20 {
+		noise.WriteString(rand.Text())
+	}
+	repo.Commit(testtree.Files{"noise": noise.String()}, "large")
+	u.Limits.Bytes = 1 << 20
+	u.fails(modules+"?ref=large", "limit of 1 MiB")
+	u.Limits.Silence = 300 * time.Millisecond
+	u.fails("git::https://HOST/silent.git", "did not answer")
+}
+
+func TestRealGitUsesTheUsersSetup(t *testing.T) {
+	u := newUser(t)
+	repo, _ := twoRefs(t)
+	smart := repo.Handler()
+	u.server.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password == "hunter/2" {
+			smart.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("WWW-Authenticate", "Basic")
+		w.WriteHeader(http.StatusUnauthorized)
+	})
+	testtree.Write(t, u.home, testtree.Files{
+		".gitconfig": "[credential]\nhelper = store\n[url \"" + repo.Dir + "\"]\ninsteadOf = ssh://git@localhost/alias.git\n",
+		"ask.sh":     "#!/bin/sh\necho prompted >\"$HOME/asked\"\n",
+	})
+	// A hook sets the last two.
+	u.Environ = append(u.Environ, "GIT_ASKPASS="+u.home+"/ask.sh", "GIT_DIR="+u.home+"/none", "GIT_OBJECT_DIRECTORY="+u.home+"/none")
+	u.gets("git@localhost:alias.git?ref=v1", "one")
+	u.fails(modules+"?ref=v1", "git has no credentials")
+	message := u.fails("git::https://me:hunter3@HOST/modules.git?ref=v1", "Authentication failed")
+	u.gets("git::https://me:hunter%2F2@HOST/modules.git?ref=v1", "one")
+	testtree.Lacks(t, u.stored()+message, "hunter", "/asked\n")
+
+	testtree.Write(t, u.home, testtree.Files{".git-credentials": "https://me:hunter%2F2@" + u.server.Host + "\n"})
+	u.gets(modules+"?ref=v2", "two")
+}
+
+func TestRealGitRunsNothing(t *testing.T) {
+	u := newUser(t)
+	repo, first := twoRefs(t)
+	repo.Commit(testtree.Files{
+		".gitattributes": "* filter=lfs export-ignore\n", "shared.tf": fetchtest.LinkTo + "main.tf", "outside.tf": fetchtest.LinkTo + u.home + "/.gitconfig",
+		".gitmodules": "[submodule \"sub\"]\npath = sub\nurl = " + u.server.URL + "/sub.git\n",
+	})
+	repo.Git("update-index", "--add", "--cacheinfo", "160000,"+first+",sub")
+	repo.Git("commit", "-qm", "submodule")
+	u.server.Handle("/", repo.Handler())
+	testtree.Write(t, u.home, testtree.Files{
+		"hooks/mark.sh": "#!/bin/sh\ntouch \"$HOME/ran\"\n",
+		".gitconfig":    fmt.Sprintf("[core]\nhooksPath = %[1]s\n[filter \"lfs\"]\nsmudge = %[1]s/mark.sh\n[submodule]\nrecurse = true\n", u.home+"/hooks"),
+	})
+	testtree.Must(t, os.Symlink("mark.sh", u.home+"/hooks/reference-transaction"))
+	u.gets(modules, "two")
+	entries, err := os.ReadDir(u.dir(modules))
+	testtree.Must(t, err)
+	testtree.Equal(t, fmt.Sprint(entries), "[- .gitattributes - .gitmodules - main.tf L shared.tf]")
+	testtree.Lacks(t, u.stored()+u.server.Requests(), "/ran\n", "sub.git/")
+}
+
+func TestRealGitRedirects(t *testing.T) {
+	u := newUser(t)
+	repo, _ := twoRefs(t)
+	u.server.Handle("/modules.git/", repo.Handler())
+	const listing = "/modules.git/info/refs?service=git-upload-pack"
+	u.server.Handle("/renamed.git/", http.RedirectHandler(listing, http.StatusMovedPermanently))
+	u.server.Handle("/away.git/", http.RedirectHandler(strings.Replace(u.server.URL, "127.0.0.1", "localhost", 1)+listing, http.StatusFound))
+	u.gets("git::https://HOST/renamed.git?ref=v1", "one")
+	u.Hosts = []string{"127.0.0.1"}
+	u.gets("git::https://HOST/renamed.git?ref=v2", "two")
+	u.fails("git::https://HOST/away.git?ref=v1", "fetch_hosts does not allow localhost")
+}
