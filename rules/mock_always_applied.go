@@ -82,7 +82,7 @@ func deployedMockFinding(u *unit, mock simulate.DeployedMock) diag.Finding {
 	case mock.IsDropped:
 		f.Notes = []string{"the module has no such variable, so Terraform drops the mock"}
 	}
-	onFeatureDefault(&f, d.RestsOnFeatureDefault())
+	unless(&f, d.Doubt())
 	return f
 }
 

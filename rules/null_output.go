@@ -71,7 +71,7 @@ func checkNullOutput(p *pass) {
 				Help:    fmt.Sprintf("write try(%s, null)", read.Name()),
 				Key:     read.Name(),
 			}
-			onFeatureDefault(&f, output.Value.Provenance().Has(eval.FeatureDefault))
+			unless(&f, read.Doubt)
 			p.report(u, f)
 		}
 	}

@@ -89,7 +89,7 @@ func unavailableFinding(u *unit, unavailable simulate.Unavailable) diag.Finding 
 	if read != nil {
 		f.Related = append(f.Related, label{Span: read.Span, Message: "needed here"})
 	}
-	onFeatureDefault(&f, d.RestsOnFeatureDefault())
+	unless(&f, d.Doubt())
 	return f
 }
 

@@ -66,9 +66,15 @@ func (p *pass) faults(kinds ...config.FaultKind) iter.Seq2[*unit, config.Fault] 
 	}
 }
 
-// onFeatureDefault lowers a finding that a feature flag may do away with.
+// unless lowers a finding that one possibility could do away with, and names that. With none, it does nothing.
+func unless(f *diag.Finding, possibility string) {
+	if possibility != "" && f.Severity != diag.Info {
+		f.Severity, f.Notes = diag.Warning, append(f.Notes, "this holds unless "+possibility)
+	}
+}
+
 func onFeatureDefault(f *diag.Finding, restsOnDefault bool) {
-	if restsOnDefault && f.Severity != diag.Info {
-		f.Severity, f.Notes = diag.Warning, append(f.Notes, "this holds while a feature flag keeps its default")
+	if restsOnDefault {
+		unless(f, simulate.FeatureDoubt)
 	}
 }

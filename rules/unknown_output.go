@@ -19,7 +19,8 @@ var unknownOutput = &Rule{
 		why: "The unit fails once the producer is applied, though a mock may let every plan pass. Under `try` or `lookup` the " +
 			"fallback is deployed for ever. In a shared file, a guarded read is fine if the producer of any unit has the " +
 			"output, and one that falls back to another output of the producer is an info. What a `run_cmd` of " +
-			"`terragrunt output` is asked for is checked too. A module that cannot be read in full gives no finding.",
+			"`terragrunt output` is asked for is checked too. A module that cannot be read in full gives no finding. " +
+			"Where one possibility could make the read right, such as an undecided condition, it is a warning that names that.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -90,9 +91,9 @@ func (p *pass) missingOutputFinding(read simulate.MissingOutput) diag.Finding {
 		f.Related = append(f.Related, label{Span: read.Uses[0].Span, Message: "needed for this"})
 	}
 	if read.HasRealFallback {
-		f.Severity, f.Notes = diag.Info, []string{"the fallback is an output that exists"}
+		f.Severity, f.Notes = diag.Info, []string{"the other output that it tries exists"}
 	}
-	onFeatureDefault(&f, d.RestsOnFeatureDefault() || actual.Value.OwnProvenance().Has(eval.FeatureDefault))
+	unless(&f, read.Doubt)
 	return f
 }
 

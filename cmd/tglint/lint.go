@@ -105,8 +105,25 @@ func (c *invocation) fails(session *lint.Session) func(diag.Finding) bool {
 }
 
 func (c *invocation) verdict(session *lint.Session, result *lint.Result) int {
-	if status := c.statusAfter(result); status != exitClean || !slices.ContainsFunc(result.Findings, c.fails(session)) {
+	if status := c.statusAfter(result); status != exitClean {
 		return status
 	}
-	return exitFindings
+	if !c.coversEnough(session, result) || slices.ContainsFunc(result.Findings, c.fails(session)) {
+		return exitFindings
+	}
+	return exitClean
+}
+
+// coversEnough holds the coverage against --fail-under, and says so if it falls short.
+func (c *invocation) coversEnough(session *lint.Session, result *lint.Result) bool {
+	least := session.Settings.FailUnder
+	if share, err := settings.ParsePercentage(c.failUnder); err == nil {
+		least = &share
+	}
+	if least == nil || c.writeBaseline != "" || result.Coverage().Reaches(*least) {
+		return true
+	}
+	c.flush()
+	c.say("tglint: coverage falls short of %v%%: %s", *least, report.CoverageText(result.Coverage()))
+	return false
 }

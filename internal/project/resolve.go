@@ -42,6 +42,9 @@ type destination struct {
 	isNowhere  bool
 }
 
+// IsRemoteUnit reports whether the path leads to a unit that a stack would download.
+func (d destination) IsRemoteUnit() bool { return d.remoteUnit != "" }
+
 func (d destination) isFound() bool { return d.Producer != nil || d.Stack != "" || d.remoteUnit != "" }
 
 func (p *Project) resolvePaths(u *Unit) {

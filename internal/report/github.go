@@ -26,6 +26,8 @@ func (p *Printer) GitHub(r *lint.Result) {
 		message := strings.Join(append([]string{Plain(f.Message)}, p.details(f)...), "\n")
 		p.printf("::%s file=%s,%s,title=%s::%s\n", githubLevels[f.Severity], githubProperty.Replace(Plain(p.inRepository(at))), position, f.Rule, githubMessage.Replace(message))
 	}
+	coverage := r.Coverage()
+	p.printf("::%s title=tglint coverage::%s\n", githubLevels[coverageSeverity(coverage)], githubMessage.Replace(Plain(CoverageText(coverage))))
 }
 
 // inRepository names a file as a forge does, whichever directory tglint runs in.

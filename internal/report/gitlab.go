@@ -29,5 +29,16 @@ func (p *Printer) GitLab(r *lint.Result) {
 		location := &issues[i].Location
 		location.Path, location.Lines.Begin, location.Lines.End = p.inRepository(f.At.Span), f.At.Span.Start.Line, f.At.Span.End.Line
 	}
+	// The report has no place but an issue for it, so full coverage goes to the job's log alone.
+	coverage := r.Coverage()
+	if !coverage.Reaches(100) {
+		issue := gitlabIssue{Description: "tglint " + Plain(CoverageText(coverage)), CheckName: "coverage", Fingerprint: "tglint-coverage"}
+		issue.Severity, issue.Location.Path = gitlabSeverities[coverageSeverity(coverage)], settings.FileName
+		issue.Location.Lines.Begin, issue.Location.Lines.End = 1, 1
+		issues = append(issues, issue)
+	}
+	if p.Warn != nil {
+		p.Warn("Coverage: %s.", CoverageText(coverage))
+	}
 	writeJSON(p, issues)
 }

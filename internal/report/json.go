@@ -49,6 +49,9 @@ type jsonSummary struct {
 	Undecided int `json:"undecided"`
 	Ignored   int `json:"ignored"`
 	Baselined int `json:"baselined"`
+	Reads int `json:"reads"`
+	ReadsChecked int `json:"reads_checked"`
+	IncompleteStacks int `json:"incomplete_stacks"`
 }
 
 type jsonReport struct {
@@ -62,12 +65,14 @@ type jsonReport struct {
 // JSON writes the findings for programs.
 func (p *Printer) JSON(r *lint.Result) {
 	report := jsonReport{Version: jsonVersion, Findings: p.jsonFindings(r.Findings), Undecided: []jsonUndecided{}, Mended: append([]baseline.Entry{}, r.Mended...)}
-	for _, u := range r.Undecided() {
+	for _, u := range r.AllUndecided() {
 		report.Undecided = append(report.Undecided, jsonUndecided{u.Reason, u.Message, p.names(u.Units)})
 	}
+	coverage := r.Coverage()
 	report.Summary = jsonSummary{
 		Units: len(r.Units), Errors: r.Count(diag.Error), Warnings: r.Count(diag.Warning), Infos: r.Count(diag.Info),
 		Undecided: len(report.Undecided), Ignored: r.Ignored, Baselined: r.Baselined,
+		Reads: coverage.Reads, ReadsChecked: coverage.Checked, IncompleteStacks: coverage.IncompleteStacks,
 	}
 	writeJSON(p, report)
 }

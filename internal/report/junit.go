@@ -13,19 +13,31 @@ type junitFailure struct {
 	Text    string `xml:",chardata"`
 }
 
+type junitSkip struct {
+	Message string `xml:"message,attr"`
+}
+
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
 	File    string        `xml:"file,attr,omitempty"`
 	Line    int           `xml:"line,attr,omitempty"`
 	Failure *junitFailure `xml:"failure"`
+	Skipped *junitSkip `xml:"skipped"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value int    `xml:"value,attr"`
 }
 
 type junitSuite struct {
 	Name     string      `xml:"name,attr"`
 	Tests    int         `xml:"tests,attr"`
 	Failures int         `xml:"failures,attr"`
+	Properties []junitProperty `xml:"properties>property"`
 	Cases    []junitCase `xml:"testcase"`
+	Output string `xml:"system-out"`
 }
 
 // JUnit writes a failed test for each finding, and a passed one for each unit that has none.
@@ -46,6 +58,11 @@ func (p *Printer) JUnit(r *lint.Result) {
 		if !faulty[n.Dir] {
 			suite.Cases = append(suite.Cases, junitCase{Name: "no findings", Class: Plain(n.Name)})
 		}
+	}
+	coverage := r.Coverage()
+	suite.Properties, suite.Output = []junitProperty{{"reads", coverage.Reads}, {"reads_checked", coverage.Checked}}, Plain(CoverageText(coverage))
+	if !coverage.Reaches(100) {
+		suite.Cases = append(suite.Cases, junitCase{Name: "coverage", Class: suite.Name, Skipped: &junitSkip{suite.Output}})
 	}
 	suite.Tests = len(suite.Cases)
 	p.printf("%s", xml.Header)

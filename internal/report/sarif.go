@@ -92,6 +92,10 @@ type sarifRun struct {
 	Invocations []sarifInvocation `json:"invocations,omitempty"`
 	ColumnKind  string            `json:"columnKind"`
 	Results     []sarifResult     `json:"results"`
+	Properties struct {
+		Reads int `json:"reads"`
+		ReadsChecked int `json:"reads_checked"`
+	} `json:"properties"`
 }
 
 var sarifLevels = map[string]string{"error": "error", "warning": "warning", "info": "note"}
@@ -110,17 +114,21 @@ func (p *Printer) SARIF(r *lint.Result) {
 		entry.Default.Enabled, entry.Default.Level = rule.OnByDefault(), sarifLevels[rule.Severity()]
 		driver.Rules = append(driver.Rules, entry)
 	}
+	coverage := r.Coverage()
+	run.Properties.Reads, run.Properties.ReadsChecked = coverage.Reads, coverage.Checked
+	notices := []sarifNotification{{sarifLevels[coverageSeverity(coverage).String()], sarifMessage(CoverageText(coverage))}}
 	names := rules.Names()
 	findings := r.Findings
 	if len(findings) > maxSARIFResults {
 		findings = slices.SortedStableFunc(slices.Values(findings), func(a, b diag.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 		findings = findings[:maxSARIFResults]
 		notice := fmt.Sprintf("the SARIF log holds the %d most severe of %d findings, which is all that code scanning takes", len(findings), len(r.Findings))
-		run.Invocations = []sarifInvocation{{true, []sarifNotification{{"warning", sarifMessage(notice)}}}}
+		notices = append(notices, sarifNotification{"warning", sarifMessage(notice)})
 		if p.Warn != nil {
 			p.Warn("tglint: %s", notice)
 		}
 	}
+	run.Invocations = []sarifInvocation{{true, notices}}
 	for _, f := range findings {
 		run.Results = append(run.Results, p.sarifResult(f, slices.Index(names, f.Rule)))
 	}

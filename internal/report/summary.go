@@ -11,14 +11,14 @@ import (
 	"tglint/internal/lint"
 )
 
-// remedies name each reason for a count of units, and what would settle it.
-var remedies = map[diag.Reason]string{
-	diag.RemoteModule:     "a remote module (--source-map URL=DIR settles these)",
+// reasons puts into words why something is undecided.
+var reasons = map[diag.Reason]string{
+	diag.RemoteModule:     "a remote module",
 	diag.UnreadableModule: "a module that cannot be read in full",
-	diag.RemoteStack:      "units from a remote source (--source-map URL=DIR settles these)",
-	diag.UnsetEnv:         "an unset variable (set it, or add it to env in .tglint.hcl)",
+	diag.RemoteStack:      "units from a remote source",
+	diag.UnsetEnv:         "an unset variable",
 	diag.MissingFile:      "a file that is not there or cannot be read",
-	diag.OutsideFile:      "a file outside the repository (allow_paths in .tglint.hcl settles these)",
+	diag.OutsideFile:      "a file outside the repository",
 	diag.CloudLookup:      "a value that needs credentials",
 	diag.Command:          "a command whose output is not known",
 	diag.RuntimeValue:     "a value that exists only during a run",
@@ -31,7 +31,7 @@ var remedies = map[diag.Reason]string{
 
 // Summary writes the counts, and what could not be decided.
 func (p *Printer) Summary(r *lint.Result) {
-	undecided := r.Undecided()
+	undecided := r.AllUndecided()
 	if len(r.Units)+len(r.Findings)+len(undecided) == 0 {
 		return
 	}
@@ -47,34 +47,43 @@ func (p *Printer) Summary(r *lint.Result) {
 	if r.Baselined > 0 {
 		hidden = append(hidden, fmt.Sprintf("%d in the baseline", r.Baselined))
 	}
-	p.printf("%s in %s", cmp.Or(strings.Join(counts, ", "), p.paint(green, "No findings")), diag.Count(len(r.Units), "unit"))
+	coverage := r.Coverage()
+	verdict := p.paint(green, "No findings")
+	if coverage.IsNil() {
+		verdict = p.paint(yellow, "No output read could be checked")
+	}
+	p.printf("%s in %s", cmp.Or(strings.Join(counts, ", "), verdict), diag.Count(len(r.Units), "unit"))
 	if len(hidden) > 0 {
 		p.printf(" (%s)", strings.Join(hidden, ", "))
 	}
-	p.printf(".\n")
+	p.printf(".\nCoverage: %s.\n", Plain(CoverageText(coverage)))
 	p.undecided(undecided)
 	p.Mended(r)
 }
 
 func (p *Printer) undecided(all []diag.Undecided) {
-	units := map[diag.Reason]map[string]bool{}
+	byReason, units := map[diag.Reason]map[string]bool{}, map[string]bool{}
 	for _, u := range all {
-		if units[u.Reason] == nil {
-			units[u.Reason] = map[string]bool{}
+		if byReason[u.Reason] == nil {
+			byReason[u.Reason] = map[string]bool{}
 		}
 		for _, dir := range u.Units {
-			units[u.Reason][dir] = true
+			byReason[u.Reason][dir], units[dir] = true, true
 		}
 	}
-	if len(all) > 0 && p.Verbose {
-		p.printf("Undecided:\n")
-	} else if len(all) > 0 {
-		p.printf("%s\n", p.paint(dim, "Undecided, so not fully checked (--verbose lists them):"))
+	if len(all) == 0 {
+		return
 	}
-	for _, reason := range slices.SortedFunc(maps.Keys(units), func(a, b diag.Reason) int { return cmp.Or(len(units[b])-len(units[a]), cmp.Compare(a, b)) }) {
-		p.printf("%s\n", p.paint(dim, fmt.Sprintf("  %s with %s", diag.Count(len(units[reason]), "unit"), remedies[reason])))
+	if !p.Verbose {
+		p.printf("%s\n", p.paint(dim, fmt.Sprintf("--verbose lists what is undecided in %s.", diag.Count(len(units), "unit"))))
+		return
+	}
+	p.printf("Undecided:\n")
+	mostFirst := func(a, b diag.Reason) int { return cmp.Or(len(byReason[b])-len(byReason[a]), cmp.Compare(a, b)) }
+	for _, reason := range slices.SortedFunc(maps.Keys(byReason), mostFirst) {
+		p.printf("  %s with %s\n", diag.Count(len(byReason[reason]), "unit"), reasons[reason])
 		for _, u := range all {
-			if p.Verbose && u.Reason == reason {
+			if u.Reason == reason {
 				p.printf("    %s\n", Plain(fmt.Sprintf("%s (%s)", u.Message, diag.List(p.names(u.Units), 3))))
 			}
 		}

@@ -117,14 +117,41 @@ func (d *Dependency) restsOn() eval.Provenance {
 	if d.Cause == ProducerExcluded && d.Producer.Excluded == nil {
 		flags |= eval.FeatureDefault
 	}
+	if d.moduleDoubt() != "" {
+		flags |= eval.Assumed
+	}
 	return eval.Provenance{Flags: flags & (eval.Assumed | eval.FeatureDefault)}
 }
 
-// IsCertain reports whether the source rests on no unset variable or absent file.
+// IsCertain reports whether the source rests on no unset variable, absent file or guess at the producer's module.
 func (d *Dependency) IsCertain() bool { return !d.restsOn().Has(eval.Assumed) }
 
-// RestsOnFeatureDefault reports whether a feature flag could give the block another source.
-func (d *Dependency) RestsOnFeatureDefault() bool { return d.restsOn().Has(eval.FeatureDefault) }
+// FeatureDoubt is the doubt about whatever rests on the default of a feature flag.
+const FeatureDoubt = "a feature flag is given another value than its default"
+
+// Doubt names the possibility that would give the block another source, or some of its values other ones. It is "" if there is none.
+func (d *Dependency) Doubt(values ...eval.Value) string {
+	flags := d.restsOn()
+	for _, v := range values {
+		flags = flags.Join(v.OwnProvenance())
+	}
+	switch {
+	case d.moduleDoubt() != "":
+		return d.moduleDoubt()
+	case !d.IsCertain():
+		return "a variable or a file that is absent here gives the block another producer, or none"
+	case flags.Has(eval.FeatureDefault):
+		return FeatureDoubt
+	}
+	return ""
+}
+
+func (d *Dependency) moduleDoubt() string {
+	if d.Producer == nil || d.Producer.Module == nil || d.Cause == Disabled || d.Cause == Skipped || d.Cause == ProducerExcluded {
+		return ""
+	}
+	return d.Producer.Module.Doubt
+}
 
 // isOptional reports whether the config has a way to do without the producer.
 func (d *Dependency) isOptional() bool {

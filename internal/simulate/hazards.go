@@ -79,6 +79,7 @@ func (r *Result) findHazards(u *Unit) {
 	u.keepWorstDeployedMocks()
 	u.MocksOnApply = r.MockedReads(u, r.Command)
 	r.checkAvailability(u)
+	u.dropRepeats()
 	r.checkBlocks(u)
 	u.checkPicks()
 	u.checkExposedReads()

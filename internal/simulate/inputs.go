@@ -39,7 +39,7 @@ func (u *Unit) checkInputs(read Read, actual Lookup) {
 	if read.From.Source != RealOutputs || read.Maybe {
 		return
 	}
-	if actual.Presence != Present {
+	if actual.Presence != Present || read.From.moduleDoubt() != "" {
 		actual = Lookup{Value: eval.Unknown(eval.Provenance{})}
 	}
 	if misfit := u.findMisfit(read, actual.Value); misfit != nil {
@@ -51,7 +51,7 @@ func (u *Unit) checkInputs(read Read, actual Lookup) {
 func (u *Unit) findMisfit(read Read, value eval.Value) *Misfit {
 	m := u.Module
 	for _, use := range read.Uses {
-		if use.Place != config.InInput || m == nil || m.Incomplete != nil || m.DecodesJSON(use.Input) {
+		if use.Place != config.InInput || m == nil || m.Incomplete != nil || m.Doubt != "" || m.DecodesJSON(use.Input) {
 			continue
 		}
 		variable, shape := m.Variable(use.Input), use.Shape
@@ -80,5 +80,5 @@ func (u *Unit) drops(use config.Use) bool {
 var reservedNames = []string{"count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"}
 
 func (u *Unit) mayDeclare(variable string) bool {
-	return u.Module == nil || u.Module.Incomplete != nil && !slices.Contains(reservedNames, variable) || u.Module.Variable(variable) != nil
+	return u.Module == nil || (u.Module.Incomplete != nil || u.Module.Doubt != "") && !slices.Contains(reservedNames, variable) || u.Module.Variable(variable) != nil
 }

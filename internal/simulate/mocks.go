@@ -103,7 +103,7 @@ func (m DeployedMock) Severity() diag.Severity {
 	switch {
 	case m.IsDeliberate || m.IsIdle:
 		return diag.Info
-	case m.IsDropped || m.From.RestsOnFeatureDefault():
+	case m.IsDropped || m.From.Doubt() != "":
 		return diag.Warning
 	}
 	return diag.Error

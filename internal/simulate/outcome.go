@@ -14,6 +14,8 @@ type outcome struct {
 	// modules are evaluated for the inputs that the unit is given.
 	modules  [2]*module.Module
 	failures [2][]eval.Problem
+	// reached holds the reads that happen once all is applied, and whether each surely does. It is nil if nothing was evaluated.
+	reached map[diag.Span]bool
 	// passesOnWrongValue is set if an output holds a mock or a fallback.
 	passesOnWrongValue bool
 	// isQuiet is set if the unit has no hazard, not even one that another unit excuses.
@@ -123,6 +125,12 @@ func (r *Result) evaluate(u *Unit) {
 		u.outcome.failures[state] = slices.DeleteFunc(slices.Clone(evaluation.Failures), func(p eval.Problem) bool {
 			return p.Message == "" && len(p.Provenance.Taints) == 0 && !u.hasBlockAt(p.Span)
 		})
+		if State(state) == AllApplied {
+			u.outcome.reached = map[diag.Span]bool{}
+			for _, read := range evaluation.Unit.Reads {
+				u.outcome.reached[read.Span] = u.outcome.reached[read.Span] || !read.Maybe
+			}
+		}
 		if m := evaluation.Unit.Module; m != nil && len(evaluation.Failures) == 0 {
 			u.outcome.modules[state] = m
 			u.outcome.passesOnWrongValue = u.outcome.passesOnWrongValue || slices.ContainsFunc(m.Outputs, isWrong)

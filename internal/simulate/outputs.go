@@ -11,8 +11,10 @@ import (
 type MissingOutput struct {
 	Read
 	Actual Lookup
-	// HasRealFallback is set if the read falls back to another output of the producer, as after a renaming.
+	// HasRealFallback is set if a try also names an output that the producer has, as after a renaming.
 	HasRealFallback bool
+	// Doubt names the possibility that would make the read right, or is "".
+	Doubt string
 }
 
 // MissingPick is an output that a command is asked for, and that its producer does not declare.
@@ -30,41 +32,77 @@ type Unavailable struct {
 
 func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 	d := read.From
-	if !read.stopsAt(actual) || read.Maybe || !d.IsCertain() || d.mergedMock(actual, read.Path) != Absent {
+	if !read.stopsAt(actual) {
+		return
+	}
+	isReached, isSure := u.reaches(read)
+	merged := d.mergedMock(actual, read.Path)
+	if !isReached || merged == Present {
 		return
 	}
 	if actual.Presence == NullOutput {
 		allAreNull := d.Source == FetchFails && d.Cause == NoOutputsDeclared
-		if (d.Source == RealOutputs || allAreNull) && read.mustSucceed() && u.Excluded == nil {
-			u.NullOutputs = append(u.NullOutputs, MissingOutput{Read: read, Actual: actual})
+		mustSucceed := isSure && read.Guard == nil && !read.Implicit
+		if (d.Source == RealOutputs || allAreNull) && mustSucceed && d.IsCertain() && merged == Absent && u.Excluded == nil {
+			u.NullOutputs = append(u.NullOutputs, MissingOutput{Read: read, Actual: actual, Doubt: d.Doubt(actual.Output.Value)})
 		}
 		return
 	}
-	// A guarded look into a map that the producer computes is a question, not a claim.
-	isQuestion := read.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1)
-	if d.Source == RealOutputs && !isQuestion {
-		u.MissingOutputs = append(u.MissingOutputs, MissingOutput{read, actual, r.hasRealFallback(u, read)})
+	missing := MissingOutput{Read: read, Actual: actual, HasRealFallback: r.hasRealFallback(u, read)}
+	switch {
+	case read.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1):
+		return // A guarded look into a map that the producer computes is a question, not a claim.
+	case d.Source != RealOutputs && d.HasMocks() && d.Mock(read.Path).Presence == Present && d.Source != UnknownSource:
+		return // The mock is all that the read was ever meant to get.
+	case d.Source != RealOutputs:
+		missing.Doubt = "the block's outputs are never fetched"
+	case !isSure:
+		missing.Doubt = "a condition that cannot be decided here keeps the read from happening"
+	case merged == Undecided:
+		missing.Doubt = "a merged mock stands in"
+	default:
+		missing.Doubt = d.Doubt(actual.Value)
 	}
+	u.MissingOutputs = append(u.MissingOutputs, missing)
+}
+
+// reaches reports whether a read happens once the producers are applied, and whether it surely does.
+func (u *Unit) reaches(read Read) (isReached, isSure bool) {
+	if !read.Maybe || u.outcome.reached == nil {
+		return true, !read.Maybe
+	}
+	isSure, isReached = u.outcome.reached[read.Span]
+	return isReached, isSure
+}
+
+// dropRepeats leaves out the missing outputs that another hazard of the unit already stands for.
+func (u *Unit) dropRepeats() {
+	all := slices.Clone(u.MissingOutputs)
+	u.MissingOutputs = slices.DeleteFunc(u.MissingOutputs, func(missing MissingOutput) bool {
+		isUnavailable := slices.ContainsFunc(u.Unavailable, func(other Unavailable) bool { return other.Dependency == missing.From })
+		return isUnavailable || missing.Maybe && slices.ContainsFunc(all, func(other MissingOutput) bool { return !other.Maybe && other.Name() == missing.Name() })
+	})
 }
 
 func (r *Result) hasRealFallback(u *Unit, read Read) bool {
-	if read.Guard == nil || len(read.Uses) == 0 {
-		return false
-	}
-	guardOf := func(other *config.OutputRead) string {
-		for _, step := range other.Uses[0].Taint.Steps() {
-			if step.Span == *read.Guard {
-				return step.Name
-			}
-		}
-		return ""
-	}
-	return slices.ContainsFunc(u.Unit.Reads, func(other *config.OutputRead) bool {
-		if !other.Maybe || other.Dependency != read.Dependency || len(other.Uses) == 0 || r.Real(u, read.From, other.Path).Presence != Present {
+	guards := guardsOf(read.OutputRead)
+	return len(guards) > 0 && slices.ContainsFunc(u.Unit.Reads, func(other *config.OutputRead) bool {
+		if other == read.OutputRead || other.Dependency != read.Dependency || len(other.Uses) == 0 || r.Real(u, read.From, other.Path).Presence != Present {
 			return false
 		}
-		return guardOf(other) == "try" || guardOf(read.OutputRead) == "can" && other.Uses[0].Span == read.Uses[0].Span
+		return slices.ContainsFunc(guards, func(guard eval.Step) bool {
+			isAlternative := guard.Name == "try" && slices.Contains(guardsOf(other), guard) && (other.Maybe || read.Maybe)
+			return isAlternative || guard.Name == "can" && other.Maybe && other.Uses[0].Span == read.Uses[0].Span
+		})
 	})
+}
+
+// guardsOf lists the calls of try, can and lookup on a read's way to its first setting.
+func guardsOf(read *config.OutputRead) []eval.Step {
+	if len(read.Uses) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(read.Uses[0].Taint.Steps(), func(step eval.Step) bool { return step.Kind != eval.ThroughGuard })
 }
 
 func (r *Result) checkAvailability(u *Unit) {

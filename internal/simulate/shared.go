@@ -12,16 +12,28 @@ import (
 // file has the exceptions: lines that do no harm where they are idle, if one unit needs them.
 
 func (r *Result) excuseSharedLines() {
-	guardedReads := map[string]map[diag.Span]bool{}
+	outputs := map[string]map[diag.Span]Presence{}
 	inputs := map[[2]string]bool{}
 	for _, u := range r.Units {
-		u.MissingOutputs = slices.DeleteFunc(u.MissingOutputs, func(missing MissingOutput) bool {
+		var kept []MissingOutput
+		for _, missing := range u.MissingOutputs {
 			file := missing.Span.Filename
-			if missing.Guard != nil && guardedReads[file] == nil {
-				guardedReads[file] = r.readsThatMayWork(file)
+			if missing.mustSucceed() && missing.From.Source == RealOutputs {
+				kept = append(kept, missing)
+				continue
 			}
-			return missing.Guard != nil && guardedReads[file][missing.Span]
-		})
+			if outputs[file] == nil {
+				outputs[file] = r.bestPresences(file)
+			}
+			switch outputs[file][missing.Span] {
+			case Undecided:
+				missing.Doubt = cmp.Or(missing.Doubt, "the producer of another unit that shares the line, whose outputs are not known, has it")
+				kept = append(kept, missing)
+			case Absent:
+				kept = append(kept, missing)
+			}
+		}
+		u.MissingOutputs = kept
 		u.DroppedInputs = slices.DeleteFunc(u.DroppedInputs, func(dropped DroppedInput) bool {
 			key := [2]string{dropped.Use.Span.Filename, dropped.Use.Input}
 			if _, isKnown := inputs[key]; !isKnown {
@@ -34,21 +46,29 @@ func (r *Result) excuseSharedLines() {
 	}
 }
 
-// readsThatMayWork returns the reads in a file whose output the producer of some unit may have.
-func (r *Result) readsThatMayWork(file string) map[diag.Span]bool {
-	return r.placesInReads(file, func(u *Unit, read Read) bool { return r.Real(u, read.From, read.Path).Presence != Absent })
+// bestPresences says, for each read in a file, whether the producer of any unit has the output.
+func (r *Result) bestPresences(file string) map[diag.Span]Presence {
+	best := map[diag.Span]Presence{}
+	for u, read := range r.readsIn(file) {
+		presence := r.Real(u, read.From, read.Path).Presence
+		if old, isSeen := best[read.Span]; !isSeen || old == Absent || old == Undecided && presence != Absent {
+			best[read.Span] = presence
+		}
+	}
+	return best
 }
 
-func (r *Result) placesInReads(file string, counts func(*Unit, Read) bool) map[diag.Span]bool {
-	places := map[diag.Span]bool{}
-	for _, u := range r.ReadersOf(file) {
-		for read := range u.Reads {
-			if u.IsDeployed() && read.Span.Filename == file && counts(u, read) {
-				places[read.Span] = true
+// readsIn yields the reads that stand in a file, in each deployed unit.
+func (r *Result) readsIn(file string) iter.Seq2[*Unit, Read] {
+	return func(yield func(*Unit, Read) bool) {
+		for _, u := range r.ReadersOf(file) {
+			for read := range u.Reads {
+				if u.IsDeployed() && read.Span.Filename == file && !yield(u, read) {
+					return
+				}
 			}
 		}
 	}
-	return places
 }
 
 // Faults yields the mistakes within each unit and stack file. A config that is
@@ -58,7 +78,10 @@ func (r *Result) Faults(yield func(*Unit, config.Fault) bool) {
 	isDeclaredForAnother := func(fault config.Fault) bool {
 		file := fault.Span.Filename
 		if declared[file] == nil {
-			declared[file] = r.placesInReads(file, func(*Unit, Read) bool { return true })
+			declared[file] = map[diag.Span]bool{}
+			for _, read := range r.readsIn(file) {
+				declared[file][read.Span] = true
+			}
 		}
 		return declared[file][fault.Span]
 	}
