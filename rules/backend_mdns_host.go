@@ -50,7 +50,11 @@ func checkBackendMDNSHost(p *pass) {
 		if u.Module == nil {
 			continue
 		}
-		for _, backend := range []*module.Backend{u.State, u.Module.Backend} {
+		backends := []*module.Backend{u.Module.Backend}
+		if u.State != nil {
+			backends = []*module.Backend{&u.State.Backend, u.Module.Backend}
+		}
+		for _, backend := range backends {
 			if backend == nil {
 				continue
 			}

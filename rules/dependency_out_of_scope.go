@@ -18,7 +18,8 @@ var dependencyOutOfScope = &Rule{
 		finds: "`dependency` is used where Terragrunt does not offer it.",
 		why: "Outputs exist in `inputs`, `generate`, hooks and `extra_arguments`. Everything that decides the graph is " +
 			"evaluated before them: `locals`, even inside `try`, other `dependency` blocks, `terraform.source`, stack files, " +
-			"and from 0.96.1 to 1.0.7 `remote_state`.",
+			"and from 0.96.1 to 1.0.7 `remote_state`. Terraform does not know it at all, so a reference that is escaped with `$${`, " +
+			"or stands outside `${}` in generated code, fails too.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -57,6 +58,9 @@ func checkDependencyOutOfScope(p *pass) {
 		switch fault.Place {
 		case config.InStackFile:
 			f.Help = "pass the producer's path in values, and declare the dependency block in the unit"
+		case config.InGeneratedCode:
+			f.Message, f.Key = fault.Detail+" reaches the generated file as text, where it means nothing", fault.Detail
+			f.At.Message, f.Help = "not evaluated by Terragrunt", "write it as ${...}, with one $"
 		case config.InRemoteState:
 			f.Help = "write the backend with a generate block, or name it without outputs"
 			f.Notes = []string{fmt.Sprintf("this works before Terragrunt %s and from %s on; if you use such a release, name it with --terragrunt-version",

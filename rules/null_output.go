@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"tglint/internal/diag"
-	"tglint/internal/eval"
 	"tglint/internal/simulate"
 )
 

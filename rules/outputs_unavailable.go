@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 )
@@ -17,7 +18,9 @@ var outputsUnavailable = &Rule{
 		finds: "Outputs are needed, but are never fetched or never exist, and no mock stands in.",
 		why: "With `skip_outputs` or `enabled = false` the block has no `outputs`. A producer without outputs looks unapplied " +
 			"for ever, and fails its consumers even if they read nothing. Terraform started in a unit's directory finds no " +
-			"state when the unit runs in `.terragrunt-cache`, as all do from 1.0 on.",
+			"state when the unit runs in `.terragrunt-cache`, as all do from 1.0 on. It is a warning where the lookup may miss the " +
+			"producer's state: the producer has no module, keeps a local state at a relative path and so inside the cache, " +
+			"generates its backend beside its config after that was copied, or encrypts its state with a key that only an input supplies.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -62,6 +65,9 @@ func checkOutputsUnavailable(p *pass) {
 			})
 		}
 	}
+	for u, d := range p.UnreachableStates {
+		p.report(u, unreachableFinding(d))
+	}
 	for h := range p.hiddenReads(simulate.Misdirected) {
 		f := hazard(h, "finds no state, however often the producer is applied")
 		f.Message = fmt.Sprintf("%s looks for the state of %s in its directory, but the unit runs in .terragrunt-cache", h.Call.Tool, h.Producer.Name)
@@ -90,6 +96,29 @@ func unavailableFinding(u *unit, unavailable simulate.Unavailable) diag.Finding 
 		f.Related = append(f.Related, label{Span: read.Span, Message: "needed here"})
 	}
 	unless(&f, d.Doubt())
+	return f
+}
+
+func unreachableFinding(d *simulate.Dependency) diag.Finding {
+	loss, producer := d.Producer.State.Loss, d.Producer.Name
+	f := diag.Finding{Severity: diag.Warning, At: label{Span: loss.Span}, Related: []label{{Span: d.Header, Message: "asks for its outputs"}}}
+	switch loss.Kind {
+	case config.InsideCache:
+		f.Message, f.Key = fmt.Sprintf("%s keeps its state inside .terragrunt-cache, so its outputs are gone when that is cleared", producer), "state in cache"
+		f.At.Message, f.Help = "starts at the working copy", "start the path with get_terragrunt_dir() or get_parent_terragrunt_dir()"
+	case config.BackendTooLate:
+		f.Message, f.Key = fmt.Sprintf("the first apply of %s has no backend, so its consumers find no outputs", producer), "late backend"
+		f.At.Message, f.Help = "written after the directory was copied to .terragrunt-cache", "give the file's name alone, so that it goes into the working copy"
+	case config.EncryptedByInput:
+		f.Message, f.Key = fmt.Sprintf("the outputs of %s cannot be decrypted: the lookup is not given the input %s", producer, loss.Variable), "key "+loss.Variable
+		f.At.Message, f.Help = "the state's key is made from this", "move the settings to remote_state.encryption"
+		unless(&f, "TF_VAR_"+loss.Variable+" is set where Terragrunt runs")
+	case config.NoModule:
+		f.Message, f.Key = fmt.Sprintf("dependency %q never has outputs: %s has no source and no .tf files", d.Label, producer), blockKey(d)
+		f.At, f.Related = label{Span: d.Header, Message: "asks for its outputs"}, []label{{Span: loss.Span, Message: "names no module"}}
+		f.Help = "give the producer a module; to order the units only, set skip_outputs = true"
+		unless(&f, "its code is put there before the run")
+	}
 	return f
 }
 

@@ -33,6 +33,7 @@ var all = []*Rule{
 	outputsUnavailable,
 	unknownInput,
 	inputTypeMismatch,
+	sharedState,
 	dependencyNotFound,
 	moduleNotFound,
 	dependencyCycle,

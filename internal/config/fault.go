@@ -52,4 +52,13 @@ const (
 	InConfig Scope = iota
 	InStackFile
 	InRemoteState
+	InGeneratedCode
 )
+
+// holdsUnless words a doubt about a fault, if there is one.
+func holdsUnless(possibility string) string {
+	if possibility == "" {
+		return ""
+	}
+	return "this holds unless " + possibility
+}

@@ -43,6 +43,9 @@ func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 	case "get_terraform_cli_args", "get_working_dir", "get_default_retryable_errors":
 		return ev.Defer(call.Span, eval.Provenance{}, diag.RuntimeValue, call.Name+"() is not known before the run"), true
 	case "get_aws_account_id", "get_aws_account_alias", "get_aws_caller_identity_arn", "get_aws_caller_identity_user_id":
+		if s.context.standIns {
+			return eval.String(standIn(call.Name)), true
+		}
 		return unknownText(ev.Defer(call.Span, eval.Provenance{}, diag.CloudLookup, call.Name+"() needs credentials")), true
 	}
 	if list, ok := commandLists[call.Name]; ok {
@@ -75,14 +78,21 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 	}
 	s.fs.NoteVariable(name)
 	if value, set := s.context.Env(name); set {
+		if s.context.Declares != nil && s.context.Declares(name) {
+			provenance.Flags = call.Args[0].Provenance().Flags | eval.Secret
+		}
 		return eval.String(value).With(provenance)
 	}
 	if len(call.Args) == 2 {
 		return eval.String(call.Args[1].PartialString()).With(provenance.Join(call.Args[1].Provenance())).Flagged(eval.Assumed)
 	}
+	if s.context.standIns {
+		return eval.String(standIn(name))
+	}
 	// What is not set holds no secret.
 	provenance = call.Args[0].Provenance().Join(eval.Provenance{Flags: eval.Varies})
-	return unknownText(s.ev.Lack(call.Span, provenance, diag.UnsetEnv, call.Args[0].Shown(name)+" is not set"))
+	shown := call.Args[0].Shown(name)
+	return unknownText(s.ev.Lack(call.Span, provenance, diag.UnsetEnv, shown+" is not set").WaitingFor(shown))
 }
 
 func (s *scope) pathExpand(call eval.Call) eval.Value {

@@ -16,6 +16,8 @@ type Context struct {
 	// Command is the one typed. The zero value is apply.
 	Command terragrunt.Command
 	Env     func(name string) (string, bool)
+	// Declares reports whether the user has named a variable's value for this run, so that it is no accident of the shell. It may be nil.
+	Declares func(name string) bool
 	// Features overrule the defaults of feature blocks.
 	Features map[string]string
 	// Commands say what some run_cmd calls print. The first that matches counts.
@@ -23,6 +25,9 @@ type Context struct {
 	// Version, if set, wins over what the tree pins.
 	Version   *terragrunt.Release
 	SourceMap map[string]string
+
+	// standIns gives each unset variable, and each lookup of the account, a text of its own.
+	standIns bool
 }
 
 // Loader evaluates the units of one snapshot, and keeps what they share. It is safe for concurrent use.

@@ -26,8 +26,10 @@ func (s *scope) dependency(reference hcl.Traversal) (eval.Value, int) {
 	case !named:
 		return s.dependencyObject(set, Directly, at), 1
 	case slices.Contains(set.repeated, label):
+		s.noteUnfollowed(reference)
 		return eval.Unknown(eval.Provenance{}), all
 	case d == nil && (partial || s.alone):
+		s.noteUnfollowed(reference)
 		return eval.Unknown(eval.Provenance{Flags: eval.Assumed}), all
 	case d == nil:
 		fault := Fault{Kind: UnknownLabel, Span: at, Subject: label, Detail: diag.Nearest(label, sortedKeys(set.byLabel)), Related: s.callers()}
@@ -54,6 +56,13 @@ func (s *scope) dependency(reference hcl.Traversal) (eval.Value, int) {
 		s.faultIfLive(Fault{Kind: UnknownField, Span: at, Subject: label, Detail: field})
 	}
 	return s.reported(at), all
+}
+
+// noteUnfollowed counts a read of an output by name, so that coverage does not pass over it.
+func (s *scope) noteUnfollowed(reference hcl.Traversal) {
+	if _, isNamed := eval.StepName(reference, 3); isNamed && !s.alone && s.reachHere() < eval.Discarded {
+		s.Unit.UnfollowedReads = append(s.Unit.UnfollowedReads, reference.SourceRange())
+	}
 }
 
 func (s *scope) faultIfLive(fault Fault) {

@@ -38,7 +38,7 @@ type run struct {
 
 func (l *Loader) newRun(dir string, producers Producers) *run {
 	r := &run{Loader: l, fs: l.snapshot.NewReader(), ev: eval.New(l.shared), producers: producers, traced: map[*eval.Origin]*ReadSite{}}
-	r.modules = &module.Loader{FS: r.fs, SourceMap: l.context.SourceMap, Parsed: &l.moduleFiles}
+	r.modules = &module.Loader{FS: r.fs, Parsed: &l.moduleFiles}
 	r.Unit = &Unit{Dir: dir, Version: terragrunt.Latest}
 	r.Inputs = eval.Unknown(eval.Provenance{})
 	return r
@@ -126,8 +126,11 @@ func (r *run) classifyProblems() {
 			if !problem.Provenance.Has(eval.Assumed | eval.Varies) {
 				r.Failures = append(r.Failures, problem)
 			}
-		case problem.Provenance.Has(eval.Assumed | eval.Varies | eval.Secret):
+		case problem.Provenance.Has(eval.Assumed | eval.Varies):
 			r.undecided(diag.Environment, "an expression fails in this environment, and may work in another")
+		case problem.Provenance.Has(eval.Secret):
+			problem.Message = "the expression fails on the value that it is given, which may be secret"
+			r.invalid(problem)
 		default:
 			r.invalid(problem)
 		}

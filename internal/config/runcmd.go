@@ -19,6 +19,31 @@ const noCacheFlag = "--terragrunt-no-cache"
 // stepsPerCommand weighs following a command against one plain expression.
 const stepsPerCommand = 2_000
 
+// Command is a run_cmd call or a hook that looks at state or starts Terragrunt.
+type Command struct {
+	ReadSite
+	// Call covers the whole call; the origin's span is its name.
+	Call diag.Span
+	Hook bool
+	// Discarded is set in a branch that is not taken, which HCL runs all the same.
+	Discarded bool
+	// CacheKey is "" for a command that runs each time.
+	CacheKey string
+	// UnknownFlag is a flag that this release takes for the program's name.
+	UnknownFlag string
+	Provenance  eval.Provenance
+	// Picks are the outputs that the config takes by name from what the command prints.
+	Picks []Pick
+	command.Effects
+}
+
+// Pick is an output that a config asks a command for.
+type Pick struct {
+	Name    string
+	Span    diag.Span
+	Guarded bool
+}
+
 func (s *scope) runCmd(call eval.Call) eval.Value {
 	argv, _ := eval.Tuple(call.Args).AsStrings()
 	c := &Command{Call: call.Span, Provenance: call.Provenance(), Discarded: s.ev.Reach == eval.Discarded}
@@ -48,7 +73,7 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 			return eval.String(c.Prints).With(c.Provenance).Flagged(eval.Varies)
 		}
 		name := call.Args[len(call.Args)-len(argv)].Shown(partial.Show(filepath.Base(argv[0])))
-		return unknownText(s.ev.Defer(call.Span, c.Provenance, diag.Command, "the output of "+name+" is not known"))
+		return unknownText(s.ev.Defer(call.Span, c.Provenance, diag.Command, "the output of "+name+" is not known").WaitingFor(name))
 	}
 	if c.UnknownFlag != "" {
 		c.Fails = true

@@ -58,6 +58,7 @@ func (v view) describeSource(request *module.Request) {
 		return
 	}
 	request.Source, request.SourceIsSecret = written.PartialString(), written.Provenance().Has(eval.Secret)
+	u.SourceProvenance = written.Provenance()
 	branches := v.sourceBranches(written, a)
 	for _, branch := range branches {
 		request.SourceIsSecret = request.SourceIsSecret || branch.Provenance().Has(eval.Secret)

@@ -6,7 +6,6 @@ package config
 import (
 	"slices"
 
-	"tglint/internal/command"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
@@ -33,20 +32,18 @@ type Unit struct {
 	Dependencies, ReadConfigDependencies []*Dependency
 	// DependenciesPaths are the entries of dependencies.paths.
 	DependenciesPaths []Target
-	// Excluded is the setting that keeps the unit out of `run --all apply`, or nil.
-	Excluded *diag.Span
-	// ExcludedByDefault is the setting that does so unless a feature flag is given, or nil.
-	ExcludedByDefault *diag.Span
-	// ExcludesDependencies is set if that keeps out the units that it names too, and Skipped if it is the old `skip`.
-	ExcludesDependencies, Skipped bool
+	Exclusion
 
-	Reads    []*OutputRead
-	Commands []*Command
-	Files    []*FileRead
+	Reads []*OutputRead
+	// UnfollowedReads are those from a block that cannot be told.
+	UnfollowedReads []diag.Span
+	Commands        []*Command
+	Files           []*FileRead
 
 	// SourceSpan is the value of terraform.source, and PlacedAt that of the source by which a stack places the unit.
 	// The latter is in the nearest stack file that is not remote itself. Either may be zero.
 	SourceSpan, PlacedAt diag.Span
+	SourceProvenance     eval.Provenance
 	// Doubt is the possibility that a stack places another config than this one, or "".
 	Doubt string
 	// RemoteSources are read from the cache whenever it has them, those of the modules that an output needs too.
@@ -57,7 +54,7 @@ type Unit struct {
 	MissingSources []module.Missing
 
 	Module *module.Module
-	State  *module.Backend
+	State  *State
 	Writes []module.Write
 
 	Faults    []Fault
@@ -92,31 +89,6 @@ type Target struct {
 	Written    string
 	Span       diag.Span
 	Provenance eval.Provenance
-}
-
-// Place is the kind of setting that a value ends up in.
-type Place uint8
-
-// The kinds of setting.
-const (
-	InInput Place = iota
-	InSetting
-)
-
-// Use is a setting that a value reaches.
-type Use struct {
-	Place Place
-	// Name is the input's name or the setting's description. It is "" where all inputs are made from the value.
-	Name string
-	// Input is the input's true name, which no message may show, since Name masks one from the environment.
-	Input string
-	Span  diag.Span
-	Taint eval.Taint
-	// Whole is set if the value arrives unchanged, at Path within the input. List elements are "*".
-	Whole bool
-	Path  []string
-	// Shape is that of the whole setting.
-	Shape eval.Shape
 }
 
 // ReadSite is something read from another unit, and where its value goes.
@@ -158,31 +130,6 @@ const (
 	ThroughReadConfig
 	ThroughExposedInclude
 )
-
-// Command is a run_cmd call or a hook that looks at state or starts Terragrunt.
-type Command struct {
-	ReadSite
-	// Call covers the whole call; the origin's span is its name.
-	Call diag.Span
-	Hook bool
-	// Discarded is set in a branch that is not taken, which HCL runs all the same.
-	Discarded bool
-	// CacheKey is "" for a command that runs each time.
-	CacheKey string
-	// UnknownFlag is a flag that this release takes for the program's name.
-	UnknownFlag string
-	Provenance  eval.Provenance
-	// Picks are the outputs that the config takes by name from what the command prints.
-	Picks []Pick
-	command.Effects
-}
-
-// Pick is an output that a config asks a command for.
-type Pick struct {
-	Name    string
-	Span    diag.Span
-	Guarded bool
-}
 
 // FileRead is a look at a file that is not there, or at a state file that git ignores.
 type FileRead struct {

@@ -4,9 +4,35 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/source"
 )
+
+// Place is the kind of setting that a value ends up in.
+type Place uint8
+
+// The kinds of setting.
+const (
+	InInput Place = iota
+	InSetting
+)
+
+// Use is a setting that a value reaches.
+type Use struct {
+	Place Place
+	// Name is the input's name or the setting's description. It is "" where all inputs are made from the value.
+	Name string
+	// Input is the input's true name, which no message may show, since Name masks one from the environment.
+	Input string
+	Span  diag.Span
+	Taint eval.Taint
+	// Whole is set if the value arrives unchanged, at Path within the input. List elements are "*".
+	Whole bool
+	Path  []string
+	// Shape is that of the whole setting.
+	Shape eval.Shape
+}
 
 // use notes that every read in a provenance reaches a setting.
 func (r *run) use(provenance eval.Provenance, use Use) {

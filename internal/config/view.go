@@ -167,36 +167,6 @@ func (v view) remoteState() (eval.Value, *parser.Attribute) {
 	return eval.Unknown(eval.Provenance{}), nil
 }
 
-type generated struct {
-	label string
-	value eval.Value
-	span  diag.Span
-}
-
-// generates lists the generate blocks, and the entries of generate attributes, that no higher layer replaces.
-func (v view) generates() []generated {
-	var all []generated
-	add := func(g generated) {
-		all = append(slices.DeleteFunc(all, func(other generated) bool { return other.label == g.label }), g)
-	}
-	for _, l := range v.layers {
-		for block := range l.doc.blocks("generate") {
-			add(generated{block.Label(), l.blockValue(block, inGenerate), block.Header})
-		}
-		if a := l.doc.body.Attribute("generate"); a != nil {
-			entries := l.attribute(a, inGenerate)
-			for _, label := range entries.Keys() {
-				entry, _ := entries.Attribute(label)
-				add(generated{label, entry, a.NameRange})
-			}
-			if !entries.Raw.IsKnown() {
-				add(generated{"", eval.Unknown(entries.Provenance()), a.NameRange})
-			}
-		}
-	}
-	return all
-}
-
 func (c *config) inputSpan(name string) diag.Span {
 	found := diag.StartOf(c.own.doc.path)
 	for l := range c.merged {

@@ -76,7 +76,7 @@ func (ev *Evaluator) Fail(at diag.Span, provenance Provenance, message string) V
 func (ev *Evaluator) Lack(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
 	provenance = provenance.Join(Provenance{Flags: Assumed})
 	ev.Note(Problem{Kind: Absent, Reason: reason, Span: at, Message: message, Provenance: provenance})
-	return Unknown(provenance.Join(From(&Origin{at, message, true})))
+	return Unknown(provenance.Join(From(&Origin{Span: at, Text: message, Undecided: true, Reason: reason})))
 }
 
 // Seek is Lack for a file that Terragrunt cannot do without. The provenance is that of its path.
@@ -91,7 +91,14 @@ func (ev *Evaluator) Seek(at diag.Span, provenance Provenance, file Sought, mess
 // Defer notes that an expression cannot be worked out offline.
 func (ev *Evaluator) Defer(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
 	ev.Note(Problem{Kind: Undecided, Reason: reason, Span: at, Message: message})
-	return Unknown(provenance.Join(From(&Origin{at, message, true})))
+	return Unknown(provenance.Join(From(&Origin{Span: at, Text: message, Undecided: true, Reason: reason})))
+}
+
+// WaitingFor names what would settle a value that Lack or Defer has just returned.
+func (v Value) WaitingFor(subject string) Value {
+	taints := v.Provenance().Taints
+	taints[len(taints)-1].Origin.Subject = subject
+	return v
 }
 
 // Exceed notes that a value is past a limit, which the message names. That leaves it undecided.

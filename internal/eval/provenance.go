@@ -38,6 +38,9 @@ type Origin struct {
 	Text string
 	// Undecided is set for something that cannot be known offline.
 	Undecided bool
+	// Reason says why, and Subject names the variable or the program that would settle it.
+	Reason  diag.Reason
+	Subject string
 }
 
 // StepKind says what happens to a value on its way.

@@ -1,5 +1,14 @@
 package lint
 
+import (
+	"cmp"
+	"slices"
+
+	"tglint/internal/config"
+	"tglint/internal/diag"
+	"tglint/internal/simulate"
+)
+
 // Coverage is how much of the selected units was checked. A unit counts once in each environment that covers it.
 type Coverage struct {
 	Reads, Checked int
@@ -64,7 +73,9 @@ func (r *Result) AllUndecided() (all []diag.Undecided) {
 	for _, part := range r.ByEnvironment() {
 		all = append(all, part.Undecided()...)
 	}
-	compare := func(a, b diag.Undecided) int { return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message)) }
+	compare := func(a, b diag.Undecided) int {
+		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
+	}
 	slices.SortStableFunc(all, compare)
 	joined := all[:0]
 	for _, open := range all {

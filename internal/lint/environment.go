@@ -93,6 +93,7 @@ func (s *Session) loadOptions(e environment) project.LoadOptions {
 	options := project.LoadOptions{
 		Context: config.Context{
 			Env:      func(name string) (string, bool) { return s.variable(e, name) },
+			Declares: func(name string) bool { _, isSet := s.declaredVariable(e, name); return isSet },
 			Features: s.features(e), Commands: slices.Concat(e.Commands, s.Settings.Commands),
 			Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
 		},

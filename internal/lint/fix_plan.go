@@ -104,9 +104,10 @@ func (s *Session) withdrawUnsafeFixes(r *Result) {
 		if f.SuggestedFix == nil {
 			continue
 		}
-		err := s.checkSuggestion(r.Simulation, *f.SuggestedFix)
-		if consumer := r.Simulation.Unit(f.SuggestedFix.Consumer); err == nil && f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
-			_, err = s.propose(r.Simulation, consumer, *f.SuggestedFix)
+		simulation := r.SimulationOf(f.SuggestedFix.Consumer)
+		err := s.checkSuggestion(simulation, *f.SuggestedFix)
+		if consumer := simulation.Unit(f.SuggestedFix.Consumer); err == nil && f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
+			_, err = s.propose(simulation, consumer, *f.SuggestedFix)
 		}
 		if err != nil {
 			withdrawFix(f, err)

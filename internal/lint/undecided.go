@@ -47,6 +47,11 @@ func (r *Result) Undecided() []diag.Undecided {
 			}
 		case n.Role != project.Parent && n.WhyNotDeployed != "":
 			add(n, diag.Template, "not checked where it lies, because "+n.WhyNotDeployed)
+			for _, fault := range n.Faults {
+				if fault.Kind == config.AbsentFile && n.Partial {
+					add(n, diag.MissingFile, fault.Detail)
+				}
+			}
 			for _, open := range n.Undecided {
 				if open.Reason == diag.MissingFile && n.Partial || open.Reason == diag.OutsideFile {
 					add(n, open.Reason, open.Message)

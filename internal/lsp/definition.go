@@ -2,12 +2,13 @@ package lsp
 
 import (
 	"tglint/internal/diag"
+	"tglint/internal/source"
 	"tglint/parser"
 )
 
 func (s *server) define(params documentParams) []location {
 	if c := s.cursor(params); c != nil {
-		if at, ok := c.definition(); ok {
+		if at, ok := c.definition(); ok && !source.InRevision(at.Filename) {
 			return []location{s.locate(c.workspace, at)}
 		}
 	}

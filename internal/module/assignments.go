@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"tglint/internal/eval"
 	"tglint/parser"
 )
@@ -70,4 +72,48 @@ func (given assignments) variable(ev *eval.Evaluator, root *instance, name strin
 		return eval.Null.Flagged(given.inputs.OwnProvenance().Flags | v.Provenance().Flags), false
 	}
 	return v, true
+}
+
+func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
+	declared := in.variables.find(name)
+	if declared == nil {
+		return eval.Unknown(eval.Provenance{})
+	}
+	v, given := in.arguments(name)
+	provenance := eval.Provenance{Flags: v.Provenance().Flags}
+	if declared.Sensitive {
+		provenance.Flags |= eval.Secret
+	}
+	switch {
+	case (!given || v.Raw.IsNull() && declared.nonNullable) && declared.defaultValue != nil:
+		v = in.evaluate(ev, declared.defaultValue)
+	case !given || !declared.Typed && in.depth == 0 && v.Shape() != eval.Primitive:
+		v = eval.Unknown(provenance)
+	case !declared.Typed && in.depth == 0:
+		v = eval.String(v.PartialString())
+	}
+	if v.Raw.Type() == cty.String && declared.Type == cty.String {
+		return v.Detached().With(provenance)
+	}
+	raw := ev.Bounded(v, declared.Span).Raw
+	if declared.defaults != nil && !raw.IsNull() {
+		raw = declared.defaults.Apply(raw)
+	}
+	converted, ok := eval.Of(raw).Convert(declared.Type)
+	if !ok {
+		converted = eval.Of(cty.UnknownVal(declared.Type.WithoutOptionalAttributesDeep()))
+	}
+	return converted.With(provenance)
+}
+
+// keyInput returns a variable that the encryption of the state needs and that only an input sets, or "".
+func (given assignments) keyInput(files []*file) string {
+	for _, f := range files {
+		for _, name := range f.keyVariables {
+			if _, isInput := given.inputs.Attribute(name); isInput && !given.unknown && given.files[name] == nil {
+				return name
+			}
+		}
+	}
+	return ""
 }

@@ -19,6 +19,10 @@ type Backend struct {
 	// Span is the setting that gives Key.
 	Span      diag.Span
 	Endpoints []Endpoint
+	// Address is equal for two backends with one state. It is "" if the settings do not tell, and is never shown.
+	Address string
+	// AddressVaries is set if it hangs on a variable or a feature flag.
+	AddressVaries bool
 }
 
 // Endpoint is a host that a backend connects to.
@@ -41,7 +45,8 @@ func NewBackend(backendType string, config eval.Value, spanOf func(setting strin
 		}
 		return partial.Unknown
 	}
-	b := Backend{Type: backendType, Key: partial.Unknown}
+	address, provenance := stateAddress(backendType, config)
+	b := Backend{Type: backendType, Key: partial.Unknown, Address: address, AddressVaries: provenance.Has(eval.Changeable)}
 	switch backendType {
 	case "local":
 		b.Key, b.Span = setting("path"), spanOf("path")
@@ -51,6 +56,8 @@ func NewBackend(backendType string, config eval.Value, spanOf func(setting strin
 		b.Container, b.Key, b.Span = setting("bucket"), strings.Trim(setting("prefix"), "/"), spanOf("prefix")
 	case "azurerm":
 		b.Container, b.Key, b.Span = setting("storage_account_name")+"/"+setting("container_name"), setting("key"), spanOf("key")
+	default:
+		b.Span = spanOf(addressSetting(backendType))
 	}
 	if b.Key != "" && partial.IsKnown(b.Key) {
 		b.Key = path.Clean(b.Key)

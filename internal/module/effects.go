@@ -9,6 +9,26 @@ import (
 	"tglint/parser"
 )
 
+// Effects are what applying a module reads and writes beyond its inputs and outputs.
+type Effects struct {
+	RemoteStates []RemoteState
+	Bastions     []Bastion
+	Writes       []Write
+	Scripts      []Script
+}
+
+// Bastion is the bastion_port of a provisioner's connection.
+type Bastion struct {
+	Span diag.Span
+	Port string
+}
+
+// Write is a file that applying a unit creates.
+type Write struct {
+	Path string
+	Span diag.Span
+}
+
 // RemoteState is a terraform_remote_state data source.
 type RemoteState struct {
 	Name    string

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"tglint/internal/diag"
 	"tglint/parser"
 )
@@ -30,6 +32,10 @@ type file struct {
 	localExecs []*parser.Block
 	// repeats holds the count or for_each of each block that has one, by the address that references use.
 	repeats map[string]*parser.Attribute
+	// keyVariables are those that the encryption block names.
+	keyVariables []string
+	// hasResources is set if the file has a resource block.
+	hasResources bool
 	// decoded names the variables that the file passes to jsondecode.
 	decoded []string
 }
@@ -55,6 +61,11 @@ func IsCode(name string) bool {
 func (f *file) isOverride() bool {
 	stem, _ := stem(f.name)
 	return stem == "override" || strings.HasSuffix(stem, "_override")
+}
+
+// mayHoldCode reports whether the file may do more than set up providers and a backend.
+func (f *file) mayHoldCode() bool {
+	return f.hasResources || len(f.calls) > 0 || f.fault != nil || f.unread != nil || f.hasHole
 }
 
 func (f *file) span(at diag.Span) diag.Span {
@@ -111,6 +122,9 @@ func (f *file) add(block *parser.Block) {
 			f.locals[a.Name] = a
 		}
 	case "terraform":
+		if encryption := block.Block("encryption"); encryption != nil {
+			eachExpression(encryption, func(expr hclsyntax.Expression) { f.keyVariables = append(f.keyVariables, variablesIn(expr)...) })
+		}
 		if backend := block.Block("backend"); backend != nil {
 			f.backend = backend
 		} else if cloud := block.Block("cloud"); cloud != nil {
@@ -121,6 +135,7 @@ func (f *file) add(block *parser.Block) {
 			f.remoteStates = append(f.remoteStates, block)
 		}
 	case "resource":
+		f.hasResources = true
 		f.addResource(block)
 	}
 }

@@ -25,7 +25,7 @@ type Generated struct {
 // maxGenerated keeps the cache small where each unit generates text of its own.
 const maxGenerated = 1024
 
-var keywords = []string{"output", "variable", "locals", "module", "backend", "cloud", "terraform_remote_state", "resource", partial.Unknown}
+var keywords = []string{"output", "variable", "locals", "module", "backend", "cloud", "terraform_remote_state", "resource", "encryption", partial.Unknown}
 
 func (l *Loader) generatedFile(g Generated) *file {
 	name := g.Name

@@ -9,9 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/partial"
 	"tglint/parser"
 )
 
@@ -82,25 +80,6 @@ func (in *instance) describe(ev *eval.Evaluator) {
 	slices.Reverse(m.Outputs)
 	m.Outputs = slices.CompactFunc(m.Outputs, func(a, b Output) bool { return a.Name == b.Name })
 	in.describeEffects(ev)
-}
-
-func (in *instance) addOutput(ev *eval.Evaluator, f *file, block *parser.Block) {
-	a := block.Attribute("value")
-	if !partial.IsKnown(block.Label()) {
-		in.result.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the name of a generated output is not known"})
-		return
-	}
-	if a == nil && f.isOverride() {
-		return
-	}
-	output := Output{Name: block.Label(), Span: f.span(block.Header), Value: ev.Bounded(in.attribute(ev, a), f.span(block.Header))}
-	if a != nil {
-		_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
-	}
-	if isLiteral(block, "sensitive", cty.True) {
-		output.Value = output.Value.Flagged(eval.Secret)
-	}
-	in.result.Outputs = append(in.result.Outputs, output)
 }
 
 // attribute evaluates code that is Terraform's to judge: whatever fails is merely unknown.
@@ -182,38 +161,6 @@ func (in *instance) memoized(ev *eval.Evaluator, root, name string) eval.Value {
 	}
 	in.values[key] = v
 	return v
-}
-
-func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
-	declared := in.variables.find(name)
-	if declared == nil {
-		return eval.Unknown(eval.Provenance{})
-	}
-	v, given := in.arguments(name)
-	provenance := eval.Provenance{Flags: v.Provenance().Flags}
-	if declared.Sensitive {
-		provenance.Flags |= eval.Secret
-	}
-	switch {
-	case (!given || v.Raw.IsNull() && declared.nonNullable) && declared.defaultValue != nil:
-		v = in.evaluate(ev, declared.defaultValue)
-	case !given || !declared.Typed && in.depth == 0 && v.Shape() != eval.Primitive:
-		v = eval.Unknown(provenance)
-	case !declared.Typed && in.depth == 0:
-		v = eval.String(v.PartialString())
-	}
-	if v.Raw.Type() == cty.String && declared.Type == cty.String {
-		return v.Detached().With(provenance)
-	}
-	raw := ev.Bounded(v, declared.Span).Raw
-	if declared.defaults != nil && !raw.IsNull() {
-		raw = declared.defaults.Apply(raw)
-	}
-	converted, ok := eval.Of(raw).Convert(declared.Type)
-	if !ok {
-		converted = eval.Of(cty.UnknownVal(declared.Type.WithoutOptionalAttributesDeep()))
-	}
-	return converted.With(provenance)
 }
 
 func (in *instance) childOutput(ev *eval.Evaluator, callName, output string) eval.Value {

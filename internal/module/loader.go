@@ -10,8 +10,6 @@ import (
 // Loader reads modules for one unit.
 type Loader struct {
 	FS *source.Reader
-	// SourceMap replaces the URL part of a source, as Terragrunt's --source-map does.
-	SourceMap map[string]string
 	*Parsed
 }
 

@@ -24,14 +24,17 @@ type Module struct {
 	Missing []Missing
 	Called  []modsource.Place
 	// Outputs are in the order of their names.
-	Outputs      []Output
-	Backend      *Backend
-	RemoteStates []RemoteState
-	Bastions     []Bastion
-	Writes       []Write
-	Scripts      []Script
+	Outputs []Output
+	Backend *Backend
+	Effects
 	// Empty is set if the unit has neither a source nor code of its own.
 	HasSource, Empty bool
+	// HasNoCode is set if nothing that could declare an output is generated either.
+	HasNoCode bool
+	// Excluded is what exclude_from_copy leaves out.
+	Excluded Exclusions
+	// KeyInput is a variable that the encryption of the state needs and that only an input sets, or "".
+	KeyInput string
 	// Idle lists those of the request's MayBeIdle that only blocks with no instances use.
 	Idle []string
 	// OwnBackend is set if a file beside the config has a backend block.
@@ -55,44 +58,8 @@ type Incomplete struct {
 	Address modsource.Address
 }
 
-// Output is one output block, evaluated against the unit's inputs.
-type Output struct {
-	Name  string
-	Span  diag.Span
-	Value eval.Value
-	// Literal is set where the value is written as an object, so that its keys are the module's choice.
-	Literal bool
-}
-
-// Bastion is the bastion_port of a provisioner's connection.
-type Bastion struct {
-	Span diag.Span
-	Port string
-}
-
-// Write is a file that applying a unit creates.
-type Write struct {
-	Path string
-	Span diag.Span
-}
-
-// Output finds an output by name.
-func (m *Module) Output(name string) (*Output, bool) {
-	i, found := slices.BinarySearchFunc(m.Outputs, name, func(o Output, name string) int { return strings.Compare(o.Name, name) })
-	if !found {
-		return nil, false
-	}
-	return &m.Outputs[i], true
-}
-
-// OutputNames lists the outputs.
-func (m *Module) OutputNames() []string {
-	names := make([]string, len(m.Outputs))
-	for i, output := range m.Outputs {
-		names[i] = output.Name
-	}
-	return names
-}
+// SourceDir is where the files of the unit's source are, or "".
+func (m *Module) SourceDir() string { return m.sourceDir }
 
 // Variable finds a variable by name, or returns nil.
 func (m *Module) Variable(name string) *Variable { return m.variables.find(name) }
@@ -151,9 +118,10 @@ type Request struct {
 	// Doubt is the possibility that the config itself is another, or "".
 	Doubt string
 	// IsCopied is set if the unit surely runs in a copy of its directory even with no source.
-	IsCopied  bool
-	Generated []Generated
-	Inputs    eval.Value
+	IsCopied        bool
+	Generated       []Generated
+	ExcludeFromCopy []string
+	Inputs          eval.Value
 	// MayBeIdle names the variables of which to work out whether anything uses them.
 	MayBeIdle []string
 	// Overridden is set if flags or files may give variables other values than Inputs does.
@@ -172,11 +140,17 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 	} else {
 		place = modsource.Place{Root: request.Dir, Dir: request.Dir}
 	}
-	beside := l.readDir(request.Dir)
+	m.Excluded = Exclusions{request.ExcludeFromCopy, []string{request.Dir}}
+	if !place.Address.IsRemote() {
+		m.Excluded.roots = append(m.Excluded.roots, place.Root)
+	}
+	files = m.Excluded.copied(place.Dir, files)
+	beside := m.Excluded.copied(request.Dir, l.readDir(request.Dir))
 	m.OwnBackend = slices.ContainsFunc(beside, func(f *file) bool { return f.backend != nil })
 	m.Empty = request.Source == "" && len(beside) == 0
 	files = l.withGenerated(m, layOver(files, beside...), &request)
 	if len(files) == 0 || m.Empty && !slices.ContainsFunc(files, func(f *file) bool { return len(f.outputs) > 0 }) {
+		m.HasNoCode = m.Empty && m.Incomplete == nil && !slices.ContainsFunc(files, (*file).mayHoldCode)
 		m.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the unit has no source and no .tf files"})
 	}
 	given := l.readAssignments(ev, m, request)
@@ -190,7 +164,7 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 	if isLocal && len(request.Places) <= 1 && (request.Source == "" || m.sourceDir != "") {
 		root.copiedFrom = place.Dir
 	}
-	m.variables = root.variables
+	m.variables, m.KeyInput = root.variables, given.keyInput(files)
 	keepLimits(ev, func() {
 		root.describe(ev)
 		m.Idle = root.idleVariables(ev, request.MayBeIdle)

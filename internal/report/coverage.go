@@ -1,5 +1,13 @@
 package report
 
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+	"tglint/internal/lint"
+	"tglint/internal/settings"
+)
+
 // CoverageText says how much was checked, and what one step would gain most.
 func CoverageText(c lint.Coverage) string {
 	text := fmt.Sprintf("checked %d of %s", c.Checked, diag.Count(c.Reads, "output read"))

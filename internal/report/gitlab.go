@@ -3,6 +3,7 @@ package report
 import (
 	"tglint/internal/diag"
 	"tglint/internal/lint"
+	"tglint/internal/settings"
 )
 
 type gitlabIssue struct {

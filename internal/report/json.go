@@ -42,15 +42,15 @@ type jsonUndecided struct {
 }
 
 type jsonSummary struct {
-	Units     int `json:"units"`
-	Errors    int `json:"errors"`
-	Warnings  int `json:"warnings"`
-	Infos     int `json:"infos"`
-	Undecided int `json:"undecided"`
-	Ignored   int `json:"ignored"`
-	Baselined int `json:"baselined"`
-	Reads int `json:"reads"`
-	ReadsChecked int `json:"reads_checked"`
+	Units            int `json:"units"`
+	Errors           int `json:"errors"`
+	Warnings         int `json:"warnings"`
+	Infos            int `json:"infos"`
+	Undecided        int `json:"undecided"`
+	Ignored          int `json:"ignored"`
+	Baselined        int `json:"baselined"`
+	Reads            int `json:"reads"`
+	ReadsChecked     int `json:"reads_checked"`
 	IncompleteStacks int `json:"incomplete_stacks"`
 }
 

@@ -23,7 +23,7 @@ type junitCase struct {
 	File    string        `xml:"file,attr,omitempty"`
 	Line    int           `xml:"line,attr,omitempty"`
 	Failure *junitFailure `xml:"failure"`
-	Skipped *junitSkip `xml:"skipped"`
+	Skipped *junitSkip    `xml:"skipped"`
 }
 
 type junitProperty struct {
@@ -32,12 +32,12 @@ type junitProperty struct {
 }
 
 type junitSuite struct {
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
+	Name       string          `xml:"name,attr"`
+	Tests      int             `xml:"tests,attr"`
+	Failures   int             `xml:"failures,attr"`
 	Properties []junitProperty `xml:"properties>property"`
-	Cases    []junitCase `xml:"testcase"`
-	Output string `xml:"system-out"`
+	Cases      []junitCase     `xml:"testcase"`
+	Output     string          `xml:"system-out"`
 }
 
 // JUnit writes a failed test for each finding, and a passed one for each unit that has none.

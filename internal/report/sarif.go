@@ -92,8 +92,8 @@ type sarifRun struct {
 	Invocations []sarifInvocation `json:"invocations,omitempty"`
 	ColumnKind  string            `json:"columnKind"`
 	Results     []sarifResult     `json:"results"`
-	Properties struct {
-		Reads int `json:"reads"`
+	Properties  struct {
+		Reads        int `json:"reads"`
 		ReadsChecked int `json:"reads_checked"`
 	} `json:"properties"`
 }

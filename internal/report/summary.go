@@ -58,6 +58,7 @@ func (p *Printer) Summary(r *lint.Result) {
 	}
 	p.printf(".\nCoverage: %s.\n", Plain(CoverageText(coverage)))
 	p.undecided(undecided)
+	p.Branches(r)
 	p.Mended(r)
 }
 

@@ -1,5 +1,12 @@
 package simulate
 
+import (
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+)
+
 // Coverage counts a unit's reads of outputs by name, each place once.
 type Coverage struct {
 	Reads, Checked int

@@ -3,7 +3,6 @@ package simulate
 import (
 	"strconv"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/module"
 	"tglint/internal/partial"
@@ -42,17 +41,9 @@ func (l Lookup) isMissing() bool { return l.Presence == Absent || l.Presence == 
 
 // Real follows a path into what a consumer's producer gives once it is applied.
 func (r *Result) Real(consumer *Unit, d *Dependency, path []string) Lookup {
-	producer, depth := d.Producer, 0
-	for stack := d.Stack; stack != "" && depth < len(path); depth++ {
-		member, names := r.member(stack, path[depth])
-		if member == nil && r.Loader.Stacks().KnowsAllMembers(stack) {
-			return Lookup{Presence: Absent, Depth: depth, members: names}
-		} else if member == nil {
-			return Lookup{}
-		}
-		if stack, producer = member.Dir, r.Unit(member.Dir); !member.IsStack {
-			stack = ""
-		}
+	producer, depth, failed := r.producerAt(d, path)
+	if producer == nil {
+		return failed
 	}
 	m := consumer.moduleOf(producer, AllApplied)
 	if m == nil || depth >= len(path) {
@@ -70,17 +61,6 @@ func (r *Result) Real(consumer *Unit, d *Dependency, path []string) Lookup {
 		result.Producer, result.Output, result.Nested = producer, output, true
 	}
 	return result
-}
-
-func (r *Result) member(stack, name string) (*config.Member, []string) {
-	names := []string{}
-	for _, member := range r.Loader.Stacks().Members[stack] {
-		if member.Name == name {
-			return &member, nil
-		}
-		names = append(names, member.Name)
-	}
-	return nil, names
 }
 
 // Mock follows a path into the block's mocks.

@@ -152,7 +152,10 @@ func (r *Result) isStuck(u *Unit) bool {
 // Fails reports whether Terragrunt surely stops on a unit. Under `run --all apply`, it then has a hazard or a fault.
 func (r *Result) Fails(u *Unit, state State) bool {
 	hasFatalFault := slices.ContainsFunc(u.Faults, func(f config.Fault) bool {
-		return f.Kind != config.Refused && f.Kind != config.DuplicateLabel && !f.Guarded
+		if f.Kind == config.AbsentFile {
+			return f.Unless == "" && !r.isWritten(f)
+		}
+		return f.Kind != config.Refused && f.Unless == "" && f.Kind != config.DuplicateLabel && !f.Guarded
 	})
 	isRun := u.Excluded == nil || r.Alone
 	return u.IsDeployed() && (hasFatalFault || r.isStuck(u) || isRun && len(u.outcome.failures[state]) > 0)

@@ -1,6 +1,8 @@
 package simulate
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 
 	"tglint/internal/config"

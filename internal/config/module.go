@@ -1,0 +1,48 @@
+package config
+
+import (
+	"cmp"
+
+	"tglint/internal/diag"
+	"tglint/internal/module"
+	"tglint/internal/terragrunt"
+)
+
+// RunsInCache reports whether Terragrunt runs the unit's code in a copy, away from its directory.
+func (u *Unit) RunsInCache() bool {
+	return u.Version.Has(terragrunt.AlwaysRunsInCache) || u.Module == nil || u.Module.HasSource
+}
+
+func (v view) loadModule() {
+	u := v.Unit
+	request := module.Request{Dir: u.Dir, Inputs: v.Inputs}
+	v.describeSource(&request)
+	if u.Partial {
+		request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
+	}
+	for _, g := range v.generates() {
+		v.addGenerated(&request, g)
+	}
+	var areKnown bool
+	if request.ExcludeFromCopy, areKnown = v.exclusions(); !areKnown {
+		request.Doubt = cmp.Or(request.Doubt, "exclude_from_copy leaves out some of the module's files")
+	}
+	v.followTerraformBlocks(&request)
+	request.MayBeIdle = u.inputsFromDisabledBlocks()
+	u.Module = v.modules.Load(v.ev, request)
+	for _, place := range u.Module.Called {
+		v.noteSource(place)
+	}
+	v.followModuleEffects()
+}
+
+func (u *Unit) inputsFromDisabledBlocks() (names []string) {
+	for _, read := range u.Reads {
+		for _, use := range read.Uses {
+			if use.Place == InInput && read.Dependency.Enabled.Is(false) {
+				names = append(names, use.Input)
+			}
+		}
+	}
+	return names
+}

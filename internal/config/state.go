@@ -1,0 +1,217 @@
+package config
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/module"
+	"tglint/internal/partial"
+	"tglint/internal/source"
+)
+
+// State is where a unit keeps its state. Its address takes in the workspace.
+type State struct {
+	module.Backend
+	// Loss says why another unit's lookup of outputs may not reach the state, or is nil.
+	Loss *Loss
+}
+
+// Loss is a setting that keeps a unit's state from those who ask for its outputs.
+type Loss struct {
+	Kind LossKind
+	Span diag.Span
+	// Variable is the one that holds the key of an EncryptedByInput state.
+	Variable string
+}
+
+// LossKind is a way in which a lookup misses a state.
+type LossKind uint8
+
+// The ways.
+const (
+	// InsideCache is a local state whose path starts at the working copy.
+	InsideCache LossKind = iota
+	// BackendTooLate is a backend file that is written beside the config, after that was copied.
+	BackendTooLate
+	// EncryptedByInput is a state whose key is an input, which the lookup is not given.
+	EncryptedByInput
+	// NoModule is a unit with nothing that could declare an output.
+	NoModule
+)
+
+func (v view) locateState() {
+	u := v.Unit
+	state, a := v.remoteState()
+	backend, hasBackend := state.Attribute("backend")
+	settings, hasSettings := state.Attribute("config")
+	switch {
+	case hasBackend && hasSettings:
+		v.use(state.Provenance(), Use{Place: InSetting, Name: "remote_state", Span: a.NameRange})
+		u.State = &State{Backend: module.NewBackend(backend.PartialString(), settings, func(name string) diag.Span { return keySpan(a, name) })}
+	case u.Module.Backend != nil:
+		u.State = &State{Backend: *u.Module.Backend}
+	case a == nil && !u.Partial:
+		u.State = &State{Backend: module.Backend{Type: "local", Key: "terraform.tfstate", Span: diag.StartOf(u.Config)}}
+	default:
+		return
+	}
+	u.State.Loss = v.findLoss()
+	if u.State.Type == "local" {
+		u.placeLocalState()
+	}
+	if u.State.Address != "" {
+		u.State.Address += v.workspaceChoice()
+	}
+}
+
+// placeLocalState resolves a local path. One that starts at a working copy is that unit's alone.
+func (u *Unit) placeLocalState() {
+	s := u.State
+	isOwn := !filepath.IsAbs(s.Key) && !partial.StartsUnknown(s.Key) && u.RunsInCache()
+	if partial.IsKnown(s.Key) {
+		s.Key = source.Join(u.Dir, s.Key)
+	}
+	if isOwn || !filepath.IsAbs(s.Key) {
+		s.Address = ""
+	} else if s.Address != "" {
+		s.Address = "local\n" + s.Key
+	}
+}
+
+var choosesState = regexp.MustCompile(`(?i)workspace|backend-config`)
+
+// workspaceChoice returns the hooks and arguments that pick a workspace, or complete the backend, as text.
+func (v view) workspaceChoice() (choice string) {
+	for _, l := range v.layers {
+		terraform := l.doc.body.Block("terraform")
+		if terraform == nil {
+			continue
+		}
+		for _, block := range terraform.Blocks {
+			var texts []string
+			for _, name := range []string{"execute", "arguments", "env_vars"} {
+				texts = append(texts, textsIn(l.attribute(block.Attribute(name), atRunTime))...)
+			}
+			if text := strings.Join(texts, " "); choosesState.MatchString(text) {
+				choice += "\n" + text
+			}
+		}
+	}
+	return choice
+}
+
+// textsIn lists the elements of a list, or the keys and values of a map.
+func textsIn(v eval.Value) []string {
+	texts, _ := v.AsStrings()
+	for _, key := range v.Keys() {
+		entry, _ := v.Attribute(key)
+		texts = append(texts, key, entry.PartialString())
+	}
+	return texts
+}
+
+// cacheDepth is the number of folders between a unit and its working copy.
+const cacheDepth = 3
+
+func (v view) findLoss() *Loss {
+	u := v.Unit
+	if u.Partial {
+		return nil
+	}
+	if u.Module.HasNoCode && len(u.Writes) == 0 {
+		return &Loss{Kind: NoModule, Span: diag.StartOf(u.Config)}
+	}
+	if at, isLate := v.lateBackend(); isLate {
+		return &Loss{Kind: BackendTooLate, Span: at}
+	}
+	if name := u.Module.KeyInput; name != "" {
+		v.fs.NoteVariable("TF_VAR_" + name)
+		if _, isSet := v.context.Env("TF_VAR_" + name); !isSet {
+			return &Loss{Kind: EncryptedByInput, Span: v.inputSpan(name), Variable: name}
+		}
+	}
+	s := u.State
+	isRelative := s.Address != "" && !filepath.IsAbs(s.Key) && !partial.StartsUnknown(s.Key) && !s.AddressVaries
+	if s.Type == "local" && isRelative && u.RunsInCache() && !strings.HasPrefix(s.Key, strings.Repeat("../", cacheDepth)) {
+		return &Loss{Kind: InsideCache, Span: s.Span}
+	}
+	return nil
+}
+
+// lateBackend finds the setting that generates the unit's only backend beside its config, where the working copy does not see it.
+func (v view) lateBackend() (at diag.Span, isLate bool) {
+	u := v.Unit
+	if !u.RunsInCache() || u.Module.Incomplete != nil {
+		return at, false
+	}
+	for _, g := range v.generatedFiles() {
+		holdsBackend := g.isBackend && u.Module.Backend == nil || u.Module.Backend != nil && u.Module.Backend.Span == g.span
+		if path := g.text("path"); holdsBackend && filepath.Dir(path) == u.Dir && v.fs.Kind(path) == source.Missing {
+			return g.spanOf("path"), true
+		}
+	}
+	return at, false
+}
+
+var accountSetting = regexp.MustCompile(
+	`(?im)^\W*(\w*(?:profile|role_arn|account_ids?|account_name|subscription_id|project|project_id|tenant_id|credentials))\W*=[ \t]*(.*)$`)
+
+// StateIdentity is what tells whether a unit's state is another's, where that hangs on the credentials or the variables of a run.
+type StateIdentity struct {
+	// Address is the state's, with a stand-in for each variable and lookup that is not known. It is "" if anything else is not.
+	Address string
+	// Account holds the settings that pick an account.
+	Account string
+}
+
+// StateIdentities returns a function that evaluates a unit anew, to tell what the unknown parts of its state's address are made of.
+func (l *Loader) StateIdentities() func(dir string) StateIdentity {
+	context := l.context
+	context.standIns = true
+	other := NewLoader(l.snapshot, context)
+	other.stacks, other.mixedMaps = l.stacks, l.mixedMaps
+	return func(dir string) (identity StateIdentity) {
+		r := other.newRun(dir, nil)
+		r.protect(func() {
+			r.evaluateUnit()
+			if s := r.Unit.State; s != nil && partial.IsKnown(s.Address) {
+				identity = StateIdentity{s.Address, r.root.wholeView(nil).accountChoice()}
+			}
+		})
+		return identity
+	}
+}
+
+// accountChoice lists the roles, profiles and account numbers that the backend, the providers and the inputs name.
+func (v view) accountChoice() string {
+	var code []string
+	if l, a := v.topAttribute("iam_role"); a != nil {
+		code = append(code, "role_arn = "+l.attribute(a, inFlags).PartialString())
+	}
+	state, _ := v.remoteState()
+	settings, _ := state.Attribute("config")
+	role, _ := settings.Attribute("assume_role")
+	mappings := []eval.Value{settings, role, v.Inputs}
+	for _, l := range v.layers {
+		if terraform := l.doc.body.Block("terraform"); terraform != nil {
+			for _, block := range terraform.Blocks {
+				mappings = append(mappings, l.attribute(block.Attribute("env_vars"), atRunTime))
+			}
+		}
+	}
+	for _, mapping := range mappings {
+		for pair := range slices.Chunk(textsIn(asMapping(mapping)), 2) {
+			code = append(code, strings.Join(pair, " = "))
+		}
+	}
+	for _, g := range v.generatedFiles() {
+		code = append(code, g.text("contents"))
+	}
+	return strings.Join(accountSetting.FindAllString(strings.Join(code, "\n"), -1), "\n")
+}
+
+func standIn(name string) string { return "stand-in-" + name }
