@@ -11,6 +11,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/redact"
 	"tglint/internal/settings"
+	"tglint/internal/source"
 )
 
 var severities = map[diag.Severity]int{diag.Error: 1, diag.Warning: 2, diag.Info: 3}
@@ -109,7 +110,10 @@ func (s *server) diagnostic(w *workspace, f diag.Finding) diagnostic {
 		d.Message += "\nhelp: " + redact.URLs(f.Help)
 	}
 	for _, label := range f.Related {
-		d.Related = append(d.Related, relatedInformation{s.locate(w, label.Span), redact.URLs(label.Message)})
+		// No editor can open a file that exists only in git's objects.
+		if !source.InRevision(label.Span.Filename) {
+			d.Related = append(d.Related, relatedInformation{s.locate(w, label.Span), redact.URLs(label.Message)})
+		}
 	}
 	return d
 }
