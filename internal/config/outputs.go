@@ -85,11 +85,11 @@ func (s *scope) offersDependency() bool {
 	switch {
 	case s.kind == stackConfig || s.place <= inDependency:
 		return false
-	case s.place == inSource && version.SurelyHas(terragrunt.SourceRefusesDependency):
+	case s.place == inSource && version.Has(terragrunt.SourceRefusesDependency):
 		return false
 	case s.kind == readConfig || s.place >= inInputs:
 		return true
-	case s.place == inRemoteState && (!s.place.inDiscovery(version) || version.SurelyHas(terragrunt.RemoteStateSeesDependency)):
+	case s.place == inRemoteState && (!s.place.inDiscovery(version) || version.Has(terragrunt.RemoteStateSeesDependency)):
 		return true
 	}
 	// A guard gets these two through discovery, and they are evaluated again for the run.
@@ -106,7 +106,10 @@ func (s *scope) outOfScope(at diag.Span) eval.Value {
 	} else if s.place == inRemoteState {
 		fault.Place = InRemoteState
 	}
-	if s.place == inLocals || s.place == inSource && s.Unit.Version.SurelyHas(terragrunt.SourceRefusesDependency) {
+	if s.place == inLocals || s.place == inSource && s.Unit.Version.Has(terragrunt.SourceRefusesDependency) {
+		if s.place == inSource && s.ev.Guard != nil {
+			fault.Unless = s.Unit.Version.UnlessBefore(terragrunt.SourceRefusesDependency)
+		}
 		s.fault(fault)
 		return eval.Unknown(eval.Provenance{Flags: eval.Failed})
 	}

@@ -52,7 +52,7 @@ func (v view) describeSource(request *module.Request) {
 		u.Doubt = cmp.Or(u.Doubt, v.doubtAbout(p.origin))
 	}
 	request.Locator, request.Doubt = v.locator(), u.Doubt
-	request.IsCopied = u.Version != terragrunt.Latest && u.Version.SurelyHas(terragrunt.AlwaysRunsInCache)
+	request.IsCopied = u.Version.Has(terragrunt.AlwaysRunsInCache)
 	written, a := v.source()
 	if written.Raw.IsNull() {
 		return

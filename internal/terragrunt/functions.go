@@ -36,6 +36,3 @@ var Functions = map[string]Change{
 
 // RenamedFunctions gives today's name for those that went in 0.19.
 var RenamedFunctions = map[string]string{"get_tfvars_dir": "get_terragrunt_dir", "get_parent_tfvars_dir": "get_parent_terragrunt_dir"}
-
-// Surveyed is the newest release whose functions are listed here.
-var Surveyed = Release{1, 1, 3}

@@ -2,7 +2,6 @@ package terragrunt
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -67,22 +66,22 @@ var constraintPattern = regexp.MustCompile(`^\s*(<=|<|~>|=|)\s*v?(\d[\d.]*)\s*$`
 
 // FromConstraint returns the newest release that a constraint with an upper bound allows.
 func FromConstraint(constraint string) (Release, bool) {
-	newest, bounded := Latest, false
+	newest, bounded := Surveyed, false
 	for part := range strings.SplitSeq(constraint, ",") {
 		match := constraintPattern.FindStringSubmatch(part)
 		if match == nil {
 			continue
 		}
-		if v, err := ParseRelease(match[2]); err == nil {
-			if v = newestAllowed(match[1], v); slices.Compare(v[:], newest[:]) < 0 {
+		if bound, err := ParseRelease(match[2]); err == nil {
+			if v := newestAllowed(match[1], bound.followed); v.before(newest) {
 				newest, bounded = v, true
 			}
 		}
 	}
-	return newest, bounded
+	return Release{followed: newest}, bounded
 }
 
-func newestAllowed(operator string, v Release) Release {
+func newestAllowed(operator string, v Change) Change {
 	if operator == "~>" {
 		if v[2] == open {
 			v[1] = open

@@ -8,17 +8,24 @@ import (
 	"strconv"
 )
 
-// Release is a Terragrunt release: major, minor, patch.
-type Release [3]int
+// Release is the Terragrunt release to follow: the newest of those that a tree allows.
+type Release struct {
+	followed Change
+	// oldest is the other end of what the tree allows.
+	oldest Change
+}
 
 // open stands for the newest release in a place that was not given, as in "0.85".
 const open = 1 << 20
 
-// Latest is the default: the newest 1.x.
-var Latest = Release{1, open, open}
+// Surveyed is the newest release that was read and run.
+var Surveyed = Change{1, 1, 3}
 
-// Change is a behaviour, named by the first release that has it.
-type Change Release
+// Latest is the default, for a tree that names no release and so allows any.
+var Latest = Release{followed: Surveyed}
+
+// Change is a behaviour, named by the first release that has it: major, minor, patch.
+type Change [3]int
 
 // Each release was found by bisecting Terragrunt's tags for the code named beside it.
 var (
@@ -52,27 +59,35 @@ var (
 	SourceRefusesDependency = Change{1, 1, 1}
 )
 
-// Has reports whether v shows a behaviour.
-func (v Release) Has(change Change) bool { return slices.Compare(v[:], change[:]) >= 0 }
+// Has reports whether the release to follow shows a behaviour.
+func (v Release) Has(change Change) bool { return !v.followed.before(change) }
 
-// SurelyHas is Has, but takes the oldest release where v leaves a place open.
-func (v Release) SurelyHas(change Change) bool {
-	for i := range v {
-		v[i] %= open
+// SurelyHas reports whether every release that the tree allows shows a behaviour.
+func (v Release) SurelyHas(change Change) bool { return !v.oldest.before(change) }
+
+// IsSurveyed reports whether all is known of the release. A later one may accept more.
+func (v Release) IsSurveyed() bool { return !Surveyed.before(v.followed) }
+
+// UnlessBefore words the doubt about a fault that a change brought, or gives "" if the tree allows no release without it.
+func (v Release) UnlessBefore(change Change) string {
+	if v.SurelyHas(change) {
+		return ""
 	}
-	return v.Has(change)
+	return fmt.Sprintf("this holds from Terragrunt %s on, and the tree allows older releases too; pin yours, or name it with --terragrunt-version", change)
 }
 
-func (c Change) String() string { return Release(c).String() }
+func (v Release) String() string { return v.followed.String() }
 
-func (v Release) String() string {
+func (c Change) before(other Change) bool { return slices.Compare(c[:], other[:]) < 0 }
+
+func (c Change) String() string {
 	switch {
-	case v[1] == open:
-		return fmt.Sprintf("%d.x", v[0])
-	case v[2] == open:
-		return fmt.Sprintf("%d.%d", v[0], v[1])
+	case c[1] == open:
+		return fmt.Sprintf("%d.x", c[0])
+	case c[2] == open:
+		return fmt.Sprintf("%d.%d", c[0], c[1])
 	}
-	return fmt.Sprintf("%d.%d.%d", v[0], v[1], v[2])
+	return fmt.Sprintf("%d.%d.%d", c[0], c[1], c[2])
 }
 
 var versionPattern = regexp.MustCompile(`^v?(\d{1,5})(?:\.(\d{1,5}|x))?(?:\.(\d{1,5}|x))?(?:[-+][\w.-]+)?$`)
@@ -83,12 +98,13 @@ func ParseRelease(text string) (Release, error) {
 	if match == nil {
 		return Release{}, fmt.Errorf("%q is not a Terragrunt version such as 1.0.6 or 0.85", text)
 	}
-	v := Release{open, open, open}
+	v := Release{followed: Change{open, open, open}}
 	for i, part := range match[1:] {
 		if part == "" || part == "x" {
 			break
 		}
-		v[i], _ = strconv.Atoi(part) // The pattern lets only a few digits through.
+		v.oldest[i], _ = strconv.Atoi(part) // The pattern lets only a few digits through.
+		v.followed[i] = v.oldest[i]
 	}
 	return v, nil
 }

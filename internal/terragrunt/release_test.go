@@ -23,7 +23,7 @@ func TestFromConstraint(t *testing.T) {
 func TestFromPin(t *testing.T) {
 	for _, c := range [][3]string{
 		{".terragrunt-version", "\ufeffv0.85.1\r\n", "0.85.1"},
-		{".terragrunt-version", "latest\n", "1.x"},
+		{".terragrunt-version", "latest\n", "1.1.3"},
 		{".terragrunt-version", "min-required\n", "none"},
 		{".tool-versions", "# terragrunt 0.1\nopentofu 1.9.0\nterragrunt 0.67.16 0.85.1\n", "0.67.16"},
 		{"mise.toml", "[env]\nterragrunt = \"1\"\n[tools]\nterragrunt = \"0.85\"\n", "0.85"},
