@@ -19,7 +19,7 @@ var outputsUnavailable = &Rule{
 		why: "With `skip_outputs` or `enabled = false` the block has no `outputs`. A producer without outputs looks unapplied " +
 			"for ever, and fails its consumers even if they read nothing. Terraform started in a unit's directory finds no " +
 			"state when the unit runs in `.terragrunt-cache`, as all do from 1.0 on. It is a warning where the lookup may miss the " +
-			"producer's state: the producer has no module, keeps a local state at a relative path and so inside the cache, " +
+			"producer's state: the producer has no module, keeps a local state at a relative path and so inside the cache (an info if the backend is generated), " +
 			"generates its backend beside its config after that was copied, or encrypts its state with a key that only an input supplies.",
 		bad: `
 # app/terragrunt.hcl
@@ -106,6 +106,10 @@ func unreachableFinding(d *simulate.Dependency) diag.Finding {
 	case config.InsideCache:
 		f.Message, f.Key = fmt.Sprintf("%s keeps its state inside .terragrunt-cache, so its outputs are gone when that is cleared", producer), "state in cache"
 		f.At.Message, f.Help = "starts at the working copy", "start the path with get_terragrunt_dir() or get_parent_terragrunt_dir()"
+		// That is the usual way to try a tree out, and works for as long as the cache lasts.
+		if loss.IsGenerated {
+			f.Severity = diag.Info
+		}
 	case config.BackendTooLate:
 		f.Message, f.Key = fmt.Sprintf("the first apply of %s has no backend, so its consumers find no outputs", producer), "late backend"
 		f.At.Message, f.Help = "written after the directory was copied to .terragrunt-cache", "give the file's name alone, so that it goes into the working copy"

@@ -20,6 +20,9 @@ var sharedState = &Rule{
 			"account number, units that name different roles, profiles or accounts are left alone. For the others it is an error " +
 			"if edges join them, and a warning if not.",
 		bad: `
+# app/main.tf
+resource "terraform_data" "app" {}
+
 # app/terragrunt.hcl
 remote_state {
   backend  = "s3"
@@ -35,6 +38,9 @@ remote_state {
 }
 `,
 		good: `
+# app/main.tf
+resource "terraform_data" "app" {}
+
 # app/terragrunt.hcl
 remote_state {
   backend  = "s3"

@@ -27,8 +27,9 @@ data "terraform_remote_state" "vpc" {
 
 # vpc/terragrunt.hcl
 remote_state {
-  backend = "s3"
-  config  = { bucket = "state", key = "vpc.tfstate" }
+  backend  = "s3"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { bucket = "state", key = "vpc.tfstate" }
 }
 
 # app/terragrunt.hcl
@@ -43,8 +44,9 @@ data "terraform_remote_state" "vpc" {
 
 # vpc/terragrunt.hcl
 remote_state {
-  backend = "s3"
-  config  = { bucket = "state", key = "vpc.tfstate" }
+  backend  = "s3"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { bucket = "state", key = "vpc.tfstate" }
 }
 
 # app/terragrunt.hcl

@@ -17,7 +17,7 @@ func TestSARIFPathsStartAtTheTop(t *testing.T) {
 	dir := testtree.New(t, testtree.Files{"live/a/terragrunt.hcl": "inputs = { v = local.nope }"})
 	fromTop := run(dir, "-f sarif").stdout
 	testtree.Contains(t, fromTop, `"uri": "live/a/terragrunt.hcl"`, `"live/a"`)
-	testtree.Lacks(t, fromTop, "toolExecutionNotifications")
+	testtree.Lacks(t, fromTop, "most severe")
 	testtree.Equal(t, run(filepath.Join(dir, "live"), "-f sarif").stdout, fromTop)
 }
 
@@ -39,7 +39,7 @@ func TestSARIFKeepsTheMostSevereResults(t *testing.T) {
 	testtree.Must(t, json.Unmarshal([]byte(out.String()), &log))
 	testtree.Equal(t, len(log.Runs[0].Results), 25_000)
 	testtree.Equal(t, log.Runs[0].Results[0].Level, "error")
-	testtree.Contains(t, log.Runs[0].Invocations[0].ToolExecutionNotifications[0].Message.Text, "25000 most severe of 25001")
+	testtree.Contains(t, log.Runs[0].Invocations[0].ToolExecutionNotifications[1].Message.Text, "25000 most severe of 25001")
 	testtree.Contains(t, stderr.String(), "25000 most severe of 25001")
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,12 +67,14 @@ func TestARunThatCheckedNothingDoesNotLookClean(t *testing.T) {
 	testtree.Equal(t, [2]int{got.status, run(dir, "--fail-under 0").status}, [2]int{0, 1})
 }
 
+type jsonFinding struct {
+	Rule, Severity string
+	Environments   []string
+}
+
 type jsonRun struct {
-	Findings []struct {
-		Rule, Severity string
-		Environments   []string
-	}
-	Summary struct {
+	Findings []jsonFinding
+	Summary  struct {
 		Reads   int
 		Checked int `json:"reads_checked"`
 	}
@@ -92,7 +95,7 @@ func TestACheckedReadThatIsMisspeltGetsAFinding(t *testing.T) {
 		for _, use := range []string{`READ`, `try(READ, 1)`, `get_env("X") == "" ? READ : ""`, `try(run_cmd("x"), READ)`, `lookup(dependency.vpc.outputs, "idd", 1)`} {
 			config := strings.Replace(block, "SETTING", setting, 1) + "inputs = { v = " + strings.Replace(use, "READ", "dependency.vpc.outputs.idd", 1) + " }\n"
 			report := runJSON(t, app{workDir: testtree.New(t, testtree.VPC, testtree.Files{"app/terragrunt.hcl": config})}, "--disable mock-allowed-on-apply")
-			if report.Summary.Checked != 1 || len(report.Findings) != 1 {
+			if report.Summary.Checked != 1 || !slices.ContainsFunc(report.Findings, func(f jsonFinding) bool { return f.Severity != "info" }) {
 				t.Errorf("%+v for\n%s", report, config)
 			}
 		}

@@ -116,7 +116,7 @@ func TestTextFromFilesStaysText(t *testing.T) {
 		testtree.Contains(t, got.stdout, "0A")
 		testtree.Lacks(t, got.stdout+got.stderr, "\x1b", "\x07", "\u202e", "\n::error::")
 	}
-	annotation := regexp.MustCompile(`^::error file=[^:,]+,line=1,endLine=1,col=\d+,endColumn=\d+,title=unordered-read::[^\n]+\n$`)
+	annotation := regexp.MustCompile(`^::error file=[^:,]+,line=1,endLine=1,col=\d+,endColumn=\d+,title=unordered-read::[^\n]+\n::notice [^\n]+\n$`)
 	testtree.Equal(t, annotation.MatchString(run(dir, "-f github").stdout), true)
 	testtree.Lacks(t, run(dir, "graph -f mermaid").stdout, "<b>", `a"`)
 	testtree.Contains(t, run(dir, "graph -f dot").stdout, `label="a\"]; <b>&amp;amp;\\ `, `[style=dashed, label="run_cmd", color=red`)

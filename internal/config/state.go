@@ -26,6 +26,8 @@ type Loss struct {
 	Span diag.Span
 	// Variable is the one that holds the key of an EncryptedByInput state.
 	Variable string
+	// IsGenerated is set if remote_state generates the backend of an InsideCache state.
+	IsGenerated bool
 }
 
 // LossKind is a way in which a lookup misses a state.
@@ -137,7 +139,7 @@ func (v view) findLoss() *Loss {
 	s := u.State
 	isRelative := s.Address != "" && !filepath.IsAbs(s.Key) && !partial.StartsUnknown(s.Key) && !s.AddressVaries
 	if s.Type == "local" && isRelative && u.RunsInCache() && !strings.HasPrefix(s.Key, strings.Repeat("../", cacheDepth)) {
-		return &Loss{Kind: InsideCache, Span: s.Span}
+		return &Loss{Kind: InsideCache, Span: s.Span, IsGenerated: u.Module.Backend == nil}
 	}
 	return nil
 }

@@ -51,10 +51,6 @@ func (s *Session) remoteSources(a *analysis) (sources []modsource.Address) {
 	for _, v := range a.views {
 		for _, u := range s.neededUnits(v) {
 			sources = append(sources, u.RemoteSources...)
-			// The user must hear of a module that no fetch will bring.
-			if u.Module != nil && u.Module.Incomplete != nil && u.Module.Incomplete.Address.Kind == modsource.Unsupported {
-				sources = append(sources, u.Module.Incomplete.Address)
-			}
 		}
 	}
 	return sources

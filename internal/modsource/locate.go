@@ -88,7 +88,9 @@ func (l Locator) locate(q Query, mapKey string) Place {
 	if place.Dir == "" || place.Doubt != "" {
 		place = cmp.Or(l.inTerragruntCache(q), place)
 	}
-	place.Fetchable = q.IsKnown() && q.Kind != Unsupported && (isCached || !place.isFixedRevision())
+	// A source that no fetch will bring is handed to it only so that the user hears of it.
+	isWanted := q.Kind != Unsupported || place.Dir == ""
+	place.Fetchable = q.IsKnown() && isWanted && (isCached || !place.isFixedRevision())
 	return place
 }
 
