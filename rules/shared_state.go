@@ -61,13 +61,13 @@ remote_state {
 func checkSharedState(p *pass) {
 	for _, shared := range p.SharedStates() {
 		first := shared.Units[0]
-		names := make([]string, len(shared.Units))
-		for i, u := range shared.Units {
-			names[i] = u.Name
+		var others []string
+		for _, u := range shared.Units[1:] {
+			others = append(others, u.Name)
 		}
 		for _, u := range shared.Units {
 			f := diag.Finding{
-				Message: fmt.Sprintf("%s share one state, so each apply destroys what the others made", diag.List(names, 3)),
+				Message: fmt.Sprintf("%s has the same state as %s, so applying one destroys what another made", first.Name, diag.List(others, 2)),
 				At:      label{Span: first.State.Span, Message: "gives each the same address"},
 				Related: []label{{Span: u.State.Span, Message: "the same address"}},
 				Help:    "put path_relative_to_include() into the address, after moving each unit's resources to its new state",

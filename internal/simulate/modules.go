@@ -8,6 +8,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/module"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 // MissingModule is one cause for which Terragrunt will not find the code of some units.
@@ -32,7 +33,7 @@ type MissingUse struct {
 func (r *Result) MissingModules() []*MissingModule {
 	type cause struct {
 		folder, doubt string
-		// call is set for a module that is not copied, since each such call is mended by itself.
+		// call is set for a module that is not copied, since each such call is fixed by itself.
 		call diag.Span
 	}
 	var all []*MissingModule
@@ -46,14 +47,27 @@ func (r *Result) MissingModules() []*MissingModule {
 			if search.accountsFor(u, missing, c.folder) {
 				continue
 			}
-			if c.doubt = search.doubtAbout(missing, c.folder); byCause[c] == nil {
-				byCause[c] = &MissingModule{Folder: c.folder, Meant: r.meantFolder(c.folder), Doubt: c.doubt}
+			folder := c.folder
+			c.doubt = search.doubtAbout(missing, folder)
+			switch isOwnCode := missing.Outside != "" && !u.Module.HasSource; {
+			case isOwnCode && !u.surelyRunsInCache():
+				// Such a tree most likely works, on an older release, and one line in its settings says so.
+				c = cause{doubt: "the tree is run with a Terragrunt before " + terragrunt.AlwaysRunsInCache.String() + ", which terragrunt_version in the settings can say"}
+			case isOwnCode:
+				c.folder, c.call = u.Dir, diag.Span{}
+			}
+			if byCause[c] == nil {
+				byCause[c] = &MissingModule{Folder: folder, Meant: r.meantFolder(folder), Doubt: c.doubt}
 				all = append(all, byCause[c])
 			}
 			byCause[c].Uses = append(byCause[c].Uses, MissingUse{u, missing})
 		}
 	}
 	return all
+}
+
+func (u *Unit) surelyRunsInCache() bool {
+	return u.Version != terragrunt.Latest && u.Version.SurelyHas(terragrunt.AlwaysRunsInCache)
 }
 
 // IsSecret reports whether the path may hold a value from the environment.
