@@ -15,9 +15,10 @@ var unknownOutput = &Rule{
 	check:    checkUnknownOutput,
 	looksAt:  simulate.OutputNames | simulate.HiddenReads,
 	page: page{
-		finds: "The producer's module declares no such output or attribute.",
+		finds: "The producer's module declares no such output, or the output has no such attribute, key or element.",
 		why: "The unit fails once the producer is applied, though a mock may let every plan pass. Under `try` or `lookup` the " +
-			"fallback is deployed for ever. In a shared file, a guarded read is fine if the producer of any unit has the " +
+			"fallback is deployed for ever. Keys and lengths follow `for_each`, `count` and child modules under the producer's " +
+			"inputs; a guarded look into such a collection is a warning, and is fine if the collection is empty. In a shared file, a guarded read is fine if the producer of any unit has the " +
 			"output, and one that falls back to another output of the producer is an info. What a `run_cmd` of " +
 			"`terragrunt output` is asked for is checked too. A module that cannot be read in full gives no finding. " +
 			"Where one possibility could make the read right, such as an undecided condition, it is a warning that names that.",
@@ -81,6 +82,9 @@ func (p *pass) missingOutputFinding(read simulate.MissingOutput) diag.Finding {
 		}
 	default:
 		f.Message = fmt.Sprintf("%s has no output %q", actual.Producer.Name, key)
+	}
+	if read.Collection != nil {
+		f.Related = append(f.Related, label{Span: read.Collection.Span, Message: "read here"})
 	}
 	if d.HasMocks() && d.Mock(read.Path).Presence == simulate.Present {
 		f.Related = append(f.Related, label{Span: d.MockSpan(read.Path[0]), Message: "this mock hides it from plans on a fresh tree"})

@@ -29,7 +29,7 @@ func (ev *Evaluator) attempt(guard *diag.Span, reach Reach, expr hclsyntax.Expre
 	if a.undecided && !a.fails {
 		a.value = Unknown(Provenance{a.value.Provenance().Flags &^ Failed, a.value.Provenance().Taints})
 	}
-	a.undecided = a.undecided || !a.value.Raw.IsKnown() && !a.value.IsOpen()
+	a.undecided = a.undecided || !a.value.Raw.IsKnown() && !a.value.IsOpen() && !a.value.IsIdentifier()
 	a.cause.Flags &^= Failed
 	ev.forgive(start, a.fails)
 	return a

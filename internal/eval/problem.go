@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
 )
@@ -40,6 +41,14 @@ type Problem struct {
 	Sought *Sought
 	// Unless says what may yet put an Invalid problem right, or is "".
 	Unless string
+	// MissingKey is set if the problem is a selection of what a collection lacks.
+	MissingKey *MissingKey
+}
+
+// MissingKey is an attribute, a key or an index that a collection does not have.
+type MissingKey struct {
+	Name string
+	From cty.Value
 }
 
 // Sought is a file without which Terragrunt stops.
@@ -70,6 +79,12 @@ func (ev *Evaluator) Collect(work func()) []Problem {
 func (ev *Evaluator) Fail(at diag.Span, provenance Provenance, message string) Value {
 	ev.Note(Problem{Kind: Invalid, Span: at, Message: message, Provenance: provenance})
 	return Unknown(provenance).Flagged(Failed)
+}
+
+// forWantOf adds the missing key to the failure that has just been noted, and passes its stand-in on.
+func (ev *Evaluator) forWantOf(key string, from, failed Value) Value {
+	ev.problems[len(ev.problems)-1].MissingKey = &MissingKey{key, from.Raw}
+	return failed
 }
 
 // Lack notes that an expression needs something that is not here.

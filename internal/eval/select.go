@@ -88,7 +88,7 @@ func (ev *Evaluator) attribute(v Value, name string, at diag.Span) Value {
 	case v.IsOpen():
 		return Unknown(v.x.own.Join(v.x.rest))
 	case v.Raw.IsKnown() && v.Shape() == Mapping:
-		return ev.Fail(at, v.OwnProvenance(), fmt.Sprintf("this value has no attribute %q%s", name, ev.suggest(name, v)))
+		return ev.forWantOf(name, v, ev.Fail(at, v.OwnProvenance(), fmt.Sprintf("this value has no attribute %q%s", name, ev.suggest(name, v))))
 	}
 	raw, diags := hcl.GetAttr(v.Raw, name, &at)
 	if diags.HasErrors() {
@@ -121,7 +121,11 @@ func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 	}
 	raw, diags := hcl.Index(v.Raw, key.Raw, &at)
 	if diags.HasErrors() {
-		return ev.failWith(diags, at, ProvenanceOf(v, key))
+		failed := ev.failWith(diags, at, ProvenanceOf(v, key))
+		if position, ok := key.AsString(); ok && key.Raw.Type() == cty.Number && v.Shape() == Sequence && !v.Raw.Type().IsSetType() {
+			return ev.forWantOf(position, v, failed)
+		}
+		return failed
 	}
 	if v.x != nil && v.Raw.IsKnown() && key.Raw.IsKnown() {
 		if position, ok := key.Convert(cty.Number); ok {

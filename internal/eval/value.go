@@ -29,6 +29,8 @@ type extra struct {
 	partialText string
 	shape       Shape
 	probe       Probe
+	// isIdentifier is set for a string that an apply surely gives.
+	isIdentifier bool
 }
 
 // Probe gives meaning to selections from a value that is not known yet, such as a unit's outputs.
@@ -60,6 +62,12 @@ func Unknown(provenance Provenance) Value { return Of(cty.DynamicVal).With(prove
 func unknownOf(shape Shape, provenance Provenance) Value {
 	return Value{cty.DynamicVal, &extra{own: provenance, all: provenance, shape: shape}}
 }
+
+// Identifier is the id or the ARN of a resource: a string that is not known yet, but surely there.
+var Identifier = Value{cty.UnknownVal(cty.String), &extra{isIdentifier: true}}
+
+// IsIdentifier reports whether the value is an Identifier, which spells neither a list nor a map.
+func (v Value) IsIdentifier() bool { return v.x != nil && v.x.isIdentifier }
 
 // Probed is an unknown value whose selections go to a probe.
 func Probed(probe Probe, provenance Provenance) Value {
@@ -189,7 +197,7 @@ func (v Value) Detached() Value {
 		return v
 	}
 	provenance := Provenance{Flags: v.x.all.Flags}
-	return Value{v.Raw, &extra{own: provenance, all: provenance, partialText: v.x.partialText, shape: v.x.shape}}
+	return Value{v.Raw, &extra{own: provenance, all: provenance, partialText: v.x.partialText, shape: v.x.shape, isIdentifier: v.x.isIdentifier}}
 }
 
 // Plain returns a set as a tuple and a map as an object, as they are after a trip through JSON.

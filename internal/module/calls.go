@@ -79,7 +79,10 @@ func (in *instance) remoteChild(ev *eval.Evaluator, call *parser.Block) *instanc
 	locator := in.unit.Locator
 	locator.SourceMap = nil // Terragrunt maps only the sources that it reads itself.
 	place := locator.Locate(modsource.Query{Address: address, Dir: in.unit.Dir, Secret: written.Provenance().Has(eval.Secret)})
-	if in.result.Called = append(in.result.Called, place); place.Dir != "" && place.Doubt == "" {
+	if !slices.ContainsFunc(in.result.Called, func(other modsource.Place) bool { return other.Address == place.Address }) {
+		in.result.Called = append(in.result.Called, place)
+	}
+	if place.Dir != "" && place.Doubt == "" {
 		child = in.enter(ev, call, place.Dir)
 	}
 	in.remoteChildren[call] = child
@@ -92,10 +95,7 @@ func (in *instance) enter(ev *eval.Evaluator, call *parser.Block, dir string) *i
 		ev.Exceed(call.Header, eval.Provenance{}, fmt.Sprintf("modules call each other beyond the limit of %d levels or %d files", limit.ModuleDepth, maxFiles))
 		return nil
 	}
-	child := in.loader.instantiate(in.result, in.loader.sharedDir(dir), dir, func(name string) (eval.Value, bool) {
-		a := call.Attribute(name)
-		return in.attribute(ev, a), a != nil
-	})
+	child := in.loader.instantiate(in.result, in.loader.sharedDir(dir), dir, argumentsOf(ev, in, call))
 	child.depth, child.unit = in.depth+1, in.unit
 	for _, f := range child.files {
 		if f.unread != nil {
@@ -103,6 +103,13 @@ func (in *instance) enter(ev *eval.Evaluator, call *parser.Block, dir string) *i
 		}
 	}
 	return child
+}
+
+func argumentsOf(ev *eval.Evaluator, caller eval.Scope, call *parser.Block) arguments {
+	return func(name string) (eval.Value, bool) {
+		a := call.Attribute(name)
+		return attributeIn(ev, caller, a), a != nil
+	}
 }
 
 // checkCall notes a called directory that the unit's working copy will lack, and reports whether it is in that copy.
@@ -144,6 +151,10 @@ type unit struct {
 	// place is the source's, or the unit's own directory.
 	place       modsource.Place
 	isAtOutputs bool
+	// hasProbes is set once a value stands for something that is worked out on demand.
+	hasProbes bool
+	// repeatedCalls counts the instances made for calls with count or for_each.
+	repeatedCalls int
 }
 
 // addsTo reports whether the files beside the config, or generated ones, may make up a directory of the working copy.

@@ -86,17 +86,9 @@ func (in *instance) addScripts(ev *eval.Evaluator, f *file, resource *parser.Blo
 	}
 }
 
-// isCreated reports whether count and for_each surely leave at least one instance of a block.
+// isCreated reports whether a block surely has at least one instance.
 func (in *instance) isCreated(ev *eval.Evaluator, block *parser.Block) bool {
-	if a := block.Attribute("count"); a != nil {
-		count, known := in.attribute(ev, a).AsString()
-		return known && count != "0"
-	}
-	if a := block.Attribute("for_each"); a != nil {
-		each := in.attribute(ev, a)
-		return each.Raw.IsKnown() && each.Shape().IsCollection() && each.Raw.LengthInt() > 0
-	}
-	return true
+	return in.instancesOf(ev, addressOf(block)).count > 0
 }
 
 func (in *instance) remoteState(ev *eval.Evaluator, f *file, block *parser.Block) RemoteState {

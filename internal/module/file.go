@@ -2,7 +2,6 @@ package module
 
 import (
 	"bytes"
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,8 +29,8 @@ type file struct {
 	backend                                           *parser.Block
 	// localExecs are the resources that run a command when they are created.
 	localExecs []*parser.Block
-	// repeats holds the count or for_each of each block that has one, by the address that references use.
-	repeats map[string]*parser.Attribute
+	// declared holds the resources, data sources and calls, by the address that references use.
+	declared map[string]declaration
 	// keyVariables are those that the encryption block names.
 	keyVariables []string
 	// hasResources is set if the file has a resource block.
@@ -98,11 +97,11 @@ func parseFile(name, path string, content []byte) *file {
 }
 
 func (f *file) add(block *parser.Block) {
-	if a := cmp.Or(block.Attribute("count"), block.Attribute("for_each")); a != nil {
-		if f.repeats == nil {
-			f.repeats = map[string]*parser.Attribute{}
+	if block.Type == "resource" || block.Type == "data" || block.Type == "module" {
+		if f.declared == nil {
+			f.declared = map[string]declaration{}
 		}
-		f.repeats[addressOf(block)] = a
+		f.declared[addressOf(block)] = declarationOf(block)
 	}
 	switch block.Type {
 	case "output":

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/eval"
 	"tglint/parser"
@@ -31,6 +30,8 @@ type instance struct {
 	depth                    int
 	values                   map[[2]string]eval.Value
 	children, remoteChildren map[*parser.Block]*instance
+	// repeated holds the instances of the calls that have count or for_each.
+	repeated map[instanceKey]*instance
 }
 
 func (l *Loader) instantiate(m *Module, files []*file, dir string, args arguments) *instance {
@@ -38,6 +39,7 @@ func (l *Loader) instantiate(m *Module, files []*file, dir string, args argument
 	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(a.precedence(), b.precedence()) })
 	in := &instance{loader: l, result: m, dir: dir, files: files, arguments: args, values: map[[2]string]eval.Value{}}
 	in.children, in.remoteChildren = map[*parser.Block]*instance{}, map[*parser.Block]*instance{}
+	in.repeated = map[instanceKey]*instance{}
 	for _, f := range files {
 		if f.variables != nil {
 			in.variables = append(in.variables, f.variables)
@@ -84,14 +86,22 @@ func (in *instance) describe(ev *eval.Evaluator) {
 
 // attribute evaluates code that is Terraform's to judge: whatever fails is merely unknown.
 func (in *instance) attribute(ev *eval.Evaluator, a *parser.Attribute) eval.Value {
+	return attributeIn(ev, in, a)
+}
+
+func (in *instance) evaluate(ev *eval.Evaluator, expr hclsyntax.Expression) eval.Value {
+	return evaluateIn(ev, in, expr)
+}
+
+func attributeIn(ev *eval.Evaluator, scope eval.Scope, a *parser.Attribute) eval.Value {
 	if a == nil {
 		return eval.Unknown(eval.Provenance{})
 	}
-	return in.evaluate(ev, a.Expr)
+	return evaluateIn(ev, scope, a.Expr)
 }
 
-func (in *instance) evaluate(ev *eval.Evaluator, expr hclsyntax.Expression) (v eval.Value) {
-	keepLimits(ev, func() { v = ev.In(eval.Context{Scope: in}, expr) })
+func evaluateIn(ev *eval.Evaluator, scope eval.Scope, expr hclsyntax.Expression) (v eval.Value) {
+	keepLimits(ev, func() { v = ev.In(eval.Context{Scope: scope}, expr) })
 	return v
 }
 
@@ -107,35 +117,10 @@ func (in *instance) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.
 		name, _ := eval.StepName(reference, 2)
 		address, steps = address+"."+name, 3
 	}
-	if none, ok := in.noInstances(ev, address); ok {
-		return none, steps
-	}
-	if output, ok := eval.StepName(reference, 2); ok && root == "module" {
-		return in.childOutput(ev, name, output), 3
+	if declared, ok := in.declaration(address); ok && len(reference) >= steps {
+		return in.blockValue(ev, address, declared), steps
 	}
 	return eval.Unknown(eval.Provenance{}), len(reference)
-}
-
-// noInstances returns the empty collection that a block is, if its count or for_each switches it off.
-func (in *instance) noInstances(ev *eval.Evaluator, address string) (eval.Value, bool) {
-	var repeat *parser.Attribute
-	for _, f := range in.files {
-		repeat = cmp.Or(f.repeats[address], repeat)
-	}
-	if repeat == nil {
-		return eval.Value{}, false
-	}
-	key := [2]string{repeat.Name, address}
-	if _, done := in.values[key]; !done {
-		in.values[key] = eval.Unknown(eval.Provenance{}) // What a cycle sees.
-		in.values[key] = in.attribute(ev, repeat)
-	}
-	v := in.values[key]
-	provenance := eval.Provenance{Flags: v.Provenance().Flags}
-	if repeat.Name == "count" {
-		return eval.Tuple(nil).With(provenance), v.PartialString() == "0"
-	}
-	return eval.Object(nil).With(provenance), v.Raw.IsKnown() && v.Shape().IsCollection() && v.Raw.LengthInt() == 0
 }
 
 // Call implements eval.Scope. Functions that touch files give unknown values here.
@@ -144,48 +129,27 @@ func (in *instance) Call(_ *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 }
 
 func (in *instance) memoized(ev *eval.Evaluator, root, name string) eval.Value {
-	key := [2]string{root, name}
-	v, done := in.values[key]
-	if done {
-		return v
-	}
-	in.values[key] = eval.Unknown(eval.Provenance{}) // What a cycle sees.
-	if root == "var" {
-		v = in.variable(ev, name)
-	} else {
+	return in.once([2]string{root, name}, func() eval.Value {
+		if root == "var" {
+			return in.variable(ev, name)
+		}
 		var local *parser.Attribute
 		for _, f := range in.files {
 			local = cmp.Or(f.locals[name], local)
 		}
-		v = in.attribute(ev, local)
-	}
-	in.values[key] = v
-	return v
+		return in.attribute(ev, local)
+	})
 }
 
-func (in *instance) childOutput(ev *eval.Evaluator, callName, output string) eval.Value {
-	key := [2]string{"module." + callName, output}
-	if v, done := in.values[key]; done {
-		return v
+// once works a value out the first time that it is asked for.
+func (in *instance) once(key [2]string, work func() eval.Value) eval.Value {
+	v, done := in.values[key]
+	if !done {
+		in.values[key] = eval.Unknown(eval.Provenance{}) // What a cycle sees.
+		v = work()
+		in.values[key] = v
 	}
-	in.values[key] = eval.Unknown(eval.Provenance{})
-	var calls []*parser.Block
-	for _, f := range in.files {
-		calls = append(calls, labelled(f.calls, callName)...)
-	}
-	if len(calls) != 1 || calls[0].Attribute("count") != nil || calls[0].Attribute("for_each") != nil {
-		return in.values[key]
-	}
-	if child := in.called(ev, calls[0]); child != nil {
-		for _, f := range child.files {
-			for _, block := range labelled(f.outputs, output) {
-				if in.values[key] = child.attribute(ev, block.Attribute("value")); isLiteral(block, "sensitive", cty.True) {
-					in.values[key] = in.values[key].Flagged(eval.Secret)
-				}
-			}
-		}
-	}
-	return in.values[key]
+	return v
 }
 
 func labelled(blocks []*parser.Block, label string) []*parser.Block {

@@ -49,7 +49,8 @@ func (in *instance) addOutput(ev *eval.Evaluator, f *file, block *parser.Block) 
 	if a == nil && f.isOverride() {
 		return
 	}
-	output := Output{Name: block.Label(), Span: f.span(block.Header), Value: ev.Bounded(in.attribute(ev, a), f.span(block.Header))}
+	output := Output{Name: block.Label(), Span: f.span(block.Header)}
+	output.Value = ev.Bounded(in.unit.settle(ev, in.attribute(ev, a)), output.Span)
 	if a != nil {
 		_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
 	}

@@ -61,7 +61,7 @@ func (in *instance) idleVariables(ev *eval.Evaluator, names []string) []string {
 			return nil
 		}
 		for _, block := range root.Blocks {
-			if _, isOff := in.noInstances(ev, addressOf(block)); isOff || block.Type == "variable" {
+			if in.instancesOf(ev, addressOf(block)).areNone() || block.Type == "variable" {
 				continue
 			}
 			eachExpression(block, func(expr hclsyntax.Expression) {

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"slices"
 
 	"tglint/internal/config"
@@ -15,6 +16,8 @@ type MissingOutput struct {
 	HasRealFallback bool
 	// Doubt names the possibility that would make the read right, or is "".
 	Doubt string
+	// Collection is the read of the whole, if it is an element of that which lacks the key.
+	Collection *config.OutputRead
 }
 
 // MissingPick is an output that a command is asked for, and that its producer does not declare.
@@ -32,6 +35,9 @@ type Unavailable struct {
 
 func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 	d := read.From
+	if actual.Presence == Present {
+		u.checkElements(read, actual)
+	}
 	if !read.stopsAt(actual) {
 		return
 	}
@@ -49,9 +55,13 @@ func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 		return
 	}
 	missing := MissingOutput{Read: read, Actual: actual, HasRealFallback: r.hasRealFallback(u, read)}
+	// A guarded look into what the producer computes may be a question, not a claim.
+	mayBeQuestion := read.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1)
 	switch {
-	case read.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1):
-		return // A guarded look into a map that the producer computes is a question, not a claim.
+	case mayBeQuestion && !(isSure && d.Source == RealOutputs && merged == Absent && deploysFallback(read, actual)):
+		return
+	case mayBeQuestion:
+		missing.Doubt = cmp.Or(d.Doubt(actual.Value), "the fallback is what is meant for this producer")
 	case d.Source != RealOutputs && d.HasMocks() && d.Mock(read.Path).Presence == Present && d.Source != UnknownSource:
 		return // The mock is all that the read was ever meant to get.
 	case d.Source != RealOutputs:
@@ -64,6 +74,14 @@ func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 		missing.Doubt = d.Doubt(actual.Value)
 	}
 	u.MissingOutputs = append(u.MissingOutputs, missing)
+}
+
+// deploysFallback reports whether a guarded read passes over all that a collection holds, in favour of its fallback.
+// An empty collection is a feature that is switched off, and can only asks.
+func deploysFallback(read Read, actual Lookup) bool {
+	isEmpty := !actual.Value.Shape().IsCollection() || actual.Value.Raw.LengthInt() == 0
+	onlyAsks := slices.ContainsFunc(guardsOf(read.OutputRead), func(guard eval.Step) bool { return guard.Name == "can" })
+	return !isEmpty && !onlyAsks && len(read.Uses) > 0
 }
 
 // reaches reports whether a read happens once the producers are applied, and whether it surely does.
