@@ -3,6 +3,7 @@ package module
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -28,7 +29,7 @@ func declarationOf(block *parser.Block) declaration {
 	if lifecycle := block.Block("lifecycle"); lifecycle != nil && d.repeat == nil {
 		d.repeat = lifecycle.Attribute("enabled")
 	}
-	if block.Type == "resource" && block.Label() == "terraform_data" {
+	if strings.HasPrefix(addressOf(block), "terraform_data.") {
 		d.input = block.Attribute("input")
 	}
 	return d
