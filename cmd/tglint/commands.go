@@ -13,8 +13,6 @@ import (
 	"tglint/internal/lsp"
 	"tglint/internal/report"
 	"tglint/internal/settings"
-	"tglint/internal/simulate"
-	"tglint/internal/terragrunt"
 	"tglint/rules"
 )
 
@@ -42,12 +40,14 @@ var commands = map[string]subcommand{
 	"fetch":      {run: (*invocation).fetchCommand, takesPaths: true, yieldsToPath: true},
 	"explain":    {run: (*invocation).explain, takesPaths: true},
 	"graph":      {run: (*invocation).graph, takesPaths: true},
+	"affected":   {run: (*invocation).affected, takesPaths: true, yieldsToPath: true},
+	"uses":       {run: (*invocation).uses, yieldsToPath: true},
 	"rules":      {run: (*invocation).rules},
 	"lsp":        {run: (*invocation).serve},
 	"completion": {run: (*invocation).completion},
 }
 
-var commandNames = []string{"fetch", "explain", "graph", "rules", "lsp", "completion"}
+var commandNames = []string{"fetch", "explain", "graph", "affected", "uses", "rules", "lsp", "completion"}
 
 func (a *app) dispatch(args []string, out io.Writer) (int, error) {
 	f := newFlags()
@@ -91,6 +91,11 @@ func (c *invocation) runCommand() (int, error) {
 	name := c.commandName()
 	if name != "explain" {
 		if err := c.refuse("anything but tglint explain", "command", "alone"); err != nil {
+			return exitTrouble, err
+		}
+	}
+	if name != "graph" {
+		if err := c.refuse("anything but tglint graph", "dependents", "depth", "fold"); err != nil {
 			return exitTrouble, err
 		}
 	}
@@ -156,42 +161,6 @@ func (c *invocation) flush() {
 	}
 }
 
-func (c *invocation) graph() (int, error) {
-	write, err := pick(report.GraphFormats, c.format)
-	if err != nil {
-		return exitTrouble, err
-	}
-	c.options.Paths = c.args
-	_, result, err := c.analyze()
-	if err != nil {
-		return exitTrouble, err
-	}
-	write(c.printer, result)
-	return c.statusAfter(result), nil
-}
-
-func (c *invocation) explain() (int, error) {
-	write, err := pick(report.ExplainFormats, c.format)
-	if err != nil {
-		return exitTrouble, err
-	}
-	if len(c.args) > 1 {
-		return exitTrouble, errors.New("explain takes one unit")
-	}
-	unit := append(c.args, ".")[0]
-	c.options.Paths, c.options.IgnoreBaseline = []string{unit}, true
-	session, result, err := c.analyze()
-	if err != nil {
-		return exitTrouble, err
-	}
-	explanation, err := session.Explain(context.Background(), result, unit, simulate.Scenario{Command: terragrunt.CommandNamed(c.command), Alone: c.alone})
-	if err != nil {
-		return exitTrouble, err
-	}
-	write(c.printer, explanation)
-	return c.statusAfter(result), nil
-}
-
 func (c *invocation) rules() (int, error) {
 	write, err := pick(report.RuleFormats, c.format)
 	if err != nil {
@@ -213,6 +182,9 @@ func (c *invocation) rules() (int, error) {
 func (c *invocation) serve() (int, error) {
 	if len(c.args) > 0 {
 		return exitTrouble, errors.New("lsp takes no paths")
+	}
+	if err := c.refuse("tglint lsp", "base"); err != nil {
+		return exitTrouble, err
 	}
 	if !lsp.Serve(c.stdin, c.stdout, c.options, ownVersion()) {
 		return exitFindings, nil // The protocol asks for 1 after an exit without a shutdown.

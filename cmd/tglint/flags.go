@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -23,10 +24,11 @@ type flags struct {
 	format, failOn, color, terragruntVersion                 string
 	config, baseline, writeBaseline, stdinFilename           string
 	enable, disable, sourceMap                               []string
-	environment, failUnder                                   string
+	base, environment, failUnder                             string
 	variables, features                                      []string
 	command                                                  string
-	alone                                                    bool
+	depth, fold                                              int
+	alone, dependents                                        bool
 	fetch, fix, diff, changed, verbose, quiet, version, help bool
 }
 
@@ -39,7 +41,7 @@ func newFlags() *flags {
 	s := f.set
 	s.SetOutput(io.Discard)
 	s.SortFlags = false
-	s.StringVarP(&f.format, "format", "f", "text", "`FORMAT`: text, short, json, sarif, github, gitlab or junit; for graph also dot or mermaid")
+	s.StringVarP(&f.format, "format", "f", "text", "`FORMAT`: text, short, json, sarif, github, gitlab, junit or markdown; for graph also dot or mermaid; for affected also matrix")
 	s.StringSliceVar(&f.enable, "enable", nil, "turn on `RULES`, separated by commas")
 	s.StringSliceVar(&f.disable, "disable", nil, "turn off `RULES`, separated by commas")
 	s.StringVar(&f.failOn, "fail-on", "", "exit 1 from this `LEVEL` up: error (the default), warning, info or none")
@@ -51,6 +53,7 @@ func newFlags() *flags {
 	s.StringArrayVar(&f.sourceMap, "source-map", nil, "read a remote module from a local checkout, as `URL=DIR`; may be repeated")
 	s.BoolVar(&f.fetch, "fetch", false, "first download the remote modules and stack units, as tglint fetch does")
 	s.StringVar(&f.config, "config", "", "take the settings from `FILE`, not from the nearest "+settings.FileName)
+	s.StringVar(&f.base, "base", "", "take the merge base of `REF` and HEAD as applied, and report only what the working tree adds")
 	s.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
 	s.StringVar(&f.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
 	s.BoolVar(&f.fix, "fix", false, "apply the fixes that hold up, and report what is left")
@@ -59,6 +62,9 @@ func newFlags() *flags {
 	s.StringVar(&f.stdinFilename, "stdin-filename", "", "lint standard input as the unsaved content of `FILE`")
 	s.StringVar(&f.command, "command", "apply", "for explain: predict this `COMMAND`: plan, apply or destroy")
 	s.BoolVar(&f.alone, "alone", false, "for explain: run the unit by itself, with no producer applied")
+	s.BoolVar(&f.dependents, "dependents", false, "for graph: follow the edges to the units that depend on the paths")
+	s.IntVar(&f.depth, "depth", 0, "for graph: follow at most `N` edges from the paths")
+	s.IntVar(&f.fold, "fold", 0, "for graph: draw each directory `N` levels down as one node")
 	s.StringVar(&f.color, "color", "auto", "use colour `WHEN`: auto, always or never")
 	s.BoolVarP(&f.verbose, "verbose", "v", false, "list what is undecided, every unit of a finding, and the static inputs in explain")
 	s.BoolVarP(&f.quiet, "quiet", "q", false, "in text and short, print only the findings that fail the run")
@@ -161,7 +167,7 @@ func (f *flags) options(a *app) (lint.Options, error) {
 		Enable: f.enable, Disable: f.disable, SourceMap: map[string]string{},
 	}
 	var badVariable, badFeature error
-	options.Environment = f.environment
+	options.Environment, options.Base = f.environment, f.base
 	options.Variables, badVariable = assignments("--env", f.variables)
 	options.Features, badFeature = assignments("--feature", f.features)
 	if err := cmp.Or(badVariable, badFeature); err != nil {
@@ -169,6 +175,9 @@ func (f *flags) options(a *app) (lint.Options, error) {
 	}
 	if _, err := settings.ParsePercentage(f.failUnder); err != nil && f.set.Changed("fail-under") {
 		return options, fmt.Errorf("--fail-under %w", err)
+	}
+	if f.set.Changed("base") && f.base == "" {
+		return options, errors.New("--base needs a ref, such as origin/main")
 	}
 	if f.set.Changed("terragrunt-version") {
 		version, err := terragrunt.ParseRelease(f.terragruntVersion)

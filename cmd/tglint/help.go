@@ -25,6 +25,8 @@ Usage:
   tglint fetch [PATH...]      download the remote modules and stack units into your cache
   tglint explain UNIT         show each input on the first and the second apply
   tglint graph [PATH]         show the declared and the hidden edges
+  tglint affected [FILE...]   list the units that a change touches, in apply order
+  tglint uses UNIT [OUTPUT]   list the reads of a unit's outputs
   tglint rules [RULE]         list the rules, or show one rule's page
   tglint lsp                  serve an editor on standard input and output
   tglint completion SHELL     print completions for bash, zsh or fish
@@ -34,6 +36,7 @@ Flags:
 Examples:
   tglint                                          lint everything below here
   tglint --fetch                                  the same, with the remote modules too
+  tglint --base origin/main                       review a change against what is applied
   tglint modules/vpc/outputs.tf                   lint what an edit to this file affects
   tglint --diff                                   see what --fix would change
   tglint --write-baseline .tglint-baseline.json   accept today's findings,

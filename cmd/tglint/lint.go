@@ -54,7 +54,7 @@ func (c *invocation) prepareLint() error {
 	c.options.Paths = c.args
 	var err error
 	if c.writeBaseline != "" {
-		err = c.refuse("--write-baseline", "fix", "diff")
+		err = c.refuse("--write-baseline", "fix", "diff", "base")
 	}
 	if c.changed {
 		c.options.Paths, c.options.Changed = nil, append([]string{}, c.args...)

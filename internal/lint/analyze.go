@@ -16,17 +16,20 @@ type analysis struct {
 	views    []*view
 	Files    *source.Snapshot
 	comments comments
+	// base is nil without --base. With it, reviews holds the change as each view has it.
+	base    *base
+	reviews []*simulate.Review
 	// raw holds one finding for each unit at fault in each environment. Comments part them into shown and ignored.
 	raw, shown, ignored []diag.Finding
 }
 
-// analyze runs the rules in each environment, and reuses what still holds of a previous analysis, which may be nil.
-func (s *Session) analyze(load func(environment) (*project.Configs, error), previous *analysis) (*analysis, error) {
+// analyze runs the rules in each environment, and reuses what still holds of a previous analysis, which may be nil, as may the base.
+func (s *Session) analyze(load func(environment) (*project.Configs, error), previous *analysis, applied *base) (*analysis, error) {
 	named, err := s.environments()
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{}
+	a := &analysis{base: applied}
 	for _, e := range append(named, environment{}) {
 		covers := func(dir string) bool { return s.covers(e, dir) }
 		if e.Name == "" && len(named) > 0 && (s.options.Environment != "" || !slices.ContainsFunc(a.dirs(), covers)) {
@@ -38,6 +41,9 @@ func (s *Session) analyze(load func(environment) (*project.Configs, error), prev
 		}
 		v := &view{environment: e, Configs: configs, covers: covers}
 		v.simulation = s.simulate(configs, simulate.Scenario{}, previous.viewNamed(e.Name).simulation)
+		if applied != nil {
+			a.reviews = append(a.reviews, applied.review(v))
+		}
 		a.views, a.raw = append(a.views, v), append(a.raw, v.own(s.runRules(v.simulation))...)
 	}
 	a.Files, a.comments = a.views[0].Files, scanComments(a, previous)

@@ -85,7 +85,7 @@ func (s *Session) selectDifferences(ctx context.Context, now *analysis, before *
 		options := s.loadOptions(e)
 		options.Progress = nil
 		return project.Load(ctx, before, options, s.configs[e.Name])
-	}, now)
+	}, now, nil)
 	if err != nil {
 		return err
 	}

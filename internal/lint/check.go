@@ -15,12 +15,16 @@ import (
 type Result struct {
 	// Simulation is that of the first environment.
 	Simulation *simulate.Result
+	// Reviews holds the change as each environment has it, under --base.
+	Reviews []*simulate.Review
 	// Units are the selected units.
 	Units []*simulate.Unit
 	// Findings are merged across units, and sorted by place.
 	Findings []diag.Finding
 	// Ignored and Baselined count the findings that comments and the baseline hide.
 	Ignored, Baselined int
+	// InBase counts those that the base has too.
+	InBase int
 	// Mended lists the baseline's entries that are no longer found.
 	Mended []baseline.Entry
 	// Crashes describe bugs in tglint.
@@ -108,6 +112,11 @@ func (s *Session) report(a *analysis, r *Result) {
 	slices.SortFunc(r.Units, func(a, b *simulate.Unit) int { return strings.Compare(a.Dir, b.Dir) })
 	r.Ignored = len(merge(r.narrowed(a.ignored)))
 	findings, baselined := s.applyBaseline(r, r.narrowed(a.shown))
+	if a.base != nil {
+		var old []diag.Finding
+		findings, old = a.newFindings(findings)
+		r.InBase = len(merge(old))
+	}
 	r.Baselined, r.Findings, r.shown = len(merge(baselined)), merge(findings), findings
 	if !s.isProving {
 		s.withdrawUnsafeFixes(r)

@@ -10,6 +10,8 @@ type Options struct {
 	// Changed, unless it is nil, selects what a commit of these files bears on, with those that git says are deleted.
 	// Unlike Paths, they need not exist or mean anything to the tree.
 	Changed []string
+	// Base, if set, names the ref whose merge base with HEAD is taken as applied. Only what is new since then is reported.
+	Base string
 	// Overlay holds unsaved content, by path.
 	Overlay map[string][]byte
 	// Config is the settings file. If it is "", the nearest one is used.

@@ -27,7 +27,7 @@ func FetchSources(ctx context.Context, options Options, download Download) error
 		if err != nil {
 			return err
 		}
-		a, err := s.analyze(func(e environment) (*project.Configs, error) { return s.load(ctx, e) }, nil)
+		a, err := s.analyzeAll(ctx)
 		if err != nil {
 			return err
 		}
@@ -48,6 +48,9 @@ func FetchSources(ctx context.Context, options Options, download Download) error
 
 // remoteSources lists, with repeats, what the selection needs in any environment.
 func (s *Session) remoteSources(a *analysis) (sources []modsource.Address) {
+	if a.base != nil {
+		sources = s.remoteSources(a.base.analysis)
+	}
 	for _, v := range a.views {
 		for _, u := range s.neededUnits(v) {
 			sources = append(sources, u.RemoteSources...)

@@ -50,12 +50,12 @@ func (s *Session) load(ctx context.Context, e environment) (*project.Configs, er
 
 // Run lints the whole tree, and returns the findings of the selected units. It stops early, with the context's error, if that is cancelled.
 func (s *Session) Run(ctx context.Context) (*Result, error) {
-	a, err := s.analyze(func(e environment) (*project.Configs, error) { return s.load(ctx, e) }, s.latest)
+	a, err := s.analyzeAll(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s.latest = a
-	r := &Result{Simulation: a.views[0].simulation, views: a.views, fs: a.Files, raw: a.raw}
+	r := &Result{Simulation: a.views[0].simulation, Reviews: a.reviews, views: a.views, fs: a.Files, raw: a.raw}
 	if r.selected, err = s.selectPaths(a); err == nil && s.options.Changed != nil {
 		err = s.selectChanged(ctx, a, r)
 	}

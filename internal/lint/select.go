@@ -18,12 +18,17 @@ var ErrNoSuchPath = errors.New("no such file or directory")
 // selection holds the directories whose findings are reported.
 type selection map[string]bool
 
-// dirs lists all that can be selected: the units, the stacks and the directories that cannot be read.
+// dirs lists all that can be selected: the units, the stacks, the directories that cannot be read, and the units that a change removes.
 func (a *analysis) dirs() (dirs []string) {
 	for _, v := range a.views {
 		dirs = append(dirs, v.Unreadable...)
 		for _, u := range slices.Concat(v.Units, v.Stacks) {
 			dirs = append(dirs, u.Dir)
+		}
+	}
+	for _, review := range a.reviews {
+		for _, removed := range review.Removed {
+			dirs = append(dirs, removed.Dir)
 		}
 	}
 	return dirs

@@ -30,6 +30,8 @@ type Session struct {
 
 	// fs is the files as they are now.
 	fs *source.Snapshot
+	// edited lists the files that have had unsaved content, under --base.
+	edited []string
 	memory
 	// isProving is set in the session that tries fixes out.
 	isProving bool
@@ -114,4 +116,8 @@ func (s *Session) sortPaths() source.Root {
 // Edit gives a file unsaved content, or takes that away again if content is nil.
 func (s *Session) Edit(path string, content []byte) { s.editAll(map[string][]byte{path: content}) }
 
-func (s *Session) editAll(contents map[string][]byte) { s.fs = s.fs.WithBuffers(contents) }
+func (s *Session) editAll(contents map[string][]byte) {
+	if s.fs = s.fs.WithBuffers(contents); s.options.Base != "" {
+		s.edited = slices.AppendSeq(s.edited, maps.Keys(contents))
+	}
+}

@@ -61,7 +61,7 @@ func TestAStateFileExistsUnlessGitIgnoresIt(t *testing.T) {
 		for ignores, isEarly := range map[string]bool{"": false, "*.tfstate\r\n": true, "*.tfstate\n!vpc/terraform.tfstate\n": false} {
 			dir := testtree.New(t, testtree.VPC, testtree.Files{
 				"vpc/terragrunt.hcl":    "remote_state {\n  backend = \"local\"\n  config = { path = \"${get_terragrunt_dir()}/terraform.tfstate\" }\n}\n",
-				"vpc/backend.tf": "terraform {\n  backend \"local\" {}\n}\n",
+				"vpc/backend.tf":        "terraform {\n  backend \"local\" {}\n}\n",
 				"vpc/terraform.tfstate": state, ".gitignore": ignores, "app/main.tf": `variable "v" {}`,
 				"app/terragrunt.hcl": "locals { v = " + read + " }\ninputs = { v = local.v }\n",
 			})

@@ -1,0 +1,5 @@
+package main
+
+import "errors"
+
+func (c *invocation) uses() (int, error) { return exitTrouble, errors.ErrUnsupported }

@@ -1,0 +1,149 @@
+package lint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/git"
+	"tglint/internal/project"
+	"tglint/internal/simulate"
+	"tglint/internal/source"
+)
+
+// base is the tree as it is taken to be applied: the merge base of --base and HEAD.
+type base struct {
+	*analysis
+	changed []string
+}
+
+// analyzeAll analyses the working tree, and under --base first the tree that it changes.
+func (s *Session) analyzeAll(ctx context.Context) (*analysis, error) {
+	load := func(e environment) (*project.Configs, error) { return s.load(ctx, e) }
+	if s.options.Base == "" {
+		return s.analyze(load, s.latest, nil)
+	}
+	tree, changed, err := s.openBase()
+	if err != nil {
+		return nil, err
+	}
+	// The base takes over from the working tree each unit that the change does not touch.
+	heads := map[string]*project.Configs{}
+	applied, err := s.analyze(func(e environment) (_ *project.Configs, err error) {
+		if heads[e.Name], err = load(e); err != nil {
+			return nil, err
+		}
+		options := s.loadOptions(e)
+		options.Progress = nil
+		return project.Load(ctx, s.fs.WithTree(tree, changed...), options, heads[e.Name])
+	}, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := tree.Err(); err != nil {
+		return nil, fmt.Errorf("the base is not all there (%w): run `git fetch --refetch --no-filter`", err)
+	}
+	return s.analyze(func(e environment) (*project.Configs, error) {
+		if head := heads[e.Name]; head != nil {
+			return head, nil
+		}
+		return load(e)
+	}, applied, &base{applied, changed})
+}
+
+// openBase returns the files of the merge base, and the paths at which the working tree differs from them.
+func (s *Session) openBase() (*git.Tree, []string, error) {
+	root := s.fs.Root()
+	if !root.IsRepository {
+		return nil, nil, errors.New("--base needs a git repository: run tglint in a clone, or leave the flag out")
+	}
+	repository, err := git.Open(root.Dir)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--base cannot read this repository (%w): run tglint without it", err)
+	}
+	commit, err := repository.MergeBase(s.options.Base, "HEAD")
+	if err != nil {
+		return nil, nil, noMergeBase(repository, s.options.Base, err)
+	}
+	tree, err := repository.Tree(commit, root.Dir)
+	if err != nil {
+		return nil, nil, noMergeBase(repository, s.options.Base, err)
+	}
+	changed := append(repository.Differences(tree, s.fs.IsIgnored), s.edited...)
+	return tree, slices.Compact(slices.Sorted(slices.Values(changed))), nil
+}
+
+func noMergeBase(repository *git.Repository, ref string, cause error) error {
+	remedy := "check the name, or run `git fetch origin` and name a branch such as origin/main"
+	if _, err := os.Stat(repository.File("shallow")); err == nil {
+		remedy = "the clone is shallow, so run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`"
+	} else if !errors.Is(cause, git.ErrUnknownRevision) {
+		remedy = "run `git fetch origin`, or name a commit that HEAD comes from"
+	}
+	return fmt.Errorf("--base %s has no merge base with HEAD (%w): %s", ref, cause, remedy)
+}
+
+// review pairs an environment's simulation with that of the base.
+func (b *base) review(v *view) *simulate.Review {
+	applied := b.viewNamed(v.Name).simulation
+	if applied == nil {
+		applied = b.views[0].simulation
+	}
+	return simulate.NewReview(applied, v.simulation, b.changed)
+}
+
+// newFindings takes from each finding the units that had it in the base. Files and lines do not count, since they move.
+func (a *analysis) newFindings(findings []diag.Finding) (fresh, old []diag.Finding) {
+	type cause struct {
+		rule, key, unit string
+		severity        diag.Severity
+	}
+	keyOf := func(f diag.Finding, dir string) string {
+		return withoutDir(f.Key, source.Relative(a.Files.Root().Dir, dir))
+	}
+	left := map[cause]int{}
+	for _, f := range merge(slices.Clone(a.base.shown)) {
+		for _, dir := range f.Units {
+			left[cause{f.Rule, keyOf(f, dir), dir, f.Severity}]++
+		}
+	}
+	// A unit may meet one finding in several environments.
+	isOld := map[[2]string]bool{}
+	for _, f := range findings {
+		units := slices.DeleteFunc(slices.Clone(f.Units), func(dir string) bool {
+			id, c := [2]string{f.Fingerprint, dir}, cause{f.Rule, keyOf(f, dir), a.dirInBase(dir), f.Severity}
+			if !isOld[id] && left[c] > 0 {
+				isOld[id] = true
+				left[c]--
+			}
+			return isOld[id]
+		})
+		if len(units) == 0 {
+			old = append(old, f)
+		} else {
+			f.Units = units
+			fresh = append(fresh, f)
+		}
+	}
+	return fresh, old
+}
+
+// withoutDir lets a key that names its own unit stay the same when that moves.
+func withoutDir(key, dir string) string {
+	if key == dir {
+		return ""
+	}
+	return key
+}
+
+func (a *analysis) dirInBase(dir string) string {
+	for _, review := range a.reviews {
+		if u := review.Head.Unit(dir); u != nil && review.Before(u) != nil {
+			return review.Before(u).Dir
+		}
+	}
+	return dir
+}

@@ -1,0 +1,72 @@
+package simulate
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+)
+
+// Review is a change: the tree as it is applied, and as it is to be.
+type Review struct {
+	Base, Head *Result
+	// Changed lists the paths that differ, in order. A folder that only one side has stands for all that it holds.
+	Changed []string
+	// Removed lists the base's deployed units that are no longer deployed where they were. Some may have moved.
+	Removed []*Unit
+
+	movedFrom map[*Unit]*Unit
+}
+
+// NewReview pairs the units of two simulations.
+func NewReview(base, head *Result, changed []string) *Review {
+	r := &Review{Base: base, Head: head, Changed: changed, movedFrom: map[*Unit]*Unit{}}
+	r.Removed = base.deployedOnlyHere(head)
+	gone, added := slices.Clone(r.Removed), head.deployedOnlyHere(base)
+	for _, isSame := range []func(old, u *Unit) bool{hasSameState, r.isCopyUnderSameName, r.hasSameConfig, hasSameNameAndCode} {
+		for _, u := range added {
+			if i := slices.IndexFunc(gone, func(old *Unit) bool { return r.movedFrom[u] == nil && isSame(old, u) }); i >= 0 {
+				r.movedFrom[u], gone = gone[i], slices.Delete(gone, i, i+1)
+			}
+		}
+	}
+	return r
+}
+
+// Before returns a unit of the head as the base has it, in the same place or moved, or nil if it is new.
+func (r *Review) Before(u *Unit) *Unit {
+	if old := r.movedFrom[u]; old != nil {
+		return old
+	}
+	return r.Base.UnitOrStack(u.Dir)
+}
+
+func (r *Result) deployedOnlyHere(other *Result) (units []*Unit) {
+	for _, u := range r.Units {
+		if there := other.Unit(u.Dir); u.IsDeployed() && (there == nil || !there.IsDeployed()) {
+			units = append(units, u)
+		}
+	}
+	return units
+}
+
+func hasSameState(old, u *Unit) bool {
+	return old.State != nil && u.State != nil && u.State.Address != "" && old.State.Address == u.State.Address
+}
+
+func (r *Review) isCopyUnderSameName(old, u *Unit) bool {
+	return filepath.Base(old.Dir) == filepath.Base(u.Dir) && r.hasSameConfig(old, u)
+}
+
+func (r *Review) hasSameConfig(old, u *Unit) bool {
+	then, _ := r.Base.Files.Read(old.Config)
+	now, _ := r.Head.Files.Read(u.Config)
+	return bytes.Equal(then, now) && hasSameInterface(old, u)
+}
+
+func hasSameNameAndCode(old, u *Unit) bool {
+	return filepath.Base(old.Dir) == filepath.Base(u.Dir) && hasSameInterface(old, u)
+}
+
+func hasSameInterface(old, u *Unit) bool {
+	return old.Module != nil && u.Module != nil && slices.Equal(old.Module.OutputNames(), u.Module.OutputNames())
+}
