@@ -7,6 +7,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 var dependencyNotFound = &Rule{
@@ -17,7 +18,7 @@ var dependencyNotFound = &Rule{
 	page: page{
 		finds: "A `config_path` or a `dependencies` path is neither a unit nor a stack.",
 		why: "`run --all` stops, mocks or not. A relative path in an included file is resolved against the unit, not against " +
-			"that file. The path of a disabled block need not exist.",
+			"that file. The path of a disabled block need not exist. A stack is named by its directory, and has outputs from Terragrunt 1.1 on.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -43,6 +44,9 @@ inputs = {
 
 func checkDependencyNotFound(p *pass) {
 	for u := range p.units {
+		for d := range u.UnreadableStacks {
+			p.report(u, unreadableStackFinding(u, d))
+		}
 		for _, unresolved := range u.UnresolvedPaths {
 			f := diag.Finding{
 				Message: fmt.Sprintf("dependency %q points at no unit", unresolved.Label),
@@ -69,4 +73,15 @@ func checkDependencyNotFound(p *pass) {
 			p.report(u, f)
 		}
 	}
+}
+
+func unreadableStackFinding(u *unit, d *simulate.Dependency) diag.Finding {
+	f := diag.Finding{
+		Message: fmt.Sprintf("dependency %q points at a stack, and Terragrunt %s reads the outputs of units only", d.Label, u.Version),
+		At:      label{Span: d.Target.Span, Message: "holds no terragrunt.hcl"},
+		Help:    fmt.Sprintf("name one of the stack's units, or move to Terragrunt %s", terragrunt.StackDependencies),
+		Key:     blockKey(d),
+	}
+	unless(&f, u.Version.StackExperimentDoubt())
+	return f
 }

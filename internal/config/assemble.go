@@ -29,7 +29,7 @@ func (r *run) evaluateUnit() {
 	c.evaluateAll()
 
 	whole := c.wholeView(&scope{layer: c.own, place: atRunTime})
-	u.Dependencies = c.mergedDependencies().list
+	u.Dependencies, u.ReplacedDependencies = c.mergedDependencies().fetched(), c.replacedDependencies()
 	c.collectDependenciesPaths()
 	whole.collectExclusion()
 	if r.Inputs = whole.inputs(); r.Inputs.Raw.IsNull() {

@@ -26,9 +26,11 @@ type config struct {
 	kind configKind
 	// dir is what get_terragrunt_dir gives.
 	dir string
-	// layers are in the order of merging, each above the last: includes, own, autoinclude.
+	// layers are in the order of merging, each above the last: includes, then own.
 	layers []*layer
 	own    *layer
+	// auto is the autoinclude, which is merged above all layers. In that config, beneath is the one that it belongs to.
+	auto, beneath *config
 	// caller is the scope that reads a read config, and via the calls that lead there.
 	caller *scope
 	via    []diag.Span
@@ -49,10 +51,11 @@ type layer struct {
 	include  *parser.Block
 	exposed  bool
 	strategy string
-	// host is the stack file in whose scope an autoinclude block is evaluated.
-	host   *layer
-	memos  map[*parser.Attribute]memo
-	blocks *dependencySet
+	// generation is set for an autoinclude block, which its stack evaluates in part.
+	generation *generation
+	host       *layer
+	memos      map[*parser.Attribute]memo
+	blocks     *dependencySet
 }
 
 type memo struct {
@@ -72,7 +75,11 @@ func (c *config) newLayer(doc *document, path string) *layer {
 
 func (c *config) open(doc *document, path string) {
 	c.own = c.newLayer(doc, path)
-	for block := range doc.blocks("include") {
+	c.addIncludes()
+}
+
+func (c *config) addIncludes() {
+	for block := range c.own.doc.blocks("include") {
 		c.layers = append(c.layers, c.included(block))
 	}
 	c.layers = append(c.layers, c.own)
@@ -123,9 +130,17 @@ func (r *run) describeAbsence(reason diag.Reason, path string, written eval.Valu
 	return name + " is not there"
 }
 
+// allLayers lists the config's files with those of its autoinclude.
+func (c *config) allLayers() []*layer {
+	if c.auto == nil {
+		return c.layers
+	}
+	return slices.Concat(c.layers, c.auto.layers)
+}
+
 // merged yields the layers that take part in merging, the lowest first.
 func (c *config) merged(yield func(*layer) bool) {
-	for _, l := range c.layers {
+	for _, l := range c.allLayers() {
 		if l.strategy != "no_merge" && !yield(l) {
 			return
 		}
@@ -134,14 +149,17 @@ func (c *config) merged(yield func(*layer) bool) {
 
 // isPartial reports whether a merged file is unreadable.
 func (c *config) isPartial() bool {
-	return slices.ContainsFunc(c.layers, func(l *layer) bool { return l.doc.body == nil && l.strategy != "no_merge" })
+	return slices.ContainsFunc(c.allLayers(), func(l *layer) bool { return l.doc.body == nil && l.strategy != "no_merge" })
 }
 
 // note keeps problems from whatever expression happens to have asked for a value first.
 func (c *config) note(problems []eval.Problem, early bool) {
-	if c.kind == readConfig {
+	switch {
+	case c.beneath != nil:
+		c.beneath.note(problems, early)
+	case c.kind == readConfig:
 		c.problems = append(c.problems, problems...)
-	} else {
+	default:
 		c.keep(problems, early)
 	}
 }
@@ -170,7 +188,13 @@ func (s *scope) evaluate(a *parser.Attribute) (v eval.Value) {
 	if s.caller != nil {
 		inherited.Reach, inherited.Guard = s.caller.reach, s.caller.guard
 	}
-	if problems := s.ev.Collect(func() { v = s.ev.In(inherited, a.Expr) }); problems != nil {
+	expr := a.Expr
+	if s.generation != nil {
+		expr = s.generation.split(expr)
+	} else if s.auto != nil && s.layer == s.own && s.place == inInputs {
+		expr = s.withoutReplacedInputs(expr)
+	}
+	if problems := s.ev.Collect(func() { v = s.ev.In(inherited, expr) }); problems != nil {
 		s.note(problems, s.stopsDiscovery())
 	}
 	return v
@@ -187,6 +211,9 @@ func (l *layer) blockValue(block *parser.Block, at place) eval.Value {
 
 // evaluateAll visits every attribute, used or not, as Terragrunt does.
 func (c *config) evaluateAll() {
+	if c.auto != nil {
+		defer c.auto.evaluateAll()
+	}
 	for _, l := range c.layers {
 		for block := range l.doc.blocks("locals") {
 			l.evaluateBlock(block, inLocals)

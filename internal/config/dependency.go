@@ -102,8 +102,13 @@ type dependencySet struct {
 	byLabel map[string]*Dependency
 	// repeated holds the labels of blocks with an expansion, whose instances are not modelled.
 	repeated []string
-	done     bool
+	// apart holds the blocks of an autoinclude that a deep include changes for the unit. The autoinclude sees them unchanged.
+	apart []*Dependency
+	done  bool
 }
+
+// fetched lists every block whose outputs Terragrunt asks for.
+func (set *dependencySet) fetched() []*Dependency { return append(slices.Clip(set.list), set.apart...) }
 
 func (set *dependencySet) put(d *Dependency) {
 	if set.byLabel == nil {
@@ -196,7 +201,18 @@ func (c *config) mergedDependencies() *dependencySet {
 	}
 	set := &dependencySet{}
 	c.dependencies = set
-	for _, l := range slices.Backward(slices.Collect(c.merged)) {
+	auto := &dependencySet{}
+	if c.auto != nil {
+		auto = c.auto.mergedDependencies()
+	}
+	for _, d := range auto.list {
+		set.put(d)
+	}
+	set.repeated = slices.Clone(auto.repeated)
+	for _, l := range slices.Backward(c.layers) {
+		if l.strategy == "no_merge" {
+			continue
+		}
 		own := l.ownDependencies()
 		set.repeated = append(set.repeated, own.repeated...)
 		for _, below := range own.list {
@@ -210,11 +226,19 @@ func (c *config) mergedDependencies() *dependencySet {
 			}
 		}
 	}
-	set.done = true
-	if c.kind == readConfig {
-		c.borrow(set.list)
+	set.apart = slices.DeleteFunc(slices.Clone(auto.list), func(d *Dependency) bool { return set.byLabel[d.Label] == d })
+	if set.done = true; c.beneath == nil {
+		c.fetch(set.fetched())
 	}
-	for _, d := range set.list {
+	return set
+}
+
+// fetch asks for the outputs of the merged blocks, as Terragrunt does whether or not anything reads them.
+func (c *config) fetch(blocks []*Dependency) {
+	if c.kind == readConfig {
+		c.borrow(blocks)
+	}
+	for _, d := range blocks {
 		if c.producers == nil {
 			break
 		}
@@ -222,7 +246,6 @@ func (c *config) mergedDependencies() *dependencySet {
 			c.note([]eval.Problem{{Span: d.Header, Provenance: eval.Provenance{Flags: eval.Fallback | answer.Value.Provenance().Flags&eval.Changeable}}}, false)
 		}
 	}
-	return set
 }
 
 // deepMerged keeps the lower block's strategy for merging with state: Terragrunt does not carry the upper one over.

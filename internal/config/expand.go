@@ -125,6 +125,9 @@ func (r *run) placeMembers(depth int) {
 	for block := range c.own.doc.blocks("locals") {
 		c.own.evaluateBlock(block, inLocals)
 	}
+	c.checkStackSchema()
+	c.checkStackIsAlone()
+	taken := claims{}
 	for _, p := range c.members() {
 		host := r.stackAt(p.stack)
 		if p.block.Block("expansion") != nil {
@@ -132,17 +135,19 @@ func (r *run) placeMembers(depth int) {
 			continue
 		}
 		host.placedValues(p)
-		if host.own.readSwitch(p.block.Attribute("enabled"), inStack, true).Is(false) {
-			continue
-		}
 		dir, known := host.destination(p.block, u.Dir)
 		if !known {
+			r.stacks.Open[u.Dir] = true
+			continue
+		}
+		if !r.claim(taken, p.block, "name", blockTitle(p.block)) || !r.claim(taken, p.block, "path", dir) {
 			r.stacks.Open[u.Dir] = true
 			continue
 		}
 		member := Member{Name: p.block.Label(), Dir: dir, IsStack: p.block.Type == "stack"}
 		if p.origin = host.locateMember(p.block, u.Dir); p.origin.Dir != "" {
 			p.from = r.fs.Target(p.origin.Dir)
+			host.checkRelativeSource(p.block, u.Dir, p.origin)
 		}
 		if p.from != "" && r.mayPlace(p, depth) {
 			member.Expanded = true
@@ -150,6 +155,7 @@ func (r *run) placeMembers(depth int) {
 		}
 		r.stacks.Members[u.Dir] = append(r.stacks.Members[u.Dir], member)
 	}
+	r.seekMissingMembers()
 	// Each unit follows the reads in its own values; here they would count twice.
 	u.Commands, u.Files, u.ReadConfigDependencies, u.Reads = nil, nil, nil, nil
 }
@@ -171,7 +177,9 @@ func (c *config) members() []placement {
 		add(c.dir, l.doc.path, l.doc.body)
 	}
 	parent, _ := c.placementOf(c.dir)
-	add(parent.stack, parent.file, parent.block.Block("autoinclude"))
+	if c.Unit.Version.Has(terragrunt.StackDependenciesExperiment) {
+		add(parent.stack, parent.file, parent.block.Block("autoinclude"))
+	}
 	return all
 }
 

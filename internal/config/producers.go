@@ -51,7 +51,7 @@ func (e *Evaluation) InputSpan(name string) diag.Span {
 // Local returns a local of the unit's own config, or of a file that it includes.
 func (e *Evaluation) Local(file, name string) (eval.Value, bool) {
 	if e.root != nil {
-		for _, l := range e.root.layers {
+		for _, l := range e.root.allLayers() {
 			if a := l.doc.locals[name]; a != nil && l.doc.path == file {
 				return e.root.ev.Bounded(l.memos[a].value, a.NameRange), l.memos[a].done
 			}
@@ -63,7 +63,7 @@ func (e *Evaluation) Local(file, name string) (eval.Value, bool) {
 // IncludeAt returns the file that the include block on a line names.
 func (e *Evaluation) IncludeAt(line int, label string) (string, bool) {
 	if e.root != nil {
-		for _, l := range e.root.layers {
+		for _, l := range e.root.allLayers() {
 			if in := l.include; in != nil && l.doc.path != "" && (label != "" && in.Label() == label || in.Range.Start.Line <= line && line <= in.Range.End.Line) {
 				return l.doc.path, true
 			}

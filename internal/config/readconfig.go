@@ -121,6 +121,9 @@ func (s *scope) evaluateRead(call eval.Call, path string) *readResult {
 	case name == terragrunt.StackFile:
 		value = eval.OpenObject(map[string]eval.Value{"local": c.own.localsObject()}, eval.Provenance{})
 	default:
+		if name == terragrunt.UnitFile || name == terragrunt.UnitJSONFile {
+			c.addAutoInclude()
+		}
 		c.evaluateAll()
 		value = c.wholeView(s).object()
 	}

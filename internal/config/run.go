@@ -192,6 +192,7 @@ func (s *scope) trace(t *ReadSite, at diag.Span, text string) eval.Provenance {
 	*t = ReadSite{
 		Origin:      eval.Origin{Span: at, Text: text},
 		InDiscovery: s.early(), Position: s.position(), Maybe: r.reachHere() != eval.Live, Via: s.via,
+		AtGeneration: s.outermost().kind == stackConfig,
 	}
 	if r.ev.Guard != nil {
 		t.Guard = new(*r.ev.Guard) // A copy, since the original would keep its syntax tree alive.

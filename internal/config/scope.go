@@ -2,14 +2,12 @@ package config
 
 import (
 	"fmt"
-	"path/filepath"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/source"
-	"tglint/internal/terragrunt"
 	"tglint/parser"
 )
 
@@ -25,10 +23,12 @@ type scope struct {
 }
 
 // Variable implements eval.Scope.
-func (s *scope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
+func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
 	root := reference.RootName()
-	if s.host != nil && root != "dependency" {
-		return (&scope{layer: s.host, place: inStack}).Variable(ev, reference)
+	if s.generation != nil {
+		if value, used, ok := s.generatedVariable(reference); ok {
+			return value, used
+		}
 	}
 	switch {
 	case root == "dependency":
@@ -42,7 +42,7 @@ func (s *scope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Valu
 		return s.exposedInclude(reference)
 	case root == "feature":
 		return s.feature(reference)
-	case s.kind == stackConfig && (root == "unit" || root == "stack"):
+	case s.kind == stackConfig && s.place != inLocals && (root == "unit" || root == "stack"):
 		return s.componentPath(reference)
 	}
 	return s.undefined(reference, fmt.Sprintf("there is no variable named %q in %s", root, placeNames[s.place])), len(reference)
@@ -88,13 +88,22 @@ func (l *layer) localsObject() eval.Value {
 func (s *scope) feature(reference hcl.Traversal) (eval.Value, int) {
 	name, _ := eval.StepName(reference, 1)
 	value, found := eval.Unknown(eval.Provenance{}), 0
-	for _, l := range s.layers {
+	var declared []string
+	for _, l := range s.allLayers() {
 		for block := range l.doc.blocks("feature") {
+			declared = append(declared, block.Label())
 			if block.Label() == name && s.place != inFeature && block.Attribute("default") != nil && (l == s.layer || found == 0 || s.layer != s.own) {
 				value = l.attribute(block.Attribute("default"), inFeature)
 				found++
 			}
 		}
+	}
+	if _, given := s.context.Features[name]; name != "" && !given && !slices.Contains(declared, name) && s.knowsAllFeatures() && s.ev.Guard == nil {
+		s.ev.Note(eval.Problem{
+			Kind: eval.Invalid, Span: reference.SourceRange(), Unless: holdsUnless("the flag is given with --feature on every run"),
+			Message: fmt.Sprintf("there is no feature named %q%s", name, diag.Suggest(name, declared)),
+		})
+		return eval.Unknown(eval.Provenance{Flags: eval.Failed}), len(reference)
 	}
 	if field, _ := eval.StepName(reference, 2); field != "value" || found > 1 && s.layer != s.own {
 		return eval.Unknown(eval.Provenance{}), len(reference)
@@ -105,55 +114,14 @@ func (s *scope) feature(reference hcl.Traversal) (eval.Value, int) {
 	return value.Flagged(eval.FeatureDefault), 3
 }
 
+func (c *config) knowsAllFeatures() bool { return c.kind == unitConfig && !c.isPartial() }
+
 // asTypeOf reads the text of a feature flag as Terragrunt does, by the type of its default.
 func asTypeOf(defaultValue eval.Value, text string) eval.Value {
 	if converted, ok := eval.String(text).Convert(defaultValue.Raw.Type()); ok {
 		return converted
 	}
 	return eval.Unknown(eval.Provenance{})
-}
-
-func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
-	if values, given := s.givenValues(); given {
-		name, named := eval.StepName(reference, 1)
-		if _, has := values.Attribute(name); named && !has && values.Raw.IsKnown() {
-			return s.ev.Fail(reference.SourceRange(), values.OwnProvenance(), fmt.Sprintf("the stack passes no value named %q%s", name, diag.Suggest(name, values.Keys())))
-		}
-		return values
-	}
-	if s.caller != nil {
-		if values, given := s.original().givenValues(); given {
-			return values.Flagged(eval.Assumed)
-		}
-	}
-	if _, placed := s.stacks.placements[s.Unit.Dir]; !placed && s.ev.Guard == nil && s.ev.Reach == eval.Live {
-		s.Unit.NotDeployable = "it needs values from a stack"
-	}
-	return s.ev.Lack(reference.SourceRange(), eval.Provenance{}, diag.Template, "no stack gives the unit its values")
-}
-
-// givenValues returns what a stack, or a values file beside the config, passes in.
-func (c *config) givenValues() (eval.Value, bool) {
-	if c.values == nil {
-		values := eval.Null
-		if p, placed := c.placementOf(c.dir); placed {
-			values = c.stackAt(p.stack).placedValues(p)
-		}
-		if values.Raw.IsNull() && c.fs.Has(c.dir, terragrunt.ValuesFile) == source.File {
-			values = c.valuesFile(filepath.Join(c.dir, terragrunt.ValuesFile))
-		}
-		c.values = &values
-	}
-	return *c.values, !c.values.Raw.IsNull()
-}
-
-func (c *config) valuesFile(path string) eval.Value {
-	doc := c.sharedDocument(c.fs.Target(path))
-	c.values = new(eval.Unknown(eval.Provenance{})) // What the file would see of itself.
-	if l := c.newLayer(doc, path); doc.body != nil {
-		return l.blockValue(doc.body, inStack)
-	}
-	return *c.values
 }
 
 // exposedInclude resolves include.NAME.FIELD, or include.FIELD for a lone include with no label.

@@ -1,10 +1,13 @@
 package config
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
 	"tglint/internal/source"
@@ -51,30 +54,28 @@ func (c *config) placedValues(p placement) eval.Value {
 	return values
 }
 
-// addAutoInclude lays the autoinclude block of the unit's stack, or the file generated from it, over the unit.
-func (c *config) addAutoInclude() {
-	const generatedName = "terragrunt.autoinclude.hcl"
-	p, _ := c.placementOf(c.dir)
-	if block := p.block.Block("autoinclude"); block != nil {
-		l := c.newLayer(&document{path: p.file, body: block}, p.file)
-		l.host = c.stackAt(p.stack).own
-		c.layers = append(c.layers, l)
-	} else if c.fs.Has(c.dir, generatedName) == source.File {
-		path := filepath.Join(c.dir, generatedName)
-		c.layers = append(c.layers, c.newLayer(c.sharedDocument(c.fs.Target(path)), path))
-	}
-}
-
 // componentPath resolves unit.NAME.path and stack.NAME.path.
 func (s *scope) componentPath(reference hcl.Traversal) (eval.Value, int) {
-	name, _ := eval.StepName(reference, 1)
+	kind := reference.RootName()
+	name, named := eval.StepName(reference, 1)
 	field, _ := eval.StepName(reference, 2)
-	for _, l := range s.layers {
-		for block := range l.doc.blocks(reference.RootName()) {
-			if dir, ok := s.destination(block, s.dir); block.Label() == name && field == "path" && ok {
+	// A unit asks on behalf of its autoinclude too, which is reported as a whole.
+	if s.Unit.IsStack && !s.Unit.Version.Has(terragrunt.StackDependencies) && s.ev.Guard == nil && s.ev.Reach == eval.Live {
+		s.needsNewerRelease(reference.SourceRange(), kind+" path", "does not know "+kind+".NAME.path")
+	}
+	var names []string
+	for _, p := range s.members() {
+		if p.block.Type != kind {
+			continue
+		}
+		if names = append(names, p.block.Label()); p.block.Label() == name && field == "path" {
+			if dir, ok := s.stackAt(p.stack).destination(p.block, s.dir); ok {
 				return eval.String(filepath.ToSlash(dir)), 3
 			}
 		}
+	}
+	if named && !slices.Contains(names, name) && !s.isPartial() {
+		return s.ev.Fail(reference.SourceRange(), eval.Provenance{}, fmt.Sprintf("this stack has no %s named %q%s", kind, name, diag.Suggest(name, names))), len(reference)
 	}
 	return eval.Unknown(eval.Provenance{}), len(reference)
 }

@@ -30,6 +30,8 @@ type Unit struct {
 
 	// Dependencies are the merged blocks. Borrowed ones stand in read configs and make no edge.
 	Dependencies, ReadConfigDependencies []*Dependency
+	// ReplacedDependencies are the unit's own blocks that its autoinclude replaces.
+	ReplacedDependencies []*Dependency
 	// DependenciesPaths are the entries of dependencies.paths.
 	DependenciesPaths []Target
 	Exclusion
@@ -97,6 +99,8 @@ type ReadSite struct {
 	// InDiscovery is set if Terragrunt evaluates it while it builds the graph. Position names the place.
 	InDiscovery bool
 	Position    string
+	// AtGeneration is set if a stack evaluates it once, and writes the result into the unit.
+	AtGeneration bool
 	// Maybe is set behind a condition that cannot be decided.
 	Maybe bool
 	// Guard is the try, can or lookup around it, or nil.

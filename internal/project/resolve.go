@@ -112,6 +112,8 @@ func (p *Project) follow(path string) destination {
 	switch {
 	case p.Unit(dir) != nil && kind != source.Missing:
 		return destination{Producer: p.Unit(dir), NamesFile: kind == source.File}
+	case stacks.Files[dir] != nil && filepath.Base(path) == terragrunt.StackFile:
+		return destination{isNowhere: true} // A stack is named by its directory only.
 	case stacks.Files[dir] != nil:
 		return destination{Stack: dir}
 	case !p.Files.MayEnter(dir) || p.Files.IsUnit(dir) && kind == source.Dir || isSecondConfig:

@@ -22,6 +22,9 @@ type Dependency struct {
 	// Cause says why the source is not the producer.
 	Cause Cause
 
+	// ExcludedMember is a unit of the block's stack whose exclusion leaves the stack with no outputs, or nil.
+	ExcludedMember *Unit
+
 	command terragrunt.Command
 }
 
@@ -65,9 +68,11 @@ func (r *Result) newDependency(resolved *project.ResolvedDependency) Dependency 
 		d.Cause = Skipped
 	case producer == nil && d.Stack == "":
 		return d
-	case producer != nil && d.ProducerExclusion() != nil:
+	case producer == nil:
+		d.Cause, d.ExcludedMember = r.whyStackGivesNothing(d.Stack)
+	case d.ProducerExclusion() != nil:
 		d.Cause = ProducerExcluded
-	case producer != nil && producer.IsDeployed() && storesNoOutput(producer.Module):
+	case producer.IsDeployed() && storesNoOutput(producer.Module):
 		d.Cause = NoOutputsDeclared
 	}
 	if d.Source = RealOutputs; d.Cause != NoCause {
@@ -102,6 +107,9 @@ func (d *Dependency) refusesMocks() bool { return d.LacksMocks() || d.Allowed.Fo
 
 // ProducerExclusion returns the setting that keeps the producer out of the run, or nil.
 func (d *Dependency) ProducerExclusion() *diag.Span {
+	if d.ExcludedMember != nil {
+		return d.ExcludedMember.Excluded
+	}
 	return cmp.Or(d.Producer.Excluded, d.Producer.ExcludedByDefault)
 }
 
@@ -114,7 +122,7 @@ func (d *Dependency) restsOn() eval.Provenance {
 	if d.Cause != Disabled && d.Cause != Skipped {
 		flags |= d.Target.Provenance.Flags
 	}
-	if d.Cause == ProducerExcluded && d.Producer.Excluded == nil {
+	if d.Cause == ProducerExcluded && d.ExcludedMember == nil && d.Producer.Excluded == nil {
 		flags |= eval.FeatureDefault
 	}
 	if d.moduleDoubt() != "" {

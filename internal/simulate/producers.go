@@ -61,7 +61,9 @@ func (t turn) File(f *config.FileRead) (config.Answer, bool) {
 			return config.Answer{}, false
 		}
 		h = &HiddenRead{Order: t.Order(t.unit.Unit, p.by.Unit)}
-		if h.Order == project.Unordered {
+		if f.AtGeneration {
+			h.Verdict = TooEarly
+		} else if h.Order == project.Unordered {
 			h.Verdict = Racing
 		}
 	}
@@ -133,9 +135,7 @@ func (t turn) outputsOf(producer *Unit, stack string) eval.Value {
 	switch {
 	case stack != "" && stacks.KnowsAllMembers(stack):
 		for _, member := range stacks.Members[stack] {
-			if member.IsStack {
-				outputs[member.Name] = t.outputsOf(nil, member.Dir)
-			} else {
+			if !member.IsStack {
 				outputs[member.Name] = t.outputsOf(t.Unit(member.Dir), "")
 			}
 		}

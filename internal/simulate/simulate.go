@@ -75,7 +75,7 @@ type Unit struct {
 
 // Run simulates a project. It takes over what still holds of an earlier result, which may be nil.
 func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
-	r := &Result{Project: p, Scenario: scenario, Units: wrap(p.Units), Stacks: wrap(p.Stacks), Cycles: p.Cycles()}
+	r := &Result{Project: p, Scenario: scenario, Units: wrap(p.Units), Stacks: wrap(p.Stacks), Cycles: append(p.Cycles(), p.ReplacedCycles()...)}
 	r.products = sync.OnceValue(r.findProducts)
 	if earlier != nil && earlier.Scenario != scenario {
 		earlier = nil
@@ -87,6 +87,7 @@ func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
 		}
 	}
 	r.findHiddenReads(earlier)
+	r.judgeReadsAtGeneration()
 	for _, level := range r.levels() {
 		source.Parallel(len(level), func(i int) { r.simulateUnit(level[i], earlier.counterpart(level[i])) })
 	}

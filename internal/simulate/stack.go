@@ -1,10 +1,19 @@
 package simulate
 
-import "tglint/internal/config"
+import (
+	"cmp"
 
+	"tglint/internal/config"
+	"tglint/internal/terragrunt"
+)
+
+// member finds a unit among a stack's outputs, or else lists those that there are. Nested stacks give none.
 func (r *Result) member(stack, name string) (*config.Member, []string) {
 	names := []string{}
 	for _, member := range r.Loader.Stacks().Members[stack] {
+		if member.IsStack {
+			continue
+		}
 		if member.Name == name {
 			return &member, nil
 		}
@@ -16,17 +25,65 @@ func (r *Result) member(stack, name string) (*config.Member, []string) {
 // producerAt follows a path through a stack's members to a unit, and says how many keys that takes.
 // Where it finds none, it returns what the lookup comes to.
 func (r *Result) producerAt(d *Dependency, path []string) (producer *Unit, depth int, failed Lookup) {
-	producer = d.Producer
-	for stack := d.Stack; stack != "" && depth < len(path); depth++ {
-		member, names := r.member(stack, path[depth])
-		if member == nil && r.Loader.Stacks().KnowsAllMembers(stack) {
-			return nil, depth, Lookup{Presence: Absent, Depth: depth, members: names}
-		} else if member == nil {
-			return nil, depth, Lookup{}
-		}
-		if stack, producer = member.Dir, r.Unit(member.Dir); !member.IsStack {
-			stack = ""
+	if d.Stack == "" || len(path) == 0 {
+		return d.Producer, 0, Lookup{}
+	}
+	member, names := r.member(d.Stack, path[0])
+	switch {
+	case member != nil:
+		return r.Unit(member.Dir), 1, Lookup{}
+	case r.Loader.Stacks().KnowsAllMembers(d.Stack):
+		return nil, 0, Lookup{Presence: Absent, members: names}
+	}
+	return nil, 0, Lookup{}
+}
+
+// whyStackGivesNothing returns a cause if none of a stack's own units ever has outputs, and the first that is excluded.
+func (r *Result) whyStackGivesNothing(stack string) (cause Cause, excluded *Unit) {
+	stacks := r.Loader.Stacks()
+	if !stacks.KnowsAllMembers(stack) {
+		return NoCause, nil
+	}
+	for _, member := range stacks.Members[stack] {
+		switch u := r.Unit(member.Dir); {
+		case member.IsStack:
+		case u == nil || !u.IsDeployed():
+			return NoCause, nil
+		case u.Excluded != nil:
+			excluded = cmp.Or(excluded, u)
+		case !storesNoOutput(u.Module) || u.Module.Doubt != "":
+			return NoCause, nil
 		}
 	}
-	return producer, depth, Lookup{}
+	if excluded != nil {
+		return ProducerExcluded, excluded
+	}
+	return NoOutputsDeclared, nil
+}
+
+// UnreadableStacks yields the blocks that ask a stack for its outputs, under a release that cannot.
+func (u *Unit) UnreadableStacks(yield func(*Dependency) bool) {
+	if u.Version.Has(terragrunt.StackDependencies) || u.Excluded != nil {
+		return
+	}
+	for i := range u.Dependencies {
+		d := &u.Dependencies[i]
+		if d.Stack != "" && d.Enabled.SurelyIs(true) && d.SkipOutputs.SurelyIs(false) && !yield(d) {
+			return
+		}
+	}
+}
+
+// judgeReadsAtGeneration faults the reads whose result a stack writes into a unit before anything is applied.
+// Unlike others in discovery, they are not made again at the unit's turn, so no edge helps.
+func (r *Result) judgeReadsAtGeneration() {
+	for _, u := range r.Units {
+		for _, h := range u.HiddenReads {
+			readsProduct := h.File != nil || h.Command != nil && h.Call.ReadsState
+			isOpen := !h.Verdict.IsFault() || h.Verdict == Racing
+			if h.AtGeneration && readsProduct && isOpen && h.Producer != u && h.Producer.Excluded == nil && len(h.Uses) > 0 {
+				h.Verdict = TooEarly
+			}
+		}
+	}
 }

@@ -1,0 +1,21 @@
+package terragrunt
+
+// AutoIncludeFile is what a stack generates from the autoinclude block of a unit.
+const AutoIncludeFile = "terragrunt.autoinclude.hcl"
+
+var (
+	// UnitOrStackOnly: a directory with both a unit and a stack file stops discovery. Older releases were not tried.
+	UnitOrStackOnly = Change{1, 0, 0}
+	// StackDependenciesExperiment: what StackDependencies brings can be had with `--experiment stack-dependencies`.
+	StackDependenciesExperiment = Change{1, 0, 1}
+	// StackDependencies: autoinclude, unit.NAME.path and the outputs of a stack need no experiment.
+	StackDependencies = Change{1, 1, 0}
+)
+
+// StackExperimentDoubt words the one way in which a release before StackDependencies has its features, or gives "".
+func (v Release) StackExperimentDoubt() string {
+	if v.Has(StackDependenciesExperiment) {
+		return "Terragrunt is run with the experiment stack-dependencies"
+	}
+	return ""
+}
