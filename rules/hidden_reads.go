@@ -18,7 +18,14 @@ func route(h *hiddenRead) []label {
 	for _, call := range h.Via {
 		labels = append(labels, label{Span: call, Message: "this evaluates the whole of the file that it reads"})
 	}
-	labels = append(labels, label{Span: h.Call.Script, Message: "the script reads " + h.Producer.Name + " here"})
+	script := "the script reads " + h.Producer.Name + " here"
+	if h.Call.Inferred {
+		script = "this asks for outputs"
+	}
+	labels = append(labels, label{Span: h.Call.Script, Message: script})
+	if h.Rendered != nil {
+		labels = append(labels, label{Span: h.RenderedAt, Message: "rendering " + h.Rendered.Name + " reads " + h.Producer.Name + " here"})
+	}
 	if h.Product != diag.StartOf(h.Producer.Config) {
 		labels = append(labels, label{Span: h.Product, Message: "created only when " + h.Producer.Name + " is applied"})
 	}
@@ -80,6 +87,13 @@ func hazard(h *hiddenRead, here string) diag.Finding {
 	case h.MayGoUnused():
 		f.Severity, f.Notes = diag.Info, []string{"whether the result is used hangs on a condition that cannot be decided here"}
 	}
+	if h.Call.Inferred {
+		f.Severity = warningAtMost(f.Severity)
+		f.Notes = append(f.Notes, fmt.Sprintf("the read of %s is inferred from the wrapper's text and arguments; tglint does not follow its language", h.Producer.Name))
+	}
+	if h.Rendered != nil && !h.Command.Direct && h.Call.Part == "" {
+		unless(&f, "the script drops the inputs of "+h.Rendered.Name+" that hold outputs")
+	}
 	var others []string
 	for _, poisoned := range h.Poisons[:min(len(h.Poisons), maxSteps)] {
 		f.Related = append(f.Related, label{Span: poisoned.Span, Message: "the same command in " + poisoned.Consumer.Name + " gets that cached result"})
@@ -94,6 +108,13 @@ func hazard(h *hiddenRead, here string) diag.Finding {
 		f.Notes = append(f.Notes, fmt.Sprintf("the empty outputs are cached for the whole run, so they also reach %s, in spite of their edges", diag.List(others, 5)))
 	}
 	return f
+}
+
+func warningAtMost(severity diag.Severity) diag.Severity {
+	if severity == diag.Info {
+		return severity
+	}
+	return diag.Warning
 }
 
 // withConsequence completes a hazard with what becomes of the value, in this unit or the first that it spoils.
@@ -139,5 +160,8 @@ func useDependency(h *hiddenRead) *diag.SuggestedFix {
 
 func addEdge(h *hiddenRead) (help string, suggestion *diag.SuggestedFix) {
 	help = fmt.Sprintf("add %q to the paths of a dependencies block", h.Consumer.PathTo(h.Producer.Dir))
+	if h.Call.Inferred {
+		return help, nil
+	}
 	return help, &diag.SuggestedFix{Kind: diag.AddEdge, Span: diag.StartOf(h.Consumer.Config), Producer: h.Producer.Dir}
 }

@@ -1,11 +1,10 @@
 package command
 
 import (
-	"strings"
+	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"tglint/internal/limit"
 	"tglint/internal/partial"
 )
 
@@ -13,7 +12,7 @@ import (
 func (sh *shell) ifStateDecided(test result, branch func(*shell) result) {
 	if len(sh.effects.Reads) > 0 && test.status == failed {
 		other := sh.fork()
-		other.conditional = true
+		other.conditional, other.loop = true, &loop{}
 		branch(other)
 	}
 }
@@ -30,11 +29,21 @@ func (sh *shell) maybe(branch func(*shell) result) result {
 	other := sh.fork()
 	other.conditional = true
 	r := branch(other)
+	if other.leaving.staysInScript() && sh.loop != nil {
+		sh.loop.departed, sh.conditional = append(sh.loop.departed, other), true
+		return result{r.out, undecided}
+	}
 	if other.leaving != staying {
 		// A guard that may end the script makes all that follows conditional.
 		sh.conditional = true
 		return result{r.out, undecided}
 	}
+	sh.forgetDifferences(other)
+	return r
+}
+
+// forgetDifferences makes unknown what another way through the script has left otherwise.
+func (sh *shell) forgetDifferences(other *shell) {
 	for name, value := range other.vars {
 		if old, set := sh.vars[name]; !set || old != value {
 			sh.vars[name] = partial.Unknown
@@ -43,8 +52,7 @@ func (sh *shell) maybe(branch func(*shell) result) result {
 	if other.dir != sh.dir {
 		sh.dir = partial.Unknown
 	}
-	sh.lostArgs = sh.lostArgs || other.lostArgs || len(other.args) != len(sh.args)
-	return r
+	sh.lostArgs = sh.lostArgs || other.lostArgs || !slices.Equal(other.args, sh.args)
 }
 
 // oneOf follows branches of which an unknown one runs.
@@ -74,7 +82,9 @@ func (sh *shell) ifClause(c *syntax.IfClause, stdin string) result {
 	case succeeded:
 		r = then(sh)
 	case failed:
-		sh.ifStateDecided(test, then)
+		if !testsFile(c.Cond...) {
+			sh.ifStateDecided(test, then)
+		}
 		r = otherwise(sh)
 	case undecided:
 		r = sh.oneOf(then, otherwise)
@@ -102,51 +112,4 @@ func (sh *shell) caseClause(c *syntax.CaseClause, stdin string) result {
 		}
 	}
 	return sh.oneOf(open...)
-}
-
-func (sh *shell) forClause(c *syntax.ForClause, stdin string) result {
-	loop, ok := c.Loop.(*syntax.WordIter)
-	if !ok {
-		return sh.oneOf(func(s *shell) result { return s.sequence(c.Do, stdin) })
-	}
-	items := sh.args[1:]
-	if loop.InPos.IsValid() {
-		items = nil
-		for _, word := range loop.Items {
-			items = append(items, sh.fields(word)...)
-		}
-	}
-	var all result
-	for _, item := range items {
-		if sh.vars[loop.Name.Value] = item; strings.ContainsAny(item, "*?") {
-			sh.vars[loop.Name.Value] = partial.Unknown
-		}
-		r := sh.sequence(c.Do, stdin)
-		if all = (result{clip(all.out + r.out), r.status}); sh.leaving != staying || sh.steps > limit.ScriptSteps {
-			break
-		}
-	}
-	return all
-}
-
-func (sh *shell) testExpression(expr syntax.TestExpr) status {
-	switch e := expr.(type) {
-	case *syntax.UnaryTest:
-		if word, ok := e.X.(*syntax.Word); ok {
-			return test([]string{e.Op.String(), sh.text(word)})
-		}
-	case *syntax.BinaryTest:
-		left, leftIsWord := e.X.(*syntax.Word)
-		right, rightIsWord := e.Y.(*syntax.Word)
-		switch {
-		case !leftIsWord || !rightIsWord:
-		case e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort:
-			return sh.match(sh.text(left), right)
-		case e.Op == syntax.TsNoMatch:
-			return negate(sh.match(sh.text(left), right))
-		default:
-			return test([]string{sh.text(left), e.Op.String(), sh.text(right)})
-		}
-	}
-	return undecided
 }

@@ -21,7 +21,7 @@ func (sh *shell) builtin(name string, args []string, stdin string) (result, bool
 			return result{out: sh.host.Resolve(sh.dir) + "\n"}, true
 		}
 		return result{out: sh.dir + "\n"}, true
-	case "true", ":", "mkdir", "trap", "umask":
+	case "true", ":", "mkdir", "sleep", "trap", "umask":
 	case "false":
 		return result{status: failed}, true
 	case "set":
@@ -35,14 +35,26 @@ func (sh *shell) builtin(name string, args []string, stdin string) (result, bool
 	case "printf":
 		return printf(args), true
 	case "[", "test":
-		return result{status: test(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "]" }))}, true
+		return result{status: sh.test(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "]" }))}, true
 	case "eval":
 		return sh.script(strings.Join(args, " "), stdin), true
 	case "source", ".":
 		if len(args) > 0 {
-			return sh.scriptFile(sh.path(args[0]), false, stdin), true
+			r := sh.scriptFile(sh.path(args[0]), false, stdin)
+			if sh.leaving == returning {
+				sh.leaving = staying
+			}
+			return r, true
 		}
-	case "read", "getopts", "unset":
+	case "break", "continue":
+		return sh.leaveTurn(name, args), true
+	case "getopts":
+		return result{status: sh.getopts(args)}, true
+	case "unset":
+		for _, variable := range operands(args) {
+			sh.vars[variable] = ""
+		}
+	case "read":
 		for _, variable := range operands(args) {
 			sh.vars[variable] = partial.Unknown
 		}
@@ -65,10 +77,10 @@ func (sh *shell) changeDir(name string, words []string) {
 }
 
 func (sh *shell) setOptions(args []string) {
-	for _, arg := range args {
+	for i, arg := range args {
 		switch {
 		case arg == "--":
-			sh.args = []string{sh.args[0], partial.Unknown}
+			sh.setPositional(args[i+1:])
 			return
 		case arg == "pipefail":
 			sh.pipefail = true
@@ -129,28 +141,4 @@ func printf(args []string) result {
 		out.WriteString(piece)
 	}
 	return result{out: out.String()}
-}
-
-func test(args []string) status {
-	if slices.ContainsFunc(args, func(arg string) bool { return !known(arg) }) {
-		return undecided
-	}
-	switch {
-	case len(args) > 1 && args[0] == "!":
-		return negate(test(args[1:]))
-	case len(args) == 2 && (args[0] == "-z" || args[0] == "-n"):
-		return statusOf((args[1] == "") == (args[0] == "-z"))
-	case len(args) == 3 && slices.Contains([]string{"=", "==", "-eq"}, args[1]):
-		return statusOf(args[0] == args[2])
-	case len(args) == 3 && slices.Contains([]string{"!=", "-ne"}, args[1]):
-		return statusOf(args[0] != args[2])
-	}
-	return undecided
-}
-
-func negate(s status) status {
-	if s == undecided {
-		return s
-	}
-	return statusOf(s == failed)
 }

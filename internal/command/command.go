@@ -6,6 +6,7 @@ package command
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tglint/internal/diag"
@@ -42,6 +43,12 @@ type Read struct {
 	Output, Format string
 	// Conditional is set behind a test that cannot be decided.
 	Conditional bool
+	// Inferred is set for a read that a wrapper's text suggests, in a language that is not followed.
+	Inferred bool
+	// OfStack is set for `stack output`, and Renders for `render`.
+	OfStack, Renders bool
+	// Part is what is taken of the result of those two, such as "inputs.id". It is "" for all of it.
+	Part string
 	// Script is where the read stands, if that is in a script file.
 	Script diag.Span
 }
@@ -77,8 +84,20 @@ func Analyze(host Host, dir string, argv []string) Effects {
 	if sh.steps > limit.ScriptSteps {
 		sh.effects.Excess = fmt.Sprintf("it takes more steps than the limit of %d", limit.ScriptSteps)
 	}
+	sh.effects.Reads = withoutRepeats(sh.effects.Reads)
 	sh.effects.Direct = isTool(program(argv[0])) && len(sh.effects.Reads) == 1
 	return sh.effects
+}
+
+// withoutRepeats keeps the first of the reads that a loop makes again and again.
+func withoutRepeats(reads []Read) []Read {
+	seen := map[Read]bool{}
+	return slices.DeleteFunc(reads, func(read Read) bool {
+		read.Conditional = false
+		isRepeat := seen[read]
+		seen[read] = true
+		return isRepeat
+	})
 }
 
 type status uint8

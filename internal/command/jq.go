@@ -33,6 +33,9 @@ func (sh *shell) jq(args []string, stdin string) result {
 		return sh.readFiles(words[1:], "")
 	}
 	match := jqPath.FindStringSubmatch(strings.Join(words, ""))
+	if match != nil && known(match[1]) {
+		sh.notePart(match[1], stdin)
+	}
 	switch input := strings.TrimSpace(stdin); {
 	case strings.ContainsAny(options, "nsR") || !known(input):
 		return opaque
@@ -46,6 +49,27 @@ func (sh *shell) jq(args []string, stdin string) result {
 		return result{out: "{}\n"}
 	}
 	return jqDefault(match[2], options)
+}
+
+var jqPunctuation = strings.NewReplacer(`.["`, ".", `["`, ".", `"]`, "", `"`, "")
+
+// notePart records which part a filter takes of what `render` or `stack output` has just printed.
+func (sh *shell) notePart(path, stdin string) {
+	if len(sh.effects.Reads) == 0 || stdin == "" {
+		return
+	}
+	read := &sh.effects.Reads[len(sh.effects.Reads)-1]
+	if !read.Renders && !read.OfStack {
+		return
+	}
+	part := strings.TrimPrefix(jqPunctuation.Replace(path), ".")
+	if read.Part == "" {
+		read.Part = part
+		return
+	}
+	another := *read
+	another.Part = part
+	sh.effects.Reads = append(sh.effects.Reads, another)
 }
 
 func jqDefault(value, options string) result {

@@ -21,6 +21,11 @@ func (sh *shell) run(argv []string, stdin string) result {
 		return sh.callFunction(body, argv[1:], stdin)
 	}
 	name, args := program(argv[0]), argv[1:]
+	if name == "rm" || name == "mv" {
+		for _, word := range operands(args) {
+			sh.removed = append(sh.removed, sh.path(word))
+		}
+	}
 	if isTool(name) {
 		return sh.toolOnState(name, args)
 	}
@@ -36,9 +41,10 @@ func (sh *shell) run(argv []string, stdin string) result {
 	if inner, ok := sh.unwrap(name, args); ok {
 		return sh.run(inner, stdin)
 	}
-	if strings.Contains(argv[0], "/") && sh.isFile(argv[0]) {
+	if strings.Contains(argv[0], "/") && sh.isFile(argv[0]) && !isInterpreter(name) {
 		return sh.child(argv[0], args).scriptFile(sh.path(argv[0]), true, stdin)
 	}
+	sh.inferReads(name, args, stdin)
 	return sh.unknownProgram(name, args, stdin)
 }
 
@@ -127,6 +133,8 @@ func (sh *shell) utility(name string, args []string, stdin string) (result, bool
 		return basename(args), true
 	case "realpath", "readlink":
 		return sh.realpath(name, args), true
+	case "getopt":
+		return getopt(args), true
 	case "git":
 		return sh.git(args), true
 	case "cat":

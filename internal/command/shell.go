@@ -24,6 +24,8 @@ type trace struct {
 	steps, depth int
 	// applied lists the directories that the command has applied itself.
 	applied []string
+	// removed lists the paths that it has deleted or moved.
+	removed []string
 }
 
 type leaving uint8
@@ -32,7 +34,11 @@ const (
 	staying leaving = iota
 	returning
 	exiting
+	breaking
+	continuing
 )
+
+func (l leaving) staysInScript() bool { return l == breaking || l == continuing }
 
 // shell is the state of one shell process.
 type shell struct {
@@ -46,6 +52,11 @@ type shell struct {
 	lostArgs          bool
 	errexit, pipefail bool
 	leaving           leaving
+	// loop is the innermost loop, or nil.
+	loop     *loop
+	optionAt optionPlace
+	// shadowed holds what the local variables of the running function hide.
+	shadowed map[string]string
 	// conditional is set behind an undecided test; tested while a failure would be caught.
 	conditional, tested bool
 	file                string
@@ -65,8 +76,10 @@ func (sh *shell) fork() *shell {
 }
 
 func (sh *shell) child(name string, args []string) *shell {
+	vars := maps.Clone(sh.vars)
+	delete(vars, "OPTIND")
 	return &shell{
-		trace: sh.trace, dir: sh.dir, vars: maps.Clone(sh.vars), args: slices.Concat([]string{name}, args),
+		trace: sh.trace, dir: sh.dir, vars: vars, args: slices.Concat([]string{name}, args),
 		conditional: sh.conditional, at: sh.at,
 	}
 }
@@ -93,6 +106,7 @@ func (sh *shell) scriptFile(path string, byName bool, stdin string) result {
 	// No shell reads UTF-16.
 	if err != nil || decoded.IsUTF16() || byName && !isShellScript(code) {
 		sh.effects.Unfollowed = append(sh.effects.Unfollowed, code)
+		sh.inferFromShebang(path, code)
 		return sh.unknownProgram(path, sh.args[1:], stdin)
 	}
 	if first, _, _ := strings.Cut(code, "\n"); byName && strings.HasPrefix(first, "#!") {
@@ -157,7 +171,11 @@ func (sh *shell) callFunction(f function, args []string, stdin string) result {
 	}
 	outerArgs, outerLost, outerFile := sh.args, sh.lostArgs, sh.file
 	sh.args, sh.lostArgs, sh.file = slices.Concat(sh.args[:1], args), false, f.file
+	outerShadowed := sh.shadowed
+	sh.shadowed = map[string]string{}
 	r := sh.statement(f.body, stdin)
+	maps.Copy(sh.vars, sh.shadowed)
+	sh.shadowed = outerShadowed
 	sh.args, sh.lostArgs, sh.file = outerArgs, outerLost, outerFile
 	if sh.depth--; sh.leaving == returning {
 		sh.leaving = staying

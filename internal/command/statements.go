@@ -1,6 +1,7 @@
 package command
 
 import (
+	"maps"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -81,6 +82,9 @@ func (sh *shell) compound(cmd syntax.Command, stdin string) result {
 	case *syntax.CallExpr:
 		return sh.call(c, stdin)
 	case *syntax.DeclClause:
+		if c.Variant.Value == "local" {
+			sh.declareLocal(c.Args)
+		}
 		sh.assign(c.Args)
 		return result{}
 	case *syntax.BinaryCmd:
@@ -96,7 +100,11 @@ func (sh *shell) compound(cmd syntax.Command, stdin string) result {
 	case *syntax.ForClause:
 		return sh.forClause(c, stdin)
 	case *syntax.WhileClause:
-		sh.maybe(func(s *shell) result { return s.sequence(slices.Concat(c.Cond, c.Do), partial.Unknown) })
+		return sh.whileClause(c, stdin)
+	case *syntax.ArithmCmd:
+		return result{status: numberStatus(sh.arithmetic(c.X))}
+	case *syntax.LetClause:
+		sh.forgetNames(c)
 	case *syntax.TestClause:
 		return result{status: sh.testExpression(c.X)}
 	case *syntax.FuncDecl:
@@ -127,13 +135,38 @@ func (sh *shell) call(c *syntax.CallExpr, stdin string) result {
 	return sh.run(argv, stdin)
 }
 
+func (sh *shell) declareLocal(assignments []*syntax.Assign) {
+	for _, a := range assignments {
+		if a.Name == nil || sh.shadowed == nil {
+			continue
+		}
+		name := a.Name.Value
+		if _, isLocal := sh.shadowed[name]; isLocal {
+			continue
+		}
+		outer, isSet := sh.vars[name]
+		if !isSet && name != "OPTIND" {
+			outer = partial.Unknown
+		}
+		// A subshell shares the map.
+		sh.shadowed = maps.Clone(sh.shadowed)
+		if sh.shadowed[name] = outer; a.Naked {
+			sh.vars[name] = ""
+		}
+	}
+}
+
 func (sh *shell) assign(assignments []*syntax.Assign) status {
 	last := succeeded
 	for _, a := range assignments {
 		switch {
 		case a.Name == nil || a.Naked:
-		case a.Array != nil || a.Index != nil || a.Append:
+		case a.Array != nil:
+			sh.assignArray(a)
+		case a.Index != nil:
 			sh.vars[a.Name.Value] = partial.Unknown
+		case a.Append:
+			sh.vars[a.Name.Value] = clip(sh.variable(a.Name.Value) + sh.text(a.Value))
 		default:
 			e := sh.expand(a.Value)
 			sh.vars[a.Name.Value], last = e.whole, e.status
@@ -157,8 +190,15 @@ func (sh *shell) list(c *syntax.BinaryCmd, stdin string) result {
 	case sh.leaving != staying:
 		return left
 	case left.status == undecided && c.Op == syntax.AndStmt:
-		// `setup && read` is written in the belief that the setup works.
+		if _, isTest := testOperators(c.X); isTest {
+			return result{sh.oneOf(second).out, undecided}
+		}
+		// `setup && read` is written in the belief that the setup works, but `attempt && exit` is not.
 		right := sh.statement(c.Y, stdin)
+		if way := sh.leaving; way != staying {
+			sh.leaving, right.out = staying, partial.Unknown
+			sh.maybe(func(s *shell) result { s.leaving = way; return result{} })
+		}
 		return result{clip(left.out + right.out), undecided}
 	case left.status == undecided:
 		if right := sh.maybe(second); right.status == succeeded {
@@ -166,7 +206,9 @@ func (sh *shell) list(c *syntax.BinaryCmd, stdin string) result {
 		}
 		return opaque
 	case (left.status == succeeded) != (c.Op == syntax.AndStmt):
-		sh.ifStateDecided(left, second)
+		if !testsFile(c.X) {
+			sh.ifStateDecided(left, second)
+		}
 		return left
 	}
 	right := second(sh)

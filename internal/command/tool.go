@@ -18,7 +18,7 @@ func isTool(name string) bool { return name == "terragrunt" || name == "terrafor
 var valueFlags = []string{
 	"working-dir", "config", "log-level", "log-format", "log-custom-format", "tf-path", "tfpath", "source", "source-map",
 	"download-dir", "iam-role", "iam-assume-role", "iam-assume-role-duration", "iam-assume-role-session-name",
-	"auth-provider-cmd", "feature", "experiment", "strict-control", "parallelism", "filter", "state", "var", "var-file",
+	"auth-provider-cmd", "feature", "experiment", "strict-control", "parallelism", "filter", "state", "var", "var-file", "format",
 }
 
 // loadsConfig are the commands that evaluate a unit's config without reading its state.
@@ -71,6 +71,8 @@ func (sh *shell) tool(name string, args []string) result {
 	switch command := call.word(0); {
 	case call.has("help") || call.has("h") || call.has("version"):
 		return opaque
+	case name == "terragrunt" && command == "stack" && call.word(1) == "output":
+		read.OfStack, read.Part, r = true, call.word(2), result{out: partial.Unknown}
 	case call.has("all") || command == "run-all" || command == "stack":
 		read.Path, r = partial.Unknown, opaque
 		read.ReadsState = slices.Contains(call.words, "output")
@@ -93,6 +95,7 @@ func (sh *shell) tool(name string, args []string) result {
 		r.out = "No state.\n"
 	case name == "terragrunt" && slices.Contains(loadsConfig, command):
 		read.ReadsState, r = false, result{out: partial.Unknown}
+		read.Renders = command == "render" && !call.has("write") && !call.has("w")
 	default:
 		return result{out: partial.Unknown}
 	}

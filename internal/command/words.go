@@ -84,11 +84,16 @@ func (sh *shell) expandParts(e *expansion, parts []syntax.WordPart, quoted bool)
 			}
 			sh.expandParts(e, p.Parts, true)
 		case *syntax.ParamExp:
-			if p.Param != nil && p.Param.Value == "@" && p.Exp == nil && p.Slice == nil && !p.Length && !sh.lostArgs {
-				e.addSplit(strings.Join(sh.args[1:], " "), sh.args[1:])
-			} else {
+			switch words, isList := sh.elements(p); {
+			case !isList:
 				substitute(sh.parameter(p))
+			case p.Length:
+				e.add(numberText(len(words), !slices.Contains(words, partial.Unknown)))
+			default:
+				e.addSplit(strings.Join(words, " "), words)
 			}
+		case *syntax.ArithmExp:
+			e.add(numberText(sh.arithmetic(p.X)))
 		case *syntax.CmdSubst:
 			child := sh.fork()
 			child.errexit = false
@@ -119,11 +124,29 @@ func unescape(literal string, quoted bool) string {
 }
 
 func (sh *shell) parameter(p *syntax.ParamExp) string {
-	if p.Param == nil || p.Length || p.Excl || p.Slice != nil || p.Repl != nil || p.Index != nil && p.Param.Value != "BASH_SOURCE" {
+	if p.Param == nil || p.Length || p.Repl != nil || p.Excl && (p.Index != nil || p.Names != 0) {
 		return partial.Unknown
 	}
 	value := sh.variable(p.Param.Value)
-	if p.Exp == nil || !known(value) {
+	switch {
+	case p.Excl:
+		value = sh.variable(value)
+	case p.Index != nil && p.Param.Value != "BASH_SOURCE":
+		value = sh.element(p.Param.Value, p.Index)
+	}
+	if p.Slice != nil {
+		if from, to, ok := sh.bounds(p.Slice, len(value)); ok && isPlain(nil, value+" ") {
+			return value[from:to]
+		}
+		return partial.Unknown
+	}
+	if p.Exp == nil {
+		return value
+	}
+	if !known(value) {
+		if _, removes := removals[p.Exp.Op]; removes || p.Exp.Op == syntax.AlternateUnset || p.Exp.Op == syntax.AlternateUnsetOrNull {
+			return partial.Unknown
+		}
 		return value
 	}
 	if _, removes := removals[p.Exp.Op]; removes {
@@ -131,10 +154,25 @@ func (sh *shell) parameter(p *syntax.ParamExp) string {
 	}
 	switch word := sh.text(p.Exp.Word); p.Exp.Op {
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if value != "" {
+			return value
+		}
+		if p.Exp.Op == syntax.AssignUnset || p.Exp.Op == syntax.AssignUnsetOrNull {
+			sh.vars[p.Param.Value] = word
+		}
+		return word
+	case syntax.AlternateUnsetOrNull:
 		if value == "" {
+			return ""
+		}
+		return word
+	case syntax.AlternateUnset:
+		if value != "" {
 			return word
 		}
-		return value
+		if position, err := strconv.Atoi(p.Param.Value); err == nil && position >= len(sh.args) {
+			return ""
+		}
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		return value
 	}
@@ -163,7 +201,7 @@ func (sh *shell) variable(name string) string {
 		return ""
 	}
 	if value, set := sh.vars[name]; set {
-		return value
+		return append(elementsOf(value), "")[0]
 	}
 	return partial.Unknown
 }

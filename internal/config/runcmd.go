@@ -35,6 +35,9 @@ type Command struct {
 	// Picks are the outputs that the config takes by name from what the command prints.
 	Picks []Pick
 	command.Effects
+
+	// selections are the paths that the config takes from what `render` or `stack output` prints.
+	selections [][]string
 }
 
 // Pick is an output that a config asks a command for.
@@ -93,6 +96,8 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 		} else if read.Format == "json" && !answer.Value.Raw.IsKnown() {
 			answer.Value = eval.Encoded(outputs).With(answer.Value.Provenance())
 		}
+	} else if c.Direct && (read.Renders || read.OfStack) && !answer.Value.Raw.IsKnown() {
+		answer.Value = eval.Encoded(printedPart{command: c}).With(answer.Value.Provenance())
 	}
 	return s.answer(answer, call.Span, provenance)
 }

@@ -26,6 +26,9 @@ type HiddenRead struct {
 	Dependency *Dependency
 	// Product is where the producer creates what is read.
 	Product diag.Span
+	// Rendered is the unit whose rendered config holds the producer's outputs, or nil. RenderedAt is where it reads them.
+	Rendered   *Unit
+	RenderedAt diag.Span
 
 	// Effect is what the consumer makes of an unapplied producer.
 	Effect *Effect
@@ -93,7 +96,10 @@ func (r *Result) findHiddenReads(earlier *Result) {
 	source.Parallel(len(readers), func(i int) { r.findEffects(readers[i], earlier.counterpart(readers[i])) })
 	for _, u := range readers {
 		for _, h := range u.HiddenReads {
-			r.judge(h)
+			// What a wrapper does without outputs is not known: it may well fail.
+			if r.judge(h); h.Call.Inferred && (h.Verdict == SilentFallback || h.Verdict == GatesEdge) {
+				h.Verdict = Sound
+			}
 		}
 	}
 	shareCommandCache(readers)
@@ -112,16 +118,12 @@ func (r *Result) findCommands(u *Unit) {
 	for _, c := range u.Commands {
 		isFound := false
 		for _, call := range c.Reads {
-			h := HiddenRead{ReadSite: &c.ReadSite, Kind: project.RunCmdEdge, Command: c, Call: call}
-			if call.Tool == "" {
-				p, _ := r.producerOf(call.Path)
-				h.Producer, h.Product = p.by, p.span
-			} else if partial.IsKnown(call.Path) {
-				h.Producer = r.of(r.UnitAt(call.Path))
-			}
-			if h.Producer != nil && (!c.Hook || call.ReadsState && h.Producer != u) {
-				isFound = true
-				r.addHiddenRead(u, h)
+			reads, isInTree := r.withProducers(HiddenRead{ReadSite: &c.ReadSite, Kind: project.RunCmdEdge, Command: c, Call: call})
+			isFound = isFound || isInTree
+			for _, h := range reads {
+				if !c.Hook || h.Call.ReadsState && h.Producer != u {
+					r.addHiddenRead(u, h)
+				}
 			}
 		}
 		if !isFound && !c.Hook && !c.Discarded {
