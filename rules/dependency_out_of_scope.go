@@ -18,7 +18,7 @@ var dependencyOutOfScope = &Rule{
 		finds: "`dependency` is used where Terragrunt does not offer it.",
 		why: "Outputs exist in `inputs`, `generate`, hooks and `extra_arguments`. Everything that decides the graph is " +
 			"evaluated before them: `locals`, even inside `try`, other `dependency` blocks, `terraform.source`, stack files, " +
-			"and from 0.96.1 to 1.0.7 `remote_state`. Terraform does not know it at all, so a reference that is escaped with `$${`, " +
+			"`iam_role`, `errors`, before 1.0.8 `exclude`, and from 0.96.1 to 1.0.7 `remote_state`. Terraform does not know it at all, so a reference that is escaped with `$${`, " +
 			"or stands outside `${}` in generated code, fails too.",
 		bad: `
 # app/terragrunt.hcl

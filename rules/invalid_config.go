@@ -20,14 +20,15 @@ var invalidConfig = &Rule{
 	looksAt:  simulate.Everything,
 	page: page{
 		finds: "A file that Terragrunt would load cannot be parsed, or is wrong whatever the environment.",
-		why: "This covers syntax, unknown arguments, undefined locals, functions that Terragrunt lacks, and expressions that fail on " +
+		why: "This covers syntax, unknown arguments, settings that the release lacks, repeated `generate` names, undefined locals, functions that Terragrunt lacks, and expressions that fail on " +
 			"constants or on the outputs that they are given. It covers an include, a read config, a required variable file or the " +
 			"target of `find_in_parent_folders` that is not there, once for each file. That is a warning where CI may well supply the " +
 			"file, and undecided where git ignores it, the checkout leaves it out, its path hangs on a variable or the tree writes it. " +
 			"A config that " +
 			"tglint refuses, because it is unreadable or past a limit, is reported here too, so that the run does not look " +
 			"clean. Other units are still " +
-			"checked. A setting that newer releases refuse, such as `skip`, is a warning unless the tree names its release.",
+			"checked. A setting that newer releases refuse, such as `skip`, is a warning while the tree allows an older release. " +
+			"So are a feature flag that no block declares, and what needs an experiment. A pin that gives no release is an info.",
 		bad: `
 # app/terragrunt.hcl
 locals {
@@ -52,14 +53,20 @@ inputs = {
 }
 
 func checkInvalidConfig(p *pass) {
-	for u, fault := range p.faults(config.Unparsable, config.Refused, config.Malformed, config.Retired, config.Invalid) {
+	for u, fault := range p.faults(config.Unparsable, config.Refused, config.Malformed, config.Retired, config.Invalid, config.UnreadPin) {
 		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject}
 		if fault.Kind == config.Refused {
 			f.Message, f.Key = "not checked: "+fault.Detail, diag.RefusedKey
 		}
-		// A tree that uses the setting and names no release is likely run with an old one.
-		if fault.Kind == config.Retired && u.Version == terragrunt.Latest {
+		switch {
+		// A tree that uses the setting and allows an old release is likely run with one.
+		case fault.Kind == config.Retired && !u.Version.SurelyHas(terragrunt.SkipRemoved):
 			f.Severity = diag.Warning
+		case fault.Kind == config.UnreadPin:
+			f.Severity, f.Notes = diag.Info, []string{fmt.Sprintf("tglint follows %s instead", u.Version)}
+			f.Help = "write a version there, or name one with --terragrunt-version"
+		case fault.Kind == config.Unparsable && u.IsFilteredOut():
+			f.Severity, f.Notes = diag.Info, []string{u.WhyNotDeployed}
 		}
 		onFeatureDefault(&f, fault.ByDefault)
 		lowerUnless(&f, fault.Unless)

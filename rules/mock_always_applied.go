@@ -15,9 +15,9 @@ var mockAlwaysApplied = &Rule{
 	page: page{
 		finds: "A mock reaches every apply.",
 		why: "The real output never arrives, so the mock is what gets deployed. That happens with `skip_outputs`, with " +
-			"`enabled = false`, with a producer that is excluded or has no outputs, and where a merge strategy fills in an " +
+			"`enabled = false`, with a producer that is excluded, filtered out or has no outputs, and where a merge strategy fills in an " +
 			"output that the producer lacks. A read behind the same condition that disables the block is fine. " +
-			"The finding is a warning while the module lacks the variable, or where it rests on a feature flag's default. It is " +
+			"The finding is a warning while the module lacks the variable, or where it rests on a feature flag's default or a filter file. It is " +
 			"an info for an empty or null mock of something optional, and where only blocks that are switched off use the value.",
 		bad: `
 # app/terragrunt.hcl
@@ -82,7 +82,12 @@ func deployedMockFinding(u *unit, mock simulate.DeployedMock) diag.Finding {
 	case mock.IsDropped:
 		f.Notes = []string{"the module has no such variable, so Terraform drops the mock"}
 	}
-	unless(&f, d.Doubt())
+	if d.Cause == simulate.ProducerExcluded && d.Producer.IsFilteredOut() && d.Producer.Excluded == nil {
+		f.Help = "let the run include the producer, or limit the mocks to validate and plan"
+		unless(&f, "another run has applied "+d.Producer.Name)
+	} else {
+		unless(&f, d.Doubt())
+	}
 	return f
 }
 

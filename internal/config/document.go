@@ -24,6 +24,7 @@ type document struct {
 	faults []Fault
 	// absence says why a file that is not at fault gave no body.
 	absence diag.Reason
+	needs   needs
 }
 
 func (r *run) sharedDocument(target string) *document {
@@ -50,7 +51,9 @@ func (r *run) parseDocument(path string) *document {
 	body, fault := parser.Parse(path, content)
 	switch {
 	case fault == nil:
-		doc.setBody(body)
+		if doc.setBody(body); mayNeedWalk(content) {
+			doc.needs.noteExpressions(body)
+		}
 	case fault.Limit:
 		doc.faults = []Fault{{Kind: Refused, Span: fault.Range, Detail: fault.Summary}}
 	case isTemplateLine(content, fault.Range.Start.Byte) || r.isScaffolding(filepath.Dir(path)):
@@ -72,6 +75,7 @@ func (d *document) setBody(body *parser.Block) {
 	}
 	if name := filepath.Base(d.path); name != terragrunt.StackFile && name != terragrunt.ValuesFile && body.Block("unit") == nil && body.Block("stack") == nil {
 		d.checkSchema()
+		d.needs.noteSettings(body)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
+	"tglint/parser"
 )
 
 // Exclusion says whether a unit stays out of a run.
@@ -19,23 +20,60 @@ type Exclusion struct {
 	ExcludesDependencies, Skipped bool
 	// MayBeExcluded is set if a condition that is not settled here may keep it out.
 	MayBeExcluded bool
+	// FilteredBy is the line of .terragrunt-filters or .terragrunt-excludes that keeps it out, or nil.
+	FilteredBy *diag.Span
 }
 
+// collectExclusion settles whether the unit runs, and then checks what only a whole config shows.
 func (v view) collectExclusion() {
 	u := v.Unit
+	u.FilteredBy = v.filteredOut()
 	if l, block := v.topBlock("exclude"); block != nil {
-		condition := l.readSwitch(block.Attribute("if"), inExclude, false)
-		actions, _ := l.attribute(block.Attribute("actions"), inExclude).AsStrings()
-		coversCommand := slices.ContainsFunc(actions, func(action string) bool {
-			return action == "all" || action == "all_except_output" || strings.EqualFold(action, v.context.Command.String())
-		})
-		if coversCommand && u.excludeIf(condition) {
-			u.ExcludesDependencies = l.readSwitch(block.Attribute("exclude_dependencies"), inExclude, false).isFixedOn()
-		}
+		v.applyExclude(l, block)
 	}
-	if l, a := v.topAttribute("skip"); a != nil && !u.Version.Has(terragrunt.SkipRemoved) {
+	if l, a := v.topAttribute("skip"); a != nil && !u.Version.Has(terragrunt.SkipRemoved) && (l == v.own || u.Version.Has(terragrunt.SkipInherited)) {
 		u.Skipped = u.excludeIf(l.readSwitch(a, inFlags, false))
 	}
+	v.checkMerging()
+	v.checkNeeds()
+}
+
+func (v view) applyExclude(l *layer, block *parser.Block) {
+	u := v.Unit
+	coversCommand := slices.ContainsFunc(v.excludedActions(l), func(action string) bool {
+		return action == "all" || action == "all_except_output" || strings.EqualFold(action, v.context.Command.String())
+	})
+	switch condition := block.Attribute("if"); {
+	case !coversCommand:
+	case condition != nil && mentions(condition.Expr, "dependency"):
+		u.MayBeExcluded = true // It stays in the queue, and may be passed over at its turn.
+	case u.excludeIf(l.readSwitch(condition, inExclude, false)):
+		u.ExcludesDependencies = l.readSwitch(block.Attribute("exclude_dependencies"), inExclude, false).isFixedOn()
+	}
+	// Discovery is lenient, so only a unit that runs needs both.
+	for _, name := range []string{"if", "actions"} {
+		if block.Attribute(name) == nil && u.Excluded == nil && u.ExcludedByDefault == nil && !u.MayBeExcluded {
+			v.fault(*malformed(block.Header, name, "the argument %q is required in an exclude block", name))
+		}
+	}
+}
+
+// excludedActions returns the actions of the topmost exclude block. With none, the unit's
+// own block keeps those of its includes, and an include's those of a deep include below it.
+func (v view) excludedActions(top *layer) []string {
+	inherits := true
+	for _, l := range slices.Backward(v.layers[:slices.Index(v.layers, top)+1]) {
+		block := l.doc.body.Block("exclude")
+		if block == nil || !inherits && l.strategy != "deep" {
+			continue
+		}
+		value := l.attribute(block.Attribute("actions"), inExclude)
+		if actions, isKnown := value.AsStrings(); len(actions) > 0 || !isKnown && !value.Raw.IsNull() {
+			return actions
+		}
+		inherits = l == v.own
+	}
+	return nil
 }
 
 // excludeIf reports whether a condition keeps the unit out of every run.

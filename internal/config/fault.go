@@ -23,6 +23,8 @@ const (
 	ExposedInputs
 	// AbsentFile is an include, a read config or a variable file that is not there.
 	AbsentFile
+	// UnreadPin is a version manager's file, or a constraint, that gives no release.
+	UnreadPin
 )
 
 // Fault is a mistake that shows within one unit.

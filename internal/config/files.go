@@ -40,7 +40,9 @@ func (s *scope) fileFunction(call eval.Call) (eval.Value, bool) {
 	case "file", "filebase64", "fileexists":
 	case "fileset", "templatefile":
 		arguments = 2
-	case "read_tfvars_file", "sops_decrypt_file", "mark_as_read", "mark_glob_as_read":
+	case "mark_glob_as_read":
+		return s.markGlobAsRead(call), true
+	case "read_tfvars_file", "sops_decrypt_file", "mark_as_read":
 		base = s.dir
 	default:
 		if _, hashes := fileHashes[call.Name]; !hashes {
@@ -52,7 +54,7 @@ func (s *scope) fileFunction(call eval.Call) (eval.Value, bool) {
 	}
 	written, known := call.Args[0].AsString()
 	switch {
-	case !known || call.Name == "mark_glob_as_read":
+	case !known:
 		return eval.Unknown(call.Provenance()), true
 	case strings.HasPrefix(written, "~"):
 		return s.ev.Defer(call.Span, call.Provenance(), diag.OutsideFile, "a file in the home directory is outside the repository"), true

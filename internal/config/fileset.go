@@ -50,6 +50,30 @@ func (s *scope) fileset(call eval.Call, dir string) eval.Value {
 	return result.With(call.Provenance().Control())
 }
 
+// markGlobAsRead makes the files that match the unit's sources. Its result stays unknown, since Terragrunt's globs are not quite fileset's.
+func (s *scope) markGlobAsRead(call eval.Call) eval.Value {
+	const boundary = "--terragrunt-boundary"
+	args, known := call.Strings()
+	if !known {
+		return eval.Unknown(call.Provenance())
+	}
+	if len(args) > 1 && s.Unit.Version.Has(terragrunt.GlobBoundary) {
+		if args[0] == boundary {
+			args = args[2:]
+		} else if strings.HasPrefix(args[0], boundary+"=") {
+			args = args[1:]
+		}
+	}
+	if len(args) != 1 {
+		return s.ev.Fail(call.Span, eval.Provenance{}, fmt.Sprintf("mark_glob_as_read takes one pattern, from %s on after an optional %s", terragrunt.GlobBoundary, boundary))
+	}
+	fixed, rest := doublestar.SplitPattern(path.Clean(args[0]))
+	if base := source.Join(s.dir, fixed); doublestar.ValidatePattern(rest) && strings.Count(rest, "{") <= maxPatternBraces && s.fs.MayRead(base) {
+		s.walk(call, base, "", rest, func(file string) { s.fs.NoteFile(filepath.Join(base, file)) })
+	}
+	return eval.Unknown(call.Provenance())
+}
+
 func (s *scope) walk(call eval.Call, base, relative, pattern string, found func(file string)) {
 	dir := filepath.Join(base, relative)
 	entries := s.fs.List(dir, source.AnyName)

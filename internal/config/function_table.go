@@ -27,7 +27,7 @@ func (s *scope) Lacks(function string) (message, unless string) {
 		return fmt.Sprintf("%s; it is now called %q", message, successor), ""
 	}
 	suggestion := diag.Suggest(function, functionNames)
-	if suggestion == "" && (version == terragrunt.Latest || !version.IsSurveyed()) {
+	if suggestion == "" && !version.IsSurveyed() {
 		unless = fmt.Sprintf("a release after %s may have it", terragrunt.Surveyed)
 	}
 	return message + suggestion, unless

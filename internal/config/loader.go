@@ -49,6 +49,8 @@ type Loader struct {
 	templates   source.Memo[string, template]
 	configs     source.Memo[sharedKey, *readResult]
 	pins        source.Memo[string, pin]
+	filters     source.Memo[sharedKey, []runFilter]
+	constraints source.Cache[string, constrained]
 	// costly holds the shared files that used up a unit's budget, so that no other unit pays again.
 	costly source.Memo[string, eval.Problem]
 }
@@ -72,6 +74,7 @@ func (l *Loader) For(files *source.Snapshot) *Loader {
 	next.templates.Inherit(&l.templates, change)
 	next.configs.Inherit(&l.configs, change)
 	next.pins.Inherit(&l.pins, change)
+	next.filters.Inherit(&l.filters, change)
 	next.costly.Inherit(&l.costly, change)
 	return next
 }

@@ -91,6 +91,8 @@ func (s *scope) offersDependency() bool {
 		return true
 	case s.place == inRemoteState && (!s.place.inDiscovery(version) || version.Has(terragrunt.RemoteStateSeesDependency)):
 		return true
+	case s.place == inExclude:
+		return version.Has(terragrunt.RemoteStateSeesDependency)
 	}
 	// A guard gets these two through discovery, and they are evaluated again for the run.
 	return s.ev.Guard != nil && (s.place == inSource || s.place == inRemoteState)
@@ -104,7 +106,11 @@ func (s *scope) outOfScope(at diag.Span) eval.Value {
 	if s.kind == stackConfig || s.place == inStack {
 		fault.Place = InStackFile
 	} else if s.place == inRemoteState {
-		fault.Place = InRemoteState
+		fault.Place, fault.Unless = InRemoteState, s.Unit.Version.UnlessBefore(terragrunt.RemoteStateInDiscovery)
+	}
+	if s.ev.Guard != nil && s.needsKnownValue() {
+		fault.Unless = s.Unit.Version.UnlessBefore(terragrunt.RemoteStateSeesDependency)
+		s.faultIfLive(fault)
 	}
 	if s.place == inLocals || s.place == inSource && s.Unit.Version.Has(terragrunt.SourceRefusesDependency) {
 		if s.place == inSource && s.ev.Guard != nil {
@@ -117,6 +123,12 @@ func (s *scope) outOfScope(at diag.Span) eval.Value {
 		s.faultIfLive(fault)
 	}
 	return s.ev.Fail(at, eval.Provenance{Flags: eval.Assumed}, "")
+}
+
+// needsKnownValue reports whether discovery fails on its placeholder for `dependency`, which no try replaces.
+func (s *scope) needsKnownValue() bool {
+	isDecoded := s.place == inFlags || s.place == inErrors || s.place == inDependencies
+	return isDecoded && s.kind == unitConfig && s.Unit.Version.Has(terragrunt.RemoteStateSeesDependency)
 }
 
 // visibleDependencies returns the blocks in scope, and whether there may be more.

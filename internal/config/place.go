@@ -41,7 +41,7 @@ var places = map[string]place{
 	"terraform": atRunTime, "download_dir": atRunTime, "engine": atRunTime,
 	"iam_role": inFlags, "prevent_destroy": inFlags, "skip": inFlags, "terraform_binary": inFlags,
 	"terraform_version_constraint": inFlags, "terragrunt_version_constraint": inFlags,
-	"iam_assume_role_duration": inFlags, "iam_assume_role_session_name": inFlags, "iam_web_identity_token": inFlags,
+	"iam_assume_role_duration": atRunTime, "iam_assume_role_session_name": atRunTime, "iam_web_identity_token": inFlags,
 }
 
 // inDiscovery reports whether `run --all` evaluates the place while it builds the graph.

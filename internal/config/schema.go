@@ -42,6 +42,24 @@ var schemas = map[string]schema{
 		required: words("path if_exists contents"), labelled: true,
 		optional: words("if_disabled comment_prefix disable_signature disable hcl_fmt mutable"),
 	},
+	"remote_state": {required: words("backend config"), optional: words("generate encryption disable_init disable_dependency_optimization"), single: true},
+	"feature":      {required: words("default"), labelled: true},
+	"exclude":      {optional: words("if actions exclude_dependencies no_run"), single: true},
+	"errors":       {blocks: words("retry ignore"), single: true},
+	"engine":       {optional: words("source version type meta"), single: true},
+	"catalog":      {optional: words("urls default_template no_shell no_hooks"), single: true},
+}
+
+var hookSchema = schema{required: words("commands execute"), optional: words("if run_on_error suppress_stdout working_dir"), labelled: true}
+
+// innerSchemas are those of the blocks that stand in other blocks.
+var innerSchemas = map[string]schema{
+	"before_hook":     hookSchema,
+	"after_hook":      hookSchema,
+	"error_hook":      {required: words("commands execute on_errors"), optional: words("suppress_stdout working_dir"), labelled: true},
+	"extra_arguments": {required: words("commands"), optional: words("arguments env_vars required_var_files optional_var_files"), labelled: true},
+	"retry":           {required: words("retryable_errors max_attempts sleep_interval_sec"), labelled: true},
+	"ignore":          {required: words("ignorable_errors"), optional: words("message signals"), labelled: true},
 }
 
 // checkSchema reports the first breach only: a file written against another schema has dozens.
@@ -63,7 +81,10 @@ func (d *document) checkSchema() {
 				Kind: DuplicateLabel, Span: block.Header, Subject: block.Label(),
 				Related: []diag.Label{{Span: first.Header, Message: "the block that it hides"}},
 			})
-		case breach == nil && (s.single || block.Type == "locals" || block.Type == "remote_state"):
+		case breach == nil && block.Type == "generate":
+			breach = malformed(block.Header, "generate "+block.Label(), "two generate blocks are named %q, and Terragrunt refuses that", block.Label())
+			breach.Related = []diag.Label{{Span: first.Header, Message: "the first one"}}
+		case breach == nil && (s.single || block.Type == "locals"):
 			breach = malformed(block.Header, block.Type, "Terragrunt allows one %s block in a file", block.Type)
 			breach.Related = []diag.Label{{Span: first.Header, Message: "the first one"}}
 		}
@@ -77,13 +98,20 @@ func malformed(at diag.Span, subject, format string, args ...any) *Fault {
 	return &Fault{Kind: Malformed, Span: at, Subject: subject, Detail: fmt.Sprintf(format, args...)}
 }
 
+func withArticle(blockType string) string {
+	if strings.ContainsAny(blockType[:1], "aeiou") {
+		return "an " + blockType
+	}
+	return "a " + blockType
+}
+
 func (s schema) check(block *parser.Block) *Fault {
 	where := "at the top of a config"
 	if block.Type != "" {
-		where = "in a " + block.Type + " block"
+		where = "in " + withArticle(block.Type) + " block"
 	}
 	if s.labelled && len(block.Labels) != 1 {
-		return malformed(block.Header, block.Type, "a %s block needs one label", block.Type)
+		return malformed(block.Header, block.Type, "%s block needs one label", withArticle(block.Type))
 	}
 	for _, a := range block.Attributes {
 		if !slices.Contains(s.required, a.Name) && !slices.Contains(s.optional, a.Name) {
@@ -96,6 +124,11 @@ func (s schema) check(block *parser.Block) *Fault {
 		}
 		if !slices.Contains(s.blocks, inner.Type) {
 			return malformed(inner.Header, inner.Type, "Terragrunt accepts no block %q %s%s", inner.Type, where, diag.Suggest(inner.Type, s.blocks))
+		}
+		if nested, isKnown := innerSchemas[inner.Type]; isKnown {
+			if breach := nested.check(inner); breach != nil {
+				return breach
+			}
 		}
 	}
 	for _, name := range s.required {

@@ -1,10 +1,15 @@
 package config
 
 import (
+	"errors"
+	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"tglint/internal/diag"
+	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
@@ -12,7 +17,8 @@ import (
 // pin is what the version managers' files in and above a directory say.
 type pin struct {
 	version terragrunt.Release
-	found   bool
+	// unread holds a fault for each file that was passed over on the way.
+	unread []Fault
 }
 
 func firstElement(path string) string {
@@ -20,47 +26,108 @@ func firstElement(path string) string {
 	return first
 }
 
-func leadsToPin(name string) bool {
-	return slices.ContainsFunc(terragrunt.PinFiles, func(path string) bool { return firstElement(path) == name })
-}
+var leadsToPin = func() map[string]bool {
+	names := map[string]bool{}
+	for _, path := range terragrunt.PinFiles {
+		names[firstElement(path)] = true
+	}
+	return names
+}()
 
-func (r *run) pinIn(dir string) pin {
-	var p pin
+// pinFilesIn lists the pin files that a directory may have, strongest first.
+func (r *run) pinFilesIn(dir string) (names []string) {
 	// One listing keeps the read set smaller than a probe for each name.
-	entries := r.fs.List(dir, leadsToPin)
+	entries := r.fs.List(dir, func(name string) bool { return leadsToPin[name] })
 	for _, name := range terragrunt.PinFiles {
 		if !slices.ContainsFunc(entries, func(e source.Entry) bool { return e.Name == firstElement(name) }) {
 			continue
 		}
-		if content, err := r.fs.Read(filepath.Join(dir, name)); err == nil {
-			if p.version, p.found = terragrunt.FromPin(name, content); p.found {
-				return p
+		folder, extension, isPattern := strings.Cut(name, "*")
+		if !isPattern {
+			names = append(names, name)
+			continue
+		}
+		for _, entry := range slices.Backward(r.fs.List(filepath.Join(dir, folder), source.AnyName)) {
+			if path.Ext(entry.Name) == extension {
+				names = append(names, folder+entry.Name)
 			}
 		}
 	}
+	return names
+}
+
+func (r *run) pinIn(dir string) pin {
+	p := pin{version: terragrunt.Latest}
+	for _, name := range r.pinFilesIn(dir) {
+		file := filepath.Join(dir, name)
+		if kind := r.fs.Kind(file); kind == source.Missing || kind == source.Dir {
+			continue
+		}
+		var version terragrunt.Release
+		content, err := r.fs.Read(file)
+		if err == nil {
+			version, err = terragrunt.FromPin(name, content)
+		}
+		if err == nil {
+			p.version = version.From(source.Relative(r.fs.Root().Dir, file))
+			return p
+		}
+		if !errors.Is(err, terragrunt.ErrNoPin) {
+			p.unread = append(p.unread, unreadPin(diag.StartOf(file), name, err.Error()))
+		}
+	}
 	if parent, more := source.Parent(dir); more && dir != r.fs.Root().Dir {
-		return r.pins.Get(r.fs, parent, func() pin { return r.pinIn(parent) })
+		above := r.pins.Get(r.fs, parent, func() pin { return r.pinIn(parent) })
+		return pin{above.version, append(p.unread, above.unread...)}
 	}
 	return p
 }
 
-// pinVersion takes the release from the settings or the nearest pin, and reports whether either named one.
+func unreadPin(at diag.Span, name, why string) Fault {
+	return Fault{Kind: UnreadPin, Span: at, Subject: "pin", Detail: fmt.Sprintf("no Terragrunt release is taken from %s: %s", name, why)}
+}
+
+// pinVersion takes the release from the settings or the nearest pin, and reports whether that settles it.
 func (r *run) pinVersion() bool {
 	if r.context.Version != nil {
-		r.Unit.Version = *r.context.Version
+		r.Unit.Version = r.context.Version.From("--terragrunt-version or the settings")
 		return true
 	}
 	p := r.pinIn(r.Unit.Dir)
-	if p.found {
-		r.Unit.Version = p.version
+	for _, fault := range p.unread {
+		r.fault(fault)
 	}
-	return p.found
+	r.Unit.Version = p.version
+	return !p.version.AllowsAny()
+}
+
+// constrained is what a constraint allows, if ok is set.
+type constrained struct {
+	version terragrunt.Release
+	ok      bool
 }
 
 func (c *config) constrainVersion() {
-	if l, a := c.wholeView(nil).topAttribute("terragrunt_version_constraint"); a != nil {
-		if version, bounded := terragrunt.FromConstraint(l.attribute(a, inFlags).PartialString()); bounded {
-			c.Unit.Version = version
-		}
+	const name = "terragrunt_version_constraint"
+	l, a := c.wholeView(nil).topAttribute(name)
+	if a == nil {
+		return
+	}
+	value := l.attribute(a, inFlags)
+	if value.Raw.IsNull() {
+		return
+	}
+	text := value.PartialString()
+	allowed := c.constraints.Get(text, func() constrained {
+		version, ok := terragrunt.FromConstraint(text)
+		return constrained{version, ok}
+	})
+	switch {
+	case allowed.ok:
+		c.Unit.Version = c.Unit.Version.Within(allowed.version).From(name + " in " + source.Relative(c.fs.Root().Dir, l.doc.path))
+	case !partial.IsKnown(text):
+		c.fault(unreadPin(a.Expr.Range(), name, "it cannot be evaluated here"))
+	case text != "":
+		c.fault(unreadPin(a.Expr.Range(), name, "no release meets it"))
 	}
 }

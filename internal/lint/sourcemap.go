@@ -3,12 +3,14 @@ package lint
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"strings"
 
 	"tglint/internal/source"
 )
 
 // sourceMap joins the settings, Terragrunt's own variable and the flags; the later wins.
+// A relative directory in the variable stays so, since Terragrunt resolves it from each unit.
 func (s *Session) sourceMap() map[string]string {
 	all := map[string]string{}
 	maps.Copy(all, s.Settings.SourceMap)
@@ -19,9 +21,13 @@ func (s *Session) sourceMap() map[string]string {
 			all[url] = dir
 		}
 	}
-	maps.Copy(all, s.options.SourceMap)
+	for url, dir := range s.options.SourceMap {
+		all[url] = source.Join(s.options.WorkDir, dir)
+	}
 	for url, dir := range all {
-		all[url] = source.Canonical(source.Join(s.options.WorkDir, dir))
+		if filepath.IsAbs(dir) {
+			all[url] = source.Canonical(dir)
+		}
 	}
 	return all
 }

@@ -44,6 +44,8 @@ type Unit struct {
 	WhyNotDeployed string
 	// Excluded is the setting, the unit's own or a consumer's, that keeps it out of `run --all`, or nil.
 	Excluded *diag.Span
+	// ExcludedByDefault is the setting or filter that does so unless the run is told otherwise, or nil.
+	ExcludedByDefault *diag.Span
 	// Resolved holds the unit's dependency blocks, then those of the configs that it reads.
 	Resolved        []ResolvedDependency
 	UnresolvedPaths []UnresolvedPath
@@ -87,7 +89,7 @@ func New(configs *Configs, options Options) *Project {
 func place(configs []*config.Unit, workDir string) []*Unit {
 	units, storage := make([]*Unit, len(configs)), make([]Unit, len(configs))
 	for i, c := range configs {
-		storage[i] = Unit{Unit: c, Name: source.Relative(workDir, c.Dir), Index: i, WhyNotDeployed: c.NotDeployable, Excluded: c.Excluded}
+		storage[i] = Unit{Unit: c, Name: source.Relative(workDir, c.Dir), Index: i, WhyNotDeployed: c.NotDeployable, Excluded: c.Excluded, ExcludedByDefault: c.ExcludedByDefault}
 		units[i] = &storage[i]
 	}
 	return units

@@ -23,6 +23,8 @@ const (
 	Parent
 	// Scaffolding is input to a template engine.
 	Scaffolding
+	// FilteredOut units are kept out of the run by .terragrunt-filters or .terragrunt-excludes, so Terragrunt does not load them.
+	FilteredOut
 )
 
 func (p *Project) assignRoles(overrule func(dir string) (Role, bool)) {
@@ -59,6 +61,7 @@ func (p *Project) assignRoles(overrule func(dir string) (Role, bool)) {
 		}
 	}
 	p.deployWhatIsDependedOn(isSettled)
+	p.applyFilters(isSettled)
 }
 
 func (p *Project) roleByEvidence(u *Unit) Role {

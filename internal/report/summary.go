@@ -57,6 +57,9 @@ func (p *Printer) Summary(r *lint.Result) {
 		p.printf(" (%s)", strings.Join(hidden, ", "))
 	}
 	p.printf(".\nCoverage: %s.\n", Plain(CoverageText(coverage)))
+	if p.Verbose {
+		p.releases(r)
+	}
 	p.undecided(undecided)
 	p.Branches(r)
 	p.Mended(r)

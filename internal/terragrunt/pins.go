@@ -1,103 +1,157 @@
 package terragrunt
 
 import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
 
 	"tglint/internal/text"
 )
 
-// PinFiles are the files in which version managers name a release, strongest first.
+// PinFiles are the files in which version managers name a release, strongest first. Of those that a * matches, the last wins.
 var PinFiles = []string{
-	".terragrunt-version", "mise.local.toml", ".mise.local.toml", "mise.toml", ".mise.toml",
-	"mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml", ".tool-versions",
+	".terragrunt-version", ".tgswitchrc", tgswitchConfig,
+	".mise.local.toml", "mise.local.toml", ".mise/config.local.toml", "mise/config.local.toml",
+	".config/mise.local.toml", ".config/mise/mise.local.toml", ".config/mise/config.local.toml",
+	".mise.toml", "mise.toml", ".rtx.toml", ".mise/config.toml", "mise/config.toml",
+	".config/mise.toml", ".config/mise/mise.toml", ".config/mise/config.toml",
+	".config/mise/conf.d/*.toml", ".mise/conf.d/*.toml", "mise/conf.d/*.toml", toolVersions,
+	"aqua.yaml", "aqua.yml", ".aqua.yaml", ".aqua.yml", "aqua/aqua.yaml", "aqua/aqua.yml", ".aqua/aqua.yaml", ".aqua/aqua.yml",
 }
+
+const (
+	tgswitchConfig = ".tgswitch.toml"
+	toolVersions   = ".tool-versions"
+)
+
+// ErrNoPin is the error for a file that says nothing of Terragrunt.
+var ErrNoPin = errors.New("it names no release")
 
 // FromPin reads the release from one of PinFiles.
-func FromPin(name string, content []byte) (Release, bool) {
+func FromPin(name string, content []byte) (Release, error) {
 	pins := text.Decode(content).String()
-	if strings.HasSuffix(name, ".toml") {
+	switch extension := path.Ext(name); {
+	case name == tgswitchConfig:
+		return fromTgswitch(pins)
+	case name != toolVersions && extension == name:
+		return fromVersionFile(pins)
+	case !strings.Contains(pins, "terragrunt"):
+		return Release{}, ErrNoPin
+	case name == toolVersions:
+		return fromToolVersions(pins)
+	case extension == ".toml":
 		return fromMise(pins)
 	}
+	return fromAqua(pins)
+}
+
+// pinned reads a version as the managers write it.
+func pinned(written string) (Release, error) {
+	switch written {
+	case "latest", "latest-stable", "latest-pre":
+		return Release{followed: Surveyed, oldest: Surveyed, allowsNewer: true}, nil
+	case "latest-allowed":
+		return Latest, nil
+	case "min-required":
+		v := Latest
+		v.wantsOldest = true
+		return v, nil
+	}
+	if v, err := ParseRelease(strings.TrimPrefix(written, "prefix:")); err == nil {
+		return v, nil
+	}
+	v, ok := FromConstraint(written)
+	if expression, isPattern := strings.CutPrefix(written, "latest:"); isPattern {
+		v, ok = newestMatching(expression)
+	}
+	if !ok {
+		return v, fmt.Errorf("%.40q names no release", written)
+	}
+	return v, nil
+}
+
+func fromVersionFile(pins string) (Release, error) {
 	for line := range strings.Lines(pins) {
-		line, _, _ = strings.Cut(line, "#")
-		switch fields := strings.Fields(line); {
-		case name == ".terragrunt-version" && len(fields) > 0:
-			return pinned(fields[0])
-		case len(fields) > 1 && fields[0] == "terragrunt":
-			return pinned(fields[1])
+		if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" {
+			return pinned(strings.TrimSpace(line))
 		}
 	}
-	return Release{}, false
+	return Release{}, errors.New("it is empty")
 }
 
-func pinned(version string) (Release, bool) {
-	if version == "latest" {
-		return Latest, true
+// toolName matches the names that mise and asdf know Terragrunt by, with any backend and options.
+var toolName = regexp.MustCompile(`^(\w+:(\S*/)?(asdf-|mise-)?)?terragrunt(\.git)?(\[.*\])?$`)
+
+func fromToolVersions(pins string) (Release, error) {
+	for line := range strings.Lines(pins) {
+		line, _, _ = strings.Cut(line, "#")
+		if fields := strings.Fields(line); len(fields) > 1 && toolName.MatchString(fields[0]) {
+			return pinned(strings.TrimPrefix(fields[1], "latest:")) // Here it is followed by a prefix, not a pattern.
+		}
 	}
-	v, err := ParseRelease(strings.TrimPrefix(version, "prefix:"))
-	return v, err == nil
+	return Release{}, ErrNoPin
 }
 
-func fromMise(pins string) (Release, bool) {
+var errNotTOML = errors.New("it is not valid TOML")
+
+func fromTgswitch(pins string) (Release, error) {
+	var config struct{ Version string }
+	switch {
+	case toml.Unmarshal([]byte(pins), &config) != nil:
+		return Release{}, errNotTOML
+	case config.Version == "":
+		return Release{}, ErrNoPin
+	}
+	return pinned(config.Version)
+}
+
+func fromMise(pins string) (Release, error) {
 	// A tool's value is a string, a list or a table.
 	var config struct{ Tools map[string]any }
 	if toml.Unmarshal([]byte(pins), &config) != nil {
-		return Release{}, false
+		return Release{}, errNotTOML
 	}
-	for _, name := range []string{"terragrunt", "aqua:gruntwork-io/terragrunt", "ubi:gruntwork-io/terragrunt", "github:gruntwork-io/terragrunt", "asdf:terragrunt"} {
-		tool := config.Tools[name]
-		if list, ok := tool.([]any); ok && len(list) > 0 {
-			tool = list[0]
-		}
-		if table, ok := tool.(map[string]any); ok {
-			tool = table["version"]
-		}
-		if version, ok := tool.(string); ok {
-			return pinned(version)
+	names := slices.Sorted(maps.Keys(config.Tools))
+	i := slices.IndexFunc(names, toolName.MatchString)
+	if i < 0 {
+		return Release{}, ErrNoPin
+	}
+	tool := config.Tools[names[i]]
+	if list, ok := tool.([]any); ok && len(list) > 0 {
+		tool = list[0]
+	}
+	if table, ok := tool.(map[string]any); ok {
+		if tool = table["version"]; tool == nil {
+			tool = table["prefix"]
 		}
 	}
-	return Release{}, false
+	if written, ok := tool.(string); ok {
+		return pinned(written)
+	}
+	return Release{}, errors.New("it gives Terragrunt no version in quotes")
 }
 
-var constraintPattern = regexp.MustCompile(`^\s*(<=|<|~>|=|)\s*v?(\d[\d.]*)\s*$`)
-
-// FromConstraint returns the newest release that a constraint with an upper bound allows.
-func FromConstraint(constraint string) (Release, bool) {
-	newest, bounded := Surveyed, false
-	for part := range strings.SplitSeq(constraint, ",") {
-		match := constraintPattern.FindStringSubmatch(part)
-		if match == nil {
-			continue
-		}
-		if bound, err := ParseRelease(match[2]); err == nil {
-			if v := newestAllowed(match[1], bound.followed); v.before(newest) {
-				newest, bounded = v, true
+func fromAqua(pins string) (Release, error) {
+	var config struct {
+		Packages []struct{ Name, Version string }
+	}
+	if yaml.Unmarshal([]byte(pins), &config) != nil {
+		return Release{}, errors.New("it is not a valid aqua config")
+	}
+	for _, p := range config.Packages {
+		if name, written, inName := strings.Cut(p.Name, "@"); name == "gruntwork-io/terragrunt" {
+			if !inName {
+				written = p.Version
 			}
+			return pinned(written)
 		}
 	}
-	return Release{followed: newest}, bounded
-}
-
-func newestAllowed(operator string, v Change) Change {
-	if operator == "~>" {
-		if v[2] == open {
-			v[1] = open
-		}
-		v[2] = open
-		return v
-	}
-	v[1], v[2] = v[1]%open, v[2]%open
-	if operator == "<" {
-		for i := 2; i >= 0; i-- {
-			if v[i] > 0 {
-				v[i]--
-				break
-			}
-			v[i] = open
-		}
-	}
-	return v
+	return Release{}, ErrNoPin
 }

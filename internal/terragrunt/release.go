@@ -13,7 +13,12 @@ type Release struct {
 	followed Change
 	// oldest is the other end of what the tree allows.
 	oldest Change
+	// allowsNewer is set if the tree allows what comes after Surveyed, and wantsOldest by a pin of min-required.
+	allowsNewer, wantsOldest bool
+	origin                   string
 }
+
+func exactly(c Change) Release { return Release{followed: c, oldest: c} }
 
 // open stands for the newest release in a place that was not given, as in "0.85".
 const open = 1 << 20
@@ -22,13 +27,19 @@ const open = 1 << 20
 var Surveyed = Change{1, 1, 3}
 
 // Latest is the default, for a tree that names no release and so allows any.
-var Latest = Release{followed: Surveyed}
+var Latest = Release{followed: Surveyed, allowsNewer: true}
 
 // Change is a behaviour, named by the first release that has it: major, minor, patch.
 type Change [3]int
 
 // Each release was found by bisecting Terragrunt's tags for the code named beside it.
 var (
+	// GenerateNamesClash: a unit and a shallow include may not share the name of a generate block (validateGenerateConfigs).
+	GenerateNamesClash = Change{0, 51, 5}
+	// ExcludesFileRead: .terragrunt-excludes keeps directories out of a run.
+	ExcludesFileRead = Change{0, 61, 0}
+	// SkipInherited: a unit takes `skip` from what it includes (Merge).
+	SkipInherited = Change{0, 68, 0}
 	// WorkingDirFlag: `--working-dir` is understood (WorkingDirFlagName).
 	WorkingDirFlag = Change{0, 73, 0}
 	// DiscoverySkipsOutputs: `run --all` fetches no outputs while it builds the graph (runner pool by default).
@@ -47,14 +58,18 @@ var (
 	SkipRemoved = Change{0, 93, 0}
 	// RemoteStateInDiscovery: remote_state is decoded before any output exists (RemoteStateBlock in discovery).
 	RemoteStateInDiscovery = Change{0, 96, 1}
+	// FilterQueries: .terragrunt-filters is read, and .terragrunt-excludes holds queries too (FilterFlag is completed).
+	FilterQueries = Change{0, 97, 0}
 	// AlwaysRunsInCache: a unit with no source runs in .terragrunt-cache too (GetTerraformSourceURL).
 	AlwaysRunsInCache = Change{1, 0, 0}
 	// ReadConfigIsolated: a read config no longer sees its caller's dependencies (ParseTerragruntConfig).
 	ReadConfigIsolated = Change{1, 0, 1}
 	// ExposedIncludeMayFail: discovery goes on when an exposed include cannot be evaluated (createTerragruntEvalContext).
 	ExposedIncludeMayFail = Change{1, 0, 1}
-	// RemoteStateSeesDependency: discovery has a placeholder for `dependency` in remote_state (PartialParseConfig).
+	// RemoteStateSeesDependency: discovery has a placeholder for `dependency`, which remote_state and exclude accept (PartialParseConfig).
 	RemoteStateSeesDependency = Change{1, 0, 8}
+	// GlobBoundary: mark_glob_as_read understands `--terragrunt-boundary`.
+	GlobBoundary = Change{1, 1, 0}
 	// SourceRefusesDependency: `dependency` in terraform.source fails even under try (TerraformSourceReferencesDependencyError).
 	SourceRefusesDependency = Change{1, 1, 1}
 )
@@ -65,8 +80,20 @@ func (v Release) Has(change Change) bool { return !v.followed.before(change) }
 // SurelyHas reports whether every release that the tree allows shows a behaviour.
 func (v Release) SurelyHas(change Change) bool { return !v.oldest.before(change) }
 
-// IsSurveyed reports whether all is known of the release. A later one may accept more.
-func (v Release) IsSurveyed() bool { return !Surveyed.before(v.followed) }
+// IsSurveyed reports whether all is known of the releases that the tree allows. A later one may accept more.
+func (v Release) IsSurveyed() bool { return !v.allowsNewer && !Surveyed.before(v.followed) }
+
+// AllowsAny reports whether nothing narrows the release down.
+func (v Release) AllowsAny() bool { return v.allowsNewer && v.oldest == Change{} }
+
+// From returns the release with a note of what named it.
+func (v Release) From(origin string) Release {
+	v.origin = origin
+	return v
+}
+
+// Origin says what named the release, or is "" for the default.
+func (v Release) Origin() string { return v.origin }
 
 // UnlessBefore words the doubt about a fault that a change brought, or gives "" if the tree allows no release without it.
 func (v Release) UnlessBefore(change Change) string {
