@@ -6,6 +6,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 )
 
@@ -20,7 +21,8 @@ var unknownOutput = &Rule{
 			"fallback is deployed for ever. Keys and lengths follow `for_each`, `count` and child modules under the producer's " +
 			"inputs; a guarded look into such a collection is a warning, and is fine if the collection is empty. In a shared file, a guarded read is fine if the producer of any unit has the " +
 			"output, and one that falls back to another output of the producer is an info. What a `run_cmd` of " +
-			"`terragrunt output` is asked for is checked too. A module that cannot be read in full gives no finding. " +
+			"`terragrunt output` or a `terraform_remote_state` is asked for is checked too. " +
+			"A module that cannot be read in full gives no finding. " +
 			"Where one possibility could make the read right, such as an undecided condition, it is a warning that names that.",
 		bad: `
 # app/terragrunt.hcl
@@ -51,6 +53,10 @@ func checkUnknownOutput(p *pass) {
 			p.report(u, p.missingOutputFinding(missing))
 		}
 		for _, pick := range u.MissingPicks {
+			if pick.Command.Kind == project.RemoteStateEdge {
+				p.report(u, p.missingStateOutputFinding(pick))
+				continue
+			}
 			producer := pick.Command.Producer
 			name := eval.Unknown(pick.Command.Command.Provenance).Shown(p.ShownName(u, pick.Name))
 			p.report(u, diag.Finding{
@@ -62,6 +68,19 @@ func checkUnknownOutput(p *pass) {
 			})
 		}
 	}
+}
+
+func (p *pass) missingStateOutputFinding(pick simulate.MissingPick) diag.Finding {
+	state := pick.Command
+	f := diag.Finding{
+		Message: fmt.Sprintf("%s has no output %q", state.Producer.Name, pick.Name),
+		At:      label{Span: pick.Span, Message: "never exists"},
+		Related: []label{{Span: state.Span, Message: "reads the state of " + state.Producer.Name}},
+		Help:    outputHelp(pick.Name, p.PublicOutputs(state.Producer)),
+		Key:     "terraform_remote_state." + state.Text + "." + pick.Name,
+	}
+	unless(&f, pick.Doubt)
+	return f
 }
 
 func (p *pass) missingOutputFinding(read simulate.MissingOutput) diag.Finding {

@@ -18,7 +18,9 @@ var unorderedRead = &Rule{
 		why: "Only `dependency` and `dependencies` blocks in the unit's own merged config order anything. Without one, the " +
 			"read races its producer. A `dependency` block in a file loaded by `read_terragrunt_config` is worse: its empty " +
 			"answer is cached for the run, and reaches units that did declare the edge. The rule also fires for an unguarded " +
-			"read of a produced file during discovery, which comes before every edge.",
+			"read of a produced file during discovery, which comes before every edge. In the module, it follows " +
+			"`local-exec`, `data \"external\"`, `data \"local_file\"` and functions such as `file`; these run at the unit's turn, " +
+			"so an edge makes them right.",
 		bad: `
 # app/terragrunt.hcl
 inputs = {
@@ -47,6 +49,9 @@ func checkUnorderedRead(p *pass) {
 		if f.Help, f.SuggestedFix = addEdge(h); h.Kind == project.ReadConfigEdge {
 			message, labels := readConfigConsequence(h)
 			f.Message, f.Related = message, append(f.Related, labels...)
+		} else if h.IsFileReadOfModule() {
+			f.Message = fmt.Sprintf("the module of %s reads a file that is not there until %s is applied", h.Consumer.Name, h.Producer.Name)
+			f.Related = append(f.Related, label{Span: h.Uses[0].Span, Message: "gives the path"})
 		} else {
 			f = withConsequence(f, h)
 		}

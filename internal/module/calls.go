@@ -155,6 +155,8 @@ type unit struct {
 	hasProbes bool
 	// repeatedCalls counts the instances made for calls with count or for_each.
 	repeatedCalls int
+	// filesWithEffects counts the files met so far that may read or write something.
+	filesWithEffects int
 }
 
 // addsTo reports whether the files beside the config, or generated ones, may make up a directory of the working copy.

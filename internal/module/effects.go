@@ -1,17 +1,15 @@
 package module
 
 import (
-	"path/filepath"
-
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/partial"
 	"tglint/parser"
 )
 
 // Effects are what applying a module reads and writes beyond its inputs and outputs.
 type Effects struct {
-	RemoteStates []RemoteState
+	RemoteStates []*RemoteState
+	FileReads    []FileRead
 	Bastions     []Bastion
 	Writes       []Write
 	Scripts      []Script
@@ -29,76 +27,85 @@ type Write struct {
 	Span diag.Span
 }
 
-// RemoteState is a terraform_remote_state data source.
-type RemoteState struct {
-	Name    string
-	Span    diag.Span
-	Backend Backend
-}
-
-// Script is the command of a local-exec provisioner. Its text and directory may hold a partial.Unknown.
-type Script struct {
-	Text, Dir string
-	Span      diag.Span
-}
-
 // describeEffects collects what the module and its local children read and write.
 func (in *instance) describeEffects(ev *eval.Evaluator) {
-	m := in.result
 	for _, f := range in.files {
-		for _, block := range f.remoteStates {
-			if in.isCreated(ev, block) {
-				m.RemoteStates = append(m.RemoteStates, in.remoteState(ev, f, block))
-			}
-		}
-		for _, block := range f.connections {
-			port := block.Attribute("bastion_port")
-			if text, ok := in.attribute(ev, port).AsString(); ok {
-				m.Bastions = append(m.Bastions, Bastion{f.span(port.Range), text})
-			}
-		}
-		for _, block := range f.writes {
-			if path, ok := in.attribute(ev, block.Attribute("filename")).AsString(); ok && filepath.IsAbs(path) && in.isCreated(ev, block) {
-				m.Writes = append(m.Writes, Write{filepath.Clean(path), f.span(block.Header)})
-			}
-		}
-		for _, resource := range f.localExecs {
-			in.addScripts(ev, f, resource)
+		in.addRemoteStates(ev, f)
+		in.addBastions(ev, f)
+		in.addWrites(ev, f)
+		in.addScripts(ev, f)
+		in.addFileReads(ev, f)
+		if f.hasEffects() {
+			in.unit.filesWithEffects++
 		}
 		for _, call := range f.calls {
-			if child := in.child(ev, call); child != nil && in.isCreated(ev, call) {
-				child.describeEffects(ev)
+			in.describeCall(ev, call)
+		}
+	}
+	in.followStateOutputs(ev)
+}
+
+func (f *file) hasEffects() bool {
+	return len(f.remoteStates)+len(f.writes)+len(f.localExecs)+len(f.externals)+len(f.localFiles)+len(f.fileCalls) > 0
+}
+
+// describeCall looks at a repeated call once with each and count unknown, and at its instances only if that finds something.
+func (in *instance) describeCall(ev *eval.Evaluator, call *parser.Block) {
+	child := in.child(ev, call)
+	if child == nil {
+		return
+	}
+	all := in.instancesOf(ev, addressOf(call))
+	if all.count <= 0 {
+		return
+	}
+	before, seen := in.result.Effects, in.unit.filesWithEffects
+	child.describeEffects(ev)
+	if !all.areRepeated() || in.unit.filesWithEffects == seen {
+		return
+	}
+	var children []*instance
+	for _, r := range in.created(ev, addressOf(call)) {
+		if child = (callInstance{r, call}).module(ev); child == nil {
+			return
+		}
+		children = append(children, child)
+	}
+	in.result.Effects = before
+	for _, child := range children {
+		child.describeEffects(ev)
+	}
+}
+
+// created returns the instances that a block surely has. Where they cannot be told apart, one stands for all.
+func (in *instance) created(ev *eval.Evaluator, address string) []repetition {
+	all := in.instancesOf(ev, address)
+	if all.count <= 0 {
+		return nil
+	}
+	if list, areKnown := all.list(); areKnown && canAffordInstances(ev) {
+		return list
+	}
+	return []repetition{{instance: in}}
+}
+
+func (in *instance) addBastions(ev *eval.Evaluator, f *file) {
+	for _, block := range f.connections {
+		port := block.Attribute("bastion_port")
+		if text, ok := in.attribute(ev, port).AsString(); ok {
+			in.result.Bastions = append(in.result.Bastions, Bastion{f.span(port.Range), text})
+		}
+	}
+}
+
+func (in *instance) addWrites(ev *eval.Evaluator, f *file) {
+	for _, block := range f.writes {
+		for _, r := range in.created(ev, addressOf(block)) {
+			if path, ok := in.unit.resolve(attributeIn(ev, r.atRunTime(), block.Attribute("filename"))); ok {
+				in.result.Writes = append(in.result.Writes, Write{path, f.span(block.Header)})
 			}
 		}
 	}
-}
-
-func (in *instance) addScripts(ev *eval.Evaluator, f *file, resource *parser.Block) {
-	for _, block := range resource.Blocks {
-		if !isLocalExec(block) || !in.isCreated(ev, resource) {
-			continue
-		}
-		script := Script{Text: in.attribute(ev, block.Attribute("command")).PartialString(), Dir: partial.Unknown, Span: f.span(block.Header)}
-		if dir := in.attribute(ev, block.Attribute("working_dir")).PartialString(); filepath.IsAbs(dir) {
-			script.Dir = dir
-		}
-		in.result.Scripts = append(in.result.Scripts, script)
-	}
-}
-
-// isCreated reports whether a block surely has at least one instance.
-func (in *instance) isCreated(ev *eval.Evaluator, block *parser.Block) bool {
-	return in.instancesOf(ev, addressOf(block)).count > 0
-}
-
-func (in *instance) remoteState(ev *eval.Evaluator, f *file, block *parser.Block) RemoteState {
-	config := in.attribute(ev, block.Attribute("config"))
-	state := RemoteState{Name: block.Label(), Span: f.span(block.Header)}
-	state.Backend = NewBackend(in.attribute(ev, block.Attribute("backend")).PartialString(), config, func(string) diag.Span { return state.Span })
-	if a := block.Attribute("workspace"); a != nil && in.attribute(ev, a).PartialString() != "default" {
-		state.Backend.Key = partial.Unknown
-	}
-	return state
 }
 
 func (in *instance) backend(ev *eval.Evaluator, f *file) *Backend {

@@ -29,6 +29,10 @@ type file struct {
 	backend                                           *parser.Block
 	// localExecs are the resources that run a command when they are created.
 	localExecs []*parser.Block
+	// externals and localFiles are the data sources that run a program, and that read a file.
+	externals, localFiles []*parser.Block
+	// fileCalls are the arguments that call a function on a file, and stateUses those that name a terraform_remote_state.
+	fileCalls, stateUses []argument
 	// declared holds the resources, data sources and calls, by the address that references use.
 	declared map[string]declaration
 	// keyVariables are those that the encryption block names.
@@ -93,6 +97,12 @@ func parseFile(name, path string, content []byte) *file {
 	if bytes.Contains(content, []byte("jsondecode")) {
 		f.decoded = decodedVariables(root)
 	}
+	if mayCallOnFile(content) {
+		f.fileCalls = argumentsWith(root, callsOnFile)
+	}
+	if bytes.Contains(content, []byte(remoteStatePrefix)) {
+		f.stateUses = argumentsWith(root, namesRemoteState)
+	}
 	return f
 }
 
@@ -130,9 +140,7 @@ func (f *file) add(block *parser.Block) {
 			f.backend = cloud
 		}
 	case "data":
-		if len(block.Labels) == 2 && block.Labels[0] == "terraform_remote_state" {
-			f.remoteStates = append(f.remoteStates, block)
-		}
+		f.addDataSource(block)
 	case "resource":
 		f.hasResources = true
 		f.addResource(block)
@@ -142,6 +150,20 @@ func (f *file) add(block *parser.Block) {
 // addressOf returns the name by which references know a block.
 func addressOf(block *parser.Block) string {
 	return strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource.")
+}
+
+func (f *file) addDataSource(block *parser.Block) {
+	if len(block.Labels) != 2 {
+		return
+	}
+	switch block.Labels[0] {
+	case "terraform_remote_state":
+		f.remoteStates = append(f.remoteStates, block)
+	case "external":
+		f.externals = append(f.externals, block)
+	case "local_file", "local_sensitive_file":
+		f.localFiles = append(f.localFiles, block)
+	}
 }
 
 func (f *file) addResource(block *parser.Block) {

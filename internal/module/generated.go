@@ -25,7 +25,10 @@ type Generated struct {
 // maxGenerated keeps the cache small where each unit generates text of its own.
 const maxGenerated = 1024
 
-var keywords = []string{"output", "variable", "locals", "module", "backend", "cloud", "terraform_remote_state", "resource", "encryption", partial.Unknown}
+var keywords = []string{
+	"output", "variable", "locals", "module", "backend", "cloud", "terraform_remote_state", "resource", "encryption",
+	`"external"`, `"local_file"`, `"local_sensitive_file"`, "file(", "fileexists(", partial.Unknown,
+}
 
 func (l *Loader) generatedFile(g Generated) *file {
 	name := g.Name

@@ -32,6 +32,7 @@ type instance struct {
 	children, remoteChildren map[*parser.Block]*instance
 	// repeated holds the instances of the calls that have count or for_each.
 	repeated map[instanceKey]*instance
+	states   map[instanceKey]*RemoteState
 }
 
 func (l *Loader) instantiate(m *Module, files []*file, dir string, args arguments) *instance {
@@ -39,7 +40,7 @@ func (l *Loader) instantiate(m *Module, files []*file, dir string, args argument
 	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(a.precedence(), b.precedence()) })
 	in := &instance{loader: l, result: m, dir: dir, files: files, arguments: args, values: map[[2]string]eval.Value{}}
 	in.children, in.remoteChildren = map[*parser.Block]*instance{}, map[*parser.Block]*instance{}
-	in.repeated = map[instanceKey]*instance{}
+	in.repeated, in.states = map[instanceKey]*instance{}, map[instanceKey]*RemoteState{}
 	for _, f := range files {
 		if f.variables != nil {
 			in.variables = append(in.variables, f.variables)

@@ -19,6 +19,45 @@ func eachExpression(block *parser.Block, each func(hclsyntax.Expression)) {
 	}
 }
 
+// argument is an attribute, with the address of the top-level block that holds it.
+type argument struct {
+	owner string
+	*parser.Attribute
+}
+
+// argumentsWith finds the arguments that hold some expression. It leaves out what may never be evaluated on an apply.
+func argumentsWith(root *parser.Block, matches func(hclsyntax.Node) bool) (found []argument) {
+	var visit func(owner string, block *parser.Block)
+	visit = func(owner string, block *parser.Block) {
+		if block.Type == "variable" || block.Type == "dynamic" || block.Type == "check" || block.Attribute("when") != nil {
+			return
+		}
+		for _, a := range block.Attributes {
+			if holds(a.Expr, matches) {
+				found = append(found, argument{owner, a})
+			}
+		}
+		for _, inner := range block.Blocks {
+			visit(owner, inner)
+		}
+	}
+	for _, block := range root.Blocks {
+		visit(addressOf(block), block)
+	}
+	return found
+}
+
+func holds(expr hclsyntax.Expression, matches func(hclsyntax.Node) bool) (isFound bool) {
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if scope, isLoopBody := node.(hclsyntax.ChildScope); isLoopBody {
+			node = scope.Expr
+		}
+		isFound = isFound || matches(node)
+		return nil
+	})
+	return isFound
+}
+
 func variablesIn(expr hclsyntax.Expression) (names []string) {
 	for _, reference := range expr.Variables() {
 		if name, named := eval.StepName(reference, 1); named && reference.RootName() == "var" {

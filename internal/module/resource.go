@@ -18,6 +18,9 @@ func (in *instance) blockValue(ev *eval.Evaluator, address string, d declaration
 			if name, isCall := strings.CutPrefix(address, "module."); isCall {
 				return r.callValue(name)
 			}
+			if strings.HasPrefix(address, remoteStatePrefix) {
+				return r.stateValue(address)
+			}
 			if d.input == nil || !canAffordInstances(ev) {
 				return anyResource
 			}

@@ -1,11 +1,15 @@
 package simulate
 
 import (
+	"slices"
+
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/project"
+	"tglint/internal/source"
 )
 
 func (r *Result) findFiles(u *Unit) {
@@ -24,10 +28,51 @@ func (r *Result) findRemoteStates(u *Unit) {
 	}
 	for _, state := range u.Module.RemoteStates {
 		if p, isOwned := r.stateOwner(u, state.Backend); isOwned {
-			site := &config.ReadSite{Origin: eval.Origin{Span: state.Span, Text: state.Name}}
-			r.addHiddenRead(u, HiddenRead{ReadSite: site, Kind: project.RemoteStateEdge, Producer: p.by, Product: p.span})
+			r.addStateRead(u, state, p)
 		} else if !partial.IsKnown(state.Backend.Key) {
 			u.undecided(diag.UnknownPath, "the state that a terraform_remote_state reads cannot be worked out")
 		}
 	}
 }
+
+func (r *Result) addStateRead(u *Unit, state *module.RemoteState, owner product) {
+	site := &config.ReadSite{Origin: eval.Origin{Span: state.Span, Text: state.Name}}
+	isSame := func(h *HiddenRead) bool {
+		return h.Kind == project.RemoteStateEdge && h.Span == state.Span && h.Text == state.Name && h.Producer == owner.by
+	}
+	if !slices.ContainsFunc(u.HiddenReads, isSame) {
+		r.addHiddenRead(u, HiddenRead{ReadSite: site, Kind: project.RemoteStateEdge, Producer: owner.by, Product: owner.span})
+	}
+	if i := slices.IndexFunc(u.HiddenReads, isSame); i >= 0 && u.Excluded == nil {
+		u.checkStateOutputs(u.HiddenReads[i], state)
+	}
+}
+
+// checkStateOutputs finds the outputs that the module takes from a state, and that its owner does not declare.
+func (u *Unit) checkStateOutputs(h *HiddenRead, state *module.RemoteState) {
+	if owner := h.Producer.State; state.Backend.Type == "local" && (owner == nil || owner.Span != h.Product) {
+		return // Something else than its backend writes that file.
+	}
+	for _, read := range state.Reads {
+		// In a module that units share, a guarded read may be there for another owner.
+		isShared := !source.Within(read.Span.Filename, u.Dir)
+		if !h.producerLacks(read.Output) || state.HasDefault(read.Output) || read.Guarded && isShared {
+			continue
+		}
+		missing := MissingPick{Pick: config.Pick{Name: read.Output, Span: read.Span, Guarded: read.Guarded}, Command: h}
+		switch {
+		case !partial.IsKnown(state.Backend.Container) || h.Producer.State != nil && !partial.IsKnown(h.Producer.State.Container):
+			missing.Doubt = "the state lies in another bucket than that of " + h.Producer.Name
+		case state.MayVary || u.Module.Doubt != "":
+			missing.Doubt = "another state is read in the environment that applies it"
+		case read.Guarded:
+			missing.Doubt = "the fallback is what is meant"
+		}
+		if !slices.Contains(u.MissingPicks, missing) {
+			u.MissingPicks = append(u.MissingPicks, missing)
+		}
+	}
+}
+
+// IsFileReadOfModule reports whether it is the module's code, not the config, that reads a produced file.
+func (h *HiddenRead) IsFileReadOfModule() bool { return h.File != nil && h.Position == config.InModule }

@@ -20,10 +20,12 @@ type MissingOutput struct {
 	Collection *config.OutputRead
 }
 
-// MissingPick is an output that a command is asked for, and that its producer does not declare.
+// MissingPick is an output that a command or a terraform_remote_state is asked for, and that its producer does not declare.
 type MissingPick struct {
 	config.Pick
 	Command *HiddenRead
+	// Doubt names the possibility that would make the read right, or is "".
+	Doubt string
 }
 
 // Unavailable is a block that fails its unit, since it never has the outputs that are needed.
@@ -157,7 +159,7 @@ func (u *Unit) checkPicks() {
 		for _, pick := range h.Command.Picks {
 			// In a shared file, a guarded read may be there for another producer.
 			if h.producerLacks(pick.Name) && (!pick.Guarded || pick.Span.Filename == u.Config) {
-				u.MissingPicks = append(u.MissingPicks, MissingPick{pick, h})
+				u.MissingPicks = append(u.MissingPicks, MissingPick{Pick: pick, Command: h})
 			}
 		}
 	}

@@ -50,6 +50,8 @@ func (r *Result) judge(h *HiddenRead) {
 		h.Verdict = Racing
 	case isOrdered && h.looksBesideState():
 		h.Verdict = Misdirected
+	case h.IsFileReadOfModule():
+		// It happens at the unit's turn, so an edge is all that it needs.
 	case isOrdered && h.Effect.Failure == nil && len(h.Uses) > 0 && !h.picksWrongly() && (h.Command == nil || !h.Maybe):
 		h.Verdict = SilentFallback
 	}
