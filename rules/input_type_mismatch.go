@@ -2,8 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/module"
 	"tglint/internal/simulate"
 )
 
@@ -13,10 +15,11 @@ var inputTypeMismatch = &Rule{
 	check:    checkInputTypeMismatch,
 	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
-		finds: "An output cannot fit its variable, or a collection goes to an untyped variable.",
+		finds: "An input cannot fit its variable or fails its validation, or a collection goes to an untyped variable.",
 		why: "Inputs travel as text, and Terraform parses that text only for a variable whose type is a collection or `any`. " +
 			"With no type, or `string`, a list arrives as one string of JSON, and `length` counts its characters. A module " +
-			"that passes the variable to `jsondecode` is left alone.",
+			"that passes the variable to `jsondecode` is left alone. With `any`, a plain string is parsed as an " +
+			"expression, and fails.",
 		bad: `
 # app/main.tf
 variable "subnets" {}
@@ -51,28 +54,51 @@ inputs = {
 func checkInputTypeMismatch(p *pass) {
 	for u := range p.units {
 		for _, misfit := range u.InputMisfits {
-			actual, variable := misfit.Actual.Value.Describe(), misfit.Variable
-			input, output := label{Span: misfit.Use.Span, Message: "passed here"}, label{}
-			if misfit.Actual.Output != nil {
-				output = label{Span: misfit.Actual.Output.Span, Message: actual}
-			}
-			name := variable.Name
+			name := misfit.Variable.Name
 			if misfit.Use.Name == diag.Masked {
 				name = diag.Masked
 			}
-			f := diag.Finding{
-				Message: fmt.Sprintf("%s is %s, but variable %q needs %s", misfit.Name(), actual, name, misfit.Wanted),
-				At:      input,
-				Related: []label{output, {Span: variable.Span, Message: "needs " + misfit.Wanted}},
-				Help:    "convert the value in inputs, or change the variable's type",
-				Key:     "inputs." + misfit.Use.Name,
+			f := misfitFinding(misfit.Name(), name, misfit.Use.Span, misfit.Variable, misfit.Refusal)
+			if output := misfit.Actual.Output; output != nil {
+				f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: misfit.Actual.Value.Describe()})
 			}
-			if !variable.Typed {
-				f.Message = fmt.Sprintf("variable %q has no type, so %s arrives as one string of JSON", name, misfit.Given)
-				f.At, f.Related = label{Span: variable.Span, Message: "needs a type"}, []label{output, input}
-				f.Help = "give the variable a type; `type = any` is enough"
-			}
+			f.Key = "inputs." + misfit.Use.Name
+			p.report(u, f)
+		}
+		for _, misfit := range u.StaticMisfits() {
+			name := p.ShownName(u, misfit.Variable.Name)
+			f := misfitFinding("the input", name, misfit.Span, misfit.Variable, misfit.Refusal)
+			f.Key = "inputs." + name
 			p.report(u, f)
 		}
 	}
+}
+
+func misfitFinding(subject, name string, at diag.Span, variable *module.Variable, refusal module.Refusal) diag.Finding {
+	input := label{Span: at, Message: "passed here"}
+	f := diag.Finding{At: input, Related: []label{refusalLabel(variable, refusal)}, Help: "convert the value in inputs, or change the variable's type"}
+	switch {
+	case refusal.IsByValidation():
+		f.Message = fmt.Sprintf("%s fails the validation of variable %q", subject, name)
+		f.Help = "pass a value that meets the condition"
+	case !variable.Typed && refusal.Given != "null":
+		f.Message = fmt.Sprintf("variable %q has no type, so %s arrives as one string of JSON", name, refusal.Given)
+		f.At, f.Related = label{Span: variable.Span, Message: "needs a type"}, []label{input}
+		f.Help = "give the variable a type; `type = any` is enough"
+	case refusal.IsParsed:
+		f.Message = fmt.Sprintf("%s is a string, which Terraform parses as an expression, since variable %q has type any", subject, name)
+		f.Help = "give the variable `type = string`, or pass the value through jsonencode"
+	case refusal.Within != "":
+		f.Message = fmt.Sprintf("%s has %s at %s, but variable %q needs %s there", subject, refusal.Given, refusal.Within, name, refusal.Wanted)
+	default:
+		f.Message = fmt.Sprintf("%s is %s, but variable %q needs %s", subject, refusal.Given, name, refusal.Wanted)
+	}
+	return f
+}
+
+func refusalLabel(variable *module.Variable, refusal module.Refusal) label {
+	if refusal.IsByValidation() {
+		return label{Span: refusal.Validation, Message: "not met"}
+	}
+	return label{Span: variable.Span, Message: "needs " + refusal.Wanted}
 }

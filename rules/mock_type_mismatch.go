@@ -14,8 +14,9 @@ var mockTypeMismatch = &Rule{
 	check:    checkMockTypeMismatch,
 	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
-		finds: "A mock cannot have the shape of the real output, or of the variable that it feeds.",
-		why:   "A plan on a fresh tree then fails inside Terraform, with a message that does not mention the mock.",
+		finds: "A mock has another shape than the real output, or fails in the expression or the variable that it feeds.",
+		why: "A plan on a fresh tree then fails, with a message that does not mention the mock. Validation blocks count for the " +
+			"commands that evaluate them, and `validate` is none of those.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -48,6 +49,9 @@ func checkMockTypeMismatch(p *pass) {
 		for _, misfit := range u.MockMisfits {
 			p.report(u, mockMisfitFinding(misfit))
 		}
+		for _, failing := range u.FailingMocks {
+			p.report(u, failingMockFinding(failing))
+		}
 	}
 }
 
@@ -60,6 +64,10 @@ func mockMisfitFinding(misfit simulate.MockMisfit) diag.Finding {
 		actual := misfit.Actual.Value.Describe()
 		f.Message = fmt.Sprintf("the mock for %q is %s, but the real output is %s", name, misfit.Mock.Describe(), actual)
 		f.Related, f.Help = []label{mocks, {Span: misfit.Actual.Output.Span, Message: actual}, read}, "make the mock "+actual
+	case misfit.Variable != nil && misfit.Variable.IsByValidation():
+		variable := misfit.Variable.Variable
+		f.Message = fmt.Sprintf("the mock for %q fails the validation of variable %q", name, variable.Name)
+		f.Related, f.Help = []label{mocks, read, refusalLabel(variable, misfit.Variable.Refusal)}, "use a mock that meets the condition"
 	case misfit.Variable != nil:
 		variable, wanted := misfit.Variable.Variable, misfit.Variable.Wanted
 		f.Message = fmt.Sprintf("the mock for %q is %s, which does not fit variable %q", name, misfit.Mock.Describe(), variable.Name)
@@ -69,4 +77,15 @@ func mockMisfitFinding(misfit simulate.MockMisfit) diag.Finding {
 		f.Related, f.Help, f.Key = []label{read}, fmt.Sprintf("write mock_outputs = { %s = … }", misfit.Path[0]), blockKey(d)
 	}
 	return f
+}
+
+func failingMockFinding(failing simulate.FailingMock) diag.Finding {
+	d := failing.From
+	return diag.Finding{
+		Message: fmt.Sprintf("the mock for %q fails where it is used, so a fresh tree cannot be planned", strings.Join(failing.Path, ".")),
+		At:      label{Span: d.MockSpan(failing.Path[0]), Message: "used while the producer is unapplied"},
+		Related: []label{{Span: d.MocksSpan, Message: "the mocks"}, {Span: failing.Span, Message: "read here"}, failing.Failure},
+		Help:    "give the mock the length and the form of the real output",
+		Key:     failing.Name(),
+	}
 }

@@ -32,6 +32,8 @@ var all = []*Rule{
 	nullOutput,
 	outputsUnavailable,
 	unknownInput,
+	missingInput,
+	overriddenInput,
 	inputTypeMismatch,
 	sharedState,
 	dependencyNotFound,

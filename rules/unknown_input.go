@@ -2,8 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/module"
 	"tglint/internal/simulate"
 )
 
@@ -13,10 +15,12 @@ var unknownInput = &Rule{
 	check:    checkUnknownInput,
 	looksAt:  simulate.Variables,
 	page: page{
-		finds: "An output is passed to an input that the unit's module does not declare.",
+		finds: "An input or an attribute is misspelt, or an output goes to an input that the module does not declare.",
 		why: "Terragrunt passes inputs through the environment, and Terraform ignores those that it does not know. A misspelt " +
 			"name leaves the variable at its default, without a word. An input in a shared file is fine if the module of any " +
-			"unit declares it.",
+			"unit declares it. An input that holds no output is reported only if the unit's own file sets it, and its name is close to " +
+			"that of a variable which nothing sets. Terraform also drops an attribute that an object's type lacks, so one that is " +
+			"close to an unset optional attribute is reported too.",
 		bad: `
 # app/main.tf
 variable "vpc_id" {
@@ -63,8 +67,29 @@ func checkUnknownInput(p *pass) {
 			}
 			if near := diag.Nearest(name, u.Module.VariableNames()); near != "" && name != diag.Masked {
 				f.Help = fmt.Sprintf("did you mean %q?", near)
+				if variable := u.Module.Variable(near); slices.Contains(u.Module.Unset, near) {
+					f.Related = append(f.Related, label{Span: variable.Span, Message: "nothing sets " + near})
+				}
 			}
 			p.report(u, f)
 		}
+		for _, misspelt := range u.Misspellings() {
+			p.report(u, misspellingFinding(u, misspelt))
+		}
 	}
+}
+
+func misspellingFinding(u *unit, m module.Misspelling) diag.Finding {
+	f := diag.Finding{
+		Message: fmt.Sprintf("the module of %s has no variable %q, so the input is dropped", u.Name, m.Input),
+		At:      label{Span: m.Span, Message: "ignored by Terraform"},
+		Related: []label{{Span: m.Variable.Span, Message: "nothing sets " + m.Meant}},
+		Help:    fmt.Sprintf("did you mean %q?", m.Meant),
+		Key:     "inputs." + m.Input,
+	}
+	if m.Attribute != "" {
+		f.Message = fmt.Sprintf("the type of variable %q has no attribute %q, so it is dropped", m.Input, m.Attribute)
+		f.Key += "." + m.Attribute
+	}
+	return f
 }

@@ -39,7 +39,7 @@ func (h hookWrites) note(argv []string, effects command.Effects) {
 	if effects.Excess != "" {
 		unfollowed += "\n" + text
 	}
-	h.request.Overridden = h.request.Overridden || namesVarFile.MatchString(unfollowed)
+	h.mayAssign(namesVarFile.MatchString(unfollowed) || h.namesPassedFile(unfollowed))
 	switch {
 	case !namesCode.MatchString(unfollowed):
 	case namesOutput.MatchString(unfollowed):
@@ -53,7 +53,7 @@ func (h hookWrites) note(argv []string, effects command.Effects) {
 func (h hookWrites) noteChange(change command.Change, text string) {
 	name := filepath.Base(change.Path)
 	isNameOpen := partial.EndsUnknown(name)
-	h.request.Overridden = h.request.Overridden || module.IsVarFile(name) || isNameOpen && namesVarFile.MatchString(text)
+	h.mayAssign(module.IsVarFile(name) || h.namesPassedFile(name) || isNameOpen && namesVarFile.MatchString(text))
 	mayBeCode := module.IsCode(name) || isNameOpen && namesCode.MatchString(text)
 	switch {
 	case change.Kind == command.Copied && isNameOpen && mayBeCode:
@@ -68,6 +68,17 @@ func (h hookWrites) noteChange(change command.Change, text string) {
 	default:
 		h.request.Generated = append(h.request.Generated, module.Generated{Name: name, Contents: change.Text, Span: h.hook, Adds: true})
 	}
+}
+
+func (h hookWrites) mayAssign(may bool) {
+	h.request.Overrides.Unknown = h.request.Overrides.Unknown || may
+}
+
+// namesPassedFile reports whether a text names a variable file of extra_arguments.
+func (h hookWrites) namesPassedFile(text string) bool {
+	return slices.ContainsFunc(h.request.Overrides.Flags, func(a module.Argument) bool {
+		return a.File != "" && strings.Contains(text, filepath.Base(a.File))
+	})
 }
 
 func (h hookWrites) giveUp() {

@@ -34,7 +34,6 @@ func (v view) followTerraformBlocks(request *module.Request) {
 			value := l.blockValue(block, atRunTime)
 			v.use(value.Provenance(), Use{Place: InSetting, Name: blockTitle(block), Span: block.Header})
 			if block.Type == "extra_arguments" {
-				request.Overridden = request.Overridden || setsVariables(value)
 				l.followVarFiles(block)
 				l.requireVarFiles(block, request)
 			} else if block.Type != "error_hook" {
@@ -88,25 +87,6 @@ func (l *layer) requireVarFiles(block *parser.Block, request *module.Request) {
 			l.note(l.seek(a.NameRange, path, written.With(commands.Provenance().Control())), false)
 		}
 	}
-}
-
-func setsVariables(extra eval.Value) bool {
-	_, required := extra.Attribute("required_var_files")
-	_, optional := extra.Attribute("optional_var_files")
-	var texts []string
-	if arguments, ok := extra.Attribute("arguments"); ok {
-		if texts, ok = arguments.AsStrings(); !ok {
-			return true
-		}
-	}
-	if env, ok := extra.Attribute("env_vars"); ok {
-		if texts = append(texts, env.Keys()...); !env.Raw.IsKnown() {
-			return true
-		}
-	}
-	return required || optional || slices.ContainsFunc(texts, func(text string) bool {
-		return partial.StartsUnknown(text) || strings.Contains(text, "-var") || strings.HasPrefix(text, "TF_VAR_") || strings.HasPrefix(text, "TF_CLI_ARGS")
-	})
 }
 
 func (l *layer) followHook(block *parser.Block, request *module.Request) {

@@ -20,9 +20,11 @@ func (v view) loadModule() {
 	if u.Partial {
 		request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
 	}
-	for _, g := range v.generates() {
+	generates := v.generates()
+	for _, g := range generates {
 		v.addGenerated(&request, g)
 	}
+	request.Overrides = v.overrides(generates)
 	var areKnown bool
 	if request.ExcludeFromCopy, areKnown = v.exclusions(); !areKnown {
 		request.Doubt = cmp.Or(request.Doubt, "exclude_from_copy leaves out some of the module's files")
@@ -30,6 +32,7 @@ func (v view) loadModule() {
 	v.followTerraformBlocks(&request)
 	request.MayBeIdle = u.inputsFromDisabledBlocks()
 	u.Module = v.modules.Load(v.ev, request)
+	v.locateInputFaults(&u.Module.InputFaults)
 	for _, place := range u.Module.Called {
 		v.noteSource(place)
 	}

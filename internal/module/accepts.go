@@ -1,17 +1,41 @@
 package module
 
 import (
-	"strings"
+	"maps"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/partial"
 )
 
-// Accepts reports whether a value may fit the variable at a path within it, and names what belongs there.
-// List elements are "*".
-func (v *Variable) Accepts(path []string, value eval.Value) (wanted string, fits bool) {
+// Refusal says why a variable does not take a value.
+type Refusal struct {
+	Given, Wanted string
+	// Within is the part of the value at fault, such as "[*].port", or "" for the whole.
+	Within string
+	// IsParsed is set for a string that is taken for an expression.
+	IsParsed bool
+	// Validation is the condition that the value fails, or zero.
+	Validation diag.Span
+}
+
+// IsByValidation reports whether the value has the right type, and fails a validation block.
+func (r Refusal) IsByValidation() bool { return r.Validation.Filename != "" }
+
+// Refuses tries a value for an input, or for the part of one at a path, in which list elements are "*". It returns nil if the value may do.
+func (v *Variable) Refuses(path []string, value eval.Value) *Refusal {
+	if value.Provenance().Has(eval.Assumed) && value.Shape() == eval.ShapeOf(v.typeAt(path)) {
+		return nil
+	}
+	if len(path) > 0 {
+		return (&fitting{}).check(value, v.typeAt(path), "")
+	}
+	return v.refuses(eval.New(&eval.Shared{}), value, &fitting{})
+}
+
+func (v *Variable) typeAt(path []string) cty.Type {
 	t := v.Type
 	for _, key := range path {
 		switch {
@@ -20,28 +44,156 @@ func (v *Variable) Accepts(path []string, value eval.Value) (wanted string, fits
 		case t.IsObjectType() && t.HasAttribute(key):
 			t = t.AttributeType(key)
 		default:
-			return "", true
+			return cty.DynamicPseudoType
 		}
 	}
-	want, have := eval.ShapeOf(t), value.Shape()
+	return t
+}
+
+func (v *Variable) refuses(ev *eval.Evaluator, input eval.Value, f *fitting) *Refusal {
+	value, parses := v.fromText(ev, input)
 	switch {
-	case want == eval.AnyShape || have <= eval.NullShape || want == eval.Primitive && have == want && t == cty.String:
-		fits = true
-	case have == eval.Primitive && want.IsCollection() && len(path) == 0:
-		// Terraform parses the text of an input for a collection, so it may spell one.
-		text := strings.TrimSpace(value.PartialString())
-		fits = partial.StartsUnknown(text) && value.Raw.Type() != cty.Number && value.Raw.Type() != cty.Bool ||
-			strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") || text == "null"
-	case have == want:
-		_, fits = value.Convert(t)
-		fits = fits || !value.Raw.IsWhollyKnown() || value.Provenance().Has(eval.Assumed)
+	case input.Raw.IsNull() && v.nonNullable && v.defaultValue == nil:
+		return &Refusal{Given: "null", Wanted: "a value that is not null"}
+	case input.Raw.IsNull() && v.nonNullable:
+		return nil
+	case !v.Typed && input.Shape().IsCollection():
+		return &Refusal{Given: input.Describe(), Wanted: "a string"}
+	case !parses && v.isAny:
+		return &Refusal{Given: input.Describe(), Wanted: "an expression, such as a quoted string", IsParsed: true}
+	case !parses && v.Type != cty.DynamicPseudoType, v.Type.IsPrimitiveType() && input.Shape().IsCollection():
+		return mismatch(input, v.Type, "")
 	}
-	if fits {
-		return "", true
+	if refusal := f.check(value, v.Type, ""); refusal != nil {
+		if refusal.Within == "" && !input.Shape().IsCollection() {
+			refusal.Given = input.Describe()
+		}
+		return refusal
 	}
-	name := t.WithoutOptionalAttributesDeep().FriendlyNameForConstraint()
-	if t.IsObjectType() {
-		return "an object with the declared attributes", false
+	// Where the type says any, only the conversion shows whether the elements have a type in common.
+	mustUnify := v.Type != cty.DynamicPseudoType && v.Type.HasDynamicTypes()
+	if !mustUnify && !v.HasValidation() {
+		return nil
 	}
-	return "a " + name, false
+	value = ev.Bounded(value, v.Span)
+	converted, ok := v.convert(value)
+	if !ok && mustUnify && value.Raw.IsWhollyKnown() && isSmall(value.Raw) {
+		return &Refusal{Given: input.Describe() + " of mixed types", Wanted: "elements of one type"}
+	} else if !ok {
+		return nil
+	}
+	return v.validate(ev, converted)
+}
+
+// maxUnified is well below the size at which a conversion is given up.
+const maxUnified = 100
+
+func isSmall(v cty.Value) bool {
+	parts := 0
+	for range cty.DeepValues(v) {
+		if parts++; parts > maxUnified {
+			return false
+		}
+	}
+	return true
+}
+
+func (v *Variable) validate(ev *eval.Evaluator, value eval.Value) *Refusal {
+	for _, condition := range v.validations {
+		if holds, isKnown := (loneScope{v.Name, value}).evaluate(ev, condition.Expr).AsBool(); isKnown && !holds {
+			at := condition.Range
+			if at.Filename != v.Span.Filename {
+				at = v.Span // The variable is generated.
+			}
+			return &Refusal{Given: value.Describe(), Wanted: "a value that meets its condition", Validation: at}
+		}
+	}
+	return nil
+}
+
+// fitting compares a value with a type, part by part.
+type fitting struct {
+	// misspelt pairs each attribute that is dropped with the optional one that it is close to.
+	misspelt [][2]string
+	parts    int
+}
+
+// maxFitted bounds the work on one input.
+const maxFitted = 2000
+
+func (f *fitting) check(value eval.Value, t cty.Type, within string) *Refusal {
+	want, have := eval.ShapeOf(t), value.Shape()
+	switch f.parts++; {
+	case want == eval.AnyShape || !have.IsKnown() || f.parts > maxFitted:
+		return nil
+	case want != have:
+		return mismatch(value, t, within)
+	case !value.Raw.IsKnown() || t == cty.String:
+		return nil
+	case want == eval.Primitive:
+		if _, fits := value.Convert(t); !fits {
+			return mismatch(value, t, within)
+		}
+		return nil
+	case t.IsObjectType():
+		return f.checkObject(value, t, within)
+	}
+	parts, _ := value.Elements()
+	for _, key := range value.Keys() {
+		part, _ := value.Attribute(key)
+		parts = append(parts, part)
+	}
+	if t.IsTupleType() && t.Length() != len(parts) {
+		return &Refusal{Given: "a list of " + diag.Count(len(parts), "element"), Wanted: diag.Count(t.Length(), "element"), Within: within}
+	}
+	for i, part := range parts {
+		if refusal := f.check(part, elementType(t, i), within+"[*]"); refusal != nil {
+			return refusal
+		}
+	}
+	return nil
+}
+
+func elementType(t cty.Type, i int) cty.Type {
+	if t.IsTupleType() {
+		return t.TupleElementType(i)
+	}
+	return t.ElementType()
+}
+
+func (f *fitting) checkObject(value eval.Value, t cty.Type, within string) *Refusal {
+	var unset []string
+	for _, name := range slices.Sorted(maps.Keys(t.AttributeTypes())) {
+		part, isSet := value.Attribute(name)
+		switch {
+		case isSet:
+			if refusal := f.check(part, t.AttributeType(name), within+"."+name); refusal != nil {
+				return refusal
+			}
+		case t.AttributeOptional(name):
+			unset = append(unset, name)
+		case !value.OwnProvenance().Has(eval.Assumed):
+			return &Refusal{Given: value.Describe(), Wanted: `an object with the attribute "` + name + `"`, Within: within}
+		}
+	}
+	if len(unset) == 0 {
+		return nil
+	}
+	for _, key := range value.PublicKeys() {
+		if t.HasAttribute(key) {
+			continue
+		}
+		if pair := [2]string{key, likelyMeant(key, unset)}; pair[1] != "" && !slices.Contains(f.misspelt, pair) {
+			f.misspelt = append(f.misspelt, pair)
+		}
+	}
+	return nil
+}
+
+func mismatch(value eval.Value, t cty.Type, within string) *Refusal {
+	wanted := "an object with the declared attributes"
+	if !t.IsObjectType() {
+		wanted = "a " + t.WithoutOptionalAttributesDeep().FriendlyNameForConstraint()
+	}
+	return &Refusal{Given: value.Describe(), Wanted: wanted, Within: within}
 }

@@ -1,78 +1,95 @@
 package module
 
 import (
-	"maps"
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"github.com/zclconf/go-cty/cty"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/parser"
 )
 
-// assignments are the values that the root module's variables are given.
+// Assignment is a value that something other than an input gives to a variable.
+type Assignment struct {
+	// By names the file or the setting.
+	By string
+	// Span is zero for the environment.
+	Span  diag.Span
+	Value eval.Value
+	// IsFixed is set if the value hangs on no other unit.
+	IsFixed bool
+	// isText is set if Terraform gets the value as text, as it does an input.
+	isText bool
+}
+
+// assignments are the values that the root module's variables are given. From the weakest to the strongest: inputs,
+// the environment, env_vars, terraform.tfvars, *.auto.tfvars by name, then -var and -var-file in their order.
 type assignments struct {
 	inputs eval.Value
-	// files holds what .tfvars files set. They win over inputs, which arrive through the environment.
-	files   map[string]*parser.Attribute
-	unknown bool
+	env    func(name string) (eval.Value, bool)
+	// set holds the strongest assignment of each name, the environment aside.
+	set map[string]Assignment
+	// isOpen is set if something that cannot be read may set any variable. Only those in sure outrank all such.
+	isOpen bool
+	sure   map[string]bool
+	// absent lists the optional variable files that are not there.
+	absent []string
+	// isSetForOthers is set if another command is given variables in a way that is not followed.
+	isSetForOthers bool
 }
 
-// IsVarFile reports whether Terraform loads variables from a file of this name unasked.
-func IsVarFile(name string) bool {
-	name = strings.TrimSuffix(name, ".json")
-	return name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
-}
-
-func (l *Loader) readAssignments(ev *eval.Evaluator, m *Module, request Request) assignments {
-	given := assignments{inputs: request.Inputs, unknown: request.Overridden}
-	paths := map[string]string{}
-	for _, dir := range []string{m.sourceDir, request.Dir} {
-		if dir == "" {
-			continue
-		}
-		for _, entry := range l.FS.List(dir, IsVarFile) {
-			// terraform.tfvars is loaded first, then the others by name.
-			paths[strings.TrimPrefix(entry.Name, "terraform.tfvars")] = l.FS.Target(filepath.Join(dir, entry.Name))
-		}
+func (given *assignments) assign(name string, a Assignment) {
+	if given.set == nil {
+		given.set, given.sure = map[string]Assignment{}, map[string]bool{}
 	}
-	for _, name := range slices.Sorted(maps.Keys(paths)) {
-		content, err := l.FS.Read(paths[name])
-		root, fault := parser.Parse(paths[name], content)
-		if err != nil {
-			l.noteUnread(ev, paths[name], err)
-		} else if fault != nil && fault.Limit {
-			l.noteUnread(ev, paths[name], fault)
-		}
-		if err != nil || fault != nil || len(root.Blocks) > 0 {
-			given.unknown = true
-			continue
-		}
-		if given.files == nil {
-			given.files = map[string]*parser.Attribute{}
-		}
-		for _, a := range root.Attributes {
-			given.files[a.Name] = a
-		}
-	}
-	return given
+	given.set[name], given.sure[name] = a, true
 }
 
-// variable implements arguments. Terragrunt passes no input that is null.
-func (given assignments) variable(ev *eval.Evaluator, root *instance, name string) (eval.Value, bool) {
-	v, isInput := given.inputs.Attribute(name)
-	switch a := given.files[name]; {
-	case a != nil && !given.unknown:
-		return root.attribute(ev, a), true
-	case given.unknown || !isInput && !given.inputs.Raw.IsKnown():
+func (given *assignments) open() {
+	given.isOpen = true
+	clear(given.sure)
+}
+
+// override returns what outranks the input of a name.
+func (given *assignments) override(name string) (Assignment, bool) {
+	if a, isSet := given.set[name]; isSet {
+		return a, true
+	}
+	if given.env == nil {
+		return Assignment{}, false
+	}
+	if v, isSet := given.env(name); isSet {
+		return Assignment{By: "TF_VAR_" + name + " in the environment", Value: v, isText: true}, true
+	}
+	return Assignment{}, false
+}
+
+func (given *assignments) isSet(name string) bool {
+	if _, isInput := given.inputs.Attribute(name); isInput {
+		return true
+	}
+	_, isOverridden := given.override(name)
+	return isOverridden
+}
+
+// variable implements arguments.
+func (given *assignments) variable(ev *eval.Evaluator, declared *Variable) (eval.Value, bool) {
+	v, isInput := given.inputs.Attribute(declared.Name)
+	a, isOverridden := given.override(declared.Name)
+	switch isOpen := given.isOpen || given.awaitsFile(); {
+	case isOpen && !given.sure[declared.Name] || !isOverridden && !isInput && !given.inputs.Raw.IsKnown():
 		return eval.Unknown(eval.Provenance{Flags: v.Provenance().Flags & eval.Secret}), true
-	case !isInput || v.Raw.IsNull():
-		return eval.Null.Flagged(given.inputs.OwnProvenance().Flags | v.Provenance().Flags), false
+	case isOverridden && !a.isText:
+		return a.Value, true
+	case isOverridden:
+		v = a.Value
+	case !isInput:
+		return eval.Null.Flagged(given.inputs.OwnProvenance().Flags), false
 	}
+	v, _ = declared.fromText(ev, v)
 	return v, true
 }
+
+// awaitsFile reports whether another unit may yet write a variable file.
+func (given *assignments) awaitsFile() bool { return len(given.absent) > 0 }
 
 func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
 	declared := in.variables.find(name)
@@ -87,19 +104,13 @@ func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
 	switch {
 	case (!given || v.Raw.IsNull() && declared.nonNullable) && declared.defaultValue != nil:
 		v = in.evaluate(ev, declared.defaultValue)
-	case !given || !declared.Typed && in.depth == 0 && v.Shape() != eval.Primitive:
+	case !given:
 		v = eval.Unknown(provenance)
-	case !declared.Typed && in.depth == 0:
-		v = eval.String(v.PartialString())
 	}
-	if v.Raw.Type() == cty.String && declared.Type == cty.String {
+	if v.Raw.Type() == cty.String && (declared.Type == cty.String || !declared.Typed) {
 		return v.Detached().With(provenance)
 	}
-	raw := ev.Bounded(v, declared.Span).Raw
-	if declared.defaults != nil && !raw.IsNull() {
-		raw = declared.defaults.Apply(raw)
-	}
-	converted, ok := eval.Of(raw).Convert(declared.Type)
+	converted, ok := declared.convert(ev.Bounded(v, declared.Span))
 	if !ok {
 		converted = eval.Of(cty.UnknownVal(declared.Type.WithoutOptionalAttributesDeep()))
 	}
@@ -107,10 +118,11 @@ func (in *instance) variable(ev *eval.Evaluator, name string) eval.Value {
 }
 
 // keyInput returns a variable that the encryption of the state needs and that only an input sets, or "".
-func (given assignments) keyInput(files []*file) string {
+func (given *assignments) keyInput(files []*file) string {
 	for _, f := range files {
 		for _, name := range f.keyVariables {
-			if _, isInput := given.inputs.Attribute(name); isInput && !given.unknown && given.files[name] == nil {
+			_, isInput := given.inputs.Attribute(name)
+			if _, isOverridden := given.override(name); isInput && !isOverridden && !given.isOpen && !given.awaitsFile() && !given.isSetForOthers {
 				return name
 			}
 		}

@@ -27,6 +27,7 @@ type Module struct {
 	Outputs []Output
 	Backend *Backend
 	Effects
+	InputFaults
 	// Empty is set if the unit has neither a source nor code of its own.
 	HasSource, Empty bool
 	// HasNoCode is set if nothing that could declare an output is generated either.
@@ -45,6 +46,8 @@ type Module struct {
 	fileCount int
 	variables variables
 	decoded   []string
+	// identifiers names the outputs that are the id or the ARN of something.
+	identifiers []string
 }
 
 // Incomplete is why a module could not be read in full.
@@ -124,8 +127,7 @@ type Request struct {
 	Inputs          eval.Value
 	// MayBeIdle names the variables of which to work out whether anything uses them.
 	MayBeIdle []string
-	// Overridden is set if flags or files may give variables other values than Inputs does.
-	Overridden bool
+	Overrides Overrides
 	// Incomplete is set if the caller knows of code that it cannot describe.
 	Incomplete *Incomplete
 }
@@ -153,9 +155,9 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 		m.HasNoCode = m.Empty && m.Incomplete == nil && !slices.ContainsFunc(files, (*file).mayHoldCode)
 		m.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the unit has no source and no .tf files"})
 	}
-	given := l.readAssignments(ev, m, request)
+	given := l.readAssignments(ev, m, &request)
 	root := l.instantiate(m, files, request.Dir, nil)
-	root.arguments = func(name string) (eval.Value, bool) { return given.variable(ev, root, name) }
+	root.arguments = func(name string) (eval.Value, bool) { return given.variable(ev, root.variables.find(name)) }
 	if m.sourceDir != "" {
 		root.dir = m.sourceDir
 	}
@@ -165,8 +167,10 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 		root.copiedFrom = place.Dir
 	}
 	m.variables, m.KeyInput = root.variables, given.keyInput(files)
+	m.identifiers = identifierOutputs(files)
 	keepLimits(ev, func() {
 		root.describe(ev)
+		m.checkInputs(ev, given)
 		m.Idle = root.idleVariables(ev, request.MayBeIdle)
 	})
 	return m
@@ -193,8 +197,6 @@ func (l *Loader) withGenerated(m *Module, files []*file, request *Request) []*fi
 		switch {
 		case partial.EndsUnknown(g.Name):
 			m.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the path of a generated file cannot be evaluated"})
-		case IsVarFile(g.Name):
-			request.Overridden = true
 		case IsCode(g.Name) && !strings.Contains(g.Name, "/") && (!exists || !g.KeepsExisting):
 			files = layOver(files, l.generatedFile(g))
 		}

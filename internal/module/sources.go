@@ -73,8 +73,9 @@ func eitherVariable(a, b *Variable) *Variable {
 	a, b = cmp.Or(a, b), cmp.Or(b, a)
 	v := *a
 	if v.Sensitive = a.Sensitive || b.Sensitive; a.Typed != b.Typed || !a.Type.Equals(b.Type) {
-		v.Typed, v.Type, v.defaults = true, cty.DynamicPseudoType, nil
+		v.Typed, v.Type, v.defaults, v.isAny = true, cty.DynamicPseudoType, nil, false
 	}
+	v.validations, v.nonNullable = nil, a.nonNullable && b.nonNullable
 	return &v
 }
 

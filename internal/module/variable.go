@@ -20,9 +20,12 @@ type Variable struct {
 	Type      cty.Type
 	Sensitive bool
 
-	defaults     *typeexpr.Defaults
-	defaultValue hclsyntax.Expression
-	nonNullable  bool
+	// isAny tells `type = any` from a type that cannot be read.
+	isAny                     bool
+	defaults                  *typeexpr.Defaults
+	defaultValue              hclsyntax.Expression
+	nonNullable, setsNullable bool
+	validations               []*parser.Attribute
 }
 
 func readVariable(block *parser.Block) *Variable {
@@ -30,12 +33,31 @@ func readVariable(block *parser.Block) *Variable {
 	if a := block.Attribute("type"); a != nil {
 		v.Typed = true
 		v.Type, v.defaults = readType(a.Expr)
+		v.isAny = hcl.ExprAsKeyword(a.Expr) == "any"
 	}
 	if a := block.Attribute("default"); a != nil {
 		v.defaultValue = a.Expr
 	}
+	for _, inner := range block.Blocks {
+		if condition := inner.Attribute("condition"); inner.Type == "validation" && condition != nil {
+			v.validations = append(v.validations, condition)
+		}
+	}
 	v.Sensitive, v.nonNullable = isLiteral(block, "sensitive", cty.True), isLiteral(block, "nullable", cty.False)
+	v.setsNullable = block.Attribute("nullable") != nil
 	return v
+}
+
+// HasValidation reports whether the variable has a validation block.
+func (v *Variable) HasValidation() bool { return len(v.validations) > 0 }
+
+// convert fills in the optional attributes of a value that has passed Bounded, and gives it the variable's type.
+func (v *Variable) convert(value eval.Value) (eval.Value, bool) {
+	raw := value.Raw
+	if v.defaults != nil && !raw.IsNull() {
+		raw = v.defaults.Apply(raw)
+	}
+	return eval.Of(raw).Convert(v.Type)
 }
 
 func readType(expr hclsyntax.Expression) (cty.Type, *typeexpr.Defaults) {
@@ -89,10 +111,13 @@ func isLiteral(block *parser.Block, name string, want cty.Value) bool {
 // overriddenBy applies the same variable's block from an override file.
 func (v Variable) overriddenBy(override *Variable) *Variable {
 	if override.Typed {
-		v.Typed, v.Type, v.defaults = true, override.Type, override.defaults
+		v.Typed, v.Type, v.defaults, v.isAny = true, override.Type, override.defaults, override.isAny
 	}
 	if override.defaultValue != nil {
 		v.defaultValue = override.defaultValue
+	}
+	if override.setsNullable {
+		v.nonNullable = override.nonNullable
 	}
 	v.Sensitive = v.Sensitive || override.Sensitive
 	return &v

@@ -26,11 +26,28 @@ type jsonOutcome struct {
 }
 
 type jsonInput struct {
-	Name     string      `json:"name"`
-	Location jsonSpan    `json:"location"`
-	From     []jsonSpan  `json:"from"`
-	First    jsonOutcome `json:"first"`
-	Second   jsonOutcome `json:"second"`
+	Name         string        `json:"name"`
+	Location     jsonSpan      `json:"location"`
+	From         []jsonSpan    `json:"from"`
+	First        jsonOutcome   `json:"first"`
+	Second       jsonOutcome   `json:"second"`
+	OverriddenBy *jsonOverride `json:"overridden_by,omitempty"`
+}
+
+type jsonOverride struct {
+	Name     string    `json:"name"`
+	Location *jsonSpan `json:"location,omitempty"`
+}
+
+func (p *Printer) jsonOverride(input simulate.Input) *jsonOverride {
+	if input.Winner == nil {
+		return nil
+	}
+	override := &jsonOverride{Name: input.Winner.By}
+	if input.Winner.Span.Filename != "" {
+		override.Location = new(p.jsonSpan(diag.Label{Span: input.Winner.Span}))
+	}
+	return override
 }
 
 type jsonFails struct {
@@ -50,7 +67,9 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 	inputs := []jsonInput{}
 	for _, input := range e.Inputs() {
 		name := redact.URLs(input.Name)
-		inputs = append(inputs, jsonInput{name, p.jsonSpan(diag.Label{Span: input.Span}), p.jsonSpans(input.Sources()), outcome(input.First), outcome(input.Second)})
+		inputs = append(inputs, jsonInput{
+			name, p.jsonSpan(diag.Label{Span: input.Span}), p.jsonSpans(input.Sources()), outcome(input.First), outcome(input.Second), p.jsonOverride(input),
+		})
 	}
 	writeJSON(p, struct {
 		Version  int           `json:"version"`
@@ -146,6 +165,11 @@ func (p *Printer) inputRow(input simulate.Input) []cell {
 			names = append(names, source.Message)
 		}
 		from += " <- " + diag.List(slices.Compact(names), 2)
+	}
+	if winner := input.Winner; winner != nil && winner.Span.Filename == "" {
+		from = winner.By + ", which overrides " + from
+	} else if winner != nil {
+		from = fmt.Sprintf("%s:%d, which overrides %s", p.Session.Name(winner.Span.Filename), winner.Span.Start.Line, from)
 	}
 	first := cell{Outcome(input.First, valueWidth), originStyles[simulate.OriginOf(input.First)]}
 	second := cell{Outcome(input.Second, valueWidth), originStyles[simulate.OriginOf(input.Second)]}

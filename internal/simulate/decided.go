@@ -30,6 +30,8 @@ const (
 	Mocks
 	Variables
 	Everything
+	// Assignments is all that gives values to the variables.
+	Assignments
 )
 
 // Question asks whether a finding that is no longer there would have been seen.
@@ -55,6 +57,8 @@ func (q Question) IsDecided(subjects Subject) bool {
 		needs(Blocks) && !q.knowsBlocks(open, needs(ProducerModules)),
 		needs(Graph) && slices.ContainsFunc(q.Open.Units, func(u *Unit) bool { return u.Partial || !u.knowsEdges() }),
 		needs(OwnModule|Variables) && !open.hasWholeModule(),
+		needs(Assignments) && !open.knowsAssignments(),
+		needs(OwnModule|Variables) && !open.knowsInput(q.Key),
 		needs(Variables) && q.hasReaderWithUnknownModule(),
 		needs(HiddenReads) && !q.knowsHiddenReads(actual, open, needs(OutputNames)):
 		return false
@@ -70,6 +74,15 @@ func (u *Unit) IsWhole() bool {
 
 func (u *Unit) hasWholeModule() bool {
 	return u != nil && u.IsDeployed() && u.Module != nil && u.Module.Incomplete == nil
+}
+
+func (u *Unit) knowsAssignments() bool { return u.Module != nil && !u.Module.MayBeSetElsewhere }
+
+// knowsInput reports whether the input that a finding names, if it names one, was compared with its variable.
+func (u *Unit) knowsInput(key string) bool {
+	path, isInput := strings.CutPrefix(key, "inputs.")
+	name, _, _ := strings.Cut(path, ".")
+	return !isInput || !slices.Contains(u.Module.Unchecked, name)
 }
 
 func (q Question) knowsEverything(u *Unit) bool {

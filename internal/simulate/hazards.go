@@ -27,11 +27,13 @@ type Hazards struct {
 	MocksOnApply []MockedRead
 	MissingMocks []MissingMock
 	MockMisfits  []MockMisfit
+	FailingMocks []FailingMock
 	// RefusedMerges have a strategy that Terragrunt rejects.
 	RefusedMerges []*Dependency
 
-	DroppedInputs []DroppedInput
-	InputMisfits  []InputMisfit
+	DroppedInputs    []DroppedInput
+	InputMisfits     []InputMisfit
+	OverriddenInputs []OverriddenInput
 
 	// UnorderedBlocks make no edge, since their path names a file.
 	UnorderedBlocks []*Dependency
@@ -44,7 +46,7 @@ type Hazards struct {
 
 func (h *Hazards) isEmpty() bool {
 	return len(h.MissingOutputs)+len(h.MissingPicks)+len(h.NullOutputs)+len(h.Unavailable)+len(h.EndlessFallbacks)+len(h.ExposedReads)+
-		len(h.DeployedMocks)+len(h.MocksOnApply)+len(h.MissingMocks)+len(h.MockMisfits)+len(h.RefusedMerges)+
+		len(h.DeployedMocks)+len(h.MocksOnApply)+len(h.MissingMocks)+len(h.MockMisfits)+len(h.FailingMocks)+len(h.OverriddenInputs)+len(h.RefusedMerges)+
 		len(h.DroppedInputs)+len(h.InputMisfits)+len(h.UnorderedBlocks)+len(h.UndiscoveredProducers)+len(h.OtherFailures) == 0
 }
 
@@ -77,6 +79,7 @@ func (r *Result) findHazards(u *Unit) {
 		u.checkInputs(read, actual)
 	}
 	u.keepWorstDeployedMocks()
+	u.collectFailingMocks()
 	u.MocksOnApply = r.MockedReads(u, r.Command)
 	r.checkAvailability(u)
 	u.dropRepeats()

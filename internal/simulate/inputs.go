@@ -3,9 +3,12 @@ package simulate
 import (
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/module"
+	"tglint/internal/partial"
 )
 
 // DroppedInput is an output that goes to an input which the unit's module does not declare.
@@ -23,9 +26,16 @@ type InputMisfit struct {
 
 // Misfit is a value that a variable cannot take.
 type Misfit struct {
-	Use           config.Use
-	Variable      *module.Variable
-	Given, Wanted string
+	Use      config.Use
+	Variable *module.Variable
+	module.Refusal
+}
+
+// OverriddenInput is an output that goes to an input which something else outranks.
+type OverriddenInput struct {
+	Read
+	Use    config.Use
+	Winner module.Assignment
 }
 
 func (u *Unit) checkInputs(read Read, actual Lookup) {
@@ -36,13 +46,14 @@ func (u *Unit) checkInputs(read Read, actual Lookup) {
 			u.DroppedInputs = append(u.DroppedInputs, DroppedInput{read, use})
 		}
 	}
+	u.checkOverrides(read)
 	if read.From.Source != RealOutputs || read.Maybe {
 		return
 	}
 	if actual.Presence != Present || read.From.moduleDoubt() != "" {
 		actual = Lookup{Value: eval.Unknown(eval.Provenance{})}
 	}
-	if misfit := u.findMisfit(read, actual.Value); misfit != nil {
+	if misfit := u.findMisfit(read, actual.asText()); misfit != nil {
 		u.InputMisfits = append(u.InputMisfits, InputMisfit{read, *misfit, actual})
 	}
 }
@@ -54,22 +65,88 @@ func (u *Unit) findMisfit(read Read, value eval.Value) *Misfit {
 		if use.Place != config.InInput || m == nil || m.Incomplete != nil || m.Doubt != "" || m.DecodesJSON(use.Input) {
 			continue
 		}
-		variable, shape := m.Variable(use.Input), use.Shape
+		variable := m.Variable(use.Input)
+		if _, isOverridden := m.Overridden[use.Input]; variable == nil || isOverridden {
+			continue
+		}
+		shape := use.Shape
 		if use.Whole && len(use.Path) == 0 {
 			shape = value.Shape()
 		}
-		switch {
-		case variable == nil:
-		case !variable.Typed && shape.IsCollection():
-			return &Misfit{use, variable, shape.String(), "a string"}
-		case use.Whole:
-			if wanted, fits := variable.Accepts(use.Path, value); !fits {
-				return &Misfit{use, variable, value.Describe(), wanted}
-			}
+		if !variable.Typed && shape.IsCollection() {
+			return &Misfit{use, variable, module.Refusal{Given: shape.String(), Wanted: "a string"}}
+		}
+		if !use.Whole {
+			continue
+		}
+		if refusal := variable.Refuses(use.Path, value); refusal != nil {
+			return &Misfit{use, variable, *refusal}
 		}
 	}
 	return nil
 }
+
+// asText returns the value that was found. An id is marked as a word, since unknown text could spell a collection.
+func (l Lookup) asText() eval.Value {
+	isUnknownText := l.Value.Raw.Type() == cty.String && l.Value.PartialString() == partial.Unknown
+	if isUnknownText && l.Output != nil && l.Producer.Module.IsIdentifier(l.Output.Name) {
+		return eval.String("id-" + partial.Unknown).With(l.Value.Provenance())
+	}
+	return l.Value
+}
+
+func (u *Unit) checkOverrides(read Read) {
+	if read.Implicit || read.From.Source.IsNeverReal() || u.Excluded != nil {
+		return
+	}
+	for _, use := range read.Uses {
+		winner, isOverridden := u.overrideOf(use)
+		// The environment differs from run to run, and a winner that reads another unit may hold the output itself.
+		isFixed := winner.Span.Filename != "" && winner.IsFixed
+		if isOverridden && isFixed && u.mayDeclare(use.Input) {
+			u.OverriddenInputs = append(u.OverriddenInputs, OverriddenInput{read, use, winner})
+		}
+	}
+}
+
+func (u *Unit) overrideOf(use config.Use) (module.Assignment, bool) {
+	if use.Place != config.InInput || u.Module == nil {
+		return module.Assignment{}, false
+	}
+	winner, isOverridden := u.Module.Overridden[use.Input]
+	return winner, isOverridden
+}
+
+// overridesAll reports whether the configuration outranks every input that a read goes to.
+func (u *Unit) overridesAll(read Read) bool {
+	return !slices.ContainsFunc(read.Uses, func(use config.Use) bool {
+		winner, isOverridden := u.overrideOf(use)
+		return !isOverridden || winner.Span.Filename == ""
+	})
+}
+
+// StaticMisfits returns the inputs that fit no better whatever other units give.
+func (u *Unit) StaticMisfits() []module.Misfit {
+	if !u.hasSureModule() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(u.Module.Misfits), func(m module.Misfit) bool {
+		return slices.ContainsFunc(u.InputMisfits, func(other InputMisfit) bool { return other.Use.Input == m.Variable.Name })
+	})
+}
+
+// Misspellings returns the misspelt attributes, and the misspelt inputs that the unit's own file sets and no output goes to.
+func (u *Unit) Misspellings() []module.Misspelling {
+	if !u.hasSureModule() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(u.Module.Misspelt), func(m module.Misspelling) bool {
+		isDropped := slices.ContainsFunc(u.DroppedInputs, func(dropped DroppedInput) bool { return dropped.Use.Input == m.Input })
+		return m.Attribute == "" && (m.Span.Filename != u.Config || isDropped)
+	})
+}
+
+func (u *Unit) hasSureModule() bool { return u.IsWhole() && u.hasWholeModule() && u.Module.Doubt == "" }
 
 // drops reports whether a value goes to an input that the unit's module surely lacks.
 func (u *Unit) drops(use config.Use) bool {

@@ -69,7 +69,10 @@ func (u *Unit) FeedsSensitive(f diag.Finding) bool {
 			return use.Place == config.InInput && masked(u.Module, use.Input, eval.Null).Provenance().Has(eval.Secret)
 		})
 	}
-	return slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool { return shows(h.Span) && feeds(h.ReadSite) }) ||
+	isOwnValue := func(v *module.Variable, at diag.Span) bool { return v.Sensitive && shows(at) }
+	return slices.ContainsFunc(u.Module.Misfits, func(m module.Misfit) bool { return isOwnValue(m.Variable, m.Span) }) ||
+		slices.ContainsFunc(u.Module.Misspelt, func(m module.Misspelling) bool { return isOwnValue(m.Variable, m.Span) }) ||
+		slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool { return shows(h.Span) && feeds(h.ReadSite) }) ||
 		slices.ContainsFunc(u.Unit.Reads, func(r *config.OutputRead) bool {
 			return (shows(r.Span) || shows(r.Dependency.MocksSpan)) && feeds(&r.ReadSite)
 		})

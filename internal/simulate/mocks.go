@@ -51,7 +51,7 @@ func (r *Result) checkMock(u *Unit, read Read, actual Lookup) {
 		return
 	}
 	mock := d.Mock(read.Path)
-	if read.isAlwaysMocked(actual) && mock.Presence == Present && len(read.Uses) > 0 && u.Excluded == nil && !u.isFetched(mock.Value) {
+	if read.isAlwaysMocked(actual) && mock.Presence == Present && len(read.Uses) > 0 && !u.overridesAll(read) && u.Excluded == nil && !u.isFetched(mock.Value) {
 		u.DeployedMocks = append(u.DeployedMocks, u.deployedMock(read, actual, mock.Value))
 	}
 	// A name that the producer lacks as well is the read's fault.
@@ -126,19 +126,22 @@ func (u *Unit) keepWorstDeployedMocks() {
 // evaluateVariables are the commands that fail on a value which does not fit its variable.
 var evaluateVariables = []terragrunt.Command{terragrunt.Plan, terragrunt.Apply, terragrunt.Destroy, "refresh", "import", "console"}
 
+func (d *Dependency) mocksReachVariables() bool {
+	return d.Cause == Disabled || slices.ContainsFunc(evaluateVariables, func(c terragrunt.Command) bool { return !d.Allowed.Forbid(c) })
+}
+
 func (u *Unit) checkMockShape(read Read, mock, actual Lookup) {
 	d := read.From
-	reachesVariables := d.Cause == Disabled || slices.ContainsFunc(evaluateVariables, func(c terragrunt.Command) bool { return !d.Allowed.Forbid(c) })
 	misfit := MockMisfit{Read: read, Mock: mock.Value}
 	switch {
 	case d.Mocks.Shape() != eval.Mapping:
-	case mock.Presence != Present || !reachesVariables:
+	case mock.Presence != Present || !d.mocksReachVariables():
 		return
 	case actual.Presence == Present && shapesDiffer(mock.Value, actual.Value):
 		misfit.Actual = new(actual)
 	default:
 		// Where the real output fits no better, the variable or the input is at fault.
-		if misfit.Variable = u.findMisfit(read, mock.Value); misfit.Variable == nil || actual.Presence == Present && u.findMisfit(read, actual.Value) != nil {
+		if misfit.Variable = u.findMisfit(read, mock.Value); misfit.Variable == nil || actual.Presence == Present && u.findMisfit(read, actual.asText()) != nil {
 			return
 		}
 	}

@@ -16,6 +16,8 @@ type outcome struct {
 	failures [2][]eval.Problem
 	// reached holds the reads that happen once all is applied, and whether each surely does. It is nil if nothing was evaluated.
 	reached map[diag.Span]bool
+	// onMocks is what fails while the mocks are in use.
+	onMocks []mockFailure
 	// passesOnWrongValue is set if an output holds a mock or a fallback.
 	passesOnWrongValue bool
 	// isQuiet is set if the unit has no hazard, not even one that another unit excuses.
@@ -47,6 +49,9 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 	u.outcome = &outcome{modules: [2]*module.Module{u.Module, u.Module}}
 	if u.IsDeployed() && r.needsEvaluation(u) {
 		r.evaluate(u)
+	}
+	if u.IsDeployed() && u.computesWithMocks() {
+		u.outcome.onMocks = r.evaluateOnMocks(u)
 	}
 	r.findHazards(u)
 	u.outcome.isQuiet = u.Hazards.isEmpty()

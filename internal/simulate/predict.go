@@ -2,10 +2,12 @@ package simulate
 
 import (
 	"slices"
+	"strings"
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/module"
 )
 
 // Origin says how far a value can be trusted.
@@ -56,6 +58,10 @@ type Input struct {
 	Name          string
 	Span          diag.Span
 	First, Second eval.Value
+	// Winner is what outranks the input, or nil. First and Second are then its values.
+	Winner *module.Assignment
+	// passed is what the input itself hangs on.
+	passed eval.Provenance
 }
 
 // Predict shows the values behind a unit's outcome.
@@ -81,13 +87,29 @@ func (p *Prediction) Inputs() []Input {
 		if _, passed := p.First.Inputs.Attribute(name); passed {
 			input.Span = p.First.InputSpan(name)
 		}
+		input.passed = eval.ProvenanceOf(input.First, input.Second)
+		p.override(&input.First, &input, p.First)
+		p.override(&input.Second, &input, p.Second)
 		if p.First.InputName(p.Files, name) != name || p.Second.InputName(p.Files, name) != name {
 			hidden++
 			input.Name = eval.MaskedKey(hidden)
+			if input.Winner != nil {
+				input.Winner.By = strings.ReplaceAll(input.Winner.By, name, diag.Masked)
+			}
 		}
 		inputs = append(inputs, input)
 	}
 	return inputs
+}
+
+// override puts what outranks an input in the place of one of its values.
+func (p *Prediction) override(v *eval.Value, input *Input, e *config.Evaluation) {
+	if e.Unit.Module == nil || OriginOf(*v) == ErrorOrigin {
+		return
+	}
+	if winner, isOverridden := e.Unit.Module.Overridden[input.Name]; isOverridden {
+		*v, input.Winner = masked(p.Unit.Module, input.Name, winner.Value), &winner
+	}
 }
 
 func (p *Prediction) input(e *config.Evaluation, name string) eval.Value {
@@ -102,16 +124,16 @@ func (p *Prediction) input(e *config.Evaluation, name string) eval.Value {
 
 // ComesFromOtherUnit reports whether a read of another unit reaches the input.
 func (i Input) ComesFromOtherUnit() bool {
-	return slices.ContainsFunc(eval.ProvenanceOf(i.First, i.Second).Taints, func(t eval.Taint) bool { return !t.Origin.Undecided })
+	return slices.ContainsFunc(i.passed.Taints, func(t eval.Taint) bool { return !t.Origin.Undecided })
 }
 
 // IsStatic reports whether the input is known, and the same whatever is applied.
 func (i Input) IsStatic() bool {
-	return OriginOf(i.First) == StaticOrigin && OriginOf(i.Second) == StaticOrigin && !i.ComesFromOtherUnit()
+	return OriginOf(i.First) == StaticOrigin && OriginOf(i.Second) == StaticOrigin && !i.ComesFromOtherUnit() && i.Winner == nil
 }
 
 // Sources lists the reads of other units, and the things unknown here, that an input hangs on.
-func (i Input) Sources() []diag.Label { return SourcesOf(i.First, i.Second) }
+func (i Input) Sources() []diag.Label { return SourcesOf(eval.Unknown(i.passed)) }
 
 // SourcesOf lists the origins of some values, each once.
 func SourcesOf(values ...eval.Value) []diag.Label {

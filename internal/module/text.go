@@ -1,0 +1,106 @@
+package module
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/eval"
+	"tglint/internal/partial"
+	"tglint/parser"
+)
+
+// fromText returns what Terraform makes of a value that travels as text, and false if it surely cannot parse that.
+// Terragrunt writes a string as it is and all else as JSON. Terraform parses the text unless the type is primitive or absent.
+func (v *Variable) fromText(ev *eval.Evaluator, value eval.Value) (eval.Value, bool) {
+	provenance, isLiteral := value.Provenance(), !v.Typed || v.Type.IsPrimitiveType()
+	switch {
+	case value.Raw.IsNull() || isLiteral && value.Raw.Type() == cty.String:
+		return value, true
+	case isLiteral && value.Shape() == eval.Primitive:
+		return eval.String(value.PartialString()).With(provenance), true
+	case isLiteral:
+		return eval.Unknown(provenance), true
+	case value.Raw.Type() != cty.String:
+		return value, true
+	}
+	text := strings.TrimSpace(value.PartialString())
+	if !partial.IsKnown(text) {
+		return eval.Unknown(provenance), !startsWithWord(text)
+	}
+	root, fault := parser.Parse("text", []byte("v = "+text+"\n"))
+	if fault != nil || len(root.Attributes) != 1 {
+		return eval.Unknown(provenance), fault != nil && fault.Limit
+	}
+	expr := root.Attributes[0].Expr
+	return constant(ev, expr).With(provenance), len(expr.Variables()) == 0
+}
+
+var leadingWord = regexp.MustCompile(`^[A-Za-z_/][\w-]*`)
+
+// startsWithWord reports whether the known start of a text makes it no constant expression.
+func startsWithWord(text string) bool {
+	known, _, _ := strings.Cut(text, partial.Unknown)
+	word := leadingWord.FindString(known)
+	return !strings.HasPrefix("true", word) && !strings.HasPrefix("false", word) && !strings.HasPrefix("null", word)
+}
+
+// loneScope knows one variable, or none. All else is unknown.
+type loneScope struct {
+	name  string
+	value eval.Value
+}
+
+func (s loneScope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
+	if name, named := eval.StepName(reference, 1); named && name == s.name && s.name != "" && reference.RootName() == "var" {
+		return s.value, 2
+	}
+	return eval.Unknown(eval.Provenance{}), len(reference)
+}
+
+func (loneScope) Call(_ *eval.Evaluator, call eval.Call) (eval.Value, bool) {
+	return eval.Unknown(call.Provenance()), true
+}
+
+func (s loneScope) evaluate(ev *eval.Evaluator, expr hclsyntax.Expression) (v eval.Value) {
+	keepLimits(ev, func() { v = ev.In(eval.Context{Scope: s}, expr) })
+	return v
+}
+
+func constant(ev *eval.Evaluator, expr hclsyntax.Expression) eval.Value {
+	return loneScope{}.evaluate(ev, expr)
+}
+
+// IsIdentifier reports whether an output is the id or the ARN of something, and so no JSON text.
+func (m *Module) IsIdentifier(output string) bool { return slices.Contains(m.identifiers, output) }
+
+// identifierOutputs names the outputs that end in an attribute such as id.
+func identifierOutputs(files []*file) (names []string) {
+	for _, f := range files {
+		for _, block := range f.outputs {
+			if a := block.Attribute("value"); a != nil && endsInIdentifier(a.Expr) {
+				names = append(names, block.Label())
+			}
+		}
+	}
+	return names
+}
+
+func endsInIdentifier(expr hclsyntax.Expression) bool {
+	var steps hcl.Traversal
+	switch e := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		steps = e.Traversal
+	case *hclsyntax.RelativeTraversalExpr:
+		steps = e.Traversal
+	default:
+		return false
+	}
+	last, isAttribute := steps[len(steps)-1].(hcl.TraverseAttr)
+	word := last.Name[strings.LastIndex(last.Name, "_")+1:]
+	return isAttribute && (word == "id" || word == "arn")
+}

@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+	"tglint/internal/simulate"
+)
+
+var overriddenInput = &Rule{
+	name:     "overridden-input",
+	severity: diag.Warning,
+	check:    checkOverriddenInput,
+	looksAt:  simulate.Reads | simulate.Assignments,
+	page: page{
+		finds: "An input that holds another unit's output loses to a variable file, `-var` or `env_vars`.",
+		why: "Inputs travel as `TF_VAR_` variables, which rank lowest. Whatever else sets the variable wins without a word, so " +
+			"the output is read and never arrives. `tglint explain` shows the value that does.",
+		bad: `
+# app/main.tf
+variable "vpc_id" {
+  type = string
+}
+
+# app/terraform.tfvars
+vpc_id = "vpc-0123"
+
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+		good: `
+# app/main.tf
+variable "vpc_id" {
+  type = string
+}
+
+# app/terragrunt.hcl
+dependency "vpc" {
+  config_path = "../vpc"
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
+`,
+	},
+}
+
+func checkOverriddenInput(p *pass) {
+	for u := range p.units {
+		for _, lost := range u.OverriddenInputs {
+			f := diag.Finding{
+				Message: fmt.Sprintf("input %q loses to %s, so %s never arrives", lost.Use.Name, lost.Winner.By, lost.Name()),
+				At:      label{Span: lost.Use.Span, Message: "overridden"},
+				Related: []label{{Span: lost.Span, Message: "the output"}, {Span: lost.Winner.Span, Message: "wins"}},
+				Help:    fmt.Sprintf("remove the variable from %s, or else the input", lost.Winner.By),
+				Key:     "inputs." + lost.Use.Name,
+			}
+			// A unit may well pin, in a file of its own, what an include wires up for all.
+			if lost.Use.Span.Filename != u.Config && lost.Winner.Span.Filename == u.Config {
+				f.Severity = diag.Info
+			}
+			p.report(u, f)
+		}
+	}
+}
