@@ -20,21 +20,32 @@ var missingInput = &Rule{
 			"A secret gets an info, since it is likely kept out of the tree on purpose.",
 		bad: `
 # app/main.tf
-variable "region" {
+variable "name" {
   type = string
 }
 
-# app/terragrunt.hcl
-inputs = {}
-`,
-		good: `
-# app/main.tf
 variable "region" {
   type = string
 }
 
 # app/terragrunt.hcl
 inputs = {
+  name = "app"
+}
+`,
+		good: `
+# app/main.tf
+variable "name" {
+  type = string
+}
+
+variable "region" {
+  type = string
+}
+
+# app/terragrunt.hcl
+inputs = {
+  name   = "app"
   region = "eu-west-1"
 }
 `,

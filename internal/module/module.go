@@ -171,6 +171,10 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 	keepLimits(ev, func() {
 		root.describe(ev)
 		m.checkInputs(ev, given)
+		// A unit with no inputs, whose module makes nothing and gives nothing, is a stub.
+		if len(m.Unset) > 0 && len(m.Outputs)+len(request.Inputs.Keys()) == 0 && !slices.ContainsFunc(files, (*file).mayHoldCode) {
+			m.Unset = nil
+		}
 		m.Idle = root.idleVariables(ev, request.MayBeIdle)
 	})
 	return m

@@ -19,7 +19,7 @@ type MissingInput struct {
 	IsSecret bool
 }
 
-var secretName = regexp.MustCompile(`(?i)(^|_)(password|passwd|pass|passphrase|secret|token|pat|credentials?|(api|access|secret|private|license|app)_?key)$`)
+var secretName = regexp.MustCompile(`(?i)(^|_)(password|passwd|pass|passphrase|secret|token|pat|license|(api|access|secret|private|license|app)_?key)$|credentials`)
 
 // MissingInputs yields the required variables that get no value in each unit.
 func (r *Result) MissingInputs(yield func(*Unit, MissingInput) bool) {
