@@ -73,7 +73,7 @@ func (in *instance) addFileRead(path eval.Value, read FileRead) {
 	}
 	reads := in.result.FileReads
 	if i := slices.IndexFunc(reads, func(other FileRead) bool { return other.Path == read.Path }); i < 0 && len(reads) < maxInstances {
-		in.result.FileReads = append(reads, read)
+		in.result.FileReads = append(in.result.FileReads, read)
 	} else if i >= 0 && reads[i].Maybe && !read.Maybe {
 		reads[i] = read
 	}

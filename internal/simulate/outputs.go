@@ -49,10 +49,8 @@ func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 		return
 	}
 	if actual.Presence == NullOutput {
-		allAreNull := d.Source == FetchFails && d.Cause == NoOutputsDeclared
-		mustSucceed := isSure && read.Guard == nil && !read.Implicit
-		if (d.Source == RealOutputs || allAreNull) && mustSucceed && d.IsCertain() && merged == Absent && u.Excluded == nil {
-			u.NullOutputs = append(u.NullOutputs, MissingOutput{Read: read, Actual: actual, Doubt: d.Doubt(actual.Output.Value)})
+		if isSure && merged == Absent {
+			u.checkNullOutput(read, actual)
 		}
 		return
 	}
@@ -60,7 +58,7 @@ func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 	// A guarded look into what the producer computes may be a question, not a claim.
 	mayBeQuestion := read.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1)
 	switch {
-	case mayBeQuestion && !(isSure && d.Source == RealOutputs && merged == Absent && deploysFallback(read, actual)):
+	case mayBeQuestion && (!isSure || merged != Absent || !deploysFallback(read, actual)):
 		return
 	case mayBeQuestion:
 		missing.Doubt = cmp.Or(d.Doubt(actual.Value), "the fallback is what is meant for this producer")
@@ -78,12 +76,20 @@ func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 	u.MissingOutputs = append(u.MissingOutputs, missing)
 }
 
+func (u *Unit) checkNullOutput(read Read, actual Lookup) {
+	d := read.From
+	allAreNull := d.Source == FetchFails && d.Cause == NoOutputsDeclared
+	if (d.Source == RealOutputs || allAreNull) && read.Guard == nil && !read.Implicit && d.IsCertain() && u.Excluded == nil {
+		u.NullOutputs = append(u.NullOutputs, MissingOutput{Read: read, Actual: actual, Doubt: d.Doubt(actual.Output.Value)})
+	}
+}
+
 // deploysFallback reports whether a guarded read passes over all that a collection holds, in favour of its fallback.
 // An empty collection is a feature that is switched off, and can only asks.
 func deploysFallback(read Read, actual Lookup) bool {
 	isEmpty := !actual.Value.Shape().IsCollection() || actual.Value.Raw.LengthInt() == 0
 	onlyAsks := slices.ContainsFunc(guardsOf(read.OutputRead), func(guard eval.Step) bool { return guard.Name == "can" })
-	return !isEmpty && !onlyAsks && len(read.Uses) > 0
+	return read.From.Source == RealOutputs && !isEmpty && !onlyAsks && len(read.Uses) > 0
 }
 
 // reaches reports whether a read happens once the producers are applied, and whether it surely does.

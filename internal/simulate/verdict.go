@@ -50,14 +50,17 @@ func (r *Result) judge(h *HiddenRead) {
 		h.Verdict = Racing
 	case isOrdered && h.looksBesideState():
 		h.Verdict = Misdirected
-	case h.IsFileReadOfModule():
-		// It happens at the unit's turn, so an edge is all that it needs.
-	case isOrdered && h.Effect.Failure == nil && len(h.Uses) > 0 && !h.picksWrongly() && (h.Command == nil || !h.Maybe):
+	case isOrdered && h.fallsBackSilently():
 		h.Verdict = SilentFallback
 	}
 	if h.Order == project.MaybeOrdered && h.Verdict == Sound {
 		h.Consumer.undecided(diag.UnknownPath, "an edge that cannot be evaluated may order a read of another unit")
 	}
+}
+
+// fallsBackSilently reports whether the config would go on with a wrong value if the producer were not applied.
+func (h *HiddenRead) fallsBackSilently() bool {
+	return h.Effect.Failure == nil && len(h.Uses) > 0 && !h.picksWrongly() && (h.Command == nil || !h.Maybe) && !h.IsFileReadOfModule()
 }
 
 // GatedDependency returns the block that this read disables while its producer is unapplied, or nil.
