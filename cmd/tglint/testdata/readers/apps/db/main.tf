@@ -1,0 +1,6 @@
+variable "vpc_id" {}
+variable "subnet" {}
+
+output "host" {
+  value = "db.internal"
+}

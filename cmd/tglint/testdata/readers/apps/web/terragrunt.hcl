@@ -1,0 +1,7 @@
+dependency "db" {
+  config_path = "../db"
+}
+
+inputs = {
+  db_host = dependency.db.outputs.host
+}

@@ -1,0 +1,3 @@
+inputs = {
+  network = run_cmd("terragrunt", "output", "-raw", "id", "--working-dir", "../../net/vpc")
+}
