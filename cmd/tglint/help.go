@@ -41,6 +41,8 @@ Examples:
   tglint --diff                                   see what --fix would change
   tglint --write-baseline .tglint-baseline.json   accept today's findings,
   tglint --baseline .tglint-baseline.json         and block only new ones
+  tglint uses prod/vpc vpc_id                     see who reads an output
+  tglint graph --dependents prod/vpc              see what hangs on a unit
   tglint graph --format dot | dot -Tsvg > g.svg   draw the tree
 
 Exit status: 0 if nothing is at or above --fail-on, 1 if something is, 2 if tglint could not do its job.
