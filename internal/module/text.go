@@ -46,7 +46,7 @@ var leadingWord = regexp.MustCompile(`^[A-Za-z_/][\w-]*`)
 func startsWithWord(text string) bool {
 	known, _, _ := strings.Cut(text, partial.Unknown)
 	word := leadingWord.FindString(known)
-	return !strings.HasPrefix("true", word) && !strings.HasPrefix("false", word) && !strings.HasPrefix("null", word)
+	return !slices.ContainsFunc([]string{"true", "false", "null"}, func(keyword string) bool { return strings.HasPrefix(keyword, word) })
 }
 
 // loneScope knows one variable, or none. All else is unknown.

@@ -54,7 +54,7 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 		u.outcome.onMocks = r.evaluateOnMocks(u)
 	}
 	r.findHazards(u)
-	u.outcome.isQuiet = u.Hazards.isEmpty()
+	u.outcome.isQuiet = u.isEmpty()
 }
 
 // hasSameSurroundings reports whether all that a unit's outcome hangs on is as it was.
