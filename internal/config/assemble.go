@@ -32,6 +32,7 @@ func (r *run) evaluateUnit() {
 	u.Dependencies, u.ReplacedDependencies = c.mergedDependencies().fetched(), c.replacedDependencies()
 	c.collectDependenciesPaths()
 	whole.collectExclusion()
+	c.checkAutoInclude(pinned)
 	if r.Inputs = whole.inputs(); r.Inputs.Raw.IsNull() {
 		r.Inputs = eval.Object(nil)
 	}

@@ -136,7 +136,7 @@ func (r *run) placeMembers(depth int) {
 		}
 		host.placedValues(p)
 		dir, known := host.destination(p.block, u.Dir)
-		if !known {
+		if !host.checkMemberPath(p.block) || !known {
 			r.stacks.Open[u.Dir] = true
 			continue
 		}

@@ -25,6 +25,17 @@ func (c *config) checkStackIsAlone() {
 	}
 }
 
+// checkMemberPath reports whether a path may name a place within the stack, and notes a problem if it cannot.
+func (c *config) checkMemberPath(block *parser.Block) bool {
+	a := block.Attribute("path")
+	written := c.own.attribute(a, inStack)
+	if path, known := written.AsString(); !known || strings.TrimSpace(path) != "" && !filepath.IsAbs(path) {
+		return true
+	}
+	c.ev.Fail(a.Expr.Range(), written.Provenance(), "the path of "+blockTitle(block)+" must be relative, and not empty")
+	return false
+}
+
 // claims holds the block that first took each name and directory of a stack.
 type claims map[[2]string]*parser.Block
 

@@ -14,8 +14,7 @@ import (
 
 var (
 	stackFileBlocks = words("locals include unit stack")
-	// Terragrunt ignores `enabled` too. It passes, since the unit that it was to leave out is then checked like any other.
-	memberArguments = words("source path values no_dot_terragrunt_stack no_validation update_source_with_cas mutable enabled")
+	memberArguments = words("source path values no_dot_terragrunt_stack no_validation update_source_with_cas mutable")
 	memberBlocks    = words("autoinclude expansion")
 )
 
@@ -54,7 +53,11 @@ func (r *run) breach(at diag.Span, subject, note, format string, args ...any) {
 }
 
 func (r *run) checkMemberBlock(block *parser.Block) {
-	const goesOn = "the run goes on without it, and says nothing"
+	verb, note, arguments := "refuses", "", memberArguments
+	if r.Unit.Version.Has(terragrunt.MemberBlocksIgnoreUnknown) {
+		// The unit that `enabled` was to leave out is checked like any other, so that one passes.
+		verb, note, arguments = "ignores", "the run goes on without it, and says nothing", append(words("enabled"), arguments...)
+	}
 	if len(block.Labels) != 1 {
 		r.breach(block.Header, block.Type, "", "a %s block needs one label", block.Type)
 	}
@@ -64,24 +67,32 @@ func (r *run) checkMemberBlock(block *parser.Block) {
 		}
 	}
 	for _, a := range block.Attributes {
-		if !slices.Contains(memberArguments, a.Name) {
-			r.breach(a.NameRange, a.Name, goesOn, "Terragrunt ignores the argument %q in a %s block%s", a.Name, block.Type, diag.Suggest(a.Name, memberArguments))
+		if !slices.Contains(arguments, a.Name) {
+			r.breach(a.NameRange, a.Name, note, "Terragrunt %s the argument %q in a %s block%s", verb, a.Name, block.Type, diag.Suggest(a.Name, memberArguments))
 		}
 	}
 	for _, inner := range block.Blocks {
 		if !slices.Contains(memberBlocks, inner.Type) {
-			r.breach(inner.Header, inner.Type, goesOn, "Terragrunt ignores the block %q in a %s block%s", inner.Type, block.Type, diag.Suggest(inner.Type, memberBlocks))
+			r.breach(inner.Header, inner.Type, note, "Terragrunt %s the block %q in a %s block%s", verb, inner.Type, block.Type, diag.Suggest(inner.Type, memberBlocks))
 		}
 	}
 	switch auto := block.Block("autoinclude"); {
 	case auto == nil:
 	case !r.Unit.Version.Has(terragrunt.StackDependencies):
-		r.needsNewerRelease(auto.Header, "autoinclude", "ignores autoinclude")
+		r.lacksAutoInclude(auto)
 	case block.Type == "stack":
 		r.checkStackBody(auto, "in the autoinclude of a stack block", words("unit stack"))
 	default:
 		r.checkUnitAutoInclude(auto)
 	}
+}
+
+func (r *run) lacksAutoInclude(auto *parser.Block) {
+	outcome := "refuses autoinclude"
+	if r.Unit.Version.Has(terragrunt.MemberBlocksIgnoreUnknown) {
+		outcome = "ignores autoinclude"
+	}
+	r.needsNewerRelease(auto.Header, "autoinclude", outcome)
 }
 
 // needsNewerRelease reports a feature of stacks under a release that has it as an experiment at most.
@@ -97,8 +108,8 @@ func (r *run) checkUnitAutoInclude(auto *parser.Block) {
 	if locals := auto.Block("locals"); locals != nil {
 		r.breach(locals.Header, "locals", "", "an autoinclude may hold no locals: move them to the top of the stack file")
 	}
-	generated := &document{path: auto.Header.Filename}
-	generated.body = &parser.Block{Header: auto.Header, Range: auto.Range, Attributes: auto.Attributes, Blocks: auto.Blocks}
+	body := &parser.Block{Header: auto.Header, Range: auto.Range, Attributes: auto.Attributes, Blocks: auto.Blocks}
+	generated := &document{path: auto.Header.Filename, body: body}
 	generated.checkSchema()
 	for _, fault := range generated.faults {
 		r.fault(fault)

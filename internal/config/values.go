@@ -53,7 +53,7 @@ func (c *config) checkOriginalIsOutOfReach(p placement, need diag.Span) {
 	const subject = "nested stack source"
 	below := source.Relative(p.by, p.from)
 	isFound := source.Within(p.from, p.by) && !strings.Contains("/"+below, "/.")
-	if !isFound || c.fs.Has(p.from, terragrunt.ValuesFile) == source.File || c.hasFault(subject) {
+	if !isFound || c.fs.Has(p.by, ".terragrunt-filters") == source.File || c.fs.Has(p.from, terragrunt.ValuesFile) == source.File || c.hasFault(subject) {
 		return
 	}
 	c.fault(Fault{

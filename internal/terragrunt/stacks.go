@@ -8,6 +8,8 @@ var (
 	UnitOrStackOnly = Change{1, 0, 0}
 	// StackDependenciesExperiment: what StackDependencies brings can be had with `--experiment stack-dependencies`.
 	StackDependenciesExperiment = Change{1, 0, 1}
+	// MemberBlocksIgnoreUnknown: a unit or stack block passes over what it does not know, and no longer refuses it.
+	MemberBlocksIgnoreUnknown = Change{1, 0, 2}
 	// StackDependencies: autoinclude, unit.NAME.path and the outputs of a stack need no experiment.
 	StackDependencies = Change{1, 1, 0}
 )
