@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 )
@@ -26,7 +24,10 @@ func cause(d *simulate.Dependency) label {
 	case simulate.Skipped:
 		return label{Span: d.SkipOutputs.Span, Message: "outputs are never fetched"}
 	case simulate.ProducerExcluded:
-		return label{Span: *d.ProducerExclusion(), Message: cmp.Or(d.Producer, d.ExcludedMember).Name + " is left out of every apply"}
+		return label{Span: *d.ProducerExclusion(), Message: d.Producer.Name + " is left out of every apply"}
+	}
+	if d.ExcludedMember != nil {
+		return label{Span: d.Target.Span, Message: "the stack has no outputs, since " + d.ExcludedMember.Name + " is left out of every apply"}
 	}
 	if d.Producer == nil {
 		return label{Span: d.Target.Span, Message: "no unit of this stack has outputs, and nested stacks give none"}

@@ -50,14 +50,14 @@ func checkDependencyNotFound(p *pass) {
 		for _, unresolved := range u.UnresolvedPaths {
 			f := diag.Finding{
 				Message: fmt.Sprintf("dependency %q points at no unit", unresolved.Label),
-				At:      label{Span: unresolved.Target.Span},
+				At:      label{Span: unresolved.Span},
 				Help:    "name a directory that holds a terragrunt.hcl or a terragrunt.stack.hcl",
 				Key:     "dependency." + unresolved.Label,
 			}
 			if unresolved.Label == "" {
 				f.Message, f.Key = "a dependencies path points at no unit", "dependencies"
 			}
-			path := eval.Unknown(unresolved.Target.Provenance).Shown(p.Relative(unresolved.Target.Path))
+			path := eval.Unknown(unresolved.Provenance).Shown(p.Relative(unresolved.Path))
 			switch unresolved.Found {
 			case source.Dir:
 				f.At.Message = path + " holds no terragrunt.hcl"

@@ -54,6 +54,7 @@ const (
 	Disabled
 	Skipped
 	ProducerExcluded
+	// NoOutputsDeclared is also the cause for a stack in which no unit gives any.
 	NoOutputsDeclared
 )
 
@@ -107,9 +108,6 @@ func (d *Dependency) refusesMocks() bool { return d.LacksMocks() || d.Allowed.Fo
 
 // ProducerExclusion returns the setting that keeps the producer out of the run, or nil.
 func (d *Dependency) ProducerExclusion() *diag.Span {
-	if d.ExcludedMember != nil {
-		return d.ExcludedMember.Excluded
-	}
 	return cmp.Or(d.Producer.Excluded, d.Producer.ExcludedByDefault)
 }
 
@@ -122,7 +120,7 @@ func (d *Dependency) restsOn() eval.Provenance {
 	if d.Cause != Disabled && d.Cause != Skipped {
 		flags |= d.Target.Provenance.Flags
 	}
-	if d.Cause == ProducerExcluded && d.ExcludedMember == nil && d.Producer.Excluded == nil {
+	if d.Cause == ProducerExcluded && d.Producer.Excluded == nil {
 		flags |= eval.FeatureDefault
 	}
 	if d.moduleDoubt() != "" {

@@ -55,10 +55,7 @@ func (r *Result) whyStackGivesNothing(stack string) (cause Cause, excluded *Unit
 			return NoCause, nil
 		}
 	}
-	if excluded != nil {
-		return ProducerExcluded, excluded
-	}
-	return NoOutputsDeclared, nil
+	return NoOutputsDeclared, excluded
 }
 
 // UnreadableStacks yields the blocks that ask a stack for its outputs, under a release that cannot.

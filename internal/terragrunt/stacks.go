@@ -3,6 +3,7 @@ package terragrunt
 // AutoIncludeFile is what a stack generates from the autoinclude block of a unit.
 const AutoIncludeFile = "terragrunt.autoinclude.hcl"
 
+// What each release does with stacks.
 var (
 	// UnitOrStackOnly: a directory with both a unit and a stack file stops discovery. Older releases were not tried.
 	UnitOrStackOnly = Change{1, 0, 0}
