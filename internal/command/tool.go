@@ -86,13 +86,11 @@ func (sh *shell) tool(name string, args []string) result {
 	case command == "output":
 		read.IsOutput, read.Output = true, call.word(1)
 		read.Format, r = emptyOutput(call)
-	case command == "state" && call.word(1) == "pull":
-	case command == "state" && (call.word(1) == "show" || call.word(1) == "list"):
-		r.status = failed
-	case command == "show" && call.word(1) == "" && call.has("json"):
-		r.out = `{"format_version":"1.0"}` + "\n"
-	case command == "show" && call.word(1) == "":
-		r.out = "No state.\n"
+	case command == "state" || command == "show":
+		var showsState bool
+		if r, showsState = emptyState(call); !showsState {
+			return r
+		}
 	case name == "terragrunt" && slices.Contains(loadsConfig, command):
 		read.ReadsState, r = false, result{out: partial.Unknown}
 		read.Renders = command == "render" && !call.has("write") && !call.has("w")
@@ -133,4 +131,19 @@ func emptyOutput(call invocation) (format string, r result) {
 		format = "raw"
 	}
 	return format, result{out: NoOutputsWarning + "\n"}
+}
+
+// emptyState returns what `state` and `show` give while nothing is applied, and whether the call looks at state.
+func emptyState(call invocation) (r result, showsState bool) {
+	switch command, subject := call.word(0), call.word(1); {
+	case command == "state" && subject == "pull":
+		return result{}, true
+	case command == "state" && (subject == "show" || subject == "list"):
+		return result{status: failed}, true
+	case command == "show" && subject == "" && call.has("json"):
+		return result{out: `{"format_version":"1.0"}` + "\n"}, true
+	case command == "show" && subject == "":
+		return result{out: "No state.\n"}, true
+	}
+	return result{out: partial.Unknown}, false
 }

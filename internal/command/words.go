@@ -143,6 +143,11 @@ func (sh *shell) parameter(p *syntax.ParamExp) string {
 	if p.Exp == nil {
 		return value
 	}
+	return sh.applyOperator(p, value)
+}
+
+// applyOperator follows what stands after the name in ${name:-default} and its like.
+func (sh *shell) applyOperator(p *syntax.ParamExp, value string) string {
 	if !known(value) {
 		if _, removes := removals[p.Exp.Op]; removes || p.Exp.Op == syntax.AlternateUnset || p.Exp.Op == syntax.AlternateUnsetOrNull {
 			return partial.Unknown
