@@ -63,6 +63,10 @@ func TestUsesFindsEachKindOfRead(t *testing.T) {
 			testtree.Files{"app/terragrunt.hcl": vpcBlock + "inputs = { b = dependency.vpc.outputs.subnets }"},
 			"Nothing in this tree reads \"id\" of vpc.\n",
 		},
+		"hook on its own state": {
+			testtree.Files{"app/terragrunt.hcl": "terraform {\n  after_hook \"h\" {\n    commands = [\"apply\"]\n    execute = [\"tofu\", \"output\", \"id\"]\n  }\n}"},
+			"Nothing in this tree reads",
+		},
 		"broken config": {
 			testtree.Files{"app/terragrunt.hcl": "inputs = {"},
 			"Nothing reads \"id\" of vpc in the code that tglint could read.\nnote: configs that were not read in full may hold more reads: app\n",

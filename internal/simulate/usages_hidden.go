@@ -31,7 +31,9 @@ func (r *Result) hiddenUsages(u *Unit, written *mentions) (usages []Usage) {
 func (r *Result) unplacedUsages(u *Unit, written *mentions) (usages []Usage) {
 	for _, c := range u.Commands {
 		for _, call := range c.Reads {
-			if call.Tool != "" && !partial.IsKnown(call.Path) {
+			// A hook runs in the unit's own working copy, whose path is never known.
+			isOwnState := c.Hook && call.Path == partial.Unknown
+			if call.Tool != "" && !partial.IsKnown(call.Path) && !isOwnState {
 				usage := Usage{Consumer: u, Kind: project.RunCmdEdge, Span: c.Span, Extent: SomeOutputs, Reaches: c.Uses}
 				usages = append(usages, r.commandUsages(c, call, usage)...)
 			}
