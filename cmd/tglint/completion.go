@@ -19,7 +19,7 @@ var shells = []string{"bash", "zsh", "fish"}
 
 // choices lists the values of the flags, and the arguments of the commands, that have a fixed set.
 func choices() map[string]string {
-	formats := slices.Concat(slices.Collect(maps.Keys(report.Formats)), slices.Collect(maps.Keys(report.GraphFormats)))
+	formats := slices.Concat(slices.Collect(maps.Keys(report.Formats)), slices.Collect(maps.Keys(report.GraphFormats)), slices.Collect(maps.Keys(report.AffectedFormats)))
 	slices.Sort(formats)
 	names := strings.Join(rules.Names(), " ")
 	return map[string]string{

@@ -111,7 +111,7 @@ func hostileTree(t *testing.T) string {
 
 func TestTextFromFilesStaysText(t *testing.T) {
 	dir := hostileTree(t)
-	for _, line := range []string{"", "-v", "-f short", "-f github", "-f junit", "graph", "graph -f dot", "graph -f mermaid"} {
+	for _, line := range []string{"", "-v", "-f short", "-f github", "-f junit", "-f markdown", "graph", "graph -f dot", "graph -f mermaid"} {
 		got := run(dir, line)
 		testtree.Contains(t, got.stdout, "0A")
 		testtree.Lacks(t, got.stdout+got.stderr, "\x1b", "\x07", "\u202e", "\n::error::")
@@ -162,7 +162,7 @@ inputs = {
 -- db/terragrunt.hcl --
 terraform { source = "git::https://${get_env("TOKEN")}@example.com/m.git" }
 `))
-	for _, line := range []string{"-v", "-f json", "-f sarif", "-f github", "-f junit", "explain app", "explain -f json app"} {
+	for _, line := range []string{"-v", "-f json", "-f sarif", "-f github", "-f junit", "-f markdown", "explain app", "explain -f json app"} {
 		got := runWith(app{workDir: dir, env: testtree.Env(map[string]string{"TOKEN": "hunter-env"})}, line)
 		testtree.Contains(t, got.stdout, "(sensitive)", "mock-always-applied", "dependency-not-found")
 		testtree.Lacks(t, strings.ToLower(got.stdout+got.stderr), "hunter")

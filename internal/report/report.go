@@ -40,13 +40,14 @@ type Printer struct {
 
 // Formats maps the name of each format for findings to its writer.
 var Formats = map[string]func(*Printer, *lint.Result){
-	"text":   (*Printer).Text,
-	"short":  (*Printer).Short,
-	"json":   (*Printer).JSON,
-	"sarif":  (*Printer).SARIF,
-	"github": (*Printer).GitHub,
-	"gitlab": (*Printer).GitLab,
-	"junit":  (*Printer).JUnit,
+	"text":     (*Printer).Text,
+	"short":    (*Printer).Short,
+	"json":     (*Printer).JSON,
+	"sarif":    (*Printer).SARIF,
+	"github":   (*Printer).GitHub,
+	"gitlab":   (*Printer).GitLab,
+	"junit":    (*Printer).JUnit,
+	"markdown": (*Printer).Markdown,
 }
 
 func (p *Printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p.Out, format, args...) }
