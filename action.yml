@@ -17,6 +17,9 @@ inputs:
   fetch:
     description: Whether to download the remote modules first. One that cannot be had is a warning
     default: "true"
+  base:
+    description: What is taken as applied, so that only new findings count. With auto it is the target of the pull request or merge queue; none lints the tree as a whole; anything else is a ref
+    default: auto
 
 runs:
   using: composite
@@ -45,16 +48,62 @@ runs:
         TGLINT_ARGS: ${{ inputs.args }}
         TGLINT_SARIF: ${{ inputs.sarif-file }}
         TGLINT_FETCH: ${{ inputs.fetch }}
+        TGLINT_BASE: ${{ inputs.base }}
+        TGLINT_EVENT_BASE: ${{ github.base_ref && format('origin/{0}', github.base_ref) || github.event.merge_group.base_sha }}
       run: |
         read -r -a args <<<"$TGLINT_ARGS"
         if [[ $TGLINT_FETCH == true ]]; then
           export XDG_CACHE_HOME="$RUNNER_TEMP/tglint-cache"
+        fi
+
+        # Prints the merge base of a ref and HEAD, and fetches as much history as that takes.
+        merge_base() {
+          local ref=$1 more tip
+          export GIT_TERMINAL_PROMPT=0
+          git merge-base -- "$ref" HEAD 2>/dev/null && return
+          for more in --deepen=100 --unshallow; do
+            if [[ $(git rev-parse --is-shallow-repository) == true ]]; then
+              git fetch --quiet --no-tags --no-recurse-submodules "$more" origin "$(git rev-parse HEAD)" || return
+              git merge-base -- "$ref" HEAD 2>/dev/null && return
+            fi
+            tip=$ref
+            [[ $ref == origin/* ]] && tip=refs/heads/${ref#origin/}
+            git fetch --quiet --no-tags --no-recurse-submodules -- origin "$tip" && git merge-base FETCH_HEAD HEAD && return
+          done
+          return 1
+        }
+        case $TGLINT_BASE in
+          auto) ref=$TGLINT_EVENT_BASE ;;
+          none | false) ref= ;;
+          *) ref=$TGLINT_BASE ;;
+        esac
+        for arg in "${args[@]}"; do
+          case $arg in --base | --base=* | --write-baseline*) ref= ;; esac
+        done
+        base=() remark=
+        if [[ -n $ref ]]; then
+          # tglint cannot read every clone that git can, such as a partial one.
+          if commit=$(merge_base "$ref") && { "$RUNNER_TEMP/tglint" "${args[@]}" --base "$commit" --format json >/dev/null || (($? == 1)); }; then
+            base=(--base "$commit")
+          else
+            remark="The base could not be read, so the tree is linted as a whole and old findings count too. Check out with fetch-depth: 0 and no filter, or set base: none."
+            echo "::warning title=tglint::$remark"
+          fi
+        fi
+
+        if [[ $TGLINT_FETCH == true ]]; then
           # The flag, unlike the command, goes with all that args may hold.
-          "$RUNNER_TEMP/tglint" "${args[@]}" --fetch --format json >/dev/null || (($? == 1)) ||
+          "$RUNNER_TEMP/tglint" "${args[@]}" "${base[@]}" --fetch --format json >/dev/null || (($? == 1)) ||
             echo "::warning title=tglint::Not every remote source could be fetched, so some reads go unchecked. The log says which."
         fi
+        # Code scanning compares logs by itself, and would take the findings of the base for mended.
         if [[ -n $TGLINT_SARIF ]]; then
           "$RUNNER_TEMP/tglint" "${args[@]}" --format sarif --fail-on none |
             (cd "$GITHUB_WORKSPACE" && mkdir -p -- "$(dirname -- "$TGLINT_SARIF")" && cat >"$TGLINT_SARIF")
         fi
-        "$RUNNER_TEMP/tglint" "${args[@]}" --format github
+        if [[ -n $GITHUB_STEP_SUMMARY ]]; then
+          # The last run gives the messages and the status.
+          "$RUNNER_TEMP/tglint" "${args[@]}" "${base[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+          [[ -z $remark ]] || printf '\n%s\n' "$remark" >>"$GITHUB_STEP_SUMMARY"
+        fi
+        "$RUNNER_TEMP/tglint" "${args[@]}" "${base[@]}" --format github

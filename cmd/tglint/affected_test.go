@@ -59,7 +59,7 @@ func affectedBy(t *testing.T, dir, args string) string {
 	return strings.Join(lines, "\n")
 }
 
-func committed(t *testing.T, sets ...testtree.Files) string {
+func appliedTree(t *testing.T, sets ...testtree.Files) string {
 	t.Helper()
 	dir := testtree.New(t, sets...)
 	testtree.Commit(t, dir)
@@ -87,7 +87,7 @@ func TestAffectedByFiles(t *testing.T) {
 }
 
 func TestAffectedSinceABase(t *testing.T) {
-	dir := committed(t, layers)
+	dir := appliedTree(t, layers)
 	testtree.Equal(t, affectedBy(t, dir, "--base main"), "")
 	testtree.Equal(t, run(dir, "affected --base main -f matrix").stdout, "{\"include\":[]}\n")
 
@@ -106,7 +106,7 @@ func TestAffectedSinceABase(t *testing.T) {
 func TestAffectedUnitsOfAStack(t *testing.T) {
 	const stack = "unit \"a\" {\n  source = \"../catalog/a\"\n  path = \"a\"\n  values = { n = %d }\n}\n" +
 		"unit \"far\" {\n  source = \"git::https://example.com/c.git//far?ref=v1\"\n  path = \"far\"\n}\n"
-	dir := committed(t, testtree.Files{
+	dir := appliedTree(t, testtree.Files{
 		"catalog/a/terragrunt.hcl": "inputs = { n = values.n }", "catalog/a/main.tf": "", "catalog/a/boot.sh": "", "live/terragrunt.stack.hcl": fmt.Sprintf(stack, 1),
 	})
 	testtree.Equal(t, affectedBy(t, dir, "catalog/a/boot.sh"), "1 live/.terragrunt-stack/a: catalog/a/boot.sh changed")
@@ -127,7 +127,7 @@ func TestAffectedOnCycles(t *testing.T) {
 }
 
 func TestAffectedInEnvironments(t *testing.T) {
-	dir := committed(t, testtree.Files{
+	dir := appliedTree(t, testtree.Files{
 		".tglint.hcl":      "environment \"dev\" {\n  env = { STAGE = \"dev\" }\n}\nenvironment \"prod\" {\n  env = { STAGE = \"prod\" }\n}\n",
 		"a/terragrunt.hcl": `inputs = { v = file("../${get_env("STAGE")}.txt") }`, "a/main.tf": "", "dev.txt": "", "prod.txt": "",
 	})

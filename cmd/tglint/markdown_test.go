@@ -9,7 +9,7 @@ import (
 )
 
 func TestMarkdownSummary(t *testing.T) {
-	dir := committed(t, layers, testtree.Files{"old/terragrunt.hcl": "inputs = { v = local.nope }"})
+	dir := appliedTree(t, layers, testtree.Files{"old/terragrunt.hcl": "inputs = { v = local.nope }"})
 	testtree.Write(t, dir, testtree.Files{"prod/vpc/terragrunt.hcl": layers["prod/vpc/terragrunt.hcl"] + "inputs = { v = local.gone }"})
 	got := run(dir, "-f markdown --base main")
 	testtree.Equal(t, got.status, 1)
@@ -33,7 +33,7 @@ func TestMarkdownKeepsNamesAsText(t *testing.T) {
 		"www.a.test":  {"depends on `www.a.test` |"},
 		"_a_ :smile:": {"depends on `_a_` `:smile`: |"},
 	} {
-		dir := committed(t, testtree.Files{name + "/terragrunt.hcl": "", name + "/main.tf": "", "z/main.tf": "", "z/terragrunt.hcl": fmt.Sprintf("dependencies { paths = [%q] }", "../"+name)})
+		dir := appliedTree(t, testtree.Files{name + "/terragrunt.hcl": "", name + "/main.tf": "", "z/main.tf": "", "z/terragrunt.hcl": fmt.Sprintf("dependencies { paths = [%q] }", "../"+name)})
 		testtree.Write(t, dir, testtree.Files{name + "/main.tf": "# new"})
 		testtree.Contains(t, run(dir, "-f markdown --base main").stdout, want...)
 	}
@@ -46,7 +46,7 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 		files[fmt.Sprintf("%s/%03d/terragrunt.hcl", long, i)] = fmt.Sprintf("dependencies { paths = [\"../%03d\"] }\ninputs = { v = local.nope }", i+1)
 	}
 	files[long+"/299/terragrunt.hcl"] = ""
-	dir := committed(t, testtree.VPC)
+	dir := appliedTree(t, testtree.VPC)
 	testtree.Write(t, dir, files)
 	got := run(dir, "-f markdown --base main").stdout
 	testtree.Equal(t, len(got) < 65_536, true)

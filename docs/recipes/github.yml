@@ -1,4 +1,4 @@
-# .github/workflows/tglint.yml: annotate the pull request, and fail it on an error.
+# .github/workflows/tglint.yml: annotate and sum up the pull request, and fail it on a new error.
 name: tglint
 on: pull_request
 permissions:
