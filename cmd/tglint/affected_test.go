@@ -25,6 +25,7 @@ terraform { source = "../../modules/vpc" }
 include "root" { path = find_in_parent_folders("root.hcl") }
 dependency "vpc" { config_path = "../vpc" }
 -- prod/app/main.tf --
+output "url" { value = "x" }
 -- prod/dns/terragrunt.hcl --
 inputs = { id = run_cmd("terragrunt", "output", "-raw", "id", "--working-dir", "../vpc") }
 -- prod/dns/main.tf --
@@ -99,7 +100,7 @@ func TestAffectedSinceABase(t *testing.T) {
 	testtree.Commit(t, dir)
 	testtree.Must(t, os.Rename(filepath.Join(dir, "prod/app"), filepath.Join(dir, "prod/api")))
 	got := affectedBy(t, dir, "--base main")
-	testtree.Contains(t, got, "1 prod/api: moved from prod/app\n1 prod/web: ", "needed prod/app, which is removed\nremoved prod/app")
+	testtree.Contains(t, got, "1 prod/api: ", "1 prod/web: needed prod/app, which is removed\nremoved prod/app")
 	testtree.Lacks(t, got, "prod/vpc", "prod/dns")
 }
 

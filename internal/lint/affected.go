@@ -40,7 +40,9 @@ func (u *AffectedUnit) because(reasons ...string) {
 // Affected works out what the change since the base, and one to some files, bear on in any environment.
 // With no files it keeps to the selected units.
 func (s *Session) Affected(r *Result, files []string) Affected {
-	isAskedFor := func(dir string) bool { return !s.Settings.Excludes(dir) && (len(files) > 0 || r.selected[dir]) }
+	isAskedFor := func(dir string) bool {
+		return !s.Settings.Excludes(dir) && (len(files) > 0 || r.selected[dir] || s.isBelowPaths(dir))
+	}
 	units, removed := map[string]*AffectedUnit{}, map[string]bool{}
 	for i, v := range r.views {
 		var review *simulate.Review
