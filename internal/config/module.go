@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/module"
+	"tglint/internal/partial"
 	"tglint/internal/terragrunt"
 )
 
@@ -17,7 +18,9 @@ func (v view) loadModule() {
 	u := v.Unit
 	request := module.Request{Dir: u.Dir, Inputs: v.Inputs}
 	v.describeSource(&request)
-	if u.Partial {
+	if u.Partial && request.Source != "" && partial.IsKnown(request.Source) {
+		request.Doubt = cmp.Or(request.Doubt, "the included file that cannot be read generates more code")
+	} else if u.Partial {
 		request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
 	}
 	generates := v.generates()
