@@ -82,12 +82,10 @@ func deployedMockFinding(u *unit, mock simulate.DeployedMock) diag.Finding {
 	case mock.IsDropped:
 		f.Notes = []string{"the module has no such variable, so Terraform drops the mock"}
 	}
-	if d.Cause == simulate.ProducerExcluded && d.Producer.IsFilteredOut() && d.Producer.Excluded == nil {
+	if d.IsFilteredOut() {
 		f.Help = "let the run include the producer, or limit the mocks to validate and plan"
-		unless(&f, "another run has applied "+d.Producer.Name)
-	} else {
-		unless(&f, d.Doubt())
 	}
+	unless(&f, d.Doubt())
 	return f
 }
 

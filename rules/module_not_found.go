@@ -23,7 +23,7 @@ var moduleNotFound = &Rule{
 			"if a unit writes it. A folder in a remote source counts only at a tag, a commit or an exact version.",
 		bad: `
 # modules/app/main.tf
-variable "name" {}
+variable "name" { default = "app" }
 
 # app/terragrunt.hcl
 terraform {
@@ -32,7 +32,7 @@ terraform {
 `,
 		good: `
 # modules/app/main.tf
-variable "name" {}
+variable "name" { default = "app" }
 
 # app/terragrunt.hcl
 terraform {

@@ -46,8 +46,6 @@ type Module struct {
 	fileCount int
 	variables variables
 	decoded   []string
-	// identifiers names the outputs that are the id or the ARN of something.
-	identifiers []string
 }
 
 // Incomplete is why a module could not be read in full.
@@ -167,14 +165,9 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 		root.copiedFrom = place.Dir
 	}
 	m.variables, m.KeyInput = root.variables, given.keyInput(files)
-	m.identifiers = identifierOutputs(files)
 	keepLimits(ev, func() {
 		root.describe(ev)
 		m.checkInputs(ev, given)
-		// A unit with no inputs, whose module makes nothing and gives nothing, is a stub.
-		if len(m.Unset) > 0 && len(m.Outputs)+len(request.Inputs.Keys()) == 0 && !slices.ContainsFunc(files, (*file).mayHoldCode) {
-			m.Unset = nil
-		}
 		m.Idle = root.idleVariables(ev, request.MayBeIdle)
 	})
 	return m

@@ -74,33 +74,3 @@ func (s loneScope) evaluate(ev *eval.Evaluator, expr hclsyntax.Expression) (v ev
 func constant(ev *eval.Evaluator, expr hclsyntax.Expression) eval.Value {
 	return loneScope{}.evaluate(ev, expr)
 }
-
-// IsIdentifier reports whether an output is the id or the ARN of something, and so no JSON text.
-func (m *Module) IsIdentifier(output string) bool { return slices.Contains(m.identifiers, output) }
-
-// identifierOutputs names the outputs that end in an attribute such as id.
-func identifierOutputs(files []*file) (names []string) {
-	for _, f := range files {
-		for _, block := range f.outputs {
-			if a := block.Attribute("value"); a != nil && endsInIdentifier(a.Expr) {
-				names = append(names, block.Label())
-			}
-		}
-	}
-	return names
-}
-
-func endsInIdentifier(expr hclsyntax.Expression) bool {
-	var steps hcl.Traversal
-	switch e := expr.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		steps = e.Traversal
-	case *hclsyntax.RelativeTraversalExpr:
-		steps = e.Traversal
-	default:
-		return false
-	}
-	last, isAttribute := steps[len(steps)-1].(hcl.TraverseAttr)
-	word := last.Name[strings.LastIndex(last.Name, "_")+1:]
-	return isAttribute && (word == "id" || word == "arn")
-}

@@ -49,6 +49,7 @@ type jsonSummary struct {
 	Undecided        int `json:"undecided"`
 	Ignored          int `json:"ignored"`
 	Baselined        int `json:"baselined"`
+	InBase           int `json:"in_base"`
 	Reads            int `json:"reads"`
 	ReadsChecked     int `json:"reads_checked"`
 	IncompleteStacks int `json:"incomplete_stacks"`
@@ -71,7 +72,7 @@ func (p *Printer) JSON(r *lint.Result) {
 	coverage := r.Coverage()
 	report.Summary = jsonSummary{
 		Units: len(r.Units), Errors: r.Count(diag.Error), Warnings: r.Count(diag.Warning), Infos: r.Count(diag.Info),
-		Undecided: len(report.Undecided), Ignored: r.Ignored, Baselined: r.Baselined,
+		Undecided: len(report.Undecided), Ignored: r.Ignored, Baselined: r.Baselined, InBase: r.InBase,
 		Reads: coverage.Reads, ReadsChecked: coverage.Checked, IncompleteStacks: coverage.IncompleteStacks,
 	}
 	writeJSON(p, report)

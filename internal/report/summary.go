@@ -47,6 +47,9 @@ func (p *Printer) Summary(r *lint.Result) {
 	if r.Baselined > 0 {
 		hidden = append(hidden, fmt.Sprintf("%d in the baseline", r.Baselined))
 	}
+	if r.InBase > 0 {
+		hidden = append(hidden, fmt.Sprintf("%d in the base", r.InBase))
+	}
 	coverage := r.Coverage()
 	verdict := p.paint(green, "No findings")
 	if coverage.IsNil() {

@@ -78,8 +78,11 @@ func obstacleTo(d *Dependency) Obstacle {
 		return Obstacle{Reason: diag.UnknownPath}
 	case !producer.IsDeployed():
 		return Obstacle{Reason: diag.Template}
-	case producer.Partial || producer.Module == nil || producer.Module.Incomplete == nil:
+	case producer.Module == nil || producer.Module.Incomplete == nil || producer.Partial && !producer.Module.HasSource:
 		return producer.obstacle()
+	case producer.Module.Incomplete.Reason == diag.RemoteModule && producer.Module.Incomplete.Address.IsKnown():
+		// All that is unknown is a credential in the URL, which a fetch does not need.
+		return Obstacle{Reason: diag.RemoteModule}
 	}
 	return obstacleIn(producer.SourceProvenance, producer.Module.Incomplete.Reason)
 }

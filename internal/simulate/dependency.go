@@ -146,10 +146,17 @@ func (d *Dependency) Doubt(values ...eval.Value) string {
 		return d.moduleDoubt()
 	case !d.IsCertain():
 		return "a variable or a file that is absent here gives the block another producer, or none"
+	case d.IsFilteredOut():
+		return "another run has applied " + d.Producer.Name
 	case flags.Has(eval.FeatureDefault):
 		return FeatureDoubt
 	}
 	return ""
+}
+
+// IsFilteredOut reports whether only a filter keeps the producer out of the run.
+func (d *Dependency) IsFilteredOut() bool {
+	return d.Cause == ProducerExcluded && d.Producer.IsFilteredOut() && d.Producer.Excluded == nil
 }
 
 func (d *Dependency) moduleDoubt() string {

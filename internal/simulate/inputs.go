@@ -3,8 +3,6 @@ package simulate
 import (
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/module"
@@ -88,8 +86,7 @@ func (u *Unit) findMisfit(read Read, value eval.Value) *Misfit {
 
 // asText returns the value that was found. An id is marked as a word, since unknown text could spell a collection.
 func (l Lookup) asText() eval.Value {
-	isUnknownText := l.Value.Raw.Type() == cty.String && l.Value.PartialString() == partial.Unknown
-	if isUnknownText && l.Output != nil && l.Producer.Module.IsIdentifier(l.Output.Name) {
+	if l.Value.IsIdentifier() {
 		return eval.String("id-" + partial.Unknown).With(l.Value.Provenance())
 	}
 	return l.Value
