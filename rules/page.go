@@ -11,6 +11,8 @@ import (
 // Examples may take for granted a unit vpc whose module has the outputs id and subnets.
 type page struct {
 	finds, why, bad, good string
+	// base is what is applied, for a rule that judges a change. The examples then show only the files that differ.
+	base string
 }
 
 // Summary says in one sentence what the rule finds.
@@ -22,8 +24,12 @@ func (r *Rule) Page() string {
 	if r.optIn {
 		level = fmt.Sprintf("off; %s once enabled", level)
 	}
-	return fmt.Sprintf("## %s\n\n%s Default: %s.\n\n%s\n\nBad:\n\n```hcl\n%s\n```\n\nGood:\n\n```hcl\n%s\n```\n",
-		r.name, r.page.finds, level, wrap(r.page.why), strings.TrimSpace(r.page.bad), strings.TrimSpace(r.page.good))
+	applied := ""
+	if r.page.base != "" {
+		applied = fmt.Sprintf("Applied:\n\n```hcl\n%s\n```\n\n", strings.TrimSpace(r.page.base))
+	}
+	return fmt.Sprintf("## %s\n\n%s Default: %s.\n\n%s\n\n%sBad:\n\n```hcl\n%s\n```\n\nGood:\n\n```hcl\n%s\n```\n",
+		r.name, r.page.finds, level, wrap(r.page.why), applied, strings.TrimSpace(r.page.bad), strings.TrimSpace(r.page.good))
 }
 
 const pageWidth = 100

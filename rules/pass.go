@@ -18,6 +18,8 @@ type (
 // pass is one rule's reading of one simulation.
 type pass struct {
 	*simulate.Result
+	// review is nil unless the rule needs a base.
+	review   *simulate.Review
 	rule     *Rule
 	options  Options
 	findings []diag.Finding

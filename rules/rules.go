@@ -36,6 +36,9 @@ var all = []*Rule{
 	overriddenInput,
 	inputTypeMismatch,
 	sharedState,
+	outputNotApplied,
+	staleOutput,
+	stateMoved,
 	dependencyNotFound,
 	moduleNotFound,
 	dependencyCycle,
@@ -56,6 +59,8 @@ type Rule struct {
 	// looksAt is what must be decided for the absence of a finding to mean anything.
 	looksAt simulate.Subject
 	check   func(*pass)
+	// checkChange stands in its place for a rule that needs a base.
+	checkChange func(*pass)
 	// checkIgnores is for the rule that speaks after the others, about the comments that hid nothing.
 	checkIgnores func(*pass, []ignore.Idle)
 }
@@ -113,7 +118,11 @@ func (r *Rule) CheckIgnores(result *simulate.Result, idle []ignore.Idle) []diag.
 	p := &pass{Result: result, rule: r}
 	if r.checkIgnores != nil {
 		// Nobody here can remove a comment from a remote file.
-		r.checkIgnores(p, slices.DeleteFunc(slices.Clone(idle), func(i ignore.Idle) bool { return source.InRevision(i.Span.Filename) }))
+		// One for a rule that needs a base may serve another change than this one.
+		r.checkIgnores(p, slices.DeleteFunc(slices.Clone(idle), func(i ignore.Idle) bool {
+			named := Lookup(i.Rule)
+			return source.InRevision(i.Span.Filename) || named != nil && named.NeedsBase()
+		}))
 	}
 	return p.findings
 }

@@ -17,6 +17,11 @@ func (c *invocation) explain() (int, error) {
 	if len(c.args) > 1 {
 		return exitTrouble, errors.New("explain takes one unit")
 	}
+	if c.base != "" {
+		if err := c.refuse("--base, which shows the plan and the applies", "command", "alone"); err != nil {
+			return exitTrouble, err
+		}
+	}
 	unit := append(c.args, ".")[0]
 	c.options.Paths, c.options.IgnoreBaseline = []string{unit}, true
 	session, result, err := c.analyze()

@@ -96,6 +96,8 @@ const (
 	PluralOutputs
 	// NameDirectory drops the file name from the path at Span.
 	NameDirectory
+	// MergeMocks adds Mocks and Strategy to the dependency block at Span.
+	MergeMocks
 )
 
 // SuggestedFix is a rule's proposal. It becomes a fix only after it has been verified.
@@ -109,6 +111,8 @@ type SuggestedFix struct {
 	// Output and Format describe what a UseDependency command prints: all
 	// outputs or the named one, as "json", "raw" or "" for the human form.
 	Output, Format string
+	// Mocks is the text of an object, and Strategy a way to merge it with state, or "".
+	Mocks, Strategy string
 }
 
 // ForAnyUnit leaves out what tells apart the units that one and the same edit serves.

@@ -81,6 +81,8 @@ func rewritesFor(request Request) []rewrite {
 		return []rewrite{(*editor).addEdge}
 	case diag.LimitMocks:
 		return []rewrite{(*editor).limitMocks}
+	case diag.MergeMocks:
+		return []rewrite{(*editor).mergeMocks}
 	case diag.PluralOutputs:
 		return []rewrite{(*editor).pluralOutputs}
 	case diag.NameDirectory:

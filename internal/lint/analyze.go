@@ -21,6 +21,8 @@ type analysis struct {
 	reviews []*simulate.Review
 	// raw holds one finding for each unit at fault in each environment. Comments part them into shown and ignored.
 	raw, shown, ignored []diag.Finding
+	// deleted holds those of shown whose unit only the base has.
+	deleted []diag.Finding
 }
 
 // analyze runs the rules in each environment, and reuses what still holds of a previous analysis, which may be nil, as may the base.
@@ -41,14 +43,19 @@ func (s *Session) analyze(load func(environment) (*project.Configs, error), prev
 		}
 		v := &view{environment: e, Configs: configs, covers: covers}
 		v.simulation = s.simulate(configs, simulate.Scenario{}, previous.viewNamed(e.Name).simulation)
+		findings := s.runRules(v.simulation)
 		if applied != nil {
-			a.reviews = append(a.reviews, applied.review(v))
+			review := applied.review(v)
+			a.reviews, findings = append(a.reviews, review), append(findings, s.runChangeRules(review)...)
 		}
-		a.views, a.raw = append(a.views, v), append(a.raw, v.own(s.runRules(v.simulation))...)
+		a.views, a.raw = append(a.views, v), append(a.raw, v.own(findings)...)
 	}
 	a.Files, a.comments = a.views[0].Files, scanComments(a, previous)
 	a.shown, a.ignored = s.applyIgnores(a)
 	a.shown = s.fingerprinted(a.shown)
+	if applied != nil {
+		a.deleted = s.aboutDeletedUnits(a)
+	}
 	return a, nil
 }
 

@@ -128,7 +128,7 @@ func (a *analysis) newFindings(findings []diag.Finding) (fresh, old []diag.Findi
 			fresh = append(fresh, f)
 		}
 	}
-	return fresh, old
+	return append(fresh, a.deleted...), old
 }
 
 // withoutDir lets a key that names its own unit stay the same when that moves.

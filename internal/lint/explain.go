@@ -15,6 +15,8 @@ import (
 // Explanation is the prediction for one unit, with the findings that affect it.
 type Explanation struct {
 	*simulate.Prediction
+	// Change is set under --base. The prediction is then for the state that the base leaves.
+	Change *simulate.ChangePrediction
 	// Environment is the one of the settings that the prediction is for, or "".
 	Environment string
 	Findings    []diag.Finding
@@ -39,6 +41,10 @@ func (s *Session) Explain(ctx context.Context, r *Result, path string, scenario 
 		return nil, fmt.Errorf("%s is not a unit: it holds no %s; `tglint graph` lists the units", path, terragrunt.UnitFile)
 	}
 	e := &Explanation{Prediction: simulation.Predict(u), Environment: v.Name}
+	if i := slices.IndexFunc(r.Reviews, func(review *simulate.Review) bool { return review.Head == simulation }); i >= 0 {
+		e.Change = r.Reviews[i].Predict(u)
+		e.Prediction = e.Change.Prediction
+	}
 	for _, f := range r.Findings {
 		if slices.Contains(f.Units, u.Dir) {
 			e.Findings = append(e.Findings, f)
@@ -60,6 +66,9 @@ func (e *Explanation) Remarks() (remarks []string) {
 	if !e.First.Inputs.Raw.IsKnown() {
 		remarks = append(remarks, "There may be more inputs: part of them cannot be evaluated here.")
 	}
+	if e.Change != nil {
+		remarks = append(remarks, e.changeRemarks()...)
+	}
 	switch {
 	case e.IsStuck():
 		remarks = append(remarks, "Terragrunt stops while it builds the graph, so a second run gets no further.")
@@ -71,6 +80,22 @@ func (e *Explanation) Remarks() (remarks []string) {
 		remarks = append(remarks, "Terragrunt fails on this unit until its producers are applied.")
 	case slices.ContainsFunc(e.Unit.Undecided, func(u diag.Undecided) bool { return u.Reason == diag.Environment }):
 		remarks = append(remarks, "An expression fails with the variables that are set here, and may work with others.")
+	}
+	return remarks
+}
+
+func (e *Explanation) changeRemarks() (remarks []string) {
+	if e.Change.Applied == nil {
+		remarks = append(remarks, "The base does not have this unit, or its config cannot be read there.")
+	}
+	if dropped := e.Change.Dropped(); len(dropped) > 0 {
+		remarks = append(remarks, "The change no longer sets "+diag.List(dropped, 8)+".")
+	}
+	if e.Change.PlanFails {
+		remarks = append(remarks, "The plan of this change fails on this unit.")
+	}
+	if e.Change.Applies > 1 {
+		remarks = append(remarks, fmt.Sprintf("It takes %d applies until all of the change has reached this unit.", e.Change.Applies))
 	}
 	return remarks
 }

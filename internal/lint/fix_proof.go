@@ -39,7 +39,7 @@ func (c *candidate) disprove(reason error) {
 func (s *Session) newProver(ctx context.Context) (*prover, error) {
 	atDefaults := *s.Settings
 	atDefaults.Rules, atDefaults.Overrides, atDefaults.Exclude = nil, nil, nil
-	session := &Session{options: s.options, Settings: &atDefaults, roots: s.roots, dirs: s.dirs, fs: s.fs, isProving: true}
+	session := &Session{options: s.options, Settings: &atDefaults, roots: s.roots, dirs: s.dirs, fs: s.fs, edited: slices.Clone(s.edited), isProving: true}
 	session.options.Enable, session.options.Disable, session.options.Progress, session.options.Changed = nil, nil, nil, nil
 	session.options.Environment = ""
 	if len(s.Settings.Exclude) == 0 {

@@ -20,7 +20,7 @@ import (
 func (s *Session) mended(r *Result, missing []baseline.Entry) []baseline.Entry {
 	due := slices.DeleteFunc(slices.Clone(missing), func(entry baseline.Entry) bool {
 		dir, rule := filepath.Join(s.Root(), entry.Unit), rules.Lookup(entry.Rule)
-		isOn := rule != nil && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off
+		isOn := rule != nil && !rule.NeedsBase() && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off
 		return !isOn || !r.selected[dir] && !s.isGone(r, dir)
 	})
 	// An environment that is not checked may still have any of them.

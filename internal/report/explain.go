@@ -29,6 +29,8 @@ type jsonInput struct {
 	Name         string        `json:"name"`
 	Location     jsonSpan      `json:"location"`
 	From         []jsonSpan    `json:"from"`
+	Applied      *jsonOutcome  `json:"applied,omitempty"`
+	Planned      *jsonOutcome  `json:"planned,omitempty"`
 	First        jsonOutcome   `json:"first"`
 	Second       jsonOutcome   `json:"second"`
 	OverriddenBy *jsonOverride `json:"overridden_by,omitempty"`
@@ -51,8 +53,9 @@ func (p *Printer) jsonOverride(input simulate.Input) *jsonOverride {
 }
 
 type jsonFails struct {
-	First  bool `json:"first"`
-	Second bool `json:"second"`
+	Plan   *bool `json:"plan,omitempty"`
+	First  bool  `json:"first"`
+	Second bool  `json:"second"`
 }
 
 func outcome(v eval.Value) jsonOutcome {
@@ -66,10 +69,18 @@ func outcome(v eval.Value) jsonOutcome {
 func (p *Printer) explainJSON(e *lint.Explanation) {
 	inputs := []jsonInput{}
 	for _, input := range e.Inputs() {
-		name := redact.URLs(input.Name)
-		inputs = append(inputs, jsonInput{
-			name, p.jsonSpan(diag.Label{Span: input.Span}), p.jsonSpans(input.Sources()), outcome(input.First), outcome(input.Second), p.jsonOverride(input),
-		})
+		j := jsonInput{
+			Name: redact.URLs(input.Name), Location: p.jsonSpan(diag.Label{Span: input.Span}), From: p.jsonSpans(input.Sources()),
+			First: outcome(input.First), Second: outcome(input.Second), OverriddenBy: p.jsonOverride(input),
+		}
+		if e.Change != nil {
+			j.addChange(e, input)
+		}
+		inputs = append(inputs, j)
+	}
+	fails := jsonFails{First: e.Fails(simulate.NoState), Second: e.Fails(simulate.AllApplied)}
+	if e.Change != nil {
+		fails.Plan = &e.Change.PlanFails
 	}
 	writeJSON(p, struct {
 		Version  int           `json:"version"`
@@ -80,7 +91,7 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 		Fails    jsonFails     `json:"fails"`
 		Inputs   []jsonInput   `json:"inputs"`
 		Findings []jsonFinding `json:"findings"`
-	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.Raw.IsKnown(), jsonFails{e.Fails(simulate.NoState), e.Fails(simulate.AllApplied)}, inputs, p.jsonFindings(e.Findings)})
+	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.Raw.IsKnown(), fails, inputs, p.jsonFindings(e.Findings)})
 }
 
 const valueWidth = 44
@@ -115,11 +126,16 @@ func (p *Printer) explainText(e *lint.Explanation) {
 		headings = [2]string{"NO STATE", "ALL APPLIED"}
 	}
 	rows := [][]cell{{{"INPUT", bold}, {headings[0], bold}, {headings[1], bold}, {"FROM", bold}}}
-	shown, folded := p.arrange(e.Inputs())
-	for _, input := range shown {
-		rows = append(rows, p.inputRow(input))
+	row, tree := p.inputRow, "a tree with no state"
+	if e.Change != nil {
+		rows[0] = slices.Insert(rows[0], 1, cell{"APPLIED", bold}, cell{"PLANNED", bold})
+		row, tree = func(input simulate.Input) []cell { return p.changeRow(e, input) }, "the state that the base leaves"
 	}
-	p.printf("%s, under `%s` on a tree with no state (Terragrunt %s)\n\n", p.paint(bold, e.Unit.Name), e.Scenario, e.Unit.Version)
+	shown, folded := p.arrange(e)
+	for _, input := range shown {
+		rows = append(rows, row(input))
+	}
+	p.printf("%s, under `%s` on %s (Terragrunt %s)\n\n", p.paint(bold, e.Unit.Name), e.Scenario, tree, e.Unit.Version)
 	if len(shown) > 0 {
 		p.table(rows)
 	} else if len(folded) == 0 {
@@ -140,13 +156,13 @@ func (p *Printer) explainText(e *lint.Explanation) {
 }
 
 // arrange puts first the inputs that come from other units, and folds the static ones into their names.
-func (p *Printer) arrange(inputs []simulate.Input) (shown []simulate.Input, folded []string) {
+func (p *Printer) arrange(e *lint.Explanation) (shown []simulate.Input, folded []string) {
 	var others, static []simulate.Input
-	for _, input := range inputs {
+	for _, input := range e.Inputs() {
 		switch {
 		case input.ComesFromOtherUnit():
 			shown = append(shown, input)
-		case !input.IsStatic():
+		case !input.IsStatic() || e.Change != nil && e.Change.Alters(input):
 			others = append(others, input)
 		case p.Verbose:
 			static = append(static, input)

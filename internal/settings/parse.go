@@ -24,7 +24,7 @@ const formatVersion = "1"
 
 var topKeys = []string{
 	"version", "terragrunt_version", "fail_on", "fail_under", "baseline", "exclude", "deployed", "templates",
-	"allow_paths", "source_map", "fetch_hosts", "env", "features",
+	"allow_paths", "source_map", "fetch_hosts", "env", "features", "moved_states",
 }
 
 // Error is a mistake in the settings.
@@ -142,6 +142,8 @@ func (r *reader) attribute(a *parser.Attribute) {
 		r.Exclude = r.globs(a)
 	case "deployed":
 		r.Deployed = r.globs(a)
+	case "moved_states":
+		r.MovedStates = r.globs(a)
 	case "templates":
 		r.Templates = r.globs(a)
 	case "allow_paths":

@@ -32,6 +32,8 @@ type Settings struct {
 	Features            map[string]string
 	Commands            []config.KnownCommand
 	Environments        []Environment
+	// MovedStates are globs of the units whose state has been migrated or destroyed.
+	MovedStates []string
 	// FailUnder is the percentage of output reads that must be checked, or nil.
 	FailUnder *float64
 	// FetchHosts are globs of the hosts that may be fetched from. Nil allows all.

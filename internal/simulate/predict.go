@@ -51,6 +51,8 @@ type Prediction struct {
 	*Result
 	Unit          *Unit
 	First, Second *config.Evaluation
+	// isChange is set if the tree is applied as its base is, and isStopped if no apply then gets past a read.
+	isChange, isStopped bool
 }
 
 // Input is one input on both applies.
@@ -62,19 +64,26 @@ type Input struct {
 	Winner *module.Assignment
 	// passed is what the input itself hangs on.
 	passed eval.Provenance
+	// trueName is never masked.
+	trueName string
 }
 
 // Predict shows the values behind a unit's outcome.
 func (r *Result) Predict(u *Unit) *Prediction {
 	evaluations := r.evaluations(u)
-	return &Prediction{r, u, evaluations[NoState], evaluations[AllApplied]}
+	return &Prediction{Result: r, Unit: u, First: evaluations[NoState], Second: evaluations[AllApplied]}
 }
 
 // Fails reports whether Terragrunt surely stops on the unit.
-func (p *Prediction) Fails(state State) bool { return p.Result.Fails(p.Unit, state) }
+func (p *Prediction) Fails(state State) bool {
+	if !p.isChange {
+		return p.Result.Fails(p.Unit, state)
+	}
+	return p.isStopped || !p.isStuck(p.Unit) && p.Result.Fails(p.Unit, AllApplied)
+}
 
 // IsStuck reports whether discovery fails, so that no run gets further than the first.
-func (p *Prediction) IsStuck() bool { return p.isStuck(p.Unit) }
+func (p *Prediction) IsStuck() bool { return !p.isChange && p.isStuck(p.Unit) }
 
 // Inputs lists the inputs by name. One that an apply does not pass is null there.
 func (p *Prediction) Inputs() []Input {
@@ -83,7 +92,7 @@ func (p *Prediction) Inputs() []Input {
 	var inputs []Input
 	hidden := 0
 	for _, name := range slices.Compact(names) {
-		input := Input{Name: name, Span: p.Second.InputSpan(name), First: p.input(p.First, name), Second: p.input(p.Second, name)}
+		input := Input{Name: name, trueName: name, Span: p.Second.InputSpan(name), First: p.input(p.First, name), Second: p.input(p.Second, name)}
 		if _, passed := p.First.Inputs.Attribute(name); passed {
 			input.Span = p.First.InputSpan(name)
 		}
@@ -118,6 +127,9 @@ func (p *Prediction) input(e *config.Evaluation, name string) eval.Value {
 		v = eval.Null.With(e.Inputs.OwnProvenance().Control())
 	} else if !passed {
 		v = eval.Unknown(e.Inputs.Provenance())
+	}
+	if p.isChange {
+		v = withoutStandIns(v)
 	}
 	return masked(p.Unit.Module, name, v)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 // Review is a change: the tree as it is applied, and as it is to be.
@@ -15,17 +16,28 @@ type Review struct {
 	Removed []*Unit
 
 	movedFrom map[*Unit]*Unit
+	// The rest is worked out on demand, so a review serves one goroutine.
+	reach                  map[*Unit]bool
+	applied                map[*Unit]applied
+	unapplied              map[*Unit][]UnappliedRead
+	stale                  map[*Unit][]StaleRead
+	before, after          *settled
+	baseStates, headStates func() map[string][]*Unit
 }
 
 // NewReview pairs the units of two simulations.
 func NewReview(base, head *Result, changed []string) *Review {
 	r := &Review{Base: base, Head: head, Changed: changed, movedFrom: map[*Unit]*Unit{}}
+	r.applied, r.unapplied, r.stale = map[*Unit]applied{}, map[*Unit][]UnappliedRead{}, map[*Unit][]StaleRead{}
+	r.before, r.after = newSettled(base), newSettled(head)
+	r.baseStates, r.headStates = sync.OnceValue(base.unitsByState), sync.OnceValue(head.unitsByState)
 	r.Removed = base.deployedOnlyHere(head)
 	gone, added := slices.Clone(r.Removed), head.deployedOnlyHere(base)
-	for _, isSame := range []func(old, u *Unit) bool{hasSameState, r.isCopyUnderSameName, r.hasSameConfig, hasSameNameAndCode} {
+	for _, isSame := range []func(old, u *Unit) bool{hasSameState, r.isCopyUnderSameName, r.hasSameConfig, hasSameNameAndCode, r.takesOverConsumer} {
 		for _, u := range added {
 			if i := slices.IndexFunc(gone, func(old *Unit) bool { return r.movedFrom[u] == nil && isSame(old, u) }); i >= 0 {
-				r.movedFrom[u], gone = gone[i], slices.Delete(gone, i, i+1)
+				r.movedFrom[u] = gone[i]
+				gone = slices.Delete(gone, i, i+1)
 			}
 		}
 	}
@@ -69,4 +81,12 @@ func hasSameNameAndCode(old, u *Unit) bool {
 
 func hasSameInterface(old, u *Unit) bool {
 	return old.Module != nil && u.Module != nil && slices.Equal(old.Module.OutputNames(), u.Module.OutputNames())
+}
+
+// takesOverConsumer reports whether a dependency block that led to the old unit now leads to one with the same outputs.
+func (r *Review) takesOverConsumer(old, u *Unit) bool {
+	return hasSameInterface(old, u) && slices.ContainsFunc(r.Base.consumersOf(old), func(consumer *Unit) bool {
+		now := r.Head.Unit(consumer.Dir)
+		return now != nil && slices.ContainsFunc(now.Dependencies, func(d Dependency) bool { return d.Producer == u })
+	})
 }

@@ -1,0 +1,365 @@
+package simulate
+
+import (
+	"slices"
+
+	"tglint/internal/config"
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/project"
+	"tglint/internal/recipe"
+	"tglint/internal/terragrunt"
+)
+
+// UnappliedRead is a read that the change answers, and the applied state does not.
+type UnappliedRead struct {
+	Consumer *Unit
+	// Producers are to be applied first. There are several only behind a stack.
+	Producers []*Unit
+	Span      diag.Span
+	// Path is empty if the block fails whatever is read.
+	Path []string
+	Uses []config.Use
+	// From is nil for a command or a data source. Hidden is nil for a block of the unit's own.
+	From    *Dependency
+	Hidden  *HiddenRead
+	Gap     Gap
+	Outcome PlanOutcome
+	// StopsApply is set if `run --all apply` makes the read before it applies the producer.
+	StopsApply bool
+	// Doubt names the possibility that the plan is right, or is "".
+	Doubt string
+}
+
+// Gap is what the applied state lacks.
+type Gap uint8
+
+// The gaps.
+const (
+	NewOutput Gap = iota
+	NewKey
+	WasNull
+	Reshaped
+	NewProducer
+	// EmptyState is that of a producer which has had no outputs, and MovedAway that of one whose address changes.
+	EmptyState
+	MovedAway
+)
+
+// PlanOutcome is what a plan makes of an UnappliedRead.
+type PlanOutcome uint8
+
+// The outcomes.
+const (
+	PlanFails PlanOutcome = iota
+	PlanFallsBack
+)
+
+// UnappliedReads lists the reads that fail the change's plan, or give it a fallback.
+func (r *Review) UnappliedReads() (reads []UnappliedRead) {
+	for _, u := range r.reached() {
+		reads = append(reads, r.unappliedReadsOf(u)...)
+	}
+	return reads
+}
+
+func (r *Review) unappliedReadsOf(u *Unit) []UnappliedRead {
+	reads, isDone := r.unapplied[u]
+	if !isDone {
+		reads = r.unappliedBlockReads(u)
+		for _, h := range u.HiddenReads {
+			if h.Dependency == nil && h.Producer != u && r.reach[h.Producer] && h.Producer.Excluded == nil {
+				reads = append(reads, r.unappliedHiddenReads(h)...)
+			}
+		}
+		r.unapplied[u] = reads
+	}
+	return reads
+}
+
+// planning implements config.Producers for a plan of the head on the state of the base. Commands and files stay symbolic.
+type planning struct {
+	*Review
+	unit *Unit
+}
+
+func (planning) Command(*config.Command) (config.Answer, bool) { return config.Answer{}, false }
+func (planning) File(*config.FileRead) (config.Answer, bool)   { return config.Answer{}, false }
+
+func (p planning) Outputs(block *config.Dependency) (config.Answer, bool) {
+	resolved := p.Head.Resolve(p.unit.Unit, block)
+	d := p.Head.newDependency(&resolved)
+	if d.Source != RealOutputs {
+		return config.Answer{}, false
+	}
+	return d.forPlan().answerWith(p.appliedOutputs(d.Producer, d.Stack).outputs)
+}
+
+func (d Dependency) forPlan() *Dependency {
+	d.command = terragrunt.Plan
+	return &d
+}
+
+// gapAt says what the applied state lacks for a read that the change answers.
+func (r *Review) gapAt(producer *Unit, a applied, now eval.Value, path []string) (Gap, bool) {
+	was, is := walk(a.outputs, path, 0), walk(now, path, 0)
+	switch {
+	case is.Presence == Absent:
+		return 0, false
+	case a.isEmpty() && a.owner != nil:
+		return EmptyState, true
+	case a.isEmpty() && producer != nil && r.Before(producer) != nil:
+		return MovedAway, true
+	case a.isEmpty():
+		return NewProducer, true
+	case was.Presence == Absent && was.Depth == 0 && a.owner != nil && slices.Contains(a.owner.Module.OutputNames(), path[0]):
+		return WasNull, true
+	case was.Presence == Absent && was.Depth == 0:
+		return NewOutput, true
+	case was.Presence == Absent && was.Value.Shape().IsCollection():
+		return NewKey, true
+	case was.Presence == Absent:
+		return Reshaped, true
+	case len(path) == 0:
+		return NewOutput, a.outputs.Raw.IsKnown() && !a.outputs.Raw.Type().Equals(now.Raw.Type())
+	}
+	was, is = walk(a.outputs, path[:1], 0), walk(now, path[:1], 0)
+	return Reshaped, was.Presence == Present && is.Presence == Present && !was.Value.Raw.Type().Equals(is.Value.Raw.Type())
+}
+
+func (r *Review) unappliedBlockReads(u *Unit) (found []UnappliedRead) {
+	type suspect struct {
+		Read
+		gap Gap
+	}
+	var suspects []suspect
+	for read := range u.Reads {
+		if d := read.From; r.mayLack(d) {
+			now := turn{r.Head, u, AllApplied}.outputsOf(d.Producer, d.Stack)
+			if gap, hasGap := r.gapAt(d.Producer, r.appliedOutputs(d.Producer, d.Stack), now, read.Path); hasGap {
+				suspects = append(suspects, suspect{read, gap})
+			}
+		}
+	}
+	var plan *config.Evaluation
+	isFatal := func(d *Dependency) bool {
+		return r.appliedOutputs(d.Producer, d.Stack).isEmpty() && d.forPlan().refusesMocks()
+	}
+	for _, s := range suspects {
+		if plan == nil {
+			plan = r.Head.Loader.Evaluate(u.Dir, planning{r, u})
+		}
+		read := r.newBlockRead(u, s.From, s.gap)
+		read.Span, read.Path, read.Uses = s.Span, s.Path, s.Uses
+		if isFatal(s.From) || r.judgePlannedRead(&read, s.Read, plan) {
+			found = append(found, read)
+		}
+	}
+	// Terragrunt fetches the outputs of a block that nothing reads, too.
+	for i := range u.Dependencies {
+		d := &u.Dependencies[i]
+		if r.mayLack(d) && isFatal(d) && !slices.ContainsFunc(found, func(read UnappliedRead) bool { return read.From == d }) {
+			gap, _ := r.gapAt(d.Producer, r.appliedOutputs(d.Producer, d.Stack), realValue, nil)
+			found = append(found, r.newBlockRead(u, d, gap))
+		}
+	}
+	return slices.DeleteFunc(found, func(read UnappliedRead) bool {
+		return read.From.InReadConfig() && read.From.Reach.Guard != nil && read.Outcome == PlanFails
+	})
+}
+
+// mayLack reports whether a block fetches outputs that the change can alter.
+func (r *Review) mayLack(d *Dependency) bool {
+	if d.Source != RealOutputs || d.IsUnresolved {
+		return false
+	}
+	for producer := range r.Head.producersOf(d) {
+		if r.reach[producer] {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Review) newBlockRead(u *Unit, d *Dependency, gap Gap) UnappliedRead {
+	read := UnappliedRead{Consumer: u, Span: d.Header, From: d, Hidden: u.hiddenReadOf(d), Gap: gap, Doubt: d.Doubt(), StopsApply: r.Head.blockLags(u, d)}
+	read.Producers = slices.DeleteFunc(slices.Collect(r.Head.producersOf(d)), func(producer *Unit) bool { return !r.reach[producer] })
+	return read
+}
+
+// judgePlannedRead fills in the outcome of a read with a gap, and reports whether the plan suffers from it.
+func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.Evaluation) bool {
+	u, d := found.Consumer, read.From
+	given := func(path []string) Lookup {
+		answer, _ := d.forPlan().answerWith(r.appliedOutputs(d.Producer, d.Stack).outputs)
+		return walk(answer.Value, path, 0)
+	}
+	i := slices.IndexFunc(plan.Unit.Reads, func(other *config.OutputRead) bool { return other.Span == read.Span })
+	if i < 0 {
+		return false
+	}
+	failsAnyway := func(p eval.Problem) bool {
+		return slices.ContainsFunc(u.outcome.failures[AllApplied], func(other eval.Problem) bool { return other.Span == p.Span })
+	}
+	planned := given(read.Path)
+	if planned.isMissing() && !read.stopsAt(planned) {
+		return false
+	}
+	switch {
+	case slices.ContainsFunc(plan.Failures, func(p eval.Problem) bool { return hangsOn(p.Provenance, read.Span) && !failsAnyway(p) }):
+		return true
+	case planned.Presence == Present && read.Guard == nil && !read.Maybe && r.misfits(u, read, planned.Value):
+		return true
+	case planned.isMissing() && read.Guard == nil && !read.Implicit:
+		if plan.Unit.Reads[i].Maybe {
+			found.Doubt = "a condition that cannot be decided here keeps the read from happening"
+		}
+		return true
+	case !planned.isMissing() || read.Guard == nil || len(read.Uses) == 0:
+		return false
+	}
+	found.Outcome = PlanFallsBack
+	// After a renaming, a try may name both outputs.
+	return !slices.ContainsFunc(u.Unit.Reads, func(other *config.OutputRead) bool {
+		isAlternative := other != read.OutputRead && other.Dependency == read.Dependency && other.Span.Filename == read.Guard.Filename &&
+			(other.Guard != nil && *other.Guard == *read.Guard || other.Span.Start.Line == read.Span.Start.Line && other.Maybe)
+		return isAlternative && len(other.Path) > 0 && given(other.Path).Presence == Present
+	})
+}
+
+// misfits reports whether a variable refuses the applied value, though it takes that of the change.
+func (r *Review) misfits(u *Unit, read Read, planned eval.Value) bool {
+	misfit := u.findMisfit(read, planned)
+	if misfit == nil || !misfit.Variable.Typed || planned.Provenance().Has(eval.Mock) {
+		return false
+	}
+	// A string variable takes any value, as JSON text.
+	takesText := len(misfit.Use.Path) == 0 && eval.ShapeOf(misfit.Variable.Type) == eval.Primitive && misfit.Variable.Type.FriendlyName() == "string"
+	return !takesText && !slices.ContainsFunc(u.InputMisfits, func(other InputMisfit) bool { return other.Span == read.Span })
+}
+
+func (r *Review) unappliedHiddenReads(h *HiddenRead) (found []UnappliedRead) {
+	a, now := r.appliedFor(h.Producer), r.Head.settledOutputs(h.Producer)
+	if !h.isOnState() || h.Command != nil && (!h.Call.ReadsState || h.Command.Hook || h.Command.Discarded || h.neverFindsState()) {
+		return nil
+	}
+	template := UnappliedRead{Consumer: h.Consumer, Producers: []*Unit{h.Producer}, Span: h.Span, Uses: h.Uses, Hidden: h, StopsApply: h.lags()}
+	if h.Kind == project.RemoteStateEdge {
+		return r.unappliedStateReads(template, a, now)
+	}
+	names, _ := r.Head.outputsNamedBy(h, r.after.outputsOf(h.Producer))
+	for _, name := range names {
+		if gap, hasGap := r.gapAt(h.Producer, a, now, []string{name}); hasGap {
+			template.Gap, template.Path = gap, []string{name}
+			if r.judgePlannedCommand(&template) {
+				return []UnappliedRead{template}
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Review) judgePlannedCommand(found *UnappliedRead) bool {
+	h, u := found.Hidden, found.Consumer
+	if !h.readsStateFile() && !h.printsOutputs() {
+		// What a filter makes of a missing output is not known, so only the name is compared.
+		found.Outcome = PlanFallsBack
+		if h.Effect.Failure != nil {
+			found.Outcome = PlanFails
+		}
+		return found.Gap != Reshaped && !h.IsHarmless()
+	}
+	harm := func(from reading) (fails, fallsBack bool) {
+		e := r.Head.Loader.Evaluate(u.Dir, from)
+		fails = slices.ContainsFunc(e.Failures, func(p eval.Problem) bool { return hangsOn(p.Provenance, h.Span) })
+		return fails, slices.ContainsFunc(h.Uses, func(use config.Use) bool { return inputOf(e, use.Input).Provenance().Has(eval.Fallback) })
+	}
+	failsAnyway, fallsBackAnyway := harm(r.after.reading(u))
+	fails, fallsBack := harm(r.readingApplied(u, r.Head.Scenario))
+	isMissing := found.Gap != Reshaped
+	if fails {
+		return !failsAnyway || isMissing
+	}
+	found.Outcome = PlanFallsBack
+	return fallsBack && !fallsBackAnyway || isMissing && len(h.Uses) > 0 && (h.Guard != nil || passesGuard(eval.Provenance{Taints: []eval.Taint{h.Uses[0].Taint}})) && !r.picksAppliedToo(h)
+}
+
+// picksAppliedToo reports whether a command is also asked for an output that is applied, as by try(new, old).
+func (r *Review) picksAppliedToo(h *HiddenRead) bool {
+	names, _ := r.Head.outputsNamedBy(h, r.appliedRecipes(h.Producer))
+	return slices.ContainsFunc(names, func(name string) bool { return r.appliedRecipes(h.Producer)[name].Digest != "" })
+}
+
+// readingApplied gives a unit of the head the outputs of the base.
+func (r *Review) readingApplied(u *Unit, scenario Scenario) reading {
+	head := *r.Head
+	head.Scenario = scenario
+	return reading{turn{&head, u, AllApplied}, func(producer *Unit, _ *HiddenRead) outputRecipes { return r.appliedRecipes(producer) }}
+}
+
+func (r *Review) unappliedStateReads(template UnappliedRead, a applied, now eval.Value) (found []UnappliedRead) {
+	h := template.Hidden
+	if a.isEmpty() && a.owner == nil {
+		// The data source itself fails where there is no state.
+		template.Gap, _ = r.gapAt(h.Producer, a, now, nil)
+	}
+	reads := r.Head.stateReads(h)
+	for _, read := range reads {
+		gap, hasGap := r.gapAt(h.Producer, a, now, read.Path)
+		if !hasGap || !walk(a.outputs, read.Path, 0).isMissing() && !selectsFromText(a.outputs, read.Path) {
+			continue
+		}
+		unapplied := template
+		unapplied.Span, unapplied.Path, unapplied.Gap = read.Span, read.Path, gap
+		hasAlternative := slices.ContainsFunc(reads, func(other recipe.StateRead) bool {
+			return read.Guard != nil && other.Guard != nil && *other.Guard == *read.Guard && walk(a.outputs, other.Path, 0).Presence == Present
+		})
+		if read.Guard != nil && a.owner != nil {
+			unapplied.Outcome = PlanFallsBack
+		} else if read.Maybe && a.owner != nil {
+			unapplied.Doubt = "a condition in the module keeps the read from happening"
+		}
+		if !hasAlternative {
+			found = append(found, unapplied)
+		}
+	}
+	if len(found) == 0 && a.isEmpty() && a.owner == nil {
+		return []UnappliedRead{template}
+	}
+	return found
+}
+
+// selectsFromText reports whether a path goes on below an output that is a string, a number or a bool.
+func selectsFromText(outputs eval.Value, path []string) bool {
+	return len(path) > 1 && walk(outputs, path[:1], 0).Presence == Present && walk(outputs, path[:1], 0).Value.Shape() == eval.Primitive
+}
+
+// ApplyFirst lists the units to apply, in order, before a read finds what it needs: its producers, after the changed units that they read.
+func (r *Review) ApplyFirst(read UnappliedRead) (units []*Unit) {
+	seen := map[*Unit]bool{read.Consumer: true}
+	var visit func(u *Unit)
+	visit = func(u *Unit) {
+		if seen[u] || !r.reach[u] {
+			return
+		}
+		seen[u] = true
+		if u.IsWhole() {
+			for _, earlier := range r.unappliedReadsOf(u) {
+				for _, producer := range earlier.Producers {
+					visit(producer)
+				}
+			}
+		}
+		// An untouched unit has new outputs only through those that it reads.
+		for i := range u.Dependencies {
+			if d := &u.Dependencies[i]; !r.isTouched(u) && d.Producer != nil && d.Referenced {
+				visit(d.Producer)
+			}
+		}
+		units = append(units, u)
+	}
+	for _, producer := range read.Producers {
+		visit(producer)
+	}
+	return units
+}

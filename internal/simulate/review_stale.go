@@ -1,0 +1,292 @@
+package simulate
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tglint/internal/config"
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/project"
+	"tglint/internal/recipe"
+)
+
+// StaleRead gets the base's value on the first apply of a change that alters it.
+type StaleRead struct {
+	Consumer, Producer *Unit
+	// Site is the read. Hidden is nil if that goes through a dependency block of the unit's own.
+	Site   *config.ReadSite
+	Hidden *HiddenRead
+	// Output names what is altered. It is "" for a file.
+	Output string
+	// Applies counts the runs until the new value arrives.
+	Applies int
+	// Doubt names the possibility that the value stays the same, or is "".
+	Doubt string
+}
+
+const (
+	computedDoubt = "the new code gives the value that the old did, which only an apply can tell"
+	filterDoubt   = "the read takes only outputs that stay the same"
+)
+
+// StaleReads lists the reads that lag behind the change.
+func (r *Review) StaleReads() (stale []StaleRead) {
+	for _, u := range r.reached() {
+		stale = append(stale, r.staleReadsOf(u)...)
+	}
+	return stale
+}
+
+// lags reports whether `run --all apply` makes the read before it applies the producer.
+func (h *HiddenRead) lags() bool {
+	switch {
+	case h.Producer == h.Consumer || h.Producer.Excluded != nil || h.Verdict == Recursive:
+		return false
+	case h.Dependency != nil:
+		return h.FetchesInDiscovery() || h.Order == project.Unordered
+	case h.Command != nil && (!h.Call.ReadsState || h.Command.Discarded || h.neverFindsState()):
+		return false
+	}
+	isCachedEarly := h.Command != nil && h.InDiscovery && h.Command.CacheKey != ""
+	return isCachedEarly || h.Verdict == CachePoisoned || h.Order == project.Unordered
+}
+
+// blockLags is lags for a dependency block.
+func (r *Result) blockLags(u *Unit, d *Dependency) bool {
+	if h := u.hiddenReadOf(d); h != nil {
+		return h.lags()
+	}
+	return d.Producer != nil && (r.isPoisonedFor(u, d.Producer) || slices.Contains(u.UnorderedBlocks, d))
+}
+
+func (r *Review) staleReadsOf(u *Unit) (stale []StaleRead) {
+	if known, isDone := r.stale[u]; isDone {
+		return known
+	}
+	r.stale[u] = nil // What a cycle sees.
+	add := func(s StaleRead, isAltered bool) {
+		if isAltered && !r.failsOn(u, s.Site.Span) {
+			s.Consumer, s.Applies = u, r.appliesToSettle(s.Producer, map[*Unit]bool{})+1
+			stale = append(stale, s)
+		}
+	}
+	for read := range u.Reads {
+		if d := read.From; d.Source == RealOutputs && len(read.Uses) > 0 && r.Head.blockLags(u, d) && r.canCompare(d.Producer) {
+			s := StaleRead{Producer: d.Producer, Site: &read.ReadSite, Hidden: u.hiddenReadOf(d)}
+			add(r.comparePaths(s, read.Path))
+		}
+	}
+	for _, h := range u.HiddenReads {
+		isUsed := len(h.Uses) > 0 || h.Kind == project.RemoteStateEdge || h.IsFileReadOfModule() || h.Command != nil && h.Command.Hook
+		if h.Dependency == nil && isUsed && h.lags() && r.canCompare(h.Producer) {
+			add(r.compareHiddenRead(h))
+		}
+	}
+	r.stale[u] = stale
+	return stale
+}
+
+// failsOn reports whether a read stops the unit on the applied state, so that no old value arrives.
+func (r *Review) failsOn(u *Unit, at diag.Span) bool {
+	return slices.ContainsFunc(r.unappliedReadsOf(u), func(read UnappliedRead) bool {
+		return read.Outcome == PlanFails && (read.Span == at || read.Hidden != nil && read.Hidden.Span == at)
+	})
+}
+
+// appliesToSettle counts the runs after which a unit's own state is the final one.
+func (r *Review) appliesToSettle(u *Unit, seen map[*Unit]bool) int {
+	applies := 1
+	if seen[u] || !r.reach[u] || !u.IsWhole() {
+		return applies
+	}
+	seen[u] = true
+	for _, s := range r.staleReadsOf(u) {
+		applies = max(applies, s.Applies)
+	}
+	for i := range u.Dependencies {
+		if d := &u.Dependencies[i]; d.Producer != nil && d.Referenced {
+			applies = max(applies, r.appliesToSettle(d.Producer, seen))
+		}
+	}
+	return applies
+}
+
+func (r *Review) canCompare(producer *Unit) bool {
+	return r.reach[producer] && producer.hasWholeModule() && r.appliedFor(producer).owner.hasWholeModule()
+}
+
+// appliedRecipes returns the outputs in the state of a unit of the head before the change, or nil if they are not known.
+func (r *Review) appliedRecipes(u *Unit) outputRecipes {
+	a := r.appliedFor(u)
+	if a.owner == nil && a.isDecided {
+		return outputRecipes{}
+	}
+	return r.before.outputsOf(a.owner)
+}
+
+func (r *Review) comparePaths(s StaleRead, paths ...[]string) (StaleRead, bool) {
+	old, now := r.appliedRecipes(s.Producer), r.after.outputsOf(s.Producer)
+	isAltered := false
+	for _, path := range paths {
+		was, is := selected(old, path), selected(now, path)
+		// An output that goes away is another rule's matter.
+		if was.Digest == is.Digest || is.Digest == "" {
+			continue
+		}
+		isAltered, s.Output, s.Doubt = true, strings.Join(path, "."), doubtAbout(was, is)
+		if s.Doubt == "" {
+			break
+		}
+	}
+	return s, isAltered
+}
+
+func doubtAbout(was, is recipe.Recipe) string {
+	isExact := func(r recipe.Recipe) bool {
+		text, _ := recipe.JSON(r.Value, func() string { return standInPrefix })
+		return !strings.Contains(text, standInPrefix)
+	}
+	if was.Digest == "" || isExact(was) && isExact(is) {
+		return ""
+	}
+	return computedDoubt
+}
+
+func (r *Review) compareHiddenRead(h *HiddenRead) (StaleRead, bool) {
+	s := StaleRead{Producer: h.Producer, Site: h.ReadSite, Hidden: h}
+	var paths [][]string
+	if h.Kind == project.RemoteStateEdge {
+		for _, read := range r.Head.stateReads(h) {
+			paths = append(paths, read.Path)
+		}
+		return r.comparePaths(s, paths...)
+	}
+	if h.File != nil && h.File.Function != "file" && h.File.Function != "templatefile" && h.File.Function != "read_tfvars_file" && h.isOnState() {
+		return s, false
+	}
+	if is, isWritten := r.after.instance(h.Producer).Written(h.Product); isWritten && !h.isOnState() {
+		p, _ := r.Base.producerOf(h.path())
+		was, wasWritten := r.before.instance(r.appliedFor(h.Producer).owner).Written(p.span)
+		s.Doubt = doubtAbout(was, is)
+		return s, wasWritten && was.Digest != is.Digest
+	}
+	names, isSure := r.Head.outputsNamedBy(h, r.after.outputsOf(h.Producer))
+	for _, name := range names {
+		paths = append(paths, []string{name})
+	}
+	s, isAltered := r.comparePaths(s, paths...)
+	if !isAltered {
+		return s, false
+	}
+	switch input, verdict := r.compareInputs(h); {
+	case verdict == Absent:
+		return s, false
+	case verdict == Present:
+		s.Doubt = input
+	case !isSure:
+		s.Doubt = filterDoubt
+	}
+	return s, true
+}
+
+func (h *HiddenRead) path() string {
+	if h.File != nil {
+		return h.File.Path
+	}
+	return h.Call.Path
+}
+
+// compareInputs evaluates the consumer with the old text of a read and with the new, and says whether a difference is there.
+func (r *Review) compareInputs(h *HiddenRead) (doubt string, difference Presence) {
+	u := h.Consumer
+	onlyInputs := len(h.Uses) > 0 && !slices.ContainsFunc(h.Uses, func(use config.Use) bool { return use.Place != config.InInput })
+	if !onlyInputs || !h.readsStateFile() && !h.printsOutputs() {
+		return "", Undecided
+	}
+	now := r.after.reading(u)
+	late := reading{now.turn, func(producer *Unit, other *HiddenRead) outputRecipes {
+		if other != nil && other.Span == h.Span {
+			return r.appliedRecipes(producer)
+		}
+		return now.find(producer, other)
+	}}
+	first, second := r.Head.Loader.Evaluate(u.Dir, late), r.Head.Loader.Evaluate(u.Dir, now)
+	difference = Absent
+	for _, use := range h.Uses {
+		was, is := first.Inputs, second.Inputs
+		if use.Input != "" {
+			was, is = inputOf(first, use.Input), inputOf(second, use.Input)
+		}
+		switch {
+		case u.drops(use):
+		case recipe.Of(was).Digest != recipe.Of(is).Digest:
+			return doubtAbout(recipe.Of(was), recipe.Of(is)), Present
+		case !is.Raw.IsWhollyKnown() || is.Provenance().Has(eval.Fallback):
+			difference = Undecided
+		}
+	}
+	return "", difference
+}
+
+func inputOf(e *config.Evaluation, name string) eval.Value {
+	if v, isSet := e.Inputs.Attribute(name); isSet {
+		return v
+	} else if e.Inputs.Raw.IsKnown() {
+		return eval.Null
+	}
+	return eval.Unknown(e.Inputs.Provenance())
+}
+
+var (
+	wordPattern = regexp.MustCompile(`[\w-]+`)
+	// outputPattern finds the name in `output -raw NAME`, `.outputs.NAME` and `.NAME.value`.
+	outputPattern = regexp.MustCompile(`\boutput(?:[\s",]+-(?:raw|json|no-color))*[\s",]+([A-Za-z_][\w-]*)|\.outputs\.([\w-]+)|\.([\w-]+)\.value\b`)
+)
+
+// outputsNamedBy lists those of some outputs that a command or a file carries, and whether it surely carries each.
+func (r *Result) outputsNamedBy(h *HiddenRead, outputs outputRecipes) (names []string, isSure bool) {
+	all := slices.Sorted(maps.Keys(outputs))
+	if h.Call.IsOutput && h.Call.Output != "" {
+		return []string{h.Call.Output}, true
+	}
+	text := r.textAt(h.Product)
+	if h.isOnState() && h.Command != nil {
+		for _, pick := range h.Command.Picks {
+			names = append(names, pick.Name)
+		}
+		text = h.Command.CacheKey + " " + r.textAt(h.Command.Call) + " " + strings.Join(h.Command.Scripts, " ")
+	} else if h.isOnState() {
+		text = ""
+	} else if !slices.Contains(wordPattern.FindAllString(text, -1), "output") {
+		return nil, false
+	}
+	if len(names) == 0 {
+		names = namedIn(text, outputs)
+	}
+	if len(names) == 0 {
+		// The config may pick from all that is printed.
+		content, _ := r.Files.Read(h.Span.Filename)
+		names = namedIn(string(content), outputs)
+	}
+	if len(names) == 0 {
+		return all, len(all) == 1
+	}
+	return names, true
+}
+
+func namedIn(text string, outputs outputRecipes) (names []string) {
+	for _, match := range outputPattern.FindAllStringSubmatch(text, -1) {
+		if name := match[1] + match[2] + match[3]; outputs[name].Digest != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (r *Result) textAt(at diag.Span) string {
+	content, _ := r.Files.Read(at.Filename)
+	return string(at.SliceBytes(content))
+}

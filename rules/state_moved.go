@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"fmt"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"tglint/internal/diag"
+	"tglint/internal/simulate"
+)
+
+var stateMoved = &Rule{
+	name:        "state-moved",
+	severity:    diag.Warning,
+	checkChange: checkStateMoved,
+	looksAt:     simulate.OwnModule | simulate.Everything,
+	page: page{
+		finds: "With `--base`: the state of a unit with resources gets a new address, or is left with no unit.",
+		why: "A renamed folder, another key template, a nearer `root.hcl` or a move into a stack changes the address. The plan " +
+			"passes, the apply creates everything again, and the old resources stay with nothing to manage them. A deleted unit " +
+			"destroys nothing either. Once the state is migrated or the resources are destroyed, name the unit's old or new " +
+			"directory in the setting `moved_states`.",
+		base: `
+# app/main.tf
+resource "terraform_data" "app" {}
+
+# app/terragrunt.hcl
+remote_state {
+  backend  = "s3"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { bucket = "state", key = "app.tfstate" }
+}
+`,
+		bad: `
+# app/terragrunt.hcl
+remote_state {
+  backend  = "s3"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { bucket = "state", key = "prod/app.tfstate" }
+}
+`,
+		good: `
+# .tglint.hcl
+moved_states = ["app"]
+
+# app/terragrunt.hcl
+remote_state {
+  backend  = "s3"
+  generate = { path = "backend.tf", if_exists = "overwrite" }
+  config   = { bucket = "state", key = "prod/app.tfstate" }
+}
+`,
+	},
+}
+
+func checkStateMoved(p *pass) {
+	const acknowledge = "; then add the unit to moved_states in .tglint.hcl"
+	for _, move := range p.review.MovedStates() {
+		old, u := move.Old, move.New
+		f := diag.Finding{Key: p.Relative(old.Dir)}
+		if u == nil {
+			f.Message = fmt.Sprintf("%s is deleted, but its state stays at %s, and nothing destroys its resources", old.Name, move.From)
+			f.At = label{Span: diag.StartOf(old.Config), Message: "deleted by this change"}
+			if old.PlacedAt.Filename != "" {
+				f.At = label{Span: diag.StartOf(old.PlacedAt.Filename), Message: "no longer places it"}
+			}
+			f.Help = fmt.Sprintf("on the base, run `terragrunt destroy --working-dir %s`", shellWord(old.Name)) + acknowledge
+		} else {
+			name := u.Name
+			if u.Dir != old.Dir {
+				name += " (was " + old.Name + ")"
+			}
+			f.Message = fmt.Sprintf("the state of %s moves from %s to %s, so the apply creates everything again", name, move.From, move.To)
+			f.At = label{Span: u.State.Span, Message: "gives the new address"}
+			f.Help = fmt.Sprintf("on the base, run `terragrunt state pull --working-dir %s > moved.tfstate`; on this change, `terragrunt state push --working-dir %s \"$PWD/moved.tfstate\"`",
+				shellWord(old.Name), shellWord(u.Name)) + acknowledge
+		}
+		if len(move.Readers) > 0 {
+			f.Notes = append(f.Notes, "terraform_remote_state still reads the old state in "+diag.List(unitNames(move.Readers), 5))
+		}
+		unless(&f, move.Doubt)
+		if u == nil {
+			u = old
+		}
+		p.report(u, f)
+	}
+}
+
+func shellWord(text string) string {
+	if quoted, err := syntax.Quote(text, syntax.LangBash); err == nil {
+		return quoted
+	}
+	return text
+}
