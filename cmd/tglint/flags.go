@@ -49,7 +49,7 @@ func newFlags() *flags {
 	s.StringArrayVar(&f.variables, "env", nil, "give get_env a variable, as `NAME=VALUE`; may be repeated")
 	s.StringArrayVar(&f.features, "feature", nil, "set a feature flag, as `NAME=VALUE`; may be repeated")
 	s.StringVar(&f.environment, "environment", "", "check only the environment of this `NAME` in the settings")
-	s.StringVar(&f.terragruntVersion, "terragrunt-version", "", "follow this `VERSION` of Terragrunt, not the one that the tree pins or else 1.x")
+	s.StringVar(&f.terragruntVersion, "terragrunt-version", "", "follow this `VERSION` of Terragrunt, not the one that the tree pins or else 1.1.3")
 	s.StringArrayVar(&f.sourceMap, "source-map", nil, "read a remote module from a local checkout, as `URL=DIR`; may be repeated")
 	s.BoolVar(&f.fetch, "fetch", false, "first download the remote modules and stack units, as tglint fetch does")
 	s.StringVar(&f.config, "config", "", "take the settings from `FILE`, not from the nearest "+settings.FileName)

@@ -22,9 +22,6 @@ var commandLists = map[string]string{
 
 // Call implements eval.Scope with the functions that depend on a config's place, or on the world.
 func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
-	if s.host != nil {
-		return (&scope{layer: s.host, place: inStack}).Call(ev, call)
-	}
 	switch call.Name {
 	case "run_cmd":
 		return s.runCmd(call), true

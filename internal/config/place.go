@@ -60,7 +60,7 @@ func (s *scope) early() bool {
 	switch {
 	case s.caller != nil:
 		return s.caller.early()
-	case s.kind == stackConfig || s.host != nil:
+	case s.kind == stackConfig:
 		return true
 	}
 	return s.place.inDiscovery(s.Unit.Version) || s.isWhollyExposed()
@@ -74,7 +74,7 @@ func (s *scope) stopsDiscovery() bool {
 	}
 	s = s.outermost()
 	version := s.Unit.Version
-	if s.kind == stackConfig || s.host != nil || s.place.inDiscovery(version) || !version.Has(terragrunt.ExposedIncludeMayFail) {
+	if s.kind == stackConfig || s.place.inDiscovery(version) || !version.Has(terragrunt.ExposedIncludeMayFail) {
 		return true
 	}
 	needsInclude := func(a *parser.Attribute) bool { return a != nil && mentions(a.Expr, "include") }
@@ -92,7 +92,7 @@ func (s *scope) position() string {
 	switch {
 	case s.caller != nil:
 		return "a config that is read from " + s.outermost().position()
-	case s.kind == stackConfig || s.host != nil:
+	case s.kind == stackConfig:
 		return placeNames[inStack]
 	case !s.place.inDiscovery(s.Unit.Version) && s.isWhollyExposed():
 		return "an exposed include"
