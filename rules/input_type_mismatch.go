@@ -65,7 +65,7 @@ func checkInputTypeMismatch(p *pass) {
 			f.Key = "inputs." + misfit.Use.Name
 			p.report(u, f)
 		}
-		for _, misfit := range u.StaticMisfits() {
+		for _, misfit := range u.ComputedMisfits() {
 			name := p.ShownName(u, misfit.Variable.Name)
 			f := misfitFinding("the input", name, misfit.Span, misfit.Variable, misfit.Refusal)
 			f.Key = "inputs." + name

@@ -53,7 +53,6 @@ type layer struct {
 	strategy string
 	// generation is set for an autoinclude block, which its stack evaluates in part.
 	generation *generation
-	host       *layer
 	memos      map[*parser.Attribute]memo
 	blocks     *dependencySet
 }

@@ -50,17 +50,7 @@ type Pick struct {
 func (s *scope) runCmd(call eval.Call) eval.Value {
 	argv, _ := eval.Tuple(call.Args).AsStrings()
 	c := &Command{Call: call.Span, Provenance: call.Provenance(), Discarded: s.ev.Reach == eval.Discarded}
-	cacheDir := s.dir
-	for ; len(argv) > 0 && strings.HasPrefix(argv[0], "--terragrunt-"); argv = argv[1:] {
-		switch {
-		case argv[0] == "--terragrunt-global-cache":
-			cacheDir = "*"
-		case argv[0] == noCacheFlag && s.Unit.Version.Has(terragrunt.NoCacheFlag):
-			cacheDir = ""
-		case argv[0] != "--terragrunt-quiet":
-			c.UnknownFlag = argv[0]
-		}
-	}
+	argv, cacheDir := s.takeFlags(c, argv)
 	if len(argv) == 0 {
 		return s.ev.Fail(call.Span, c.Provenance, "run_cmd needs a program to run")
 	}
@@ -100,6 +90,22 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 		answer.Value = eval.Encoded(printedPart{command: c}).With(answer.Value.Provenance())
 	}
 	return s.answer(answer, call.Span, provenance)
+}
+
+// takeFlags returns the command line after Terragrunt's own flags, and the directory for which the result is cached: "*" for all, "" for none.
+func (s *scope) takeFlags(c *Command, argv []string) (rest []string, cacheDir string) {
+	cacheDir = s.dir
+	for ; len(argv) > 0 && strings.HasPrefix(argv[0], "--terragrunt-"); argv = argv[1:] {
+		switch {
+		case argv[0] == "--terragrunt-global-cache":
+			cacheDir = "*"
+		case argv[0] == noCacheFlag && s.Unit.Version.Has(terragrunt.NoCacheFlag):
+			cacheDir = ""
+		case argv[0] != "--terragrunt-quiet":
+			c.UnknownFlag = argv[0]
+		}
+	}
+	return argv, cacheDir
 }
 
 // printedOutputs is what an `output` command prints.

@@ -30,7 +30,7 @@ func (v *Variable) fromText(ev *eval.Evaluator, value eval.Value) (eval.Value, b
 	}
 	text := strings.TrimSpace(value.PartialString())
 	if !partial.IsKnown(text) {
-		return eval.Unknown(provenance), !startsWithWord(text)
+		return eval.Unknown(provenance), !value.IsIdentifier() && !startsWithWord(text)
 	}
 	root, fault := parser.Parse("text", []byte("v = "+text+"\n"))
 	if fault != nil || len(root.Attributes) != 1 {

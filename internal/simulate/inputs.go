@@ -6,7 +6,6 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/module"
-	"tglint/internal/partial"
 )
 
 // DroppedInput is an output that goes to an input which the unit's module does not declare.
@@ -51,7 +50,7 @@ func (u *Unit) checkInputs(read Read, actual Lookup) {
 	if actual.Presence != Present || read.From.moduleDoubt() != "" {
 		actual = Lookup{Value: eval.Unknown(eval.Provenance{})}
 	}
-	if misfit := u.findMisfit(read, actual.asText()); misfit != nil {
+	if misfit := u.findMisfit(read, actual.Value); misfit != nil {
 		u.InputMisfits = append(u.InputMisfits, InputMisfit{read, *misfit, actual})
 	}
 }
@@ -84,14 +83,6 @@ func (u *Unit) findMisfit(read Read, value eval.Value) *Misfit {
 	return nil
 }
 
-// asText returns the value that was found. An id is marked as a word, since unknown text could spell a collection.
-func (l Lookup) asText() eval.Value {
-	if l.Value.IsIdentifier() {
-		return eval.String("id-" + partial.Unknown).With(l.Value.Provenance())
-	}
-	return l.Value
-}
-
 func (u *Unit) checkOverrides(read Read) {
 	if read.Implicit || read.From.Source.IsNeverReal() || u.Excluded != nil {
 		return
@@ -122,14 +113,21 @@ func (u *Unit) overridesAll(read Read) bool {
 	})
 }
 
-// StaticMisfits returns the inputs that fit no better whatever other units give.
-func (u *Unit) StaticMisfits() []module.Misfit {
+// ComputedMisfits returns the inputs, other than outputs that are passed as they are, that their variables cannot take.
+func (u *Unit) ComputedMisfits() []module.Misfit {
 	if !u.hasSureModule() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(u.Module.Misfits), func(m module.Misfit) bool {
-		return slices.ContainsFunc(u.InputMisfits, func(other InputMisfit) bool { return other.Use.Input == m.Variable.Name })
-	})
+	var misfits []module.Misfit
+	for _, m := range slices.Concat(u.Module.Misfits, u.outcome.modules[AllApplied].Misfits) {
+		isListed := slices.ContainsFunc(u.InputMisfits, func(other InputMisfit) bool { return other.Use.Input == m.Variable.Name }) ||
+			slices.ContainsFunc(misfits, func(other module.Misfit) bool { return other.Variable.Name == m.Variable.Name })
+		// A mock or a fallback that is deployed has a hazard of its own.
+		if !isListed && !m.Provenance.Has(eval.Mock|eval.Fallback) {
+			misfits = append(misfits, m)
+		}
+	}
+	return misfits
 }
 
 // Misspellings returns the misspelt attributes, and the misspelt inputs that the unit's own file sets and no output goes to.
