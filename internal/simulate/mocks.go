@@ -141,7 +141,7 @@ func (u *Unit) checkMockShape(read Read, mock, actual Lookup) {
 		misfit.Actual = new(actual)
 	default:
 		// Where the real output fits no better, the variable or the input is at fault.
-		if misfit.Variable = u.findMisfit(read, mock.Value); misfit.Variable == nil || actual.Presence == Present && u.findMisfit(read, actual.asText()) != nil {
+		if misfit.Variable = u.findMisfit(read, mock.Value); misfit.Variable == nil || actual.Presence == Present && u.findMisfit(read, actual.Value) != nil {
 			return
 		}
 	}
