@@ -163,9 +163,16 @@ func (r *Review) unappliedBlockReads(u *Unit) (found []UnappliedRead) {
 			found = append(found, r.newBlockRead(u, d, gap))
 		}
 	}
+	all := slices.Clone(found)
 	return slices.DeleteFunc(found, func(read UnappliedRead) bool {
-		return read.From.InReadConfig() && read.From.Reach.Guard != nil && read.Outcome == PlanFails
+		isCaught := read.From.InReadConfig() && read.From.Reach.Guard != nil && read.Outcome == PlanFails
+		return isCaught || slices.ContainsFunc(all, read.leadsTo)
 	})
+}
+
+// leadsTo reports whether another read goes on from this one, and so says more.
+func (read UnappliedRead) leadsTo(other UnappliedRead) bool {
+	return other.From == read.From && other.Outcome <= read.Outcome && len(other.Path) > len(read.Path) && slices.Equal(other.Path[:len(read.Path)], read.Path)
 }
 
 // mayLack reports whether a block fetches outputs that the change can alter.
@@ -194,8 +201,8 @@ func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.
 		answer, _ := d.forPlan().answerWith(r.appliedOutputs(d.Producer, d.Stack).outputs)
 		return walk(answer.Value, path, 0)
 	}
-	i := slices.IndexFunc(plan.Unit.Reads, func(other *config.OutputRead) bool { return other.Span == read.Span })
-	if i < 0 {
+	isReached, isSure := read.isReachedIn(plan)
+	if !isReached {
 		return false
 	}
 	failsAnyway := func(p eval.Problem) bool {
@@ -211,7 +218,7 @@ func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.
 	case planned.Presence == Present && read.Guard == nil && !read.Maybe && r.misfits(u, read, planned.Value):
 		return true
 	case planned.isMissing() && read.Guard == nil && !read.Implicit:
-		if plan.Unit.Reads[i].Maybe {
+		if !isSure {
 			found.Doubt = "a condition that cannot be decided here keeps the read from happening"
 		}
 		return true
@@ -225,6 +232,21 @@ func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.
 			(other.Guard != nil && *other.Guard == *read.Guard || other.Span.Start.Line == read.Span.Start.Line && other.Maybe)
 		return isAlternative && len(other.Path) > 0 && given(other.Path).Presence == Present
 	})
+}
+
+// isReachedIn reports whether an evaluation with known outputs makes the read, and whether it surely does.
+// Of a read that goes on from an earlier one, such an evaluation records only the start.
+func (read Read) isReachedIn(e *config.Evaluation) (isReached, isSure bool) {
+	for _, other := range e.Unit.Reads {
+		isStart := other.Dependency.Header == read.Dependency.Header && len(other.Path) <= read.Inherited &&
+			len(other.Path) < len(read.Path) && slices.Equal(other.Path, read.Path[:len(other.Path)]) && (!other.Implicit || read.Route != config.Directly)
+		if other.Span == read.Span {
+			return true, !other.Maybe
+		} else if isStart {
+			isReached, isSure = true, isSure || !other.Maybe && !read.Maybe
+		}
+	}
+	return isReached, isSure
 }
 
 // misfits reports whether a variable refuses the applied value, though it takes that of the change.
