@@ -188,6 +188,7 @@ func TestReviewOfStates(t *testing.T) {
 		"old name acknowledged":  {base, with(renamed, settings("db")), ""},
 		"new name acknowledged":  {base, with(renamed, settings("store")), ""},
 		"deletion acknowledged":  {base, with(deleted, settings("db")), ""},
+		"module is not fetched":  {with(base, testtree.Files{"db/terragrunt.hcl": includeRoot + `terraform { source = "git::https://example.com/db.git?ref=v1" }`}), deleted, ""},
 		"no instances":           {with(base, switchedOff), deleted, ""},
 		"another setting":        {base, with(base, testtree.Files{"root.hcl": strings.Replace(stateRoot, "bucket", "encrypt = true, bucket", 1)}), ""},
 		"base does not parse":    {with(base, testtree.Files{"db/terragrunt.hcl": "{{"}), deleted, ""},

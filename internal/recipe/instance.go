@@ -155,9 +155,10 @@ func (s scope) resolve(reference hcl.Traversal) (Recipe, int) {
 		}
 	}
 	b, used := s.find("resource", root, name), 2
-	if root == "module" {
+	switch root {
+	case "module":
 		b = s.find("module", name)
-	} else if root == "data" {
+	case "data":
 		b, used = s.find("data", name, step(2)), 3
 	}
 	if b.Block == nil {

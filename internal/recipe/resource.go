@@ -109,3 +109,8 @@ func (in *Instance) MayHaveResources() bool {
 		return child == nil || child.MayHaveResources()
 	})
 }
+
+// AlwaysHasResources reports whether the module has a resource that neither count nor for_each can switch off.
+func (c *Code) AlwaysHasResources() bool {
+	return slices.ContainsFunc(c.blocks, func(b block) bool { return b.Type == "resource" && repetitionOf(b) == nil })
+}

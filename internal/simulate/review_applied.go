@@ -60,7 +60,7 @@ func (r *Result) settledOutputs(u *Unit) eval.Value {
 func (r *Review) stateOwner(u *Unit) (owner *Unit, isDecided bool) {
 	old := r.Before(u)
 	switch {
-	case !u.IsWhole() || old != nil && (old.IsStack || !old.IsWhole() || old.Module == nil || old.Module.Doubt != ""):
+	case !u.IsWhole() || old != nil && (old.IsStack || !old.IsWhole() || !old.hasWholeModule() || old.Module.Doubt != ""):
 		return nil, false
 	case old != nil && compareStates(old, u) == sameState:
 		return old, true

@@ -146,6 +146,10 @@ func (r *Review) unappliedBlockReads(u *Unit) (found []UnappliedRead) {
 		return r.appliedOutputs(d.Producer, d.Stack).isEmpty() && d.forPlan().refusesMocks()
 	}
 	for _, s := range suspects {
+		// Whether a mock fits its use is another rule's matter.
+		if s.gap > Reshaped && s.From.forPlan().usesMocks() && s.From.Mock(s.Path).Presence == Present {
+			continue
+		}
 		if plan == nil {
 			plan = r.Head.Loader.Evaluate(u.Dir, planning{r, u})
 		}

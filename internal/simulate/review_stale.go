@@ -253,14 +253,15 @@ func (r *Result) outputsNamedBy(h *HiddenRead, outputs outputRecipes) (names []s
 		return []string{h.Call.Output}, true
 	}
 	text := r.textAt(h.Product)
-	if h.isOnState() && h.Command != nil {
+	switch {
+	case h.isOnState() && h.Command != nil:
 		for _, pick := range h.Command.Picks {
 			names = append(names, pick.Name)
 		}
 		text = h.Command.CacheKey + " " + r.textAt(h.Command.Call) + " " + strings.Join(h.Command.Scripts, " ")
-	} else if h.isOnState() {
+	case h.isOnState():
 		text = ""
-	} else if !slices.Contains(wordPattern.FindAllString(text, -1), "output") {
+	case !slices.Contains(wordPattern.FindAllString(text, -1), "output"):
 		return nil, false
 	}
 	if len(names) == 0 {

@@ -7,6 +7,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/partial"
+	"tglint/internal/recipe"
 	"tglint/internal/redact"
 	"tglint/internal/source"
 )
@@ -100,7 +101,7 @@ func (r *Review) MovedStates() (moved []MovedState) {
 		if u == nil {
 			u = r.Head.Unit(old.Dir)
 		}
-		if r.losesState(old, u) && old.Module != nil && !old.Module.HasNoCode {
+		if r.losesState(old, u) && old.hasWholeModule() {
 			if move, matters := r.describeMove(old, u); matters {
 				moved = append(moved, move)
 			}
@@ -123,16 +124,7 @@ func (r *Review) losesState(old, u *Unit) bool {
 
 func (r *Review) describeMove(old, u *Unit) (move MovedState, matters bool) {
 	move = MovedState{Old: old, New: u, Readers: r.readersOfState(old)}
-	if !old.hasWholeModule() {
-		// Whatever its code, a unit that stays would not have a backend without something to keep there.
-		move.Doubt = "the unit's module, which cannot be read here, has no resources"
-		if old.Module.Incomplete.Address.IsRemote() {
-			move.From, move.To = r.Base.showState(old), r.Head.showState(u)
-			return move, true
-		}
-		return move, false
-	}
-	if !r.before.instance(old).MayHaveResources() && len(move.Readers) == 0 {
+	if !r.before.mayHaveResources(old) && len(move.Readers) == 0 {
 		return move, false
 	}
 	if old.MayBeExcluded {
@@ -140,6 +132,15 @@ func (r *Review) describeMove(old, u *Unit) (move MovedState, matters bool) {
 	}
 	move.From, move.To = r.Base.showState(old), r.Head.showState(u)
 	return move, true
+}
+
+// mayHaveResources first asks of the source alone, since many units share one.
+func (s *settled) mayHaveResources(u *Unit) bool {
+	dir := u.Module.SourceDir()
+	if _, isKnown := s.alwaysCreates[dir]; !isKnown && dir != "" {
+		s.alwaysCreates[dir] = recipe.Read(s.Files, []string{dir}, nil).AlwaysHasResources()
+	}
+	return s.alwaysCreates[dir] || s.instance(u).MayHaveResources()
 }
 
 func (r *Review) readersOfState(old *Unit) (readers []*Unit) {

@@ -21,6 +21,8 @@ type settled struct {
 	*Result
 	instances map[*Unit]*recipe.Instance
 	outputs   map[*Unit]outputRecipes
+	// alwaysCreates says, by directory, whether a module has resources whatever its inputs.
+	alwaysCreates map[string]bool
 	// earlier, if set, makes this a single apply, and gives the outputs that a read finds if it lags.
 	earlier func(*Unit) outputRecipes
 }
@@ -29,7 +31,7 @@ type settled struct {
 type outputRecipes = map[string]recipe.Recipe
 
 func newSettled(r *Result) *settled {
-	return &settled{Result: r, instances: map[*Unit]*recipe.Instance{}, outputs: map[*Unit]outputRecipes{}}
+	return &settled{Result: r, instances: map[*Unit]*recipe.Instance{}, outputs: map[*Unit]outputRecipes{}, alwaysCreates: map[string]bool{}}
 }
 
 func (s *settled) outputsOf(u *Unit) outputRecipes {
