@@ -233,3 +233,32 @@ func TestFixOfUnappliedOutput(t *testing.T) {
 		})
 	}
 }
+
+// The plan of these passes, so they are for the rules that need no base. What counts is that they are new.
+func TestReadThatOnlyTheAppliedStateAnswers(t *testing.T) {
+	each := "variable \"names\" { type = set(string) }\nresource \"terraform_data\" \"n\" { for_each = var.names }\n" + out("ids", "{ for k, v in terraform_data.n : k => v.id }")
+	merged := "mock_outputs = { port = 1 }\nmock_outputs_merge_strategy_with_state = \"shallow\"\n"
+	for rule, sides := range map[string][2]pair{
+		"unknown-output":      {{db: each, dbInputs: `names = ["a", "b"]`, value: "OUT.ids.b"}, {db: each, dbInputs: `names = ["a"]`, value: "OUT.ids.b"}},
+		"mock-always-applied": {{db: out("port", "2"), block: merged, value: "OUT.port"}, {block: merged, value: "OUT.port"}},
+	} {
+		t.Run(rule, func(t *testing.T) {
+			session, result := reviewOf(t, sides[0].files(), sides[1].files(), lint.Options{})
+			testtree.Contains(t, testtree.Findings(session, result), " "+rule+" app/terragrunt.hcl")
+			testtree.Equal(t, verdicts(result), "")
+		})
+	}
+}
+
+func TestChangeKeepsSecretsFromExplain(t *testing.T) {
+	tree := func(value string) testtree.Files {
+		return pair{db: "output \"key\" {\nvalue = \"" + value + "\"\nsensitive = true\n}\n", app: early(dbOutputs + ".key.value")}.files()
+	}
+	session, result := reviewOf(t, tree("hunter1"), tree("hunter2"), lint.Options{})
+	e, err := session.Explain(t.Context(), result, "app", simulate.Scenario{})
+	testtree.Must(t, err)
+	input := e.Inputs()[0]
+	applied, planned := e.Change.Before(input)
+	testtree.Equal(t, verdicts(result), "error stale-output")
+	testtree.Lacks(t, fmt.Sprintf("%s %s %s %s %v", applied.JSON(), planned.JSON(), input.First.JSON(), input.Second.JSON(), result.Findings), "hunter")
+}
