@@ -124,9 +124,12 @@ func isWaiting(pid int) bool {
 	return !leaf || string(name) == "gate.sh\n"
 }
 
+// NoOutput is what Got returns if no state has the output.
+const NoOutput = "(no output)"
+
 // Got returns the output `got` from the consumer's state: that of the unit child, if there is one.
 func (tg *Terragrunt) Got() string {
-	got := "(no output)"
+	got := NoOutput
 	_ = filepath.WalkDir(tg.Dir, func(path string, _ os.DirEntry, _ error) error {
 		var state struct {
 			Outputs map[string]struct{ Value string }
