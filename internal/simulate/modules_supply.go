@@ -81,6 +81,8 @@ func (s *supplySearch) doubtAbout(missing module.Missing, folder string) string 
 		return "a feature flag is given another value than its default"
 	case missing.Flags&eval.Changeable != 0:
 		return "the path is another in the environment that applies it"
+	case strings.Contains(missing.Dir, "\\"):
+		return "it is applied on Windows, where a backslash parts folders"
 	case missing.Outside != "" || source.InRevision(folder):
 		return ""
 	case !source.Within(folder, s.Files.Root().Dir) || s.isLink(folder):
