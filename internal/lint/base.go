@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,7 +103,8 @@ func (a *analysis) newFindings(findings []diag.Finding) (fresh, old []diag.Findi
 		severity        diag.Severity
 	}
 	keyOf := func(f diag.Finding, dir string) string {
-		return withoutDir(f.Key, source.Relative(a.Files.Root().Dir, dir))
+		// A mistake with no key is told from its neighbours by its words.
+		return withoutDir(cmp.Or(f.Key, f.Message), source.Relative(a.Files.Root().Dir, dir))
 	}
 	left := map[cause]int{}
 	for _, f := range merge(slices.Clone(a.base.shown)) {
