@@ -120,6 +120,10 @@ func (r *reader) execute(words []string) string {
 	case "cd":
 		r.dir = testtree.New(r.t, testtree.Load(r.t, testtree.Project(words[1])))
 		return ""
+	case "git":
+		testtree.Equal(r.t, words[1], "commit")
+		testtree.Commit(r.t, r.dir)
+		return ""
 	case "cat":
 		return testtree.Read(r.t, r.dir, words[1])
 	case "go":
