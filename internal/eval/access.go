@@ -2,6 +2,7 @@ package eval
 
 import (
 	"maps"
+	"math/big"
 	"slices"
 	"strconv"
 
@@ -138,6 +139,12 @@ func (v Value) AsString() (string, bool) {
 	}
 	if v.Raw.Type() == cty.String {
 		return v.Raw.AsString(), true
+	}
+	// cty looks for the shortest decimal form even of a whole number, which is slow.
+	if v.Raw.Type() == cty.Number {
+		if n, accuracy := v.Raw.AsBigFloat().Int64(); accuracy == big.Exact && n != 0 {
+			return strconv.FormatInt(n, 10), true
+		}
 	}
 	text, err := convert.Convert(v.Raw, cty.String)
 	if err != nil {

@@ -30,7 +30,7 @@ func (s *Session) propose(simulation *simulate.Result, consumer *simulate.Unit, 
 		request.Path, request.Label = consumer.PathTo(producer.Dir), freeLabel(simulation.ReadersOf(path), producer)
 	}
 	if suggestion.Kind != diag.UseDependency {
-		return fix.Propose(request)
+		return s.rewrites.propose(request)
 	}
 	replaced, err := simulation.ReplaceCommand(suggestion.Span)
 	if err != nil {
@@ -40,7 +40,7 @@ func (s *Session) propose(simulation *simulate.Result, consumer *simulate.Unit, 
 	if d := replaced.Existing; d != nil {
 		request.Existing = &fix.ExistingBlock{Label: d.Label, Mocks: d.MocksSpan}
 	}
-	proposals, err := fix.Propose(request)
+	proposals, err := s.rewrites.propose(request)
 	if err == nil && s.isReadFromOtherFile(simulation, path, proposals[0].RemovedLocals) {
 		return nil, errors.New("another file may read the locals or inputs that would change")
 	}
@@ -99,6 +99,7 @@ func (s *Session) isReadFromOtherFile(simulation *simulate.Result, path string, 
 
 // withdrawUnsafeFixes takes the suggestion from each finding that can have no fix, and says why.
 func (s *Session) withdrawUnsafeFixes(r *Result) {
+	s.rewrites.age()
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		if f.SuggestedFix == nil {

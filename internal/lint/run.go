@@ -12,8 +12,9 @@ import (
 // memory is what a session keeps of its runs.
 type memory struct {
 	// configs holds the latest load of each environment, by name. One may be from a run that was cancelled.
-	configs map[string]*project.Configs
-	latest  *analysis
+	configs  map[string]*project.Configs
+	latest   *analysis
+	rewrites rewrites
 }
 
 // Refresh notices what has changed on disk, and reports whether that can bear on the findings.

@@ -119,6 +119,9 @@ func (in *instance) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.
 		address, steps = address+"."+name, 3
 	}
 	if declared, ok := in.declaration(address); ok && len(reference) >= steps {
+		if part, more := in.partOfInput(ev, declared, reference[steps:]); more > 0 {
+			return part, steps + more
+		}
 		return in.blockValue(ev, address, declared), steps
 	}
 	return eval.Unknown(eval.Provenance{}), len(reference)

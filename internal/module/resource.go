@@ -1,8 +1,12 @@
 package module
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/eval"
@@ -29,6 +33,35 @@ func (in *instance) blockValue(ev *eval.Evaluator, address string, d declaration
 			return eval.OpenObject(map[string]eval.Value{"id": eval.Identifier, "output": output}, eval.Provenance{})
 		})
 	})
+}
+
+// partOfInput spares evaluating all of a terraform_data's input for its id, or for one key that is written out.
+// It returns the number of steps that it has followed, which is 0 if it cannot.
+func (in *instance) partOfInput(ev *eval.Evaluator, d declaration, steps hcl.Traversal) (eval.Value, int) {
+	attribute, _ := eval.StepName(steps, 0)
+	if d.input == nil || d.repeat != nil {
+		return eval.Value{}, 0
+	} else if attribute == "id" {
+		return eval.Identifier, 1
+	}
+	object, isObject := d.input.Expr.(*hclsyntax.ObjectConsExpr)
+	name, isNamed := eval.StepName(steps, 1)
+	if attribute != "output" || !isObject || !isNamed || !canAffordInstances(ev) {
+		return eval.Value{}, 0
+	}
+	for _, item := range slices.Backward(object.Items) {
+		key, isLiteral := eval.LiteralKey(item.KeyExpr)
+		if !isLiteral {
+			break
+		}
+		if key == name {
+			return in.once([2]string{"input", strconv.Itoa(d.input.Range.Start.Byte) + d.input.Range.Filename + name}, func() eval.Value {
+				budget := maxParts
+				return outlineOf(evaluateIn(ev, in, item.ValueExpr), &budget)
+			}), 2
+		}
+	}
+	return eval.Value{}, 0
 }
 
 // maxParts bounds a walk over the parts of one value.

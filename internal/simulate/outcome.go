@@ -70,8 +70,14 @@ func (r *Result) hasSameSurroundings(u, earlier *Unit) bool {
 			!now.Producer.cachePoisoned && !then.Producer.cachePoisoned && now.restsOn().Flags == then.restsOn().Flags &&
 			now.Producer.outcome.modules == then.Producer.outcome.modules
 	}
-	readsBeyondItsBlocks := len(u.Commands)+len(u.Files)+len(u.ReadConfigDependencies)+len(u.HiddenReads)+len(earlier.HiddenReads) > 0
-	return u.Role == earlier.Role && u.Excluded == earlier.Excluded && !readsBeyondItsBlocks && slices.EqualFunc(u.Dependencies, earlier.Dependencies, isSame)
+	return u.Role == earlier.Role && u.Excluded == earlier.Excluded && len(u.Files)+len(u.ReadConfigDependencies) == 0 &&
+		slices.EqualFunc(u.HiddenReads, earlier.HiddenReads, isSameCommandRead) && slices.EqualFunc(u.Dependencies, earlier.Dependencies, isSame)
+}
+
+// isSameCommandRead reports whether a command is answered as it was.
+func isSameCommandRead(now, then *HiddenRead) bool {
+	return now.Command != nil && now.Command == then.Command && now.Verdict == then.Verdict && now.Order == then.Order && now.Effect == then.Effect &&
+		now.Producer.Unit.Unit == then.Producer.Unit.Unit && now.Producer.Excluded == then.Producer.Excluded && now.Rendered == nil
 }
 
 // needsEvaluation reports whether giving the unit its producers' values can show more than its symbolic evaluation
