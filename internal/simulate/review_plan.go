@@ -6,8 +6,6 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/project"
-	"tglint/internal/recipe"
 	"tglint/internal/terragrunt"
 )
 
@@ -262,102 +260,6 @@ func (r *Review) misfits(u *Unit, read Read, planned eval.Value) bool {
 	// A string variable takes any value, as JSON text.
 	takesText := len(misfit.Use.Path) == 0 && eval.ShapeOf(misfit.Variable.Type) == eval.Primitive && misfit.Variable.Type.FriendlyName() == "string"
 	return !takesText && !slices.ContainsFunc(u.InputMisfits, func(other InputMisfit) bool { return other.Span == read.Span })
-}
-
-func (r *Review) unappliedHiddenReads(h *HiddenRead) (found []UnappliedRead) {
-	a, now := r.appliedFor(h.Producer), r.Head.settledOutputs(h.Producer)
-	if !h.isOnState() || h.Command != nil && (!h.Call.ReadsState || h.Command.Hook || h.Command.Discarded || h.neverFindsState()) {
-		return nil
-	}
-	template := UnappliedRead{Consumer: h.Consumer, Producers: []*Unit{h.Producer}, Span: h.Span, Uses: h.Uses, Hidden: h, StopsApply: h.lags()}
-	if h.Kind == project.RemoteStateEdge {
-		return r.unappliedStateReads(template, a, now)
-	}
-	names, _ := r.Head.outputsNamedBy(h, r.after.outputsOf(h.Producer))
-	for _, name := range names {
-		if gap, hasGap := r.gapAt(h.Producer, a, now, []string{name}); hasGap {
-			template.Gap, template.Path = gap, []string{name}
-			if r.judgePlannedCommand(&template) {
-				return []UnappliedRead{template}
-			}
-		}
-	}
-	return nil
-}
-
-func (r *Review) judgePlannedCommand(found *UnappliedRead) bool {
-	h, u := found.Hidden, found.Consumer
-	if !h.readsStateFile() && !h.printsOutputs() {
-		// What a filter makes of a missing output is not known, so only the name is compared.
-		found.Outcome = PlanFallsBack
-		if h.Effect.Failure != nil {
-			found.Outcome = PlanFails
-		}
-		return found.Gap != Reshaped && !h.IsHarmless()
-	}
-	harm := func(from reading) (fails, fallsBack bool) {
-		e := r.Head.Loader.Evaluate(u.Dir, from)
-		fails = slices.ContainsFunc(e.Failures, func(p eval.Problem) bool { return hangsOn(p.Provenance, h.Span) })
-		return fails, slices.ContainsFunc(h.Uses, func(use config.Use) bool { return inputOf(e, use.Input).Provenance().Has(eval.Fallback) })
-	}
-	failsAnyway, fallsBackAnyway := harm(r.after.reading(u))
-	fails, fallsBack := harm(r.readingApplied(u, r.Head.Scenario))
-	isMissing := found.Gap != Reshaped
-	if fails {
-		return !failsAnyway || isMissing
-	}
-	found.Outcome = PlanFallsBack
-	return fallsBack && !fallsBackAnyway || isMissing && len(h.Uses) > 0 && (h.Guard != nil || passesGuard(eval.Provenance{Taints: []eval.Taint{h.Uses[0].Taint}})) && !r.picksAppliedToo(h)
-}
-
-// picksAppliedToo reports whether a command is also asked for an output that is applied, as by try(new, old).
-func (r *Review) picksAppliedToo(h *HiddenRead) bool {
-	names, _ := r.Head.outputsNamedBy(h, r.appliedRecipes(h.Producer))
-	return slices.ContainsFunc(names, func(name string) bool { return r.appliedRecipes(h.Producer)[name].Digest != "" })
-}
-
-// readingApplied gives a unit of the head the outputs of the base.
-func (r *Review) readingApplied(u *Unit, scenario Scenario) reading {
-	head := *r.Head
-	head.Scenario = scenario
-	return reading{turn{&head, u, AllApplied}, func(producer *Unit, _ *HiddenRead) outputRecipes { return r.appliedRecipes(producer) }}
-}
-
-func (r *Review) unappliedStateReads(template UnappliedRead, a applied, now eval.Value) (found []UnappliedRead) {
-	h := template.Hidden
-	if a.isEmpty() && a.owner == nil {
-		// The data source itself fails where there is no state.
-		template.Gap, _ = r.gapAt(h.Producer, a, now, nil)
-	}
-	reads := r.Head.stateReads(h)
-	for _, read := range reads {
-		gap, hasGap := r.gapAt(h.Producer, a, now, read.Path)
-		if !hasGap || !walk(a.outputs, read.Path, 0).isMissing() && !selectsFromText(a.outputs, read.Path) {
-			continue
-		}
-		unapplied := template
-		unapplied.Span, unapplied.Path, unapplied.Gap = read.Span, read.Path, gap
-		hasAlternative := slices.ContainsFunc(reads, func(other recipe.StateRead) bool {
-			return read.Guard != nil && other.Guard != nil && *other.Guard == *read.Guard && walk(a.outputs, other.Path, 0).Presence == Present
-		})
-		if read.Guard != nil && a.owner != nil {
-			unapplied.Outcome = PlanFallsBack
-		} else if read.Maybe && a.owner != nil {
-			unapplied.Doubt = "a condition in the module keeps the read from happening"
-		}
-		if !hasAlternative {
-			found = append(found, unapplied)
-		}
-	}
-	if len(found) == 0 && a.isEmpty() && a.owner == nil {
-		return []UnappliedRead{template}
-	}
-	return found
-}
-
-// selectsFromText reports whether a path goes on below an output that is a string, a number or a bool.
-func selectsFromText(outputs eval.Value, path []string) bool {
-	return len(path) > 1 && walk(outputs, path[:1], 0).Presence == Present && walk(outputs, path[:1], 0).Value.Shape() == eval.Primitive
 }
 
 // ApplyFirst lists the units to apply, in order, before a read finds what it needs: its producers, after the changed units that they read.
