@@ -30,7 +30,7 @@ vim.api.nvim_win_set_cursor(0, { last, 999 })
 print("completion: " .. ask("textDocument/completion")[1].label)
 vim.api.nvim_buf_set_lines(0, last - 1, last, true, {})
 
-vim.fn.search("zone_ids")
+vim.fn.search([[outputs\.\zszone_ids]])
 vim.lsp.buf.definition()
 await("the jump", function() return vim.fn.expand("%:t") == "main.tf" end)
 print(("jump: %s:%d"):format(vim.fn.expand("%:t"), vim.fn.line(".")))
