@@ -28,7 +28,7 @@ type flags struct {
 	variables, features                                      []string
 	command                                                  string
 	depth, fold                                              int
-	alone, dependents                                        bool
+	alone, dependents, noCache                               bool
 	fetch, fix, diff, changed, verbose, quiet, version, help bool
 }
 
@@ -59,6 +59,7 @@ func newFlags() *flags {
 	s.BoolVar(&f.fix, "fix", false, "apply the fixes that hold up, and report what is left")
 	s.BoolVar(&f.diff, "diff", false, "show those fixes as a diff, and change nothing")
 	s.BoolVar(&f.changed, "changed", false, "take the paths as a commit's files, and add those deleted since HEAD")
+	s.BoolVar(&f.noCache, "no-cache", false, "neither use nor keep the record of what each unit reads, which speeds up runs on a few files")
 	s.StringVar(&f.stdinFilename, "stdin-filename", "", "lint standard input as the unsaved content of `FILE`")
 	s.StringVar(&f.command, "command", "apply", "for explain: predict this `COMMAND`: plan, apply or destroy")
 	s.BoolVar(&f.alone, "alone", false, "for explain: run the unit by itself, with no producer applied")

@@ -52,6 +52,7 @@ func (c *invocation) lint() (int, error) {
 
 func (c *invocation) prepareLint() error {
 	c.options.Paths = c.args
+	c.options.UsesCache = !c.noCache && !c.fix && !c.diff && c.writeBaseline == ""
 	var err error
 	if c.writeBaseline != "" {
 		err = c.refuse("--write-baseline", "fix", "diff", "base")

@@ -27,6 +27,9 @@ type Options struct {
 	Variables, Features map[string]string
 	// Environment, if set, names the one environment of the settings to check.
 	Environment string
+	// UsesCache keeps an index of the tree in the user's cache, with which a run on a few paths loads only the units that bear on them.
+	// The result's simulation may then lack the others.
+	UsesCache bool
 	// Watch prepares for Refresh.
 	Watch bool
 	// Progress, if set, is told of each unit loaded, from any goroutine.
