@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var mockAllowedOnApply = &Rule{
@@ -16,7 +17,8 @@ var mockAllowedOnApply = &Rule{
 		finds: "A mock that is read may be used by `apply`.",
 		why: "An absent or empty `mock_outputs_allowed_terraform_commands` allows every command. `run --all apply` gets real " +
 			"values, but applying the unit alone or under a filter, before its producer, deploys the mock. A block that " +
-			"replaces an included one drops its list, and a deep merge joins the two lists.",
+			"replaces an included one drops its list, and a deep merge joins the two lists. A list that names `apply` is taken " +
+			"to be meant, so it is an info and has no fix.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -50,10 +52,11 @@ func checkMockAllowedOnApply(p *pass) {
 			d := read.From
 			f := allowedMock(read, fmt.Sprintf("dependency %q lets apply use its mocks", d.Label), "deployed if the unit is applied before its producer")
 			f.Help = "list the commands other than apply in " + listName
-			block := d.MocksHeader
+			block, isOnPurpose := d.MocksHeader, d.Allowed.Names(terragrunt.Apply)
 			switch misplaced := d.MockSpan(listName); {
-			case len(d.Allowed.Commands) > 0:
-				f.Help, block = `take "apply" off the list`, d.Allowed.Header
+			case isOnPurpose:
+				f.Severity, f.At.Message = diag.Info, "this names apply"
+				f.Help = `if that is not meant, take "apply" off the list`
 			case d.Allowed.Set:
 				f.At.Message, block = "an empty list allows every command", d.Allowed.Header
 			case misplaced != d.MocksSpan:
@@ -62,7 +65,7 @@ func checkMockAllowedOnApply(p *pass) {
 			case d.Replaces != nil:
 				f.Related = append(f.Related, label{Span: *d.Replaces, Message: "this list is lost, since the unit's block replaces the whole included block"})
 			}
-			if !read.IsDeliberate {
+			if !read.IsDeliberate && !isOnPurpose {
 				f.SuggestedFix = &diag.SuggestedFix{Kind: diag.LimitMocks, Span: block}
 			}
 			p.report(u, f)

@@ -81,10 +81,10 @@ func (f *Finding) Labels() []Label { return append([]Label{f.At}, f.Related...) 
 // RefusedKey marks a finding about input that was not checked. Nothing hides such a finding.
 const RefusedKey = "refused"
 
-// FixKind names a way to mend a finding.
+// FixKind names a way to fix a finding.
 type FixKind uint8
 
-// The ways in which package fix can mend a finding.
+// The ways in which package fix can rewrite a config.
 const (
 	// UseDependency turns the run_cmd at Span into a dependency on Producer.
 	UseDependency FixKind = iota

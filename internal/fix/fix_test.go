@@ -37,7 +37,7 @@ func commentCount(content []byte) int {
 var samples = []string{
 	"dependencies {\n  paths = [\"../vpc\"]\n}\n\nlocals {\n  # about a\n  a = jsondecode(run_cmd(\"terragrunt\", \"--working-dir\", \"../vpc\")) # why\n  b = try(local.a.id.value[0], null)\n}\n\ninputs = {\n  v = [for x in [1] : \"${local.b}-x\"]\n}\n",
 	"\ufeffdependency \"a\" {\r\n\tconfig_path = \"../a/terragrunt.hcl\"\r\n\tmock_outputs = { a = 1 }\r\n}\r\ninputs = { v = dependency.a.output.x }",
-	"dependency \"a\" {\n  mock_outputs_allowed_terraform_commands = [\n    \"plan\", // ok\n    \"apply\",\n  ]\n}\ndependencies {\n  paths = [\n    \"../a\" # a\n  ]\n}\n",
+	"dependency \"a\" {\n  mock_outputs_allowed_terraform_commands = [] // ok\n}\ndependencies {\n  paths = [\n    \"../a\" # a\n  ]\n}\n",
 	"locals {\n  a = run_cmd(\"x\") ? 1 : 2\n  b = <<E\n${local.a}\nE\n}\ninputs = { v = local.b, w = -local.a }\n",
 }
 
@@ -69,7 +69,7 @@ func TestSamplesGetEveryKindOfFix(t *testing.T) {
 	for kind, want := range map[diag.FixKind]string{
 		diag.UseDependency: "dependency.vpc.outputs.id",
 		diag.AddEdge:       "    \"../a\", # a\n    \"../vpc\",\n",
-		diag.LimitMocks:    "    \"plan\", // ok\n  ]\n",
+		diag.LimitMocks:    "\"validate-inputs\",\n  ] // ok\n",
 		diag.PluralOutputs: "inputs = { v = dependency.a.outputs.x }",
 		diag.NameDirectory: "\tconfig_path = \"../a\"\r\n",
 	} {

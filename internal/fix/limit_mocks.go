@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/mitchellh/go-wordwrap"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
 	"tglint/parser"
@@ -31,7 +30,7 @@ func (e *editor) limitMocks() (string, error) {
 	}
 	block := e.body.Blocks[i]
 	if a := block.Attribute(allowedList); a != nil {
-		return title, e.dropApply(a)
+		return title, e.fillList(a)
 	}
 	mocks := block.Attribute("mock_outputs")
 	if mocks == nil {
@@ -50,37 +49,16 @@ func (e *editor) limitMocks() (string, error) {
 	return title, nil
 }
 
-func (e *editor) dropApply(a *parser.Attribute) error {
-	errComputed := errors.New("the list of commands is computed")
+// fillList writes out a list that is empty, and so allows every command.
+func (e *editor) fillList(a *parser.Attribute) error {
 	list, ok := a.Expr.(*hclsyntax.TupleConsExpr)
-	if !ok {
-		return errComputed
-	}
-	i := slices.IndexFunc(list.Exprs, func(element hclsyntax.Expression) bool {
-		command, _ := eval.LiteralKey(element)
-		return command == "apply"
-	})
-	switch last := len(list.Exprs) - 1; {
-	case i < 0 && last >= 0:
-		return errComputed
-	case i == 0 && last == 0:
-		return errors.New("the list names apply alone, and an empty list would allow every command")
-	case last < 0 && e.hasComment(list.SrcRange):
+	switch {
+	case !ok || len(list.Exprs) > 0:
+		return errors.New("the list of commands is computed")
+	case e.hasComment(list.SrcRange):
 		return errCommentLost
-	case last < 0:
-		indent, _ := e.indentOf(a.Range)
-		e.replace(list.SrcRange, e.withLineEnds(e.commandsBesideApply(indent)))
-	case i == last && list.Exprs[i-1].Range().End.Line == list.Exprs[i].Range().Start.Line && !e.hasComment(list.SrcRange):
-		e.replace(diag.Span{Start: list.Exprs[i-1].Range().End, End: list.Exprs[i].Range().End}, "")
-	default:
-		e.remove(e.withComma(list.Exprs[i].Range()))
 	}
+	indent, _ := e.indentOf(a.Range)
+	e.replace(list.SrcRange, e.withLineEnds(e.commandsBesideApply(indent)))
 	return nil
-}
-
-func (e *editor) withComma(at diag.Span) diag.Span {
-	if rest := e.Content[at.End.Byte:]; len(rest) > 0 && rest[0] == ',' {
-		at.End.Byte++
-	}
-	return at
 }
