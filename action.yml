@@ -20,15 +20,32 @@ inputs:
   base:
     description: What is taken as applied, so that only new findings count. With auto it is the target of the pull request or merge queue; none lints the tree as a whole; anything else is a ref
     default: auto
+  release:
+    description: The release to download and verify, such as 1.2.3. With auto it is the action's own ref, if that is a release tag, and otherwise tglint is compiled; none always compiles
+    default: auto
+  release-url:
+    description: The folder that holds the release's archives and checksums.txt, if not the release of the action's own repository
+    default: ""
 
 runs:
   using: composite
   steps:
+    - name: Download tglint
+      id: download
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/tools/download"
+      env:
+        TGLINT_RELEASE: ${{ inputs.release }}
+        TGLINT_RELEASE_URL: ${{ inputs.release-url }}
+        TGLINT_ACTION_REF: ${{ github.action_ref }}
+        TGLINT_ACTION_REPOSITORY: ${{ github.action_repository }}
     - uses: actions/setup-go@v5
+      if: steps.download.outputs.compile == 'true'
       with:
         go-version: "1.26"
         cache: false
     - name: Build tglint
+      if: steps.download.outputs.compile == 'true'
       shell: bash
       run: go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/tglint" ./cmd/tglint
       env:
@@ -96,7 +113,7 @@ runs:
           "$RUNNER_TEMP/tglint" "${args[@]}" "${base[@]}" --fetch --format json >/dev/null || (($? == 1)) ||
             echo "::warning title=tglint::Not every remote source could be fetched, so some reads go unchecked. The log says which."
         fi
-        # Code scanning compares logs by itself, and would take the findings of the base for mended.
+        # Code scanning compares logs by itself, and would take the findings of the base for fixed.
         if [[ -n $TGLINT_SARIF ]]; then
           "$RUNNER_TEMP/tglint" "${args[@]}" --format sarif --fail-on none |
             (cd "$GITHUB_WORKSPACE" && mkdir -p -- "$(dirname -- "$TGLINT_SARIF")" && cat >"$TGLINT_SARIF")

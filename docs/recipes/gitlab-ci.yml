@@ -1,14 +1,34 @@
-# .gitlab-ci.yml. TGLINT_REPOSITORY is the git URL that you take tglint from.
+# .gitlab-ci.yml. Set TGLINT_RELEASE to a version, and TGLINT_RELEASE_URL to the folder that holds its archives.
+# With no release, tglint is compiled from the git URL in TGLINT_REPOSITORY.
 tglint:
-  image: golang:1.26
+  image: $TGLINT_IMAGE
   rules:
+    # A release needs no Go.
+    - if: $TGLINT_RELEASE && ($CI_PIPELINE_SOURCE == "merge_request_event" || $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH)
+      variables:
+        TGLINT_IMAGE: buildpack-deps:scm
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   variables:
     GIT_DEPTH: "0"
+    TGLINT_IMAGE: golang:1.26
   before_script:
-    - git clone --depth 1 "$TGLINT_REPOSITORY" /opt/tglint
-    - go -C /opt/tglint install ./cmd/tglint
+    - |
+      bin=$(mktemp -d)
+      if [ -n "$TGLINT_RELEASE" ]; then
+        url=${TGLINT_RELEASE_URL:?must name the folder that holds the release}
+        archive=tglint_${TGLINT_RELEASE#v}_linux_$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/').tar.gz
+        for file in checksums.txt "$archive"; do
+          curl -fsSL --retry 3 -o "$bin/$file" "${url%/}/$file" || { echo "$file cannot be downloaded."; exit 1; }
+        done
+        tr -d '\r*' <"$bin/checksums.txt" | awk -v name="$archive" '$2 == name { print $1 "  " $2 }' | (cd "$bin" && sha256sum -c) ||
+          { echo "The checksum of $archive is wrong or missing."; exit 1; }
+        tar -xzf "$bin/$archive" -C "$bin" tglint
+      else
+        git clone --depth 1 "$TGLINT_REPOSITORY" "$bin/source"
+        go -C "$bin/source" build -o "$bin/tglint" ./cmd/tglint
+      fi
+      export PATH="$bin:$PATH"
   script:
     # GitLab keeps only paths in the checkout, and tglint looks for no units in a folder of this name.
     - export XDG_CACHE_HOME="$CI_PROJECT_DIR/.terragrunt-cache"
