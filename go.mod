@@ -2,6 +2,8 @@ module tglint
 
 go 1.26.8
 
+ignore node_modules
+
 require (
 	github.com/agext/levenshtein v1.2.3
 	github.com/aymanbagabas/go-udiff v0.4.2
