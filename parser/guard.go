@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -29,30 +30,31 @@ func overLimit(at hcl.Range, format string, bound int) *Error {
 
 // surelyWithinLimits spares ordinary files a second pass of the lexer.
 func surelyWithinLimits(src []byte) bool {
-	var opens, operators, pieces, comments, digits int
-	for i, c := range src {
-		switch c {
-		case '[', '(', '{':
-			opens++
-			pieces++
-		case '*':
-			if i > 0 && src[i-1] == '/' {
-				comments++
-			}
-			operators++
-		case '+', '-', '/', '!', '?', '&', '|', '<', '>', '=', '.':
-			operators++
-		case '\n', '$', '%':
-			pieces += 2
-			operators++
+	var counts [256]int
+	for _, c := range src {
+		counts[c]++
+	}
+	anyOf := func(characters string) (n int) {
+		for _, c := range []byte(characters) {
+			n += counts[c]
 		}
+		return n
+	}
+	opens, breaks := anyOf("[({"), anyOf("\n$%")
+	return opens < limit.Nesting/2 && anyOf("*+-/!?&|<>=.")+breaks+opens < limit.OperatorChain && opens+2*breaks < limit.TemplatePieces &&
+		bytes.Count(src, []byte("/*")) < 20 && (anyOf("0123456789") <= limit.NumberDigits/2 || !hasLongNumber(src))
+}
+
+func hasLongNumber(src []byte) bool {
+	digits := 0
+	for _, c := range src {
 		if digits++; c < '0' || c > '9' {
 			digits = 0
 		} else if digits > limit.NumberDigits/2 {
-			return false
+			return true
 		}
 	}
-	return opens < limit.Nesting/2 && operators+opens < limit.OperatorChain && pieces < limit.TemplatePieces && comments < 20
+	return false
 }
 
 // level counts what the parser would recurse on inside one bracket or string.

@@ -88,13 +88,16 @@ func parseTemplate(filename string, src []byte, start hcl.Pos) (hclsyntax.Expres
 }
 
 func (b *Block) fill(body *hclsyntax.Body) {
+	attributes := make([]Attribute, 0, len(body.Attributes))
 	b.Attributes = make([]*Attribute, 0, len(body.Attributes))
 	for _, a := range body.Attributes {
-		b.Attributes = append(b.Attributes, &Attribute{a.Name, a.Expr, a.NameRange, a.SrcRange})
+		attributes = append(attributes, Attribute{a.Name, a.Expr, a.NameRange, a.SrcRange})
+		b.Attributes = append(b.Attributes, &attributes[len(attributes)-1])
 	}
 	slices.SortFunc(b.Attributes, func(x, y *Attribute) int {
 		return cmp.Compare(x.Range.Start.Byte, y.Range.Start.Byte)
 	})
+	b.Blocks = slices.Grow(b.Blocks, len(body.Blocks))
 	for _, inner := range body.Blocks {
 		block := &Block{Type: inner.Type, Labels: inner.Labels, Header: inner.DefRange(), Range: inner.Range()}
 		block.fill(inner.Body)

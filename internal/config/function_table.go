@@ -13,13 +13,23 @@ import (
 // functionNames lists all the functions of the newest release, in order.
 var functionNames = slices.Sorted(slices.Values(slices.Concat(eval.PureFunctions(), eval.VolatileFunctions(), slices.Collect(maps.Keys(terragrunt.Functions)))))
 
+// functionSince holds the release that brought each function.
+var functionSince = func() map[string]terragrunt.Change {
+	since := make(map[string]terragrunt.Change, len(functionNames))
+	for _, name := range functionNames {
+		since[name] = terragrunt.Functions[name]
+	}
+	return since
+}()
+
 // Lacks implements eval.FunctionTable.
 func (s *scope) Lacks(function string) (message, unless string) {
 	version := s.Unit.Version
-	if since := terragrunt.Functions[function]; !version.Has(since) {
+	since, exists := functionSince[function]
+	if !version.Has(since) {
 		return fmt.Sprintf("Terragrunt %s has no function %s(), which came in %s", version, function, since), ""
 	}
-	if _, exists := slices.BinarySearch(functionNames, function); exists {
+	if exists {
 		return "", ""
 	}
 	message = fmt.Sprintf("Terragrunt has no function %s()", function)

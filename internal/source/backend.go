@@ -4,6 +4,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
 )
 
@@ -58,7 +59,8 @@ func diskEntry(dir, name string, mode fs.FileMode) Entry {
 
 // Open implements Backend.
 func (Disk) Open(path string) (io.ReadCloser, int64, error) {
-	file, err := os.Open(path)
+	// Go would otherwise spend four system calls on setting this flag and taking it back.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, 0, cause(err)
 	}

@@ -4,7 +4,6 @@ package terragrunt
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 )
 
@@ -105,7 +104,14 @@ func (v Release) UnlessBefore(change Change) string {
 
 func (v Release) String() string { return v.followed.String() }
 
-func (c Change) before(other Change) bool { return slices.Compare(c[:], other[:]) < 0 }
+func (c Change) before(other Change) bool {
+	for i := range c {
+		if c[i] != other[i] {
+			return c[i] < other[i]
+		}
+	}
+	return false
+}
 
 func (c Change) String() string {
 	switch {

@@ -3,6 +3,7 @@ package text
 
 import (
 	"bytes"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,7 +20,12 @@ type Text struct {
 }
 
 // Decode follows a byte order mark. With none it changes nothing, not even bytes that are not UTF-8.
+// Bytes may then be the content itself.
 func Decode(content []byte) Text {
+	const firstOfMarks = 0xef // No mark starts with a lower byte.
+	if len(content) > 0 && content[0] < firstOfMarks {
+		return Text{Bytes: slices.Clip(content)}
+	}
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // Bad UTF-16 is replaced, never an error.
 	if mark, intact := bytes.CutSuffix(content, decoded); intact && utf8.Valid(mark) {
 		return Text{Bytes: decoded, Skipped: len(mark)}
