@@ -17,34 +17,65 @@ import (
 // propose returns the rewrites for a unit's suggestion that keep the meaning of every unit which shares the file.
 // Its error completes the sentence "there is no fix, because".
 func (s *Session) propose(simulation *simulate.Result, consumer *simulate.Unit, suggestion diag.SuggestedFix) ([]fix.Proposal, error) {
+	request, err := s.requestFor(simulation, consumer, suggestion)
+	if err != nil {
+		return nil, err
+	}
+	proposals, err := fix.Propose(request)
+	if err == nil {
+		err = s.checkRemoval(simulation, suggestion, proposals[0].RemovedLocals)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return proposals, nil
+}
+
+// checkFix gives the error of propose, without making the rewrites.
+func (s *Session) checkFix(simulation *simulate.Result, consumer *simulate.Unit, suggestion diag.SuggestedFix) error {
+	request, err := s.requestFor(simulation, consumer, suggestion)
+	if err != nil {
+		return err
+	}
+	removedLocals, err := s.rewrites.check(request)
+	if err != nil {
+		return err
+	}
+	return s.checkRemoval(simulation, suggestion, removedLocals)
+}
+
+func (s *Session) requestFor(simulation *simulate.Result, consumer *simulate.Unit, suggestion diag.SuggestedFix) (fix.Request, error) {
 	path := suggestion.Span.Filename
 	if err := s.checkSuggestion(simulation, suggestion); err != nil {
-		return nil, err
+		return fix.Request{}, err
 	}
 	content, err := s.fs.Read(path)
 	if err != nil {
-		return nil, err
+		return fix.Request{}, err
 	}
 	request := fix.Request{SuggestedFix: suggestion, Content: content}
 	if producer := simulation.Unit(suggestion.Producer); producer != nil {
 		request.Path, request.Label = consumer.PathTo(producer.Dir), freeLabel(simulation.ReadersOf(path), producer)
 	}
 	if suggestion.Kind != diag.UseDependency {
-		return s.rewrites.propose(request)
+		return request, nil
 	}
 	replaced, err := simulation.ReplaceCommand(suggestion.Span)
 	if err != nil {
-		return nil, err
+		return fix.Request{}, err
 	}
 	request.Outputs, request.WorksUnapplied = replaced.Outputs, replaced.WorksUnapplied
 	if d := replaced.Existing; d != nil {
 		request.Existing = &fix.ExistingBlock{Label: d.Label, Mocks: d.MocksSpan}
 	}
-	proposals, err := s.rewrites.propose(request)
-	if err == nil && s.isReadFromOtherFile(simulation, path, proposals[0].RemovedLocals) {
-		return nil, errors.New("another file may read the locals or inputs that would change")
+	return request, nil
+}
+
+func (s *Session) checkRemoval(simulation *simulate.Result, suggestion diag.SuggestedFix, locals []string) error {
+	if suggestion.Kind == diag.UseDependency && s.isReadFromOtherFile(simulation, suggestion.Span.Filename, locals) {
+		return errors.New("another file may read the locals or inputs that would change")
 	}
-	return proposals, err
+	return nil
 }
 
 // checkSuggestion gives the reasons against a fix that need no look at the text.
@@ -108,7 +139,7 @@ func (s *Session) withdrawUnsafeFixes(r *Result) {
 		simulation := r.SimulationOf(f.SuggestedFix.Consumer)
 		err := s.checkSuggestion(simulation, *f.SuggestedFix)
 		if consumer := simulation.Unit(f.SuggestedFix.Consumer); err == nil && f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
-			_, err = s.propose(simulation, consumer, *f.SuggestedFix)
+			err = s.checkFix(simulation, consumer, *f.SuggestedFix)
 		}
 		if err != nil {
 			withdrawFix(f, err)

@@ -3,24 +3,23 @@ package lint
 import (
 	"crypto/sha256"
 	"fmt"
-	"slices"
 
 	"tglint/internal/eval"
 	"tglint/internal/fix"
 )
 
-// rewrites keeps what came of each request for a fix in the last two runs, so that an edit pays only for its own file.
+// rewrites keeps what came of each check of a fix in the last two runs, so that an edit pays only for its own file.
 type rewrites struct{ recent, older map[[sha256.Size]byte]rewrite }
 
 type rewrite struct {
-	proposals []fix.Proposal
-	err       error
+	removedLocals []string
+	err           error
 }
 
 // age forgets what no run has asked for since the last call.
 func (all *rewrites) age() { all.recent, all.older = map[[sha256.Size]byte]rewrite{}, all.recent }
 
-func (all *rewrites) propose(request fix.Request) ([]fix.Proposal, error) {
+func (all *rewrites) check(request fix.Request) (removedLocals []string, err error) {
 	if all.recent == nil {
 		all.age()
 	}
@@ -28,11 +27,11 @@ func (all *rewrites) propose(request fix.Request) ([]fix.Proposal, error) {
 	known, isKnown := all.recent[key]
 	if !isKnown {
 		if known, isKnown = all.older[key]; !isKnown {
-			known.proposals, known.err = fix.Propose(request)
+			known.removedLocals, known.err = fix.Check(request)
 		}
 		all.recent[key] = known
 	}
-	return slices.Clone(known.proposals), known.err
+	return known.removedLocals, known.err
 }
 
 func digestOf(request fix.Request) [sha256.Size]byte {
