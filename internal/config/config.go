@@ -39,6 +39,8 @@ type config struct {
 
 	dependencies *dependencySet
 	values       *eval.Value
+	// isEvaluated is set once every attribute has its value, so that what is built from them can be kept.
+	isEvaluated bool
 }
 
 // layer is one file of a config.
@@ -55,11 +57,23 @@ type layer struct {
 	generation *generation
 	memos      map[*parser.Attribute]memo
 	blocks     *dependencySet
+	// blockValues holds the generate and remote_state blocks as objects.
+	blockValues []blockValue
+	// siblings is set for a file that a unit includes, and trial while one of its attributes is evaluated.
+	siblings *siblingValues
+	trial    trial
 }
 
 type memo struct {
 	value eval.Value
 	done  bool
+	// isOwn is set if the value may be another for the unit's siblings.
+	isOwn bool
+}
+
+type blockValue struct {
+	block *parser.Block
+	value eval.Value
 }
 
 func (c *config) newLayer(doc *document, path string) *layer {
@@ -69,7 +83,7 @@ func (c *config) newLayer(doc *document, path string) *layer {
 	if doc.body == nil && c.kind != readConfig {
 		c.Unit.Partial = true
 	}
-	return &layer{config: c, doc: doc, path: path, memos: map[*parser.Attribute]memo{}}
+	return &layer{config: c, doc: doc, path: path, memos: make(map[*parser.Attribute]memo, doc.attributes)}
 }
 
 func (c *config) open(doc *document, path string) {
@@ -113,6 +127,7 @@ func (c *config) included(block *parser.Block) *layer {
 		c.fault(Fault{Kind: Malformed, Span: at, Subject: "merge_strategy", Detail: `merge_strategy must be "shallow", "deep" or "no_merge"`})
 	}
 	if c.kind == unitConfig && doc.path != "" {
+		l.siblings = l.valuesOfSiblings()
 		c.Unit.Includes = append(c.Unit.Includes, doc.path)
 	}
 	return l
@@ -168,17 +183,23 @@ func (l *layer) attribute(a *parser.Attribute, at place) eval.Value {
 	if a == nil {
 		return eval.Null
 	}
-	if m, started := l.memos[a]; m.done {
-		return m.value
-	} else if started {
-		return l.ev.Fail(a.NameRange, eval.Provenance{}, fmt.Sprintf("%s depends on itself", a.Name))
+	m, started := l.memos[a]
+	if !started {
+		l.memos[a] = memo{}
+		m = l.evaluateOnce(a, at)
+		l.memos[a] = m
+	} else if !m.done {
+		m = memo{value: l.ev.Fail(a.NameRange, eval.Provenance{}, fmt.Sprintf("%s depends on itself", a.Name)), isOwn: true}
 	}
-	l.memos[a] = memo{}
+	l.trial.isOwn = l.trial.isOwn || m.isOwn
+	return m.value
+}
+
+func (l *layer) evaluateAt(a *parser.Attribute, at place) eval.Value {
 	v := (&scope{layer: l, place: at}).evaluate(a)
 	if at == inLocals {
 		v = v.Through(eval.Step{Kind: eval.ThroughLocal, Span: a.NameRange, Name: a.Name})
 	}
-	l.memos[a] = memo{v, true}
 	return v
 }
 
@@ -194,6 +215,7 @@ func (s *scope) evaluate(a *parser.Attribute) (v eval.Value) {
 		expr = s.withoutReplacedInputs(expr)
 	}
 	if problems := s.ev.Collect(func() { v = s.ev.In(inherited, expr) }); problems != nil {
+		s.trial.isOwn = true
 		s.note(problems, s.stopsDiscovery())
 	}
 	return v
@@ -201,12 +223,24 @@ func (s *scope) evaluate(a *parser.Attribute) (v eval.Value) {
 
 // blockValue evaluates the attributes of a block into an object.
 func (l *layer) blockValue(block *parser.Block, at place) eval.Value {
+	for _, kept := range l.blockValues {
+		if kept.block == block {
+			return kept.value
+		}
+	}
 	attributes := make(map[string]eval.Value, len(block.Attributes))
 	for _, a := range block.Attributes {
 		attributes[a.Name] = l.attribute(a, at)
 	}
-	return eval.Object(attributes)
+	v := eval.Object(attributes)
+	if l.isEvaluated && len(l.blockValues) < maxBlockValues {
+		l.blockValues = append(l.blockValues, blockValue{block, v})
+	}
+	return v
 }
+
+// maxBlockValues keeps the search for one short.
+const maxBlockValues = 32
 
 // evaluateAll visits every attribute, used or not, as Terragrunt does.
 func (c *config) evaluateAll() {
@@ -236,6 +270,7 @@ func (c *config) evaluateAll() {
 			}
 		}
 	}
+	c.isEvaluated = true
 }
 
 func retiredMessage(name string) string {

@@ -148,9 +148,10 @@ func (l *layer) readDependency(block *parser.Block) *Dependency {
 		d.Target = l.target(l.attribute(a, inDependency), a.Expr.Range())
 	}
 	if a := block.Attribute("mock_outputs"); a != nil {
-		d.Mocks = l.shared.Intern(l.ev.Bounded(l.attribute(a, inDependency), a.NameRange))
+		d.Mocks = l.ev.Bounded(l.attribute(a, inDependency), a.NameRange)
 		d.MocksSpan, d.MocksHeader = a.NameRange, block.Header
 		if object, ok := a.Expr.(*hclsyntax.ObjectConsExpr); ok {
+			d.MockKeys = slices.Grow(d.MockKeys, len(object.Items))
 			for _, item := range object.Items {
 				name, _ := eval.LiteralKey(item.KeyExpr)
 				d.MockKeys = append(d.MockKeys, diag.Label{Span: item.KeyExpr.Range(), Message: name})

@@ -25,6 +25,9 @@ type document struct {
 	// absence says why a file that is not at fault gave no body.
 	absence diag.Reason
 	needs   needs
+	// attributes counts those of the file and of its outer blocks.
+	attributes int
+	siblings   source.Cache[siblingsKey, *siblingValues]
 }
 
 func (r *run) sharedDocument(target string) *document {
@@ -66,8 +69,9 @@ func (r *run) parseDocument(path string) *document {
 
 func (d *document) setBody(body *parser.Block) {
 	d.body, d.locals = body, map[string]*parser.Attribute{}
+	d.attributes = len(body.Attributes)
 	for _, block := range body.Blocks {
-		if block.Type == "locals" {
+		if d.attributes += len(block.Attributes); block.Type == "locals" {
 			for _, a := range block.Attributes {
 				d.locals[a.Name] = a
 			}

@@ -22,6 +22,9 @@ var commandLists = map[string]string{
 
 // Call implements eval.Scope with the functions that depend on a config's place, or on the world.
 func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
+	if s.siblings != nil && !isSameForSiblings(call) {
+		s.trial.isOwn = true
+	}
 	switch call.Name {
 	case "run_cmd":
 		return s.runCmd(call), true

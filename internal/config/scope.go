@@ -25,6 +25,7 @@ type scope struct {
 // Variable implements eval.Scope.
 func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
 	root := reference.RootName()
+	s.trial.isOwn = s.trial.isOwn || root != "local"
 	if s.generation != nil {
 		if value, used, ok := s.generatedVariable(reference); ok {
 			return value, used
@@ -50,6 +51,7 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 
 // undefined fails a reference. In locals, Terragrunt checks names before it evaluates, so no guard or branch helps.
 func (s *scope) undefined(reference hcl.Traversal, message string) eval.Value {
+	s.trial.isOwn = true
 	if s.place != inLocals {
 		return s.ev.Fail(reference.SourceRange(), eval.Provenance{}, message)
 	}

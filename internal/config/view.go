@@ -158,7 +158,7 @@ func (v view) terraform() eval.Value {
 func (v view) remoteState() (eval.Value, *parser.Attribute) {
 	for _, l := range slices.Backward(v.layers) {
 		if block := l.doc.body.Block("remote_state"); block != nil {
-			return eval.OpenObject(l.blockValue(block, inRemoteState).Attributes(), eval.Provenance{}), block.Attribute("config")
+			return l.blockValue(block, inRemoteState).Opened(eval.Provenance{}), block.Attribute("config")
 		}
 		if a := l.doc.body.Attribute("remote_state"); a != nil {
 			return l.attribute(a, inRemoteState), a

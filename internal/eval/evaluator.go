@@ -61,6 +61,8 @@ type Evaluator struct {
 	steps, depth int
 	// dataSteps counts the work on large values, which has a budget of its own.
 	dataSteps int
+	// spelling is room for the key of a constant.
+	spelling []byte
 }
 
 // New returns an evaluator with a full budget of steps.
@@ -80,6 +82,33 @@ func (ev *Evaluator) Exhausted() bool { return ev.steps > limit.Steps }
 
 // Spent counts the steps taken so far.
 func (ev *Evaluator) Spent() int { return ev.steps }
+
+// Work is an amount of an evaluator's two budgets.
+type Work struct{ steps, dataSteps int }
+
+// Plus adds two amounts.
+func (w Work) Plus(other Work) Work {
+	return Work{w.steps + other.steps, w.dataSteps + other.dataSteps}
+}
+
+// Minus takes one amount from another.
+func (w Work) Minus(other Work) Work {
+	return Work{w.steps - other.steps, w.dataSteps - other.dataSteps}
+}
+
+// Work returns all that has been spent so far.
+func (ev *Evaluator) Work() Work { return Work{ev.steps, ev.dataSteps} }
+
+// Repeat pays for a result that another evaluator worked out, so that no limit hangs on which came first.
+// It refuses if that would use up a budget.
+func (ev *Evaluator) Repeat(w Work) bool {
+	total := ev.Work().Plus(w)
+	if total.steps >= limit.Steps || total.dataSteps > limit.DataSteps {
+		return false
+	}
+	ev.steps, ev.dataSteps = total.steps, total.dataSteps
+	return true
+}
 
 // Spend charges work to the budget, and reports whether it may go ahead.
 func (ev *Evaluator) Spend(steps int, at diag.Span) bool {
@@ -132,7 +161,7 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression) Value {
 	case *hclsyntax.TupleConsExpr:
 		return Tuple(ev.each(e.Exprs))
 	case *hclsyntax.ObjectConsExpr:
-		return ev.object(e)
+		return ev.sharedObject(e)
 	case *hclsyntax.ObjectConsKeyExpr:
 		return ev.objectKey(e)
 	case *hclsyntax.ForExpr:
@@ -160,7 +189,7 @@ func (ev *Evaluator) each(exprs []hclsyntax.Expression) []Value {
 func (ev *Evaluator) literal(e *hclsyntax.LiteralValueExpr) Value {
 	switch {
 	case e.Val.Type() == cty.String && !e.Val.IsNull():
-		if v := e.Val.AsString(); len(v) >= len(partial.Unknown) {
+		if v := e.Val.AsString(); !partial.IsKnown(v) {
 			return String(v)
 		}
 	case IsHugeNumber(e.Val):
@@ -193,6 +222,10 @@ func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
 	var keys, rest Provenance
 	open := false
 	for _, item := range e.Items {
+		if name, isBare := bareKey(item.KeyExpr); isBare && ev.Spend(1, item.KeyExpr.Range()) {
+			attributes[name] = ev.eval(item.ValueExpr)
+			continue
+		}
 		key, value := ev.eval(item.KeyExpr), ev.eval(item.ValueExpr)
 		key = ev.checkKey(key, item.KeyExpr)
 		if name, ok := key.AsString(); ok {
@@ -205,6 +238,17 @@ func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
 		return OpenObject(attributes, rest).With(keys)
 	}
 	return Object(attributes).With(keys)
+}
+
+// bareKey returns a key that is a plain name.
+func bareKey(expr hclsyntax.Expression) (string, bool) {
+	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok && !key.ForceNonLiteral {
+		if reference, ok := key.Wrapped.(*hclsyntax.ScopeTraversalExpr); ok && len(reference.Traversal) == 1 {
+			name := reference.Traversal.RootName()
+			return cty.NormalizeString(name), partial.IsKnown(name)
+		}
+	}
+	return "", false
 }
 
 func (ev *Evaluator) checkKey(key Value, expr hclsyntax.Expression) Value {

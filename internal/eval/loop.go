@@ -26,7 +26,7 @@ func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
 	}
 	r := loopResult{groups: map[string][]Value{}}
 	r.control.add(collection.OwnProvenance().Control())
-	keys, values, known := entriesOf(collection)
+	keys, values, known := entriesOf(collection, e.KeyVar != "")
 	if !ev.Spend(len(values)*stepsPerTurn, e.SrcRange) {
 		return Unknown(Provenance{})
 	}
@@ -45,13 +45,15 @@ func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
 	return r.value(e)
 }
 
-func entriesOf(collection Value) (keys, values []Value, known bool) {
+// entriesOf leaves the positions of a list blank unless they are wanted.
+func entriesOf(collection Value, wantsPositions bool) (keys, values []Value, known bool) {
 	if values, known = collection.Elements(); known {
 		if collection.Raw.Type().IsSetType() {
 			return values, values, true
 		}
-		for i := range values {
-			keys = append(keys, Of(cty.NumberIntVal(int64(i))))
+		keys = make([]Value, len(values))
+		for i := 0; wantsPositions && i < len(keys); i++ {
+			keys[i] = Of(cty.NumberIntVal(int64(i)))
 		}
 		return keys, values, true
 	}

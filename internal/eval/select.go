@@ -90,7 +90,7 @@ func (ev *Evaluator) attribute(v Value, name string, at diag.Span) Value {
 	case v.Raw.IsKnown() && v.Shape() == Mapping:
 		return ev.forWantOf(name, v, ev.Fail(at, v.OwnProvenance(), fmt.Sprintf("this value has no attribute %q%s", name, ev.suggest(name, v))))
 	}
-	raw, diags := hcl.GetAttr(v.Raw, name, &at)
+	raw, diags := hcl.GetAttr(v.Raw, name, new(at))
 	if diags.HasErrors() {
 		return ev.failWith(diags, at, v.Provenance())
 	}
@@ -119,7 +119,7 @@ func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 		}
 		return ev.attribute(v.With(key.Provenance()), name, at)
 	}
-	raw, diags := hcl.Index(v.Raw, key.Raw, &at)
+	raw, diags := hcl.Index(v.Raw, key.Raw, new(at))
 	if diags.HasErrors() {
 		failed := ev.failWith(diags, at, ProvenanceOf(v, key))
 		if position, ok := key.AsString(); ok && key.Raw.Type() == cty.Number && v.Shape() == Sequence && !v.Raw.Type().IsSetType() {

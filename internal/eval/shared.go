@@ -12,22 +12,7 @@ import (
 // Shared is what the evaluators of one tree have in common. The zero value is ready to use.
 type Shared struct {
 	decoded   source.Cache[document, callResult]
-	constants source.Cache[string, cty.Value]
-}
-
-// maxConstants bounds the cache where every unit has constants of its own.
-const maxConstants = 4096
-
-// Intern returns an equal value that other units may already hold. Even a small cty object takes much memory.
-func (s *Shared) Intern(v Value) Value {
-	if v.x != nil || !v.Raw.IsKnown() {
-		return v
-	}
-	s.constants.Trim(maxConstants)
-	if held := s.constants.Get(string(v.JSON()), func() cty.Value { return v.Raw }); held.RawEquals(v.Raw) {
-		return Of(held)
-	}
-	return v
+	constants source.Cache[string, constant]
 }
 
 type document struct{ decoder, text string }

@@ -82,7 +82,7 @@ func Encoded(probe Probe) Value {
 // Object builds an object and keeps the provenance of each attribute apart.
 func Object(attributes map[string]Value) Value {
 	raw := make(map[string]cty.Value, len(attributes))
-	var marked []string
+	marked := make([]string, 0, 8)
 	for name, v := range attributes {
 		raw[name] = v.Raw
 		if v.x != nil {
@@ -105,9 +105,13 @@ func Object(attributes map[string]Value) Value {
 
 // OpenObject builds an unknown object that has at least the given attributes.
 func OpenObject(attributes map[string]Value, rest Provenance) Value {
-	known := Object(attributes)
-	x := known.edit()
-	x.some, x.rest, x.all, x.shape = known.Raw, rest, x.all.Join(rest), Mapping
+	return Object(attributes).Opened(rest)
+}
+
+// Opened turns what Object has built into an unknown object that has at least its attributes.
+func (v Value) Opened(rest Provenance) Value {
+	x := v.edit()
+	x.some, x.rest, x.all, x.shape = v.Raw, rest, x.all.Join(rest), Mapping
 	return Value{cty.DynamicVal, x}
 }
 
