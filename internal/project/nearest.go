@@ -2,6 +2,7 @@ package project
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func (p *Project) MeantUnit(from *Unit, path string) *Unit {
 	}
 	namesakes := p.byName()[name]
 	namesakes = slices.DeleteFunc(slices.Clone(namesakes[:min(len(namesakes), maxCandidates)]), func(u *Unit) bool {
-		return !skipsLevels(u.Dir, path) && !skipsLevels(path, u.Dir)
+		return !skipsLevels(u.Dir, path) && !skipsLevels(path, u.Dir) || p.isInOtherEnvironment(from, u)
 	})
 	if u := Nearest(from, namesakes); u != nil {
 		return u
@@ -37,6 +38,20 @@ func (p *Project) MeantUnit(from *Unit, path string) *Unit {
 		return p.Unit(filepath.Join(parent, near))
 	}
 	return nil
+}
+
+var environmentName = regexp.MustCompile(`(?i)(^|[_-])(dev|development|test|qa|uat|stg|stage|staging|(non|pre)?prod|prd|production|sandbox)($|[_-])`)
+
+// isInOtherEnvironment reports whether two units lie in parallel trees, such as dev and prod.
+// A dependency across those would be worse than the wrong path.
+func (p *Project) isInOtherEnvironment(from, other *Unit) bool {
+	own, theirs := strings.Split(from.Dir, string(filepath.Separator)), strings.Split(other.Dir, string(filepath.Separator))
+	fork := sharedDepth(from.Dir, other.Dir)
+	if fork >= len(own)-1 || fork >= len(theirs)-1 {
+		return false
+	}
+	twin := strings.Join(slices.Concat(theirs[:fork+1], own[fork+1:]), string(filepath.Separator))
+	return p.Unit(twin) != nil || environmentName.MatchString(own[fork]) && environmentName.MatchString(theirs[fork])
 }
 
 // skipsLevels reports whether one path is another with some directories left out.
