@@ -57,7 +57,7 @@ func checkDependencyNotFound(p *pass) {
 			if unresolved.Label == "" {
 				f.Message, f.Key = "a dependencies path points at no unit", "dependencies"
 			}
-			path := eval.Unknown(unresolved.Provenance).Shown(p.Relative(unresolved.Path))
+			path := p.ShownPath(u, unresolved.Path, unresolved.Provenance.Has(eval.Secret))
 			switch unresolved.Found {
 			case source.Dir:
 				f.At.Message = path + " holds no terragrunt.hcl"
@@ -66,7 +66,7 @@ func checkDependencyNotFound(p *pass) {
 			default:
 				f.At.Message = path + " is a file, not a unit's directory"
 			}
-			if near := p.MeantUnit(u.Unit, unresolved.Path); near != nil && path != diag.Masked {
+			if near := p.MeantUnit(u.Unit, unresolved.Path); near != nil && path == p.Relative(unresolved.Path) {
 				f.Help = fmt.Sprintf("did you mean %q?", u.PathTo(near.Dir))
 			}
 			onFeatureDefault(&f, unresolved.Provenance.Has(eval.FeatureDefault))

@@ -58,11 +58,8 @@ func checkModuleNotFound(p *pass) {
 
 // missingModule words a cause at the first line that leads to it.
 func (p *pass) missingModule(missing *simulate.MissingModule) diag.Finding {
-	show := p.Relative
-	if missing.IsSecret() {
-		show = func(string) string { return diag.Masked }
-	}
-	first := missing.Uses[0]
+	first, isSecret := missing.Uses[0], missing.IsSecret()
+	show := func(path string) string { return p.ShownPath(first.Unit, path, isSecret) }
 	subject := "the source"
 	if first.Block != "" {
 		subject += " of " + first.Block
@@ -78,12 +75,10 @@ func (p *pass) missingModule(missing *simulate.MissingModule) diag.Finding {
 		f.Message = fmt.Sprintf("%s is not copied with the unit's code", subject)
 		f.Related = []label{{Span: first.Unit.SourceSpan, Message: "Terragrunt copies only " + show(first.Outside)}}
 		f.Help = "give the unit a source with a // above both modules, as in \"../modules//app\""
-	} else if missing.Meant != "" && !missing.IsSecret() {
+	} else if missing.Meant != "" && show(missing.Folder) == p.Relative(missing.Folder) {
 		f.Help = fmt.Sprintf("did you mean %s?", show(missing.Meant))
 	}
-	if missing.Doubt != "" {
-		f.Severity, f.Notes = diag.Warning, []string{"this holds unless " + missing.Doubt}
-	}
+	unless(&f, missing.Doubt)
 	return f
 }
 

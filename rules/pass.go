@@ -7,6 +7,7 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 )
 
 type (
@@ -33,6 +34,25 @@ func (p *pass) report(u *unit, f diag.Finding) {
 	}
 	f.Sensitive = u.FeedsSensitive(f)
 	p.findings = append(p.findings, f)
+}
+
+// shortenPaths takes the paths of this machine out of the values and errors that the findings quote.
+func (p *pass) shortenPaths() {
+	root := p.Files.Root().Dir
+	for i := range p.findings {
+		f := &p.findings[i]
+		// Findings share their slices with each other and with the simulation.
+		f.Notes, f.Related = slices.Clone(f.Notes), slices.Clone(f.Related)
+		for _, text := range []*string{&f.Message, &f.At.Message, &f.Help} {
+			*text = source.Shorten(root, *text)
+		}
+		for j, note := range f.Notes {
+			f.Notes[j] = source.Shorten(root, note)
+		}
+		for j, related := range f.Related {
+			f.Related[j].Message = source.Shorten(root, related.Message)
+		}
+	}
 }
 
 // units yields the units that are applied where they lie.

@@ -11,8 +11,8 @@ func (p *pass) bringHome() {
 			f.SuggestedFix = nil
 		}
 		isError := f.Severity == diag.Error || f.Severity == diag.Off && p.rule.severity == diag.Error
-		if u := p.Unit(f.Units[0]); isError && u != nil && u.Doubt != "" {
-			f.Severity, f.Notes = diag.Warning, append(f.Notes, "this holds unless "+u.Doubt)
+		if u := p.Unit(f.Units[0]); isError && u != nil {
+			unless(f, u.Doubt)
 		}
 	}
 }

@@ -13,6 +13,7 @@ func (r *Rule) CheckChange(review *simulate.Review) []diag.Finding {
 	p := &pass{Result: review.Head, review: review, rule: r}
 	r.checkChange(p)
 	p.bringHome()
+	p.shortenPaths()
 	return p.findings
 }
 

@@ -109,6 +109,7 @@ func (r *Rule) Check(result *simulate.Result, options Options) []diag.Finding {
 	if r.check != nil {
 		r.check(p)
 		p.bringHome()
+		p.shortenPaths()
 	}
 	return p.findings
 }

@@ -84,3 +84,50 @@ func TestKeysFromTheEnvironmentReachNoOutput(t *testing.T) {
 		})
 	}
 }
+
+func TestSourceLinesMaskValuesAndKeepNames(t *testing.T) {
+	const block = "dependency \"vpc\" {\n  config_path = \"../vpc\"\n  mock_outputs = { \"id\" = \"hunter\", pin = 4711 } # was \"hunter\"\n"
+	for name, c := range map[string]struct {
+		file, text string
+		shows      []string
+	}{
+		"commands": {
+			text:  block + "  mock_outputs_allowed_terraform_commands = [\"plan\", \"apply\"]\n}\ninputs = { v = dependency.vpc.outputs[\"id\"] }",
+			shows: []string{`= ["plan", "apply"]`, `{ "id" = "******", pin = **** }`, `outputs["id"]`},
+		},
+		"arguments": {
+			text:  block + "}\ninputs = { v = \"hunter${dependency.vpc.outputs.id}${get_env(\"t\", \"hunter\")}${file(\"main.tf\")}\" }",
+			shows: []string{`"******${dependency.vpc.outputs.id}${get_env("t", "******")}${file("main.tf")}"`},
+		},
+		"heredoc": {
+			text:  "\ufeff" + strings.ReplaceAll(onVPC+"inputs = {\n  v = <<E\nhunter ${dependency.vpc.outputs.idd}\nE\n}\n", "\n", "\r\n"),
+			shows: []string{"*******${dependency.vpc.outputs.idd}"},
+		},
+		"command": {
+			text:  `inputs = { v = try(run_cmd("terragrunt", "output", "-raw", "id", "--working-dir", "../vpc"), "hunter") }`,
+			shows: []string{`"terragrunt", "output", "-raw", "id", "--working-dir", "../vpc"`},
+		},
+		"JSON": {
+			file: ".json", shows: []string{`"config_path": "../vpc"`, `{"id": "******"}`, `"${dependency.vpc.outputs.id}"`},
+			text: `{"dependency": {"vpc": {"config_path": "../vpc", "mock_outputs": {"id": "hunter"}}},` + "\n" + `"inputs": {"v": "${dependency.vpc.outputs.id}"}}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			all := everyOutput(t, testtree.Files{"app/terragrunt.hcl" + c.file: c.text, "app/main.tf": `variable "v" { sensitive = true }`})
+			testtree.Contains(t, all, c.shows...)
+			testtree.Equal(t, linesWith(all, "hunter")+linesWith(all, "= 4711"), "")
+		})
+	}
+}
+
+func TestPathsLoseOnlyWhatTheEnvironmentPutThere(t *testing.T) {
+	for config, shows := range map[string]string{
+		`terraform { source = "../modules/${get_env("S")}-app" }`:                    "modules/${s}-app",
+		`terraform { source = "../modules/${upper(get_env("S"))}/app" }`:             "modules/(sensitive)/app",
+		`terraform { source = "git::https://example.test/${get_env("S")}/app.git" }`: "git::https://example.test/${s}/app.git",
+	} {
+		all := everyOutput(t, testtree.Files{"app/terragrunt.hcl": config, "modules/vpc/main.tf": ""})
+		testtree.Contains(t, all, shows)
+		testtree.Equal(t, linesWith(all, "hunter"), "")
+	}
+}

@@ -6,13 +6,13 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/project"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 )
 
 // Undecided lists what could not be settled about the selected units and their producers.
@@ -23,7 +23,7 @@ func (r *Result) Undecided() []diag.Undecided {
 		if isFinding[[2]string{n.Dir, message}] {
 			return
 		}
-		key := [2]string{string(reason), redact.URLs(message)}
+		key := [2]string{string(reason), redact.URLs(source.Shorten(r.fs.Root().Dir, message))}
 		if all[key] == nil {
 			all[key] = map[string]bool{}
 		}
@@ -88,13 +88,16 @@ func (r *Result) describeIncomplete(n *simulate.Unit) string {
 	incomplete := *n.Module.Incomplete
 	// Mostly it is the ref alone that comes from the environment. A URL that a config spells out is no secret.
 	if incomplete.Secret && incomplete.Subject != "" && !slices.ContainsFunc(n.Sources, func(path string) bool { return r.spellsOut(path, incomplete.Subject) }) {
-		incomplete.Subject = diag.Masked
+		if incomplete.Reason != diag.RemoteModule {
+			return r.SimulationOf(n.Dir).ShownPath(n, incomplete.Subject, true) + " " + incomplete.Detail
+		}
+		incomplete.Subject = r.SimulationOf(n.Dir).ShownText(n, incomplete.Subject)
 	}
 	switch {
 	case incomplete.Reason == diag.RemoteModule:
 		return "the module is remote; " + incomplete.Address.Remedy(incomplete.Subject)
-	case incomplete.Subject == "" || incomplete.Subject == diag.Masked:
-		return strings.TrimSpace(incomplete.Subject + " " + incomplete.Detail)
+	case incomplete.Subject == "":
+		return incomplete.Detail
 	}
 	return r.Simulation.Relative(incomplete.Subject) + " " + incomplete.Detail
 }

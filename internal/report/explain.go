@@ -11,6 +11,7 @@ import (
 	"tglint/internal/lint"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
 
@@ -145,7 +146,7 @@ func (p *Printer) explainText(e *lint.Explanation) {
 		p.printf("%s\n", p.paint(dim, fmt.Sprintf("%s (--verbose shows the values): %s", diag.Count(len(folded), "static input"), diag.List(folded, 8))))
 	}
 	for _, remark := range e.Remarks() {
-		p.printf("%s\n", Plain(remark))
+		p.printf("%s\n", Plain(source.Shorten(p.Session.Root(), remark)))
 	}
 	if len(e.Findings) > 0 {
 		p.printf("\n")

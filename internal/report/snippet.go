@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,11 +25,14 @@ func (p *Printer) snippet(f diag.Finding, labels []diag.Label, margin string) {
 	if len(content) == 0 || f.Key == diag.RefusedKey || head(content).IsUTF16() {
 		return
 	}
+	if f.Sensitive {
+		content = maskValues(labels[0].Span.Filename, content)
+	}
 	bar := p.paint(blue, "|")
 	p.printf("%s %s\n", margin, bar)
 	skipped := 0
 	for i, label := range labels {
-		before, marked, after := splitLine(content, label.Span, f.Sensitive)
+		before, marked, after := splitLine(content, label.Span)
 		if i == 0 || label.Span.Start.Line != labels[i-1].Span.Start.Line {
 			if skipped = 0; columns(before+marked) > lineWidth {
 				skipped = max(0, columns(before)-leadWidth)
@@ -59,17 +61,12 @@ func (p *Printer) content(path string) []byte {
 // head decodes enough of a file to tell its encoding.
 func head(content []byte) text.Text { return text.Decode(content[:min(len(content), 8)]) }
 
-var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-
 // splitLine returns the line on which a span starts, in three parts, ready for a terminal.
-func splitLine(content []byte, at diag.Span, sensitive bool) (before, marked, after string) {
+func splitLine(content []byte, at diag.Span) (before, marked, after string) {
 	start := min(at.Start.Byte, len(content))
 	first := max(bytes.LastIndexByte(content[:start], '\n')+1, head(content).Skipped)
 	line, _, _ := bytes.Cut(content[first:], []byte("\n"))
 	line = redact.Blank(bytes.TrimSuffix(line, []byte("\r")))
-	if sensitive {
-		line = quoted.ReplaceAllFunc(line, func(text []byte) []byte { return []byte(`"` + strings.Repeat("*", len(text)-2) + `"`) })
-	}
 	from := min(max(start-first, 0), len(line))
 	to := min(max(at.End.Byte-first, from), len(line))
 	show := func(part []byte) string {

@@ -23,6 +23,17 @@ func masked(m *module.Module, input string, v eval.Value) eval.Value {
 // ShownName returns a name that a unit may have computed, or the mask if it may come from the environment.
 func (r *Result) ShownName(u *Unit, name string) string { return u.ShownName(r.Files, name) }
 
+// ShownPath writes a path that a unit has computed, less the parts of it that may be secret.
+func (r *Result) ShownPath(u *Unit, path string, mayBeSecret bool) string {
+	if !mayBeSecret {
+		return r.Relative(path)
+	}
+	return r.Loader.ShownPath(u.Unit.Unit, path)
+}
+
+// ShownText writes text that a unit has computed from a secret, less the parts of it that may be secret.
+func (r *Result) ShownText(u *Unit, text string) string { return r.Loader.ShownText(u.Unit.Unit, text) }
+
 // PublicNames returns those of the names on offer that may be shown.
 func (r *Result) PublicNames(l Lookup) []string {
 	switch {
