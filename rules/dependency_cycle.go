@@ -40,7 +40,7 @@ inputs = {}
 func checkDependencyCycle(p *pass) {
 	for _, legs := range p.Cycles {
 		var names []string
-		f := diag.Finding{Help: "remove one leg, or move what the units share into a unit of its own"}
+		f := diag.Finding{Help: "remove one of these dependencies, or move what the units share into a unit of its own"}
 		for i, leg := range legs {
 			if i == 0 || leg.From != legs[i-1].From {
 				names, f.Units = append(names, leg.From.Name), append(f.Units, leg.From.Dir)

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
@@ -68,6 +70,9 @@ func checkDependencyNotFound(p *pass) {
 			}
 			if near := p.MeantUnit(u.Unit, unresolved.Path); near != nil && path == p.Relative(unresolved.Path) {
 				f.Help = fmt.Sprintf("did you mean %q?", u.PathTo(near.Dir))
+			}
+			if strings.HasPrefix(unresolved.Written, "..") && slices.Contains(u.Includes, unresolved.Span.Filename) {
+				f.Notes = []string{"a relative path in an included file starts at the unit, not at that file"}
 			}
 			onFeatureDefault(&f, unresolved.Provenance.Has(eval.FeatureDefault))
 			p.report(u, f)

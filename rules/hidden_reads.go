@@ -105,7 +105,7 @@ func hazard(h *hiddenRead, here string) diag.Finding {
 		f.Units, others = append(f.Units, u.Dir), append(others, u.Name)
 	}
 	if len(others) > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("the empty outputs are cached for the whole run, so they also reach %s, in spite of their edges", diag.List(others, 5)))
+		f.Notes = append(f.Notes, fmt.Sprintf("the empty outputs are cached for the whole run, so they also reach %s, though those wait for the producer", diag.List(others, 5)))
 	}
 	return f
 }
@@ -130,7 +130,7 @@ func withConsequence(f diag.Finding, h *hiddenRead) diag.Finding {
 // readConfigConsequence says what a dependency block in a read config yields while its producer is unapplied.
 func readConfigConsequence(h *hiddenRead) (message string, labels []label) {
 	d, name := h.Dependency, h.Consumer.Name
-	labels = []label{{Span: d.Header, Message: "a block in a read config makes no edge"}}
+	labels = []label{{Span: d.Header, Message: "a block in a read config does not make the unit wait"}}
 	switch {
 	case h.Effect.Failure != nil:
 		return fmt.Sprintf("the first apply of %s fails, because it fetches the outputs of %s before they exist", name, h.Producer.Name), labels

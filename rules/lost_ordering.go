@@ -46,7 +46,7 @@ func checkLostOrdering(p *pass) {
 		for _, d := range u.UnorderedBlocks {
 			p.report(u, diag.Finding{
 				Message:      fmt.Sprintf("%s does not wait for %s, because config_path names a file", u.Name, d.Producer.Name),
-				At:           label{Span: d.Target.Span, Message: "gives outputs, but makes no edge"},
+				At:           label{Span: d.Target.Span, Message: "gives outputs, but does not make the unit wait"},
 				Related:      []label{{Span: d.MocksSpan, Message: "may be applied in place of the real outputs"}},
 				Help:         fmt.Sprintf("name the directory: %q", u.PathTo(d.Producer.Dir)),
 				Key:          blockKey(d),
@@ -66,7 +66,7 @@ func checkLostOrdering(p *pass) {
 	for h := range p.hiddenReads(simulate.GatesEdge) {
 		d := h.GatedDependency()
 		p.report(h.Consumer, diag.Finding{
-			Message: fmt.Sprintf("dependency %q is disabled until %s has been applied, so the first run has no edge", d.Label, h.Producer.Name),
+			Message: fmt.Sprintf("dependency %q is disabled until %s has been applied, so the first run does not wait for it", d.Label, h.Producer.Name),
 			At:      label{Span: d.Enabled.Span, Message: "decided once, while the graph is built"},
 			Related: append(route(h), label{Span: h.Span, Message: "finds nothing on the first run"}, label{Span: d.MocksSpan, Message: "applied in place of the real outputs"}),
 			Help:    "remove enabled, and limit the mocks to validate and plan",

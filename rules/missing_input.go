@@ -57,7 +57,7 @@ func checkMissingInput(p *pass) {
 		f := diag.Finding{
 			Message: fmt.Sprintf("variable %q is required, and nothing sets it for %s", missing.Name, u.Name),
 			At:      label{Span: missing.Span, Message: "has no default"},
-			Related: []label{{Span: diag.StartOf(u.Config), Message: "has no input " + missing.Name}},
+			Related: []label{{Span: diag.StartOf(u.Config), Message: "this config has no input " + missing.Name}},
 			Help:    fmt.Sprintf("add it to inputs or give it a default; if a pipeline supplies it, put TF_VAR_%s into env in .tglint.hcl", missing.Name),
 			Key:     "var." + missing.Name,
 		}

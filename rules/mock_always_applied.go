@@ -57,6 +57,9 @@ func checkMockAlwaysApplied(p *pass) {
 func deployedMockFinding(u *unit, mock simulate.DeployedMock) diag.Finding {
 	d := mock.From
 	written := label{Span: d.MockSpan(firstKey(mock.Path)), Message: "deployed on every apply"}
+	if mock.IsDropped {
+		written.Message = "passed on every apply"
+	}
 	way := append([]label{{Span: d.MocksSpan, Message: "the mocks"}, written, {Span: mock.Span, Message: "read here"}}, chain(mock.Uses, "never gets a real value")...)
 	f := diag.Finding{
 		Severity: mock.Severity(),

@@ -7,6 +7,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 )
 
 var moduleNotFound = &Rule{
@@ -77,6 +78,8 @@ func (p *pass) missingModule(missing *simulate.MissingModule) diag.Finding {
 		f.Help = "give the unit a source with a // above both modules, as in \"../modules//app\""
 	} else if missing.Meant != "" && show(missing.Folder) == p.Relative(missing.Folder) {
 		f.Help = fmt.Sprintf("did you mean %s?", show(missing.Meant))
+	} else if source.InRevision(missing.Folder) {
+		f.Help = "correct the folder after //, or name a ref that has it"
 	}
 	unless(&f, missing.Doubt)
 	return f

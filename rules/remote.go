@@ -7,7 +7,7 @@ func (p *pass) bringHome() {
 	for i := range p.findings {
 		f := &p.findings[i]
 		if line, isRemote := p.OwnLineFor(f); isRemote {
-			f.At, f.Related = label{Span: line, Message: "the fault is in this source"}, f.Labels()
+			f.At, f.Related = label{Span: line, Message: "brings in the remote file that this is about"}, f.Labels()
 			f.SuggestedFix = nil
 		}
 		isError := f.Severity == diag.Error || f.Severity == diag.Off && p.rule.severity == diag.Error

@@ -68,7 +68,7 @@ func checkRunCmdTooEarly(p *pass) {
 		}
 		note := fmt.Sprintf("Terragrunt evaluates %s for every unit before it applies any", h.Position)
 		if h.Order == project.Ordered {
-			note += "; the edge to " + producer + " does not delay that"
+			note += "; the dependency on " + producer + " does not delay that"
 		}
 		f.Notes = append(f.Notes, note)
 		p.report(h.Consumer, f)

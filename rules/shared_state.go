@@ -76,6 +76,9 @@ func checkSharedState(p *pass) {
 			if u == first {
 				f.Related[0].Span = shared.Units[1].State.Span
 			}
+			if f.Related[0].Span.Filename != f.At.Span.Filename {
+				f.Help = "give each of these files an address of its own, after moving each unit's resources to its new state"
+			}
 			unless(&f, shared.Doubt)
 			p.report(u, f)
 		}

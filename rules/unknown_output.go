@@ -127,5 +127,9 @@ func outputHelp(name string, offered []string) string {
 	if near := diag.Nearest(name, offered); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
 	}
-	return "it offers " + diag.List(offered, 8)
+	const most = 8
+	if len(offered) > most {
+		offered = diag.RelatedFirst(name, offered)
+	}
+	return "it offers " + diag.List(offered, most)
 }

@@ -45,7 +45,7 @@ func checkUnorderedRead(p *pass) {
 		if h.Kind == project.RemoteStateEdge || h.IsDiscarded() {
 			continue
 		}
-		f := hazard(h, fmt.Sprintf("reads %s, and no edge puts it first", h.Producer.Name))
+		f := hazard(h, fmt.Sprintf("reads %s, and no dependency puts it first", h.Producer.Name))
 		if f.Help, f.SuggestedFix = addEdge(h); h.Kind == project.ReadConfigEdge {
 			message, labels := readConfigConsequence(h)
 			f.Message, f.Related = message, append(f.Related, labels...)
@@ -59,8 +59,8 @@ func checkUnorderedRead(p *pass) {
 	}
 	for h := range p.hiddenReads(simulate.TooEarly) {
 		if h.Kind == project.FileEdge {
-			f := withConsequence(hazard(h, fmt.Sprintf("evaluated in %s, before any edge takes effect", h.Position)), h)
-			f.Help = dependencyHelp(h) + ", or move the read into inputs behind an edge"
+			f := withConsequence(hazard(h, fmt.Sprintf("evaluated in %s, before any dependency takes effect", h.Position)), h)
+			f.Help = dependencyHelp(h) + ", or move the read into inputs and list the producer in dependencies"
 			p.report(h.Consumer, f)
 		}
 	}

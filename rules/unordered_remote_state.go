@@ -63,7 +63,7 @@ func checkUnorderedRemoteState(p *pass) {
 			continue
 		}
 		f := diag.Finding{
-			Message: fmt.Sprintf("%s reads the state of %s, and no edge puts it first", h.Consumer.Name, h.Producer.Name),
+			Message: fmt.Sprintf("%s reads the state of %s, and no dependency puts it first", h.Consumer.Name, h.Producer.Name),
 			At:      label{Span: h.Span, Message: "fails while that state does not exist"},
 			Related: route(h),
 			Key:     "terraform_remote_state." + h.Text,

@@ -52,3 +52,20 @@ func TestNoUnitOfAnotherEnvironmentIsSuggested(t *testing.T) {
 		testtree.Equal(t, strings.Contains(got, "did you mean"), isSuggested)
 	}
 }
+
+func TestAMarkFarAlongALineGetsItsOwnWindow(t *testing.T) {
+	dir := testtree.New(t, testtree.VPC, testtree.Files{
+		"app/main.tf":        `variable "v" { default = 1 }`,
+		"app/terragrunt.hcl": onVPC + `inputs = { other = ["` + strings.Repeat("x", 120) + `", dependency.vpc.outputs.id] }`,
+	})
+	testtree.Contains(t, run(dir, "").stdout, "^^^^^ ignored", `x", dependency.vpc.outputs.id] }`+"\n  | "+strings.Repeat(" ", 40)+strings.Repeat("-", 25)+" ")
+}
+
+func TestAFileThatDoesNotParseIsNamedWithItsReader(t *testing.T) {
+	dir := testtree.New(t, testtree.Files{
+		"a/terragrunt.hcl": `inputs = jsondecode(read_tfvars_file("x.tfvars"))`, "a/x.tfvars": "a = 1\nb =\n",
+		"b/terragrunt.hcl": `inputs = { v = templatefile("x.sh", {}) }`, "b/x.sh": "echo\necho ${f('x')}\n",
+		"c/terragrunt.hcl": `inputs = { v = templatefile("x.sh", {}) }`, "c/x.sh": "echo ${HOME}\n",
+	})
+	testtree.Contains(t, run(dir, "-f short").stdout, "read_tfvars_file() fails on a/x.tfvars:2: ", "templatefile() fails on b/x.sh:2: ", `c/x.sh needs a variable named "HOME"`)
+}

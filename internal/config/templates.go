@@ -10,6 +10,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
+	"tglint/internal/source"
 	"tglint/parser"
 )
 
@@ -33,7 +34,9 @@ func (d dataScope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.V
 	case !d.variables.Raw.IsKnown():
 		return eval.Unknown(d.variables.Provenance()), len(reference)
 	}
-	return ev.Fail(d.call, d.variables.OwnProvenance(), fmt.Sprintf("the file needs a variable named %q, which this call does not give", reference.RootName())), len(reference)
+	file := source.Relative(d.caller.fs.Root().Dir, reference.SourceRange().Filename)
+	message := fmt.Sprintf("%s needs a variable named %q, which this call does not give", file, reference.RootName())
+	return ev.Fail(d.call, d.variables.OwnProvenance(), message), len(reference)
 }
 
 func (d dataScope) Call(_ *eval.Evaluator, call eval.Call) (eval.Value, bool) {
@@ -47,7 +50,9 @@ func (s *scope) failParse(call eval.Call, err *parser.Error) eval.Value {
 	if err.Limit {
 		return s.tooLarge(call, err.Range.Filename, err.Summary)
 	}
-	return s.ev.Fail(err.Range, call.Args[0].Provenance(), eval.Sentence(err.Summary, err.Detail))
+	failure := fmt.Sprintf("%s() fails on %s:%d", call.Name, source.Relative(s.fs.Root().Dir, err.Range.Filename), err.Range.Start.Line)
+	// The name of a file that is there is no secret, whatever it was made from.
+	return s.ev.Fail(err.Range, call.Args[0].Provenance().Control(), failure+": "+eval.Sentence(err.Summary, err.Detail))
 }
 
 func (s *scope) inData(call eval.Call, variables eval.Value, expr hclsyntax.Expression) eval.Value {

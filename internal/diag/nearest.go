@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -41,6 +42,19 @@ func Nearest(word string, names []string) string {
 	return best
 }
 
+// RelatedFirst sorts names by how many words they share with one, for a list that is cut short.
+func RelatedFirst(word string, names []string) []string {
+	words, shared := strings.Split(folded(word), "_"), make(map[string]int, len(names))
+	for _, name := range names {
+		for part := range strings.SplitSeq(folded(name), "_") {
+			if slices.Contains(words, part) {
+				shared[name]++
+			}
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return shared[b] - shared[a] })
+}
+
 func folded(name string) string { return strings.ReplaceAll(strings.ToLower(name), "-", "_") }
 
 // compare counts the slips of the pen between two names, and says whether they are few enough to be just that.
@@ -49,8 +63,11 @@ func compare(a, b string) (slips int, isClose bool) {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	if a == b || len(a) < 2 || len(b)-len(a) > shortWord {
-		return 0, a == b
+	if strings.ReplaceAll(a, "_", "") == strings.ReplaceAll(b, "_", "") {
+		return min(1, len(b)-len(a)), true
+	}
+	if len(a) < 2 || len(b)-len(a) > shortWord {
+		return 0, false
 	}
 	ownA, ownB := withoutSharedWords(a, b)
 	if isSwap(ownA, ownB) {

@@ -17,6 +17,7 @@ import (
 const (
 	lineWidth = 100
 	leadWidth = 40
+	ellipsis  = "..."
 )
 
 // snippet writes the lines of one file's labels, which are in line order, and marks each label.
@@ -33,7 +34,9 @@ func (p *Printer) snippet(f diag.Finding, labels []diag.Label, margin string) {
 	skipped := 0
 	for i, label := range labels {
 		before, marked, after := splitLine(content, label.Span)
-		if i == 0 || label.Span.Start.Line != labels[i-1].Span.Start.Line {
+		// A long line is shown again for a mark that its first window leaves out.
+		isOutOfView := columns(before) < skipped+min(skipped, len(ellipsis)) || columns(before)+min(columns(marked), leadWidth) > skipped+lineWidth
+		if i == 0 || label.Span.Start.Line != labels[i-1].Span.Start.Line || isOutOfView {
 			if skipped = 0; columns(before+marked) > lineWidth {
 				skipped = max(0, columns(before)-leadWidth)
 			}
@@ -98,12 +101,12 @@ func window(line string, skipped int) string {
 	var out strings.Builder
 	column := 0
 	if skipped > 0 {
-		out.WriteString("...")
-		skipped += 3
+		out.WriteString(ellipsis)
+		skipped += len(ellipsis)
 	}
 	for _, r := range line {
 		if column += runeColumns(r); column > skipped+lineWidth {
-			return out.String() + "..."
+			return out.String() + ellipsis
 		} else if column > skipped || skipped == 0 {
 			out.WriteRune(r)
 		}

@@ -54,7 +54,7 @@ func (r *Result) judge(h *HiddenRead) {
 		h.Verdict = SilentFallback
 	}
 	if h.Order == project.MaybeOrdered && h.Verdict == Sound {
-		h.Consumer.undecided(diag.UnknownPath, "an edge that cannot be evaluated may order a read of another unit")
+		h.Consumer.undecided(diag.UnknownPath, "a dependency that cannot be evaluated may order a read of another unit")
 	}
 }
 
