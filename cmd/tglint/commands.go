@@ -186,7 +186,7 @@ func (c *invocation) serve() (int, error) {
 	if err := c.refuse("tglint lsp", "base"); err != nil {
 		return exitTrouble, err
 	}
-	if !lsp.Serve(c.stdin, c.stdout, c.options, ownVersion()) {
+	if !lsp.Serve(c.stdin, c.stdout, c.options, ownVersion(), c.clientProcess()) {
 		return exitFindings, nil // The protocol asks for 1 after an exit without a shutdown.
 	}
 	return exitClean, nil

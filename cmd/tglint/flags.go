@@ -74,6 +74,7 @@ func newFlags() *flags {
 	// Editors pass this to every language server.
 	s.Bool("stdio", false, "")
 	_ = s.MarkHidden("stdio")
+	addClientProcessFlag(s)
 	return f
 }
 

@@ -16,7 +16,7 @@ import (
 func (s *server) codeActions(params documentParams) []codeAction {
 	actions := []codeAction{}
 	doc, ctx := s.document(params), context.Background()
-	if doc == nil || doc.workspace.current(ctx) == nil {
+	if doc == nil || !asksForQuickFixes(params.Context.Only) || doc.workspace.current(ctx) == nil {
 		return actions
 	}
 	w := doc.workspace
@@ -28,7 +28,7 @@ func (s *server) codeActions(params documentParams) []codeAction {
 			continue
 		}
 		add := func(title, path string, edit textEdit, preferred bool) {
-			action := codeAction{Title: title, Kind: "quickfix", Diagnostics: []diagnostic{s.diagnostic(w, f)}, IsPreferred: preferred}
+			action := codeAction{Title: title, Kind: quickFix, Diagnostics: []diagnostic{s.diagnostic(w, f)}, IsPreferred: preferred}
 			action.Edit.Changes = map[string][]textEdit{s.uriOf(path): {edit}}
 			actions = append(actions, action)
 		}
@@ -40,6 +40,11 @@ func (s *server) codeActions(params documentParams) []codeAction {
 		}
 	}
 	return actions
+}
+
+// asksForQuickFixes takes the empty kind for the root of all kinds.
+func asksForQuickFixes(only []string) bool {
+	return len(only) == 0 || slices.Contains(only, quickFix) || slices.Contains(only, "")
 }
 
 // editFor replaces the lines from the first that differs to the last.

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,7 +9,6 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/redact"
-	"tglint/internal/settings"
 	"tglint/internal/source"
 )
 
@@ -21,6 +19,7 @@ func (s *server) publishAll(ctx context.Context) {
 		if w.stale && (w.current(ctx) != nil || ctx.Err() == nil) {
 			w.stale = false
 			s.publish(w)
+			s.publishCoverage(w)
 		}
 	}
 }
@@ -62,11 +61,10 @@ func (s *server) publish(w *workspace) {
 }
 
 func (s *server) findings(w *workspace) []diag.Finding {
-	if mistake, ok := errors.AsType[*settings.Error](w.fault); ok {
-		s.complain(mistake.Error())
-		return []diag.Finding{{Severity: diag.Error, Message: mistake.Message, At: diag.Label{Span: mistake.Span}}}
-	}
 	if w.fault != nil {
+		if f, isInFile := s.setupFinding(w); isInFile {
+			return []diag.Finding{f}
+		}
 		s.complain(w.fault.Error())
 	}
 	if w.result == nil {

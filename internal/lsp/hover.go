@@ -40,10 +40,12 @@ func (s *server) hover(params documentParams) *hoverResult {
 	for i, line := range lines {
 		lines[i] = report.Plain(line)
 	}
-	result := &hoverResult{}
+	text := strings.Join(lines, "\n")
+	if s.client.hoverFormat == plainText {
+		return &hoverResult{markupContent{plainText, text}}
+	}
 	// No line starts with the user's text, so none can end the fence.
-	result.Contents.Kind, result.Contents.Value = "markdown", "```text\n"+strings.Join(lines, "\n")+"\n```"
-	return result
+	return &hoverResult{markupContent{markdown, "```text\n" + text + "\n```"}}
 }
 
 func (c *cursor) values(p *simulate.Prediction) (title string, first, second eval.Value, ok bool) {

@@ -1,5 +1,7 @@
 package lsp
 
+import "encoding/json"
+
 // The parts of the Language Server Protocol that tglint speaks.
 
 type position struct {
@@ -18,9 +20,30 @@ type location struct {
 }
 
 type initializeParams struct {
+	ProcessID        int
 	RootURI          string
 	WorkspaceFolders []struct{ URI string }
+	// InitializationOptions may hold anything, such as the [] that Lua makes of an empty table.
+	InitializationOptions json.RawMessage
+	Capabilities          json.RawMessage
 }
+
+// clientCapabilities are those that tglint heeds.
+type clientCapabilities struct {
+	TextDocument struct {
+		Hover      struct{ ContentFormat []string }
+		Rename     struct{ PrepareSupport bool }
+		Completion struct {
+			CompletionItem struct{ DocumentationFormat []string }
+		}
+	}
+}
+
+// Error codes beyond those of JSON-RPC.
+const (
+	codeNotInitialized = -32002
+	codeRequestFailed  = -32803
+)
 
 // documentParams serves every message about one document.
 type documentParams struct {
@@ -35,6 +58,11 @@ type documentParams struct {
 	}
 	Position position
 	Range    textRange
+	NewName  string
+	Context  struct {
+		Only               []string
+		IncludeDeclaration bool
+	}
 }
 
 type relatedInformation struct {
@@ -69,34 +97,57 @@ type textEdit struct {
 
 // Kinds of completion item.
 const (
-	fieldItem  = 5
-	moduleItem = 9
-	folderItem = 19
+	fieldItem    = 5
+	moduleItem   = 9
+	propertyItem = 10
+	folderItem   = 19
 )
 
+// Kinds of markup.
+const (
+	markdown  = "markdown"
+	plainText = "plaintext"
+)
+
+type markupContent struct {
+	Kind  string `json:"kind"`
+	Value string `json:"value"`
+}
+
 type completionItem struct {
-	Label    string   `json:"label"`
-	Kind     int      `json:"kind"`
-	Detail   string   `json:"detail,omitempty"`
-	TextEdit textEdit `json:"textEdit"`
+	Label         string         `json:"label"`
+	Kind          int            `json:"kind"`
+	Detail        string         `json:"detail,omitempty"`
+	Documentation *markupContent `json:"documentation,omitempty"`
+	SortText      string         `json:"sortText,omitempty"`
+	TextEdit      textEdit       `json:"textEdit"`
 }
 
 type hoverResult struct {
-	Contents struct {
-		Kind  string `json:"kind"`
-		Value string `json:"value"`
-	} `json:"contents"`
+	Contents markupContent `json:"contents"`
 }
 
-type codeAction struct {
-	Title       string       `json:"title"`
-	Kind        string       `json:"kind"`
-	Diagnostics []diagnostic `json:"diagnostics"`
-	IsPreferred bool         `json:"isPreferred,omitempty"`
-	Edit        struct {
-		Changes map[string][]textEdit `json:"changes"`
-	} `json:"edit"`
+type workspaceEdit struct {
+	Changes map[string][]textEdit `json:"changes"`
 }
+
+type prepareRenameResult struct {
+	Range       textRange `json:"range"`
+	Placeholder string    `json:"placeholder"`
+}
+
+const quickFix = "quickfix"
+
+type codeAction struct {
+	Title       string        `json:"title"`
+	Kind        string        `json:"kind"`
+	Diagnostics []diagnostic  `json:"diagnostics"`
+	IsPreferred bool          `json:"isPreferred,omitempty"`
+	Edit        workspaceEdit `json:"edit"`
+}
+
+// renameOptions may be sent only to a client that can prepare a rename.
+const renameOptions = `{"prepareProvider": true}`
 
 const capabilities = `{
 	"positionEncoding": "utf-16",
@@ -104,5 +155,7 @@ const capabilities = `{
 	"completionProvider": {"triggerCharacters": [".", "\"", "/"]},
 	"hoverProvider": true,
 	"definitionProvider": true,
+	"referencesProvider": true,
+	"renameProvider": ` + renameOptions + `,
 	"codeActionProvider": {"codeActionKinds": ["quickfix"]}
 }`

@@ -14,6 +14,7 @@ import (
 
 	"tglint/internal/config"
 	"tglint/internal/lint"
+	"tglint/internal/report"
 )
 
 // pollInterval is how often the disk is looked at. Not every editor watches files for its servers.
@@ -29,18 +30,24 @@ type server struct {
 	mutex   sync.Mutex
 	abandon context.CancelFunc
 
-	folders    []string
+	// client is nil until it has sent initialize.
+	client *client
+	// processes are those of the client. The server ends with any of them.
+	processes  []int
 	documents  map[string]*document
 	workspaces map[string]*workspace
+	complaints map[string]bool
 	shutDown   bool
 }
 
-// Serve speaks the protocol until the client exits or hangs up, and reports whether it asked for a shutdown first.
-func Serve(in io.Reader, out io.Writer, options lint.Options, version string) bool {
+// Serve speaks the protocol until the client exits, hangs up or dies, and reports whether it asked for a shutdown first.
+// clientProcess is the id of the client's process, or 0.
+func Serve(in io.Reader, out io.Writer, options lint.Options, version string, clientProcess int) bool {
 	s := &server{
 		options: options, version: version, queue: make(chan *jsonrpc2.Request, 1024), abandon: func() {},
-		documents: map[string]*document{}, workspaces: map[string]*workspace{},
+		documents: map[string]*document{}, workspaces: map[string]*workspace{}, complaints: map[string]bool{},
 	}
+	s.watch(clientProcess)
 	stream := newStream(in, out)
 	s.conn = jsonrpc2.NewConn(context.Background(), stream, s, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
 	defer func() { _ = s.conn.Close() }()
@@ -54,6 +61,9 @@ func Serve(in io.Reader, out io.Writer, options lint.Options, version string) bo
 			}
 			s.protect(request, func() { s.answer(request) })
 		case <-poll.C:
+			if s.hasLostClient() {
+				return s.shutDown
+			}
 			s.protect(nil, s.refresh)
 		case <-stream.ended:
 			if len(s.queue) == 0 {
@@ -97,8 +107,13 @@ func (s *server) protect(request *jsonrpc2.Request, work func()) {
 	work()
 }
 
+// complain shows a message, once.
 func (s *server) complain(message string) {
 	const errorMessage = 1
+	if s.complaints[message] {
+		return
+	}
+	s.complaints[message] = true
 	_ = s.conn.Notify(context.Background(), "window/showMessage", messageParams{errorMessage, "tglint: " + message})
 }
 
@@ -110,10 +125,17 @@ func (s *server) refuse(request *jsonrpc2.Request, code int64, message string) {
 
 // serve decodes a message's parameters for a method, and sends the result if one is due.
 func serve[P, R any](s *server, request *jsonrpc2.Request, method func(P) R) {
+	serveOrRefuse(s, request, func(params P) (R, error) { return method(params), nil })
+}
+
+// serveOrRefuse is serve for a method that may fail, with a reason that the user is shown.
+func serveOrRefuse[P, R any](s *server, request *jsonrpc2.Request, method func(P) (R, error)) {
 	var params P
 	if request.Params != nil && json.Unmarshal(*request.Params, &params) != nil {
 		s.refuse(request, jsonrpc2.CodeInvalidParams, "the parameters do not fit "+request.Method)
-	} else if result := method(params); !request.Notif {
+	} else if result, err := method(params); err != nil {
+		s.refuse(request, codeRequestFailed, report.Plain(err.Error()))
+	} else if !request.Notif {
 		_ = s.conn.Reply(context.Background(), request.ID, result)
 	}
 }
@@ -122,10 +144,19 @@ func serve[P, R any](s *server, request *jsonrpc2.Request, method func(P) R) {
 type nothing = *struct{}
 
 func (s *server) answer(request *jsonrpc2.Request) {
-	if s.shutDown {
+	switch isFirst := request.Method == "initialize"; {
+	case s.shutDown:
 		s.refuse(request, jsonrpc2.CodeInvalidRequest, "the server has been shut down")
-		return
+	case s.client == nil && (!isFirst || request.Notif):
+		s.refuse(request, codeNotInitialized, "the server has not been initialized")
+	case s.client != nil && isFirst:
+		s.refuse(request, jsonrpc2.CodeInvalidRequest, "the server is already initialized")
+	default:
+		s.dispatch(request)
 	}
+}
+
+func (s *server) dispatch(request *jsonrpc2.Request) {
 	switch strings.TrimPrefix(request.Method, "textDocument/") {
 	case "initialize":
 		serve(s, request, s.initialize)
@@ -148,23 +179,17 @@ func (s *server) answer(request *jsonrpc2.Request) {
 		serve(s, request, s.hover)
 	case "definition":
 		serve(s, request, s.define)
+	case "references":
+		serve(s, request, s.references)
+	case "prepareRename":
+		serveOrRefuse(s, request, s.prepareRename)
+	case "rename":
+		serveOrRefuse(s, request, s.rename)
+	case "tglint/explain":
+		serveOrRefuse(s, request, s.explain)
 	case "codeAction":
 		serve(s, request, s.codeActions)
 	default:
 		s.refuse(request, jsonrpc2.CodeMethodNotFound, "tglint does not serve "+request.Method)
 	}
-}
-
-type initializeResult struct {
-	Capabilities json.RawMessage   `json:"capabilities"`
-	ServerInfo   map[string]string `json:"serverInfo"`
-}
-
-func (s *server) initialize(params initializeParams) initializeResult {
-	for _, folder := range append(params.WorkspaceFolders, struct{ URI string }{params.RootURI}) {
-		if path, ok := pathOf(folder.URI); ok {
-			s.folders = append(s.folders, path)
-		}
-	}
-	return initializeResult{json.RawMessage(capabilities), map[string]string{"name": "tglint", "version": s.version}}
 }

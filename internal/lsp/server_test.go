@@ -155,7 +155,7 @@ func TestBadInputNeverStopsTheServer(t *testing.T) {
 	c.Raw("Content-Length: many\r\n\r\nrubbish\n")
 	c.Notify("textDocument/didOpen", `{"textDocument": {"uri": "untitled:1", "text": "x"}}`)
 	c.Notify("textDocument/didChange", `{"textDocument": {"uri": "file:///never/opened.hcl"}, "contentChanges": [{"text": ""}]}`)
-	testtree.Contains(t, c.Request("textDocument/rename", "{}"), "-32601")
+	testtree.Contains(t, c.Request("textDocument/formatting", "{}"), "-32601")
 	testtree.Contains(t, c.Request("textDocument/hover", `{"position": "here"}`), "-32602")
 	testtree.Equal(t, c.Request("textDocument/hover", `{"position": {"line": -1, "character": 99}}`), "null")
 

@@ -32,6 +32,14 @@ func (s *server) uriOf(path string) string {
 	if doc := s.documents[path]; doc != nil {
 		return doc.uri
 	}
+	for _, folder := range s.client.folders {
+		if path == folder.dir {
+			return folder.uri
+		}
+		if source.Within(path, folder.dir) {
+			return strings.TrimSuffix(folder.uri, "/") + (&url.URL{Path: "/" + source.Relative(folder.dir, path)}).EscapedPath()
+		}
+	}
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
@@ -74,12 +82,18 @@ func rangeOf(text []byte, start, end int) textRange {
 	return textRange{positionOf(text, start), positionOf(text, end)}
 }
 
-func (s *server) locate(w *workspace, at diag.Span) location {
-	content, _ := w.session.Read(at.Filename)
-	// An editor decodes a file that it loads, and drops the byte order mark.
-	if s.documents[at.Filename] == nil {
-		decoded := text.Decode(content)
-		content, at.Start.Byte, at.End.Byte = decoded.Bytes, max(0, at.Start.Byte-decoded.Skipped), max(0, at.End.Byte-decoded.Skipped)
+// textOf returns a file as the editor shows it, and how many bytes at its start that leaves out.
+func (s *server) textOf(w *workspace, path string) (content []byte, skipped int) {
+	if doc := s.documents[path]; doc != nil {
+		return doc.text, 0
 	}
-	return location{s.uriOf(at.Filename), rangeOf(content, at.Start.Byte, at.End.Byte)}
+	// An editor decodes a file that it loads, and drops the byte order mark.
+	content, _ = w.session.Read(path)
+	decoded := text.Decode(content)
+	return decoded.Bytes, decoded.Skipped
+}
+
+func (s *server) locate(w *workspace, at diag.Span) location {
+	content, skipped := s.textOf(w, at.Filename)
+	return location{s.uriOf(at.Filename), rangeOf(content, max(0, at.Start.Byte-skipped), max(0, at.End.Byte-skipped))}
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"tglint/internal/index"
 	"tglint/internal/lint"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
@@ -13,10 +14,13 @@ import (
 // workspace is one directory, linted as `tglint` run there would lint it.
 type workspace struct {
 	dir string
-	// session is nil, and fault says why, while the settings are wrong.
+	// session is nil, and fault says why, while the settings are wrong. A run may leave a fault too.
 	session *lint.Session
 	fault   error
 	result  *lint.Result
+	// index is built when it is first asked for, and holds as long as indexed is the result.
+	index   *index.Index
+	indexed *lint.Result
 	// stale is set until the diagnostics for the latest change are out.
 	stale bool
 	// published holds a digest of what the editor shows for each file.
@@ -27,9 +31,9 @@ type workspace struct {
 func (s *server) workspaceFor(path string) *workspace {
 	root := source.FindRoot(filepath.Dir(path))
 	dir := root.Dir
-	for _, folder := range s.folders {
-		if source.Within(path, folder) && (!root.IsRepository || source.Within(folder, root.Dir)) {
-			dir = folder
+	for _, folder := range s.client.folders {
+		if source.Within(path, folder.dir) && (!root.IsRepository || source.Within(folder.dir, root.Dir)) {
+			dir = folder.dir
 		}
 	}
 	if s.workspaces[dir] == nil {
@@ -39,23 +43,27 @@ func (s *server) workspaceFor(path string) *workspace {
 	return s.workspaces[dir]
 }
 
-func (s *server) open(w *workspace) {
+func (s *server) optionsFor(w *workspace) lint.Options {
 	options := s.options
 	options.WorkDir, options.Paths, options.Watch = w.dir, []string{"."}, true
 	options.Overlay = map[string][]byte{}
 	for path, doc := range s.documents {
 		options.Overlay[path] = doc.text
 	}
-	w.session, w.fault = lint.Open(options)
+	return options
+}
+
+func (s *server) open(w *workspace) {
+	w.session, w.fault = lint.Open(s.optionsFor(w))
 	w.result, w.stale = nil, true
 }
 
 // refresh notices changes on disk.
 func (s *server) refresh() {
 	for _, w := range s.workspaces {
-		if fault := w.fault; w.session == nil {
+		if fault, wasStale := w.fault, w.stale; w.session == nil {
 			s.open(w)
-			w.stale = w.fault == nil || w.fault.Error() != fault.Error()
+			w.stale = wasStale || w.fault == nil || w.fault.Error() != fault.Error()
 		} else if w.session.SetupChanged() {
 			s.open(w)
 		} else if w.session.Refresh() {
@@ -76,23 +84,27 @@ func (s *server) edit(path string, text []byte) {
 // current returns the result for the latest edit, or nil if there can be none.
 func (w *workspace) current(ctx context.Context) *lint.Result {
 	if w.result == nil && w.session != nil {
-		w.result, _ = w.session.Run(ctx)
+		if w.result, w.fault = w.session.Run(ctx); ctx.Err() != nil {
+			w.fault = nil
+		}
 	}
 	return w.result
 }
 
-// readers returns the unit whose config a document is, or else those that read it.
-func (d *document) readers() []*simulate.Unit {
-	result := d.workspace.current(context.Background())
+func (d *document) readers() []*simulate.Unit { return d.workspace.readers(d.path) }
+
+// readers returns the units that read a file, the one whose config it is first.
+func (w *workspace) readers(path string) []*simulate.Unit {
+	result := w.current(context.Background())
 	if result == nil {
 		return nil
 	}
-	readers := slices.DeleteFunc(slices.Clone(result.Simulation.Units), func(n *simulate.Unit) bool { return !n.HasRead(d.path) })
+	readers := slices.DeleteFunc(slices.Clone(result.Simulation.Units), func(n *simulate.Unit) bool { return !n.HasRead(path) })
 	for i, reader := range readers {
 		readers[i] = result.SimulationOf(reader.Dir).Unit(reader.Dir)
 	}
 	rank := func(n *simulate.Unit) int {
-		if n.Config == d.path && n.IsDeployed() {
+		if n.Config == path && n.IsDeployed() {
 			return -1
 		}
 		if n.IsDeployed() {

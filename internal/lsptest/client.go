@@ -41,13 +41,24 @@ type message struct {
 		URI         string
 		Version     int
 		Diagnostics []Diagnostic
+		Message     string
+		Coverage
 	}
+}
+
+// Coverage is what the notification tglint/coverage holds, but for its URI.
+type Coverage struct {
+	Reads, Checked, Remote int
+	Text                   string
 }
 
 // Client talks to a server in the same process.
 type Client struct {
 	// Diagnostics is what an editor would show, by path within the tree.
 	Diagnostics map[string][]Diagnostic
+	// Coverage holds the latest of each folder, by URI.
+	Coverage map[string]Coverage
+	PopUps   []string
 
 	t        testing.TB
 	dir      string
@@ -58,18 +69,31 @@ type Client struct {
 	sent     int
 }
 
-// Start serves a tree until the test ends.
+// Start serves a tree until the test ends, to a client that declares no capabilities.
 func Start(t testing.TB, dir string) *Client {
+	t.Helper()
+	c := Connect(t, dir, nil)
+	c.Initialize(`"capabilities": {}`)
+	return c
+}
+
+// Initialize sends the first request, with some more members of its parameters.
+func (c *Client) Initialize(members string) string {
+	return c.Request("initialize", fmt.Sprintf(`{"rootUri": %q, %s}`, c.URI("."), members))
+}
+
+// Connect starts a server with some environment variables, and leaves it to the test to initialize it.
+func Connect(t testing.TB, dir string, env map[string]string) *Client {
 	t.Helper()
 	serverIn, to := io.Pipe()
 	from, serverOut := io.Pipe()
 	c := &Client{
-		Diagnostics: map[string][]Diagnostic{}, t: t, dir: dir, to: to,
+		Diagnostics: map[string][]Diagnostic{}, Coverage: map[string]Coverage{}, t: t, dir: dir, to: to,
 		messages: make(chan message, 10_000), texts: map[string]string{}, versions: map[string]int{},
 	}
 	clean := make(chan bool)
 	go func() {
-		ok := lsp.Serve(serverIn, serverOut, lint.Options{Env: testtree.Env(nil)}, "test")
+		ok := lsp.Serve(serverIn, serverOut, lint.Options{Env: testtree.Env(env)}, "test", 0)
 		_ = serverOut.Close()
 		clean <- ok
 	}()
@@ -89,7 +113,6 @@ func Start(t testing.TB, dir string) *Client {
 		testtree.Equal(t, <-clean, true)
 		_ = to.Close()
 	})
-	c.Request("initialize", fmt.Sprintf(`{"rootUri": %q}`, c.URI(".")))
 	return c
 }
 
@@ -121,6 +144,12 @@ func (c *Client) next() message {
 	}
 	if parsed, err := url.Parse(m.Params.URI); err == nil && m.Method == "textDocument/publishDiagnostics" {
 		c.Diagnostics[source.Relative(c.dir, filepath.FromSlash(parsed.Path))] = m.Params.Diagnostics
+	}
+	switch m.Method {
+	case "tglint/coverage":
+		c.Coverage[m.Params.URI] = m.Params.Coverage
+	case "window/showMessage":
+		c.PopUps = append(c.PopUps, m.Params.Message)
 	}
 	return m
 }
@@ -168,13 +197,14 @@ func (c *Client) Close(path string) {
 	c.Notify("textDocument/didClose", fmt.Sprintf(`{"textDocument": {"uri": %q}}`, c.URI(path)))
 }
 
-// At asks about the place just after the first occurrence of some text.
-func (c *Client) At(method, path, after string) string {
+// At asks about the place just after the first occurrence of some text. It may be given more members of the parameters.
+func (c *Client) At(method, path, after string, members ...string) string {
 	before, _, found := strings.Cut(c.texts[path], after)
 	if !found {
 		c.t.Fatalf("%q is not in %s", after, path)
 	}
 	lines := strings.Split(before+after, "\n")
 	at, _ := json.Marshal(Position{len(lines) - 1, len(utf16.Encode([]rune(lines[len(lines)-1])))})
-	return c.Request("textDocument/"+method, fmt.Sprintf(`{"textDocument": {"uri": %q}, "position": %s, "range": {"start": %[2]s, "end": %[2]s}}`, c.URI(path), at))
+	place := fmt.Sprintf(`"textDocument": {"uri": %q}, "position": %s, "range": {"start": %[2]s, "end": %[2]s}`, c.URI(path), at)
+	return c.Request("textDocument/"+method, "{"+strings.Join(append([]string{place}, members...), ", ")+"}")
 }

@@ -11,6 +11,9 @@ import (
 	"tglint/internal/project"
 )
 
+// HiddenUsages is Usages without the reads that go through dependency blocks.
+func (r *Result) HiddenUsages(u *Unit) []Usage { return r.hiddenUsages(u, newMentions(r.Files)) }
+
 // hiddenUsages lists the reads through commands, files and remote states. Those of read configs go through blocks.
 func (r *Result) hiddenUsages(u *Unit, written *mentions) (usages []Usage) {
 	for _, h := range u.HiddenReads {
