@@ -97,7 +97,7 @@ func TestEntryGoesOnlyIfItsCheckRan(t *testing.T) {
 			if testtree.Write(t, dir, c.changes); c.removed != "" {
 				testtree.Must(t, os.RemoveAll(filepath.Join(dir, c.removed)))
 			}
-			testtree.Equal(t, strings.Contains(run(dir, "--baseline b.json "+c.flags).stdout, "mended"), !c.stays)
+			testtree.Equal(t, strings.Contains(run(dir, "--baseline b.json "+c.flags).stdout, " fixed;"), !c.stays)
 			testtree.Lacks(t, run(dir, "--write-baseline b.json "+c.flags).stderr, "tglint:")
 			testtree.Equal(t, strings.Count(testtree.Read(t, dir, "b.json"), entry) == 1, c.stays)
 		})

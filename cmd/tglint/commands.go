@@ -37,6 +37,7 @@ type subcommand struct {
 }
 
 var commands = map[string]subcommand{
+	"init":       {run: (*invocation).initialize, takesPaths: true, yieldsToPath: true},
 	"fetch":      {run: (*invocation).fetchCommand, takesPaths: true, yieldsToPath: true},
 	"explain":    {run: (*invocation).explain, takesPaths: true},
 	"graph":      {run: (*invocation).graph, takesPaths: true},
@@ -47,7 +48,7 @@ var commands = map[string]subcommand{
 	"completion": {run: (*invocation).completion},
 }
 
-var commandNames = []string{"fetch", "explain", "graph", "affected", "uses", "rules", "lsp", "completion"}
+var commandNames = []string{"init", "fetch", "explain", "graph", "affected", "uses", "rules", "lsp", "completion"}
 
 func (a *app) dispatch(args []string, out io.Writer) (int, error) {
 	f := newFlags()
@@ -102,7 +103,7 @@ func (c *invocation) runCommand() (int, error) {
 	if name == "" {
 		return c.lint()
 	}
-	if err := c.refuse("tglint "+name, "fix", "diff", "write-baseline", "stdin-filename"); err != nil {
+	if err := c.refuse("tglint "+name, "fix", "diff", "write-baseline", "stdin-filename", "only", "statistics"); err != nil {
 		return exitTrouble, err
 	}
 	c.args = c.args[1:]
@@ -142,7 +143,11 @@ func (c *invocation) analyze() (*lint.Session, *lint.Result, error) {
 		return nil, nil, err
 	}
 	c.printer.Session = session
+	session.TurnOnIfOff(c.only)
 	result, err := session.Run(context.Background())
+	if err == nil {
+		result.KeepOnly(c.only)
+	}
 	return session, result, err
 }
 

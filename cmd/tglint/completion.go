@@ -24,7 +24,7 @@ func choices() map[string]string {
 	names := strings.Join(rules.Names(), " ")
 	return map[string]string{
 		"--format": strings.Join(slices.Compact(formats), " "), "--fail-on": strings.Join(settings.FailOnLevels, " "),
-		"--command": strings.Join(explainedCommands, " "), "--color": strings.Join(colorModes, " "), "--enable": names, "--disable": names,
+		"--command": strings.Join(explainedCommands, " "), "--color": strings.Join(colorModes, " "), "--enable": names, "--disable": names, "--only": names,
 		"rules": names, "completion": strings.Join(shells, " "),
 	}
 }

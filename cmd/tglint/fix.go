@@ -19,13 +19,13 @@ func holdInterrupts() (context.Context, context.CancelFunc) {
 }
 
 func (c *invocation) showFixes(session *lint.Session, result *lint.Result) (int, error) {
-	fixes, err := session.FixAll(context.Background(), result, nil)
+	fixes, err := session.FixOnly(context.Background(), c.only, result, nil)
 	if err != nil {
 		return exitTrouble, err
 	}
 	base := c.printer.Diff(fixes.Changes, source.Canonical(c.workDir), c.stdoutIsTerminal)
 	c.flush()
-	c.say("--fix would mend %d of %s, in %s.", fixes.Fixed, diag.Count(len(result.Findings), "finding"), diag.Count(len(fixes.Changes), "file"))
+	c.say("--fix would fix %d of %s, in %s.", fixes.Fixed, diag.Count(len(result.Findings), "finding"), diag.Count(len(fixes.Changes), "file"))
 	if name := session.Name(base); name != "." {
 		c.say("The paths start at %s, so apply the diff there.", name)
 	}
@@ -34,7 +34,7 @@ func (c *invocation) showFixes(session *lint.Session, result *lint.Result) (int,
 
 func (c *invocation) applyFixes(session *lint.Session, result *lint.Result) (*lint.Result, error) {
 	named := map[string]bool{}
-	fixes, err := session.FixAll(context.Background(), result, func(path string) error {
+	fixes, err := session.FixOnly(context.Background(), c.only, result, func(path string) error {
 		err := source.CheckWritable(path)
 		if err != nil && !named[path] {
 			named[path] = true
@@ -57,7 +57,7 @@ func (c *invocation) applyFixes(session *lint.Session, result *lint.Result) (*li
 		c.say("Fixed %s", session.Name(change.Path))
 	}
 	if fixes.Fixed > 0 {
-		c.say("Mended %s.", diag.Count(fixes.Fixed, "finding"))
+		c.say("Fixed %s.", diag.Count(fixes.Fixed, "finding"))
 	}
 	return fixes.Left, nil
 }

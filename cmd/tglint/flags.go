@@ -23,12 +23,12 @@ type flags struct {
 
 	format, failOn, color, terragruntVersion                 string
 	config, baseline, writeBaseline, stdinFilename           string
-	enable, disable, sourceMap                               []string
+	enable, disable, only, sourceMap                         []string
 	base, environment, failUnder                             string
 	variables, features                                      []string
 	command                                                  string
 	depth, fold                                              int
-	alone, dependents, noCache                               bool
+	alone, dependents, noCache, statistics                   bool
 	fetch, fix, diff, changed, verbose, quiet, version, help bool
 }
 
@@ -44,6 +44,8 @@ func newFlags() *flags {
 	s.StringVarP(&f.format, "format", "f", "text", "`FORMAT`: text, short, json, sarif, github, gitlab, junit or markdown; for graph also dot or mermaid; for affected also matrix")
 	s.StringSliceVar(&f.enable, "enable", nil, "turn on `RULES`, separated by commas")
 	s.StringSliceVar(&f.disable, "disable", nil, "turn off `RULES`, separated by commas")
+	s.StringSliceVar(&f.only, "only", nil, "report and fix only the findings of `RULES`, and fold none")
+	s.BoolVar(&f.statistics, "statistics", false, "count the findings by rule and by folder")
 	s.StringVar(&f.failOn, "fail-on", "", "exit 1 from this `LEVEL` up: error (the default), warning, info or none")
 	s.StringVar(&f.failUnder, "fail-under", "", "exit 1 if less than this `PERCENT` of output reads is checked, or a stack's units are missing")
 	s.StringArrayVar(&f.variables, "env", nil, "give get_env a variable, as `NAME=VALUE`; may be repeated")
@@ -67,7 +69,7 @@ func newFlags() *flags {
 	s.IntVar(&f.depth, "depth", 0, "for graph: follow at most `N` edges from the paths; by default 1, or all with --dependents")
 	s.IntVar(&f.fold, "fold", 0, "for graph: draw each directory `N` levels down as one node; 0 keeps even a large picture unfolded")
 	s.StringVar(&f.color, "color", "auto", "use colour `WHEN`: auto, always or never")
-	s.BoolVarP(&f.verbose, "verbose", "v", false, "list what is undecided, every unit of a finding, and the static inputs in explain")
+	s.BoolVarP(&f.verbose, "verbose", "v", false, "fold no findings; list what is undecided, every unit of a finding, and the static inputs in explain")
 	s.BoolVarP(&f.quiet, "quiet", "q", false, "in text and short, print only the findings that fail the run")
 	s.BoolVar(&f.version, "version", false, "print tglint's version")
 	s.BoolVarP(&f.help, "help", "h", false, "print this help")

@@ -22,6 +22,7 @@ func help(f *flags) string {
 
 Usage:
   tglint [flags] [PATH...]    lint the units below each directory, and those that read each file
+  tglint init                 write a commented .tglint.hcl for the tree below here
   tglint fetch [PATH...]      download the remote modules and stack units into your cache
   tglint explain UNIT         show each input on the first and the second apply
   tglint graph [PATH]         show the declared and the hidden edges
@@ -36,6 +37,7 @@ Flags:
 Examples:
   tglint                                          lint everything below here
   tglint --fetch                                  the same, with the remote modules too
+  tglint --statistics                             see which rules and folders have the findings
   tglint --base origin/main                       review a change against what is applied
   tglint modules/vpc/outputs.tf                   lint what an edit to this file affects
   tglint --diff                                   see what --fix would change

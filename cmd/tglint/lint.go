@@ -39,15 +39,27 @@ func (c *invocation) lint() (int, error) {
 	if c.printer.SuggestsDiff = !c.fix; c.quiet {
 		c.printer.Shows = c.fails(session)
 	}
+	c.printer.Counts, c.printer.IsNarrowed, c.printer.Again = c.statistics, len(c.only) > 0, c.again
 	write(c.printer, result)
 	c.flush()
 	aside := &report.Printer{Out: c.stderr, Session: session, Color: c.usesColor(c.stderrIsTerminal), Verbose: c.verbose}
+	c.writeAside(aside, result)
+	return c.verdict(session, result), nil
+}
+
+// writeAside tells on standard error what the format has no place for.
+func (c *invocation) writeAside(aside *report.Printer, result *lint.Result) {
+	if c.format == "text" || c.format == "json" {
+		return
+	}
+	if c.statistics {
+		aside.Statistics(result)
+	}
 	if c.format == "short" {
 		aside.Summary(result)
-	} else if c.format != "text" && c.format != "json" {
-		aside.Mended(result)
+	} else {
+		aside.Fixed(result)
 	}
-	return c.verdict(session, result), nil
 }
 
 func (c *invocation) prepareLint() error {
@@ -55,7 +67,12 @@ func (c *invocation) prepareLint() error {
 	c.options.UsesCache = !c.noCache && !c.fix && !c.diff && c.writeBaseline == ""
 	var err error
 	if c.writeBaseline != "" {
-		err = c.refuse("--write-baseline", "fix", "diff", "base")
+		err = c.refuse("--write-baseline", "fix", "diff", "base", "only", "statistics")
+	} else if c.diff {
+		err = c.refuse("--diff", "statistics")
+	}
+	for _, name := range c.only {
+		err = cmp.Or(err, settings.CheckRule(name))
 	}
 	if c.changed {
 		c.options.Paths, c.options.Changed = nil, append([]string{}, c.args...)

@@ -85,12 +85,12 @@ func TestBaseline(t *testing.T) {
 	})
 	testtree.Equal(t, run(dir, "--baseline base.json").status, 0)
 	testtree.Equal(t, run(filepath.Join(dir, "a"), "--baseline ../base.json").status, 0)
-	testtree.Lacks(t, run(dir, "--baseline base.json a").stdout, "mended")
+	testtree.Lacks(t, run(dir, "--baseline base.json a").stdout, "fixed")
 
 	testtree.Write(t, dir, testtree.Files{"c/terragrunt.hcl": unit, "b/terragrunt.hcl": "", ".tglint.hcl": `baseline = "base.json"`})
 	got := run(dir, "")
 	testtree.Equal(t, got.status, 1)
-	testtree.Contains(t, got.stdout, "affects 1 unit: c\n", "1 old finding mended", "  b: unknown-output in common.hcl")
+	testtree.Contains(t, got.stdout, "affects 1 unit: c\n", "1 old finding fixed", "  b: unknown-output in common.hcl")
 
 	run(dir, "--write-baseline base.json c")
 	testtree.Equal(t, strings.Count(testtree.Read(t, dir, "base.json"), `"unit"`), 3)

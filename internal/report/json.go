@@ -56,16 +56,17 @@ type jsonSummary struct {
 }
 
 type jsonReport struct {
-	Version   int              `json:"version"`
-	Findings  []jsonFinding    `json:"findings"`
-	Undecided []jsonUndecided  `json:"undecided"`
-	Mended    []baseline.Entry `json:"mended"`
-	Summary   jsonSummary      `json:"summary"`
+	Version    int              `json:"version"`
+	Findings   []jsonFinding    `json:"findings"`
+	Undecided  []jsonUndecided  `json:"undecided"`
+	Fixed      []baseline.Entry `json:"mended"`
+	Summary    jsonSummary      `json:"summary"`
+	Statistics *jsonStatistics  `json:"statistics,omitempty"`
 }
 
 // JSON writes the findings for programs.
 func (p *Printer) JSON(r *lint.Result) {
-	report := jsonReport{Version: jsonVersion, Findings: p.jsonFindings(r.Findings), Undecided: []jsonUndecided{}, Mended: append([]baseline.Entry{}, r.Mended...)}
+	report := jsonReport{Version: jsonVersion, Findings: p.jsonFindings(r.Findings), Undecided: []jsonUndecided{}, Fixed: append([]baseline.Entry{}, r.Mended...)}
 	for _, u := range r.AllUndecided() {
 		report.Undecided = append(report.Undecided, jsonUndecided{u.Reason, u.Message, p.names(u.Units)})
 	}
@@ -74,6 +75,9 @@ func (p *Printer) JSON(r *lint.Result) {
 		Units: len(r.Units), Errors: r.Count(diag.Error), Warnings: r.Count(diag.Warning), Infos: r.Count(diag.Info),
 		Undecided: len(report.Undecided), Ignored: r.Ignored, Baselined: r.Baselined, InBase: r.InBase,
 		Reads: coverage.Reads, ReadsChecked: coverage.Checked, IncompleteStacks: coverage.IncompleteStacks,
+	}
+	if p.Counts {
+		report.Statistics = jsonStatisticsOf(p.Session.Statistics(r))
 	}
 	writeJSON(p, report)
 }

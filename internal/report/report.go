@@ -20,8 +20,14 @@ type Printer struct {
 	Out     io.Writer
 	Session *lint.Session
 	Color   bool
-	// Verbose lists what is undecided, and every unit of a finding.
+	// Verbose folds nothing, and lists what is undecided and every unit of a finding.
 	Verbose bool
+	// IsNarrowed is set if the user asked for some rules by name, and so wants each of their findings.
+	IsNarrowed bool
+	// Counts has text give statistics in place of the findings, and JSON beside them.
+	Counts bool
+	// Again, if set, tells how to repeat the run with more flags.
+	Again func(flags ...string) string
 	// Shows, if set, picks the findings that the text and short formats print.
 	Shows func(diag.Finding) bool
 	// SuggestsDiff points to --diff where a finding may have a fix.

@@ -65,7 +65,7 @@ func (p *Printer) Summary(r *lint.Result) {
 	}
 	p.undecided(undecided)
 	p.Branches(r)
-	p.Mended(r)
+	p.Fixed(r)
 }
 
 func (p *Printer) undecided(all []diag.Undecided) {
@@ -97,12 +97,12 @@ func (p *Printer) undecided(all []diag.Undecided) {
 	}
 }
 
-// Mended lists the baseline's entries that are no longer found.
-func (p *Printer) Mended(r *lint.Result) {
+// Fixed lists the baseline's entries that are no longer found.
+func (p *Printer) Fixed(r *lint.Result) {
 	if len(r.Mended) == 0 {
 		return
 	}
-	p.printf("%s mended; --write-baseline drops them from the baseline:\n", diag.Count(len(r.Mended), "old finding"))
+	p.printf("%s fixed; --write-baseline drops them from the baseline:\n", diag.Count(len(r.Mended), "old finding"))
 	for _, entry := range r.Mended {
 		p.printf("  %s\n", Plain(strings.TrimSpace(fmt.Sprintf("%s: %s in %s %s", entry.Unit, entry.Rule, entry.File, entry.Key))))
 	}

@@ -10,15 +10,20 @@ import (
 	"tglint/internal/lint"
 )
 
-// Text writes each finding with its source lines, then a summary. A run that selects no unit is silent.
+// Text writes the findings with their source lines, the worst first, then a summary. A run that selects no unit is silent.
 func (p *Printer) Text(r *lint.Result) {
 	findings := p.picked(r)
-	for _, f := range findings {
-		p.finding(f)
+	if p.Counts {
+		p.Statistics(r)
+	} else {
+		p.oneScreen(findings)
 	}
 	p.Summary(r)
 	if p.SuggestsDiff && slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.SuggestedFix != nil }) {
-		p.printf("%s\n", p.paint(dim, "--diff shows what --fix can mend."))
+		p.printf("%s\n", p.paint(dim, "--diff shows what --fix would change."))
+	}
+	if !p.IsNarrowed {
+		p.parked(r)
 	}
 }
 
@@ -29,8 +34,12 @@ func (p *Printer) picked(r *lint.Result) []diag.Finding {
 // Short writes a line for each finding.
 func (p *Printer) Short(r *lint.Result) {
 	for _, f := range p.picked(r) {
-		p.printf("%s: %s: %s\n", p.paint(bold, p.place(f.At.Span)), p.heading(f), Plain(messageOf(f)))
+		p.shortLine(f)
 	}
+}
+
+func (p *Printer) shortLine(f diag.Finding) {
+	p.printf("%s: %s: %s\n", p.paint(bold, p.place(f.At.Span)), p.heading(f), Plain(messageOf(f)))
 }
 
 // messageOf adds the environments, for the formats that have no room for notes.
@@ -45,7 +54,24 @@ func (p *Printer) heading(f diag.Finding) string {
 	return p.paint(severityStyles[f.Severity], fmt.Sprintf("%s[%s]", f.Severity, f.Rule))
 }
 
+func (p *Printer) findings(findings []diag.Finding) {
+	for _, f := range findings {
+		p.finding(f)
+	}
+}
+
 func (p *Printer) finding(f diag.Finding) {
+	p.findingWithSource(f)
+	p.printf("\n")
+}
+
+func (p *Printer) findingWithoutSource(f diag.Finding) {
+	p.printf("%s: %s\n", p.heading(f), p.paint(bold, f.Message))
+	p.printf("  %s %s\n", p.paint(blue, "-->"), Plain(p.place(f.At.Span)))
+	p.advice(f, "  ")
+}
+
+func (p *Printer) findingWithSource(f diag.Finding) {
 	p.printf("%s: %s\n", p.heading(f), p.paint(bold, f.Message))
 	labels := f.Labels()
 	var files []string
@@ -66,11 +92,14 @@ func (p *Printer) finding(f diag.Finding) {
 		slices.SortStableFunc(inFile, func(a, b diag.Label) int { return cmp.Compare(a.Span.Start.Line, b.Span.Start.Line) })
 		p.snippet(f, inFile, margin)
 	}
+	p.advice(f, margin)
+}
+
+func (p *Printer) advice(f diag.Finding, margin string) {
 	for _, note := range p.notes(f) {
 		p.printf("%s %s %s: %s\n", margin, p.paint(blue, "="), p.paint(bold, "note"), Plain(note))
 	}
 	if f.Help != "" {
 		p.printf("%s %s %s: %s\n", margin, p.paint(blue, "="), p.paint(bold, "help"), Plain(f.Help))
 	}
-	p.printf("\n")
 }

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"tglint/internal/testtree"
+)
+
+var guessMark = regexp.MustCompile(`(?m)^# `)
+
+// initialized runs init, checks that the file changes nothing and that its guesses are valid, and leaves them uncommented.
+func initialized(t *testing.T, dir string, env map[string]string) (file, steps string) {
+	t.Helper()
+	before := runWords(dir, env, "-f", "json")
+	got := runWords(dir, env, "init")
+	testtree.Equal(t, got.stderr, "")
+	testtree.Equal(t, got.status, exitClean)
+	testtree.Equal(t, runWords(dir, env, "-f", "json"), before)
+	file = testtree.Read(t, dir, ".tglint.hcl")
+	testtree.Write(t, dir, testtree.Files{".tglint.hcl": guessMark.ReplaceAllString(file, "")})
+	testtree.Equal(t, runWords(dir, env).stderr, "")
+	return file, got.stdout
+}
+
+func TestInitSurveysTheTree(t *testing.T) {
+	dir := testtree.New(t, testtree.VPC, unitsIn("live/dev", 2, soundUnit), unitsIn("live/prod", 2, soundUnit), unitsIn("old/test", 3, misspeltUnit),
+		unitsIn("live/prod/db", 3, `inputs = { v = [get_env("A_TOKEN"), get_env("STAGE", "dev"), get_env("KEY_${get_env("A_TOKEN")}")] }`),
+		unitsIn("live/dev/app", 2, strings.Replace(soundUnit, "VPC", `${get_repo_root()}/${get_env("NETWORK")}`, 1)),
+		testtree.Files{".terragrunt-version": "1.0.6\n", "remote/terragrunt.hcl": `terraform { source = "git::https://example.com/m.git?ref=v1" }`})
+	file, steps := initialized(t, dir, map[string]string{"A_TOKEN": "hunter2"})
+	testtree.Lacks(t, file+steps, "hunter2", `environment "test"`, dir)
+	testtree.Contains(t, file, "\nterragrunt_version = \"1.0.6\"\n", "from .terragrunt-version", "\n# exclude = [\"old\"]\n",
+		"# env = {\n#   NETWORK = \"\" # needed to check 2 output reads\n#   A_TOKEN = \"\" # read by 3 units\n# }\n",
+		"# environment \"dev\" {\n#   paths = [\"live/dev\"]\n#   env = { STAGE = \"dev\" }\n# }\n# environment \"prod\" {")
+	testtree.Contains(t, steps, "tglint fetch\n", "--write-baseline .tglint-baseline.json\n", "pre-commit")
+	testtree.Lacks(t, run(dir, "-f short").stdout, "old/")
+}
+
+func TestInitOfAPlainTree(t *testing.T) {
+	file, steps := initialized(t, testtree.New(t, testtree.VPC), nil)
+	testtree.Contains(t, file, "Nothing in the tree pins", "\n# terragrunt_version = ")
+	testtree.Lacks(t, file+steps, "fetch", "baseline", "exclude", "env")
+}
+
+func TestInitOnlyGuessesAnInexactRelease(t *testing.T) {
+	for want, pins := range map[string]testtree.Files{
+		"different releases": {".terragrunt-version": "1.0.6", "a/.terragrunt-version": "0.85.1"},
+		"not pinned exactly": {"vpc/terragrunt.hcl": `terragrunt_version_constraint = ">= 0.50, < 2"`, "a/.terragrunt-version": "latest"},
+	} {
+		file, _ := initialized(t, testtree.New(t, testtree.VPC, unitsIn("a", 1, soundUnit), pins), nil)
+		testtree.Contains(t, file, want, "\n# terragrunt_version = ")
+	}
+}
+
+func TestInitFindsEnvironmentsThatAVariablePicks(t *testing.T) {
+	dir := testtree.New(t, unitsIn("a", 1, `inputs = { v = file("../../envs/${get_env("ENV")}.yaml") }`), testtree.Files{"envs/qa.yaml": "", "envs/prod.yaml": ""})
+	file, _ := initialized(t, dir, nil)
+	testtree.Contains(t, file, "# environment \"qa\" {\n#   env = { ENV = \"qa\" }\n", `# environment "prod"`)
+}
+
+func TestInitKeepsNamesAsText(t *testing.T) {
+	const odd = "\"${x}*[a]\nfail_on = 1 %{y}"
+	dir := testtree.New(t, testtree.VPC, unitsIn("old "+odd, 3, misspeltUnit), unitsIn("dev-"+odd, 1, soundUnit),
+		unitsIn("prod", 1, `inputs = { v = [get_env("for"), get_env("a\"$${b}\nc")] }`), testtree.Files{"dev-" + odd + "/.terragrunt-version": "1.0.6"})
+	file, _ := initialized(t, dir, nil)
+	testtree.Contains(t, file, `"for" = ""`, `"a\"$${b}\nc" = ""`, `environment "dev"`)
+	testtree.Contains(t, run(dir, "").stdout, "No findings in 3 units")
+	testtree.Contains(t, run(dir, "--environment dev").stdout, "No findings in 1 unit")
+}
+
+func TestInitNeverOverwrites(t *testing.T) {
+	refuses := func(dir, reason string) {
+		t.Helper()
+		got := run(dir, "init")
+		testtree.Equal(t, got.status, exitTrouble)
+		testtree.Contains(t, got.stderr, reason)
+	}
+	dir := testtree.New(t, testtree.VPC, testtree.Files{".tglint.hcl": "not { valid"})
+	refuses(dir, ".tglint.hcl already exists")
+	refuses(filepath.Join(dir, "vpc"), "../.tglint.hcl already exists")
+	testtree.Equal(t, testtree.Read(t, dir, ".tglint.hcl"), "not { valid")
+	testtree.Equal(t, exists(filepath.Join(dir, "vpc", ".tglint.hcl")), false)
+
+	dir = testtree.New(t)
+	refuses(dir, "there is no terragrunt.hcl")
+	testtree.Write(t, dir, testtree.VPC)
+	testtree.Must(t, os.Symlink("elsewhere", filepath.Join(dir, ".tglint.hcl")))
+	refuses(dir, "already exists")
+	testtree.Equal(t, exists(filepath.Join(dir, "elsewhere")), false)
+}
+
+func TestInitYieldsToAPath(t *testing.T) {
+	dir := testtree.New(t, testtree.VPC, unitsIn("init", 1, misspeltUnit))
+	testtree.Contains(t, run(dir, "init").stdout, "1 error in 1 unit")
+	testtree.Equal(t, exists(filepath.Join(dir, ".tglint.hcl")), false)
+}

@@ -1,0 +1,102 @@
+package starter
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tglint/internal/lint"
+	"tglint/internal/settings"
+	"tglint/internal/simulate"
+	"tglint/internal/source"
+)
+
+// Environment is a guess at one way in which the tree is run.
+type Environment struct {
+	Name string
+	// Paths are globs of its folders. Without any it covers all units.
+	Paths []string
+	// Variable, if set, likely holds the name during a run.
+	Variable string
+}
+
+const stages = `(?:non|pre)[-_]?prod|prod|production|prd|staging|stage|stg|dev|development|test|testing|qa|uat|sandbox|integration|demo`
+
+var (
+	stageInName = regexp.MustCompile(`(?i)(?:^|[-_.])(` + stages + `)\d*(?:$|[-_.])`)
+	stageName   = regexp.MustCompile(`(?i)^(?:` + stages + `)$`)
+	// stageVariable matches the likes of ENV, TF_VAR_environment and DEPLOY_STAGE.
+	stageVariable = regexp.MustCompile(`(?i)(?:^|_)(?:env|environment|stage)(?:_?name)?$`)
+)
+
+// likelyEnvironments goes by the folders that hold the units, or else by the files among which a variable may choose.
+func likelyEnvironments(session *lint.Session, top string, units []*simulate.Unit) (found []Environment) {
+	variable := mostAskedFor(units, stageVariable.MatchString)
+	folders := stageFolders(top, units)
+	if len(folders) > 1 {
+		for _, stage := range slices.Sorted(maps.Keys(folders)) {
+			if e := environmentOf(stage, top, folders[stage]); len(e.Paths) > 0 {
+				e.Variable = variable
+				found = append(found, e)
+			}
+		}
+	} else if variable != "" {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(stageNamesIn(session, top, maxDepth)))) {
+			found = append(found, Environment{Name: name, Variable: variable})
+		}
+	}
+	return found
+}
+
+// stageFolders finds the outermost folder of each unit that is named after a stage, and lists them by that stage.
+func stageFolders(top string, units []*simulate.Unit) map[string][]string {
+	folders := map[string][]string{}
+	for _, u := range units {
+		folder := top
+		for name := range strings.SplitSeq(source.Relative(top, u.Dir), "/") {
+			folder = filepath.Join(folder, name)
+			match := stageInName.FindStringSubmatch(name)
+			// A unit such as load-test is no environment.
+			if match == nil || folder == u.Dir && !stageName.MatchString(name) {
+				continue
+			}
+			if stage := strings.ToLower(match[1]); !slices.Contains(folders[stage], folder) {
+				folders[stage] = append(folders[stage], folder)
+			}
+			break
+		}
+	}
+	return folders
+}
+
+func environmentOf(stage, top string, folders []string) Environment {
+	e := Environment{Name: stage}
+	for _, folder := range folders {
+		if glob, ok := settings.GlobFor(top, folder); ok {
+			e.Paths = append(e.Paths, glob)
+		}
+	}
+	return e
+}
+
+// maxDepth is how far below the top a file such as envs/prod.yaml is looked for.
+const maxDepth = 4
+
+// stageNamesIn lists, with repeats, the stages that have a file or a folder beside that of another.
+func stageNamesIn(session *lint.Session, dir string, depth int) (names []string) {
+	var here []string
+	for _, entry := range session.List(dir) {
+		if stem, _, _ := strings.Cut(entry.Name, "."); stageName.MatchString(stem) && !slices.Contains(here, stem) {
+			here = append(here, stem)
+		}
+		if entry.Kind == source.Dir && depth > 1 && !strings.HasPrefix(entry.Name, ".") && !source.IsPassedOver(entry.Name) {
+			names = append(names, stageNamesIn(session, filepath.Join(dir, entry.Name), depth-1)...)
+		}
+	}
+	if len(here) > 1 {
+		names = append(names, here...)
+	}
+	return names
+}
