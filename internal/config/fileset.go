@@ -11,6 +11,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
@@ -31,14 +32,7 @@ func (s *scope) fileset(call eval.Call, dir string) eval.Value {
 	if !s.fs.MayRead(base) {
 		return s.ev.Defer(call.Span, call.Provenance(), diag.OutsideFile, s.describeAbsence(diag.OutsideFile, base, eval.Unknown(call.Provenance())))
 	}
-	var matches []cty.Value
-	s.walk(call, base, "", rest, func(file string) {
-		matches = append(matches, cty.StringVal(source.Relative(dir, filepath.Join(base, file))))
-	})
-	result := eval.Of(cty.SetValEmpty(cty.String)).Flagged(eval.Assumed)
-	if len(matches) > 0 {
-		result = eval.Of(cty.SetVal(matches))
-	}
+	result := s.matches(call, filesetKey{dir, base, rest})
 	if read := s.recordFile(call, filepath.Join(base, rest)); read != nil {
 		if answer, ok := s.answerFile(read); ok && answer.Fails {
 			result = result.Flagged(eval.Fallback)
@@ -69,25 +63,64 @@ func (s *scope) markGlobAsRead(call eval.Call) eval.Value {
 	}
 	fixed, rest := doublestar.SplitPattern(path.Clean(args[0]))
 	if base := source.Join(s.dir, fixed); doublestar.ValidatePattern(rest) && strings.Count(rest, "{") <= maxPatternBraces && s.fs.MayRead(base) {
-		s.walk(call, base, "", rest, func(file string) { s.fs.NoteFile(filepath.Join(base, file)) })
+		s.matches(call, filesetKey{base: base, pattern: rest})
 	}
 	return eval.Unknown(call.Provenance())
 }
 
-func (s *scope) walk(call eval.Call, base, relative, pattern string, found func(file string)) {
-	dir := filepath.Join(base, relative)
-	entries := s.fs.List(dir, source.AnyName)
-	if !s.ev.Spend(4*len(entries), call.Span) {
+// filesetKey is a search below base, for names as seen from dir. Without a dir, the files are marked as read instead.
+type filesetKey struct{ dir, base, pattern string }
+
+type matches struct {
+	set eval.Value
+	// steps is what the search took.
+	steps int
+}
+
+const stepsPerEntry = 4
+
+// matches searches once for the whole tree. Each unit is charged alike, so that it does not matter which came first.
+func (s *scope) matches(call eval.Call, key filesetKey) eval.Value {
+	found := s.filesets.Get(s.fs, key, func() matches { return search(s.fs, key) })
+	s.ev.Spend(found.steps, call.Span)
+	return found.set
+}
+
+func search(fs *source.Reader, key filesetKey) matches {
+	var names []cty.Value
+	w := walker{fs: fs, filesetKey: key, found: func(file string) {
+		if path := filepath.Join(key.base, file); key.dir == "" {
+			fs.NoteFile(path)
+		} else {
+			names = append(names, cty.StringVal(source.Relative(key.dir, path)))
+		}
+	}}
+	if w.walk(""); len(names) == 0 {
+		return matches{eval.Of(cty.SetValEmpty(cty.String)).Flagged(eval.Assumed), w.steps}
+	}
+	return matches{eval.Of(cty.SetVal(names)), w.steps}
+}
+
+type walker struct {
+	fs *source.Reader
+	filesetKey
+	found func(file string)
+	steps int
+}
+
+func (w *walker) walk(relative string) {
+	entries := w.fs.List(filepath.Join(w.base, relative), source.AnyName)
+	if w.steps += stepsPerEntry * len(entries); w.steps > limit.Steps {
 		return
 	}
 	for _, entry := range entries {
 		name := path.Join(relative, entry.Name)
-		deeper := strings.Contains(pattern, "**") || strings.Count(name, "/") < strings.Count(pattern, "/")
+		deeper := strings.Contains(w.pattern, "**") || strings.Count(name, "/") < strings.Count(w.pattern, "/")
 		switch {
 		case entry.Kind == source.Dir && deeper && entry.Link == "" && entry.Name != ".git" && entry.Name != terragrunt.CacheDir:
-			s.walk(call, base, name, pattern, found)
-		case entry.Kind == source.File && doublestar.MatchUnvalidated(pattern, name):
-			found(name)
+			w.walk(name)
+		case entry.Kind == source.File && doublestar.MatchUnvalidated(w.pattern, name):
+			w.found(name)
 		}
 	}
 }

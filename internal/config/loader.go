@@ -46,6 +46,7 @@ type Loader struct {
 	documents   source.Memo[string, *document]
 	contents    source.Memo[string, content]
 	digests     source.Memo[digestKey, digest]
+	filesets    source.Memo[filesetKey, matches]
 	templates   source.Memo[string, template]
 	configs     source.Memo[sharedKey, *readResult]
 	pins        source.Memo[string, pin]
@@ -71,6 +72,7 @@ func (l *Loader) For(files *source.Snapshot) *Loader {
 	next.documents.Inherit(&l.documents, change)
 	next.contents.Inherit(&l.contents, change)
 	next.digests.Inherit(&l.digests, change)
+	next.filesets.Inherit(&l.filesets, change)
 	next.templates.Inherit(&l.templates, change)
 	next.configs.Inherit(&l.configs, change)
 	next.pins.Inherit(&l.pins, change)

@@ -136,6 +136,24 @@ func (ev *Evaluator) afford(at diag.Span, values ...Value) (size, bool) {
 	return s, ev.SpendOnData(s.nodes+s.bytes/bytesPerStep, at)
 }
 
+// IsSmall reports whether a walk over a value, or over its type, is short.
+func IsSmall(v cty.Value) bool {
+	s := size{onlySmall: true}
+	s.add(v, 0)
+	if s.excess == "" {
+		s.addType(v.Type(), 0)
+	}
+	return s.excess == ""
+}
+
+// NewWithin returns an evaluator that has only some steps left of each budget.
+func NewWithin(shared *Shared, steps int) *Evaluator {
+	return &Evaluator{shared: shared, steps: limit.Steps - steps, dataSteps: limit.DataSteps - steps}
+}
+
+// Cost counts the steps taken so far, those on large values too.
+func (ev *Evaluator) Cost() int { return ev.steps + ev.dataSteps }
+
 func (ev *Evaluator) dataExhausted() bool { return ev.dataSteps > limit.DataSteps }
 
 // SpendOnData charges work on a value, and reports whether it may go ahead. Large values have a budget

@@ -128,7 +128,7 @@ func (f *fitting) check(value eval.Value, t cty.Type, within string) *Refusal {
 		return nil
 	case want != have:
 		return mismatch(value, t, within)
-	case !value.Raw.IsKnown() || t == cty.String:
+	case !value.Raw.IsKnown() || t == cty.String || holdsStrings(t) && holdsStrings(value.Raw.Type()):
 		return nil
 	case want == eval.Primitive:
 		if _, fits := value.Convert(t); !fits {
@@ -153,6 +153,8 @@ func (f *fitting) check(value eval.Value, t cty.Type, within string) *Refusal {
 	}
 	return nil
 }
+
+func holdsStrings(t cty.Type) bool { return t.IsCollectionType() && t.ElementType() == cty.String }
 
 func elementType(t cty.Type, i int) cty.Type {
 	if t.IsTupleType() {

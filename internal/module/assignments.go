@@ -1,6 +1,9 @@
 package module
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
@@ -27,6 +30,8 @@ type assignments struct {
 	env    func(name string) (eval.Value, bool)
 	// set holds the strongest assignment of each name, the environment aside.
 	set map[string]Assignment
+	// inEnvironment names the variables that env may set.
+	inEnvironment []string
 	// isOpen is set if something that cannot be read may set any variable. Only those in sure outrank all such.
 	isOpen bool
 	sure   map[string]bool
@@ -86,6 +91,19 @@ func (given *assignments) variable(ev *eval.Evaluator, declared *Variable) (eval
 	}
 	v, _ = declared.fromText(ev, v)
 	return v, true
+}
+
+// names lists the variables that something may set.
+func (given *assignments) names() []string {
+	names := slices.AppendSeq(slices.Concat(given.inputs.Keys(), given.inEnvironment), maps.Keys(given.set))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// otherwise returns what a variable gets that is not among names.
+func (given *assignments) otherwise(ev *eval.Evaluator) argumentValue {
+	value, isGiven := given.variable(ev, &Variable{Name: "not a name"})
+	return argumentValue{value.Detached(), isGiven}
 }
 
 // awaitsFile reports whether another unit may yet write a variable file.

@@ -22,17 +22,25 @@ type callInstance struct {
 	call   *parser.Block
 }
 
-func (r repetition) callValue(name string) eval.Value {
+// callNamed returns nil unless there is one such block. With several, an override file replaces some arguments.
+func (in *instance) callNamed(name string) *parser.Block {
 	var calls []*parser.Block
-	for _, f := range r.files {
+	for _, f := range in.files {
 		calls = append(calls, labelled(f.calls, name)...)
 	}
-	// With several, an override file replaces some arguments.
 	if len(calls) != 1 {
+		return nil
+	}
+	return calls[0]
+}
+
+func (r repetition) callValue(name string) eval.Value {
+	call := r.callNamed(name)
+	if call == nil {
 		return eval.Unknown(eval.Provenance{})
 	}
 	r.unit.hasProbes = true
-	return eval.Probed(callInstance{r, calls[0]}, eval.Provenance{})
+	return eval.Probed(callInstance{r, call}, eval.Provenance{})
 }
 
 // module returns the called module with the arguments of this instance, or nil.
@@ -44,16 +52,15 @@ func (c callInstance) module(ev *eval.Evaluator) *instance {
 	if child := caller.repeated[key]; child != nil {
 		return child
 	}
-	if caller.unit.repeatedCalls >= maxRepeatedCalls || caller.result.fileCount > maxFiles/4 || !canAffordInstances(ev) {
+	if caller.unit.repeatedCalls >= maxRepeatedCalls || caller.result.fileCount > maxFiles/4 || !caller.unit.canAffordInstances(ev) {
 		return nil
 	}
 	called := caller.called(ev, c.call)
 	if called == nil {
 		return nil
 	}
-	child := caller.loader.instantiate(caller.result, called.files, called.dir, argumentsOf(ev, c.caller, c.call))
-	child.depth, child.unit = called.depth, called.unit
-	caller.repeated[key] = child
+	child := caller.instantiateChild(called.files, called.dir, argumentsOf(ev, c.caller, c.call))
+	put(&caller.repeated, key, child)
 	caller.unit.repeatedCalls++
 	return child
 }
@@ -77,7 +84,7 @@ func (c callInstance) outputs(ev *eval.Evaluator) eval.Value {
 	outputs := map[string]eval.Value{}
 	for _, f := range child.files {
 		for _, block := range f.outputs {
-			if outputs[block.Label()] = eval.Unknown(eval.Provenance{}); canAffordInstances(ev) {
+			if outputs[block.Label()] = eval.Unknown(eval.Provenance{}); child.unit.canAffordInstances(ev) {
 				outputs[block.Label()] = child.output(ev, block.Label())
 			}
 		}
@@ -99,7 +106,7 @@ func (in *instance) output(ev *eval.Evaluator, name string) eval.Value {
 		var value *parser.Attribute
 		var flags eval.Flags
 		for _, f := range in.files {
-			for _, block := range labelled(f.outputs, name) {
+			for _, block := range f.outputsByName[name] {
 				if value = cmp.Or(block.Attribute("value"), value); isLiteral(block, "sensitive", cty.True) {
 					flags = eval.Secret
 				}

@@ -44,7 +44,7 @@ func (in *instance) child(ev *eval.Evaluator, call *parser.Block) *instance {
 	if done {
 		return child
 	}
-	in.children[call] = nil
+	put(&in.children, call, nil)
 	written := in.attribute(ev, call.Attribute("source"))
 	path, _ := written.AsString()
 	if !isLocalPath(path) {
@@ -65,7 +65,7 @@ func (in *instance) remoteChild(ev *eval.Evaluator, call *parser.Block) *instanc
 	if done || !in.unit.isAtOutputs {
 		return child
 	}
-	in.remoteChildren[call] = nil
+	put(&in.remoteChildren, call, nil)
 	written := in.attribute(ev, call.Attribute("source"))
 	text, known := written.AsString()
 	version := ""
@@ -95,8 +95,7 @@ func (in *instance) enter(ev *eval.Evaluator, call *parser.Block, dir string) *i
 		ev.Exceed(call.Header, eval.Provenance{}, fmt.Sprintf("modules call each other beyond the limit of %d levels or %d files", limit.ModuleDepth, maxFiles))
 		return nil
 	}
-	child := in.loader.instantiate(in.result, in.loader.sharedDir(dir), dir, argumentsOf(ev, in, call))
-	child.depth, child.unit = in.depth+1, in.unit
+	child := in.instantiateChild(in.loader.sharedDir(dir).files, dir, argumentsOf(ev, in, call))
 	for _, f := range child.files {
 		if f.unread != nil {
 			in.loader.noteUnread(ev, f.path, f.unread)
@@ -151,6 +150,9 @@ type unit struct {
 	// place is the source's, or the unit's own directory.
 	place       modsource.Place
 	isAtOutputs bool
+	// lazy is set in an evaluation on demand, and prepaid counts the steps that it was not given.
+	lazy    *lazyOutputs
+	prepaid int
 	// hasProbes is set once a value stands for something that is worked out on demand.
 	hasProbes bool
 	// repeatedCalls counts the instances made for calls with count or for_each.
@@ -168,5 +170,13 @@ func (u *unit) addsTo(files *source.Reader, dir string) bool {
 
 // called returns the instance behind a module block, local or remote, or nil.
 func (in *instance) called(ev *eval.Evaluator, call *parser.Block) *instance {
+	if in.unit.lazy != nil {
+		return in.calledBefore(ev, call)
+	}
 	return cmp.Or(in.child(ev, call), in.remoteChild(ev, call))
+}
+
+// known returns the instance behind a module block if one has been found, or nil.
+func (in *instance) known(call *parser.Block) *instance {
+	return cmp.Or(in.children[call], in.remoteChildren[call])
 }

@@ -83,7 +83,7 @@ func (in *instance) created(ev *eval.Evaluator, address string) []repetition {
 	if all.count <= 0 {
 		return nil
 	}
-	if list, areKnown := all.list(); areKnown && canAffordInstances(ev) {
+	if list, areKnown := all.list(); areKnown && in.unit.canAffordInstances(ev) {
 		return list
 	}
 	return []repetition{{instance: in}}

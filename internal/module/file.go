@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/diag"
+	"tglint/internal/partial"
 	"tglint/parser"
 )
 
@@ -22,11 +23,15 @@ type file struct {
 	generated diag.Span
 	// hasHole is set for a provider or backend file with unknown text between its blocks.
 	hasHole bool
+	// hasUnknownOutput is set if the name of a generated output is not known.
+	hasUnknownOutput bool
 
 	variables                                         map[string]*Variable
 	locals                                            map[string]*parser.Attribute
 	outputs, calls, remoteStates, connections, writes []*parser.Block
 	backend                                           *parser.Block
+	outputsByName                                     map[string][]*parser.Block
+	index                                             variableIndex
 	// localExecs are the resources that run a command when they are created.
 	localExecs []*parser.Block
 	// externals and localFiles are the data sources that run a program, and that read a file.
@@ -94,6 +99,7 @@ func parseFile(name, path string, content []byte) *file {
 	for _, block := range root.Blocks {
 		f.add(block)
 	}
+	f.indexVariables()
 	if bytes.Contains(content, []byte("jsondecode")) {
 		f.decoded = decodedVariables(root)
 	}
@@ -116,6 +122,8 @@ func (f *file) add(block *parser.Block) {
 	switch block.Type {
 	case "output":
 		f.outputs = append(f.outputs, block)
+		put(&f.outputsByName, block.Label(), append(f.outputsByName[block.Label()], block))
+		f.hasUnknownOutput = f.hasUnknownOutput || !partial.IsKnown(block.Label())
 	case "module":
 		f.calls = append(f.calls, block)
 	case "variable":

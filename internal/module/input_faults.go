@@ -1,6 +1,7 @@
 package module
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -44,7 +45,7 @@ type Misspelling struct {
 	Span     diag.Span
 }
 
-func (m *Module) checkInputs(ev *eval.Evaluator, given *assignments) {
+func (m *Module) checkInputs(ev *eval.Evaluator, files []*file, given *assignments) {
 	inputs := given.inputs
 	m.MayBeSetElsewhere = given.isOpen || !inputs.Raw.IsKnown() || inputs.OwnProvenance().Has(eval.Changeable)
 	m.AbsentVarFiles = given.absent
@@ -65,16 +66,13 @@ func (m *Module) checkInputs(ev *eval.Evaluator, given *assignments) {
 	if m.Incomplete != nil {
 		return
 	}
-	unset := slices.DeleteFunc(m.VariableNames(), given.isSet)
 	for _, name := range undeclared {
-		if meant := likelyMeant(name, unset); meant != "" && !given.isOpen && inputs.Raw.IsKnown() {
+		if meant := likelyUnset(name, files, given); meant != "" && !given.isOpen && inputs.Raw.IsKnown() {
 			m.Misspelt = append(m.Misspelt, Misspelling{Input: name, Meant: meant, Variable: m.Variable(meant)})
 		}
 	}
-	for _, name := range unset {
-		if !m.MayBeSetElsewhere && m.Variable(name).defaultValue == nil {
-			m.Unset = append(m.Unset, name)
-		}
+	if !m.MayBeSetElsewhere {
+		m.Unset = m.unsetRequired(files, given)
 	}
 }
 
@@ -118,26 +116,37 @@ func isDocument(v eval.Value) bool {
 	return v.Shape() == eval.Mapping || slices.ContainsFunc(elements, func(e eval.Value) bool { return e.Shape() == eval.Mapping })
 }
 
-// likelyMeant returns the name that a word is a slip of the pen for, or "". It is stricter than
-// diag.Nearest, since the likeness is all the evidence that there is.
+// likelyMeant returns the first name that a word is a slip of the pen for, or "".
 func likelyMeant(word string, names []string) string {
-	const longWord = 8
-
-	a := letters(word)
-	for _, name := range names {
-		if gap := len(name) - len(word); gap < -3 || gap > 3 || len(word) > 200 {
-			continue
-		}
-		b := letters(name)
-		switch distance := levenshtein.Distance(a, b, nil); {
-		case distance == 0:
-			return name
-		case distance > 2 || len(b) < 4 || withoutDigits(a) == withoutDigits(b):
-		case distance == 1 || sortedLetters(a) == sortedLetters(b) || len(b) >= longWord && len(a) != len(b):
-			return name
-		}
+	for name := range likelyNames(word, slices.Values(names)) {
+		return name
 	}
 	return ""
+}
+
+func likelyNames(word string, names iter.Seq[string]) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		a := letters(word)
+		for name := range names {
+			if gap := len(name) - len(word); -3 <= gap && gap <= 3 && len(word) <= 200 && isSlip(a, letters(name)) && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+// isSlip is stricter than diag.Nearest, since the likeness is all the evidence that there is.
+func isSlip(a, b string) bool {
+	const longWord = 8
+
+	distance := levenshtein.Distance(a, b, nil)
+	switch {
+	case distance == 0:
+		return true
+	case distance > 2 || len(b) < 4 || withoutDigits(a) == withoutDigits(b):
+		return false
+	}
+	return distance == 1 || sortedLetters(a) == sortedLetters(b) || len(b) >= longWord && len(a) != len(b)
 }
 
 var separators = strings.NewReplacer("_", "", "-", "")

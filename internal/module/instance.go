@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/parser"
 )
@@ -35,12 +36,9 @@ type instance struct {
 	states   map[instanceKey]*RemoteState
 }
 
-func (l *Loader) instantiate(m *Module, files []*file, dir string, args arguments) *instance {
-	files = slices.Clone(files)
-	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Compare(a.precedence(), b.precedence()) })
-	in := &instance{loader: l, result: m, dir: dir, files: files, arguments: args, values: map[[2]string]eval.Value{}}
-	in.children, in.remoteChildren = map[*parser.Block]*instance{}, map[*parser.Block]*instance{}
-	in.repeated, in.states = map[instanceKey]*instance{}, map[instanceKey]*RemoteState{}
+func instantiate(m *Module, files []*file, dir string, args arguments) *instance {
+	files = byPrecedence(files)
+	in := &instance{result: m, dir: dir, files: files, arguments: args}
 	for _, f := range files {
 		if f.variables != nil {
 			in.variables = append(in.variables, f.variables)
@@ -50,6 +48,28 @@ func (l *Loader) instantiate(m *Module, files []*file, dir string, args argument
 		}
 	}
 	return in
+}
+
+func (in *instance) instantiateChild(files []*file, dir string, args arguments) *instance {
+	child := instantiate(in.result, files, dir, args)
+	child.loader, child.depth, child.unit = in.loader, in.depth+1, in.unit
+	return child
+}
+
+func byPrecedence(files []*file) []*file {
+	compare := func(a, b *file) int { return cmp.Compare(a.precedence(), b.precedence()) }
+	if slices.IsSortedFunc(files, compare) {
+		return files
+	}
+	return slices.SortedStableFunc(slices.Values(files), compare)
+}
+
+// put makes the map on first use, since most instances need few of theirs.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
 }
 
 // A .tofu file replaces the .tf file of its name for OpenTofu only, so the names of both count.
@@ -63,25 +83,23 @@ func (f *file) precedence() int {
 	return 0
 }
 
-func (in *instance) describe(ev *eval.Evaluator) {
+func (in *instance) describe(ev *eval.Evaluator, source *code, assigned *assignments) {
 	m := in.result
 	for _, f := range in.files {
 		m.decoded = append(m.decoded, f.decoded...)
 		if f.fault != nil || f.unread != nil {
 			m.markIncomplete(f.incomplete())
 		}
-		in.unit.isAtOutputs = true
-		for _, block := range f.outputs {
-			in.addOutput(ev, f, block)
+		if f.hasUnknownOutput {
+			m.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the name of a generated output is not known"})
 		}
-		in.unit.isAtOutputs = false
+	}
+	in.describeOutputs(ev, source, assigned)
+	for _, f := range in.files {
 		if f.backend != nil {
 			m.Backend = in.backend(ev, f)
 		}
 	}
-	slices.SortStableFunc(m.Outputs, func(a, b Output) int { return strings.Compare(b.Name, a.Name) })
-	slices.Reverse(m.Outputs)
-	m.Outputs = slices.CompactFunc(m.Outputs, func(a, b Output) bool { return a.Name == b.Name })
 	in.describeEffects(ev)
 }
 
@@ -149,7 +167,7 @@ func (in *instance) memoized(ev *eval.Evaluator, root, name string) eval.Value {
 func (in *instance) once(key [2]string, work func() eval.Value) eval.Value {
 	v, done := in.values[key]
 	if !done {
-		in.values[key] = eval.Unknown(eval.Provenance{}) // What a cycle sees.
+		put(&in.values, key, eval.Unknown(eval.Provenance{})) // What a cycle sees.
 		v = work()
 		in.values[key] = v
 	}

@@ -15,8 +15,9 @@ type Loader struct {
 
 // Parsed holds the files that units share, so that each is parsed once. The zero value is ready to use.
 type Parsed struct {
-	dirs      source.Memo[string, []*file]
+	dirs      source.Memo[string, *code]
 	generated source.Cache[Generated, *file]
+	lazy      source.Cache[lazyKey, *lazyOutputs]
 }
 
 // Inherit takes over what a change leaves of the files of an earlier snapshot.
@@ -24,9 +25,9 @@ func (p *Parsed) Inherit(earlier *Parsed, change *source.Change) {
 	p.dirs.Inherit(&earlier.dirs, change)
 }
 
-func (l *Loader) sharedDir(dir string) []*file {
+func (l *Loader) sharedDir(dir string) *code {
 	target := l.FS.Target(dir)
-	return l.dirs.Get(l.FS, target, func() []*file { return l.readDir(target) })
+	return l.dirs.Get(l.FS, target, func() *code { return newCode(l.readDir(target)) })
 }
 
 func (l *Loader) readDir(dir string) []*file {

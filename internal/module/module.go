@@ -23,7 +23,7 @@ type Module struct {
 	// Missing lists the local modules that the code calls in vain, and Called the remote ones that an output needs.
 	Missing []Missing
 	Called  []modsource.Place
-	// Outputs are in the order of their names.
+	// Outputs is AllOutputs.
 	Outputs []Output
 	Backend *Backend
 	Effects
@@ -46,6 +46,9 @@ type Module struct {
 	fileCount int
 	variables variables
 	decoded   []string
+	// evaluated holds the outputs that were evaluated with the unit, by name. lazy has the others, and is nil if there are none.
+	evaluated []Output
+	lazy      *lazyOutputs
 }
 
 // Incomplete is why a module could not be read in full.
@@ -135,8 +138,14 @@ type Request struct {
 func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.Place) *Module {
 	m := &Module{Incomplete: request.Incomplete, HasSource: request.Source != ""}
 	var files []*file
+	var shared *code
 	if request.Source != "" {
-		files = l.sourceFiles(m, &request, place)
+		if shared = l.sourceCode(m, &request, place); shared != nil {
+			files = shared.files
+		}
+		if len(request.Places) > 1 {
+			shared = nil // The outputs of all branches are compared at once.
+		}
 	} else {
 		place = modsource.Place{Root: request.Dir, Dir: request.Dir}
 	}
@@ -154,7 +163,9 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 		m.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the unit has no source and no .tf files"})
 	}
 	given := l.readAssignments(ev, m, &request)
-	root := l.instantiate(m, files, request.Dir, nil)
+	given.inEnvironment = variablesInEnvironment(files, request.Overrides.Env)
+	root := instantiate(m, files, request.Dir, nil)
+	root.loader = l
 	root.arguments = func(name string) (eval.Value, bool) { return given.variable(ev, root.variables.find(name)) }
 	if m.sourceDir != "" {
 		root.dir = m.sourceDir
@@ -166,8 +177,8 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 	}
 	m.variables, m.KeyInput = root.variables, given.keyInput(files)
 	keepLimits(ev, func() {
-		root.describe(ev)
-		m.checkInputs(ev, given)
+		root.describe(ev, shared, given)
+		m.checkInputs(ev, files, given)
 		m.Idle = root.idleVariables(ev, request.MayBeIdle)
 	})
 	return m

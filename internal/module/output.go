@@ -20,42 +20,130 @@ type Output struct {
 	Value eval.Value
 	// Literal is set where the value is written as an object, so that its keys are the module's choice.
 	Literal bool
+	// IsCostly is set if asking for it has all outputs evaluated.
+	IsCostly bool
+	// Undecided names a limit that was passed only when the output was asked for, or is nil.
+	Undecided *diag.Undecided
 }
 
-// Output finds an output by name.
+// Output finds an output by name, and evaluates it if nothing has yet.
 func (m *Module) Output(name string) (*Output, bool) {
-	i, found := slices.BinarySearchFunc(m.Outputs, name, func(o Output, name string) int { return strings.Compare(o.Name, name) })
-	if !found {
-		return nil, false
+	output := findOutput(m.evaluated, name)
+	if output == nil && m.lazy != nil && findOutput(m.lazy.outputs, name) != nil {
+		output = m.lazy.output(name)
 	}
-	return &m.Outputs[i], true
+	return output, output != nil
+}
+
+// AllOutputs evaluates every output. They are in the order of their names.
+func (m *Module) AllOutputs() []Output {
+	if m.lazy == nil {
+		return m.evaluated
+	}
+	return lastOfEachName(slices.Concat(m.lazy.allOutputs(), m.evaluated))
+}
+
+// declaredOutputs evaluates nothing, and so leaves values unknown.
+func (m *Module) declaredOutputs() []Output {
+	if m.lazy == nil {
+		return m.evaluated
+	}
+	return lastOfEachName(slices.Concat(m.lazy.outputs, m.evaluated))
 }
 
 // OutputNames lists the outputs.
 func (m *Module) OutputNames() []string {
-	names := make([]string, len(m.Outputs))
-	for i, output := range m.Outputs {
+	declared := m.declaredOutputs()
+	names := make([]string, len(declared))
+	for i, output := range declared {
 		names[i] = output.Name
 	}
 	return names
 }
 
-func (in *instance) addOutput(ev *eval.Evaluator, f *file, block *parser.Block) {
-	a := block.Attribute("value")
-	if !partial.IsKnown(block.Label()) {
-		in.result.markIncomplete(Incomplete{Reason: diag.UnreadableModule, Detail: "the name of a generated output is not known"})
-		return
+// OutputSpan returns where an output is declared, without evaluating it.
+func (m *Module) OutputSpan(name string) (diag.Span, bool) {
+	output := findOutput(m.evaluated, name)
+	if output == nil && m.lazy != nil {
+		output = findOutput(m.lazy.outputs, name)
 	}
-	if a == nil && f.isOverride() {
-		return
+	if output == nil {
+		return diag.Span{}, false
 	}
-	output := Output{Name: block.Label(), Span: f.span(block.Header)}
-	output.Value = ev.Bounded(in.unit.settle(ev, in.attribute(ev, a)), output.Span)
-	if a != nil {
-		_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
+	return output.Span, true
+}
+
+// HasOnlyNullOutputs reports whether each output, if there is any, is surely null.
+func (m *Module) HasOnlyNullOutputs() bool { return areAllNull(m.evaluated) }
+
+// MayPassOnWrongValue is a quick test that is false if no output can hold a mock or a fallback.
+func (m *Module) MayPassOnWrongValue() bool {
+	// A guard that fails on a real value gives a fallback.
+	return slices.ContainsFunc(m.evaluated, isWrong) || m.lazy != nil && m.lazy.hasFlags(eval.Mock|eval.Fallback|eval.Real)
+}
+
+// PassesOnWrongValue reports whether an output holds a mock or a fallback.
+func (m *Module) PassesOnWrongValue() bool {
+	return m.MayPassOnWrongValue() && (slices.ContainsFunc(m.evaluated, isWrong) || slices.ContainsFunc(m.lazy.allOutputs(), isWrong))
+}
+
+func isWrong(o Output) bool { return o.Value.Provenance().Has(eval.Mock | eval.Fallback) }
+
+// LateEvaluations counts the outputs that were evaluated on demand, for this unit and those with equal inputs.
+func (m *Module) LateEvaluations() int {
+	if m.lazy == nil {
+		return 0
 	}
-	if isLiteral(block, "sensitive", cty.True) {
-		output.Value = output.Value.Flagged(eval.Secret)
+	return int(m.lazy.evaluations.Load())
+}
+
+func areAllNull(outputs []Output) bool {
+	return !slices.ContainsFunc(outputs, func(o Output) bool { return !o.Value.Raw.IsNull() || o.Value.Provenance().Has(eval.Assumed) })
+}
+
+func findOutput(sorted []Output, name string) *Output {
+	if i, found := slices.BinarySearchFunc(sorted, name, func(o Output, name string) int { return strings.Compare(o.Name, name) }); found {
+		return &sorted[i]
 	}
-	in.result.Outputs = append(in.result.Outputs, output)
+	return nil
+}
+
+// lastOfEachName sorts outputs by name.
+func lastOfEachName(outputs []Output) []Output {
+	slices.Reverse(outputs)
+	slices.SortStableFunc(outputs, func(a, b Output) int { return strings.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(outputs, func(a, b Output) bool { return a.Name == b.Name })
+}
+
+func (in *instance) allOutputs(ev *eval.Evaluator) (outputs []Output) {
+	for _, f := range in.files {
+		outputs = in.appendOutputs(ev, outputs, f, f.outputs)
+	}
+	return lastOfEachName(outputs)
+}
+
+func (in *instance) appendNamed(ev *eval.Evaluator, outputs []Output, name string) []Output {
+	for _, f := range in.files {
+		outputs = in.appendOutputs(ev, outputs, f, f.outputsByName[name])
+	}
+	return outputs
+}
+
+func (in *instance) appendOutputs(ev *eval.Evaluator, outputs []Output, f *file, blocks []*parser.Block) []Output {
+	for _, block := range blocks {
+		a := block.Attribute("value")
+		if !partial.IsKnown(block.Label()) || a == nil && f.isOverride() {
+			continue
+		}
+		output := Output{Name: block.Label(), Span: f.span(block.Header)}
+		output.Value = ev.Bounded(in.unit.settle(ev, in.attribute(ev, a)), output.Span)
+		if a != nil {
+			_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
+		}
+		if isLiteral(block, "sensitive", cty.True) {
+			output.Value = output.Value.Flagged(eval.Secret)
+		}
+		outputs = append(outputs, output)
+	}
+	return outputs
 }

@@ -44,7 +44,7 @@ func (s *RemoteState) HasDefault(output string) bool {
 func (r repetition) state(address string) *RemoteState {
 	key := instanceKey{address, r.key}
 	if r.states[key] == nil {
-		r.states[key] = &RemoteState{}
+		put(&r.states, key, &RemoteState{})
 	}
 	return r.states[key]
 }
@@ -135,7 +135,7 @@ func (in *instance) followStateOutputs(ev *eval.Evaluator) {
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(f.locals)) {
-			if canAffordInstances(ev) {
+			if in.unit.canAffordInstances(ev) {
 				in.memoized(ev, "local", name)
 			}
 		}

@@ -169,4 +169,6 @@ func (r repetition) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.
 type instanceKey struct{ address, key string }
 
 // canAffordInstances keeps work that grows with the instances from using up the unit's steps.
-func canAffordInstances(ev *eval.Evaluator) bool { return ev.Spent() < limit.Steps/8 }
+func (u *unit) canAffordInstances(ev *eval.Evaluator) bool {
+	return ev.Spent()-u.prepaid < limit.Steps/8
+}

@@ -25,7 +25,7 @@ func (in *instance) blockValue(ev *eval.Evaluator, address string, d declaration
 			if strings.HasPrefix(address, remoteStatePrefix) {
 				return r.stateValue(address)
 			}
-			if d.input == nil || !canAffordInstances(ev) {
+			if d.input == nil || !in.unit.canAffordInstances(ev) {
 				return anyResource
 			}
 			budget := maxParts
@@ -46,7 +46,7 @@ func (in *instance) partOfInput(ev *eval.Evaluator, d declaration, steps hcl.Tra
 	}
 	object, isObject := d.input.Expr.(*hclsyntax.ObjectConsExpr)
 	name, isNamed := eval.StepName(steps, 1)
-	if attribute != "output" || !isObject || !isNamed || !canAffordInstances(ev) {
+	if attribute != "output" || !isObject || !isNamed || !in.unit.canAffordInstances(ev) {
 		return eval.Value{}, 0
 	}
 	for _, item := range slices.Backward(object.Items) {

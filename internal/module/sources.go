@@ -3,7 +3,6 @@ package module
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -18,7 +17,7 @@ func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
 	var readable []modsource.Place
 	var doubt string
 	for _, place := range request.Places {
-		if place.Dir == "" || !l.FS.MayEnter(place.Dir) || len(l.sharedDir(place.Dir)) == 0 {
+		if place.Dir == "" || !l.FS.MayEnter(place.Dir) || len(l.sharedDir(place.Dir).files) == 0 {
 			doubt = "a condition that is not known picks another source, which cannot be read"
 			continue
 		}
@@ -35,6 +34,7 @@ func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
 		m = either(m, l.loadFrom(ev, request, place))
 	}
 	m.Doubt = cmp.Or(doubt, request.Doubt)
+	m.Outputs = m.AllOutputs()
 	return m
 }
 
@@ -55,11 +55,10 @@ func either(a, b *Module) *Module {
 	if a.Backend != nil && b.Backend != nil && a.Backend.Span == b.Backend.Span {
 		m.Backend = a.Backend
 	}
-	for _, output := range slices.Concat(a.Outputs, b.Outputs) {
-		m.Outputs = append(m.Outputs, Output{Name: output.Name, Span: output.Span, Value: eval.Unknown(output.Value.Provenance())})
+	for _, output := range slices.Concat(b.AllOutputs(), a.AllOutputs()) {
+		m.evaluated = append(m.evaluated, Output{Name: output.Name, Span: output.Span, Value: eval.Unknown(output.Value.Provenance())})
 	}
-	slices.SortStableFunc(m.Outputs, func(a, b Output) int { return strings.Compare(a.Name, b.Name) })
-	m.Outputs = slices.CompactFunc(m.Outputs, func(a, b Output) bool { return a.Name == b.Name })
+	m.evaluated = lastOfEachName(m.evaluated)
 	declared := map[string]*Variable{}
 	for _, name := range slices.Concat(a.VariableNames(), b.VariableNames()) {
 		declared[name] = eitherVariable(a.Variable(name), b.Variable(name))
@@ -79,8 +78,8 @@ func eitherVariable(a, b *Variable) *Variable {
 	return &v
 }
 
-func (l *Loader) sourceFiles(m *Module, request *Request, place modsource.Place) []*file {
-	var files []*file
+// sourceCode returns nil if the source cannot be read.
+func (l *Loader) sourceCode(m *Module, request *Request, place modsource.Place) *code {
 	incomplete := Incomplete{Reason: diag.UnreadableModule, Subject: place.Dir}
 	switch {
 	case place.Dir == "" && place.Address.IsRemote():
@@ -93,12 +92,12 @@ func (l *Loader) sourceFiles(m *Module, request *Request, place modsource.Place)
 		incomplete.Detail = "is not there"
 	default:
 		m.sourceDir = l.FS.Target(place.Dir)
-		if files = l.sharedDir(place.Dir); len(files) > 0 {
-			return files
+		if shared := l.sharedDir(place.Dir); len(shared.files) > 0 {
+			return shared
 		}
 		incomplete.Detail = "holds no .tf files"
 	}
 	incomplete.Secret = request.SourceIsSecret
 	m.markIncomplete(incomplete)
-	return files
+	return nil
 }
