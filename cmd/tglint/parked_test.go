@@ -41,6 +41,7 @@ func TestParkedFolders(t *testing.T) {
 		"spread":             {tree: tree{broken("x", 2), broken("y", 2)}},
 		"shared with others": {tree: tree{shared, unitsIn("old", 9, sharingUnit), unitsIn("live/y", 1, sharingUnit)}},
 		"production":         {tree: tree{broken("prod", 9), broken("y", 1)}},
+		"around production":  {tree: tree{broken("envs/prod", 8), broken("envs/dev", 1), broken("y", 1)}},
 		"some files":         {tree: tree{broken("old", 3)}, args: "vpc/main.tf"},
 	} {
 		t.Run(name, func(t *testing.T) {

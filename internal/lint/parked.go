@@ -151,10 +151,14 @@ var parkedName = regexp.MustCompile(`(?i)(^|[-_. ])(old|legacy|archived?|attic|d
 
 var productionName = regexp.MustCompile(`(?i)^(prod|production|prd)$`)
 
-// seemsDeployed holds for production, and for a folder that a unit outside it needs.
+// seemsDeployed holds for a folder with units of production, and for one that a unit outside it needs.
 func (c *errorCensus) seemsDeployed(dir string) bool {
-	leadsIn := func(e simulate.Edge) bool { return source.Within(e.ToDir, dir) && !source.Within(e.From.Dir, dir) }
-	return slices.ContainsFunc(strings.Split(source.Relative(c.settingsDir, dir), "/"), productionName.MatchString) || slices.ContainsFunc(c.edges(), leadsIn)
+	for folder := range c.folders {
+		if source.Within(folder, dir) && slices.ContainsFunc(strings.Split(source.Relative(c.settingsDir, folder), "/"), productionName.MatchString) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.edges(), func(e simulate.Edge) bool { return source.Within(e.ToDir, dir) && !source.Within(e.From.Dir, dir) })
 }
 
 // suspects takes the evidence from the strongest down: a telling name, no unit that works, nearly all the errors.
