@@ -17,24 +17,37 @@ import (
 type Dependency struct {
 	Label string
 	// Header is that of the topmost block.
-	Header               diag.Span
-	Target               Target
-	Enabled, SkipOutputs Switch
+	Header diag.Span
+	Target Target
+	*DependencyOptions
 	// Mocks is null if there are none. MocksHeader is the block that holds MocksSpan.
 	Mocks                  eval.Value
 	MocksSpan, MocksHeader diag.Span
-	// MockKeys holds each output's name, and its span, where the mocks spell it out.
-	MockKeys []diag.Label
+	// mockKeys holds the outputs that the mocks spell out, the topmost block's first.
+	mockKeys *mockKeys
 	Allowed  AllowedCommands
+	// Referenced is set if any expression names the block, even in a branch not taken.
+	Referenced bool
+}
+
+// DependencyOptions is what few blocks have. The others share one, which spares a large tree much memory.
+type DependencyOptions struct {
+	Enabled, SkipOutputs Switch
 	// Merge is the strategy for merging mocks with state: "", "shallow", "deep_map_only", "deep" or a partial.Unknown.
 	Merge     string
 	MergeSpan diag.Span
 	// Replaces is an included block whose allowed list this one dropped, or nil.
 	Replaces *diag.Span
-	// Referenced is set if any expression names the block, even in a branch not taken.
-	Referenced bool
 	// Reach describes the read_terragrunt_config call that a borrowed block is reached through.
 	Reach *ReadSite
+}
+
+var defaultOptions = &DependencyOptions{Enabled: Switch{Known: true, On: true}, SkipOutputs: Switch{Known: true}}
+
+// ownOptions gives the block options that it may change.
+func (d *Dependency) ownOptions() *DependencyOptions {
+	d.DependencyOptions = new(*d.DependencyOptions)
+	return d.DependencyOptions
 }
 
 // Switch is a boolean setting.
@@ -89,10 +102,8 @@ func (d *Dependency) LacksMocks() bool { return d.Mocks.Shape() == eval.NullShap
 
 // MockSpan returns where the mock of an output is written, or else where the mocks are.
 func (d *Dependency) MockSpan(output string) diag.Span {
-	for _, key := range d.MockKeys {
-		if key.Message == output {
-			return key.Span
-		}
+	if at, isSpelled := d.mockKeys.find(output); isSpelled {
+		return at
 	}
 	return d.MocksSpan
 }
@@ -129,7 +140,7 @@ func (l *layer) ownDependencies() *dependencySet {
 		for block := range l.doc.blocks("dependency") {
 			if block.Block("expansion") != nil {
 				l.blocks.repeated = append(l.blocks.repeated, block.Label())
-				l.blocks.put(&Dependency{Label: block.Label(), Header: block.Header, Mocks: eval.Null, Referenced: true})
+				l.blocks.put(&Dependency{Label: block.Label(), Header: block.Header, DependencyOptions: &DependencyOptions{}, Mocks: eval.Null, Referenced: true})
 			} else {
 				l.blocks.put(l.readDependency(block))
 			}
@@ -140,23 +151,20 @@ func (l *layer) ownDependencies() *dependencySet {
 }
 
 func (l *layer) readDependency(block *parser.Block) *Dependency {
-	d := &Dependency{Label: block.Label(), Header: block.Header, Mocks: eval.Null, Allowed: AllowedCommands{Known: true}}
-	d.Enabled = l.readSwitch(block.Attribute("enabled"), inDependency, true)
-	d.SkipOutputs = l.readSwitch(block.Attribute("skip_outputs"), inDependency, false)
+	d := &Dependency{Label: block.Label(), Header: block.Header, DependencyOptions: defaultOptions, Mocks: eval.Null, Allowed: AllowedCommands{Known: true}}
+	if enabled := l.readSwitch(block.Attribute("enabled"), inDependency, true); enabled.Set {
+		d.ownOptions().Enabled = enabled
+	}
+	if skip := l.readSwitch(block.Attribute("skip_outputs"), inDependency, false); skip.Set {
+		d.ownOptions().SkipOutputs = skip
+	}
 	if d.Target.Span = block.Header; block.Attribute("config_path") != nil {
 		a := block.Attribute("config_path")
 		d.Target = l.target(l.attribute(a, inDependency), a.Expr.Range())
 	}
 	if a := block.Attribute("mock_outputs"); a != nil {
 		d.Mocks = l.ev.Bounded(l.attribute(a, inDependency), a.NameRange)
-		d.MocksSpan, d.MocksHeader = a.NameRange, block.Header
-		if object, ok := a.Expr.(*hclsyntax.ObjectConsExpr); ok {
-			d.MockKeys = slices.Grow(d.MockKeys, len(object.Items))
-			for _, item := range object.Items {
-				name, _ := eval.LiteralKey(item.KeyExpr)
-				d.MockKeys = append(d.MockKeys, diag.Label{Span: item.KeyExpr.Range(), Message: name})
-			}
-		}
+		d.MocksSpan, d.MocksHeader, d.mockKeys = a.NameRange, block.Header, mockKeysOf(a.Expr)
 	}
 	if a := block.Attribute("mock_outputs_allowed_terraform_commands"); a != nil {
 		list := l.attribute(a, inDependency)
@@ -164,17 +172,26 @@ func (l *layer) readDependency(block *parser.Block) *Dependency {
 		known = known && !slices.Contains(commands, partial.Unknown) || list.Raw.IsNull()
 		d.Allowed = AllowedCommands{Set: true, Known: known, Commands: commands, Span: a.Range, Header: block.Header}
 	}
-	if legacy := l.readSwitch(block.Attribute("mock_outputs_merge_with_state"), inDependency, false); !legacy.Known {
-		d.Merge, d.MergeSpan = partial.Unknown, legacy.Span
-	} else if legacy.On {
-		d.Merge, d.MergeSpan = "shallow", legacy.Span
-	}
-	if a := block.Attribute("mock_outputs_merge_strategy_with_state"); !l.attribute(a, inDependency).Raw.IsNull() {
-		if d.Merge, d.MergeSpan = l.attribute(a, inDependency).PartialString(), a.Range; d.Merge == "no_merge" {
-			d.Merge = ""
-		}
+	if strategy, at, isSet := l.readMergeStrategy(block); isSet {
+		options := d.ownOptions()
+		options.Merge, options.MergeSpan = strategy, at
 	}
 	return d
+}
+
+func (l *layer) readMergeStrategy(block *parser.Block) (strategy string, at diag.Span, isSet bool) {
+	legacy := l.readSwitch(block.Attribute("mock_outputs_merge_with_state"), inDependency, false)
+	a := block.Attribute("mock_outputs_merge_strategy_with_state")
+	switch v := l.attribute(a, inDependency); {
+	case v.Raw.IsNull() && !legacy.Known:
+		return partial.Unknown, legacy.Span, true
+	case v.Raw.IsNull():
+		return "shallow", legacy.Span, legacy.On
+	case v.PartialString() == "no_merge":
+		return "", a.Range, true
+	default:
+		return v.PartialString(), a.Range, true
+	}
 }
 
 func (l *layer) readSwitch(a *parser.Attribute, at place, otherwise bool) Switch {
@@ -223,7 +240,7 @@ func (c *config) mergedDependencies() *dependencySet {
 			case l.strategy == "deep":
 				set.put(c.deepMerged(*below, above))
 			case below.Allowed.Set && !above.Allowed.Set:
-				above.Replaces = &below.Allowed.Span
+				above.ownOptions().Replaces = &below.Allowed.Span
 			}
 		}
 	}
@@ -256,10 +273,10 @@ func (c *config) deepMerged(d Dependency, above *Dependency) *Dependency {
 		d.Target = above.Target
 	}
 	if above.Enabled.Set {
-		d.Enabled = above.Enabled
+		d.ownOptions().Enabled = above.Enabled
 	}
 	if above.SkipOutputs.Set {
-		d.SkipOutputs = above.SkipOutputs
+		d.ownOptions().SkipOutputs = above.SkipOutputs
 	}
 	if !above.LacksMocks() {
 		mocks := above.Mocks
@@ -267,7 +284,7 @@ func (c *config) deepMerged(d Dependency, above *Dependency) *Dependency {
 			mocks = c.ev.Merge(above.MocksSpan, true, asMapping(d.Mocks), asMapping(mocks))
 		}
 		d.Mocks, d.MocksSpan, d.MocksHeader = mocks, above.MocksSpan, above.MocksHeader
-		d.MockKeys = slices.Concat(above.MockKeys, d.MockKeys)
+		d.mockKeys = above.mockKeys.over(d.mockKeys)
 	}
 	if above.Allowed.Set {
 		if !d.Allowed.Names(c.context.Command) {
@@ -290,7 +307,7 @@ func asMapping(v eval.Value) eval.Value {
 func (c *config) borrow(blocks []*Dependency) {
 	for _, d := range blocks {
 		u := c.facts()
-		d.Reach = &ReadSite{
+		d.ownOptions().Reach = &ReadSite{
 			Origin: eval.Origin{Span: c.via[0]}, Via: c.via, Guard: c.caller.guard,
 			InDiscovery: c.caller.early(), Position: c.caller.outermost().position(), Maybe: c.caller.reach != eval.Live,
 		}

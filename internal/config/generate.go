@@ -23,15 +23,24 @@ type generated struct {
 	label string
 	value eval.Value
 	span  diag.Span
-	// block holds its settings, or else attribute does.
+	// block, which stands in layer, holds its settings, or else attribute does.
+	layer     *layer
 	block     *parser.Block
 	attribute *parser.Attribute
 	// isBackend is set for that of remote_state.
 	isBackend bool
 }
 
+func (g generated) setting(name string) (eval.Value, bool) {
+	if g.block == nil || !g.layer.isEvaluated {
+		return g.value.Attribute(name)
+	}
+	a := g.block.Attribute(name)
+	return g.layer.attribute(a, inGenerate), a != nil
+}
+
 func (g generated) field(name string) eval.Value {
-	if value, ok := g.value.Attribute(name); ok {
+	if value, ok := g.setting(name); ok {
 		return value
 	}
 	return eval.Unknown(eval.Provenance{})
@@ -55,10 +64,11 @@ func (g generated) isDisabled() bool {
 }
 
 func (g generated) isSurelyWritten() bool {
-	disable, isSet := g.value.Attribute("disable")
+	disable, isSet := g.setting("disable")
 	disabled, isKnown := disable.AsBool()
 	isOn := !isSet || disable.Raw.IsNull() || isKnown && !disabled && !disable.Provenance().Has(eval.Changeable)
-	return isOn && g.value.Raw.IsKnown() && partial.IsKnown(g.text("path")) && !g.field("path").Provenance().Has(eval.Changeable)
+	path := g.field("path")
+	return isOn && g.value.Raw.IsKnown() && partial.IsKnown(path.PartialString()) && !path.Provenance().Has(eval.Changeable)
 }
 
 // generates lists the generate blocks, and the entries of generate attributes, that no higher layer replaces.
@@ -69,7 +79,7 @@ func (v view) generates() []generated {
 	}
 	for _, l := range v.layers {
 		for block := range l.doc.blocks("generate") {
-			add(generated{label: block.Label(), value: l.blockValue(block, inGenerate), span: block.Header, block: block})
+			add(generated{label: block.Label(), value: l.blockValue(block, inGenerate), span: block.Header, layer: l, block: block})
 		}
 		if a := l.doc.body.Attribute("generate"); a != nil {
 			entries := l.attribute(a, inGenerate)
@@ -147,7 +157,7 @@ var mentionsOutputs = regexp.MustCompile(`\bdependency\.[\w-]+\.outputs\b`)
 // checkEscapes reports a reference to a dependency that reaches the generated code as text.
 func (v view) checkEscapes(g generated) {
 	name, contents := g.text("path"), g.text("contents")
-	if !module.IsCode(name) || !mentionsOutputs.MatchString(contents) {
+	if !module.IsCode(name) || !strings.Contains(contents, "dependency.") || !mentionsOutputs.MatchString(contents) {
 		return
 	}
 	for _, reference := range module.DependencyReferences(name, contents) {

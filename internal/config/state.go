@@ -81,6 +81,7 @@ func (u *Unit) placeLocalState() {
 		s.Address = ""
 	} else if s.Address != "" {
 		s.Address = "local\n" + s.Key
+		s.Key = s.Address[len("local\n"):] // One text then serves both.
 	}
 }
 
@@ -151,8 +152,10 @@ func (v view) lateBackend() (at diag.Span, isLate bool) {
 		return at, false
 	}
 	for _, g := range v.generatedFiles() {
-		holdsBackend := g.isBackend && u.Module.Backend == nil || u.Module.Backend != nil && u.Module.Backend.Span == g.span
-		if path := g.text("path"); holdsBackend && filepath.Dir(path) == u.Dir && v.fs.Kind(path) == source.Missing {
+		if holdsBackend := g.isBackend && u.Module.Backend == nil || u.Module.Backend != nil && u.Module.Backend.Span == g.span; !holdsBackend {
+			continue
+		}
+		if path := g.text("path"); filepath.Dir(path) == u.Dir && v.fs.Kind(path) == source.Missing {
 			return g.spanOf("path"), true
 		}
 	}

@@ -21,17 +21,17 @@ const (
 // Use is a setting that a value reaches.
 type Use struct {
 	Place Place
+	// Shape is that of the whole setting.
+	Shape eval.Shape
+	// Whole is set if the value arrives unchanged, at Path within the input. List elements are "*".
+	Whole bool
+	Path  []string
 	// Name is the input's name or the setting's description. It is "" where all inputs are made from the value.
 	Name string
 	// Input is the input's true name, which no message may show, since Name masks one from the environment.
 	Input string
 	Span  diag.Span
 	Taint eval.Taint
-	// Whole is set if the value arrives unchanged, at Path within the input. List elements are "*".
-	Whole bool
-	Path  []string
-	// Shape is that of the whole setting.
-	Shape eval.Shape
 }
 
 // use notes that every read in a provenance reaches a setting.
@@ -128,7 +128,9 @@ func (v view) useSettings() {
 		if !d.Allowed.Forbid(v.context.Command) || !d.Enabled.Is(true) {
 			provenance = provenance.Join(d.Mocks.Provenance())
 		}
-		v.use(provenance, Use{Place: InSetting, Name: `dependency "` + d.Label + `"`, Span: d.Header})
+		if len(provenance.Taints) > 0 {
+			v.use(provenance, Use{Place: InSetting, Name: `dependency "` + d.Label + `"`, Span: d.Header})
+		}
 	}
 	for _, wait := range v.Unit.DependenciesPaths {
 		v.use(wait.Provenance, Use{Place: InSetting, Name: "dependencies", Span: wait.Span})

@@ -29,12 +29,16 @@ type Place struct {
 	Fetchable bool
 }
 
-// mayBeHost matches a path that starts like a host or a login, and so may be a remote source in a spelling that is not known here.
-var mayBeHost = regexp.MustCompile(`^[^./\\][^/\\]*[.@]|^[^./\\][^/\\]+:`)
+var hostOrLogin = regexp.MustCompile(`^[^/\\]+[.@]|^[^/\\]{2,}:`)
+
+// mayBeHost reports whether a path starts like a host or a login, and so may be a remote source in a spelling that is not known here.
+func mayBeHost(path string) bool {
+	return strings.IndexAny(path, `./\`) != 0 && hostOrLogin.MatchString(path)
+}
 
 // IsExact reports whether the files are surely those that Terragrunt takes.
 func (p Place) IsExact() bool {
-	isLocal := p.Dir != "" && p.Doubt == "" && !p.Address.IsRemote() && p.MapKey == "" && !mayBeHost.MatchString(p.Address.URL)
+	isLocal := p.Dir != "" && p.Doubt == "" && !p.Address.IsRemote() && p.MapKey == "" && !mayBeHost(p.Address.URL)
 	return isLocal || p.isFixedRevision()
 }
 
