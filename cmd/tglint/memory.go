@@ -11,11 +11,13 @@ import (
 // putting off. The heap may grow by minHeadroom plus twice what is live, while it stays within budget.
 const (
 	minHeadroom = 64 << 20
-	budget      = 260 << 20
+	budget      = 240 << 20
 )
 
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(-1)
+		preferHugePages()
 		retune(struct{}{})
 	}
 }
@@ -26,6 +28,13 @@ func retune(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := max(float64(sample[0].Value.Uint64()), smallestHeap)
-	debug.SetGCPercent(max(50, int(100*min(minHeadroom+2*live, budget-live)/live)))
+	debug.SetGCPercent(int(100 * headroom(live) / live))
 	runtime.AddCleanup(new(*byte), retune, struct{}{})
+}
+
+// headroom is how far the heap may grow before the next collection.
+func headroom(live float64) float64 {
+	// Once a tree outgrows the budget, keeping close to it would leave time for little but collecting.
+	least := min(max(live/5, 2*(live-budget*0.8)), live/2)
+	return max(least, min(minHeadroom+2*live, budget-live))
 }
