@@ -134,6 +134,8 @@ func TestRealNeovim(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	dir := fixture(t, "dns-child-zones")
 	out := realtools.Run(t, dir, "nvim", "--headless", "-n", "-i", "NONE", "-u", testtree.Project("docs", "recipes", "neovim.lua"), "-l", testtree.Project("cmd", "tglint", "testdata", "drive.lua"))
-	testtree.Contains(t, out, "diagnostic: run-cmd-too-early at 16", "first apply:  fallback: null", "mended: 0 left", "completion: zone_ids", "jump: main.tf:10")
+	testtree.Contains(t, out, "diagnostic: run-cmd-too-early at 16", "first apply:  fallback: null", "mended: 0 left", "completion: zone_ids", "jump: main.tf:10",
+		"references: main.tf:10 terragrunt.hcl:12 terragrunt.hcl:27", "refused: \"zone ids\" is not a valid name",
+		`renamed: output "zones" {`, "renamed: mock_outputs = { zones =", "dependency.dns_parent.outputs.zones[", "after the rename: 0 left")
 	testtree.Equal(t, testtree.Read(t, dir, "prod/dns-child/terragrunt.hcl"), testtree.Case(t, "dns-child-zones-fixed")["prod/dns-child/terragrunt.hcl"])
 }

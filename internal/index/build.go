@@ -30,6 +30,8 @@ type builder struct {
 	generatedBy map[string]diag.Span
 	// isListed holds the objects whose keys are in the index.
 	isListed map[scope]bool
+	// isMixed holds the places that take a name from one of several objects, of which one is computed.
+	isMixed map[diag.Span]bool
 	// isAside is set while a config is followed that is not applied where it lies.
 	isAside bool
 }
@@ -45,6 +47,7 @@ func Build(simulations []*simulate.Result, shown func(path string) string) *Inde
 		b := &builder{
 			Index: x, simulation: simulation, loader: simulation.Loader, units: map[string]*unit{}, code: map[string]*code{},
 			absent: map[string]*outputs{}, states: map[stateBlock]value{}, generatedBy: generatedBy, isListed: map[scope]bool{},
+			isMixed: map[diag.Span]bool{},
 		}
 		b.followUnits()
 		if i == len(simulations)-1 {
@@ -59,6 +62,9 @@ func (b *builder) name(s symbol, at diag.Span)    { b.note(s, at, false) }
 func (b *builder) declare(s symbol, at diag.Span) { b.note(s, at, true) }
 
 func (b *builder) note(s symbol, at diag.Span, isDeclaration bool) {
+	if b.isMixed[at] {
+		b.obstruct(s, at, "it may be taken from a computed object too")
+	}
 	if _, isGenerated := b.generatedBy[at.Filename]; isGenerated {
 		b.obstruct(s, at, "it is named in generated code")
 	} else {

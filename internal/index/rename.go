@@ -128,7 +128,7 @@ func (x *Index) checkShared(from *Site, family []symbol, sites []*Site) error {
 			switch {
 			case other.kind == Label || other.kind == key || slices.Contains(family, other):
 			case other.kind == Output:
-				return fmt.Errorf("the shared line %s serves another producer too, whose module is %s", x.where(site), x.shown(other.path))
+				return fmt.Errorf("the shared line %s serves another producer too, in %s", x.where(site), x.shown(other.path))
 			case from.Kind() == Output:
 				return fmt.Errorf("%s names a local of %s too", x.where(site), x.shown(other.path))
 			default:

@@ -73,6 +73,9 @@ func (x *Index) checkUnfollowed(from *Site, family []symbol, _ []*Site) error {
 	inScript := regexp.MustCompile(`\b(?:terragrunt|terraform|tofu)\b.*\boutput\b.*` + word(from.Name))
 	inTest := regexp.MustCompile(`\b(?:output|run\.[\w-]+)` + word(from.Name))
 	for _, path := range x.unfollowed {
+		if content, _ := x.files.Read(path); !bytes.Contains(content, []byte("output")) && !isTest(path) {
+			continue
+		}
 		isInModule := func(s symbol) bool { return s.kind == Output && source.Within(path, s.path) }
 		if isScript(path) {
 			if line, found := x.find(path, inScript); found {

@@ -17,6 +17,9 @@ type unplacedConfig struct {
 }
 
 func (w *walker) unplacedAt(from *configuration, path eval.Value) value {
+	if w.isAside {
+		return nil
+	}
 	u := unplacedConfig{path.PartialString()}
 	if !partial.StartsUnknown(u.path) {
 		u.path = source.Join(from.Dir(), u.path)

@@ -32,6 +32,22 @@ func (v value) orElse(computed *opaque) value {
 	return append(slices.DeleteFunc(slices.Clone(v), func(r referent) bool { return r == unknown }), computed)
 }
 
+// mayCompute reports whether a name may be taken from an object that is not written out.
+func (v value) mayCompute(name string) bool {
+	return slices.ContainsFunc(v, func(r referent) bool {
+		o, isOpaque := r.(*opaque)
+		if !isOpaque || o == unknown {
+			return false
+		}
+		if _, isLiteral := o.expr.(*hclsyntax.LiteralValueExpr); isLiteral {
+			return false
+		}
+		computed := o.value()
+		_, has := computed.Attribute(name)
+		return has || !computed.Raw.IsKnown() && !computed.Provenance().Has(eval.Failed)
+	})
+}
+
 // collection is a list, or a map whose keys are not names.
 type collection struct{ elements value }
 

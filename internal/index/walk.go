@@ -105,6 +105,9 @@ func (w *walker) lose(v value, at diag.Span) {
 }
 
 func (w *walker) member(v value, name string, at diag.Span) value {
+	if len(v) > 1 && v.mayCompute(name) {
+		w.isMixed[at] = true
+	}
 	found := make([]value, len(v))
 	for i, r := range v {
 		found[i] = r.member(w, name, at)

@@ -33,7 +33,7 @@ func (s *server) complete(params documentParams) []completionItem {
 	}
 	match := typedReference.FindSubmatch(before)
 	if match == nil {
-		return items
+		return s.completeInput(doc, cursor)
 	}
 	if repaired := doc.repaired(cursor-len(match[1]), cursor); !bytes.Equal(repaired, doc.text) {
 		s.edit(doc.path, repaired)

@@ -1,18 +1,30 @@
 package lsp
 
 import (
+	"slices"
+
 	"tglint/internal/diag"
 	"tglint/internal/source"
-	"tglint/parser"
 )
 
 func (s *server) define(params documentParams) []location {
-	if c := s.cursor(params); c != nil {
-		if at, ok := c.definition(); ok && !source.InRevision(at.Filename) {
-			return []location{s.locate(c.workspace, at)}
+	locations := []location{}
+	c := s.cursor(params)
+	if c == nil {
+		return locations
+	}
+	var places []diag.Span
+	if at, ok := c.definition(); ok {
+		places = []diag.Span{at}
+	} else {
+		places = c.inModules()
+	}
+	for _, at := range places {
+		if found := s.locate(c.workspace, at); !source.InRevision(at.Filename) && !slices.Contains(locations, found) {
+			locations = append(locations, found)
 		}
 	}
-	return []location{}
+	return locations
 }
 
 func (c *cursor) definition() (diag.Span, bool) {
@@ -53,9 +65,7 @@ func (c *cursor) definition() (diag.Span, bool) {
 }
 
 func (c *cursor) localIn(path, name string) (diag.Span, bool) {
-	text, _ := c.workspace.session.Read(path)
-	body, _ := parser.Parse(path, text)
-	if a := body.Block("locals").Attribute(name); a != nil {
+	if a := c.workspace.syntaxOf(path).Block("locals").Attribute(name); a != nil {
 		return a.NameRange, true
 	}
 	return diag.Span{}, false

@@ -61,7 +61,8 @@ func (s *server) publish(w *workspace) {
 }
 
 func (s *server) findings(w *workspace) []diag.Finding {
-	if w.fault != nil {
+	// A run fails in a folder with no unit, which is no news to one who edits only Terraform there.
+	if w.session == nil {
 		if f, isInFile := s.setupFinding(w); isInFile {
 			return []diag.Finding{f}
 		}

@@ -40,7 +40,7 @@ func (s *server) faultyFile(w *workspace) string {
 	}
 	options := s.optionsFor(w)
 	options.IgnoreBaseline = true
-	if _, err := lint.Open(options); err != nil || w.session != nil {
+	if _, err := lint.Open(options); err != nil {
 		return ""
 	}
 	if _, err := source.ReadFile(baseline); errors.Is(err, fs.ErrNotExist) {

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"bytes"
 	"context"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"tglint/internal/lint"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/parser"
 )
 
 // workspace is one directory, linted as `tglint` run there would lint it.
@@ -21,6 +23,11 @@ type workspace struct {
 	// index is built when it is first asked for, and holds as long as indexed is the result.
 	index   *index.Index
 	indexed *lint.Result
+	parsed  struct {
+		path    string
+		content []byte
+		body    *parser.Block
+	}
 	// stale is set until the diagnostics for the latest change are out.
 	stale bool
 	// published holds a digest of what the editor shows for each file.
@@ -89,6 +96,16 @@ func (w *workspace) current(ctx context.Context) *lint.Result {
 		}
 	}
 	return w.result
+}
+
+// syntaxOf returns a file parsed, or nil. It keeps the latest, since a module's variables are asked for one by one.
+func (w *workspace) syntaxOf(path string) *parser.Block {
+	content, _ := w.session.Read(path)
+	if last := &w.parsed; last.path != path || !bytes.Equal(last.content, content) {
+		last.path, last.content = path, content
+		last.body, _ = parser.Parse(path, content)
+	}
+	return w.parsed.body
 }
 
 func (d *document) readers() []*simulate.Unit { return d.workspace.readers(d.path) }

@@ -34,3 +34,28 @@ vim.fn.search([[outputs\.\zszone_ids]])
 vim.lsp.buf.definition()
 await("the jump", function() return vim.fn.expand("%:t") == "main.tf" end)
 print(("jump: %s:%d"):format(vim.fn.expand("%:t"), vim.fn.line(".")))
+
+local module = vim.api.nvim_get_current_buf()
+vim.fn.search("zone_ids", "c")
+local references
+vim.lsp.buf.references(nil, { on_list = function(list) references = list.items end })
+await("the references", function() return references ~= nil end)
+local places = vim.tbl_map(function(item) return ("%s:%d"):format(vim.fs.basename(item.filename), item.lnum) end, references)
+print("references: " .. table.concat(places, " "))
+
+local params = vim.tbl_extend("error", vim.lsp.util.make_position_params(0, "utf-16"), { newName = "zone ids" })
+local _, refusal = next(vim.lsp.buf_request_sync(0, "textDocument/rename", params, 30000))
+print("refused: " .. (refusal.err or refusal.error).message)
+
+vim.lsp.buf.rename("zones")
+await("the rename", function() return vim.bo[module].modified end)
+for _, item in ipairs(references) do
+  print("renamed: " .. vim.trim(vim.fn.getbufline(item.filename, item.lnum)[1]))
+end
+
+-- A mistake, and its undoing, show that the diagnostics are those of the renamed buffers.
+vim.api.nvim_buf_set_lines(module, 0, 0, true, { "{" })
+await("the mistake", function() return #vim.diagnostic.get() > 0 end)
+vim.api.nvim_buf_set_lines(module, 0, 1, true, {})
+await("its undoing", function() return #vim.diagnostic.get() == 0 end)
+print(("after the rename: %d left"):format(#vim.diagnostic.get()))

@@ -1,0 +1,158 @@
+package lsp
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/eval"
+	"tglint/internal/module"
+	"tglint/internal/redact"
+	"tglint/internal/simulate"
+	"tglint/parser"
+)
+
+var (
+	// typedKey matches the text before the cursor where an object's key may start, and restOfKey the text after it.
+	typedKey  = regexp.MustCompile(`(?:^|[{,])\s*("?)([\w-]*)$`)
+	restOfKey = regexp.MustCompile(`^([\w-]*)"?(\s*[=:])?`)
+)
+
+// keyBeingTyped stands for the key at the cursor, so that the text parses and the key does not count as set.
+const keyBeingTyped = "tglint_key_being_typed"
+
+// completeInput lists the variables that no input sets yet, if the cursor is on a key of `inputs`.
+func (s *server) completeInput(doc *document, cursor int) []completionItem {
+	items := []completionItem{}
+	typed := typedKey.FindSubmatch(doc.text[lineStart(doc.text, cursor):cursor])
+	if typed == nil {
+		return items
+	}
+	quote, start := typed[1], cursor-len(typed[2])
+	rest := restOfKey.FindSubmatch(doc.text[cursor:lineEnd(doc.text, cursor)])
+	item := keyBeingTyped + " = "
+	if len(rest[2]) == 0 {
+		item += "null\n"
+	}
+	text, keys := withInputKey(doc.path, slices.Concat(doc.text[:start-len(quote)], []byte(item)), doc.text[cursor+len(rest[0]):])
+	if text == nil {
+		return items
+	}
+	s.edit(doc.path, text)
+	defer s.edit(doc.path, doc.text)
+	for _, u := range doc.units() {
+		for _, v := range unsetVariables(doc.workspace.result.SimulationOf(u.Dir), u, keys) {
+			if !slices.ContainsFunc(items, func(other completionItem) bool { return other.Label == v.Name }) {
+				items = append(items, s.inputItem(doc.workspace, v, rangeOf(doc.text, start, cursor+len(rest[1]))))
+			}
+		}
+	}
+	slices.SortFunc(items, func(a, b completionItem) int { return strings.Compare(a.SortText, b.SortText) })
+	return items
+}
+
+// withInputKey joins the text around the cursor so that it parses, and lists the keys of its inputs. It returns nil if the cursor is on none.
+func withInputKey(path string, before, after []byte) (text []byte, keys []string) {
+	for _, after := range [][]byte{after, slices.Concat([]byte("null"), after), nil} {
+		for _, closers := range []string{"", "\n}\n", "\n})\n"} {
+			text := slices.Concat(before, after, []byte(closers))
+			body, err := parser.Parse(path, text)
+			if err != nil {
+				continue
+			}
+			if inputs := body.Attribute("inputs"); inputs != nil && slices.Contains(keysOf(inputs.Expr), keyBeingTyped) {
+				return text, keysOf(inputs.Expr)
+			}
+			return nil, nil
+		}
+	}
+	return nil, nil
+}
+
+// keysOf lists the outermost keys that an expression writes out.
+func keysOf(expr hclsyntax.Expression) (keys []string) {
+	switch e := expr.(type) {
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			if key, isLiteral := eval.LiteralKey(item.KeyExpr); isLiteral {
+				keys = append(keys, key)
+			}
+		}
+	case *hclsyntax.FunctionCallExpr:
+		for _, arg := range e.Args {
+			keys = append(keys, keysOf(arg)...)
+		}
+	case *hclsyntax.ParenthesesExpr:
+		return keysOf(e.Expression)
+	case *hclsyntax.ConditionalExpr:
+		return append(keysOf(e.TrueResult), keysOf(e.FalseResult)...)
+	}
+	return keys
+}
+
+// units returns the unit whose config a document is, or else some of those that read it.
+func (d *document) units() []*simulate.Unit {
+	readers := d.readers()
+	if len(readers) > 0 && readers[0].Config == d.path && readers[0].IsDeployed() {
+		return readers[:1]
+	}
+	return readers[:min(len(readers), maxReaders)]
+}
+
+func unsetVariables(simulation *simulate.Result, u *simulate.Unit, written []string) (unset []*module.Variable) {
+	if u.Module == nil {
+		return nil
+	}
+	set := slices.Concat(written, simulation.Predict(u).Second.Inputs.Keys())
+	for _, name := range u.Module.VariableNames() {
+		if !slices.Contains(set, name) {
+			unset = append(unset, u.Module.Variable(name))
+		}
+	}
+	return unset
+}
+
+func (s *server) inputItem(w *workspace, v *module.Variable, typed textRange) completionItem {
+	item := completionItem{Label: v.Name, Kind: propertyItem, Detail: typeexpr.TypeString(v.Type), SortText: "1" + v.Name, TextEdit: textEdit{typed, v.Name}}
+	if v.LacksDefault() {
+		item.Detail, item.SortText = item.Detail+", required", "0"+v.Name
+	}
+	if description := w.describe(v); description != "" {
+		if s.client.documentationFormat == markdown {
+			description = markdownSyntax.ReplaceAllString(description, `\$0`)
+		}
+		item.Documentation = &markupContent{s.client.documentationFormat, description}
+	}
+	return item
+}
+
+// markdownSyntax matches what would make a link, an image or HTML of a description. Emphasis and code do no harm.
+var markdownSyntax = regexp.MustCompile(`[\\\[\]<]`)
+
+func (w *workspace) describe(v *module.Variable) string {
+	if body := w.syntaxOf(v.Span.Filename); body != nil {
+		for _, block := range body.Blocks {
+			if a := block.Attribute("description"); a != nil && block.Header == v.Span {
+				return redact.URLs(strings.TrimSpace(literalText(a.Expr)))
+			}
+		}
+	}
+	return ""
+}
+
+// literalText joins the lines of a string or a heredoc, and leaves out what is computed.
+func literalText(expr hclsyntax.Expression) string {
+	template, isTemplate := expr.(*hclsyntax.TemplateExpr)
+	if !isTemplate {
+		text, _ := eval.LiteralKey(expr)
+		return text
+	}
+	var text strings.Builder
+	for _, part := range template.Parts {
+		text.WriteString(literalText(part))
+	}
+	return strings.ReplaceAll(text.String(), "\r\n", "\n")
+}
