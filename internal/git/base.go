@@ -2,13 +2,11 @@ package git
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 
@@ -23,8 +21,9 @@ type Base struct {
 	Deleted []string
 }
 
-// OpenBase returns HEAD of the checkout at dir, or the merge base of the range that pre-commit names in the environment.
-func OpenBase(dir string, env func(name string) (string, bool)) (*Base, error) {
+// OpenBase returns HEAD of the checkout that a snapshot shows, or the merge base of the range that pre-commit names in the environment.
+func OpenBase(files *source.Snapshot, env func(name string) (string, bool)) (*Base, error) {
+	dir := files.Root().Dir
 	variable := func(name string) string {
 		value, _ := env(name)
 		return value
@@ -49,49 +48,37 @@ func OpenBase(dir string, env func(name string) (string, bool)) (*Base, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the index: %w", err)
 	}
-	base.findDeleted(dir, staged)
-	slices.Sort(base.Deleted)
+	base.findUnstaged(dir, staged, treeHashes(dir, staged))
+	base.findMissing(files, staged)
+	base.Deleted = slices.Compact(slices.Sorted(slices.Values(base.Deleted)))
 	return base, base.Err()
 }
 
-// readIndex returns the entries by absolute path. To git, an index that is not there is empty.
-func (r *Repository) readIndex(path string) (map[string]*index.Entry, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	var staged index.Index
-	if err := index.NewDecoder(file).Decode(&staged); errors.Is(err, index.ErrUnknownExtension) {
-		return nil, errors.New("it is split or sparse, or has another extension that tglint does not know")
-	} else if err != nil {
-		return nil, err
-	}
-	entries := make(map[string]*index.Entry, len(staged.Entries))
-	for _, entry := range staged.Entries {
-		entries[filepath.Join(r.Dir, entry.Name)] = entry
-	}
-	return entries, nil
-}
-
-func (b *Base) findDeleted(dir string, staged map[string]*index.Entry) {
+// findUnstaged adds the files that the index lacks. It passes over each folder that the index has as it was.
+func (b *Base) findUnstaged(dir string, staged map[string]*index.Entry, stagedTrees map[string]plumbing.Hash) {
 	f := b.folder(dir)
 	if f == nil {
 		return
 	}
-	onDisk := map[string]source.Kind{}
-	entries, _ := source.Disk{}.List(dir)
-	for _, entry := range entries {
-		onDisk[entry.Name] = entry.Kind
-	}
 	for name, entry := range f.entries {
-		path := filepath.Join(dir, name)
-		isGone := onDisk[name] == source.Missing || onDisk[name] == source.Dir && entry.Mode != filemode.Submodule
-		if entry.Mode == filemode.Dir {
-			b.findDeleted(path, staged)
-		} else if staged[path] == nil || isGone && !staged[path].SkipWorktree {
+		switch path := filepath.Join(dir, name); {
+		case entry.Mode != filemode.Dir && staged[path] == nil:
+			b.Deleted = append(b.Deleted, path)
+		case entry.Mode == filemode.Dir && stagedTrees[path] != entry.Hash:
+			b.findUnstaged(path, staged, stagedTrees)
+		}
+	}
+}
+
+// findMissing adds the files that the index still has, and the work tree does not.
+func (b *Base) findMissing(files *source.Snapshot, staged map[string]*index.Entry) {
+	for path, entry := range staged {
+		kind := files.OnDisk(path).Kind
+		if entry.SkipWorktree || kind != source.Missing && kind != source.Dir {
+			continue
+		}
+		_, was := b.entry(path)
+		if was.Mode != filemode.Empty && was.Mode != filemode.Dir && (kind == source.Missing || was.Mode != filemode.Submodule) {
 			b.Deleted = append(b.Deleted, path)
 		}
 	}

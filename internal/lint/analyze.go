@@ -23,6 +23,11 @@ type analysis struct {
 	raw, shown, ignored []diag.Finding
 	// deleted holds those of shown whose unit only the base has.
 	deleted []diag.Finding
+	// usedIgnores holds, by unit, the comments that hide its findings.
+	usedIgnores map[string][]usedIgnore
+	// commitChange is what --changed is about, and beforeCommit the tree without it. Either is nil unless it was needed.
+	commitChange *source.Change
+	beforeCommit *analysis
 }
 
 // analyze runs the rules in each environment, and reuses what still holds of a previous analysis, which may be nil, as may the base.
@@ -89,7 +94,7 @@ func (a *analysis) viewOf(dir string) *view {
 }
 
 func (s *Session) simulate(configs *project.Configs, scenario simulate.Scenario, earlier *simulate.Result) *simulate.Result {
-	return simulate.Run(project.New(configs, project.Options{WorkDir: s.options.WorkDir, RoleOf: s.roleInSettings}), scenario, earlier)
+	return simulate.Run(project.New(configs, project.Options{WorkDir: s.options.WorkDir, RoleOf: s.roleInSettings, KeepsTies: s.index != nil}), scenario, earlier)
 }
 
 func (s *Session) roleInSettings(dir string) (role project.Role, isSet bool) {

@@ -13,18 +13,46 @@ import (
 	"tglint/internal/source"
 )
 
-// selectChanged adds the units that a commit bears on. Where git cannot tell, that is all of them.
-func (s *Session) selectChanged(ctx context.Context, a *analysis, r *Result) (err error) {
-	var base *git.Base
-	if root := a.Files.Root(); root.IsRepository {
-		base, r.BaseUnreadable = git.OpenBase(root.Dir, s.options.Env)
+// commit is what --changed is about.
+type commit struct {
+	// base is nil outside a repository, and where unreadable says why git cannot tell.
+	base       *git.Base
+	unreadable error
+	// named are the paths that were given, with those that are deleted.
+	named []string
+}
+
+func (s *Session) readCommit() *commit {
+	c := &commit{}
+	for _, path := range s.options.Changed {
+		// A symlink is itself what has changed.
+		path = source.Join(s.options.WorkDir, path)
+		c.named = append(c.named, filepath.Join(source.Canonical(filepath.Dir(path)), filepath.Base(path)))
 	}
-	if r.BaseUnreadable == nil {
-		err = s.selectSince(ctx, base, a, r.selected)
+	if s.fs.Root().IsRepository {
+		c.base, c.unreadable = git.OpenBase(s.fs, s.options.Env)
+	}
+	if c.base != nil {
+		c.named = append(c.named, c.base.Deleted...)
+	}
+	return c
+}
+
+func (c *commit) paths(files *source.Snapshot) []string {
+	if c.base == nil {
+		return c.named
+	}
+	return withNewDirs(files, c.base, c.named)
+}
+
+// selectChanged adds the units that a commit bears on. Where git cannot tell, that is all of them.
+func (s *Session) selectChanged(ctx context.Context, c *commit, a *analysis, r *Result) (err error) {
+	if r.BaseUnreadable = c.unreadable; r.BaseUnreadable == nil {
+		err = s.selectSince(ctx, c, a, r.selected)
 	}
 	// An object that a partial clone lacks shows only once it is asked for.
-	if base != nil {
-		r.BaseUnreadable = base.Err()
+	if c.base != nil {
+		r.BaseUnreadable = c.base.Err()
 	}
 	if r.BaseUnreadable != nil {
 		r.selected.addAll(a)
@@ -32,24 +60,15 @@ func (s *Session) selectChanged(ctx context.Context, a *analysis, r *Result) (er
 	return err
 }
 
-// selectSince takes a base that is nil outside a repository.
-func (s *Session) selectSince(ctx context.Context, base *git.Base, a *analysis, selected selection) error {
-	paths := make([]string, len(s.options.Changed))
-	for i, path := range s.options.Changed {
-		// A symlink is itself what has changed.
-		path = source.Join(s.options.WorkDir, path)
-		paths[i] = filepath.Join(source.Canonical(filepath.Dir(path)), filepath.Base(path))
-	}
-	if base != nil {
-		paths = withNewDirs(a.Files, base, append(paths, base.Deleted...))
-	}
+func (s *Session) selectSince(ctx context.Context, c *commit, a *analysis, selected selection) error {
+	paths := c.paths(a.Files)
 	if selected.addReaders(a, paths); slices.ContainsFunc(paths, s.isSetup) {
 		selected.addAll(a)
 	}
-	if base == nil || selected.hasAll(a) {
+	if c.base == nil || selected.hasAll(a) {
 		return nil
 	}
-	return s.selectDifferences(ctx, a, a.Files.WithTree(base, paths...), selected)
+	return s.selectDifferences(ctx, a, a.Files.WithTree(c.base, paths...), selected)
 }
 
 // isSetup reports whether a path is, or may have been, the settings or the baseline, which bear on every unit.
@@ -78,7 +97,7 @@ func withNewDirs(files *source.Snapshot, base source.Backend, paths []string) []
 // selectDifferences adds the units whose findings were other ones before. A unit that reads no changed file
 // can still gain or lose one: by its role, by an edge that ordered it, or by a line that it shares.
 func (s *Session) selectDifferences(ctx context.Context, now *analysis, before *source.Snapshot, selected selection) error {
-	if before.ChangeSince(now.Files).IsEmpty() {
+	if now.commitChange = before.ChangeSince(now.Files); now.commitChange.IsEmpty() {
 		return nil
 	}
 	then, err := s.analyze(func(e environment) (*project.Configs, error) {
@@ -89,6 +108,7 @@ func (s *Session) selectDifferences(ctx context.Context, now *analysis, before *
 	if err != nil {
 		return err
 	}
+	now.beforeCommit = then
 	was, is := findingsByUnit(then.shown), findingsByUnit(now.shown)
 	for _, dir := range now.dirs() {
 		if !maps.Equal(was[dir], is[dir]) {

@@ -55,6 +55,7 @@ func (s *Session) covers(e environment, dir string) bool {
 
 // variable looks a name up. What the user declares for the run wins over the real environment, and that over the settings' defaults.
 func (s *Session) variable(e environment, name string) (string, bool) {
+	s.index.noteVariable(name)
 	if value, isSet := s.declaredVariable(e, name); isSet {
 		return value, true
 	}
@@ -99,6 +100,7 @@ func (s *Session) loadOptions(e environment) project.LoadOptions {
 		},
 		Dirs:     slices.Clone(s.roots),
 		Excludes: s.Settings.Excludes,
+		LeftOut:  s.leftOut.outlines[e.Name],
 		Progress: s.options.Progress,
 	}
 	// The search stays out of caches, unless it is told to start in one.

@@ -43,7 +43,7 @@ func (all comments) scan(files *source.Snapshot, paths []string, scanned map[str
 			continue
 		}
 		scanned[path] = true
-		content, _ := files.Read(path)
+		content, _ := files.NewReader().Read(path) // It is in the unit's read set already.
 		if all[path] = ignore.Scan(path, content); len(all[path]) == 0 {
 			delete(all, path)
 		}
@@ -58,12 +58,14 @@ type usedIgnore struct {
 // applyIgnores parts the findings that comments hide from the rest, and adds those about the comments.
 func (s *Session) applyIgnores(a *analysis) (shown, hidden []diag.Finding) {
 	used := map[usedIgnore]bool{}
+	a.usedIgnores = map[string][]usedIgnore{}
 	sortOut := func(findings []diag.Finding) {
 		for _, f := range findings {
 			covered := false
 			for _, comment := range a.comments[f.At.Span.Filename] {
 				if comment.Covers(&f) && f.Key != diag.RefusedKey {
-					covered, used[usedIgnore{comment.Span, f.Rule}] = true, true
+					use := usedIgnore{comment.Span, f.Rule}
+					covered, used[use], a.usedIgnores[f.Units[0]] = true, true, append(a.usedIgnores[f.Units[0]], use)
 				}
 			}
 			if covered {
@@ -107,7 +109,7 @@ func (s *Session) idleNames(unitDir string, comment ignore.Comment, used map[use
 	for _, name := range comment.Rules {
 		rule := rules.Lookup(name)
 		couldHaveFired := rule != nil && !rule.JudgesIgnores() && s.severity(rule, unitDir, comment.Span.Filename) != diag.Off
-		if rule == nil || couldHaveFired && !used[usedIgnore{comment.Span, name}] {
+		if use := (usedIgnore{comment.Span, name}); rule == nil || couldHaveFired && !used[use] && !s.leftOut.uses(use) {
 			idle = append(idle, ignore.Idle{Span: comment.Span, Unit: unitDir, Rule: name, Mistake: settings.CheckRule(name)})
 		}
 	}

@@ -2,12 +2,9 @@ package lint
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/source"
 )
 
 func compareCauses(a, b diag.Finding) int {
@@ -39,32 +36,4 @@ func merge(findings []diag.Finding) []diag.Finding {
 		merged[i].Environments = slices.Compact(slices.Sorted(slices.Values(merged[i].Environments)))
 	}
 	return merged
-}
-
-// fingerprinted names each cause by rule, file and key, and by its rank among those that share all three.
-func (s *Session) fingerprinted(findings []diag.Finding) []diag.Finding {
-	slices.SortStableFunc(findings, compareFindings)
-	ranks := map[[3]string]int{}
-	named := make([]diag.Finding, 0, len(findings))
-	var worst diag.Finding
-	var severityIn map[string]diag.Severity
-	for i, f := range findings {
-		name := [3]string{f.Rule, source.Relative(s.Root(), f.At.Span.Filename), f.Key}
-		if i == 0 || compareCauses(worst, f) != 0 {
-			worst, severityIn = f, map[string]diag.Severity{}
-			ranks[name]++
-		}
-		// A unit that meets one cause twice has it at its worst.
-		if severityIn[f.Units[0]] > f.Severity {
-			continue
-		}
-		severityIn[f.Units[0]] = f.Severity
-		identity := fmt.Appendf(nil, "%q %d", name, ranks[name])
-		if f.Severity != worst.Severity {
-			identity = fmt.Append(identity, f.Severity)
-		}
-		f.Fingerprint = fmt.Sprintf("%.16x", sha256.Sum256(identity))
-		named = append(named, f)
-	}
-	return named
 }

@@ -29,7 +29,7 @@ func (s *Session) latestStillHolds() bool {
 	return s.latest != nil && !slices.ContainsFunc(s.latest.views, func(old *view) bool {
 		change := s.fs.ChangeSince(old.Files)
 		isTouched := func(u *config.Unit) bool { return change.Touches(u.ReadSet) }
-		if slices.ContainsFunc(old.Units, isTouched) || slices.ContainsFunc(old.Stacks, isTouched) || change.Touches(old.Files.DirectReads()) {
+		if slices.ContainsFunc(old.Units, isTouched) || slices.ContainsFunc(old.Stacks, isTouched) || change.Touches(old.Files.DirectReads(func(string) bool { return false })) {
 			return true
 		}
 		// Only a search shows whether a unit has come.
@@ -49,16 +49,28 @@ func (s *Session) load(ctx context.Context, e environment) (*project.Configs, er
 	return configs, err
 }
 
-// Run lints the whole tree, and returns the findings of the selected units. It stops early, with the context's error, if that is cancelled.
+// Run lints the tree, and returns the findings of the selected units. It stops early, with the context's error, if that is cancelled.
 func (s *Session) Run(ctx context.Context) (*Result, error) {
+	var c *commit
+	if s.options.Changed != nil {
+		c = s.readCommit()
+	}
+	if s.index != nil {
+		return s.index.run(ctx, c)
+	}
+	return s.runOnce(ctx, c)
+}
+
+// runOnce takes a commit that is nil without --changed.
+func (s *Session) runOnce(ctx context.Context, c *commit) (*Result, error) {
 	a, err := s.analyzeAll(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s.latest = a
 	r := &Result{Simulation: a.views[0].simulation, Reviews: a.reviews, views: a.views, fs: a.Files, raw: a.raw}
-	if r.selected, err = s.selectPaths(a); err == nil && s.options.Changed != nil {
-		err = s.selectChanged(ctx, a, r)
+	if r.selected, err = s.selectPaths(a); err == nil && c != nil {
+		err = s.selectChanged(ctx, c, a, r)
 	}
 	if err != nil {
 		return nil, err

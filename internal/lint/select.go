@@ -25,6 +25,9 @@ func (a *analysis) dirs() (dirs []string) {
 		for _, u := range slices.Concat(v.Units, v.Stacks) {
 			dirs = append(dirs, u.Dir)
 		}
+		for _, outline := range v.LeftOut {
+			dirs = append(dirs, outline.Dir)
+		}
 	}
 	for _, review := range a.reviews {
 		for _, removed := range review.Removed {

@@ -33,6 +33,9 @@ type Session struct {
 	// edited lists the files that have had unsaved content, under --base.
 	edited []string
 	memory
+	// index is nil unless the run uses the cache. leftOut is what it says of the units that are not loaded.
+	index   *indexing
+	leftOut leftOut
 	// isProving is set in the session that tries fixes out.
 	isProving bool
 	// Evaluated counts the units evaluated so far.
@@ -63,6 +66,7 @@ func Open(options Options) (*Session, error) {
 		buffers[s.absolute(path)] = content
 	}
 	s.editAll(buffers)
+	s.openIndex()
 	return s, nil
 }
 

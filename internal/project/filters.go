@@ -11,7 +11,7 @@ import (
 // One that a unit outside the file's directory depends on stays, since that run starts elsewhere.
 func (p *Project) applyFilters(isSettled map[*Unit]bool) {
 	var running []*Unit
-	for _, u := range p.Units {
+	for _, u := range p.everyUnit {
 		switch {
 		case u.Role != Deployed:
 		case u.FilteredBy == nil || isSettled[u]:
@@ -21,31 +21,20 @@ func (p *Project) applyFilters(isSettled map[*Unit]bool) {
 			u.WhyNotDeployed = p.Relative(u.FilteredBy.Filename) + " leaves it out of the run"
 		}
 	}
-	if !slices.ContainsFunc(p.Units, func(u *Unit) bool { return u.Role == FilteredOut }) {
+	if !slices.ContainsFunc(p.everyUnit, func(u *Unit) bool { return u.Role == FilteredOut }) {
 		return
 	}
 	// A unit that stays brings its own producers along.
 	isBrought := map[*Unit]bool{}
 	for ; len(running) > 0; running = running[1:] {
 		consumer := running[0]
-		for _, u := range consumer.producers() {
-			if u != nil && u.Role == FilteredOut && (isBrought[consumer] || !source.Within(consumer.Dir, filepath.Dir(u.FilteredBy.Filename))) {
+		for _, u := range p.producers(consumer) {
+			if u.Role == FilteredOut && (isBrought[consumer] || !source.Within(consumer.Dir, filepath.Dir(u.FilteredBy.Filename))) {
 				u.Role, u.ExcludedByDefault, u.WhyNotDeployed = Deployed, u.Unit.ExcludedByDefault, ""
 				isBrought[u], running = true, append(running, u)
 			}
 		}
 	}
-}
-
-// producers lists what the unit's paths lead to, with nil for those that lead to no unit.
-func (u *Unit) producers() (all []*Unit) {
-	for _, d := range u.Resolved {
-		all = append(all, d.Producer)
-	}
-	for _, to := range u.waitsFor {
-		all = append(all, to.Producer)
-	}
-	return all
 }
 
 // IsFilteredOut reports whether a filter file keeps the unit out of the run.

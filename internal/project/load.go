@@ -23,26 +23,24 @@ type Configs struct {
 	// Evaluated counts the units that were not taken over from the previous load.
 	Evaluated int
 
-	// layout is nil if the load was cut short.
-	layout *layout
+	// LeftOut stands for the units that are not loaded.
+	LeftOut []*Outline
+
+	// found holds the units that the search came to, unlike those that are only pointed at.
+	found map[string]bool
+	// isSettled is set if it is known which units there are: the load was not cut short.
+	isSettled bool
 }
 
-// layout stands, by its address, for which files and units there are.
-type layout byte
-
-// HasLayoutOf reports whether an earlier load differs in nothing but the content of files and the facts of
-// the units that read them: the same paths exist, and the same units and stacks.
-func (c *Configs) HasLayoutOf(earlier *Configs) bool {
-	return earlier != nil && c.layout != nil && c.layout == earlier.layout
-}
-
-// LoadOptions say what to load. They must be the same in each load that builds on another.
+// LoadOptions say what to load. But for LeftOut, they must be the same in each load that builds on another.
 type LoadOptions struct {
 	Context config.Context
 	// Dirs are searched for units and stacks. Paths name single ones. Whatever those point at is loaded too.
 	Dirs, Paths []string
 	// Excludes keeps directories out of the search. It may be nil.
 	Excludes func(dir string) bool
+	// LeftOut holds, by directory, the units that need no loading unless another points at them.
+	LeftOut map[string]*Outline
 	// Progress, if set, is told of each unit loaded, from any goroutine.
 	Progress func(done, total int)
 }
@@ -73,12 +71,14 @@ type loading struct {
 	loader *config.Loader
 	// units holds every unit that has been found; a nil entry is yet to be evaluated.
 	units     map[string]*config.Unit
+	found     map[string]bool
 	evaluated int
 }
 
 // reloadEdited is the short way after a keystroke, for when no unit can have come or gone.
 func (l *loading) reloadEdited(files *source.Snapshot) (configs *Configs, done bool) {
-	if l.previous.layout == nil || l.change.Reshapes() || slices.ContainsFunc(l.previous.Stacks, l.isTouched) {
+	isWantedNow := func(o *Outline) bool { return l.LeftOut[o.Dir] == nil }
+	if !l.previous.isSettled || l.change.Reshapes() || slices.ContainsFunc(l.previous.Stacks, l.isTouched) || slices.ContainsFunc(l.previous.LeftOut, isWantedNow) {
 		return nil, false
 	}
 	l.loader = l.previous.Loader.For(files)
@@ -94,12 +94,12 @@ func (l *loading) reloadEdited(files *source.Snapshot) (configs *Configs, done b
 	for n, u := range l.evaluate(dirs, len(next.Units)) {
 		i, _ := search(next.Units, dirs[n])
 		if u == nil || !slices.Equal(u.Neighbours(), next.Units[i].Neighbours()) {
-			next.layout = nil
+			next.isSettled = false
 		}
 		next.Units[i] = u
 	}
 	next.Units, next.Evaluated = slices.DeleteFunc(next.Units, func(u *config.Unit) bool { return u == nil }), l.evaluated
-	if next.layout != nil && len(l.loader.CostlyFiles()) == costly {
+	if next.isSettled && len(l.loader.CostlyFiles()) == costly {
 		return &next, true
 	}
 	l.previous, l.change = &next, files.ChangeSince(files)
@@ -121,7 +121,7 @@ func (l *loading) untouched(earlier []*config.Unit, dir string) *config.Unit {
 }
 
 func (l *loading) loadAll(files *source.Snapshot) *Configs {
-	l.loader, l.units = l.previous.Loader.WithoutStacks(files), map[string]*config.Unit{}
+	l.loader, l.units, l.found = l.previous.Loader.WithoutStacks(files), map[string]*config.Unit{}, map[string]bool{}
 	found := l.discover()
 	for _, path := range l.Paths {
 		l.follow(path)
@@ -139,9 +139,12 @@ func (l *loading) loadAll(files *source.Snapshot) *Configs {
 			c.Units = append(c.Units, u)
 		}
 	}
-	if c.Unreadable = found.Unreadable; l.ctx.Err() == nil {
-		c.layout = new(layout)
+	for dir, outline := range l.LeftOut {
+		if l.units[dir] == nil {
+			c.LeftOut = append(c.LeftOut, outline)
+		}
 	}
+	c.Unreadable, c.found, c.isSettled = found.Unreadable, l.found, l.ctx.Err() == nil
 	return c
 }
 

@@ -26,7 +26,7 @@ func (l *loading) discover() source.Discovery {
 		l.expandStacks(slices.DeleteFunc(outer, l.isPassedOver))
 	}
 	for _, dir := range slices.DeleteFunc(all.Units, l.isPassedOver) {
-		l.want(dir)
+		l.find(dir)
 	}
 	all.Unreadable = slices.Compact(slices.Sorted(slices.Values(all.Unreadable)))
 	return all
@@ -53,6 +53,12 @@ func splitOutermost(dirs []string) (outer, inner []string) {
 
 func (l *loading) isPassedOver(dir string) bool {
 	return l.isLeftOver(dir) || l.Excludes != nil && l.Excludes(dir)
+}
+
+func (l *loading) find(dir string) {
+	if l.found[dir] = true; l.LeftOut[dir] == nil {
+		l.want(dir)
+	}
 }
 
 func (l *loading) want(dir string) {
@@ -83,7 +89,7 @@ func (l *loading) expandStacks(dirs []string) {
 		for _, member := range members {
 			if before.Stacks().Files[stack] == nil && member.Expanded && !member.IsStack {
 				for _, dir := range l.loader.Snapshot().Discover(member.Dir).Units {
-					l.want(dir)
+					l.find(dir)
 				}
 			}
 		}

@@ -23,7 +23,16 @@ type Project struct {
 	// Units and Stacks are sorted by directory.
 	Units, Stacks []*Unit
 
+	// KeepsTies is as in the options.
+	KeepsTies bool
+
 	byDir map[string]*Unit
+	found map[string]bool
+	// leftOut holds the units that have only an outline. With those that are loaded they make everyUnit, in order.
+	leftOut   map[string]*Unit
+	everyUnit []*Unit
+	// missed and askedForReaders hold the questions that those units would have had a part in.
+	missed, askedForReaders source.Cache[string, bool]
 	// order holds the edges that Terragrunt waits on. It caches its answers, hence the lock.
 	order     *graph.Graph
 	orderLock sync.Mutex
@@ -55,6 +64,8 @@ type Unit struct {
 
 	// waitsFor holds what each of DependenciesPaths leads to.
 	waitsFor []destination
+	// outline is set for a unit that is left out.
+	outline *Outline
 }
 
 // Options are what the user says about a tree.
@@ -63,6 +74,8 @@ type Options struct {
 	WorkDir string
 	// RoleOf, if set, overrules the evidence on whether the config in a directory is deployed.
 	RoleOf func(dir string) (Role, bool)
+	// KeepsTies has a simulation note all by which one unit bears on another.
+	KeepsTies bool
 }
 
 // New joins the configs of a tree.
@@ -72,10 +85,12 @@ func New(configs *Configs, options Options) *Project {
 	for _, u := range p.Units {
 		p.byDir[u.Dir] = u
 	}
+	p.KeepsTies, p.found = options.KeepsTies, configs.found
+	p.addOutlines(configs.LeftOut)
 	p.byName = sync.OnceValue(func() map[string][]*Unit {
-		return p.index(func(u *Unit) []string { return []string{filepath.Base(u.Dir)} })
+		return index(p.everyUnit, func(u *Unit) []string { return []string{filepath.Base(u.Dir)} })
 	})
-	p.readers = sync.OnceValue(func() map[string][]*Unit { return p.index(func(u *Unit) []string { return u.Sources }) })
+	p.readers = sync.OnceValue(func() map[string][]*Unit { return index(p.Units, func(u *Unit) []string { return u.Sources }) })
 
 	for _, u := range p.Units {
 		p.resolvePaths(u)
@@ -95,9 +110,9 @@ func place(configs []*config.Unit, workDir string) []*Unit {
 	return units
 }
 
-func (p *Project) index(keysOf func(*Unit) []string) map[string][]*Unit {
+func index(units []*Unit, keysOf func(*Unit) []string) map[string][]*Unit {
 	index := map[string][]*Unit{}
-	for _, u := range p.Units {
+	for _, u := range units {
 		for _, key := range keysOf(u) {
 			index[key] = append(index[key], u)
 		}
@@ -106,10 +121,23 @@ func (p *Project) index(keysOf func(*Unit) []string) map[string][]*Unit {
 }
 
 // Unit returns the unit in a directory, or nil.
-func (p *Project) Unit(dir string) *Unit { return p.byDir[dir] }
+func (p *Project) Unit(dir string) *Unit {
+	if p.leftOut[dir] != nil {
+		p.missed.Put(dir, true)
+	}
+	return p.byDir[dir]
+}
+
+// IsOnlyFollowed reports whether a unit is in the project only since another points at it.
+func (p *Project) IsOnlyFollowed(u *Unit) bool { return !u.IsStack && !p.found[u.Dir] }
 
 // ReadersOf lists the units that read a file.
-func (p *Project) ReadersOf(path string) []*Unit { return p.readers()[path] }
+func (p *Project) ReadersOf(path string) []*Unit {
+	if len(p.leftOut) > 0 {
+		p.askedForReaders.Put(path, true)
+	}
+	return p.readers()[path]
+}
 
 // Relative writes a path as seen from the top of the tree.
 func (p *Project) Relative(path string) string { return source.Relative(p.Files.Root().Dir, path) }

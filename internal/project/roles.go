@@ -29,7 +29,7 @@ const (
 
 func (p *Project) assignRoles(overrule func(dir string) (Role, bool)) {
 	included := map[string]bool{}
-	for _, u := range p.Units {
+	for _, u := range p.everyUnit {
 		for _, path := range u.Includes {
 			included[path] = true
 		}
@@ -37,7 +37,7 @@ func (p *Project) assignRoles(overrule func(dir string) (Role, bool)) {
 	for _, u := range p.Stacks {
 		u.Role = p.roleByEvidence(u)
 	}
-	for _, u := range p.Units {
+	for _, u := range p.everyUnit {
 		if u.Role = p.roleByEvidence(u); included[u.Config] || u.Role == Deployed && u.hasNoCode() && p.hasUnitsBelow(u) {
 			u.Role = Parent
 		}
@@ -47,7 +47,7 @@ func (p *Project) assignRoles(overrule func(dir string) (Role, bool)) {
 	isSettled := map[*Unit]bool{}
 	stackRoles := map[string]Role{}
 	// A stack sorts before those that it generates.
-	for _, u := range slices.Concat(p.Stacks, p.Units) {
+	for _, u := range slices.Concat(p.Stacks, p.everyUnit) {
 		if stack, isPlaced := p.Loader.Stacks().PlacedBy(u.Dir); isPlaced && stackRoles[stack] != Deployed {
 			u.Role, isSettled[u] = stackRoles[stack], true
 		}
@@ -76,10 +76,10 @@ func (p *Project) roleByEvidence(u *Unit) Role {
 
 // deployWhatIsDependedOn keeps a unit that a stack copies deployed, if a deployed unit needs it where it lies.
 func (p *Project) deployWhatIsDependedOn(isSettled map[*Unit]bool) {
-	pending := slices.DeleteFunc(slices.Clone(p.Units), func(u *Unit) bool { return u.Role != Deployed })
+	pending := slices.DeleteFunc(slices.Clone(p.everyUnit), func(u *Unit) bool { return u.Role != Deployed })
 	for ; len(pending) > 0; pending = pending[1:] {
-		for _, d := range pending[0].Resolved {
-			if u := d.Producer; u != nil && u.Role == Catalog && !isSettled[u] && u.NotDeployable == "" && !u.lacksSurroundings() {
+		for _, u := range p.blockProducers(pending[0]) {
+			if u.Role == Catalog && !isSettled[u] && u.NotDeployable == "" && !u.lacksSurroundings() {
 				u.Role, pending = Deployed, append(pending, u)
 			}
 		}
@@ -88,6 +88,9 @@ func (p *Project) deployWhatIsDependedOn(isSettled map[*Unit]bool) {
 
 // lacksSurroundings reports whether a config needs a neighbour, a file or a block that another place could give it.
 func (u *Unit) lacksSurroundings() bool {
+	if u.outline != nil {
+		return u.outline.LacksSurroundings
+	}
 	lacksFile := slices.ContainsFunc(u.Undecided, func(open diag.Undecided) bool { return open.Reason == diag.MissingFile })
 	return lacksFile || len(u.UnresolvedPaths) > 0 || slices.ContainsFunc(u.Faults, func(f config.Fault) bool {
 		return f.Kind == config.UnknownLabel || f.Kind == config.AbsentFile
@@ -105,7 +108,7 @@ type folder struct {
 // cannot work where it lies, and its nearest neighbours are templates.
 func (p *Project) setAsideSpareTemplates() {
 	var lacking []*Unit
-	for _, u := range p.Units {
+	for _, u := range p.everyUnit {
 		if u.Role == Deployed && !p.isPlaced(u) && u.lacksSurroundings() {
 			lacking = append(lacking, u)
 		}
@@ -128,7 +131,7 @@ func (p *Project) setAsideSpareTemplates() {
 
 func (p *Project) countFolders() map[string]folder {
 	folders := map[string]folder{}
-	for _, u := range slices.Concat(p.Stacks, p.Units) {
+	for _, u := range slices.Concat(p.Stacks, p.everyUnit) {
 		var count folder
 		switch {
 		case p.isPlaced(u):
@@ -149,7 +152,7 @@ func (p *Project) countFolders() map[string]folder {
 
 func (p *Project) includesTemplate(u *Unit) bool {
 	return slices.ContainsFunc(u.Includes, func(path string) bool {
-		included := p.Unit(filepath.Dir(path))
+		included := p.loadedOrNot(filepath.Dir(path))
 		return included != nil && included.Config == path && !p.hasUnitsBelow(included)
 	})
 }
@@ -169,10 +172,12 @@ func (p *Project) isPlaced(u *Unit) bool {
 	return placed
 }
 
-func (u *Unit) hasNoCode() bool { return u.Module != nil && u.Module.Empty && !u.Partial }
+func (u *Unit) hasNoCode() bool {
+	return u.outline != nil && u.outline.HasNoCode || u.Module != nil && u.Module.Empty && !u.Partial
+}
 
 func (p *Project) hasUnitsBelow(u *Unit) bool {
 	prefix := u.Dir + string(filepath.Separator)
-	next, _ := slices.BinarySearchFunc(p.Units, prefix, func(other *Unit, dir string) int { return strings.Compare(other.Dir, dir) })
-	return next < len(p.Units) && strings.HasPrefix(p.Units[next].Dir, prefix)
+	next, _ := slices.BinarySearchFunc(p.everyUnit, prefix, func(other *Unit, dir string) int { return strings.Compare(other.Dir, dir) })
+	return next < len(p.everyUnit) && strings.HasPrefix(p.everyUnit[next].Dir, prefix)
 }

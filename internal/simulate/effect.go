@@ -52,7 +52,7 @@ func (r *Result) findEffects(u, earlier *Unit) {
 	for _, h := range u.HiddenReads {
 		isEvaluated := h.Kind == project.FileEdge || h.Kind == project.RunCmdEdge && !h.Command.Hook
 		if isEvaluated && u.effects[h.Span] == nil && len(u.effects) < maxEffects {
-			u.effects[h.Span] = r.effectOf(r.Loader.Evaluate(u.Dir, unapplied{h.Span}), h.Span)
+			u.effects[h.Span] = r.effectOf(r.evaluateAgain(u, unapplied{h.Span}), h.Span)
 		}
 		if h.Effect = u.effects[h.Span]; h.Effect == nil || !isEvaluated {
 			h.Effect = &Effect{}

@@ -29,12 +29,11 @@ func (r *Result) findRecursion(readers []*Unit) {
 			g.Add(part(h.Consumer), full(h.Producer))
 		}
 	}
-	// Dependency edges matter only if an early command's unit is a producer at all.
-	if r.hasEarlyProducer(starts) {
-		for _, e := range r.Edges() {
+	for _, u := range r.Units {
+		for _, e := range u.Edges {
 			if e.Kind == project.DependencyEdge && e.To != nil && e.Certain {
-				g.Add(full(r.of(e.From)), part(r.of(e.To)))
-				g.Add(part(r.of(e.From)), part(r.of(e.To)))
+				g.Add(full(u), part(r.of(e.To)))
+				g.Add(part(u), part(r.of(e.To)))
 			}
 		}
 	}
@@ -51,13 +50,4 @@ func (r *Result) findRecursion(readers []*Unit) {
 			h.Verdict = Recursive
 		}
 	}
-}
-
-func (r *Result) hasEarlyProducer(starts []*HiddenRead) bool {
-	for _, h := range starts {
-		if h.InDiscovery && r.Order(h.Producer.Unit, h.Consumer.Unit) == project.Ordered {
-			return true
-		}
-	}
-	return false
 }

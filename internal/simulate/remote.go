@@ -22,8 +22,13 @@ func (r *Result) OwnLineFor(f *diag.Finding) (diag.Span, bool) {
 		return diag.Span{}, false
 	}
 	u := r.UnitOrStack(f.Units[0])
-	if readers := r.ReadersOf(file); (u == nil || !u.HasRead(file)) && len(readers) > 0 {
-		u = readers[0]
+	if u == nil || !u.HasRead(file) {
+		if u != nil {
+			u.hangsOnReadersOf(file)
+		}
+		if readers := r.ReadersOf(file); len(readers) > 0 {
+			u = readers[0]
+		}
 	}
 	if u == nil {
 		return diag.Span{}, false

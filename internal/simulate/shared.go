@@ -24,7 +24,7 @@ func (r *Result) excuseSharedLines() {
 				kept = append(kept, missing)
 				continue
 			}
-			if outputs[file] == nil {
+			if u.hangsOnReadersOf(file); outputs[file] == nil {
 				outputs[file] = r.bestPresences(file)
 			}
 			switch outputs[file][missing.Span] {
@@ -38,6 +38,7 @@ func (r *Result) excuseSharedLines() {
 		u.MissingOutputs = kept
 		u.DroppedInputs = slices.DeleteFunc(u.DroppedInputs, func(dropped DroppedInput) bool {
 			key := [2]string{dropped.Use.Span.Filename, dropped.Use.Input}
+			u.hangsOnReadersOf(key[0])
 			if _, isKnown := inputs[key]; !isKnown {
 				inputs[key] = slices.ContainsFunc(r.ReadersOf(key[0]), func(other *Unit) bool {
 					return other.IsDeployed() && slices.Contains(other.Includes, key[0]) && other.mayDeclare(key[1])
@@ -77,9 +78,9 @@ func (r *Result) readsIn(file string) iter.Seq2[*Unit, Read] {
 // not applied where it lies answers only for what would be wrong anywhere.
 func (r *Result) Faults(yield func(*Unit, config.Fault) bool) {
 	declared := map[string]map[diag.Span]bool{}
-	isDeclaredForAnother := func(fault config.Fault) bool {
+	isDeclaredForAnother := func(u *Unit, fault config.Fault) bool {
 		file := fault.Span.Filename
-		if declared[file] == nil {
+		if u.hangsOnReadersOf(file); declared[file] == nil {
 			declared[file] = map[diag.Span]bool{}
 			for _, read := range r.readsIn(file) {
 				declared[file][read.Span] = true
@@ -90,7 +91,7 @@ func (r *Result) Faults(yield func(*Unit, config.Fault) bool) {
 	for _, units := range [][]*Unit{r.Stacks, r.Units} {
 		for _, u := range units {
 			for _, fault := range u.Faults {
-				isExcused := fault.Kind == config.UnknownLabel && fault.Guarded && fault.Span.Filename != u.Config && isDeclaredForAnother(fault)
+				isExcused := fault.Kind == config.UnknownLabel && fault.Guarded && fault.Span.Filename != u.Config && isDeclaredForAnother(u, fault)
 				if u.answersFor(fault.Kind) && !isExcused && !yield(u, fault) {
 					return
 				}
@@ -121,7 +122,10 @@ func (r *Result) UnusedDependencies(yield func(*Unit, *Dependency) bool) {
 	}
 	for _, u := range r.Units {
 		for i, d := range u.Dependencies {
-			if u.IsDeployed() && !isRead[d.Header] && d.SkipOutputs.Is(false) && d.Enabled.Is(true) && !yield(u, &u.Dependencies[i]) {
+			if !u.IsDeployed() || d.Referenced || u.Partial || !d.SkipOutputs.Is(false) || !d.Enabled.Is(true) {
+				continue
+			}
+			if u.hangsOnReadersOf(d.Header.Filename); !isRead[d.Header] && !yield(u, &u.Dependencies[i]) {
 				return
 			}
 		}

@@ -64,6 +64,7 @@ type Unit struct {
 	Hazards
 	// UndecidedReads says why some reads of other units could not be followed.
 	UndecidedReads []diag.Undecided
+	asked
 
 	// level is above that of each producer, unless the two are on a cycle.
 	level int

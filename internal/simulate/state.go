@@ -31,6 +31,7 @@ func (r *Result) SharedStates() (shared []SharedState) {
 			continue
 		}
 		for _, group := range groupsBy(alike, func(u *Unit) string { return u.identity(identities()) }) {
+			group[0].hangsOnEveryUnit() // Any edge may join two families.
 			shared = append(shared, judgeUnknownAddress(group, families())...)
 		}
 	}

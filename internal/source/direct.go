@@ -1,7 +1,14 @@
 package source
 
-// Work on the tree as a whole asks the snapshot itself, and no Reader. A snapshot of a watched
-// disk keeps those questions, so that an editor can tell when a change bears on nothing.
+// Work on the tree as a whole asks the snapshot itself, and no Reader. A snapshot can
+// keep those questions, so that an editor or a later run can tell when a change bears on nothing.
+
+// KeepingQuestions returns a snapshot that does so, as one of a watched disk always does.
+func (f *Snapshot) KeepingQuestions() *Snapshot {
+	next := *f
+	next.questions = &Cache[question, bool]{}
+	return &next
+}
 
 type question struct {
 	path string
@@ -22,9 +29,9 @@ func (f *Snapshot) noteQuestion(path string, kind questionKind) {
 	}
 }
 
-// DirectReads returns all that a snapshot of a watched disk, and those before it, have been asked without a Reader.
-// Discover does not count.
-func (f *Snapshot) DirectReads() *ReadSet {
+// DirectReads returns all that such a snapshot, and those before it, have been asked without a Reader.
+// Discover does not count, nor does the content of a file that is covered otherwise.
+func (f *Snapshot) DirectReads(isCovered func(file string) bool) *ReadSet {
 	r := f.NewReader()
 	if f.questions == nil {
 		return r.Finish()
@@ -34,7 +41,9 @@ func (f *Snapshot) DirectReads() *ReadSet {
 		case whatIsThere:
 			r.resolve(q.path)
 		case whatIsInFile:
-			r.noteFile(q.path)
+			if !isCovered(q.path) {
+				r.noteFile(q.path)
+			}
 		case whatIsInDir:
 			r.List(q.path, AnyName)
 		}

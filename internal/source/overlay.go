@@ -87,6 +87,12 @@ func (f *Snapshot) storeOf(path string) *store {
 	return f.store
 }
 
+// OnDisk describes a path as the backend has it, with no buffer, and does not follow it.
+func (f *Snapshot) OnDisk(path string) Entry {
+	dir, name := split(path)
+	return find(f.store.dir(dir).entries, name)
+}
+
 // lstat describes a path that passes through no symlink or mount, and does not follow it.
 func (f *Snapshot) lstat(path string) Entry {
 	dir, name := split(path)

@@ -36,7 +36,7 @@ type Snapshot struct {
 	overlay
 	mounts   *mounts
 	listings *Cache[string, *listing]
-	// questions is nil unless the disk is watched.
+	// questions is nil unless they are kept.
 	questions *Cache[question, bool]
 }
 

@@ -18,6 +18,7 @@ type store struct {
 	files   Cache[string, *storedFile]
 	// streamed holds the files that were opened and not kept.
 	streamed Cache[string, stamp]
+	digests  Cache[string, uint64]
 }
 
 type storedDir struct {
