@@ -22,7 +22,11 @@ type commit struct {
 	named []string
 }
 
+// readCommit returns nil without --changed.
 func (s *Session) readCommit() *commit {
+	if s.options.Changed == nil {
+		return nil
+	}
 	c := &commit{}
 	for _, path := range s.options.Changed {
 		// A symlink is itself what has changed.

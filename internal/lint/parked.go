@@ -56,17 +56,23 @@ func (s *Session) Parked(r *Result) (parked Parked, found bool) {
 func orphanedTemplates(r *Result, folders []string) (dirs []string) {
 	configs := slices.Concat(r.Simulation.Stacks, r.Simulation.Units)
 	usedInside, usedOutside := map[string]bool{}, map[string]bool{}
-	for _, u := range configs {
+	noteUses := func(dir, config string, includes []string) {
 		used := usedOutside
-		if isWithinAny(u.Dir, folders) {
+		if isWithinAny(dir, folders) {
 			used = usedInside
 		}
-		for _, path := range u.Includes {
+		for _, path := range includes {
 			used[path] = true
 		}
-		if isPlaced := filepath.Dir(u.Config) != u.Dir; isPlaced {
-			used[u.Config] = true
+		if isPlaced := filepath.Dir(config) != dir; isPlaced {
+			used[config] = true
 		}
+	}
+	for _, u := range configs {
+		noteUses(u.Dir, u.Config, u.Includes)
+	}
+	for _, outline := range r.views[0].LeftOut {
+		noteUses(outline.Dir, outline.Config, outline.Includes)
 	}
 	for _, u := range configs {
 		if usedInside[u.Config] && !usedOutside[u.Config] && r.selected[u.Dir] && !u.IsDeployed() && !isWithinAny(u.Dir, folders) {

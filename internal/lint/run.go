@@ -51,17 +51,13 @@ func (s *Session) load(ctx context.Context, e environment) (*project.Configs, er
 
 // Run lints the tree, and returns the findings of the selected units. It stops early, with the context's error, if that is cancelled.
 func (s *Session) Run(ctx context.Context) (*Result, error) {
-	var c *commit
-	if s.options.Changed != nil {
-		c = s.readCommit()
+	if s.index = s.openIndex(); s.index != nil {
+		s.fs = s.fs.KeepingQuestions()
+		return s.index.run(ctx, s.readCommit())
 	}
-	if s.index != nil {
-		return s.index.run(ctx, c)
-	}
-	return s.runOnce(ctx, c)
+	return s.runOnce(ctx, s.readCommit())
 }
 
-// runOnce takes a commit that is nil without --changed.
 func (s *Session) runOnce(ctx context.Context, c *commit) (*Result, error) {
 	a, err := s.analyzeAll(ctx)
 	if err != nil {

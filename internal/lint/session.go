@@ -66,7 +66,6 @@ func Open(options Options) (*Session, error) {
 		buffers[s.absolute(path)] = content
 	}
 	s.editAll(buffers)
-	s.openIndex()
 	return s, nil
 }
 

@@ -28,17 +28,19 @@ type indexing struct {
 	hasNewUnits bool
 }
 
-// openIndex does nothing for a run that is not about the files on disk alone.
-func (s *Session) openIndex() {
+// openIndex returns nil for a run that is not about the files on disk alone.
+func (s *Session) openIndex() *indexing {
 	o, sources := s.options, modsource.UserCache(s.options.Env).Dir
 	if !o.UsesCache || sources == "" || o.Base != "" || len(o.Overlay) > 0 || o.Watch {
-		return
+		return nil
 	}
 	searched := s.loadOptions(environment{}).Dirs
 	name := fmt.Sprintf("%q %q %q %q %q %q", o.WorkDir, searched, s.Settings.Path, o.Environment, o.Enable, o.Disable)
-	if file, err := warm.Open(filepath.Join(filepath.Dir(sources), "trees"), name); err == nil {
-		s.index, s.fs = &indexing{session: s, file: file, stored: &warm.Index{}}, s.fs.KeepingQuestions()
+	file, err := warm.Open(filepath.Join(filepath.Dir(sources), "trees"), name)
+	if err != nil {
+		return nil
 	}
+	return &indexing{session: s, file: file, stored: &warm.Index{}}
 }
 
 // noteVariable may be called on nil.
