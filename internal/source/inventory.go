@@ -103,7 +103,7 @@ func (s *store) fileDigest(file FileDigest) uint64 {
 			err = s.streamInto(hash, file.Path)
 		} else {
 			stored := s.file(file.Path)
-			_, _ = hash.Write(stored.content)
+			_, _ = hash.Write(stored.content())
 			err = stored.err
 		}
 		if err != nil {
