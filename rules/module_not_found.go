@@ -72,13 +72,14 @@ func (p *pass) missingModule(missing *simulate.MissingModule) diag.Finding {
 		Help:    "correct the path, or commit the folder",
 		Key:     cmp.Or(first.Block, "source"),
 	}
-	if first.Outside != "" {
+	switch {
+	case first.Outside != "":
 		f.Message = fmt.Sprintf("%s is not copied with the unit's code", subject)
 		f.Related = []label{{Span: first.Unit.SourceSpan, Message: "Terragrunt copies only " + show(first.Outside)}}
 		f.Help = "give the unit a source with a // above both modules, as in \"../modules//app\""
-	} else if missing.Meant != "" && show(missing.Folder) == p.Relative(missing.Folder) {
+	case missing.Meant != "" && show(missing.Folder) == p.Relative(missing.Folder):
 		f.Help = fmt.Sprintf("did you mean %s?", show(missing.Meant))
-	} else if source.InRevision(missing.Folder) {
+	case source.InRevision(missing.Folder):
 		f.Help = "correct the folder after //, or name a ref that has it"
 	}
 	unless(&f, missing.Doubt)
