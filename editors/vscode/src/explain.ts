@@ -3,7 +3,7 @@ import { ErrorCodes, ResponseError } from "vscode-languageclient/node";
 import { explainRequest, type Explanation } from "./protocol.ts";
 import { documentSelector, type Server } from "./server.ts";
 
-/** Explainer shows what `tglint explain` says, in a read-only page beside the unit. */
+/** Explainer shows what `tglint explain` says, in a read-only page. */
 export class Explainer implements vscode.TextDocumentContentProvider {
   static readonly scheme = "tglint";
 
@@ -26,12 +26,7 @@ export class Explainer implements vscode.TextDocumentContentProvider {
       return;
     }
     try {
-      const explanation = await client.sendRequest(explainRequest, { textDocument: { uri: document.uri.toString() } });
-      if (explanation === null) {
-        void vscode.window.showInformationMessage("No unit reads this file.");
-      } else {
-        await this.#show(explanation);
-      }
+      await this.#show(await client.sendRequest(explainRequest, { textDocument: { uri: document.uri.toString() } }));
     } catch (error) {
       void vscode.window.showWarningMessage(describe(error));
     }
@@ -42,7 +37,7 @@ export class Explainer implements vscode.TextDocumentContentProvider {
     const uri = vscode.Uri.from({ scheme: Explainer.scheme, path: `explain ${unit.replaceAll("/", "\u2215")}` });
     this.#pages.set(uri.toString(), text);
     this.#changes.fire(uri);
-    await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
+    await vscode.window.showTextDocument(uri, { preview: false });
   }
 }
 

@@ -18,4 +18,4 @@ export interface Explanation {
 
 export const coverageNotification = new NotificationType<Coverage>("tglint/coverage");
 
-export const explainRequest = new RequestType<{ textDocument: TextDocumentIdentifier }, Explanation | null, void>("tglint/explain");
+export const explainRequest = new RequestType<{ textDocument: TextDocumentIdentifier }, Explanation, void>("tglint/explain");
