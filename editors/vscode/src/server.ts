@@ -1,11 +1,16 @@
+import { execFile } from "node:child_process";
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { coverageNotification } from "./protocol.ts";
-import { configuredProgram, showProblem } from "./settings.ts";
+import { configuredProgram, type Program, showProblem } from "./settings.ts";
 import type { StatusBar } from "./status.ts";
 
 /** Files are picked by name, since their language depends on which other extensions are installed. */
 export const documentSelector = ["**/*.{hcl,tf,tofu}", "**/*.{hcl,tf,tofu}.json"].map((pattern) => ({ scheme: "file", pattern }));
+
+/** startLimit is how many milliseconds a program that never answers can hold up the next restart. */
+const startLimit = 20_000;
 
 /** Server keeps one `tglint lsp` running. Starts and stops take turns, however fast the settings change. */
 export class Server {
@@ -24,11 +29,11 @@ export class Server {
   restart(): Promise<void> {
     this.isWanted = true;
     void this.stop();
-    return (this.#turn = this.#turn.then(() => this.#start()));
+    return this.#inTurn(() => this.#start());
   }
 
   stop(): Promise<void> {
-    return (this.#turn = this.#turn.then(() => this.#stop()));
+    return this.#inTurn(() => this.#stop());
   }
 
   /** running starts the server if need be. If it gives no client, the user has been told why. */
@@ -40,12 +45,22 @@ export class Server {
     return this.#client?.isRunning() ? this.#client : undefined;
   }
 
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    this.#turn = this.#turn.then(work).catch((error: unknown) => {
+      this.#log.error(String(error));
+    });
+    return this.#turn;
+  }
+
   async #start(): Promise<void> {
     const program = configuredProgram();
     if ("problem" in program) {
-      this.#log.error(program.problem);
-      this.#status.showStopped(program.problem);
-      void showProblem(program.problem);
+      this.#giveUp(program.problem);
+      return;
+    }
+    const refusal = await refusalOf(program);
+    if (refusal !== undefined) {
+      this.#giveUp(`${program.path} does not start: ${refusal}`);
       return;
     }
     const args = ["lsp", ...program.args];
@@ -69,17 +84,33 @@ export class Server {
       }
     });
     this.#log.info(`Starting ${[program.path, ...args].join(" ")}`);
-    await client.start().catch((error: unknown) => {
-      this.#log.error(String(error));
-    });
+    await Promise.race([client.start(), delay(startLimit)]);
+  }
+
+  #giveUp(problem: string): void {
+    this.#log.error(problem);
+    this.#status.showStopped(problem);
+    void showProblem(problem);
   }
 
   async #stop(): Promise<void> {
     const client = this.#client;
     this.#client = undefined;
     // The client ends a server that does not stop by itself.
-    await client?.dispose().catch((error: unknown) => {
-      this.#log.warn(String(error));
-    });
+    await client?.dispose();
   }
+}
+
+/**
+ * refusalOf starts the server and hangs up, to learn whether it takes its flags.
+ * The client would start it five times over, and never show the reason.
+ */
+function refusalOf(program: Program): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const child = execFile(program.path, ["lsp", ...program.args], { timeout: startLimit, windowsHide: true }, (error, _stdout, stderr) => {
+      // A server that is left without a shutdown exits with 1.
+      resolve(error === null || error.code === 1 ? undefined : stderr.trim() || error.message);
+    });
+    child.stdin?.end();
+  });
 }

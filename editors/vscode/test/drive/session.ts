@@ -54,6 +54,8 @@ async function followsTheSettings(vscode: Workbench): Promise<void> {
   write(".vscode/settings.json", JSON.stringify({ "tglint.path": "gone/tglint" }));
   await vscode.see(notification, "tglint.path names gone/tglint");
   await vscode.see(status, "tglint: not running");
+  write(".vscode/settings.json", JSON.stringify({ "tglint.args": ["--no-such-flag"] }));
+  await vscode.see(notification, "unknown flag: --no-such-flag");
   write(".vscode/settings.json", "{}");
   await vscode.open(consumer, 16, 28);
   await vscode.see(status, "tglint: 0 of 1 read checked");

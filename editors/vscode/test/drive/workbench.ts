@@ -5,7 +5,7 @@ import type { Locator, Page } from "playwright-core";
 export const patience = 120_000;
 
 /** glance is how long to wait before a key that the window may have dropped is pressed again. */
-const glance = { timeout: 5_000 };
+const glance = { timeout: 10_000 };
 
 /** eventually tries a step until it no longer throws. */
 export async function eventually(step: () => unknown): Promise<void> {
