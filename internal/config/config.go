@@ -134,7 +134,7 @@ func (c *config) included(block *parser.Block) *layer {
 }
 
 func (r *run) describeAbsence(reason diag.Reason, path string, written eval.Value) string {
-	name := r.shownPath(path, written)
+	name := written.Shown(source.Relative(r.fs.Root().Dir, path))
 	switch reason {
 	case diag.OutsideFile:
 		return name + " is outside the repository"

@@ -1,12 +1,6 @@
 package config
 
-import (
-	"fmt"
-
-	"tglint/internal/diag"
-	"tglint/internal/eval"
-	"tglint/internal/source"
-)
+import "tglint/internal/diag"
 
 // FaultKind names a mistake that shows within one unit.
 type FaultKind uint8
@@ -46,7 +40,7 @@ type Fault struct {
 	ByDefault bool
 	// Place is where an OutOfScope reference stands.
 	Place Scope
-	// Unless completes "this holds unless", or is "".
+	// Unless says what may yet put it right, or is "".
 	Unless string
 	// Paths are where an AbsentFile would have been taken from.
 	Paths []string
@@ -63,19 +57,10 @@ const (
 	InGeneratedCode
 )
 
-// describeUnsure words a failure that other variables may put right. It quotes no value, since that may be secret.
-func (r *run) describeUnsure(p eval.Problem) string {
-	message := fmt.Sprintf("the expression at %s:%d fails in this environment, and may work in another", source.Relative(r.fs.Root().Dir, p.Span.Filename), p.Span.Start.Line)
-	if key := p.MissingKey; key != nil && key.File != "" {
-		message += "; it asks " + key.File + " for a key that is not there"
+// holdsUnless words a doubt about a fault, if there is one.
+func holdsUnless(possibility string) string {
+	if possibility == "" {
+		return ""
 	}
-	return message
-}
-
-// describeSecret words a failure on a secret without quoting it.
-func describeSecret(p eval.Problem) string {
-	if key := p.MissingKey; key != nil && key.File != "" {
-		return "the expression asks " + key.File + " for a key that is not there, and that may be secret"
-	}
-	return "the expression fails on the value that it is given, which may be secret"
+	return "this holds unless " + possibility
 }

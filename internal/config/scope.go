@@ -102,7 +102,7 @@ func (s *scope) feature(reference hcl.Traversal) (eval.Value, int) {
 	}
 	if _, given := s.context.Features[name]; name != "" && !given && !slices.Contains(declared, name) && s.knowsAllFeatures() && s.ev.Guard == nil {
 		s.ev.Note(eval.Problem{
-			Kind: eval.Invalid, Span: reference.SourceRange(), Unless: "the flag is given with --feature on every run",
+			Kind: eval.Invalid, Span: reference.SourceRange(), Unless: holdsUnless("the flag is given with --feature on every run"),
 			Message: fmt.Sprintf("there is no feature named %q%s", name, diag.Suggest(name, declared)),
 		})
 		return eval.Unknown(eval.Provenance{Flags: eval.Failed}), len(reference)
@@ -156,7 +156,7 @@ func (s *scope) exposedInclude(reference hcl.Traversal) (eval.Value, int) {
 	}
 	field, named := eval.StepName(reference, used)
 	if local, ok := eval.StepName(reference, used+1); ok && field == "locals" && included.doc.locals[local] != nil {
-		return s.fromFile(included.attribute(included.doc.locals[local], inLocals).Plain(), included.doc.path, eval.SomePart), used + 2
+		return included.attribute(included.doc.locals[local], inLocals).Plain(), used + 2
 	}
 	view := view{config: s.config, layers: []*layer{included}, top: included, reader: s, route: ThroughExposedInclude}
 	if field == "inputs" && len(reference) > used+1 && s.seesNullInputs(included) {

@@ -91,7 +91,7 @@ func merge(ev *Evaluator, call Call) Value {
 	if failure, ok := ev.checkMaps(call); !ok {
 		return failure
 	}
-	merged := ev.Merge(call.Span, false, call.Args...).mergedFrom(call.Args)
+	merged := ev.Merge(call.Span, false, call.Args...)
 	// Maps of one type merge into a map, which lookup treats unlike an object.
 	if len(call.Args) > 0 && call.Args[0].Raw.Type().IsMapType() && merged.Raw.IsKnown() {
 		t := call.Args[0].Raw.Type()
@@ -109,7 +109,7 @@ func deepMerge(ev *Evaluator, call Call) Value {
 	if failure, ok := ev.checkMaps(call); !ok {
 		return failure
 	}
-	return ev.Merge(call.Span, true, call.Args...).mergedFrom(call.Args)
+	return ev.Merge(call.Span, true, call.Args...)
 }
 
 func (ev *Evaluator) checkMaps(call Call) (Value, bool) {

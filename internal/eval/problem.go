@@ -49,8 +49,6 @@ type Problem struct {
 type MissingKey struct {
 	Name string
 	From cty.Value
-	// File is where the collection is written, or "".
-	File string
 }
 
 // Sought is a file without which Terragrunt stops.
@@ -85,11 +83,7 @@ func (ev *Evaluator) Fail(at diag.Span, provenance Provenance, message string) V
 
 // forWantOf adds the missing key to the failure that has just been noted, and passes its stand-in on.
 func (ev *Evaluator) forWantOf(key string, from, failed Value) Value {
-	missing := &MissingKey{Name: key, From: from.Raw}
-	if ev.Guard == nil {
-		missing.File = from.File()
-	}
-	ev.problems[len(ev.problems)-1].MissingKey = missing
+	ev.problems[len(ev.problems)-1].MissingKey = &MissingKey{key, from.Raw}
 	return failed
 }
 
