@@ -10,6 +10,7 @@ import (
 	"tglint/internal/index"
 	"tglint/internal/lint"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 	"tglint/internal/testtree"
 )
 
@@ -85,15 +86,17 @@ func tryEveryRename(t *testing.T, dir string) map[index.Kind]int {
 
 func TestRenameLeavesEveryFixtureWithTheSameFindings(t *testing.T) {
 	tried := map[index.Kind]int{}
-	for _, dir := range testtree.CaseDirs(t) {
-		t.Run(filepath.Base(dir), func(t *testing.T) {
+	changes, err := filepath.Glob(testtree.Project("fixtures", "changes", "*", "head"))
+	testtree.Must(t, err)
+	for _, dir := range append(testtree.CaseDirs(t), changes...) {
+		t.Run(source.Relative(testtree.Project("fixtures"), dir), func(t *testing.T) {
 			for kind, count := range tryEveryRename(t, testtree.New(t, testtree.Load(t, dir))) {
 				tried[kind] += count
 			}
 		})
 	}
 	t.Log("renamed:", tried)
-	for kind, floor := range map[index.Kind]int{index.Output: 700, index.Label: 260, index.Local: 210} {
+	for kind, floor := range map[index.Kind]int{index.Output: 800, index.Label: 300, index.Local: 220} {
 		if tried[kind] < floor {
 			t.Errorf("only %d of kind %s could be renamed, want at least %d", tried[kind], kind, floor)
 		}

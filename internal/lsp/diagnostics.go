@@ -61,20 +61,13 @@ func (s *server) publish(w *workspace) {
 }
 
 func (s *server) findings(w *workspace) []diag.Finding {
-	// A run fails in a folder with no unit, which is no news to one who edits only Terraform there.
-	if w.session == nil {
-		if f, isInFile := s.setupFinding(w); isInFile {
-			return []diag.Finding{f}
-		}
-		s.complain(w.fault.Error())
-	}
 	if w.result == nil {
-		return nil
+		return s.setupFindings(w)
 	}
 	for _, crash := range w.result.Crashes {
 		s.complain("this is a bug in tglint, please report it: " + crash)
 	}
-	return w.result.Findings
+	return append(s.setupFindings(w), w.result.Findings...)
 }
 
 func digestOf(findings []diag.Finding) string {

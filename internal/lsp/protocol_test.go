@@ -83,6 +83,16 @@ func TestBrokenSetupIsOneDiagnostic(t *testing.T) {
 	}
 }
 
+func TestMistakeInTheSettingsFollowsTheBuffer(t *testing.T) {
+	for _, saved := range []string{"", "bad ="} {
+		c := lsptest.Start(t, testtree.New(t, testtree.VPC, testtree.Files{".tglint.hcl": saved}))
+		c.Edit(".tglint.hcl", "\n\nexclued = []\n")
+		testtree.Equal(t, shown(c), " .tglint.hcl:3")
+		c.Edit(".tglint.hcl", "exclude = []\n")
+		testtree.Equal(t, shown(c)+strings.Join(c.PopUps, ""), "")
+	}
+}
+
 func TestFolderWithoutUnitsIsQuiet(t *testing.T) {
 	c := lsptest.Start(t, testtree.New(t))
 	c.Edit("main.tf", `output "a" { value = 1 }`)

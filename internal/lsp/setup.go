@@ -11,21 +11,45 @@ import (
 	"tglint/internal/source"
 )
 
-// setupFinding puts a fault of the settings or the baseline on the file that has it. One in the flags has no file.
-func (s *server) setupFinding(w *workspace) (f diag.Finding, isInFile bool) {
-	if mistake, ok := errors.AsType[*settings.Error](w.fault); ok {
-		return diag.Finding{Severity: diag.Error, Message: mistake.Message, At: diag.Label{Span: mistake.Span}}, true
+func (s *server) settingsPath(w *workspace) string {
+	if s.options.Config != "" {
+		return source.Join(w.dir, s.options.Config)
 	}
-	path := s.faultyFile(w)
-	return diag.Finding{Severity: diag.Error, Message: w.fault.Error(), At: diag.Label{Span: diag.StartOf(path)}}, path != ""
+	return settings.Find(w.dir)
+}
+
+// setupFindings says what is wrong with the settings or the baseline. Settings take effect once saved, but a mistake shows as it is typed.
+func (s *server) setupFindings(w *workspace) []diag.Finding {
+	if doc := s.documents[source.Canonical(s.settingsPath(w))]; doc != nil {
+		_, err := settings.Parse(doc.path, doc.text)
+		if mistake, ok := errors.AsType[*settings.Error](err); ok {
+			return []diag.Finding{findingOf(mistake)}
+		}
+		if _, isFixedInBuffer := errors.AsType[*settings.Error](w.fault); isFixedInBuffer {
+			return nil
+		}
+	}
+	// With a session, a fault is that of a folder with no unit, which is no news to one who edits only Terraform there.
+	if w.session != nil {
+		return nil
+	}
+	if mistake, ok := errors.AsType[*settings.Error](w.fault); ok {
+		return []diag.Finding{findingOf(mistake)}
+	}
+	if path := s.faultyFile(w); path != "" {
+		return []diag.Finding{{Severity: diag.Error, Message: w.fault.Error(), At: diag.Label{Span: diag.StartOf(path)}}}
+	}
+	s.complain(w.fault.Error()) // One in the flags has no file.
+	return nil
+}
+
+func findingOf(mistake *settings.Error) diag.Finding {
+	return diag.Finding{Severity: diag.Error, Message: mistake.Message, At: diag.Label{Span: mistake.Span}}
 }
 
 // faultyFile returns the baseline if that is at fault, the settings if they cannot be read or name a baseline that is not there, or else "".
 func (s *server) faultyFile(w *workspace) string {
-	settingsPath, baseline := settings.Find(w.dir), ""
-	if s.options.Config != "" {
-		settingsPath = source.Join(w.dir, s.options.Config)
-	}
+	settingsPath, baseline := s.settingsPath(w), ""
 	if settingsPath != "" {
 		content, err := source.ReadFile(settingsPath)
 		if err != nil {
