@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"encoding/binary"
+	"path/filepath"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -11,11 +13,13 @@ import (
 
 // Shared is what the evaluators of one tree have in common. The zero value is ready to use.
 type Shared struct {
-	decoded   source.Cache[document, callResult]
+	decoded   source.Cache[textCall, callResult]
+	onText    source.Cache[textCall, callResult]
 	constants source.Cache[string, constant]
 }
 
-type document struct{ decoder, text string }
+// textCall is a function, and its arguments as one text.
+type textCall struct{ function, arguments string }
 
 type callResult struct {
 	value cty.Value
@@ -28,13 +32,43 @@ type callResult struct {
 // maxDocuments keeps a long editor session from holding every version of a data file.
 const maxDocuments = 256
 
-// call decodes each data file once, however many units read it.
+// Bounds on the calls on short strings that are kept.
+const (
+	maxTextCalls = 1024
+	maxShortText = 256
+)
+
+// plainText holds the functions on one string for which cty's checks take far longer than the work.
+var plainText = map[string]func(string) string{
+	"basename": filepath.Base, "dirname": filepath.Dir, "lower": strings.ToLower, "upper": strings.ToUpper,
+}
+
+// call decodes each data file once, however many units read it. Calls on a few short strings mostly repeat too.
 func (s *Shared) call(f function.Function, name string, args []cty.Value) callResult {
-	if !strings.HasSuffix(name, "decode") || len(args) != 1 || !args[0].IsKnown() || args[0].IsNull() {
-		return callWithinLimits(f, name, args)
+	build := func() callResult { return callWithinLimits(f, name, args) }
+	if strings.HasSuffix(name, "decode") && len(args) == 1 && args[0].IsKnown() && !args[0].IsNull() {
+		s.decoded.Trim(maxDocuments)
+		return s.decoded.Get(textCall{name, args[0].AsString()}, build)
 	}
-	s.decoded.Trim(maxDocuments)
-	return s.decoded.Get(document{name, args[0].AsString()}, func() callResult { return callWithinLimits(f, name, args) })
+	key := make([]byte, 0, maxShortText)
+	for _, arg := range args {
+		if !isText(arg) || len(key)+len(arg.AsString()) > maxShortText {
+			return build()
+		}
+		key = append(binary.AppendUvarint(key, uint64(len(arg.AsString()))), arg.AsString()...)
+	}
+	if transform := plainText[name]; transform != nil {
+		return resultOf(cty.StringVal(transform(args[0].AsString())))
+	}
+	call := textCall{name, string(key)}
+	result, isKept := s.onText.Peek(call)
+	if !isKept {
+		if result = build(); result.steps <= maxShortText {
+			s.onText.Trim(maxTextCalls)
+			s.onText.Put(call, result)
+		}
+	}
+	return result
 }
 
 func callWithinLimits(f function.Function, name string, args []cty.Value) callResult {
@@ -45,6 +79,10 @@ func callWithinLimits(f function.Function, name string, args []cty.Value) callRe
 	if err != nil {
 		return callResult{err: err}
 	}
+	return resultOf(value)
+}
+
+func resultOf(value cty.Value) callResult {
 	s := measure(value)
 	if value.Type() == cty.String && s.excess == "" {
 		s.excess = overString(float64(s.bytes))
