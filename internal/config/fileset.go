@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/zclconf/go-cty/cty"
 
+	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
@@ -82,7 +83,11 @@ const stepsPerEntry = 4
 // matches searches once for the whole tree. Each unit is charged alike, so that it does not matter which came first.
 func (s *scope) matches(call eval.Call, key filesetKey) eval.Value {
 	found := s.filesets.Get(s.fs, key, func() matches { return search(s.fs, key) })
-	s.ev.Spend(found.steps, call.Span)
+	if found.steps <= limit.LargeWork || found.steps > limit.Steps || !s.mayRefund(found.steps) {
+		s.ev.Spend(found.steps, call.Span)
+	} else {
+		s.sharedWork = append(s.sharedWork, budget.Shared{Path: key.base, Kind: key.dir + "\x00" + key.pattern, Steps: found.steps})
+	}
 	return found.set
 }
 

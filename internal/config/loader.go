@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"tglint/internal/budget"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
 	"tglint/internal/module"
@@ -44,11 +45,14 @@ type Loader struct {
 	clones      modsource.Clones
 	moduleFiles module.Parsed
 	documents   source.Memo[string, *document]
-	contents    source.Memo[string, content]
+	contents    contents
 	digests     source.Memo[digestKey, digest]
+	sizes       source.Memo[string, int]
 	filesets    source.Memo[filesetKey, matches]
 	templates   source.Memo[string, template]
 	configs     source.Memo[sharedKey, *readResult]
+	// readCosts holds what the shared ones took, if that is much.
+	readCosts   source.Memo[string, []budget.Shared]
 	pins        source.Memo[string, pin]
 	filters     source.Memo[sharedKey, []runFilter]
 	constraints source.Cache[string, constrained]
@@ -75,6 +79,8 @@ func (l *Loader) For(files *source.Snapshot) *Loader {
 	next.filesets.Inherit(&l.filesets, change)
 	next.templates.Inherit(&l.templates, change)
 	next.configs.Inherit(&l.configs, change)
+	next.readCosts.Inherit(&l.readCosts, change)
+	next.sizes.Inherit(&l.sizes, change)
 	next.pins.Inherit(&l.pins, change)
 	next.filters.Inherit(&l.filters, change)
 	next.costly.Inherit(&l.costly, change)
@@ -104,6 +110,7 @@ func (l *Loader) Load(dir string) *Unit { return l.Evaluate(dir, nil).Unit }
 func (l *Loader) Evaluate(dir string, producers Producers) *Evaluation {
 	r := l.newRun(dir, producers)
 	r.protect(r.evaluateUnit)
+	r.Unit.Cost = r.cost()
 	return &r.Evaluation
 }
 

@@ -229,6 +229,11 @@ func (s *scope) answerOutputs(read *OutputRead) (Answer, bool) {
 		return Answer{}, false
 	}
 	answer, ok := s.producers.Outputs(read.Dependency)
+	if answer.Pick != nil && len(read.Path) > 0 && read.Inherited == 0 {
+		answer.Value = answer.Pick(read.Path[0])
+	} else if answer.Pick != nil {
+		answer.Value = answer.Pick("")
+	}
 	if ok && read.Route == ThroughExposedInclude {
 		answer = Answer{Value: eval.Null.Flagged(eval.Fallback)}
 	} else if answer.Fails && read.Implicit {

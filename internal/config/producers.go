@@ -19,6 +19,8 @@ type Answer struct {
 	Fails bool
 	// Fatal is set for outputs whose very fetching fails the config that asks for them.
 	Fatal bool
+	// Pick, if set, stands in for Value. It returns the outputs with at least that of a name, or with all for "".
+	Pick func(output string) eval.Value
 	// Lacks, if set, tells the outputs that are missing from what a command prints.
 	Lacks func(output string) bool
 }
@@ -38,6 +40,7 @@ type Evaluation struct {
 	Problems, Failures []eval.Problem
 
 	root *config
+	ledger
 }
 
 // InputSpan returns where an input is set.

@@ -6,6 +6,7 @@ package config
 import (
 	"slices"
 
+	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
@@ -64,6 +65,8 @@ type Unit struct {
 	// ReadSet is all that the facts hang on. Sources are the files that the unit reads or looks for, in order.
 	ReadSet *source.ReadSet
 	Sources []string
+	// Cost is what evaluating it took of the run's budget.
+	Cost budget.Cost
 	// Crash is set if tglint itself failed on this unit.
 	Crash string
 }

@@ -154,6 +154,14 @@ func NewWithin(shared *Shared, steps int) *Evaluator {
 // Cost counts the steps taken so far, those on large values too.
 func (ev *Evaluator) Cost() int { return ev.steps + ev.dataSteps }
 
+// Steps returns the plain steps, and those on large values.
+func (w Work) Steps() (plain, onData int) { return w.steps, w.dataSteps }
+
+// Refund gives back the steps of work that is done for other units too.
+func (ev *Evaluator) Refund(w Work) {
+	ev.steps, ev.dataSteps = ev.steps-w.steps, ev.dataSteps-w.dataSteps
+}
+
 func (ev *Evaluator) dataExhausted() bool { return ev.dataSteps > limit.DataSteps }
 
 // SpendOnData charges work on a value, and reports whether it may go ahead. Large values have a budget

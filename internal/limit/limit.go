@@ -29,6 +29,12 @@ const (
 	ModuleDepth     = 8
 )
 
+// The budget of a run: some steps, and some more for each unit.
+const (
+	RunSteps        = 20_000_000
+	RunStepsPerUnit = 10_000
+)
+
 // Bounds on reading shell text.
 const (
 	ScriptBytes = 256 << 10

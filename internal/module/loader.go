@@ -27,7 +27,7 @@ func (p *Parsed) Inherit(earlier *Parsed, change *source.Change) {
 
 func (l *Loader) sharedDir(dir string) *code {
 	target := l.FS.Target(dir)
-	return l.dirs.Get(l.FS, target, func() *code { return newCode(l.readDir(target)) })
+	return l.dirs.Get(l.FS, target, func() *code { return newCode(target, l.readDir(target)) })
 }
 
 func (l *Loader) readDir(dir string) []*file {

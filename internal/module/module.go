@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
@@ -40,6 +41,8 @@ type Module struct {
 	Idle []string
 	// OwnBackend is set if a file beside the config has a backend block.
 	OwnBackend bool
+	// SharedWork is what loading it took that other units need not repeat.
+	SharedWork []budget.Shared
 
 	// sourceDir is where the source's files are, or "". fileCount counts those of the modules that it calls too.
 	sourceDir string

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
@@ -41,6 +42,15 @@ func (m *Module) AllOutputs() []Output {
 		return m.evaluated
 	}
 	return lastOfEachName(slices.Concat(m.lazy.allOutputs(), m.evaluated))
+}
+
+// CostOfAllOutputs has them evaluated, and returns what that took beyond loading the unit.
+func (m *Module) CostOfAllOutputs() budget.Cost {
+	if m.lazy == nil {
+		return budget.Cost{}
+	}
+	m.lazy.allOutputs()
+	return budget.Cost{Shared: []budget.Shared{{Path: m.lazy.dir, Kind: string(m.lazy.digest[:]), Steps: m.lazy.steps}}}
 }
 
 // declaredOutputs evaluates nothing, and so leaves values unknown.

@@ -5,23 +5,30 @@ import (
 	"strings"
 	"sync"
 
+	"tglint/internal/budget"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/parser"
 )
 
 // code is the files of a directory that units share.
 type code struct {
+	dir   string
 	files []*file
-	// survey is nil if the outputs are best evaluated with each unit.
-	survey func() *survey
+	// survey returns nil if the outputs are best evaluated with each unit, and the steps that it took.
+	survey func() (*survey, int)
 }
 
-func newCode(files []*file) *code {
-	return &code{files, sync.OnceValue(func() *survey { return surveyOf(files) })}
+func newCode(dir string, files []*file) *code {
+	return &code{dir, files, sync.OnceValues(func() (*survey, int) {
+		ev := eval.New(&eval.Shared{})
+		return surveyOf(ev, dir, files), ev.Cost()
+	})}
 }
 
 // survey is what is worked out once about a source, so that the outputs of its units can wait until they are read.
 type survey struct {
+	dir string
 	reach
 	// files are in the order of precedence.
 	files []*file
@@ -45,10 +52,9 @@ const (
 	fewSteps   = 200
 )
 
-func surveyOf(files []*file) *survey {
-	s := &survey{reach: reachOf(files), files: byPrecedence(files)}
+func surveyOf(ev *eval.Evaluator, dir string, files []*file) *survey {
+	s := &survey{dir: dir, reach: reachOf(files), files: byPrecedence(files)}
 	trial := &lazyOutputs{survey: s, files: s.files, otherwise: argumentValue{value: eval.Null}}
-	ev := eval.New(&eval.Shared{})
 	// What passes a limit with no inputs at all is reported for each unit, read or not.
 	if problems := ev.Collect(func() { s.outputs = trial.root().allOutputs(ev) }); len(problems) > 0 {
 		return nil
@@ -136,8 +142,14 @@ func (in *instance) describeOutputs(ev *eval.Evaluator, source *code, assigned *
 	in.unit.isAtOutputs = true
 	defer func() { in.unit.isAtOutputs = false }()
 	m := in.result
-	if source != nil && source.survey() != nil && source.survey().holdsFor(in.files) && in.deferOutputs(ev, source.survey(), assigned) {
-		return
+	if source != nil {
+		s, steps := source.survey()
+		if steps > limit.LargeWork {
+			m.SharedWork = []budget.Shared{{Path: source.dir, Steps: steps}}
+		}
+		if s != nil && s.holdsFor(in.files) && in.deferOutputs(ev, s, assigned) {
+			return
+		}
 	}
 	m.evaluated = in.allOutputs(ev)
 }

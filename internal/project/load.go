@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"tglint/internal/config"
 	"tglint/internal/source"
@@ -46,7 +45,7 @@ type LoadOptions struct {
 }
 
 // Load evaluates a tree, and takes over what still holds of a previous load, which may be nil.
-// If the context is cancelled it returns that error, with a result that is good only as the next previous.
+// If the context is cancelled or the budget spent it returns that error, with a result that is good only as the next previous.
 func Load(ctx context.Context, files *source.Snapshot, options LoadOptions, previous *Configs) (*Configs, error) {
 	l := &loading{ctx: ctx, LoadOptions: options, previous: previous}
 	if previous == nil {
@@ -58,7 +57,7 @@ func Load(ctx context.Context, files *source.Snapshot, options LoadOptions, prev
 		configs = l.loadAll(files)
 	}
 	l.settleMixedMaps(configs)
-	return configs, ctx.Err()
+	return configs, context.Cause(l.ctx)
 }
 
 // loading is one call of Load.
@@ -92,7 +91,7 @@ func (l *loading) reloadEdited(files *source.Snapshot) (configs *Configs, done b
 	next := *l.previous
 	next.Files, next.Loader, next.Units = files, l.loader, slices.Clone(next.Units)
 	for n, u := range l.evaluate(dirs, len(next.Units)) {
-		i, _ := search(next.Units, dirs[n])
+		i, _ := search(l.previous.Units, dirs[n])
 		if u == nil || !slices.Equal(u.Neighbours(), next.Units[i].Neighbours()) {
 			next.isSettled = false
 		}
@@ -190,23 +189,6 @@ func (l *loading) loadPending() {
 			l.follow(path)
 		}
 	}
-}
-
-// evaluate returns nil for each unit that a cancelled context kept it from.
-func (l *loading) evaluate(dirs []string, total int) []*config.Unit {
-	units := make([]*config.Unit, len(dirs))
-	var done atomic.Int64
-	source.Parallel(len(dirs), func(i int) {
-		if l.ctx.Err() != nil {
-			return
-		}
-		units[i] = l.loader.Load(dirs[i])
-		if n := int(done.Add(1)); l.Progress != nil {
-			l.Progress(total-len(dirs)+n, total)
-		}
-	})
-	l.evaluated += int(done.Load())
-	return units
 }
 
 // stackFiles lists the stacks. All are evaluated whenever the layout may have changed, but an untouched one keeps its pointer.

@@ -1,0 +1,41 @@
+package budget
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Cost is the work that a unit took, in steps. It does not hang on which unit came first.
+type Cost struct {
+	Own    int
+	Shared []Shared
+}
+
+// Shared is work that is done once for all units that need it, and so counts once.
+type Shared struct {
+	// Path is the file or directory to blame, and Kind tells apart the pieces of work on it.
+	Path, Kind string
+	Steps      int
+}
+
+// Total is what the unit would take by itself. A tree whose totals stay within its Limit is never refused.
+func (c Cost) Total() int {
+	total := c.Own
+	for _, work := range c.Shared {
+		total += work.Steps
+	}
+	return total
+}
+
+// Plus returns the cost of both.
+func (c Cost) Plus(other Cost) Cost {
+	return Cost{c.Own + other.Own, Distinct(slices.Concat(c.Shared, other.Shared))}
+}
+
+// Distinct sorts some work in place, and drops what is repeated.
+func Distinct(work []Shared) []Shared {
+	slices.SortFunc(work, func(a, b Shared) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Steps, b.Steps))
+	})
+	return slices.Compact(work)
+}
