@@ -32,7 +32,7 @@ func (p *packer) pack(path string, content []byte) packed {
 		return packed{data: content}
 	}
 	p.once.Do(func() { p.sample = s2.MakeDict(content, nil) })
-	return packed{slices.Clone(p.sample.Encode(nil, content)), p.sample}
+	return packed{slices.Clone(p.sample.Encode(nil, content)), p.sample} //nolint:staticcheck // Its successor is one more module, and nothing here is stored.
 }
 
 func (p packed) content() []byte {
