@@ -67,18 +67,22 @@ func (l *loading) knownUnits(stale []string) (all []knownUnit) {
 	for _, dir := range slices.Sorted(maps.Keys(stacks)) {
 		all = append(all, knownUnit{dir, stacks[dir]})
 	}
-	if l.units != nil {
-		for _, dir := range slices.Sorted(maps.Keys(l.units)) {
-			all = append(all, knownUnit{dir, l.units[dir]})
+	add := func(dir string, u *config.Unit) {
+		if _, isStale := slices.BinarySearch(stale, dir); isStale {
+			u = nil
 		}
-		return all
+		all = append(all, knownUnit{dir, u})
 	}
-	for _, u := range l.previous.Units {
-		if _, isStale := slices.BinarySearch(stale, u.Dir); isStale {
-			all = append(all, knownUnit{dir: u.Dir})
-		} else {
-			all = append(all, knownUnit{u.Dir, u})
+	for _, dir := range slices.Sorted(maps.Keys(l.units)) {
+		add(dir, l.units[dir])
+	}
+	if l.units == nil {
+		for _, u := range l.previous.Units {
+			add(u.Dir, u)
 		}
 	}
 	return all
 }
+
+// CountUnits counts those that are left out too.
+func (p *Project) CountUnits() int { return len(p.everyUnit) }
