@@ -15,8 +15,7 @@ func BenchmarkBase(b *testing.B) {
 	const path = "live/account-002/us-east-1/dev/cluster-1/terragrunt.hcl"
 	p := build(b)
 	dir, planted := monorepo(b, 2000, 20)
-	realtools.Run(b, dir, "git", "add", "--all")
-	realtools.Run(b, dir, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", "base")
+	commit(b, dir)
 	testtree.Write(b, dir, testtree.Files{path: strings.Replace(testtree.Read(b, dir, path), "lower(local.name)", "upper(local.name)", 1)})
 	reviewing := func() cost {
 		c := measure(b, realtools.Command(b, dir, p.tglint, "--format", "short", "--base", "HEAD"))

@@ -60,6 +60,12 @@ func monorepo(b *testing.B, units, bugs int) (dir, planted string) {
 	return dir, planted
 }
 
+func commit(b *testing.B, dir string) {
+	b.Helper()
+	realtools.Run(b, dir, "git", "add", "--all")
+	realtools.Run(b, dir, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", "base")
+}
+
 // places cuts short findings down to FILE:LINE.
 func places(out string) string {
 	var text strings.Builder

@@ -5,6 +5,7 @@ package bench
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,12 +28,20 @@ func build(b *testing.B) programs {
 func (p programs) linting(b *testing.B, dir, path string, want *string) func() cost {
 	b.Helper()
 	return func() cost {
-		c := measure(b, realtools.Command(b, dir, p.tglint, "--format", "short", path))
+		c := measure(b, realtools.Command(b, dir, p.tglint, "--no-cache", "--format", "short", path))
 		if want != nil {
 			testtree.Equal(b, places(c.out), *want)
 		}
 		return c
 	}
+}
+
+// cached is a run with a cache directory.
+func (p programs) cached(b *testing.B, dir, cache string, args ...string) *exec.Cmd {
+	b.Helper()
+	cmd := realtools.Command(b, dir, p.tglint, args...)
+	cmd.Env = append(cmd.Environ(), "XDG_CACHE_HOME="+cache)
+	return cmd
 }
 
 func (p programs) parsing(b *testing.B, dir string) func() cost {
@@ -45,6 +54,9 @@ func BenchmarkMonorepo(b *testing.B) {
 	dir, planted := monorepo(b, 2000, 20)
 	full := p.linting(b, dir, ".", &planted)
 	b.Run("2000-against-floor", func(b *testing.B) { compare(b, 9, full, p.parsing(b, dir)) })
+	b.Run("2000-writing-the-index-against-floor", func(b *testing.B) {
+		compare(b, 9, func() cost { return measure(b, p.cached(b, dir, b.TempDir())) }, p.parsing(b, dir))
+	})
 	b.Run("20000-against-2000", func(b *testing.B) {
 		large, planted := monorepo(b, 20_000, 20)
 		compare(b, 5, p.linting(b, large, ".", &planted), full)

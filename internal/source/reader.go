@@ -122,11 +122,28 @@ func (r *Reader) MayEnter(dir string) bool { return !r.files.root.IsRepository |
 
 // List returns the entries of a directory whose names a filter accepts. Others may come and go without touching the read set.
 func (r *Reader) List(dir string, accepts func(name string) bool) []Entry {
-	l := r.files.list(dir)
-	r.set.listings = append(r.set.listings, listed{l, accepts})
+	return r.list(listed{dir: r.files.list(dir), accepts: accepts})
+}
+
+// Names is a few names to look for in many directories.
+type Names struct{ filter listed }
+
+// NamesOf returns a set for ListNamed.
+func NamesOf(names ...string) Names {
+	return Names{listed{names: names, accepts: func(name string) bool { return slices.Contains(names, name) }}}
+}
+
+// ListNamed is List with a filter that a ReadTable can store.
+func (r *Reader) ListNamed(dir string, names Names) []Entry {
+	names.filter.dir = r.files.list(dir)
+	return r.list(names.filter)
+}
+
+func (r *Reader) list(l listed) []Entry {
+	r.set.listings = append(r.set.listings, l)
 	var entries []Entry
-	for _, entry := range l.entries {
-		if accepts(entry.Name) {
+	for _, entry := range l.dir.entries {
+		if l.accepts(entry.Name) {
 			entries = append(entries, entry)
 		}
 	}

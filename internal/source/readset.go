@@ -29,6 +29,8 @@ type probe struct {
 type listed struct {
 	dir     *listing
 	accepts func(name string) bool
+	// names are all that it accepts, if those are few, or nil.
+	names []string
 }
 
 // Files lists, in order, the files that were read or looked for.

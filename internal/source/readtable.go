@@ -103,10 +103,16 @@ func (w *TableWriter) fill(into *KeyedReads, set *ReadSet) {
 	}
 }
 
-// fillListing cannot store the filter, so any new name counts.
 func (w *TableWriter) fillListing(into *KeyedReads, l listed) {
-	into.Keys = append(into.Keys, newNameKey(l.dir.path), newNameKey(l.dir.target))
 	into.Included = append(into.Included, w.wayTo(l.dir))
+	if l.names != nil {
+		for _, name := range l.names {
+			w.fillEntry(into, l.dir, name)
+		}
+		return
+	}
+	// A function cannot be stored, so any new name counts.
+	into.Keys = append(into.Keys, newNameKey(l.dir.path), newNameKey(l.dir.target))
 	for _, entry := range l.dir.entries {
 		if l.accepts(entry.Name) {
 			w.fillEntry(into, l.dir, entry.Name)
