@@ -16,9 +16,7 @@ type runFilter struct {
 	queries []terragrunt.Query
 }
 
-func isFilterFile(name string) bool {
-	return name == terragrunt.FiltersFile || name == terragrunt.ExcludesFile
-}
+var filterFiles = source.NamesOf(terragrunt.FiltersFile, terragrunt.ExcludesFile)
 
 // filtersAbove lists the filters of the directories above one, the outermost first.
 func (r *run) filtersAbove(dir string) []runFilter {
@@ -28,7 +26,7 @@ func (r *run) filtersAbove(dir string) []runFilter {
 	}
 	return r.filters.Get(r.fs, sharedKey{parent, r.Unit.Version.From("")}, func() []runFilter {
 		above, own := r.filtersAbove(parent), runFilter{dir: parent}
-		for _, entry := range r.fs.List(parent, isFilterFile) {
+		for _, entry := range r.fs.ListNamed(parent, filterFiles) {
 			if content, err := r.fs.Read(filepath.Join(parent, entry.Name)); err == nil {
 				own.queries = append(own.queries, terragrunt.ParseQueries(entry.Name, content, r.Unit.Version)...)
 			}

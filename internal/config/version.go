@@ -26,18 +26,18 @@ func firstElement(path string) string {
 	return first
 }
 
-var leadsToPin = func() map[string]bool {
-	names := map[string]bool{}
+var leadsToPin = func() source.Names {
+	var names []string
 	for _, path := range terragrunt.PinFiles {
-		names[firstElement(path)] = true
+		names = append(names, firstElement(path))
 	}
-	return names
+	return source.NamesOf(names...)
 }()
 
 // pinFilesIn lists the pin files that a directory may have, strongest first.
 func (r *run) pinFilesIn(dir string) (names []string) {
 	// One listing keeps the read set smaller than a probe for each name.
-	entries := r.fs.List(dir, func(name string) bool { return leadsToPin[name] })
+	entries := r.fs.ListNamed(dir, leadsToPin)
 	for _, name := range terragrunt.PinFiles {
 		if !slices.ContainsFunc(entries, func(e source.Entry) bool { return e.Name == firstElement(name) }) {
 			continue

@@ -57,7 +57,7 @@ func (u *Unit) computesWithMocks() bool {
 }
 
 func (r *Result) evaluateOnMocks(u *Unit) (failures []mockFailure) {
-	evaluation := r.Loader.Evaluate(u.Dir, mockedTurn{u})
+	evaluation := r.evaluateAgain(u, mockedTurn{u})
 	for _, p := range evaluation.Failures {
 		failsAnyway := slices.ContainsFunc(u.outcome.failures[AllApplied], func(other eval.Problem) bool { return other.Span == p.Span })
 		if p.Provenance.Has(eval.Mock) && !failsAnyway {

@@ -122,21 +122,20 @@ func (r *Reader) MayEnter(dir string) bool { return !r.files.root.IsRepository |
 
 // List returns the entries of a directory whose names a filter accepts. Others may come and go without touching the read set.
 func (r *Reader) List(dir string, accepts func(name string) bool) []Entry {
-	return r.list(listed{dir: r.files.list(dir), accepts: accepts})
+	return r.list(listed{r.files.list(dir), &filter{accepts: accepts}})
 }
 
 // Names is a few names to look for in many directories.
-type Names struct{ filter listed }
+type Names struct{ filter *filter }
 
 // NamesOf returns a set for ListNamed.
 func NamesOf(names ...string) Names {
-	return Names{listed{names: names, accepts: func(name string) bool { return slices.Contains(names, name) }}}
+	return Names{&filter{names: names, accepts: func(name string) bool { return slices.Contains(names, name) }}}
 }
 
 // ListNamed is List with a filter that a ReadTable can store.
 func (r *Reader) ListNamed(dir string, names Names) []Entry {
-	names.filter.dir = r.files.list(dir)
-	return r.list(names.filter)
+	return r.list(listed{r.files.list(dir), names.filter})
 }
 
 func (r *Reader) list(l listed) []Entry {

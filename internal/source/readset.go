@@ -27,7 +27,11 @@ type probe struct {
 
 // listed is a look at all the names in a directory that a filter accepts.
 type listed struct {
-	dir     *listing
+	dir *listing
+	*filter
+}
+
+type filter struct {
 	accepts func(name string) bool
 	// names are all that it accepts, if those are few, or nil.
 	names []string
