@@ -32,7 +32,7 @@ func cause(d *simulate.Dependency) label {
 	if d.Producer == nil {
 		return label{Span: d.Target.Span, Message: "no unit of this stack has outputs, and nested stacks give none"}
 	}
-	if len(d.Producer.Module.Outputs) > 0 {
+	if len(d.Producer.Module.OutputNames()) > 0 {
 		return label{Span: d.Target.Span, Message: "every output of " + d.Producer.Name + " is null"}
 	}
 	return label{Span: d.Target.Span, Message: d.Producer.Name + " declares no outputs"}

@@ -1,14 +1,18 @@
 package config
 
 import (
+	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"tglint/internal/budget"
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
 	"tglint/internal/module"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 // ledger is the work of a run that other units share. The run's evaluator is not charged for it.
@@ -82,6 +86,22 @@ func (l *Loader) sizeOf(path string) int {
 		size, _ := io.Copy(io.Discard, io.LimitReader(file, limit.DataBytes))
 		return int(size)
 	})
+}
+
+// placeMembersWithinBudget refuses the stacks that come after others have spent the budget. Stacks are evaluated in turn.
+func (r *run) placeMembersWithinBudget(depth int) {
+	if steps := budget.Limit(len(r.stacks.Files)); r.stacks.spent > steps {
+		r.Unit.Config, r.Unit.Partial, r.stacks.Open[r.Unit.Dir] = filepath.Join(r.Unit.Dir, terragrunt.StackFile), true, true
+		r.ev.Refuse(diag.StartOf(r.Unit.Config), fmt.Sprintf("the stacks before this one take more steps than the limit of %d for a run", steps))
+		return
+	}
+	r.placeMembers(depth)
+}
+
+// chargeStack takes a stack that is done.
+func (r *run) chargeStack() {
+	r.Unit.Cost = r.cost()
+	r.stacks.spent += r.Unit.Cost.Own
 }
 
 // mark is a point in a run.

@@ -27,6 +27,8 @@ type Stacks struct {
 	Catalog map[string]bool
 
 	placements map[string]placement
+	// spent counts the steps that the stack files have taken.
+	spent int
 }
 
 // KnowsAllMembers reports whether dir holds a stack that places no more than Members lists.
@@ -48,7 +50,7 @@ func newStacks() *Stacks {
 }
 
 func (s *Stacks) clone() *Stacks {
-	return &Stacks{maps.Clone(s.Files), maps.Clone(s.Members), maps.Clone(s.Open), maps.Clone(s.Catalog), maps.Clone(s.placements)}
+	return &Stacks{maps.Clone(s.Files), maps.Clone(s.Members), maps.Clone(s.Open), maps.Clone(s.Catalog), maps.Clone(s.placements), s.spent}
 }
 
 // Stacks returns what has been expanded so far.
@@ -108,7 +110,8 @@ func (l *Loader) expand(dir string, depth int) []Member {
 	}
 	r := l.newRun(dir, nil)
 	r.Unit.IsStack = true
-	r.protect(func() { r.placeMembers(depth) })
+	r.protect(func() { r.placeMembersWithinBudget(depth) })
+	r.chargeStack()
 	l.stacks.Files[dir] = r.Unit
 	return l.stacks.Members[dir]
 }

@@ -24,7 +24,7 @@ type content struct {
 
 func (r *run) content(target string) content {
 	return r.contents.Get(r.fs, target, func() content {
-		raw, err := r.fs.Read(target)
+		raw, err := readData(r.fs, target)
 		c := content{bytes: string(raw), text: eval.Null, err: err}
 		if utf8.Valid(raw) {
 			c.text = eval.String(c.bytes)

@@ -103,7 +103,7 @@ func search(fs *source.Reader, key filesetKey) matches {
 	if w.walk(""); len(names) == 0 {
 		return matches{eval.Of(cty.SetValEmpty(cty.String)).Flagged(eval.Assumed), w.steps}
 	}
-	return matches{eval.Of(cty.SetVal(names)), w.steps}
+	return matches{eval.SharedSet(names), w.steps}
 }
 
 type walker struct {

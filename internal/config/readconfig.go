@@ -76,8 +76,10 @@ func (s *scope) readOnce(call eval.Call, path string) *readResult {
 		return &readResult{value: value, problems: []eval.Problem{problem}}
 	}
 	var result *readResult
+	start := s.mark()
 	reads := s.fs.Record(func() { result = s.evaluateRead(call, path) })
 	if result.reads = reads; !reads.IsPrivate() && !s.ev.Exhausted() {
+		s.shareCost(path, start, reads)
 		s.configs.Put(shared, result, reads)
 		return result
 	}

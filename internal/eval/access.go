@@ -121,10 +121,14 @@ func (v Value) copyAttributes(into map[string]Value) {
 
 // Elements returns the elements of a known list, tuple or set.
 func (v Value) Elements() ([]Value, bool) {
-	if v.Shape() != Sequence || !v.Raw.IsKnown() || !v.Raw.Length().IsKnown() {
+	var raws []cty.Value
+	if set := v.measured(); set != nil {
+		raws = set.elements
+	} else if v.Shape() == Sequence && v.Raw.IsKnown() && v.Raw.Length().IsKnown() {
+		raws = v.Raw.AsValueSlice()
+	} else {
 		return nil, false
 	}
-	raws := v.Raw.AsValueSlice()
 	elements := make([]Value, len(raws))
 	for i, raw := range raws {
 		elements[i] = v.part(strconv.Itoa(i), raw)

@@ -35,6 +35,8 @@ func length(ev *Evaluator, call Call) Value {
 		return Of(cty.UnknownVal(cty.Number)).With(v.Provenance())
 	case v.Shape() == Mapping:
 		return Of(cty.NumberIntVal(int64(v.Raw.LengthInt()))).With(v.OwnProvenance())
+	case v.measured() != nil:
+		return Of(cty.NumberIntVal(int64(len(v.measured().elements)))).With(v.OwnProvenance())
 	case v.Shape() == Sequence:
 		return Of(v.Raw.Length()).With(v.OwnProvenance())
 	case v.Shape() == Primitive && v.Raw.Type() == cty.String:

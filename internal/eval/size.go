@@ -128,12 +128,16 @@ func (ev *Evaluator) afford(at diag.Span, values ...Value) (size, bool) {
 	for _, v := range values {
 		s.add(v.Raw, 0)
 	}
+	return s, ev.payFor(s, at)
+}
+
+func (ev *Evaluator) payFor(s size, at diag.Span) bool {
 	if s.excess != "" {
 		ev.Exceed(at, Provenance{}, s.excess)
 		ev.charge(s.nodes, at)
-		return s, false
+		return false
 	}
-	return s, ev.SpendOnData(s.nodes+s.bytes/bytesPerStep, at)
+	return ev.SpendOnData(s.nodes+s.bytes/bytesPerStep, at)
 }
 
 // IsSmall reports whether a walk over a value, or over its type, is short.
@@ -203,9 +207,12 @@ func (ev *Evaluator) Bounded(v Value, at diag.Span) Value {
 }
 
 func (ev *Evaluator) fits(v Value, at diag.Span) bool {
-	raw, _ := v.mapping()
-	_, ok := ev.afford(at, Of(raw))
-	return ok
+	s := size{onlySmall: ev.dataExhausted()}
+	if ev.Exhausted() {
+		return false
+	}
+	s.addUnmeasured(v, 0)
+	return ev.payFor(s, at)
 }
 
 // bitsPerDigit is a little over log2(10).

@@ -29,6 +29,7 @@ type extra struct {
 	partialText string
 	shape       Shape
 	probe       Probe
+	set         *measuredSet
 	// isIdentifier is set for a string that an apply surely gives.
 	isIdentifier bool
 }

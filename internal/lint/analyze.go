@@ -48,6 +48,9 @@ func (s *Session) analyze(load func(environment) (*project.Configs, error), prev
 		}
 		v := &view{environment: e, Configs: configs, covers: covers}
 		v.simulation = s.simulate(configs, simulate.Scenario{}, previous.viewNamed(e.Name).simulation)
+		if v.simulation.Refusal != nil {
+			return nil, v.simulation.Refusal
+		}
 		findings := s.runRules(v.simulation)
 		if applied != nil {
 			review := applied.review(v)

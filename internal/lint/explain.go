@@ -34,7 +34,9 @@ func (s *Session) Explain(ctx context.Context, r *Result, path string, scenario 
 		if err != nil {
 			return nil, err
 		}
-		simulation = s.simulate(configs, scenario, nil)
+		if simulation = s.simulate(configs, scenario, nil); simulation.Refusal != nil {
+			return nil, simulation.Refusal
+		}
 	}
 	u := simulation.Unit(dir)
 	if u == nil {

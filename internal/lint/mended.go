@@ -30,6 +30,9 @@ func (s *Session) mended(r *Result, missing []baseline.Entry) []baseline.Entry {
 	isOpen := map[baseline.Entry]bool{}
 	for _, v := range r.views {
 		open, lacksVariables := s.loadWithoutDefaults(v.environment, due)
+		if open == nil || open.Refusal != nil {
+			return nil
+		}
 		for _, entry := range due {
 			question := simulate.Question{
 				Dir: filepath.Join(s.Root(), entry.Unit), File: filepath.Join(s.Root(), entry.File), Key: entry.Key,
@@ -75,6 +78,9 @@ func (s *Session) loadWithoutDefaults(e environment, entries []baseline.Entry) (
 	for _, entry := range entries {
 		options.Paths = append(options.Paths, filepath.Join(s.Root(), entry.Unit))
 	}
-	configs, _ := project.Load(context.Background(), s.fs, options, nil) // Only a cancelled context fails.
+	configs, err := project.Load(context.Background(), s.fs, options, nil)
+	if err != nil {
+		return nil, false // It is past the budget.
+	}
 	return s.simulate(configs, simulate.Scenario{}, nil), lacks.Load()
 }

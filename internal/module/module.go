@@ -24,8 +24,6 @@ type Module struct {
 	// Missing lists the local modules that the code calls in vain, and Called the remote ones that an output needs.
 	Missing []Missing
 	Called  []modsource.Place
-	// Outputs is AllOutputs.
-	Outputs []Output
 	Backend *Backend
 	Effects
 	InputFaults

@@ -86,18 +86,21 @@ func (m *Module) OutputSpan(name string) (diag.Span, bool) {
 // HasOnlyNullOutputs reports whether each output, if there is any, is surely null.
 func (m *Module) HasOnlyNullOutputs() bool { return areAllNull(m.evaluated) }
 
-// MayPassOnWrongValue is a quick test that is false if no output can hold a mock or a fallback.
-func (m *Module) MayPassOnWrongValue() bool {
-	// A guard that fails on a real value gives a fallback.
-	return slices.ContainsFunc(m.evaluated, isWrong) || m.lazy != nil && m.lazy.hasFlags(eval.Mock|eval.Fallback|eval.Real)
+// IsGivenWrongValue reports whether an output that is yet to be evaluated may be made from a mock or a fallback.
+func (m *Module) IsGivenWrongValue() bool {
+	return m.lazy != nil && m.lazy.hasFlags(eval.Mock|eval.Fallback)
 }
 
-// PassesOnWrongValue reports whether an output holds a mock or a fallback.
-func (m *Module) PassesOnWrongValue() bool {
-	return m.MayPassOnWrongValue() && (slices.ContainsFunc(m.evaluated, isWrong) || slices.ContainsFunc(m.lazy.allOutputs(), isWrong))
+// IsGivenRealValue is the same for another unit's real output, on which a guard may fail and so give a fallback.
+func (m *Module) IsGivenRealValue() bool { return m.lazy != nil && m.lazy.hasFlags(eval.Real) }
+
+// HoldsWrongValue reports whether an output holds a mock or a fallback. It looks at those yet to be evaluated only if asked to.
+func (m *Module) HoldsWrongValue(evaluatesAll bool) bool {
+	return slices.ContainsFunc(m.evaluated, Output.IsWrong) || evaluatesAll && m.lazy != nil && slices.ContainsFunc(m.lazy.allOutputs(), Output.IsWrong)
 }
 
-func isWrong(o Output) bool { return o.Value.Provenance().Has(eval.Mock | eval.Fallback) }
+// IsWrong reports whether the output holds a mock or a fallback.
+func (o Output) IsWrong() bool { return o.Value.Provenance().Has(eval.Mock | eval.Fallback) }
 
 // LateEvaluations counts the outputs that were evaluated on demand, for this unit and those with equal inputs.
 func (m *Module) LateEvaluations() int {

@@ -34,7 +34,6 @@ func (l *Loader) Load(ev *eval.Evaluator, request Request) *Module {
 		m = either(m, l.loadFrom(ev, request, place))
 	}
 	m.Doubt = cmp.Or(doubt, request.Doubt)
-	m.Outputs = m.AllOutputs()
 	return m
 }
 

@@ -97,7 +97,7 @@ func (d *Dependency) sourceWithoutOutputs() OutputSource {
 
 // storesNoOutput reports whether a module leaves no output in its state. Null outputs are not stored.
 func storesNoOutput(m *module.Module) bool {
-	return m != nil && m.Incomplete == nil && !slices.ContainsFunc(m.Outputs, func(o module.Output) bool { return !isSurelyNull(o.Value) })
+	return m != nil && m.Incomplete == nil && m.HasOnlyNullOutputs()
 }
 
 func isSurelyNull(v eval.Value) bool { return v.Raw.IsNull() && !v.Provenance().Has(eval.Assumed) }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"tglint/internal/budget"
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
@@ -19,6 +20,8 @@ type Effect struct {
 	// Input is the first input that changes, and Value the part of it that does, fit for a message.
 	// Value is "" if it is not known.
 	Input, Value string
+
+	cost budget.Cost
 }
 
 // StopsDiscovery reports whether the unit stops during discovery, and so stops the whole run.
@@ -52,7 +55,9 @@ func (r *Result) findEffects(u, earlier *Unit) {
 	for _, h := range u.HiddenReads {
 		isEvaluated := h.Kind == project.FileEdge || h.Kind == project.RunCmdEdge && !h.Command.Hook
 		if isEvaluated && u.effects[h.Span] == nil && len(u.effects) < maxEffects {
-			u.effects[h.Span] = r.effectOf(r.evaluateAgain(u, unapplied{h.Span}), h.Span)
+			e := r.evaluateAgain(u, unapplied{h.Span})
+			u.effects[h.Span] = r.effectOf(e, h.Span)
+			u.effects[h.Span].cost = e.Unit.Cost
 		}
 		if h.Effect = u.effects[h.Span]; h.Effect == nil || !isEvaluated {
 			h.Effect = &Effect{}

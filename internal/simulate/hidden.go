@@ -8,7 +8,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/partial"
 	"tglint/internal/project"
-	"tglint/internal/source"
 )
 
 // HiddenRead is a read of another unit that makes no edge.
@@ -93,7 +92,7 @@ func (r *Result) findHiddenReads(earlier *Result) {
 			readers = append(readers, u)
 		}
 	}
-	source.Parallel(len(readers), func(i int) { r.findEffects(readers[i], earlier.counterpart(readers[i])) })
+	r.findAllEffects(readers, earlier)
 	for _, u := range readers {
 		for _, h := range u.HiddenReads {
 			// What a wrapper does without outputs is not known: it may well fail.

@@ -48,10 +48,11 @@ func (r *Result) PublicNames(l Lookup) []string {
 // PublicOutputs returns the names of a unit's outputs, less those that it may generate from the environment.
 func (r *Result) PublicOutputs(u *Unit) []string {
 	var names []string
-	for _, output := range u.Module.Outputs {
-		isGenerated := !module.IsCode(filepath.Base(output.Span.Filename))
-		if !isGenerated || r.ShownName(u, output.Name) != diag.Masked {
-			names = append(names, output.Name)
+	for _, name := range u.Module.OutputNames() {
+		at, _ := u.Module.OutputSpan(name)
+		isGenerated := !module.IsCode(filepath.Base(at.Filename))
+		if !isGenerated || r.ShownName(u, name) != diag.Masked {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -3,6 +3,7 @@ package simulate
 import (
 	"slices"
 
+	"tglint/internal/budget"
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
@@ -18,11 +19,16 @@ type outcome struct {
 	reached map[diag.Span]bool
 	// onMocks is what fails while the mocks are in use.
 	onMocks []mockFailure
-	// passesOnWrongValue is set if an output holds a mock or a fallback.
-	passesOnWrongValue bool
+	// evaluated holds those of modules that were given the producers' values.
+	evaluated []*module.Module
+	// undecided names the limits that outputs passed when the unit read them.
+	undecided []diag.Undecided
+	cost      budget.Cost
 	// isQuiet is set if the unit has no hazard, not even one that another unit excuses.
 	isQuiet bool
 }
+
+func newOutcome(u *Unit) *outcome { return &outcome{modules: [2]*module.Module{u.Module, u.Module}} }
 
 // moduleOf returns a producer's module as this unit finds it, or nil if its outputs are not all known.
 func (u *Unit) moduleOf(producer *Unit, state State) *module.Module {
@@ -41,12 +47,17 @@ func (u *Unit) moduleOf(producer *Unit, state State) *module.Module {
 
 func (r *Result) simulateUnit(u, earlier *Unit) {
 	if earlier != nil && r.hasSameSurroundings(u, earlier) {
-		if u.outcome = earlier.outcome; !u.outcome.isQuiet {
+		u.outcome = earlier.outcome
+		if u.UndecidedReads = append(u.UndecidedReads, u.outcome.undecided...); !u.outcome.isQuiet {
 			r.findHazards(u)
 		}
 		return
 	}
-	u.outcome = &outcome{modules: [2]*module.Module{u.Module, u.Module}}
+	if u.outcome = newOutcome(u); u.IsDeployed() {
+		r.noteCostlyOutputs(u)
+		r.chargeWrongValues(u)
+		u.UndecidedReads = append(u.UndecidedReads, u.outcome.undecided...)
+	}
 	if u.IsDeployed() && r.needsEvaluation(u) {
 		r.evaluate(u)
 	}
@@ -114,7 +125,7 @@ func (r *Result) differsByState(u *Unit) bool {
 			return true
 		}
 		for producer := range r.producersOf(d) {
-			if producer.level < u.level && producer.outcome.passesOnWrongValue {
+			if producer.level < u.level && u.mayTakeWrongValue(d, producer) {
 				return true
 			}
 		}
@@ -124,16 +135,24 @@ func (r *Result) differsByState(u *Unit) bool {
 
 // evaluations gives a unit its producers' values in each state.
 func (r *Result) evaluations(u *Unit) [2]*config.Evaluation {
-	first := r.Loader.Evaluate(u.Dir, turn{r, u, NoState})
+	return r.inEachState(u, func(t turn) *config.Evaluation { return r.Loader.Evaluate(u.Dir, t) })
+}
+
+func (r *Result) inEachState(u *Unit, evaluate func(turn) *config.Evaluation) [2]*config.Evaluation {
+	first := evaluate(turn{r, u, NoState})
 	if r.isStuck(u) || !r.differsByState(u) {
 		return [2]*config.Evaluation{first, first}
 	}
-	return [2]*config.Evaluation{first, r.Loader.Evaluate(u.Dir, turn{r, u, AllApplied})}
+	return [2]*config.Evaluation{first, evaluate(turn{r, u, AllApplied})}
 }
 
 func (r *Result) evaluate(u *Unit) {
-	isWrong := func(o module.Output) bool { return o.Value.Provenance().Has(eval.Mock | eval.Fallback) }
-	for state, evaluation := range r.evaluations(u) {
+	evaluations := r.inEachState(u, func(t turn) *config.Evaluation {
+		evaluation := r.evaluateAgain(u, picking{t})
+		u.outcome.charge(evaluation.Unit.Cost)
+		return evaluation
+	})
+	for state, evaluation := range evaluations {
 		// A failure with neither words nor a read stands for a fault that the config has anyway.
 		u.outcome.failures[state] = slices.DeleteFunc(slices.Clone(evaluation.Failures), func(p eval.Problem) bool {
 			return p.Message == "" && len(p.Provenance.Taints) == 0 && !u.hasBlockAt(p.Span)
@@ -146,7 +165,7 @@ func (r *Result) evaluate(u *Unit) {
 		}
 		if m := evaluation.Unit.Module; m != nil && len(evaluation.Failures) == 0 {
 			u.outcome.modules[state] = m
-			u.outcome.passesOnWrongValue = u.outcome.passesOnWrongValue || slices.ContainsFunc(m.Outputs, isWrong)
+			u.outcome.evaluated = append(u.outcome.evaluated, m)
 		}
 	}
 }

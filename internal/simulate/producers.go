@@ -74,17 +74,8 @@ func (t turn) File(f *config.FileRead) (config.Answer, bool) {
 func (t turn) Outputs(block *config.Dependency) (config.Answer, bool) {
 	resolved := t.Resolve(t.unit.Unit, block)
 	d := t.newDependency(&resolved)
-	source := d.Source
-	switch {
-	case d.IsUnresolved || d.hasRefusedMerge() && !t.fetchesTooSoon(&d):
-		source = FetchFails
-	case source == RealOutputs && t.state == NoState && t.unit.failsInDiscoveryOn(&d):
-		source = FetchFails
-	case source == RealOutputs && t.fetchesTooSoon(&d):
-		source = d.sourceWithoutOutputs()
-	}
 	var answer config.Answer
-	switch source {
+	switch t.sourceOf(&d) {
 	case UnknownSource:
 		return answer, false
 	case RealOutputs:
@@ -98,6 +89,20 @@ func (t turn) Outputs(block *config.Dependency) (config.Answer, bool) {
 	}
 	answer.Value = answer.Value.With(d.restsOn())
 	return answer, true
+}
+
+// sourceOf returns what a block gives at this turn.
+func (t turn) sourceOf(d *Dependency) OutputSource {
+	source := d.Source
+	switch {
+	case d.IsUnresolved || d.hasRefusedMerge() && !t.fetchesTooSoon(d):
+		source = FetchFails
+	case source == RealOutputs && t.state == NoState && t.unit.failsInDiscoveryOn(d):
+		source = FetchFails
+	case source == RealOutputs && t.fetchesTooSoon(d):
+		source = d.sourceWithoutOutputs()
+	}
+	return source
 }
 
 // fetchesTooSoon reports whether the unit asks for a producer's outputs before they exist.
@@ -142,7 +147,7 @@ func (t turn) outputsOf(producer *Unit, stack string) eval.Value {
 	case m == nil:
 		return realValue
 	default:
-		for _, output := range m.Outputs {
+		for _, output := range m.AllOutputs() {
 			if !output.Value.Raw.IsNull() {
 				outputs[output.Name] = output.Value
 			} else if !isSurelyNull(output.Value) {

@@ -45,7 +45,7 @@ func (s *settled) outputsOf(u *Unit) outputRecipes {
 		output, isDeclared := u.Module.Output(name)
 		return !isDeclared || isSurelyNull(output.Value)
 	})
-	for _, output := range u.Module.Outputs {
+	for _, output := range u.Module.AllOutputs() {
 		r, isFound := outputs[output.Name]
 		if output.Value.Raw.IsWhollyKnown() && !output.Value.Raw.IsNull() {
 			outputs[output.Name] = recipe.Of(output.Value.Detached())

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync"
 
+	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/graph"
 	"tglint/internal/project"
-	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
 
@@ -49,7 +49,10 @@ type Result struct {
 	// Units and Stacks are in the project's order.
 	Units, Stacks []*Unit
 	Cycles        [][]*project.Edge
+	// Refusal is set if the budget was spent before the end. The rest must then not be shown.
+	Refusal error
 
+	budget   *budget.Budget
 	products func() *products
 	// consumers lists who fetches each producer's outputs in the proper order.
 	consumers map[*Unit][]*Unit
@@ -90,7 +93,7 @@ func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
 	r.findHiddenReads(earlier)
 	r.judgeReadsAtGeneration()
 	for _, level := range r.levels() {
-		source.Parallel(len(level), func(i int) { r.simulateUnit(level[i], earlier.counterpart(level[i])) })
+		r.simulateLevel(level, earlier)
 	}
 	r.excuseSharedLines()
 	return r

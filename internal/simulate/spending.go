@@ -1,0 +1,69 @@
+package simulate
+
+import (
+	"tglint/internal/budget"
+)
+
+// spend does some work for each of some units, until the budget of the simulation is spent.
+// Past it, Refusal is set, and the rest is left undone.
+func (r *Result) spend(units []*Unit, work func(*Unit) budget.Cost) {
+	if r.budget == nil {
+		r.budget = budget.New(r.Files.Root().Dir, r.CountUnits())
+	}
+	if r.Refusal == nil {
+		r.Refusal = r.budget.Spend(len(units), func(i int) string { return units[i].Dir }, func(i int) budget.Cost { return work(units[i]) })
+	}
+}
+
+// simulateLevel takes units that need none of each other's outputs.
+func (r *Result) simulateLevel(level []*Unit, earlier *Result) {
+	r.spend(level, func(u *Unit) budget.Cost {
+		r.simulateUnit(u, earlier.counterpart(u))
+		return u.outcome.cost
+	})
+	for _, u := range level {
+		if u.outcome == nil {
+			u.outcome = newOutcome(u)
+		}
+	}
+}
+
+// findAllEffects takes the units that have hidden reads.
+func (r *Result) findAllEffects(readers []*Unit, earlier *Result) {
+	r.spend(readers, func(u *Unit) (cost budget.Cost) {
+		r.findEffects(u, earlier.counterpart(u))
+		for _, effect := range u.effects {
+			cost = cost.Plus(effect.cost)
+		}
+		return cost
+	})
+	for _, u := range readers {
+		for _, h := range u.HiddenReads {
+			if h.Effect == nil {
+				h.Effect = &Effect{}
+			}
+		}
+	}
+}
+
+func (o *outcome) charge(cost budget.Cost) {
+	if cost.Own > 0 || len(cost.Shared) > 0 {
+		o.cost = o.cost.Plus(cost)
+	}
+}
+
+// chargeWrongValues counts the producers that have all outputs evaluated, to see whether they pass on a mock or a fallback.
+func (r *Result) chargeWrongValues(u *Unit) {
+	for i := range u.Dependencies {
+		for producer := range r.producersOf(&u.Dependencies[i]) {
+			if producer.level >= u.level {
+				continue
+			}
+			for _, m := range producer.outcome.evaluated {
+				if u.needsAllOutputs(&u.Dependencies[i], m) {
+					u.outcome.charge(m.CostOfAllOutputs())
+				}
+			}
+		}
+	}
+}
