@@ -69,3 +69,66 @@ func TestAFileThatDoesNotParseIsNamedWithItsReader(t *testing.T) {
 	})
 	testtree.Contains(t, run(dir, "-f short").stdout, "read_tfvars_file() fails on a/x.tfvars:2: ", "templatefile() fails on b/x.sh:2: ", `c/x.sh needs a variable named "HOME"`)
 }
+
+func TestAMissingAttributeNamesItsFile(t *testing.T) {
+	const head = `include "root" {
+  path   = "../root.hcl"
+  expose = true
+}
+locals {
+  env  = read_terragrunt_config("../env.hcl")
+  vars = local.env.locals
+  text = file("../data.yaml")
+}
+`
+	for expression, message := range map[string]string{
+		`include.root.locals.regoin`:                          `root.hcl has no local named "regoin"; did you mean "region"?`,
+		`include.root.locals.tags.x`:                          `this value, from root.hcl, has no attribute "x"`,
+		`include.root.locals.data.x`:                          `data.yaml has no key "x"`,
+		`read_terragrunt_config("../env.hcl").locals.x`:       `env.hcl has no local named "x"`,
+		`local.vars["x"]`:                                     `env.hcl has no local named "x"`,
+		`lookup(local.vars, "x")`:                             `env.hcl has no local named "x"`,
+		`local.env.inputs.x`:                                  `env.hcl has no input named "x"`,
+		`local.env.name`:                                      `the config env.hcl has no attribute "name"`,
+		`yamldecode(local.text).db.x`:                         `this value, from data.yaml, has no attribute "x"`,
+		`[for zone in yamldecode(local.text).zones : zone.x]`: `this value, from data.yaml, has no attribute "x"`,
+		`jsondecode(file("../data.json")).x`:                  `data.json has no key "x"`,
+		`jsondecode(read_tfvars_file("../a.tfvars")).x`:       `a.tfvars has no key "x"`,
+		`merge(include.root.locals, local.vars).x`:            `this value, merged from root.hcl and env.hcl, has no attribute "x"`,
+		`merge(include.root.locals, local.vars).tags.x`:       `this value, from root.hcl, has no attribute "x"`,
+		`{ (local.vars.name) = 1 }.x`:                         `: this value has no attribute "x"`,
+		`local.vars[get_env("UNSET", "x")]`:                   `app/terragrunt.hcl:10 fails in this environment, and may work in another; it asks env.hcl for`,
+	} {
+		dir := testtree.New(t, testtree.Files{
+			"root.hcl":  "locals {\n  region = 1\n  tags = { a = 1 }\n  data = yamldecode(file(\"data.yaml\"))\n}",
+			"env.hcl":   "locals { name = \"dev\" }\ninputs = { a = 1 }",
+			"data.yaml": "db: {port: 1}\nzones: [{id: 1}]", "data.json": "{}", "a.tfvars": "a = 1",
+			"app/terragrunt.hcl": head + "inputs = { v = " + expression + " }",
+		})
+		testtree.Contains(t, run(dir, "-v").stdout, message)
+	}
+}
+
+func TestADecodingErrorGivesItsFileAndLine(t *testing.T) {
+	for _, c := range []struct{ format, text, message string }{
+		{"yaml", "a: x: y\n", "1: mapping values"},
+		{"yaml", "# about\nc: x: y\nd: 3\n", "2: mapping values"},
+		{"yaml", "a: 1\r\nb:\r\n  - x\r\n c: 3\r\n", "4: did not find expected key"},
+		{"yaml", "a: 1\nb: 2\nc: [1, 2\nd: 3\n", "3: did not find expected ','"},
+		{"yaml", "a: 1\nb: \"open\n" + strings.Repeat("c: 3\n", 9), "2: found unexpected end"},
+		{"yaml", "a: 1\nb:\n\tc: 1\n", "3: found character"},
+		{"yaml", "a: 1\nb: 2\nc: *x\n", "3: reference to undefined anchor"},
+		{"yaml", "a: 1\nb\nc: 2\n", "2: could not find expected ':'"},
+		{"json", "{\n \"a\": 1,\n \"b\" 2\n}\n", "3: invalid character '2'"},
+		{"json", "{\n \"a\": 1\n", "2: unexpected end"},
+		{"json", "", "1: unexpected end"},
+		{"json", "\ufeff{}", "1: the text starts with a byte order mark"},
+		{"csv", "a,b\n1,2\n3\n", "3: wrong number of fields"},
+		{"csv", "a,b\"\n", "1: bare"},
+	} {
+		dir := testtree.New(t, testtree.Files{
+			"data/x": c.text, "app/terragrunt.hcl": "locals { text = file(\"../data/x\") }\ninputs = { v = " + c.format + "decode(local.text) }",
+		})
+		testtree.Contains(t, run(dir, "-f short").stdout, c.format+"decode() fails on data/x:"+c.message)
+	}
+}

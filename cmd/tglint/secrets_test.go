@@ -122,12 +122,32 @@ func TestSourceLinesMaskValuesAndKeepNames(t *testing.T) {
 
 func TestPathsLoseOnlyWhatTheEnvironmentPutThere(t *testing.T) {
 	for config, shows := range map[string]string{
-		`terraform { source = "../modules/${get_env("S")}-app" }`:                    "modules/${s}-app",
-		`terraform { source = "../modules/${upper(get_env("S"))}/app" }`:             "modules/(sensitive)/app",
-		`terraform { source = "git::https://example.test/${get_env("S")}/app.git" }`: "git::https://example.test/${s}/app.git",
+		`terraform { source = "../modules/${get_env("S")}-app" }`:                      "modules/${s}-app",
+		`locals { f = find_in_parent_folders("${get_env("S")}/common-vars.yaml") }`:    "no parent folder holds ${s}/common-vars.yaml",
+		`locals { f = find_in_parent_folders("${get_env("UNSET", "dev")}.hcl") }`:      "no parent folder holds dev.hcl",
+		`locals { f = find_in_parent_folders(format("%s.hcl", upper(get_env("S")))) }`: "no parent folder holds (sensitive).hcl",
+		`locals { f = file("${get_repo_root()}/modules/vpc/${get_env("S")}.yaml") }`:   "modules/vpc/${s}.yaml is not there",
+		`locals { f = file("/${get_env("S")}/keys/id.pub") }`:                          "/${s}/keys/id.pub is outside",
+		`include { path = "../env-${get_env("S")}.hcl" }`:                              "env-${s}.hcl is not there",
+		`locals { f = run_cmd("${get_env("S")}/lookup.sh") }`:                          "the output of lookup.sh",
+		`terraform { source = "../modules/${upper(get_env("S"))}/app" }`:               "modules/(sensitive)/app",
+		`terraform { source = "git::https://example.test/${get_env("S")}/app.git" }`:   "git::https://example.test/${s}/app.git",
 	} {
 		all := everyOutput(t, testtree.Files{"app/terragrunt.hcl": config, "modules/vpc/main.tf": ""})
 		testtree.Contains(t, all, shows)
 		testtree.Equal(t, linesWith(all, "hunter"), "")
 	}
+}
+
+func TestPathsInSharedFilesAreMaskedAlikeForEachUnit(t *testing.T) {
+	const unit = `include { path = "../root.hcl" }`
+	all := everyOutput(t, testtree.Files{
+		"app/terragrunt.hcl": unit, "db/terragrunt.hcl": unit, "env.hcl": `locals { name = get_env("UNSET", "dev") }`,
+		"root.hcl": `locals {
+  env  = read_terragrunt_config(find_in_parent_folders("env.hcl"))
+  vars = find_in_parent_folders("${get_env("S")}/${local.env.locals.name}-vars.yaml")
+}`,
+	})
+	testtree.Contains(t, all, "no parent folder holds ${s}/dev-vars.yaml (app, db)")
+	testtree.Equal(t, linesWith(all, "hunter")+linesWith(all, "(sensitive)"), "")
 }

@@ -134,7 +134,7 @@ func (c *config) included(block *parser.Block) *layer {
 }
 
 func (r *run) describeAbsence(reason diag.Reason, path string, written eval.Value) string {
-	name := written.Shown(source.Relative(r.fs.Root().Dir, path))
+	name := r.shownPath(path, written)
 	switch reason {
 	case diag.OutsideFile:
 		return name + " is outside the repository"

@@ -27,10 +27,15 @@ func (r *run) content(target string) content {
 		raw, err := readData(r.fs, target)
 		c := content{bytes: string(raw), text: eval.Null, err: err}
 		if utf8.Valid(raw) {
-			c.text = eval.String(c.bytes)
+			c.text = r.fromFile(eval.String(c.bytes), target, eval.Text)
 		}
 		return c
 	})
+}
+
+// fromFile lets a failure on a value name the file that it is taken from.
+func (r *run) fromFile(v eval.Value, path string, holds eval.Holds) eval.Value {
+	return v.FromFile(r.fs.Root().Dir, path, holds)
 }
 
 func (s *scope) fileFunction(call eval.Call) (eval.Value, bool) {
@@ -123,7 +128,7 @@ func (s *scope) tooLarge(call eval.Call, path, excess string) eval.Value {
 }
 
 func (s *scope) notRead(call eval.Call, path, why string) string {
-	return call.Args[0].Shown(source.Relative(s.fs.Root().Dir, path)) + " is not read: " + why
+	return s.shownPath(path, call.Args[0]) + " is not read: " + why
 }
 
 // look is what a function finds at a path.

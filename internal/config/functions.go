@@ -213,6 +213,6 @@ func (s *scope) findInParentFolders(call eval.Call, args []string) eval.Value {
 	if len(args) == 2 {
 		return eval.String(args[1]).Flagged(eval.Assumed)
 	}
-	name := eval.Unknown(call.Provenance()).Shown(names[len(names)-1])
+	name := s.shownText(names[len(names)-1], call.Provenance())
 	return unknownText(s.ev.Seek(call.Span, call.Provenance(), eval.Sought{Name: names[len(names)-1], Below: s.dir}, fmt.Sprintf("no parent folder holds %s", name)))
 }

@@ -119,9 +119,9 @@ func (s *scope) evaluateRead(call eval.Call, path string) *readResult {
 			c.problems = append(c.problems, eval.Problem{Kind: eval.Undecided, Reason: doc.absence, Message: s.describeAbsence(doc.absence, path, call.Args[0])})
 		}
 	case name == terragrunt.ValuesFile:
-		value = c.own.blockValue(doc.body, inStack)
+		value = s.fromFile(c.own.blockValue(doc.body, inStack), path, eval.Document)
 	case name == terragrunt.StackFile:
-		value = eval.OpenObject(map[string]eval.Value{"local": c.own.localsObject()}, eval.Provenance{})
+		value = eval.OpenObject(map[string]eval.Value{"local": s.fromFile(c.own.localsObject(), path, eval.Locals)}, eval.Provenance{})
 	default:
 		if name == terragrunt.UnitFile || name == terragrunt.UnitJSONFile {
 			c.addAutoInclude()

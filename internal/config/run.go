@@ -127,9 +127,9 @@ func (r *run) classifyProblems() {
 				r.Failures = append(r.Failures, problem)
 			}
 		case problem.Provenance.Has(eval.Assumed | eval.Varies):
-			r.undecided(diag.Environment, "an expression fails in this environment, and may work in another")
+			r.undecided(diag.Environment, r.describeUnsure(problem))
 		case problem.Provenance.Has(eval.Secret):
-			problem.Message = "the expression fails on the value that it is given, which may be secret"
+			problem.Message = describeSecret(problem)
 			r.invalid(problem)
 		default:
 			r.invalid(problem)

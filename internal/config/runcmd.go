@@ -65,7 +65,7 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 		if partial.IsKnown(c.Prints) && !c.Fails && c.UnknownFlag == "" {
 			return eval.String(c.Prints).With(c.Provenance).Flagged(eval.Varies)
 		}
-		name := call.Args[len(call.Args)-len(argv)].Shown(partial.Show(filepath.Base(argv[0])))
+		name := partial.Show(s.shownText(filepath.Base(argv[0]), call.Args[len(call.Args)-len(argv)].Provenance()))
 		return unknownText(s.ev.Defer(call.Span, c.Provenance, diag.Command, "the output of "+name+" is not known").WaitingFor(name))
 	}
 	if c.UnknownFlag != "" {

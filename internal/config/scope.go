@@ -156,7 +156,7 @@ func (s *scope) exposedInclude(reference hcl.Traversal) (eval.Value, int) {
 	}
 	field, named := eval.StepName(reference, used)
 	if local, ok := eval.StepName(reference, used+1); ok && field == "locals" && included.doc.locals[local] != nil {
-		return included.attribute(included.doc.locals[local], inLocals).Plain(), used + 2
+		return s.fromFile(included.attribute(included.doc.locals[local], inLocals).Plain(), included.doc.path, eval.SomePart), used + 2
 	}
 	view := view{config: s.config, layers: []*layer{included}, top: included, reader: s, route: ThroughExposedInclude}
 	if field == "inputs" && len(reference) > used+1 && s.seesNullInputs(included) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
@@ -39,6 +40,26 @@ func (l *Loader) ShownPath(u *Unit, path string) string { return l.maskFor(u.Sou
 
 // ShownText is ShownPath for text that is no path on disk, such as a URL.
 func (l *Loader) ShownText(u *Unit, text string) string { return l.maskFor(u.Sources).text(text) }
+
+// shownPath is ShownPath while the unit is being evaluated, for a path made from a value that may be no secret at all.
+func (r *run) shownPath(path string, written eval.Value) string {
+	if !written.Provenance().Has(eval.Secret) {
+		return source.Relative(r.fs.Root().Dir, path)
+	}
+	return r.mask().path(path)
+}
+
+func (r *run) shownText(text string, provenance eval.Provenance) string {
+	if !provenance.Has(eval.Secret) {
+		return text
+	}
+	return r.mask().text(text)
+}
+
+func (r *run) mask() textMask {
+	r.fs.NotePrivate() // What may be shown hangs on the unit's other files.
+	return r.maskFor(r.fs.SoFar().Files())
+}
 
 func (m textMask) path(path string) string {
 	root := m.fs.Root().Dir

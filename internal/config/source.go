@@ -133,7 +133,7 @@ func (c *config) locateMember(block *parser.Block, stackDir string) modsource.Pl
 	case c.holdsMember(place):
 		return place
 	case place.Address.IsRemote() && place.Dir == "":
-		c.undecided(diag.RemoteStack, "a stack takes units from a remote source; "+place.Address.Remedy(written.Shown(place.Address.Written)))
+		c.undecided(diag.RemoteStack, "a stack takes units from a remote source; "+place.Address.Remedy(c.shownText(place.Address.Written, written.Provenance())))
 	default:
 		if a != nil && isNowhere {
 			c.noteIfMissing(place, written, a, blockTitle(block))

@@ -67,7 +67,7 @@ func (s *scope) templateFile(call eval.Call, target string) eval.Value {
 	if t.err != nil {
 		return s.failParse(call, t.err)
 	}
-	return s.inData(call, call.Args[1], t.expr)
+	return s.fromFile(s.inData(call, call.Args[1], t.expr), target, eval.Rendered)
 }
 
 func (s *scope) tfvarsFile(call eval.Call, target string, c content) eval.Value {
@@ -85,5 +85,6 @@ func (s *scope) tfvarsFile(call eval.Call, target string, c content) eval.Value 
 	for _, a := range body.Attributes {
 		variables[a.Name] = s.inData(call, eval.Unknown(eval.Provenance{}), a.Expr)
 	}
-	return s.ev.Apply(eval.Call{Name: "jsonencode", Args: []eval.Value{eval.Object(variables)}, Span: call.Span})
+	encoded := s.ev.Apply(eval.Call{Name: "jsonencode", Args: []eval.Value{eval.Object(variables)}, Span: call.Span})
+	return s.fromFile(encoded, target, eval.Rendered)
 }

@@ -33,15 +33,15 @@ func (v view) object() eval.Value {
 	for _, name := range viewFields {
 		fields[name], _ = v.field(name)
 	}
-	return eval.Object(fields)
+	return v.fromFile(eval.Object(fields), v.top.doc.path, eval.WholeConfig)
 }
 
 func (v view) field(name string) (eval.Value, bool) {
 	switch name {
 	case "locals":
-		return v.top.localsObject(), true
+		return v.fromFile(v.top.localsObject(), v.top.doc.path, eval.Locals), true
 	case "inputs":
-		return v.inputs(), true
+		return v.fromFile(v.inputs(), v.top.doc.path, eval.Inputs), true
 	case "dependency":
 		return v.dependencyObject(), true
 	case "terraform":

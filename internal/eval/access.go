@@ -23,7 +23,7 @@ func (v Value) part(key string, raw cty.Value) Value {
 			part = part.through(&step)
 		}
 	}
-	return part.With(v.x.own)
+	return part.With(v.x.own).within(v, SomePart)
 }
 
 // converted keeps v's provenance for the result of a type conversion.

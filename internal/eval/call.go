@@ -132,12 +132,15 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 	if size.partial {
 		return Unknown(provenance)
 	}
-	return ev.Fail(call.Span, provenance, Sentence(call.Name+"() fails", err.Error()))
+	return ev.Fail(call.Span, provenance, describeFailure(call, err))
 }
 
 func libraryResult(call Call, raw cty.Value) Value {
 	if raw.Type() == cty.DynamicPseudoType && !raw.IsKnown() {
 		return unknownOf(resultShapes[call.Name], Provenance{})
+	}
+	if isDecoder(call.Name) {
+		return Of(raw).within(call.Args[0], Document)
 	}
 	return Of(raw)
 }

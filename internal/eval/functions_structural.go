@@ -93,7 +93,7 @@ func merge(ev *Evaluator, call Call) Value {
 	if failure, ok := ev.checkMaps(call); !ok {
 		return failure
 	}
-	merged := ev.Merge(call.Span, false, call.Args...)
+	merged := ev.Merge(call.Span, false, call.Args...).mergedFrom(call.Args)
 	// Maps of one type merge into a map, which lookup treats unlike an object.
 	if len(call.Args) > 0 && call.Args[0].Raw.Type().IsMapType() && merged.Raw.IsKnown() {
 		t := call.Args[0].Raw.Type()
@@ -111,7 +111,7 @@ func deepMerge(ev *Evaluator, call Call) Value {
 	if failure, ok := ev.checkMaps(call); !ok {
 		return failure
 	}
-	return ev.Merge(call.Span, true, call.Args...)
+	return ev.Merge(call.Span, true, call.Args...).mergedFrom(call.Args)
 }
 
 func (ev *Evaluator) checkMaps(call Call) (Value, bool) {

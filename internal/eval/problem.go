@@ -49,6 +49,8 @@ type Problem struct {
 type MissingKey struct {
 	Name string
 	From cty.Value
+	// File is where the collection is written, or "".
+	File string
 }
 
 // Sought is a file without which Terragrunt stops.
@@ -83,7 +85,11 @@ func (ev *Evaluator) Fail(at diag.Span, provenance Provenance, message string) V
 
 // forWantOf adds the missing key to the failure that has just been noted, and passes its stand-in on.
 func (ev *Evaluator) forWantOf(key string, from, failed Value) Value {
-	ev.problems[len(ev.problems)-1].MissingKey = &MissingKey{key, from.Raw}
+	missing := &MissingKey{Name: key, From: from.Raw}
+	if ev.Guard == nil {
+		missing.File = from.File()
+	}
+	ev.problems[len(ev.problems)-1].MissingKey = missing
 	return failed
 }
 

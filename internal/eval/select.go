@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"fmt"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -88,7 +86,7 @@ func (ev *Evaluator) attribute(v Value, name string, at diag.Span) Value {
 	case v.IsOpen():
 		return Unknown(v.x.own.Join(v.x.rest))
 	case v.Raw.IsKnown() && v.Shape() == Mapping:
-		return ev.forWantOf(name, v, ev.Fail(at, v.OwnProvenance(), fmt.Sprintf("this value has no attribute %q%s", name, ev.suggest(name, v))))
+		return ev.forWantOf(name, v, ev.Fail(at, v.OwnProvenance(), ev.lacks(v, name)+ev.suggest(name, v)))
 	}
 	raw, diags := hcl.GetAttr(v.Raw, name, new(at))
 	if diags.HasErrors() {
@@ -102,7 +100,7 @@ func (ev *Evaluator) suggest(name string, v Value) string {
 	if ev.Guard != nil || ev.Reach != Live || ev.bindings != nil {
 		return ""
 	}
-	return diag.Suggest(name, v.Keys())
+	return diag.Suggest(name, v.PublicKeys())
 }
 
 func (ev *Evaluator) index(v, key Value, at diag.Span) Value {

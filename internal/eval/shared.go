@@ -76,6 +76,9 @@ func callWithinLimits(f function.Function, name string, args []cty.Value) callRe
 		return callResult{excess: excess}
 	}
 	value, err := f.Call(args)
+	if err != nil && isDecoder(name) && args[0].IsKnown() && !args[0].IsNull() {
+		err = locate(name, args[0].AsString(), err)
+	}
 	if err != nil {
 		return callResult{err: err}
 	}

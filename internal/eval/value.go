@@ -32,6 +32,8 @@ type extra struct {
 	set         *measuredSet
 	// isIdentifier is set for a string that an apply surely gives.
 	isIdentifier bool
+	holds        Holds
+	home         *home
 }
 
 // Probe gives meaning to selections from a value that is not known yet, such as a unit's outputs.

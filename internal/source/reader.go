@@ -12,6 +12,8 @@ import (
 type Reader struct {
 	files *Snapshot
 	set   *ReadSet
+	// outer holds the sets of the work that is waiting for a recorded part.
+	outer []*ReadSet
 }
 
 // NewReader returns a reader that has read nothing.
@@ -27,12 +29,15 @@ func (r *Reader) Finish() *ReadSet {
 // Files lists, in order, the files that have been read or looked for so far.
 func (r *Reader) Files() []string { return r.set.Files() }
 
+// SoFar returns all that has been read up to now, even from within a recorded part.
+func (r *Reader) SoFar() *ReadSet { return &ReadSet{included: append(slices.Clone(r.outer), r.set)} }
+
 // Record returns what a part of the work reads, which counts for the whole too.
 func (r *Reader) Record(work func()) *ReadSet {
 	whole, part := r.set, &ReadSet{}
-	r.set = part
+	r.set, r.outer = part, append(r.outer, whole)
 	defer func() {
-		r.set = whole
+		r.set, r.outer = whole, r.outer[:len(r.outer)-1]
 		r.Include(part)
 	}()
 	work()
