@@ -66,7 +66,7 @@ func checkDependencyOutOfScope(p *pass) {
 			f.Notes = []string{fmt.Sprintf("this works before Terragrunt %s and from %s on; if you use such a release, name it with --terragrunt-version",
 				terragrunt.RemoteStateInDiscovery, terragrunt.RemoteStateSeesDependency)}
 		}
-		lowerUnless(&f, fault.Unless)
+		unless(&f, fault.Unless)
 		p.report(u, f)
 	}
 }

@@ -69,7 +69,7 @@ func checkInvalidConfig(p *pass) {
 			f.Severity, f.Notes = diag.Info, []string{u.WhyNotDeployed}
 		}
 		onFeatureDefault(&f, fault.ByDefault)
-		lowerUnless(&f, fault.Unless)
+		unless(&f, fault.Unless)
 		p.report(u, f)
 	}
 	for _, file := range p.AbsentFiles() {
@@ -100,13 +100,6 @@ func checkInvalidConfig(p *pass) {
 	}
 }
 
-// lowerUnless makes a warning of a fault that something outside the tree may put right.
-func lowerUnless(f *diag.Finding, unless string) {
-	if unless != "" {
-		f.Severity, f.Notes = diag.Warning, append(f.Notes, unless)
-	}
-}
-
 func absentFileFinding(file *simulate.AbsentFile) diag.Finding {
 	const mostPlaces = 3
 	f := diag.Finding{
@@ -118,7 +111,7 @@ func absentFileFinding(file *simulate.AbsentFile) diag.Finding {
 	for _, at := range file.OtherPlaces[:min(len(file.OtherPlaces), mostPlaces)] {
 		f.Related = append(f.Related, label{Span: at, Message: "here too"})
 	}
-	lowerUnless(&f, file.Unless)
+	unless(&f, file.Unless)
 	return f
 }
 

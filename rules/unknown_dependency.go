@@ -54,7 +54,7 @@ func checkUnknownDependency(p *pass) {
 		case fault.Detail == "inputs":
 			f.Message = fmt.Sprintf("Terragrunt no longer offers the inputs of dependency %q", fault.Subject)
 			f.At.Message, f.Help = fmt.Sprintf("refused from %s on", terragrunt.DependencyInputsRemoved), "make the value an output of the producer's module"
-			lowerUnless(&f, u.Version.UnlessBefore(terragrunt.DependencyInputsRemoved))
+			unless(&f, u.Version.UnlessBefore(terragrunt.DependencyInputsRemoved))
 		default:
 			f.Message = fmt.Sprintf("dependency %q has no attribute %q", fault.Subject, fault.Detail)
 			f.At.Message, f.Help = "only outputs can be read", fmt.Sprintf("write dependency.%s.outputs.%s", fault.Subject, fault.Detail)

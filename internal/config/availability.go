@@ -100,7 +100,7 @@ func (c *config) checkAvailable(use lateUse) {
 		fault.Detail = fmt.Sprintf("Terragrunt %s refuses %s, which came in %s", version, use.name, use.Since)
 	case use.Experiment != "" && !c.runsExperiment(use.Experiment):
 		fault.Detail = fmt.Sprintf("Terragrunt %s refuses %s without the experiment %s", version, use.name, use.Experiment)
-		fault.Unless = holdsUnless("the run turns it on; if so, set TG_EXPERIMENT for tglint too")
+		fault.Unless = "the run turns it on; if so, set TG_EXPERIMENT for tglint too"
 	default:
 		return
 	}
@@ -132,10 +132,10 @@ func (c *config) checkFeature(reference hcl.Traversal) {
 	switch field, hasField := eval.StepName(reference, 2); {
 	case !slices.Contains(declared, name):
 		fault.Detail = fmt.Sprintf("no feature block declares the flag %q%s", name, diag.Suggest(name, declared))
-		fault.Unless = holdsUnless("every run passes it with --feature")
+		fault.Unless = "every run passes it with --feature"
 	case hasField && field != "value" && field != "name":
 		fault.Detail = fmt.Sprintf("a feature flag has no attribute %q: write feature.%s.value", field, name)
-		fault.Unless = holdsUnless("the expression stands in a branch that is never taken")
+		fault.Unless = "the expression stands in a branch that is never taken"
 	default:
 		return
 	}

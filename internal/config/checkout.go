@@ -67,17 +67,17 @@ func (r *run) whatMaySupply(file eval.Sought, paths []string) string {
 	name, root := filepath.Base(file.Name), r.fs.Root()
 	for _, path := range paths {
 		if examples := r.fs.List(filepath.Dir(path), func(other string) bool { return isExampleOf(name, other) }); len(examples) > 0 {
-			return "it may be made from " + examples[0].Name
+			return "the file is made from " + examples[0].Name
 		}
 	}
 	if secretName.MatchString(name) {
-		return "its name suggests that it is kept out of git on purpose"
+		return "the file is kept out of git on purpose, as its name suggests"
 	}
 	if ci := r.ciFileThatNames(name); ci != "" {
-		return ci + " names it, and may supply it"
+		return ci + ", which names the file, supplies it"
 	}
 	if file.Below != "" && !root.IsRepository {
-		return "this is no git repository, so it may be a part of a larger tree"
+		return "this folder, which is no git repository, is part of a larger tree"
 	}
 	return ""
 }

@@ -46,7 +46,7 @@ type Fault struct {
 	ByDefault bool
 	// Place is where an OutOfScope reference stands.
 	Place Scope
-	// Unless says what may yet put it right, or is "".
+	// Unless completes "this holds unless", or is "".
 	Unless string
 	// Paths are where an AbsentFile would have been taken from.
 	Paths []string
@@ -62,14 +62,6 @@ const (
 	InRemoteState
 	InGeneratedCode
 )
-
-// holdsUnless words a doubt about a fault, if there is one.
-func holdsUnless(possibility string) string {
-	if possibility == "" {
-		return ""
-	}
-	return "this holds unless " + possibility
-}
 
 // describeUnsure words a failure that other variables may put right. It quotes no value, since that may be secret.
 func (r *run) describeUnsure(p eval.Problem) string {

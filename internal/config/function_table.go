@@ -38,7 +38,7 @@ func (s *scope) Lacks(function string) (message, unless string) {
 	}
 	suggestion := diag.Suggest(function, functionNames)
 	if suggestion == "" && !version.IsSurveyed() {
-		unless = fmt.Sprintf("a release after %s may have it", terragrunt.Surveyed)
+		unless = fmt.Sprintf("a release after %s has it", terragrunt.Surveyed)
 	}
 	return message + suggestion, unless
 }

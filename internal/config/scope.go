@@ -102,7 +102,7 @@ func (s *scope) feature(reference hcl.Traversal) (eval.Value, int) {
 	}
 	if _, given := s.context.Features[name]; name != "" && !given && !slices.Contains(declared, name) && s.knowsAllFeatures() && s.ev.Guard == nil {
 		s.ev.Note(eval.Problem{
-			Kind: eval.Invalid, Span: reference.SourceRange(), Unless: holdsUnless("the flag is given with --feature on every run"),
+			Kind: eval.Invalid, Span: reference.SourceRange(), Unless: "the flag is given with --feature on every run",
 			Message: fmt.Sprintf("there is no feature named %q%s", name, diag.Suggest(name, declared)),
 		})
 		return eval.Unknown(eval.Provenance{Flags: eval.Failed}), len(reference)

@@ -71,7 +71,7 @@ func (c *config) checkRelativeSource(block *parser.Block, stackDir string, found
 		fault.Detail = problem + "start it with get_repo_root(), or set update_source_with_cas"
 	case !c.Unit.Version.Has(terragrunt.StackDependencies):
 		fault.Detail = problem + "update_source_with_cas came with " + terragrunt.StackDependencies.String()
-		fault.Unless = holdsUnless("Terragrunt is run with the experiment cas")
+		fault.Unless = "Terragrunt is run with the experiment cas"
 	case !c.copiesSurroundings(outer):
 		fault.Detail = problem + "update_source_with_cas needs a // above both in the stack's own source"
 	default:

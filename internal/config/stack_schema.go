@@ -47,16 +47,16 @@ func (r *run) checkStackBody(body *parser.Block, where string, allowed []string)
 	}
 }
 
-// breach reports a breach of the schema. A note makes it a warning.
-func (r *run) breach(at diag.Span, subject, note, format string, args ...any) {
-	r.fault(Fault{Kind: Malformed, Span: at, Subject: subject, Detail: fmt.Sprintf(format, args...), Unless: note})
+// breach reports a breach of the schema. A doubt makes it a warning.
+func (r *run) breach(at diag.Span, subject, unless, format string, args ...any) {
+	r.fault(Fault{Kind: Malformed, Span: at, Subject: subject, Detail: fmt.Sprintf(format, args...), Unless: unless})
 }
 
 func (r *run) checkMemberBlock(block *parser.Block) {
-	verb, note, arguments := "refuses", "", memberArguments
+	verb, unless, arguments := "refuses", "", memberArguments
 	if r.Unit.Version.Has(terragrunt.MemberBlocksIgnoreUnknown) {
 		// The unit that `enabled` was to leave out is checked like any other, so that one passes.
-		verb, note, arguments = "ignores", "the run goes on without it, and says nothing", append(words("enabled"), arguments...)
+		verb, unless, arguments = "ignores", "it is meant to have no effect: the run goes on without it, and says nothing", append(words("enabled"), arguments...)
 	}
 	if len(block.Labels) != 1 {
 		r.breach(block.Header, block.Type, "", "a %s block needs one label", block.Type)
@@ -68,12 +68,12 @@ func (r *run) checkMemberBlock(block *parser.Block) {
 	}
 	for _, a := range block.Attributes {
 		if !slices.Contains(arguments, a.Name) {
-			r.breach(a.NameRange, a.Name, note, "Terragrunt %s the argument %q in a %s block%s", verb, a.Name, block.Type, diag.Suggest(a.Name, memberArguments))
+			r.breach(a.NameRange, a.Name, unless, "Terragrunt %s the argument %q in a %s block%s", verb, a.Name, block.Type, diag.Suggest(a.Name, memberArguments))
 		}
 	}
 	for _, inner := range block.Blocks {
 		if !slices.Contains(memberBlocks, inner.Type) {
-			r.breach(inner.Header, inner.Type, note, "Terragrunt %s the block %q in a %s block%s", verb, inner.Type, block.Type, diag.Suggest(inner.Type, memberBlocks))
+			r.breach(inner.Header, inner.Type, unless, "Terragrunt %s the block %q in a %s block%s", verb, inner.Type, block.Type, diag.Suggest(inner.Type, memberBlocks))
 		}
 	}
 	switch auto := block.Block("autoinclude"); {
@@ -99,7 +99,7 @@ func (r *run) lacksAutoInclude(auto *parser.Block) {
 func (r *run) needsNewerRelease(at diag.Span, subject, outcome string) {
 	version := r.Unit.Version
 	r.fault(Fault{
-		Kind: Invalid, Span: at, Subject: subject, Unless: holdsUnless(version.StackExperimentDoubt()),
+		Kind: Invalid, Span: at, Subject: subject, Unless: version.StackExperimentDoubt(),
 		Detail: fmt.Sprintf("Terragrunt %s %s, which came with %s", version, outcome, terragrunt.StackDependencies),
 	})
 }
@@ -137,7 +137,7 @@ func (r *run) checkDirectives(block *parser.Block) {
 func (r *run) checkCopiedDirective(directive hclsyntax.Expression) {
 	for _, reference := range directive.Variables() {
 		if root := reference.RootName(); slices.Contains(stackVariables, root) {
-			r.breach(reference.SourceRange(), root+" in directive", holdsUnless("this part of the template is never used"),
+			r.breach(reference.SourceRange(), root+" in directive", "this part of the template is never used",
 				"a template directive that reads a dependency is copied into the unit as it stands, and the stack's `%s` is not known there", root)
 			return
 		}

@@ -60,7 +60,7 @@ func (c *config) checkOriginalIsOutOfReach(p placement, need diag.Span) {
 		Kind: Invalid, Span: need, Subject: subject,
 		Detail:  "this stack lies below the one that places it, so Terragrunt also generates it where it lies, with no values",
 		Related: []diag.Label{{Span: p.block.Attribute("source").Expr.Range(), Message: "move this source out of the stack's directory"}},
-		Unless:  holdsUnless("a filter keeps the directory out of the run"),
+		Unless:  "a filter keeps the directory out of the run",
 	})
 }
 

@@ -100,7 +100,7 @@ func (v view) checkBackendBlock(copied workingCopy) {
 		at = block.Header
 	}
 	v.fault(Fault{
-		Kind: Invalid, Span: at, Subject: "backend block", Unless: holdsUnless(m.Doubt),
+		Kind: Invalid, Span: at, Subject: "backend block", Unless: m.Doubt,
 		Detail: fmt.Sprintf(`the module has no backend %q block for remote_state to configure: add one, or give remote_state a generate setting`, backendType),
 	})
 }

@@ -99,7 +99,7 @@ func (v Release) UnlessBefore(change Change) string {
 	if v.SurelyHas(change) {
 		return ""
 	}
-	return fmt.Sprintf("this holds from Terragrunt %s on, and the tree allows older releases too; pin yours, or name it with --terragrunt-version", change)
+	return fmt.Sprintf("Terragrunt is older than %s, which the tree allows; pin your release, or name it with --terragrunt-version", change)
 }
 
 func (v Release) String() string { return v.followed.String() }
