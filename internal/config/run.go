@@ -149,6 +149,9 @@ const maxRepeats = 8
 // invalid makes one fault of a mistake that a file repeats, such as a local that it lacks.
 func (r *run) invalid(p eval.Problem) {
 	key := [2]string{p.Span.Filename, p.Message}
+	if p.MissingKey != nil {
+		key[1] = p.MissingKey.Name // One finding, whichever files lack the name, as baselines have it.
+	}
 	i, repeated := r.invalids[key]
 	if !repeated {
 		if r.invalids == nil {
@@ -156,8 +159,14 @@ func (r *run) invalid(p eval.Problem) {
 		}
 		r.invalids[key] = len(r.Unit.Faults)
 		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message, Unless: p.Unless, ByDefault: p.Provenance.Has(eval.FeatureDefault)})
-	} else if f := &r.Unit.Faults[i]; len(f.Related) < maxRepeats && f.Span != p.Span && !slices.Contains(f.Related, diag.Label{Span: p.Span, Message: "here too"}) {
-		f.Related = append(f.Related, diag.Label{Span: p.Span, Message: "here too"})
+		return
+	}
+	f, repeat := &r.Unit.Faults[i], diag.Label{Span: p.Span, Message: "here too"}
+	if p.Message != f.Detail {
+		repeat.Message = p.Message
+	}
+	if len(f.Related) < maxRepeats && f.Span != p.Span && !slices.Contains(f.Related, repeat) {
+		f.Related = append(f.Related, repeat)
 	}
 }
 
