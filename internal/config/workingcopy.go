@@ -32,7 +32,7 @@ func (w workingCopy) origin(path string) (string, bool) {
 		return "", false
 	}
 	for _, dir := range w.dirs {
-		if from := filepath.Join(dir, path); !w.excluded.Covers(from) && w.fs.Kind(from) == source.File {
+		if from := filepath.Join(dir, path); !w.excluded.Covers(from) && w.fs.Has(dir, path) == source.File {
 			return from, true
 		}
 	}

@@ -63,7 +63,8 @@ func (v Value) Attribute(name string) (Value, bool) {
 	switch {
 	case !ok:
 	case raw.Type().IsObjectType():
-		if raw.Type().HasAttribute(name) {
+		// cty first normalizes the name, which is seldom needed.
+		if _, isThere := raw.Type().AttributeTypes()[name]; isThere || raw.Type().HasAttribute(name) {
 			return v.part(name, raw.GetAttr(name)), true
 		}
 	case raw.HasIndex(cty.StringVal(name)).True():
