@@ -146,7 +146,7 @@ func (c *invocation) analyze() (*lint.Session, *lint.Result, error) {
 	session.TurnOnIfOff(c.only)
 	result, err := session.Run(context.Background())
 	if err == nil {
-		result.KeepOnly(c.only)
+		session.KeepOnly(c.only, result)
 	}
 	return session, result, err
 }

@@ -1,6 +1,9 @@
 package main
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+	"strings"
+)
 
 // version is set by tools/release.
 var version = ""
@@ -16,6 +19,12 @@ func ownVersion() string {
 }
 
 const helpWidth = 110
+
+// flagUsages blanks out the values that pflag offers for each switch, which nobody types.
+func flagUsages(f *flags) string {
+	const values = "[=true|false]"
+	return strings.ReplaceAll(f.set.FlagUsagesWrapped(helpWidth), values, strings.Repeat(" ", len(values)))
+}
 
 func help(f *flags) string {
 	return `tglint finds Terragrunt units that only work on the second apply. It executes nothing from the tree.
@@ -33,7 +42,7 @@ Usage:
   tglint completion SHELL     print completions for bash, zsh or fish
 
 Flags:
-` + f.set.FlagUsagesWrapped(helpWidth) + `
+` + flagUsages(f) + `
 Examples:
   tglint                                          lint everything below here
   tglint --fetch                                  the same, with the remote modules too

@@ -110,6 +110,24 @@ func TestOnly(t *testing.T) {
 	}
 }
 
+func TestOnlyCountsWhatItsRulesHide(t *testing.T) {
+	const ignoresBoth = "# tglint-ignore-file: unknown-output, mock-allowed-on-apply\n"
+	dir := testtree.New(t, testtree.VPC, unitsIn("a", 1, ignoresBoth+mockedUnit), unitsIn("b", 2, ignoresBoth+misspeltUnit),
+		unitsIn("c", 3, mockedUnit), unitsIn("d", 4, misspeltUnit))
+	run(dir, "--write-baseline b.json c d")
+	testtree.Contains(t, run(dir, "--baseline b.json").stdout, "(3 ignored, 7 in the baseline)")
+	testtree.Contains(t, run(dir, "--baseline b.json --only mock-allowed-on-apply").stdout, "No findings in 11 units (1 ignored, 3 in the baseline)")
+	got := run(dir, "--baseline b.json --only unknown-output").stdout
+	testtree.Contains(t, got, "No findings in 11 units (2 ignored, 4 in the baseline)")
+	testtree.Lacks(t, got, "fixed")
+}
+
+func TestHelpShowsSwitchesWithoutValues(t *testing.T) {
+	help := run(t.TempDir(), "--help").stdout
+	testtree.Contains(t, help, "--statistics                   count the findings")
+	testtree.Lacks(t, help, "true|false")
+}
+
 func TestStatistics(t *testing.T) {
 	dir := testtree.New(t, testtree.VPC, unitsIn("live/dev", 3, mockedUnit), unitsIn("live/prod", 1, misspeltUnit), unitsIn("live/prod/eu", 2, mockedUnit))
 	got := run(dir, "--statistics live")

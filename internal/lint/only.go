@@ -18,13 +18,20 @@ func (s *Session) TurnOnIfOff(names []string) {
 	}
 }
 
-// KeepOnly drops the findings of all other rules, if any is named. Those rules have still run, as unused-ignore needs.
-func (r *Result) KeepOnly(names []string) {
+// KeepOnly makes the latest result that of some rules, if any is named. The others have still run, as unused-ignore needs.
+func (s *Session) KeepOnly(names []string, r *Result) {
 	if len(names) == 0 {
 		return
 	}
 	isOther := func(f diag.Finding) bool { return !slices.Contains(names, f.Rule) && f.Key != diag.RefusedKey }
-	r.Findings, r.shown = slices.DeleteFunc(r.Findings, isOther), slices.DeleteFunc(r.shown, isOther)
+	own := func(findings []diag.Finding) []diag.Finding {
+		return slices.DeleteFunc(slices.Clone(findings), isOther)
+	}
+	a := *s.latest
+	a.shown, a.ignored, a.deleted = own(a.shown), own(a.ignored), own(a.deleted)
+	// Reporting anew also recounts what comments, the baseline and the base hide.
+	r.Units, r.Crashes, r.entries = nil, nil, nil
+	s.report(&a, r)
 	r.Mended = slices.DeleteFunc(r.Mended, func(e baseline.Entry) bool { return !slices.Contains(names, e.Rule) })
 }
 
@@ -37,8 +44,8 @@ func (s *Session) FixOnly(ctx context.Context, names []string, first *Result, ma
 		s.options.Disable = slices.Concat(disabled, others)
 	}
 	fixes, err := s.FixAll(ctx, first, mayWrite)
-	if err == nil {
-		fixes.Left.KeepOnly(names)
+	if err == nil && fixes.Left != first {
+		s.KeepOnly(names, fixes.Left)
 	}
 	return fixes, err
 }
