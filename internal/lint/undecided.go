@@ -3,12 +3,12 @@ package lint
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
+	"tglint/internal/modsource"
 	"tglint/internal/project"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
@@ -17,51 +17,85 @@ import (
 
 // Undecided lists what could not be settled about the selected units and their producers.
 func (r *Result) Undecided() []diag.Undecided {
-	all := map[[2]string]map[string]bool{}
-	isFinding := r.missingSources()
-	add := func(n *simulate.Unit, reason diag.Reason, message string) {
-		if isFinding[[2]string{n.Dir, message}] {
-			return
-		}
-		key := [2]string{string(reason), redact.URLs(source.Shorten(r.fs.Root().Dir, message))}
-		if all[key] == nil {
-			all[key] = map[string]bool{}
-		}
-		all[key][n.Dir] = true
-	}
-	addModule := func(n *simulate.Unit) {
-		if n != nil && n.IsDeployed() && n.Module != nil && n.Module.Incomplete != nil {
-			add(n, n.Module.Incomplete.Reason, r.describeIncomplete(n))
-		}
-	}
-	for _, n := range slices.Concat(r.Simulation.Stacks, r.Units) {
+	d := &doubts{result: r, units: map[doubt][]string{}, remedies: map[remoteModule]string{}}
+	d.isFinding = d.missingSources()
+	for _, u := range slices.Concat(r.Simulation.Stacks, r.Units) {
 		switch {
-		case !r.selected[n.Dir]:
-		case n.IsDeployed():
-			for _, open := range n.AllUndecided() {
-				add(n, open.Reason, open.Message)
-			}
-			addModule(n)
-			for i := range n.Dependencies {
-				addModule(n.Dependencies[i].Producer)
-			}
-		case n.Role != project.Parent && n.WhyNotDeployed != "":
-			add(n, diag.Template, "not checked where it lies, because "+n.WhyNotDeployed)
-			for _, fault := range n.Faults {
-				if fault.Kind == config.AbsentFile && n.Partial {
-					add(n, diag.MissingFile, fault.Detail)
-				}
-			}
-			for _, open := range n.Undecided {
-				if open.Reason == diag.MissingFile && n.Partial || open.Reason == diag.OutsideFile {
-					add(n, open.Reason, open.Message)
-				}
-			}
+		case !r.selected[u.Dir]:
+		case u.IsDeployed():
+			d.addDeployed(u)
+		case u.Role != project.Parent && u.WhyNotDeployed != "":
+			d.addTemplate(u)
 		}
 	}
-	list := make([]diag.Undecided, 0, len(all))
-	for key, units := range all {
-		list = append(list, diag.Undecided{Reason: diag.Reason(key[0]), Message: key[1], Units: slices.Sorted(maps.Keys(units))})
+	return d.list()
+}
+
+type doubt struct {
+	reason  diag.Reason
+	message string
+}
+
+type remoteModule struct {
+	address modsource.Address
+	url     string
+}
+
+// doubts gathers what is undecided. Many units share a message, so each is worded and redacted only once.
+type doubts struct {
+	result    *Result
+	units     map[doubt][]string
+	remedies  map[remoteModule]string
+	isFinding map[[2]string]bool
+}
+
+func (d *doubts) add(u *simulate.Unit, reason diag.Reason, message string) {
+	if key := (doubt{reason, message}); !d.isFinding[[2]string{u.Dir, message}] {
+		d.units[key] = append(d.units[key], u.Dir)
+	}
+}
+
+func (d *doubts) addDeployed(u *simulate.Unit) {
+	for _, open := range u.AllUndecided() {
+		d.add(u, open.Reason, open.Message)
+	}
+	d.addModule(u)
+	for i := range u.Dependencies {
+		d.addModule(u.Dependencies[i].Producer)
+	}
+}
+
+func (d *doubts) addModule(u *simulate.Unit) {
+	if u != nil && u.IsDeployed() && u.Module != nil && u.Module.Incomplete != nil {
+		d.add(u, u.Module.Incomplete.Reason, d.describeIncomplete(u))
+	}
+}
+
+func (d *doubts) addTemplate(u *simulate.Unit) {
+	d.add(u, diag.Template, "not checked where it lies, because "+u.WhyNotDeployed)
+	for _, fault := range u.Faults {
+		if fault.Kind == config.AbsentFile && u.Partial {
+			d.add(u, diag.MissingFile, fault.Detail)
+		}
+	}
+	for _, open := range u.Undecided {
+		if open.Reason == diag.MissingFile && u.Partial || open.Reason == diag.OutsideFile {
+			d.add(u, open.Reason, open.Message)
+		}
+	}
+}
+
+// list joins the messages that read the same once they are redacted.
+func (d *doubts) list() []diag.Undecided {
+	shown := make(map[doubt][]string, len(d.units))
+	for key, units := range d.units {
+		key.message = redact.URLs(source.Shorten(d.result.fs.Root().Dir, key.message))
+		shown[key] = append(shown[key], units...)
+	}
+	list := make([]diag.Undecided, 0, len(shown))
+	for key, units := range shown {
+		slices.Sort(units)
+		list = append(list, diag.Undecided{Reason: key.reason, Message: key.message, Units: slices.Compact(units)})
 	}
 	slices.SortFunc(list, func(a, b diag.Undecided) int {
 		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
@@ -70,22 +104,22 @@ func (r *Result) Undecided() []diag.Undecided {
 }
 
 // missingSources holds, by directory and message, what would be undecided if module-not-found did not report it.
-func (r *Result) missingSources() map[[2]string]bool {
+func (d *doubts) missingSources() map[[2]string]bool {
 	reported := map[[2]string]bool{}
-	for _, missing := range r.Simulation.MissingModules() {
+	for _, missing := range d.result.Simulation.MissingModules() {
 		for _, use := range missing.Uses {
 			if u := use.Unit; u.IsStack {
 				reported[[2]string{u.Dir, config.MemberNotFound(use.Block)}] = true
 			} else if !use.IsCall && u.Module.Incomplete != nil && u.Module.Incomplete.Subject == use.Dir {
-				reported[[2]string{u.Dir, r.describeIncomplete(u)}] = true
+				reported[[2]string{u.Dir, d.describeIncomplete(u)}] = true
 			}
 		}
 	}
 	return reported
 }
 
-func (r *Result) describeIncomplete(n *simulate.Unit) string {
-	incomplete := *n.Module.Incomplete
+func (d *doubts) describeIncomplete(n *simulate.Unit) string {
+	r, incomplete := d.result, *n.Module.Incomplete
 	// Mostly it is the ref alone that comes from the environment. A URL that a config spells out is no secret.
 	if incomplete.Secret && incomplete.Subject != "" && !slices.ContainsFunc(n.Sources, func(path string) bool { return r.spellsOut(path, incomplete.Subject) }) {
 		if incomplete.Reason != diag.RemoteModule {
@@ -95,11 +129,18 @@ func (r *Result) describeIncomplete(n *simulate.Unit) string {
 	}
 	switch {
 	case incomplete.Reason == diag.RemoteModule:
-		return "the module is remote; " + incomplete.Address.Remedy(incomplete.Subject)
+		return d.describeRemote(remoteModule{incomplete.Address, incomplete.Subject})
 	case incomplete.Subject == "":
 		return incomplete.Detail
 	}
 	return r.Simulation.Relative(incomplete.Subject) + " " + incomplete.Detail
+}
+
+func (d *doubts) describeRemote(m remoteModule) string {
+	if d.remedies[m] == "" {
+		d.remedies[m] = "the module is remote; " + m.address.Remedy(m.url)
+	}
+	return d.remedies[m]
 }
 
 func (r *Result) spellsOut(path, text string) bool {
