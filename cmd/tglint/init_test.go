@@ -62,6 +62,28 @@ func TestInitFindsEnvironmentsThatAVariablePicks(t *testing.T) {
 	testtree.Contains(t, file, "# environment \"qa\" {\n#   env = { ENV = \"qa\" }\n", `# environment "prod"`)
 }
 
+func TestInitGivesAVariableToTheUnitsThatAskForIt(t *testing.T) {
+	picksProducer := strings.Replace(soundUnit, "VPC", `${get_repo_root()}/${get_env("STAGE")}/vpc`, 1)
+	producers := testtree.Files{}
+	for _, stage := range []string{"dev", "prod"} {
+		producers[stage+"/vpc/terragrunt.hcl"], producers[stage+"/vpc/main.tf"] = "", `output "id" { value = 1 }`
+	}
+	dir := testtree.New(t, producers, unitsIn("apps", 2, picksProducer))
+	file, _ := initialized(t, dir, nil)
+	testtree.Contains(t, file, "# environment \"dev\" {\n#   env = { STAGE = \"dev\" }\n")
+	testtree.Contains(t, run(dir, "").stdout, "No findings", "checked 4 of 4")
+}
+
+func TestInitGuessesParkedFoldersByName(t *testing.T) {
+	needsOld := strings.Replace(soundUnit, "VPC", "${get_repo_root()}/old/vpc", 1)
+	needed := testtree.Files{"old/vpc/terragrunt.hcl": "", "old/vpc/main.tf": `output "id" { value = 1 }`}
+	tree := []testtree.Files{testtree.VPC, needed, unitsIn("a", 1, needsOld), unitsIn("_archive", 2, soundUnit), unitsIn("legacy-api", 2, soundUnit)}
+	file, _ := initialized(t, testtree.New(t, tree...), nil)
+	testtree.Contains(t, file, "Only the name", "\n# exclude = [\"_archive\"]\n")
+	file, _ = initialized(t, testtree.New(t, append(tree, unitsIn("x", 3, misspeltUnit))...), nil)
+	testtree.Contains(t, file, "All 3 errors come from 3 of the 5 units", "\n# exclude = [\"_archive\", \"x\"]\n")
+}
+
 func TestInitKeepsNamesAsText(t *testing.T) {
 	const odd = "\"${x}*[a]\nfail_on = 1 %{y}"
 	dir := testtree.New(t, testtree.VPC, unitsIn("old "+odd, 3, misspeltUnit), unitsIn("dev-"+odd, 1, soundUnit),

@@ -28,5 +28,13 @@ type Undecided struct {
 	Units   []string
 }
 
+// NotSet is the message of an UnsetEnv.
+func NotSet(variable string) string { return variable + " is not set" }
+
+// IsAboutUnset reports whether it is for want of a variable.
+func (u Undecided) IsAboutUnset(variable string) bool {
+	return u.Reason == UnsetEnv && u.Message == NotSet(variable)
+}
+
 // Masked stands in for a value that must not reach a log.
 const Masked = "(sensitive)"

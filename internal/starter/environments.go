@@ -35,19 +35,33 @@ var (
 func likelyEnvironments(session *lint.Session, top string, units []*simulate.Unit) (found []Environment) {
 	variable := mostAskedFor(units, stageVariable.MatchString)
 	folders := stageFolders(top, units)
-	if len(folders) > 1 {
+	var names []string
+	switch {
+	case len(folders) > 1 && (variable == "" || isAskedForIn(folders, variable, units)):
 		for _, stage := range slices.Sorted(maps.Keys(folders)) {
 			if e := environmentOf(stage, top, folders[stage]); len(e.Paths) > 0 {
 				e.Variable = variable
 				found = append(found, e)
 			}
 		}
-	} else if variable != "" {
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(stageNamesIn(session, top, maxDepth)))) {
-			found = append(found, Environment{Name: name, Variable: variable})
-		}
+	case len(folders) > 1: // The units that ask lie elsewhere, so paths would keep the variable from them.
+		names = slices.Sorted(maps.Keys(folders))
+	case variable != "":
+		names = slices.Compact(slices.Sorted(slices.Values(stageNamesIn(session, top, maxDepth))))
+	}
+	for _, name := range names {
+		found = append(found, Environment{Name: name, Variable: variable})
 	}
 	return found
+}
+
+// isAskedForIn reports whether a unit in the folders of any stage looks up a variable.
+func isAskedForIn(stages map[string][]string, variable string, units []*simulate.Unit) bool {
+	folders := slices.Concat(slices.Collect(maps.Values(stages))...)
+	return slices.ContainsFunc(units, func(u *simulate.Unit) bool {
+		holdsUnit := func(folder string) bool { return source.Within(u.Dir, folder) }
+		return slices.Contains(u.ReadSet.Variables(), variable) && slices.ContainsFunc(folders, holdsUnit)
+	})
 }
 
 // stageFolders finds the outermost folder of each unit that is named after a stage, and lists them by that stage.

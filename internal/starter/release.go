@@ -34,8 +34,7 @@ func releaseOf(r *lint.Result) Release {
 		return Release{Version: terragrunt.Latest.String()}
 	}
 	followed := slices.SortedFunc(maps.Keys(units), func(a, b terragrunt.Release) int {
-		isDefault := func(v terragrunt.Release) int { return 1 - min(1, len(v.Origin())) }
-		return cmp.Or(isDefault(a)-isDefault(b), units[b]-units[a], cmp.Compare(a.String(), b.String()), cmp.Compare(a.Origin(), b.Origin()))
+		return cmp.Or(rank(a)-rank(b), units[b]-units[a], cmp.Compare(a.String(), b.String()), cmp.Compare(a.Origin(), b.Origin()))
 	})
 	release := Release{Version: followed[0].String(), Origin: followed[0].Origin()}
 	written, err := terragrunt.ParseRelease(release.Version)
@@ -47,4 +46,12 @@ func releaseOf(r *lint.Result) Release {
 		}
 	}
 	return release
+}
+
+// rank puts a release that the tree names before the default.
+func rank(release terragrunt.Release) int {
+	if release.Origin() == "" {
+		return 1
+	}
+	return 0
 }

@@ -25,10 +25,7 @@ type Survey struct {
 
 // Look surveys the tree in the options' working directory, of which the result is a full run.
 func Look(ctx context.Context, options lint.Options, session *lint.Session, r *lint.Result) (Survey, error) {
-	survey := Survey{Release: releaseOf(r), Errors: r.Count(diag.Error)}
-	if parked, found := session.Parked(r); found {
-		survey.Parked = parked
-	}
+	survey := Survey{Release: releaseOf(r), Parked: session.ParkedOrShelved(r), Errors: r.Count(diag.Error)}
 	survey.NeedsFetch = slices.ContainsFunc(r.AllUndecided(), func(open diag.Undecided) bool {
 		return open.Reason == diag.RemoteModule || open.Reason == diag.RemoteStack
 	})

@@ -111,7 +111,11 @@ func (d *draft) parked(s Survey) {
 	if len(s.Parked.Folders) > 1 {
 		folders = "these folders, which seem parked"
 	}
-	d.remark("%s What is excluded gets no findings, but is still read for the units that depend on it.", report.ParkedText(s.Parked, s.Errors, folders))
+	evidence := fmt.Sprintf("Only the name speaks for setting aside %s.", folders)
+	if s.Parked.Errors > 0 {
+		evidence = report.ParkedText(s.Parked, s.Errors, folders)
+	}
+	d.remark("%s What is excluded gets no findings, but is still read for the units that depend on it.", evidence)
 	d.list("", "exclude", s.Parked.Exclude)
 }
 

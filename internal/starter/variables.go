@@ -32,7 +32,7 @@ func wantedVariables(r *lint.Result) []Variable {
 			}
 		}
 		for _, open := range undecided {
-			if open.Reason == diag.UnsetEnv && strings.HasPrefix(open.Message, name+" is not set") {
+			if open.IsAboutUnset(name) {
 				v.Units += len(open.Units)
 			}
 		}
