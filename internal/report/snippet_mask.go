@@ -28,6 +28,14 @@ var namingArguments = map[string]int{
 	"fileexists": 0, "templatefile": 0, "get_env": 0, "get_parent_terragrunt_dir": 0, "path_relative_to_include": 0, "lookup": 1,
 }
 
+// stateAddress holds the keys of a backend's config that say where a state lies.
+var stateAddress = []string{"bucket", "key", "prefix", "path", "workspace_key_prefix", "container_name", "storage_account_name", "region"}
+
+var terraformCommands = []string{
+	"apply", "console", "destroy", "fmt", "force-unlock", "get", "graph", "import", "init", "output", "plan", "providers", "refresh",
+	"show", "state", "taint", "test", "untaint", "validate", "workspace", "render", "render-json", "terragrunt-info",
+}
+
 var (
 	quoted        = regexp.MustCompile(`"((?:[^"\\\n]|\\.)*)"(\s*:)?`)
 	onlyReference = regexp.MustCompile(`^\$\{[\w.\[\]-]+\}$`)
@@ -102,6 +110,9 @@ func (m valueMask) showNames(block *parser.Block, isNative bool) {
 			m.show(a.Range)
 		case isNative:
 			m.hideNumber(a.Expr)
+			if isSetting {
+				m.showNamesOfSetting(a.Name, a.Expr)
+			}
 			_ = hclsyntax.VisitAll(a.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
 				m.showNamesIn(node)
 				return nil
@@ -113,6 +124,28 @@ func (m valueMask) showNames(block *parser.Block, isNative bool) {
 	}
 }
 
+// showNamesOfSetting serves the settings that mix names with values: a hook's command, and a backend's config.
+func (m valueMask) showNamesOfSetting(name string, expr hclsyntax.Expression) {
+	if command, isList := expr.(*hclsyntax.TupleConsExpr); isList && name == "execute" {
+		m.showCommand(command.Exprs)
+	}
+	if backend, isObject := expr.(*hclsyntax.ObjectConsExpr); isObject && name == "config" {
+		for _, item := range backend.Items {
+			if key, _ := eval.LiteralKey(item.KeyExpr); slices.Contains(stateAddress, key) {
+				m.showText(item.ValueExpr)
+			}
+		}
+	}
+}
+
+// listsCommands holds for the likes of ["plan", "validate"], which a local often keeps for many dependencies.
+func listsCommands(list *hclsyntax.TupleConsExpr) bool {
+	return !slices.ContainsFunc(list.Exprs, func(item hclsyntax.Expression) bool {
+		word, _ := eval.LiteralKey(item)
+		return !slices.Contains(terraformCommands, word)
+	})
+}
+
 func (m valueMask) showNamesIn(node hclsyntax.Node) {
 	switch e := node.(type) {
 	case *hclsyntax.ObjectConsExpr:
@@ -121,6 +154,12 @@ func (m valueMask) showNamesIn(node hclsyntax.Node) {
 			m.hideNumber(item.ValueExpr)
 			if key, _ := eval.LiteralKey(item.KeyExpr); key == "mock_outputs_allowed_terraform_commands" {
 				m.show(item.ValueExpr.Range())
+			}
+		}
+	case *hclsyntax.TupleConsExpr:
+		if listsCommands(e) {
+			for _, item := range e.Exprs {
+				m.showText(item)
 			}
 		}
 	case *hclsyntax.ScopeTraversalExpr:
