@@ -17,6 +17,14 @@ func commonFolder(dirs []string) string {
 	return common
 }
 
+// firstStep returns the folder in top that holds a directory below it, or top for top itself.
+func firstStep(top, dir string) string {
+	if parent, more := source.Parent(dir); more && dir != top && parent != top {
+		return firstStep(top, parent)
+	}
+	return dir
+}
+
 func isWithinAny(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return source.Within(path, folder) })
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/source"
 )
 
 // Tally counts the findings of one rule or one folder.
@@ -62,9 +61,7 @@ func foldersAtFork(r *Result) map[string]string {
 	fork := commonFolder(dirs)
 	var lone []string
 	for dir := range folderOf {
-		for above, more := source.Parent(dir); more && above != fork && dir != fork; above, more = source.Parent(above) {
-			folderOf[dir] = above
-		}
+		folderOf[dir] = firstStep(fork, dir)
 		if folderOf[dir] == dir {
 			lone = append(lone, dir)
 		}
@@ -81,7 +78,8 @@ type tallies map[string]Tally
 
 func (all tallies) add(name string, severity diag.Severity) {
 	t := all[name]
-	switch t.Name = name; severity {
+	t.Name = name
+	switch severity {
 	case diag.Error:
 		t.Errors++
 	case diag.Warning:
