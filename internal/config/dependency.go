@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,9 +21,10 @@ type Dependency struct {
 	Header diag.Span
 	Target Target
 	*DependencyOptions
-	// Mocks is null if there are none. MocksHeader is the block that holds MocksSpan.
-	Mocks                  eval.Value
-	MocksSpan, MocksHeader diag.Span
+	// Mocks is null if there are none.
+	Mocks       eval.Value
+	MocksSpan   diag.Span
+	mocksHeader *diag.Span
 	// mockKeys holds the outputs that the mocks spell out, the topmost block's first.
 	mockKeys *mockKeys
 	Allowed  AllowedCommands
@@ -73,9 +75,16 @@ func (s Switch) isFixedOn() bool { return s.SurelyIs(true) && !s.Provenance.Has(
 type AllowedCommands struct {
 	Set, Known bool
 	Commands   []string
-	// Span is the list that holds the command typed if one does, else the topmost. Header is its block.
-	Span, Header diag.Span
+	// Span is the list that holds the command typed if one does, else the topmost.
+	Span   diag.Span
+	header *diag.Span
 }
+
+// Header returns that of the block which holds Span.
+func (a AllowedCommands) Header() diag.Span { return *cmp.Or(a.header, &diag.Span{}) }
+
+// MocksHeader returns that of the block which holds MocksSpan.
+func (d *Dependency) MocksHeader() diag.Span { return *cmp.Or(d.mocksHeader, &diag.Span{}) }
 
 // Names reports whether the list spells a command out.
 func (a AllowedCommands) Names(command terragrunt.Command) bool {
@@ -151,7 +160,7 @@ func (l *layer) ownDependencies() *dependencySet {
 }
 
 func (l *layer) readDependency(block *parser.Block) *Dependency {
-	d := &Dependency{Label: block.Label(), Header: block.Header, DependencyOptions: defaultOptions, Mocks: eval.Null, Allowed: AllowedCommands{Known: true}}
+	d := &Dependency{Label: interned(block.Label()), Header: block.Header, DependencyOptions: defaultOptions, Mocks: eval.Null, Allowed: AllowedCommands{Known: true}}
 	if enabled := l.readSwitch(block.Attribute("enabled"), inDependency, true); enabled.Set {
 		d.ownOptions().Enabled = enabled
 	}
@@ -164,13 +173,13 @@ func (l *layer) readDependency(block *parser.Block) *Dependency {
 	}
 	if a := block.Attribute("mock_outputs"); a != nil {
 		d.Mocks = l.ev.Bounded(l.attribute(a, inDependency), a.NameRange)
-		d.MocksSpan, d.MocksHeader, d.mockKeys = a.NameRange, block.Header, mockKeysOf(a.Expr)
+		d.MocksSpan, d.mocksHeader, d.mockKeys = a.NameRange, &d.Header, mockKeysOf(a.Expr)
 	}
 	if a := block.Attribute("mock_outputs_allowed_terraform_commands"); a != nil {
 		list := l.attribute(a, inDependency)
 		commands, known := list.AsStrings()
 		known = known && !slices.Contains(commands, partial.Unknown) || list.Raw.IsNull()
-		d.Allowed = AllowedCommands{Set: true, Known: known, Commands: commands, Span: a.Range, Header: block.Header}
+		d.Allowed = AllowedCommands{Set: true, Known: known, Commands: l.lists.share(commands), Span: a.Range, header: &d.Header}
 	}
 	if strategy, at, isSet := l.readMergeStrategy(block); isSet {
 		options := d.ownOptions()
@@ -207,7 +216,7 @@ func (l *layer) readSwitch(a *parser.Attribute, at place, otherwise bool) Switch
 func (l *layer) target(v eval.Value, at diag.Span) Target {
 	t := Target{Span: at, Provenance: v.Provenance()}
 	if text, ok := v.AsString(); ok {
-		t.Path, t.Written = source.Join(l.dir, text), v.Shown(text)
+		t.Path, t.Written = source.Join(l.dir, text), interned(v.Shown(text))
 	}
 	return t
 }
@@ -283,12 +292,12 @@ func (c *config) deepMerged(d Dependency, above *Dependency) *Dependency {
 		if d.Mocks.Shape() == eval.Mapping && mocks.Shape() == eval.Mapping || !d.Mocks.Raw.IsKnown() || !mocks.Raw.IsKnown() {
 			mocks = c.ev.Merge(above.MocksSpan, true, asMapping(d.Mocks), asMapping(mocks))
 		}
-		d.Mocks, d.MocksSpan, d.MocksHeader = mocks, above.MocksSpan, above.MocksHeader
+		d.Mocks, d.MocksSpan, d.mocksHeader = mocks, above.MocksSpan, above.mocksHeader
 		d.mockKeys = above.mockKeys.over(d.mockKeys)
 	}
 	if above.Allowed.Set {
 		if !d.Allowed.Names(c.context.Command) {
-			d.Allowed.Span, d.Allowed.Header = above.Allowed.Span, above.Allowed.Header
+			d.Allowed.Span, d.Allowed.header = above.Allowed.Span, above.Allowed.header
 		}
 		d.Allowed.Set, d.Allowed.Known = true, d.Allowed.Known && above.Allowed.Known
 		d.Allowed.Commands = slices.Concat(d.Allowed.Commands, above.Allowed.Commands)

@@ -58,6 +58,7 @@ type Loader struct {
 	pins        source.Memo[string, pin]
 	filters     source.Memo[sharedKey, []runFilter]
 	constraints source.Cache[string, constrained]
+	lists       commonLists
 	// costly holds the shared files that used up a unit's budget, so that no other unit pays again.
 	costly source.Memo[string, eval.Problem]
 }
@@ -113,6 +114,7 @@ func (l *Loader) Evaluate(dir string, producers Producers) *Evaluation {
 	r := l.newRun(dir, producers)
 	r.protect(r.evaluateUnit)
 	r.Unit.Cost = r.cost()
+	r.Unit.compact()
 	return &r.Evaluation
 }
 

@@ -39,7 +39,7 @@ type run struct {
 func (l *Loader) newRun(dir string, producers Producers) *run {
 	r := &run{Loader: l, fs: l.snapshot.NewReader(), ev: eval.New(l.shared), producers: producers, traced: map[*eval.Origin]*ReadSite{}}
 	r.modules = &module.Loader{FS: r.fs, Parsed: &l.moduleFiles}
-	r.Unit = &Unit{Dir: dir, Version: terragrunt.Latest}
+	r.Unit = &Unit{Dir: dir, Version: terragrunt.Latest, RareFacts: &RareFacts{}}
 	r.Inputs = eval.Unknown(eval.Provenance{})
 	return r
 }
@@ -48,7 +48,7 @@ func (l *Loader) newRun(dir string, producers Producers) *run {
 func (r *run) protect(evaluate func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.Unit = &Unit{Dir: r.Unit.Dir, Config: r.Unit.Config, Partial: true, Crash: DescribePanic(cause)}
+			r.Unit = &Unit{Dir: r.Unit.Dir, Config: r.Unit.Config, Partial: true, RareFacts: &RareFacts{Crash: DescribePanic(cause)}}
 		}
 		r.finishReadSet()
 	}()
@@ -139,7 +139,7 @@ func (r *run) classifyProblems() {
 	if r.ev.Exhausted() {
 		u := r.Unit
 		u.Faults = slices.DeleteFunc(u.Faults, func(f Fault) bool { return f.Kind != Refused })
-		r.Unit = &Unit{Dir: u.Dir, Config: u.Config, IsStack: u.IsStack, Version: u.Version, Partial: true, Includes: u.Includes, Faults: u.Faults}
+		r.Unit = &Unit{Dir: u.Dir, Config: u.Config, IsStack: u.IsStack, Version: u.Version, Partial: true, Includes: u.Includes, RareFacts: &RareFacts{Faults: u.Faults}}
 	}
 }
 

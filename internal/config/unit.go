@@ -22,31 +22,50 @@ type Unit struct {
 	// Config is the file that the user edits.
 	Config  string
 	IsStack bool
-	Version terragrunt.Release
-	// NotDeployable says why the config cannot work where it lies, as in a catalog. It is "" for an ordinary unit.
-	NotDeployable string
 	// Partial is set if some of the config is unreadable, so that it may declare more than is listed.
 	Partial  bool
+	Version  terragrunt.Release
 	Includes []string
 
-	// Dependencies are the merged blocks. Borrowed ones stand in read configs and make no edge.
-	Dependencies, ReadConfigDependencies []*Dependency
+	// Dependencies are the merged blocks.
+	Dependencies []*Dependency
+	Reads        []*OutputRead
+
+	// SourceSpan is the value of terraform.source. It may be zero.
+	SourceSpan diag.Span
+	Module     *module.Module
+	State      *State
+
+	// ReadSet is all that the facts hang on. Sources are the files that the unit reads or looks for, in order.
+	ReadSet *source.ReadSet
+	Sources []string
+	// Cost is what evaluating it took of the run's budget.
+	Cost budget.Cost
+	*RareFacts
+}
+
+// RareFacts is what many units have none of. Those share one, which spares a large tree much memory.
+type RareFacts struct {
+	// NotDeployable says why the config cannot work where it lies, as in a catalog. It is "" for an ordinary unit.
+	NotDeployable string
+
+	// ReadConfigDependencies stand in read configs and make no edge.
+	ReadConfigDependencies []*Dependency
 	// ReplacedDependencies are the unit's own blocks that its autoinclude replaces.
 	ReplacedDependencies []*Dependency
 	// DependenciesPaths are the entries of dependencies.paths.
 	DependenciesPaths []Target
 	Exclusion
 
-	Reads []*OutputRead
 	// UnfollowedReads are those from a block that cannot be told.
 	UnfollowedReads []diag.Span
 	Commands        []*Command
 	Files           []*FileRead
+	Writes          []module.Write
 
-	// SourceSpan is the value of terraform.source, and PlacedAt that of the source by which a stack places the unit.
-	// The latter is in the nearest stack file that is not remote itself. Either may be zero.
-	SourceSpan, PlacedAt diag.Span
-	SourceProvenance     eval.Provenance
+	// PlacedAt is the value of the source by which a stack places the unit, in the nearest stack file that is not remote itself. It may be zero.
+	PlacedAt         diag.Span
+	SourceProvenance eval.Provenance
 	// Doubt is the possibility that a stack places another config than this one, or "".
 	Doubt string
 	// RemoteSources are read from the cache whenever it has them, those of the modules that an output needs too.
@@ -56,17 +75,8 @@ type Unit struct {
 	// MissingSources are the unit's own, or those of a stack's members.
 	MissingSources []module.Missing
 
-	Module *module.Module
-	State  *State
-	Writes []module.Write
-
 	Faults    []Fault
 	Undecided []diag.Undecided
-	// ReadSet is all that the facts hang on. Sources are the files that the unit reads or looks for, in order.
-	ReadSet *source.ReadSet
-	Sources []string
-	// Cost is what evaluating it took of the run's budget.
-	Cost budget.Cost
 	// Crash is set if tglint itself failed on this unit.
 	Crash string
 }

@@ -61,7 +61,7 @@ func (c *config) useInputs() {
 		if !c.hangsOnRead(input.Provenance()) {
 			continue
 		}
-		whole := map[*eval.Origin][]string{}
+		name, whole := interned(name), map[*eval.Origin][]string{}
 		c.findWhole(input, nil, whole)
 		use := Use{Place: InInput, Input: name, Name: name, Span: c.inputSpan(name), Shape: input.Shape()}
 		if mayBeFromEnv(input) {

@@ -127,18 +127,25 @@ func (x *indexing) describe(a *analysis, table *source.TableWriter) (units []*wa
 		dir     string
 		isStack bool
 	}
-	byPlace, reads, paths := map[place]*warm.Unit{}, map[*warm.Unit][]*source.ReadSet{}, map[*warm.Unit][]string{}
+	byPlace := map[place]*warm.Unit{}
 	for _, v := range a.views {
 		for _, u := range slices.Concat(v.simulation.Stacks, v.simulation.Units) {
-			described := byPlace[place{u.Dir, u.IsStack}]
-			if described == nil {
+			described, isKnown := byPlace[place{u.Dir, u.IsStack}]
+			if !isKnown {
 				described = &warm.Unit{Dir: u.Dir, IsStack: u.IsStack}
 				byPlace[place{u.Dir, u.IsStack}], units = described, append(units, described)
 			}
 			ties := v.simulation.TiesOf(u)
 			described.Needs, described.Offers = append(described.Needs, ties.Needs...), append(described.Offers, ties.Offers...)
 			described.Outlines = append(described.Outlines, warm.Outline{Environment: v.Name, Outline: v.simulation.OutlineOf(u.Unit)})
-			reads[described], paths[described] = append(append(reads[described], u.ReadSet), u.LaterReads...), append(paths[described], u.PathsToUnits()...)
+			if table == nil {
+				continue
+			}
+			reads := table.Add(append([]*source.ReadSet{u.ReadSet}, u.LaterReads...), u.PathsToUnits())
+			if isKnown {
+				reads = table.Join(described.Reads, reads)
+			}
+			described.Reads = reads
 		}
 	}
 	x.addFindings(a, func(dir string) *warm.Unit {
@@ -147,11 +154,6 @@ func (x *indexing) describe(a *analysis, table *source.TableWriter) (units []*wa
 		}
 		return byPlace[place{dir, true}]
 	})
-	if table != nil {
-		for _, u := range units {
-			u.Reads = table.Add(reads[u], paths[u])
-		}
-	}
 	return units
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/eval"
+	"tglint/internal/modsource"
 	"tglint/internal/source"
 	"tglint/parser"
 )
@@ -17,6 +18,16 @@ type Exclusions struct {
 	patterns []string
 	// roots are the folders that Terragrunt copies, at each of which the patterns start.
 	roots []string
+}
+
+func exclusionsOf(request *Request, place modsource.Place) Exclusions {
+	switch {
+	case len(request.ExcludeFromCopy) == 0:
+		return Exclusions{}
+	case place.Address.IsRemote():
+		return Exclusions{request.ExcludeFromCopy, []string{request.Dir}}
+	}
+	return Exclusions{request.ExcludeFromCopy, []string{request.Dir, place.Root}}
 }
 
 // Covers reports whether a file, or a folder above it, is left out.

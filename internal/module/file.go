@@ -31,6 +31,7 @@ type file struct {
 	outputs, calls, remoteStates, connections, writes []*parser.Block
 	backend                                           *parser.Block
 	outputsByName                                     map[string][]*parser.Block
+	outputBlocks                                      map[*parser.Block]*OutputBlock
 	index                                             variableIndex
 	// localExecs are the resources that run a command when they are created.
 	localExecs []*parser.Block
@@ -122,6 +123,7 @@ func (f *file) add(block *parser.Block) {
 	switch block.Type {
 	case "output":
 		f.outputs = append(f.outputs, block)
+		put(&f.outputBlocks, block, outputBlockOf(block))
 		put(&f.outputsByName, block.Label(), append(f.outputsByName[block.Label()], block))
 		f.hasUnknownOutput = f.hasUnknownOutput || !partial.IsKnown(block.Label())
 	case "module":

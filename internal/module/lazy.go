@@ -122,7 +122,7 @@ func (p *Parsed) share(lazy *lazyOutputs) *lazyOutputs {
 
 // root returns an instance that has evaluated nothing, and that looks for no module.
 func (z *lazyOutputs) root() *instance {
-	root := instantiate(&Module{}, z.files, "", func(name string) (eval.Value, bool) {
+	root := instantiate(&Module{RareFacts: &RareFacts{}}, z.files, "", func(name string) (eval.Value, bool) {
 		argument, isSet := z.arguments[name]
 		if !isSet {
 			argument = z.otherwise

@@ -4,6 +4,7 @@ package module
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -19,37 +20,52 @@ import (
 type Module struct {
 	// Incomplete says why there may be more outputs and variables than those listed. Nil if all was read.
 	Incomplete *Incomplete
+	Backend    *Backend
+	// Empty is set if the unit has neither a source nor code of its own.
+	HasSource, Empty bool
+	// HasNoCode is set if nothing that could declare an output is generated either.
+	HasNoCode bool
+	// OwnBackend is set if a file beside the config has a backend block.
+	OwnBackend bool
+	*RareFacts
+
+	// sourceDir is where the source's files are, or "". fileCount counts those of the modules that it calls too.
+	sourceDir string
+	fileCount int
+	variables variables
+	// evaluated holds the outputs that were evaluated with the unit, by name. lazy has the others, and is nil if there are none.
+	evaluated []Output
+	lazy      *lazyOutputs
+}
+
+// RareFacts is what many modules have none of. Those share one, which spares a large tree much memory.
+type RareFacts struct {
 	// Doubt is the possibility, as a clause, that the unit runs other code than this. It is "" if there is none.
 	Doubt string
 	// Missing lists the local modules that the code calls in vain, and Called the remote ones that an output needs.
 	Missing []Missing
 	Called  []modsource.Place
-	Backend *Backend
 	Effects
 	InputFaults
-	// Empty is set if the unit has neither a source nor code of its own.
-	HasSource, Empty bool
-	// HasNoCode is set if nothing that could declare an output is generated either.
-	HasNoCode bool
 	// Excluded is what exclude_from_copy leaves out.
 	Excluded Exclusions
 	// KeyInput is a variable that the encryption of the state needs and that only an input sets, or "".
 	KeyInput string
 	// Idle lists those of the request's MayBeIdle that only blocks with no instances use.
 	Idle []string
-	// OwnBackend is set if a file beside the config has a backend block.
-	OwnBackend bool
 	// SharedWork is what loading it took that other units need not repeat.
 	SharedWork []budget.Shared
 
-	// sourceDir is where the source's files are, or "". fileCount counts those of the modules that it calls too.
-	sourceDir string
-	fileCount int
-	variables variables
-	decoded   []string
-	// evaluated holds the outputs that were evaluated with the unit, by name. lazy has the others, and is nil if there are none.
-	evaluated []Output
-	lazy      *lazyOutputs
+	decoded []string
+}
+
+var noRareFacts = &RareFacts{}
+
+// Compact shares what other modules have too. Nothing may change the module afterwards.
+func (m *Module) Compact() {
+	if reflect.ValueOf(m.RareFacts).Elem().IsZero() {
+		m.RareFacts = noRareFacts
+	}
 }
 
 // Incomplete is why a module could not be read in full.
@@ -137,7 +153,7 @@ type Request struct {
 // loadFrom reads a unit's module as Terragrunt assembles it: the source, then the
 // files beside the config, then the generated files.
 func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.Place) *Module {
-	m := &Module{Incomplete: request.Incomplete, HasSource: request.Source != ""}
+	m := &Module{Incomplete: request.Incomplete, HasSource: request.Source != "", RareFacts: &RareFacts{}}
 	var files []*file
 	var shared *code
 	if request.Source != "" {
@@ -150,10 +166,7 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 	} else {
 		place = modsource.Place{Root: request.Dir, Dir: request.Dir}
 	}
-	m.Excluded = Exclusions{request.ExcludeFromCopy, []string{request.Dir}}
-	if !place.Address.IsRemote() {
-		m.Excluded.roots = append(m.Excluded.roots, place.Root)
-	}
+	m.Excluded = exclusionsOf(&request, place)
 	files = m.Excluded.copied(place.Dir, files)
 	beside := m.Excluded.copied(request.Dir, l.readDir(request.Dir))
 	m.OwnBackend = slices.ContainsFunc(beside, func(f *file) bool { return f.backend != nil })

@@ -16,15 +16,36 @@ import (
 
 // Output is one output block, evaluated against the unit's inputs.
 type Output struct {
-	Name  string
-	Span  diag.Span
+	*OutputBlock
 	Value eval.Value
-	// Literal is set where the value is written as an object, so that its keys are the module's choice.
-	Literal bool
 	// IsCostly is set if asking for it has all outputs evaluated.
 	IsCostly bool
 	// Undecided names a limit that was passed only when the output was asked for, or is nil.
 	Undecided *diag.Undecided
+}
+
+// OutputBlock is what an output is for every unit of its module.
+type OutputBlock struct {
+	Name string
+	Span diag.Span
+	// Literal is set where the value is written as an object, so that its keys are the module's choice.
+	Literal bool
+}
+
+func outputBlockOf(block *parser.Block) *OutputBlock {
+	declared := &OutputBlock{Name: block.Label(), Span: block.Header}
+	if a := block.Attribute("value"); a != nil {
+		_, declared.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
+	}
+	return declared
+}
+
+func (f *file) outputBlock(block *parser.Block) *OutputBlock {
+	declared := f.outputBlocks[block]
+	if at := f.span(declared.Span); at != declared.Span {
+		return &OutputBlock{declared.Name, at, declared.Literal}
+	}
+	return declared
 }
 
 // Output finds an output by name, and evaluates it if nothing has yet.
@@ -143,16 +164,14 @@ func (in *instance) appendNamed(ev *eval.Evaluator, outputs []Output, name strin
 }
 
 func (in *instance) appendOutputs(ev *eval.Evaluator, outputs []Output, f *file, blocks []*parser.Block) []Output {
+	outputs = slices.Grow(outputs, len(blocks))
 	for _, block := range blocks {
 		a := block.Attribute("value")
 		if !partial.IsKnown(block.Label()) || a == nil && f.isOverride() {
 			continue
 		}
-		output := Output{Name: block.Label(), Span: f.span(block.Header)}
+		output := Output{OutputBlock: f.outputBlock(block)}
 		output.Value = ev.Bounded(in.unit.settle(ev, in.attribute(ev, a)), output.Span)
-		if a != nil {
-			_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
-		}
 		if isLiteral(block, "sensitive", cty.True) {
 			output.Value = output.Value.Flagged(eval.Secret)
 		}

@@ -49,13 +49,13 @@ func mostTelling(places []modsource.Place) modsource.Place {
 func either(a, b *Module) *Module {
 	m := &Module{
 		Incomplete: cmp.Or(a.Incomplete, b.Incomplete), HasSource: true, OwnBackend: a.OwnBackend,
-		Called: slices.Concat(a.Called, b.Called), decoded: slices.Concat(a.decoded, b.decoded),
+		RareFacts: &RareFacts{Called: slices.Concat(a.Called, b.Called), decoded: slices.Concat(a.decoded, b.decoded)},
 	}
 	if a.Backend != nil && b.Backend != nil && a.Backend.Span == b.Backend.Span {
 		m.Backend = a.Backend
 	}
 	for _, output := range slices.Concat(b.AllOutputs(), a.AllOutputs()) {
-		m.evaluated = append(m.evaluated, Output{Name: output.Name, Span: output.Span, Value: eval.Unknown(output.Value.Provenance())})
+		m.evaluated = append(m.evaluated, Output{OutputBlock: &OutputBlock{Name: output.Name, Span: output.Span}, Value: eval.Unknown(output.Value.Provenance())})
 	}
 	m.evaluated = lastOfEachName(m.evaluated)
 	declared := map[string]*Variable{}

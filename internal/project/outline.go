@@ -26,11 +26,8 @@ type Outline struct {
 // OutlineOf describes a unit or a stack file for a later run.
 func (p *Project) OutlineOf(u *Unit) *Outline {
 	o := &Outline{Dir: u.Dir, Config: u.Config, NotDeployable: u.NotDeployable, HasNoCode: u.hasNoCode(), LacksSurroundings: u.lacksSurroundings(), Role: u.Role}
-	for _, path := range u.Includes {
-		if p.Files.NewReader().Kind(path) == source.File {
-			o.Includes = append(o.Includes, path)
-		}
-	}
+	files := p.Files.NewReader()
+	o.Includes = slices.DeleteFunc(slices.Clone(u.Includes), func(path string) bool { return files.Kind(path) != source.File })
 	for _, d := range u.Resolved {
 		if d.Producer != nil {
 			o.Producers = append(o.Producers, d.Producer.Dir)
@@ -55,14 +52,22 @@ func (p *Project) addOutlines(outlines []*Outline) {
 	units, facts := make([]Unit, len(outlines)), make([]config.Unit, len(outlines))
 	p.leftOut, p.everyUnit = make(map[string]*Unit, len(outlines)), slices.Clone(p.Units)
 	for i, o := range outlines {
-		facts[i] = config.Unit{Dir: o.Dir, Config: o.Config, Includes: o.Includes, NotDeployable: o.NotDeployable}
-		if o.FilteredBy != "" {
-			facts[i].FilteredBy = &diag.Span{Filename: o.FilteredBy}
-		}
+		facts[i] = config.Unit{Dir: o.Dir, Config: o.Config, Includes: o.Includes, RareFacts: o.rareFacts()}
 		units[i] = Unit{Unit: &facts[i], outline: o}
 		p.leftOut[o.Dir], p.everyUnit = &units[i], append(p.everyUnit, &units[i])
 	}
 	slices.SortFunc(p.everyUnit, func(a, b *Unit) int { return strings.Compare(a.Dir, b.Dir) })
+}
+
+func (o *Outline) rareFacts() *config.RareFacts {
+	if o.NotDeployable == "" && o.FilteredBy == "" {
+		return config.NoRareFacts
+	}
+	facts := &config.RareFacts{NotDeployable: o.NotDeployable}
+	if o.FilteredBy != "" {
+		facts.FilteredBy = &diag.Span{Filename: o.FilteredBy}
+	}
+	return facts
 }
 
 // loadedOrNot returns the unit in a directory, even if it is only an outline, or nil.

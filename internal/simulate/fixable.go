@@ -78,7 +78,7 @@ func (r *Result) MocksOnlyStandIn(header diag.Span) error {
 	for _, u := range r.ReadersOf(header.Filename) {
 		for i := range u.Dependencies {
 			d := &u.Dependencies[i]
-			if d.Header != header && d.MocksHeader != header && d.Allowed.Header != header {
+			if d.Header != header && d.MocksHeader() != header && d.Allowed.Header() != header {
 				continue
 			}
 			switch {

@@ -44,6 +44,17 @@ type Hazards struct {
 	OtherFailures []Failure
 }
 
+// noHazards is shared by the units that have none, and must not be changed.
+var noHazards = &Hazards{}
+
+// ownHazards gives the unit hazards that it may add to.
+func (u *Unit) ownHazards() *Hazards {
+	if u.Hazards == noHazards {
+		u.Hazards = &Hazards{}
+	}
+	return u.Hazards
+}
+
 func (h *Hazards) isEmpty() bool {
 	return len(h.MissingOutputs)+len(h.MissingPicks)+len(h.NullOutputs)+len(h.Unavailable)+len(h.EndlessFallbacks)+len(h.ExposedReads)+
 		len(h.DeployedMocks)+len(h.MocksOnApply)+len(h.MissingMocks)+len(h.MockMisfits)+len(h.FailingMocks)+len(h.OverriddenInputs)+len(h.RefusedMerges)+
@@ -72,6 +83,7 @@ func (r *Result) findHazards(u *Unit) {
 	if !u.IsDeployed() {
 		return
 	}
+	u.ownHazards()
 	for read := range u.Reads {
 		actual := r.Real(u, read.From, read.Path)
 		r.checkOutput(u, read, actual)
@@ -88,6 +100,9 @@ func (r *Result) findHazards(u *Unit) {
 	u.checkExposedReads()
 	if u.Excluded == nil {
 		r.collectOtherFailures(u)
+	}
+	if u.isEmpty() {
+		u.Hazards = noHazards
 	}
 }
 

@@ -68,8 +68,8 @@ func (u *Unit) checkStateOutputs(h *HiddenRead, state *module.RemoteState) {
 		case read.Guarded:
 			missing.Doubt = "the fallback is what is meant"
 		}
-		if !slices.Contains(u.MissingPicks, missing) {
-			u.MissingPicks = append(u.MissingPicks, missing)
+		if own := u.ownHazards(); !slices.Contains(own.MissingPicks, missing) {
+			own.MissingPicks = append(own.MissingPicks, missing)
 		}
 	}
 }

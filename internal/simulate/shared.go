@@ -17,6 +17,9 @@ func (r *Result) excuseSharedLines() {
 	outputs := map[string]map[diag.Span]Presence{}
 	inputs := map[[2]string]bool{}
 	for _, u := range r.Units {
+		if u.isEmpty() {
+			continue
+		}
 		var kept []MissingOutput
 		for _, missing := range u.MissingOutputs {
 			file := missing.Span.Filename

@@ -64,7 +64,7 @@ type Unit struct {
 	// Dependencies are the unit's blocks, then those of the configs that it reads.
 	Dependencies []Dependency
 	HiddenReads  []*HiddenRead
-	Hazards
+	*Hazards
 	// UndecidedReads says why some reads of other units could not be followed.
 	UndecidedReads []diag.Undecided
 	asked
@@ -102,7 +102,7 @@ func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
 func wrap(units []*project.Unit) []*Unit {
 	wrapped, storage := make([]*Unit, len(units)), make([]Unit, len(units))
 	for i, u := range units {
-		storage[i].Unit, wrapped[i] = u, &storage[i]
+		storage[i], wrapped[i] = Unit{Unit: u, Hazards: noHazards}, &storage[i]
 	}
 	return wrapped
 }

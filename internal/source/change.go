@@ -79,8 +79,8 @@ func (c *Change) Covers(path string) bool {
 }
 
 func (c *Change) touchesProbe(p probe) bool {
-	for l := p.dir; l != nil && p.above >= 0; l, p.above = l.parent, p.above-1 {
-		if c.reshapesEntry(l, p.name) {
+	for l, s := p.dir, p.sought.Value(); l != nil && s.above >= 0; l, s.above = l.parent, s.above-1 {
+		if c.reshapesEntry(l, s.name) {
 			return true
 		}
 	}

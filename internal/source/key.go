@@ -1,22 +1,25 @@
 package source
 
 import (
-	"hash/crc32"
+	"hash/fnv"
 	"path/filepath"
 )
 
 // Key stands for a path or another name in what is kept between runs. It is too short to give the name away,
 // and two names that share one only cause more work.
-type Key uint32
+// It is an alias, since gob reads and writes lists of plain integers several times faster.
+type Key = uint32
 
 // Keys is a set.
 type Keys map[Key]bool
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
 // KeyOf returns the key for a name of some kind.
 func KeyOf(kind, name string) Key {
-	return Key(crc32.Checksum([]byte(kind+"\x00"+name), castagnoli))
+	hash := fnv.New32a()
+	for _, part := range [...]string{kind, "\x00", name} {
+		_, _ = hash.Write([]byte(part))
+	}
+	return hash.Sum32()
 }
 
 // contentKey is for what a file holds, entryKey for what a path is, and newNameKey for a name that a directory gains.

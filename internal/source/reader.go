@@ -22,7 +22,8 @@ func (f *Snapshot) NewReader() *Reader { return &Reader{files: f, set: &ReadSet{
 // Finish returns what has been read so far. Later reads go to a new set.
 func (r *Reader) Finish() *ReadSet {
 	set := r.set
-	set.probes, r.set = slices.Clone(set.probes), &ReadSet{}
+	set.probes, set.listings, set.included = slices.Clone(set.probes), slices.Clone(set.listings), slices.Clone(set.included)
+	r.set = &ReadSet{}
 	return set
 }
 
@@ -81,7 +82,7 @@ func (r *Reader) resolve(path string) (string, Kind) {
 
 func (r *Reader) probe(dir, name string) *listing {
 	l := r.files.list(dir)
-	r.set.probes = appendNew(r.set.probes, probe{dir: l, name: name})
+	r.set.probes = appendNew(r.set.probes, newProbe(l, name, 0))
 	return l
 }
 
@@ -127,15 +128,15 @@ func (r *Reader) MayEnter(dir string) bool { return !r.files.root.IsRepository |
 
 // List returns the entries of a directory whose names a filter accepts. Others may come and go without touching the read set.
 func (r *Reader) List(dir string, accepts func(name string) bool) []Entry {
-	return r.list(listed{r.files.list(dir), &filter{accepts: accepts}})
+	return r.list(listed{r.files.list(dir), filter{accepts: accepts}})
 }
 
 // Names is a few names to look for in many directories.
-type Names struct{ filter *filter }
+type Names struct{ filter filter }
 
 // NamesOf returns a set for ListNamed.
 func NamesOf(names ...string) Names {
-	return Names{&filter{names: names, accepts: func(name string) bool { return slices.Contains(names, name) }}}
+	return Names{filter{names: &names, accepts: func(name string) bool { return slices.Contains(names, name) }}}
 }
 
 // ListNamed is List with a filter that a ReadTable can store.
@@ -167,9 +168,9 @@ func (r *Reader) FindUp(dir, name string) (string, bool) {
 		}
 		return "", false
 	}
-	p := probe{dir: r.files.list(dir), name: name}
-	defer func() { r.set.probes = appendNew(r.set.probes, p) }()
-	for l := p.dir; l != nil; l, p.above = l.parent, p.above+1 {
+	start, above := r.files.list(dir), 0
+	defer func() { r.set.probes = appendNew(r.set.probes, newProbe(start, name, above)) }()
+	for l := start; l != nil; l, above = l.parent, above+1 {
 		if find(l.entries, name).Kind != Missing {
 			return l.path, true
 		}

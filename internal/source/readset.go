@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"unique"
 )
 
 // ReadSet is all that a piece of work took from a snapshot and from the environment.
@@ -18,23 +19,32 @@ type ReadSet struct {
 }
 
 // probe is a look at what a directory holds under a name, whether or not it holds anything.
+// A tree has very many, for few names.
 type probe struct {
-	dir  *listing
+	dir    *listing
+	sought unique.Handle[sought]
+}
+
+type sought struct {
 	name string
 	// above counts the parents that were asked for the same name.
 	above int
 }
 
+func newProbe(dir *listing, name string, above int) probe {
+	return probe{dir, unique.Make(sought{name, above})}
+}
+
 // listed is a look at all the names in a directory that a filter accepts.
 type listed struct {
 	dir *listing
-	*filter
+	filter
 }
 
 type filter struct {
 	accepts func(name string) bool
 	// names are all that it accepts, if those are few, or nil.
-	names []string
+	names *[]string
 }
 
 // Files lists, in order, the files that were read or looked for.

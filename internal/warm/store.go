@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -57,8 +58,11 @@ func (f File) Read() *Index {
 		return nil
 	}
 	body, sum := content[:len(content)-sha256.Size], content[len(content)-sha256.Size:]
-	index := &Index{}
-	if sha256.Sum256(body) != [sha256.Size]byte(sum) || gob.NewDecoder(bytes.NewReader(body)).Decode(index) != nil {
+	if sha256.Sum256(body) != [sha256.Size]byte(sum) {
+		return nil
+	}
+	index, err := decode(bytes.NewReader(body))
+	if err != nil {
 		return nil
 	}
 	_ = os.Chtimes(f.path, time.Time{}, time.Now())
@@ -67,20 +71,11 @@ func (f File) Read() *Index {
 
 // Write replaces the index in one step, so that a run beside this one reads the old or the new.
 func (f File) Write(index *Index) error {
-	var content bytes.Buffer
-	if err := gob.NewEncoder(&content).Encode(index); err != nil {
-		return err
-	}
-	sum := sha256.Sum256(content.Bytes())
-	if content.Write(sum[:]); content.Len() > maxBytes {
-		return errors.New("the index is too large to keep")
-	}
 	temp, err := os.CreateTemp(filepath.Dir(f.path), "new-*")
 	if err != nil {
 		return err
 	}
-	_, err = content.WriteTo(temp)
-	if err = errors.Join(err, temp.Close()); err == nil {
+	if err = errors.Join(writeWithSum(temp, index), temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), f.path)
 	}
 	if err != nil {
@@ -88,6 +83,48 @@ func (f File) Write(index *Index) error {
 	}
 	prune(filepath.Dir(f.path))
 	return err
+}
+
+func writeWithSum(file *os.File, index *Index) error {
+	hash := sha256.New()
+	if err := encode(io.MultiWriter(file, hash), index); err != nil {
+		return err
+	}
+	if _, err := file.Write(hash.Sum(nil)); err != nil {
+		return err
+	}
+	size, err := file.Seek(0, io.SeekCurrent)
+	if size > maxBytes {
+		return errors.New("the index is too large to keep")
+	}
+	return err
+}
+
+// unitsAtOnce bounds a message, since gob builds each one whole in memory.
+const unitsAtOnce = 512
+
+// encode writes the index without its units, and then those in batches.
+func encode(w io.Writer, index *Index) error {
+	encoder, head := gob.NewEncoder(w), *index
+	head.Units = nil
+	err := encoder.Encode(head)
+	for units := range slices.Chunk(index.Units, unitsAtOnce) {
+		if err == nil {
+			err = encoder.Encode(units)
+		}
+	}
+	return err
+}
+
+func decode(content *bytes.Reader) (*Index, error) {
+	decoder, index := gob.NewDecoder(content), &Index{}
+	err := decoder.Decode(index)
+	for err == nil && content.Len() > 0 {
+		var units []*Unit
+		err = decoder.Decode(&units)
+		index.Units = append(index.Units, units...)
+	}
+	return index, err
 }
 
 func prune(dir string) {
