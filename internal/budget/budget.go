@@ -38,7 +38,7 @@ func New(root string, units int) *Budget {
 
 // add returns the shared work that was not paid yet.
 func (t *tally) add(cost Cost) (unpaid []Shared) {
-	t.spent += cost.Own
+	t.spent += cost.counted()
 	for _, work := range cost.Shared {
 		if !t.paid[work] {
 			t.paid[work], t.spent, unpaid = true, t.spent+work.Steps, append(unpaid, work)

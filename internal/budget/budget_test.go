@@ -26,13 +26,18 @@ func TestARefusalIsTheSameOnAnyNumberOfCores(t *testing.T) {
 			return budget.Cost{Own: limit.Steps - units + i}
 		})
 		messages[fmt.Sprint(err)] = true
-		last := budget.Limit(units) / limit.Steps
+		last := budget.Limit(units) / (limit.Steps - limit.FreeSteps)
 		testtree.Contains(t, fmt.Sprint(err), fmt.Sprintf("limit of %d", budget.Limit(units)), fmt.Sprintf("Most went to u%04d (", last))
 		if int(done.Load()) > last+1+cores {
 			t.Errorf("%d units were evaluated on %d cores", done.Load(), cores)
 		}
 	}
 	testtree.Equal(t, len(messages), 1)
+}
+
+func TestNoNumberOfOrdinaryUnitsIsRefused(t *testing.T) {
+	const units = 50_000
+	testtree.Must(t, budget.New("/tree", units).Spend(units, dirOf, func(int) budget.Cost { return budget.Cost{Own: limit.FreeSteps} }))
 }
 
 func TestSharedWorkCountsOnce(t *testing.T) {

@@ -3,6 +3,8 @@ package budget
 import (
 	"cmp"
 	"slices"
+
+	"tglint/internal/limit"
 )
 
 // Cost is the work that a unit took, in steps. It does not hang on which unit came first.
@@ -18,9 +20,11 @@ type Shared struct {
 	Steps      int
 }
 
+func (c Cost) counted() int { return max(0, c.Own-limit.FreeSteps) }
+
 // Total is what the unit would take by itself. A tree whose totals stay within its Limit is never refused.
 func (c Cost) Total() int {
-	total := c.Own
+	total := c.counted()
 	for _, work := range c.Shared {
 		total += work.Steps
 	}

@@ -92,7 +92,7 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 	// What is not set holds no secret.
 	provenance = call.Args[0].Provenance().Join(eval.Provenance{Flags: eval.Varies})
 	shown := call.Args[0].Shown(name)
-	return unknownText(s.ev.Lack(call.Span, provenance, diag.UnsetEnv, shown+" is not set").WaitingFor(shown))
+	return unknownText(s.ev.Lack(call.Span, provenance, diag.UnsetEnv, diag.NotSet(shown)).WaitingFor(shown))
 }
 
 func (s *scope) pathExpand(call eval.Call) eval.Value {

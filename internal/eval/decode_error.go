@@ -24,7 +24,10 @@ func isDecoder(function string) bool {
 	return function == "yamldecode" || function == "jsondecode" || function == "csvdecode"
 }
 
-var csvLine = regexp.MustCompile(`^.*?on line (\d+).*: `)
+var (
+	csvLine   = regexp.MustCompile(`^.*?on line (\d+).*: `)
+	quotation = regexp.MustCompile(` "(\\.|[^"\\])*"`)
+)
 
 // locate finds the line that a decoder's error is about.
 func locate(decoder, text string, err error) decodeError {
@@ -48,6 +51,8 @@ func locate(decoder, text string, err error) decodeError {
 		if errors.As(err, &noticed) {
 			located.cause = noticed.Cause().Error()
 		}
+		// The library quotes what it stumbles on, such as a password that starts with * or !.
+		located.cause = quotation.ReplaceAllString(located.cause, "")
 		located.line = yamlLine(text, noticed.Line, located.cause)
 	}
 	return located

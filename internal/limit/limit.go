@@ -29,8 +29,10 @@ const (
 	ModuleDepth     = 8
 )
 
-// The budget of a run: some steps, and some more for each unit.
+// The budget of a run: some steps, and some more for each unit. A unit's FreeSteps do not count, so that no
+// number of ordinary units is refused, and yet a few costly ones are soon.
 const (
+	FreeSteps       = 100_000
 	RunSteps        = 20_000_000
 	RunStepsPerUnit = 10_000
 )
