@@ -138,6 +138,11 @@ func (c *invocation) analyze() (*lint.Session, *lint.Result, error) {
 		defer progress.stop()
 		c.options.Progress = progress.update
 	}
+	if c.collector != nil {
+		stop := c.collector.pace()
+		defer stop()
+		c.options.Progress = c.collector.betweenUnits(c.options.Progress)
+	}
 	session, err := lint.Open(c.options)
 	if err != nil {
 		return nil, nil, err

@@ -35,12 +35,14 @@ type app struct {
 	env                                func(string) (string, bool)
 	// environ is the same as a list, for the git that a fetch starts.
 	environ []string
+	// collector is nil if collections are left to Go.
+	collector *collector
 }
 
 func main() {
 	// A closed pipe then fails a write, which ends the output and keeps the exit status.
 	signal.Ignore(syscall.SIGPIPE)
-	tuneCollector()
+	collector := tuneCollector()
 	workDir, err := os.Getwd()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "tglint: the working directory is gone")
@@ -49,6 +51,7 @@ func main() {
 	a := &app{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, workDir: workDir, env: os.LookupEnv, environ: os.Environ(),
 		stdoutIsTerminal: term.IsTerminal(int(os.Stdout.Fd())), stderrIsTerminal: term.IsTerminal(int(os.Stderr.Fd())),
+		collector: collector,
 	}
 	os.Exit(a.run(os.Args[1:]))
 }

@@ -6,36 +6,127 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
+	"time"
 )
 
 // Most of what a run allocates is syntax trees that die at once, so collections are worth putting
 // off. The heap may grow by minHeadroom plus twice what is live, while all memory stays within budget.
 const (
 	minHeadroom = 64 << 20
-	budget      = 275 << 20
+	budget      = 270 << 20
+	// heapBudget leaves room for Go's own tables, and for what is allocated during a collection.
+	heapBudget = budget - 42<<20
 	// With more than this live, keeping to the budget would leave time for little but collecting.
 	mostLiveInBudget = budget * 80 / 100
+	// Little is allocated between two looks at the heap, next to the headroom.
+	unitsBetweenLooks = 8
+	timeBetweenLooks  = 20 * time.Millisecond
 )
 
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(-1)
-		preferHugePages()
-		retune(struct{}{})
+// collector decides when garbage is collected.
+//
+// Go collects beside the work. It therefore starts early, and keeps all that is allocated meanwhile. During an analysis,
+// the collector has the units wait instead, which takes far fewer collections, and leaves Go's own as a backstop.
+type collector struct {
+	mu       sync.Mutex
+	isPacing bool
+}
+
+// tuneCollector returns nil if the user has tuned it.
+func tuneCollector() *collector {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	debug.SetGCPercent(-1)
+	preferHugePages()
+	c := &collector{}
+	c.afterCollection()
+	return c
+}
+
+func (c *collector) afterCollection() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.retune()
+	runtime.AddCleanup(new(*byte), (*collector).afterCollection, c)
+}
+
+func (c *collector) retune() {
+	h := measureHeap()
+	percent, limit := 100*h.headroom()/h.live, int64(budget)
+	switch {
+	case h.live > mostLiveInBudget:
+		percent, limit = 50, math.MaxInt64
+	case c.isPacing:
+		percent, limit = percent*3/2, limit*3/2
+	}
+	debug.SetGCPercent(int(percent))
+	debug.SetMemoryLimit(limit)
+}
+
+// pace takes over the collections until stop is called. It looks at the heap now and then, for the work that is not done by unit.
+func (c *collector) pace() (stop func()) {
+	c.setPacing(true)
+	ticker, quit := time.NewTicker(timeBetweenLooks), make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-ticker.C:
+				c.collectIfDue()
+			case <-quit:
+				return
+			}
+		}
+	}()
+	return func() {
+		close(quit)
+		c.setPacing(false)
 	}
 }
 
-// retune runs after each collection.
-func retune(struct{}) {
-	const smallestHeap = 4 << 20 // Go scales this floor by the percentage too.
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	if live := max(sample[0].Value.Uint64(), smallestHeap); live <= mostLiveInBudget {
-		debug.SetGCPercent(int(100 * (minHeadroom + 2*live) / live))
-		debug.SetMemoryLimit(budget)
-	} else {
-		debug.SetGCPercent(50)
-		debug.SetMemoryLimit(math.MaxInt64)
+func (c *collector) setPacing(isPacing bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.isPacing = isPacing
+	c.retune()
+}
+
+// betweenUnits adds to a report of progress, which may be nil, so that no unit is loaded during a collection.
+func (c *collector) betweenUnits(progress func(done, total int)) func(done, total int) {
+	return func(done, total int) {
+		if progress != nil {
+			progress(done, total)
+		}
+		if done%unitsBetweenLooks == 0 {
+			c.collectIfDue()
+		}
 	}
-	runtime.AddCleanup(new(*byte), retune, struct{}{})
+}
+
+func (c *collector) collectIfDue() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.isPacing && measureHeap().isDue() {
+		runtime.GC()
+		c.retune()
+	}
+}
+
+// heap is in bytes. objects counts dead ones too, and gaps is the free room between them.
+type heap struct{ live, objects, gaps uint64 }
+
+func measureHeap() heap {
+	const smallestHeap = 4 << 20 // Go scales this floor by the percentage too.
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
+	metrics.Read(samples)
+	return heap{max(samples[0].Value.Uint64(), smallestHeap), samples[1].Value.Uint64(), samples[2].Value.Uint64()}
+}
+
+func (h heap) headroom() uint64 { return minHeadroom + 2*h.live }
+
+func (h heap) isDue() bool {
+	// A collection closes no gaps, so a heap that is full of those has to grow.
+	isWorthIt := h.live <= mostLiveInBudget && h.objects > h.live+h.live/8
+	return isWorthIt && (h.objects > h.live+h.headroom() || h.objects+h.gaps > heapBudget)
 }

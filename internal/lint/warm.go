@@ -125,7 +125,7 @@ func (x *indexing) learn(a *analysis) {
 			x.plan.WantAll()
 		}
 	}
-	fresh := x.describe(a, nil)
+	fresh := slices.Collect(x.describe(a, nil))
 	isLoaded := map[*warm.Unit]bool{}
 	for _, u := range fresh {
 		old := x.plan.Indexed(u.Dir, u.IsStack)

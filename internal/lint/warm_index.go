@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -75,24 +77,40 @@ func (x *indexing) read() {
 // save writes the index for the units of an analysis and those that it has left out.
 func (x *indexing) save(a *analysis) {
 	s, table := x.session, source.NewTableWriter(x.stored.Reads)
-	index := &warm.Index{Salt: rand.Text(), Units: x.describe(a, table)}
-	index.Variables = slices.Sorted(maps.Keys(maps.Collect(x.variables.All())))
+	index := &warm.Index{Salt: rand.Text(), Variables: slices.Sorted(maps.Keys(maps.Collect(x.variables.All())))}
 	if !x.mayKeep(a, index) {
 		return
 	}
-	for _, u := range s.leftOut.units {
-		kept := *u
-		kept.Reads, index.Units = table.Copy(u.Reads), append(index.Units, &kept)
+	units := func(yield func(*warm.Unit) bool) {
+		for u := range x.describe(a, table) {
+			if !yield(u) {
+				return
+			}
+		}
+		for _, u := range s.leftOut.units {
+			kept := *u
+			if kept.Reads = table.Copy(u.Reads); !yield(&kept) {
+				return
+			}
+		}
 	}
-	var treeReads []*source.ReadSet
+	_ = x.file.Write(warm.Draft{Units: units, Rest: func() *warm.Index {
+		index.TreeReads = x.addTreeReads(a, table)
+		index.Setup, index.Reads, index.Inventory = x.setup(index.Salt, index.Variables), table.Table, s.fs.Inventory()
+		return index
+	}})
+}
+
+func (x *indexing) addTreeReads(a *analysis, table *source.TableWriter) int32 {
+	var sets []*source.ReadSet
 	for _, v := range a.views {
-		treeReads = append(treeReads, v.Files.DirectReads(isOwnSource))
+		sets = append(sets, v.Files.DirectReads(isOwnSource))
 	}
-	if index.TreeReads = table.Add(treeReads, nil); len(s.leftOut.units) > 0 {
-		index.TreeReads = table.Join(index.TreeReads, table.Copy(x.stored.TreeReads))
+	reads := table.Add(sets, nil)
+	if len(x.session.leftOut.units) > 0 {
+		return table.Join(reads, table.Copy(x.stored.TreeReads))
 	}
-	index.Setup, index.Reads, index.Inventory = x.setup(index.Salt, index.Variables), table.Table, s.fs.Inventory()
-	_ = x.file.Write(index)
+	return reads
 }
 
 // isOwnSource reports whether a file is a config or code, which is read again only for a unit that has it in its read set.
@@ -121,40 +139,62 @@ func (x *indexing) mayKeep(a *analysis, index *warm.Index) bool {
 	})
 }
 
-// describe returns what an index would say of the units of an analysis. Without a table it leaves out what they have read.
-func (x *indexing) describe(a *analysis, table *source.TableWriter) (units []*warm.Unit) {
-	type place struct {
-		dir     string
-		isStack bool
-	}
-	byPlace := map[place]*warm.Unit{}
+// unitPlace tells a unit from the stack file beside it.
+type unitPlace struct {
+	dir     string
+	isStack bool
+}
+
+// unitInView is a unit as one environment has it.
+type unitInView struct {
+	view *view
+	unit *simulate.Unit
+}
+
+// describe yields what an index would say of the units of an analysis. Without a table it leaves out what they have read.
+func (x *indexing) describe(a *analysis, table *source.TableWriter) iter.Seq[*warm.Unit] {
+	count := len(a.views[0].Units) + len(a.views[0].Stacks)
+	places, byPlace := make([]unitPlace, 0, count), make(map[unitPlace][]unitInView, count)
 	for _, v := range a.views {
 		for _, u := range slices.Concat(v.simulation.Stacks, v.simulation.Units) {
-			described, isKnown := byPlace[place{u.Dir, u.IsStack}]
-			if !isKnown {
-				described = &warm.Unit{Dir: u.Dir, IsStack: u.IsStack}
-				byPlace[place{u.Dir, u.IsStack}], units = described, append(units, described)
+			at := unitPlace{u.Dir, u.IsStack}
+			if byPlace[at] = append(byPlace[at], unitInView{v, u}); len(byPlace[at]) == 1 {
+				places = append(places, at)
 			}
-			ties := v.simulation.TiesOf(u)
-			described.Needs, described.Offers = append(described.Needs, ties.Needs...), append(described.Offers, ties.Offers...)
-			described.Outlines = append(described.Outlines, warm.Outline{Environment: v.Name, Outline: v.simulation.OutlineOf(u.Unit)})
-			if table == nil {
-				continue
-			}
-			reads := table.Add(append([]*source.ReadSet{u.ReadSet}, u.LaterReads...), u.PathsToUnits())
-			if isKnown {
-				reads = table.Join(described.Reads, reads)
-			}
-			described.Reads = reads
 		}
 	}
+	withFindings := map[unitPlace]*warm.Unit{}
 	x.addFindings(a, func(dir string) *warm.Unit {
-		if u := byPlace[place{dir, false}]; u != nil {
-			return u
+		at := unitPlace{dir, byPlace[unitPlace{dir, false}] == nil}
+		if withFindings[at] == nil && byPlace[at] != nil {
+			withFindings[at] = &warm.Unit{}
 		}
-		return byPlace[place{dir, true}]
+		return withFindings[at]
 	})
-	return units
+	return func(yield func(*warm.Unit) bool) {
+		for _, at := range places {
+			described := cmp.Or(withFindings[at], &warm.Unit{})
+			described.Dir, described.IsStack = at.dir, at.isStack
+			if addViews(described, byPlace[at], table); !yield(described) {
+				return
+			}
+		}
+	}
+}
+
+func addViews(described *warm.Unit, views []unitInView, table *source.TableWriter) {
+	var reads []*source.ReadSet
+	var paths []string
+	for _, in := range views {
+		u, simulation := in.unit, in.view.simulation
+		ties := simulation.TiesOf(u)
+		described.Needs, described.Offers = append(described.Needs, ties.Needs...), append(described.Offers, ties.Offers...)
+		described.Outlines = append(described.Outlines, warm.Outline{Environment: in.view.Name, Outline: simulation.OutlineOf(u.Unit)})
+		reads, paths = append(append(reads, u.ReadSet), u.LaterReads...), append(paths, u.PathsToUnits()...)
+	}
+	if table != nil {
+		described.Reads = table.Add(reads, paths)
+	}
 }
 
 // addFindings notes what other units' findings take from each unit's.

@@ -41,7 +41,13 @@ func (f *Snapshot) Inventory() (inventory Inventory) {
 	for path := range f.store.streamed.All() {
 		inventory.Files = append(inventory.Files, FileDigest{Path: path, Streamed: true})
 	}
-	Parallel(len(inventory.Files), func(i int) { inventory.Files[i].Digest = f.store.fileDigest(inventory.Files[i]) })
+	Parallel(len(inventory.Files), func(i int) {
+		digest, isKnown := f.store.digests.Peek(inventory.Files[i].Path)
+		if !isKnown {
+			digest = f.store.hashFile(inventory.Files[i])
+		}
+		inventory.Files[i].Digest = digest
+	})
 	return inventory
 }
 
@@ -72,7 +78,7 @@ func (s *store) dirDigest(path string) DirDigest {
 	stored := s.dir(path)
 	d := DirDigest{Path: path, Entries: make([]uint64, len(stored.entries)), Unreadable: stored.err != nil}
 	for i, entry := range stored.entries {
-		d.Entries[i] = uint64(entryKey(child(path, entry.Name)))<<32 | uint64(KeyOf(string(rune(entry.Kind)), entry.Link))
+		d.Entries[i] = uint64(entryKeyIn(path, entry.Name))<<32 | uint64(KeyOf(string(rune(entry.Kind)), entry.Link))
 	}
 	slices.Sort(d.Entries)
 	return d
@@ -96,21 +102,23 @@ func (d DirDigest) keysChangedSince(old DirDigest) (keys []Key) {
 }
 
 func (s *store) fileDigest(file FileDigest) uint64 {
-	return s.digests.Get(file.Path, func() uint64 {
-		hash := sha256.New()
-		var err error
-		if file.Streamed {
-			err = s.streamInto(hash, file.Path)
-		} else {
-			stored := s.file(file.Path)
-			_, _ = hash.Write(stored.content())
-			err = stored.err
-		}
-		if err != nil {
-			_, _ = fmt.Fprint(hash, "\x00", err)
-		}
-		return binary.BigEndian.Uint64(hash.Sum(nil))
-	})
+	return s.digests.Get(file.Path, func() uint64 { return s.hashFile(file) })
+}
+
+func (s *store) hashFile(file FileDigest) uint64 {
+	hash := sha256.New()
+	var err error
+	if file.Streamed {
+		err = s.streamInto(hash, file.Path)
+	} else {
+		stored := s.file(file.Path)
+		_, _ = hash.Write(stored.content)
+		err = stored.err
+	}
+	if err != nil {
+		_, _ = fmt.Fprint(hash, "\x00", err)
+	}
+	return binary.BigEndian.Uint64(hash.Sum(nil))
 }
 
 func (s *store) streamInto(w io.Writer, path string) error {

@@ -3,6 +3,7 @@ package source
 import (
 	"hash/fnv"
 	"path/filepath"
+	"strings"
 )
 
 // Key stands for a path or another name in what is kept between runs. It is too short to give the name away,
@@ -14,9 +15,11 @@ type Key = uint32
 type Keys map[Key]bool
 
 // KeyOf returns the key for a name of some kind.
-func KeyOf(kind, name string) Key {
+func KeyOf(kind, name string) Key { return keyOfJoined(kind, "\x00", name) }
+
+func keyOfJoined(parts ...string) Key {
 	hash := fnv.New32a()
-	for _, part := range [...]string{kind, "\x00", name} {
+	for _, part := range parts {
 		_, _ = hash.Write([]byte(part))
 	}
 	return hash.Sum32()
@@ -27,12 +30,10 @@ func contentKey(path string) Key { return KeyOf("content", path) }
 func entryKey(path string) Key   { return KeyOf("entry", path) }
 func newNameKey(dir string) Key  { return KeyOf("new name", dir) }
 
-// child is filepath.Join for a clean directory and a plain name.
-func child(dir, name string) string {
-	if dir != "" && dir[len(dir)-1] == filepath.Separator {
-		return dir + name
-	}
-	return dir + string(filepath.Separator) + name
+// entryKeyIn is entryKey for a plain name in a clean directory. It builds no path.
+func entryKeyIn(dir, name string) Key {
+	const separator = string(filepath.Separator)
+	return keyOfJoined("entry\x00", strings.TrimSuffix(dir, separator), separator, name)
 }
 
 // KeysOf returns a change as a ReadTable takes it. The table must be up to date with the snapshot's disk.
@@ -43,7 +44,7 @@ func (f *Snapshot) KeysOf(c *Change) Keys {
 	}
 	for dir, names := range c.reshaped {
 		for name := range names {
-			if keys[entryKey(child(dir, name))] = true; find(f.list(dir).entries, name).Name == "" {
+			if keys[entryKeyIn(dir, name)] = true; find(f.list(dir).entries, name).Name == "" {
 				keys[newNameKey(dir)] = true
 			}
 		}

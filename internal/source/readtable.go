@@ -31,9 +31,17 @@ func stretch[T any](all []T, ends []int32, position int32) []T {
 func (t *ReadTable) add(set keyedReads) int32 {
 	slices.Sort(set.keys)
 	slices.Sort(set.included)
-	t.Keys, t.Included = append(t.Keys, slices.Compact(set.keys)...), append(t.Included, slices.Compact(set.included)...)
+	t.Keys, t.Included = appendDoubling(t.Keys, slices.Compact(set.keys)), appendDoubling(t.Included, slices.Compact(set.included))
 	t.KeyEnds, t.IncludedEnds = append(t.KeyEnds, int32(len(t.Keys))), append(t.IncludedEnds, int32(len(t.Included)))
 	return int32(len(t.KeyEnds) - 1)
+}
+
+// appendDoubling leaves less garbage than append, which grows a long list by a quarter.
+func appendDoubling[T any](list, more []T) []T {
+	if len(list)+len(more) > cap(list) {
+		list = slices.Grow(list, len(list)+len(more))
+	}
+	return append(list, more...)
 }
 
 // Touched says of each set whether a change bears on it.
@@ -57,6 +65,8 @@ type TableWriter struct {
 	searches map[upward]int32
 	listings map[*listing]int32
 	paths    map[string]int32
+	// union is the room that each Add uses again.
+	union keyedReads
 }
 
 // NewTableWriter returns a writer that can also copy from an earlier table.
@@ -69,14 +79,15 @@ func NewTableWriter(earlier ReadTable) *TableWriter {
 
 // Add stores the union of some sets. It also counts as touched if one of some paths, or a directory above it, comes or goes.
 func (w *TableWriter) Add(sets []*ReadSet, paths []string) int32 {
-	union := keyedReads{make([]Key, 0, 32), make([]int32, 0, 64)}
+	union := &w.union
+	union.keys, union.included = union.keys[:0], union.included[:0]
 	for _, set := range sets {
-		w.fill(&union, set)
+		w.fill(union, set)
 	}
 	for _, path := range paths {
-		w.fillPath(&union, path)
+		w.fillPath(union, path)
 	}
-	return w.Table.add(union)
+	return w.Table.add(*union)
 }
 
 // Copy takes over a set of the earlier table.
@@ -156,8 +167,8 @@ func (w *TableWriter) fillListing(into *keyedReads, l listed) {
 }
 
 func (w *TableWriter) fillEntry(into *keyedReads, l *listing, name string) {
-	if into.keys = append(into.keys, entryKey(child(l.path, name))); l.target != l.path {
-		into.keys = append(into.keys, entryKey(child(l.target, name)))
+	if into.keys = append(into.keys, entryKeyIn(l.path, name)); l.target != l.path {
+		into.keys = append(into.keys, entryKeyIn(l.target, name))
 	}
 	for _, hop := range l.hops[name] {
 		w.fillPath(into, hop)

@@ -115,7 +115,7 @@ func (f *Snapshot) read(target string, kind Kind) ([]byte, error) {
 		return nil, err
 	}
 	file := f.storeOf(target).file(target)
-	return file.content(), file.err
+	return file.content, file.err
 }
 
 // Open returns a regular file of any size as a stream. Unlike Read it keeps

@@ -13,7 +13,6 @@ import (
 type store struct {
 	backend Backend
 	watches bool
-	packer  packer
 	dirs    Cache[string, *storedDir]
 	files   Cache[string, *storedFile]
 	// streamed holds the files that were opened and not kept.
@@ -28,9 +27,9 @@ type storedDir struct {
 }
 
 type storedFile struct {
-	stamp stamp
-	packed
-	err error
+	stamp   stamp
+	content []byte
+	err     error
 }
 
 func newStore(backend Backend) *store {
@@ -61,14 +60,13 @@ func (s *store) file(path string) *storedFile {
 
 func (s *store) fetchFile(path string) *storedFile {
 	f := &storedFile{stamp: s.stamp(path)}
-	content, err := readAll(s.backend, path)
-	f.packed, f.err = s.packer.pack(path, content), err
+	f.content, f.err = readAll(s.backend, path)
 	return f
 }
 
 func (s *store) open(path string) (io.ReadCloser, error) {
 	if f, kept := s.files.Peek(path); kept && f.err == nil {
-		return io.NopCloser(bytes.NewReader(f.content())), nil
+		return io.NopCloser(bytes.NewReader(f.content)), nil
 	}
 	s.streamed.Get(path, func() stamp { return s.stamp(path) })
 	stream, _, err := s.backend.Open(path)
@@ -101,7 +99,7 @@ func (d *storedDir) equals(other *storedDir) bool {
 }
 
 func (f *storedFile) equals(other *storedFile) bool {
-	return errors.Is(f.err, other.err) && bytes.Equal(f.content(), other.content())
+	return errors.Is(f.err, other.err) && bytes.Equal(f.content, other.content)
 }
 
 // refreshed returns a store without what has changed on disk, or the same one if nothing has.

@@ -3,7 +3,6 @@ package warm
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -70,7 +69,7 @@ func (f File) Read() *Index {
 }
 
 // Write replaces the index in one step, so that a run beside this one reads the old or the new.
-func (f File) Write(index *Index) error {
+func (f File) Write(index Draft) error {
 	temp, err := os.CreateTemp(filepath.Dir(f.path), "new-*")
 	if err != nil {
 		return err
@@ -85,9 +84,9 @@ func (f File) Write(index *Index) error {
 	return err
 }
 
-func writeWithSum(file *os.File, index *Index) error {
+func writeWithSum(file *os.File, index Draft) error {
 	hash := sha256.New()
-	if err := encode(io.MultiWriter(file, hash), index); err != nil {
+	if err := index.encode(io.MultiWriter(file, hash)); err != nil {
 		return err
 	}
 	if _, err := file.Write(hash.Sum(nil)); err != nil {
@@ -98,33 +97,6 @@ func writeWithSum(file *os.File, index *Index) error {
 		return errors.New("the index is too large to keep")
 	}
 	return err
-}
-
-// unitsAtOnce bounds a message, since gob builds each one whole in memory.
-const unitsAtOnce = 512
-
-// encode writes the index without its units, and then those in batches.
-func encode(w io.Writer, index *Index) error {
-	encoder, head := gob.NewEncoder(w), *index
-	head.Units = nil
-	err := encoder.Encode(head)
-	for units := range slices.Chunk(index.Units, unitsAtOnce) {
-		if err == nil {
-			err = encoder.Encode(units)
-		}
-	}
-	return err
-}
-
-func decode(content *bytes.Reader) (*Index, error) {
-	decoder, index := gob.NewDecoder(content), &Index{}
-	err := decoder.Decode(index)
-	for err == nil && content.Len() > 0 {
-		var units []*Unit
-		err = decoder.Decode(&units)
-		index.Units = append(index.Units, units...)
-	}
-	return index, err
 }
 
 func prune(dir string) {

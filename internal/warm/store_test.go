@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 )
@@ -12,7 +13,7 @@ func write(t *testing.T, dir, name string, age time.Duration) File {
 	t.Helper()
 	file, err := Open(dir, name)
 	if err == nil {
-		err = file.Write(&Index{Salt: name})
+		err = file.Write(Draft{Units: slices.Values([]*Unit{}), Rest: func() *Index { return &Index{Salt: name} }})
 	}
 	if err == nil {
 		err = os.Chtimes(file.path, time.Time{}, time.Now().Add(-age))
