@@ -58,7 +58,6 @@ const (
 	writerBelow    = "writer below"
 	ownerOfState   = "owner of state"
 	sharerOfState  = "sharer of state"
-	commandOn      = "command on"
 	commandCache   = "cached command"
 	absentFile     = "absent file"
 	missingFolder  = "missing folder"
@@ -75,7 +74,7 @@ func (r *Result) TiesOf(u *Unit) Ties {
 		t.share(mappedSourceAt, mapped.Key)
 	}
 	r.tieToProducers(&t, u)
-	r.tieToConsumers(&t, u)
+	t.tieToConsumers(u)
 	t.offerProducts(u)
 	r.tieToProducts(&t, u)
 	r.tieToCommonCauses(&t, u)
@@ -100,15 +99,7 @@ func (u *Unit) hangsOnReadersOf(file string) { u.needs = append(u.needs, ReaderK
 func (u *Unit) hangsOnEveryUnit() { u.needs = append(u.needs, everyUnit) }
 
 // PathsToUnits lists where a unit expects others, in any evaluation.
-func (u *Unit) PathsToUnits() []string {
-	paths := append(u.Neighbours(), u.laterPaths...)
-	for _, d := range u.ReplacedDependencies {
-		if d.Target.Path != "" {
-			paths = append(paths, d.Target.Path)
-		}
-	}
-	return paths
-}
+func (u *Unit) PathsToUnits() []string { return append(u.Neighbours(), u.laterPaths...) }
 
 func (r *Result) tieToProducers(t *Ties, u *Unit) {
 	var dirs []string
@@ -127,7 +118,7 @@ func (r *Result) tieToProducers(t *Ties, u *Unit) {
 		}
 	}
 	for _, h := range u.HiddenReads {
-		if t.Needs = append(t.Needs, UnitKey(h.Producer.Dir)); h.Kind == project.ReadConfigEdge {
+		if h.Kind == project.ReadConfigEdge {
 			t.offer(readConfigOn, h.Producer.Dir)
 		}
 	}
@@ -136,18 +127,14 @@ func (r *Result) tieToProducers(t *Ties, u *Unit) {
 	}
 }
 
-func (r *Result) tieToConsumers(t *Ties, u *Unit) {
-	if t.need(excluderOf, u.Dir); r.IsOnlyFollowed(u.Unit) {
-		t.need(consumerOf, u.Dir)
-	}
+func (t *Ties) tieToConsumers(u *Unit) {
+	t.need(excluderOf, u.Dir)
 	for _, h := range u.HiddenReads {
 		switch {
 		case h.Kind == project.ReadConfigEdge && h.Verdict.IsFault():
 			t.need(consumerOf, h.Producer.Dir)
-		case h.Command != nil:
-			if t.share(commandOn, h.Producer.Dir); h.Command.CacheKey != "" {
-				t.share(commandCache, h.Command.CacheKey)
-			}
+		case h.Command != nil && h.Command.CacheKey != "":
+			t.share(commandCache, h.Command.CacheKey)
 		}
 	}
 }
@@ -167,7 +154,7 @@ func (t *Ties) offerProducts(u *Unit) {
 	}
 	if state := u.State; state != nil {
 		t.offer(ownerOfState, state.Type+" "+state.Key)
-		if state.Address != "" {
+		if u.writesState() && state.Address != "" {
 			t.share(sharerOfState, state.Address)
 		}
 		if state.Type == "local" {
@@ -199,9 +186,6 @@ func (r *Result) tieToProducts(t *Ties, u *Unit) {
 	}
 	if len(u.Module.Unset) > 0 {
 		t.need(writerIn, u.Dir)
-		for _, path := range u.Module.AbsentVarFiles {
-			t.need(writerOf, path)
-		}
 	}
 }
 
