@@ -16,12 +16,14 @@ const (
 	minHeadroom = 64 << 20
 	budget      = 270 << 20
 	// heapBudget leaves room for Go's own tables, and for what is allocated during a collection.
-	heapBudget = budget - 42<<20
+	heapBudget = budget - 46<<20
+	// roomToSimulate is made once the units are loaded, since what follows does not wait for a collection.
+	roomToSimulate = 40 << 20
 	// With more than this live, keeping to the budget would leave time for little but collecting.
 	mostLiveInBudget = budget * 80 / 100
 	// Little is allocated between two looks at the heap, next to the headroom.
 	unitsBetweenLooks = 8
-	timeBetweenLooks  = 20 * time.Millisecond
+	timeBetweenLooks  = 10 * time.Millisecond
 )
 
 // collector decides when garbage is collected.
@@ -73,7 +75,7 @@ func (c *collector) pace() (stop func()) {
 		for {
 			select {
 			case <-ticker.C:
-				c.collectIfDue()
+				c.collectIfDue(0)
 			case <-quit:
 				return
 			}
@@ -98,16 +100,18 @@ func (c *collector) betweenUnits(progress func(done, total int)) func(done, tota
 		if progress != nil {
 			progress(done, total)
 		}
-		if done%unitsBetweenLooks == 0 {
-			c.collectIfDue()
+		if done == total {
+			c.collectIfDue(roomToSimulate)
+		} else if done%unitsBetweenLooks == 0 {
+			c.collectIfDue(0)
 		}
 	}
 }
 
-func (c *collector) collectIfDue() {
+func (c *collector) collectIfDue(reserve uint64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.isPacing && measureHeap().isDue() {
+	if c.isPacing && measureHeap().isDue(reserve) {
 		runtime.GC()
 		c.retune()
 	}
@@ -125,8 +129,8 @@ func measureHeap() heap {
 
 func (h heap) headroom() uint64 { return minHeadroom + 2*h.live }
 
-func (h heap) isDue() bool {
+func (h heap) isDue(reserve uint64) bool {
 	// A collection closes no gaps, so a heap that is full of those has to grow.
 	isWorthIt := h.live <= mostLiveInBudget && h.objects > h.live+h.live/8
-	return isWorthIt && (h.objects > h.live+h.headroom() || h.objects+h.gaps > heapBudget)
+	return isWorthIt && (h.objects > h.live+h.headroom() || h.objects+h.gaps+reserve > heapBudget)
 }
