@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"tglint/internal/source"
 )
 
 // Remote is another repository that a checkout knows by name.
@@ -26,12 +28,13 @@ func (r *Repository) Remotes() (remotes []Remote) {
 func (r *Repository) File(name string) string { return filepath.Join(r.commonDir, name) }
 
 // IsSparse reports whether the checkout at dir leaves some of its folders out.
-func IsSparse(dir string) bool {
+func IsSparse(files *source.Snapshot, dir string) bool {
 	r, err := Open(dir)
 	if err != nil {
 		return false
 	}
 	return slices.ContainsFunc([]string{r.File("config"), filepath.Join(r.gitDir, "config.worktree")}, func(path string) bool {
+		files.NoteReadElsewhere(path)
 		settings, _ := readConfig(path)
 		return settings.Section("core").Option("sparseCheckout") == "true"
 	})

@@ -305,9 +305,14 @@ var fileBearings = map[string]bearing{
 	"instructions that set a variable": {tree: files{"a/": "", "a/main.tf": `variable "needed" {}`, "README.md": ""}, edit: files{"README.md": "Set TF_VAR_needed."}},
 	"new instructions":                 {tree: files{"a/": "", "a/main.tf": `variable "needed" {}`}, edit: files{"docs/setup.md": "Set TF_VAR_needed."}},
 	"a script that makes a module":     {tree: files{"a/": sourceAt("../vendored/m"), "Makefile": ""}, edit: files{"Makefile": "all:\n\tgit clone $(URL) vendored\n"}},
+	"a module that git ignores":        {tree: files{"a/": sourceAt("../vendored/m"), ".gitignore": ""}, edit: files{".gitignore": "vendored/\n"}},
 	"a module in a submodule": {
 		tree: files{"a/": sourceAt("../vendored/m"), ".gitmodules": ""},
 		edit: files{".gitmodules": "[submodule \"v\"]\n\tpath = vendored\n"},
+	},
+	"a module beyond a sparse checkout": {
+		tree: files{"shared.hcl": ignores("module-not-found") + sourceAt("../modules/${basename(get_terragrunt_dir())}"), "a/": includesLine, "b/": includesLine, "modules/b/main.tf": plainModule, ".git/config": ""},
+		edit: files{".git/config": "[core]\n\tsparseCheckout = true\n"},
 	},
 }
 
@@ -381,6 +386,31 @@ func TestAWarmRunNoticesAFetch(t *testing.T) {
 			fetch("old", plainModule)
 		}
 		c.expectToNotice(tree, func() { fetch("new", backendOfA) })
+	}
+}
+
+func TestAWarmRunNoticesThatARefHasMoved(t *testing.T) {
+	tree := spelledOut(files{
+		"a/": stateAt(`"b"`, "k"), "b/": sourceAt(ownModule + "v1"), "b/main.tf": gone, "m/main.tf": plainModule,
+		".git/config": ownRemote,
+	})
+	for name, form := range map[string]string{"refs/tags/v1": "%s\n", "packed-refs": "%s refs/tags/v1\n"} {
+		// A linked work tree and a submodule keep their refs outside the tree.
+		for _, isLinked := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, isLinked), func(t *testing.T) {
+				c := newCheckout(t, tree)
+				gitDir, first := filepath.Join(c.dir, ".git"), testtree.Commit(t, c.dir)
+				c.write(files{"m/main.tf": backendOfA})
+				second := testtree.Commit(t, c.dir)
+				if isLinked {
+					gitDir = filepath.Join(c.dir, "..", "elsewhere")
+					testtree.Must(t, os.Rename(filepath.Join(c.dir, ".git"), gitDir))
+					c.write(files{".git": "gitdir: ../elsewhere\n"})
+				}
+				testtree.Write(t, gitDir, files{name: fmt.Sprintf(form, first)})
+				c.expectToNotice(tree, func() { testtree.Write(t, gitDir, files{name: fmt.Sprintf(form, second)}) })
+			})
+		}
 	}
 }
 

@@ -48,7 +48,7 @@ func (l Locator) clone(dir string) *clone {
 			return nil
 		}
 		// Git reads past the snapshot, so what can change its answers is put in the read set by hand.
-		_, _ = l.Files.Read(repository.File("config"))
+		l.Files.NoteReadElsewhere(repository.File("config"))
 		l.Files.List(repository.File("objects/pack"), source.AnyName)
 		c := &clone{Repository: repository}
 		for _, r := range repository.Remotes() {
@@ -210,8 +210,8 @@ func (l Locator) resolve(c *clone, ref string, remotes []string) (commit git.Com
 func (l Locator) commitOf(c *clone, name string) git.Commit {
 	return l.Clones.resolved.Get(l.Files, refKey{c.Dir, name}, func() git.Commit {
 		l.clone(c.Dir)
-		_, _ = l.Files.Read(c.File("packed-refs"))
-		_, _ = l.Files.Read(c.File(name))
+		l.Files.NoteReadElsewhere(c.File("packed-refs"))
+		l.Files.NoteReadElsewhere(c.File(name))
 		commit, err := c.Resolve(name)
 		if err == nil {
 			_, err = c.Tree(commit, c.Dir)

@@ -58,7 +58,7 @@ func (s *supplySearch) isLeftOutOfCheckout(dir, folder string) bool {
 			submodule := filepath.Join(top, path)
 			return source.Within(dir, submodule) && s.isEmpty(submodule)
 		}
-		if slices.ContainsFunc(git.SubmodulePaths(content), isAbsent) || s.Files.Kind(filepath.Join(top, ".git")) != source.Missing && git.IsSparse(top) {
+		if slices.ContainsFunc(git.SubmodulePaths(content), isAbsent) || s.Files.Kind(filepath.Join(top, ".git")) != source.Missing && git.IsSparse(s.Files, top) {
 			return true
 		}
 	}

@@ -10,7 +10,10 @@ import (
 )
 
 // IsIgnored is Reader.IsIgnored, for a caller that keeps no read set.
-func (f *Snapshot) IsIgnored(path string) bool { return f.NewReader().IsIgnored(path) }
+func (f *Snapshot) IsIgnored(path string) bool {
+	f.noteQuestion(path, whetherIgnored)
+	return f.NewReader().IsIgnored(path)
+}
 
 // IsIgnored reports whether the .gitignore files of its repository, or its .git/info/exclude, keep a file out of git.
 func (r *Reader) IsIgnored(path string) bool {
