@@ -171,6 +171,8 @@ type StateIdentity struct {
 	Address string
 	// Account holds the settings that pick an account.
 	Account string
+	// ReadSet may hold more than the unit's own, since a stand-in can lead to another file.
+	ReadSet *source.ReadSet
 }
 
 // StateIdentities returns a function that evaluates a unit anew, to tell what the unknown parts of its state's address are made of.
@@ -184,9 +186,10 @@ func (l *Loader) StateIdentities() func(dir string) StateIdentity {
 		r.protect(func() {
 			r.evaluateUnit()
 			if s := r.Unit.State; s != nil && partial.IsKnown(s.Address) {
-				identity = StateIdentity{s.Address, r.root.wholeView(nil).accountChoice()}
+				identity = StateIdentity{Address: s.Address, Account: r.root.wholeView(nil).accountChoice()}
 			}
 		})
+		identity.ReadSet = r.Unit.ReadSet
 		return identity
 	}
 }

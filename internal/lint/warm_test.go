@@ -154,3 +154,10 @@ func TestTheIndexHoldsNoValue(t *testing.T) {
 		})
 	}
 }
+
+func TestUnitsWhoseStatesCannotBeComparedAreNotTied(t *testing.T) {
+	root := stateIn("s3", `bucket = "b", key = run_cmd("./key.py"), region = "r"`)
+	c := newCachedTree(t, testtree.Files{"root.hcl": root})
+	testtree.Equal(t, c.hook(lint.Options{}), coldRun)
+	testtree.Equal(t, c.hook(lint.Options{}), warmRun)
+}

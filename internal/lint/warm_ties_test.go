@@ -175,6 +175,13 @@ var hiddenBearings = map[string]bearing{
 		edit: files{"p/": stateIn("local", `path = "${get_repo_root()}/state/p.tfstate"`)},
 	},
 	"a shared state": {tree: files{"a/": stateAt(`"b"`, "k"), "b/": ""}, edit: files{"b/": stateAt(`"b"`, "k")}},
+	"a file that tells two accounts apart": {
+		tree: files{
+			"a/": stateAt("get_aws_account_id()", "k") + `inputs = { profile = file(lookup({ "1" = "x" }, get_aws_account_id(), "../profile.txt")) }`,
+			"b/": stateAt("get_aws_account_id()", "k") + `inputs = { profile = "one" }`, "profile.txt": "two",
+		},
+		edit: files{"profile.txt": "one"},
+	},
 	"an edge between the families of two states": {
 		tree: files{"a/": stateAt("get_aws_account_id()", "k"), "b/": stateAt("get_aws_account_id()", "k"), "c/": waitsFor("../a")},
 		edit: files{"c/": `dependencies { paths = ["../a", "../b"] }`},

@@ -49,7 +49,8 @@ func (u *Unit) stateHangsOnRun() bool {
 }
 
 func (u *Unit) identity(of func(dir string) config.StateIdentity) string {
-	if identity := of(u.Dir); identity.Address != "" {
+	identity := of(u.Dir)
+	if u.noteIdentity(identity); identity.Address != "" {
 		return identity.Address + "\n" + identity.Account
 	}
 	return ""

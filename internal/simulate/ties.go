@@ -21,10 +21,12 @@ type Ties struct{ Needs, Offers []source.Key }
 // asked is what working a unit out has taken beyond its first evaluation.
 type asked struct {
 	needs []source.Key
-	// LaterReads, laterPaths and laterFiles come from the evaluations with its producers' values.
+	// LaterReads, laterPaths and laterFiles come from the evaluations with its producers' values, or with stand-ins.
 	LaterReads []*source.ReadSet
 	laterPaths []string
 	laterFiles []*config.FileRead
+	// hasObscureState is set once it is clear that too little is known of its state's address to compare it with any.
+	hasObscureState bool
 }
 
 // UnitKey is offered by the unit in a directory.
@@ -93,6 +95,11 @@ func (r *Result) evaluateAgain(u *Unit, producers config.Producers) *config.Eval
 	return evaluation
 }
 
+func (u *Unit) noteIdentity(identity config.StateIdentity) {
+	u.LaterReads = append(u.LaterReads, identity.ReadSet)
+	u.hasObscureState = identity.Address == "" && !partial.IsKnown(u.State.Address)
+}
+
 func (u *Unit) hangsOnReadersOf(file string) { u.needs = append(u.needs, ReaderKey(file)) }
 
 // hangsOnEveryUnit is for the rare question that has no narrower tie.
@@ -154,7 +161,7 @@ func (t *Ties) offerProducts(u *Unit) {
 	}
 	if state := u.State; state != nil {
 		t.offer(ownerOfState, state.Type+" "+state.Key)
-		if u.writesState() && state.Address != "" {
+		if u.writesState() && !u.hasObscureState && state.Address != "" {
 			t.share(sharerOfState, state.Address)
 		}
 		if state.Type == "local" {
