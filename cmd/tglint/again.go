@@ -10,8 +10,8 @@ import (
 	"tglint/internal/report"
 )
 
-// spentFlags have done their work, or say how this run's findings are shown.
-var spentFlags = []string{"format", "quiet", "fix", "fetch", "only", "statistics"}
+// spentFlags have done their work, or say how this run's findings are come by or shown.
+var spentFlags = []string{"format", "quiet", "fix", "fetch", "only", "statistics", "no-cache"}
 
 // again tells the user how to repeat the run with more flags.
 func (c *invocation) again(more ...string) string {

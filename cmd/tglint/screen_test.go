@@ -85,7 +85,7 @@ func TestFoldedCommandsWorkWhenPasted(t *testing.T) {
 		testtree.Files{"my settings.hcl": `rule "mock-allowed-on-apply" { severity = "off" }`})
 	env := map[string]string{"TOKEN": "hunter2"}
 	report := runWords(dir, env, "--config", "my settings.hcl", "--enable=mock-allowed-on-apply", "--env", "TOKEN=hunter2", "--no-cache", "--", folder).stdout
-	testtree.Lacks(t, report, "hunter2")
+	testtree.Lacks(t, report, "hunter2", "--no-cache")
 	listed := paste(t, dir, env, report, "To list them")
 	testtree.Equal(t, strings.Count(listed.stdout, "\n"), 7)
 	testtree.Equal(t, listed.status, exitClean)
