@@ -120,12 +120,14 @@ func (x *indexing) isEnough(c *commit, r *Result) bool {
 
 // learn holds an analysis against the index.
 func (x *indexing) learn(a *analysis) {
+	fresh := slices.Collect(x.describe(a, nil))
+	whole := slices.Concat(fresh, x.session.leftOut.units)
 	for _, v := range a.views {
-		if x.plan.Fill(v.simulation.Gaps()); len(v.Loader.CostlyFiles()) > 0 {
+		// Only a run on all units can tell which of them a limit stops at.
+		if x.plan.Fill(v.simulation.Gaps()); len(v.Loader.CostlyFiles()) > 0 || !warm.FitsBudget(whole, v.Name) {
 			x.plan.WantAll()
 		}
 	}
-	fresh := slices.Collect(x.describe(a, nil))
 	isLoaded := map[*warm.Unit]bool{}
 	for _, u := range fresh {
 		old := x.plan.Indexed(u.Dir, u.IsStack)

@@ -187,6 +187,7 @@ func addViews(described *warm.Unit, views []unitInView, table *source.TableWrite
 	var paths []string
 	for _, in := range views {
 		u, simulation := in.unit, in.view.simulation
+		described.Costs = append(described.Costs, in.view.costOf(u))
 		ties := simulation.TiesOf(u)
 		described.Needs, described.Offers = append(described.Needs, ties.Needs...), append(described.Offers, ties.Offers...)
 		described.Outlines = append(described.Outlines, warm.Outline{Environment: in.view.Name, Outline: simulation.OutlineOf(u.Unit)})

@@ -67,3 +67,14 @@ func (r *Result) chargeWrongValues(u *Unit) {
 		}
 	}
 }
+
+// SimulationCost is what the unit has been charged since it was loaded.
+func (u *Unit) SimulationCost() (cost budget.Cost) {
+	if u.outcome != nil {
+		cost = u.outcome.cost
+	}
+	for _, effect := range u.effects {
+		cost = cost.Plus(effect.cost)
+	}
+	return cost
+}

@@ -30,6 +30,7 @@ type Unit struct {
 	Reads int32
 	simulate.Ties
 	Outlines []Outline
+	Costs    []Cost
 	// Causes and UsedIgnores are all that other units' findings take from this one's.
 	Causes      []Cause
 	UsedIgnores []UsedIgnore

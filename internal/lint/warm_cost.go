@@ -1,0 +1,28 @@
+package lint
+
+import (
+	"fmt"
+	"strconv"
+
+	"tglint/internal/budget"
+	"tglint/internal/simulate"
+	"tglint/internal/warm"
+)
+
+// costOf returns what a unit took, as the index keeps it.
+func (v *view) costOf(u *simulate.Unit) warm.Cost {
+	return warm.Cost{
+		Environment: v.Name, Load: nameless(u.Cost), Simulation: nameless(u.SimulationCost()),
+		AddsToBudget: !u.IsStack && !v.simulation.IsOnlyFollowed(u.Unit),
+	}
+}
+
+// nameless keeps out of the index the paths of shared work, which may hold a variable's value.
+func nameless(cost budget.Cost) budget.Cost {
+	kept := budget.Cost{Own: cost.Own}
+	for _, work := range cost.Shared {
+		name := digest(fmt.Appendf(nil, "%q %q", work.Path, work.Kind))
+		kept.Shared = append(kept.Shared, budget.Shared{Path: strconv.FormatUint(name, 36), Steps: work.Steps})
+	}
+	return kept
+}
