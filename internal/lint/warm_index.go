@@ -200,13 +200,6 @@ func addViews(described *warm.Unit, views []unitInView, table *source.TableWrite
 
 // addFindings notes what other units' findings take from each unit's.
 func (x *indexing) addFindings(a *analysis, unitIn func(dir string) *warm.Unit) {
-	for _, f := range a.raw {
-		for _, dir := range f.Units[1:] {
-			if u := unitIn(dir); u != nil && dir != f.Units[0] {
-				u.Needs = append(u.Needs, simulate.UnitKey(f.Units[0]))
-			}
-		}
-	}
 	for i := range a.shown {
 		if f := &a.shown[i]; unitIn(f.Units[0]) != nil {
 			unitIn(f.Units[0]).Causes = append(unitIn(f.Units[0]).Causes, causeOf(f, x.session.nameOf(f)))
