@@ -160,7 +160,7 @@ func (c *treeChange) reasonsOf(u *simulate.Unit) []string {
 
 func (c *treeChange) changedFilesOf(u *simulate.Unit) (reasons []string) {
 	for _, p := range c.paths {
-		if p.Touches(u.ReadSet) || p.home != "" && hasCodeIn(u, p.home) {
+		if u.IsTouched(p.Touches) || p.home != "" && hasCodeIn(u, p.home) {
 			reasons = append(reasons, p.reason)
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/project"
+	"tglint/internal/simulate"
 )
 
 // memory is what a session keeps of its runs.
@@ -28,8 +28,8 @@ func (s *Session) Refresh() bool {
 func (s *Session) latestStillHolds() bool {
 	return s.latest != nil && !slices.ContainsFunc(s.latest.views, func(old *view) bool {
 		change := s.fs.ChangeSince(old.Files)
-		isTouched := func(u *config.Unit) bool { return change.Touches(u.ReadSet) }
-		if slices.ContainsFunc(old.Units, isTouched) || slices.ContainsFunc(old.Stacks, isTouched) || change.Touches(old.Files.DirectReads(func(string) bool { return false })) {
+		isTouched := func(u *simulate.Unit) bool { return u.IsTouched(change.Touches) }
+		if slices.ContainsFunc(slices.Concat(old.simulation.Units, old.simulation.Stacks), isTouched) || change.Touches(old.Files.DirectReads(func(string) bool { return false })) {
 			return true
 		}
 		// Only a search shows whether a unit has come.

@@ -100,7 +100,7 @@ func (selected selection) addReadersIn(v *view, paths []string) (found bool) {
 	change, gone := v.Files.ChangeAt(paths...), v.Files.ChangeAt(goneUnitDirs(v, paths)...)
 	var readers []*simulate.Unit
 	for _, n := range v.simulation.Units {
-		if change.Touches(n.ReadSet) || pointsInto(n.Unit.Unit, gone) {
+		if n.IsTouched(change.Touches) || pointsInto(n.Unit.Unit, gone) {
 			readers = append(readers, n)
 		}
 	}

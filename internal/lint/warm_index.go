@@ -191,7 +191,7 @@ func addViews(described *warm.Unit, views []unitInView, table *source.TableWrite
 		ties := simulation.TiesOf(u)
 		described.Needs, described.Offers = append(described.Needs, ties.Needs...), append(described.Offers, ties.Offers...)
 		described.Outlines = append(described.Outlines, warm.Outline{Environment: in.view.Name, Outline: simulation.OutlineOf(u.Unit)})
-		reads, paths = append(append(reads, u.ReadSet), u.LaterReads...), append(paths, u.PathsToUnits()...)
+		reads, paths = slices.AppendSeq(reads, u.ReadSets), append(paths, u.PathsToUnits()...)
 	}
 	if table != nil {
 		described.Reads = table.Add(reads, paths)

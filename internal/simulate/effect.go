@@ -9,6 +9,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/project"
+	"tglint/internal/source"
 )
 
 // Effect is what a unit makes of one read that comes back empty.
@@ -21,7 +22,8 @@ type Effect struct {
 	// Value is "" if it is not known.
 	Input, Value string
 
-	cost budget.Cost
+	cost  budget.Cost
+	reads *source.ReadSet
 }
 
 // StopsDiscovery reports whether the unit stops during discovery, and so stops the whole run.
@@ -57,7 +59,7 @@ func (r *Result) findEffects(u, earlier *Unit) {
 		if isEvaluated && u.effects[h.Span] == nil && len(u.effects) < maxEffects {
 			e := r.evaluateAgain(u, unapplied{h.Span})
 			u.effects[h.Span] = r.effectOf(e, h.Span)
-			u.effects[h.Span].cost = e.Unit.Cost
+			u.effects[h.Span].cost, u.effects[h.Span].reads = e.Unit.Cost, e.Unit.ReadSet
 		}
 		if h.Effect = u.effects[h.Span]; h.Effect == nil || !isEvaluated {
 			h.Effect = &Effect{}

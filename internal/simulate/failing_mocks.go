@@ -58,7 +58,7 @@ func (u *Unit) computesWithMocks() bool {
 
 func (r *Result) evaluateOnMocks(u *Unit) (failures []mockFailure) {
 	evaluation := r.evaluateAgain(u, mockedTurn{u})
-	u.outcome.charge(evaluation.Unit.Cost)
+	u.outcome.note(evaluation)
 	for _, p := range evaluation.Failures {
 		failsAnyway := slices.ContainsFunc(u.outcome.failures[AllApplied], func(other eval.Problem) bool { return other.Span == p.Span })
 		if p.Provenance.Has(eval.Mock) && !failsAnyway {

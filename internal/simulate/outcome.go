@@ -8,6 +8,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/module"
+	"tglint/internal/source"
 )
 
 // outcome is what comes of a unit's turn in each State. It names no other unit, so a later result can take it over.
@@ -24,8 +25,15 @@ type outcome struct {
 	// undecided names the limits that outputs passed when the unit read them.
 	undecided []diag.Undecided
 	cost      budget.Cost
+	// reads holds the read set of each evaluation.
+	reads []*source.ReadSet
 	// isQuiet is set if the unit has no hazard, not even one that another unit excuses.
 	isQuiet bool
+}
+
+func (o *outcome) note(e *config.Evaluation) {
+	o.charge(e.Unit.Cost)
+	o.reads = append(o.reads, e.Unit.ReadSet)
 }
 
 func newOutcome(u *Unit) *outcome { return &outcome{modules: [2]*module.Module{u.Module, u.Module}} }
@@ -149,7 +157,7 @@ func (r *Result) inEachState(u *Unit, evaluate func(turn) *config.Evaluation) [2
 func (r *Result) evaluate(u *Unit) {
 	evaluations := r.inEachState(u, func(t turn) *config.Evaluation {
 		evaluation := r.evaluateAgain(u, picking{t})
-		u.outcome.charge(evaluation.Unit.Cost)
+		u.outcome.note(evaluation)
 		return evaluation
 	})
 	for state, evaluation := range evaluations {

@@ -84,6 +84,7 @@ func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
 	if earlier != nil && earlier.Scenario != scenario {
 		earlier = nil
 	}
+	earlier = earlier.untouchedIn(p.Files)
 	for _, u := range r.Units {
 		u.Dependencies = make([]Dependency, len(u.Resolved))
 		for i := range u.Resolved {
@@ -145,17 +146,6 @@ func (r *Result) of(u *project.Unit) *Unit {
 		return nil
 	}
 	return r.Units[u.Index]
-}
-
-// counterpart returns what an earlier result knew of a unit, if its config is the same, or nil.
-func (r *Result) counterpart(u *Unit) *Unit {
-	if r == nil {
-		return nil
-	}
-	if old := r.Unit(u.Dir); old != nil && old.Unit.Unit == u.Unit.Unit {
-		return old
-	}
-	return nil
 }
 
 // ReadersOf lists the units that read a file.

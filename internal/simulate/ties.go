@@ -21,10 +21,10 @@ type Ties struct{ Needs, Offers []source.Key }
 // asked is what working a unit out has taken beyond its first evaluation.
 type asked struct {
 	needs []source.Key
-	// LaterReads, laterPaths and laterFiles come from the evaluations with its producers' values, or with stand-ins.
-	LaterReads []*source.ReadSet
-	laterPaths []string
-	laterFiles []*config.FileRead
+	// laterPaths and laterFiles come from the evaluations with its producers' values, and identityReads from that with stand-ins.
+	laterPaths    []string
+	laterFiles    []*config.FileRead
+	identityReads *source.ReadSet
 	// hasObscureState is set once it is clear that too little is known of its state's address to compare it with any.
 	hasObscureState bool
 }
@@ -85,18 +85,18 @@ func (r *Result) TiesOf(u *Unit) Ties {
 	return Ties{slices.Compact(t.Needs), slices.Compact(t.Offers)}
 }
 
-// evaluateAgain evaluates a unit with its producers' values, and notes what only that reads.
+// evaluateAgain evaluates a unit with its producers' values, and notes where only that leads.
 func (r *Result) evaluateAgain(u *Unit, producers config.Producers) *config.Evaluation {
 	evaluation := r.Loader.Evaluate(u.Dir, producers)
 	if r.KeepsTies {
 		again := evaluation.Unit
-		u.LaterReads, u.laterPaths, u.laterFiles = append(u.LaterReads, again.ReadSet), append(u.laterPaths, again.Neighbours()...), append(u.laterFiles, again.Files...)
+		u.laterPaths, u.laterFiles = append(u.laterPaths, again.Neighbours()...), append(u.laterFiles, again.Files...)
 	}
 	return evaluation
 }
 
 func (u *Unit) noteIdentity(identity config.StateIdentity) {
-	u.LaterReads = append(u.LaterReads, identity.ReadSet)
+	u.identityReads = identity.ReadSet
 	u.hasObscureState = identity.Address == "" && !partial.IsKnown(u.State.Address)
 }
 

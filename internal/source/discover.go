@@ -85,8 +85,12 @@ func (f *Snapshot) visit(dir string, found *Discovery) (below []string) {
 		found.Stacks = append(found.Stacks, dir)
 	}
 	for _, e := range l.entries {
-		if e.Kind == Dir && e.target == "" && !IsPassedOver(e.Name) {
-			below = append(below, filepath.Join(dir, e.Name))
+		if e.Kind != Dir || e.target != "" || IsPassedOver(e.Name) {
+			continue
+		}
+		// A CI job may keep the user's cache inside its checkout.
+		if path := filepath.Join(dir, e.Name); path != f.cacheDir {
+			below = append(below, path)
 		}
 	}
 	return below
