@@ -139,8 +139,6 @@ func (c *invocation) analyze() (*lint.Session, *lint.Result, error) {
 		c.options.Progress = progress.update
 	}
 	if c.collector != nil {
-		stop := c.collector.pace()
-		defer stop()
 		c.options.Progress = c.collector.betweenUnits(c.options.Progress)
 	}
 	session, err := lint.Open(c.options)

@@ -7,29 +7,27 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
-	"time"
 )
 
 // Most of what a run allocates is syntax trees that die at once, so collections are worth putting
 // off. The heap may grow by minHeadroom plus twice what is live, while all memory stays within budget.
 const (
 	minHeadroom = 64 << 20
-	budget      = 270 << 20
+	budget      = 275 << 20
 	// heapBudget leaves room for Go's own tables, and for what is allocated during a collection.
-	heapBudget = budget - 46<<20
-	// roomToSimulate is made once the units are loaded, since what follows does not wait for a collection.
-	roomToSimulate = 40 << 20
+	heapBudget = budget - 40<<20
 	// With more than this live, keeping to the budget would leave time for little but collecting.
 	mostLiveInBudget = budget * 80 / 100
 	// Little is allocated between two looks at the heap, next to the headroom.
 	unitsBetweenLooks = 8
-	timeBetweenLooks  = 10 * time.Millisecond
+	// lastUnits are left to Go again. Their reports may come in any order.
+	lastUnits = 256
 )
 
 // collector decides when garbage is collected.
 //
-// Go collects beside the work. It therefore starts early, and keeps all that is allocated meanwhile. During an analysis,
-// the collector has the units wait instead, which takes far fewer collections, and leaves Go's own as a backstop.
+// Go collects beside the work. It therefore starts early, and keeps all that is allocated meanwhile. While units load,
+// the collector has them wait instead, which takes far fewer collections, and leaves Go's own as a backstop.
 type collector struct {
 	mu       sync.Mutex
 	isPacing bool
@@ -67,52 +65,26 @@ func (c *collector) retune() {
 	debug.SetMemoryLimit(limit)
 }
 
-// pace takes over the collections until stop is called. It looks at the heap now and then, for the work that is not done by unit.
-func (c *collector) pace() (stop func()) {
-	c.setPacing(true)
-	ticker, quit := time.NewTicker(timeBetweenLooks), make(chan struct{})
-	go func() {
-		for {
-			select {
-			case <-ticker.C:
-				c.collectIfDue(0)
-			case <-quit:
-				return
-			}
-		}
-	}()
-	return func() {
-		close(quit)
-		c.setPacing(false)
-	}
-}
-
-func (c *collector) setPacing(isPacing bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.isPacing = isPacing
-	c.retune()
-}
-
 // betweenUnits adds to a report of progress, which may be nil, so that no unit is loaded during a collection.
 func (c *collector) betweenUnits(progress func(done, total int)) func(done, total int) {
 	return func(done, total int) {
 		if progress != nil {
 			progress(done, total)
 		}
-		if done == total {
-			c.collectIfDue(roomToSimulate)
-		} else if done%unitsBetweenLooks == 0 {
-			c.collectIfDue(0)
+		if done%unitsBetweenLooks == 0 {
+			c.look(total-done > lastUnits)
 		}
 	}
 }
 
-func (c *collector) collectIfDue(reserve uint64) {
+func (c *collector) look(isPacing bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.isPacing && measureHeap().isDue(reserve) {
+	wasPacing, isDue := c.isPacing, isPacing && measureHeap().isDue()
+	if isDue {
 		runtime.GC()
+	}
+	if c.isPacing = isPacing; isDue || isPacing != wasPacing {
 		c.retune()
 	}
 }
@@ -129,8 +101,8 @@ func measureHeap() heap {
 
 func (h heap) headroom() uint64 { return minHeadroom + 2*h.live }
 
-func (h heap) isDue(reserve uint64) bool {
+func (h heap) isDue() bool {
 	// A collection closes no gaps, so a heap that is full of those has to grow.
 	isWorthIt := h.live <= mostLiveInBudget && h.objects > h.live+h.live/8
-	return isWorthIt && (h.objects > h.live+h.headroom() || h.objects+h.gaps+reserve > heapBudget)
+	return isWorthIt && (h.objects > h.live+h.headroom() || h.objects+h.gaps > heapBudget)
 }

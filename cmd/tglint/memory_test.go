@@ -15,7 +15,7 @@ func TestACollectionIsDueOnlyWhereItMakesRoom(t *testing.T) {
 		"nothing but gaps":       {heap{200 * mb, 202 * mb, 60 * mb}, false},
 		"too much that is alive": {heap{400 * mb, 500 * mb, 0}, false},
 	} {
-		if got := c.isDue(0); got != c.want {
+		if got := c.isDue(); got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

@@ -19,7 +19,8 @@ var ErrNoSuchPath = errors.New("no such file or directory")
 type selection map[string]bool
 
 // dirs lists all that can be selected: the units, the stacks, the directories that cannot be read, and the units that a change removes.
-func (a *analysis) dirs() (dirs []string) {
+func (a *analysis) dirs() []string {
+	dirs := make([]string, 0, len(a.views[0].Units)+len(a.views[0].LeftOut))
 	for _, v := range a.views {
 		dirs = append(dirs, v.Unreadable...)
 		for _, u := range slices.Concat(v.Units, v.Stacks) {

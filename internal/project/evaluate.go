@@ -62,8 +62,9 @@ type knownUnit struct {
 }
 
 // knownUnits lists the stacks, and then the units that have been found so far, each in order.
-func (l *loading) knownUnits(stale []string) (all []knownUnit) {
+func (l *loading) knownUnits(stale []string) []knownUnit {
 	stacks := l.loader.Stacks().Files
+	all := make([]knownUnit, 0, len(stacks)+max(len(l.units), len(l.previous.Units)))
 	for _, dir := range slices.Sorted(maps.Keys(stacks)) {
 		all = append(all, knownUnit{dir, stacks[dir]})
 	}

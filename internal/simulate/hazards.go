@@ -3,6 +3,7 @@ package simulate
 import (
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
@@ -47,10 +48,13 @@ type Hazards struct {
 // noHazards is shared by the units that have none, and must not be changed.
 var noHazards = &Hazards{}
 
+// spareHazards holds those that stayed empty, as most do.
+var spareHazards = sync.Pool{New: func() any { return &Hazards{} }}
+
 // ownHazards gives the unit hazards that it may add to.
 func (u *Unit) ownHazards() *Hazards {
 	if u.Hazards == noHazards {
-		u.Hazards = &Hazards{}
+		u.Hazards, _ = spareHazards.Get().(*Hazards)
 	}
 	return u.Hazards
 }
@@ -102,6 +106,7 @@ func (r *Result) findHazards(u *Unit) {
 		r.collectOtherFailures(u)
 	}
 	if u.isEmpty() {
+		spareHazards.Put(u.Hazards)
 		u.Hazards = noHazards
 	}
 }

@@ -89,9 +89,9 @@ func (r *Result) families() []int {
 }
 
 // groupsBy returns the groups of several units with one key. The zero key joins none.
-func groupsBy[K comparable](units []*Unit, keyOf func(*Unit) K) (groups [][]*Unit) {
+func groupsBy[K comparable](units []*Unit, keyOf func(*Unit) K) [][]*Unit {
 	var none K
-	position := map[K]int{}
+	position, groups := make(map[K]int, len(units)), make([][]*Unit, 0, len(units))
 	for _, u := range units {
 		key := keyOf(u)
 		if i, isSeen := position[key]; isSeen {
