@@ -55,7 +55,7 @@ runs:
       if: inputs.fetch == 'true'
       uses: actions/cache@v4
       with:
-        path: ${{ runner.temp }}/tglint-cache
+        path: ${{ runner.temp }}/tglint-cache/tglint/sources
         key: tglint-sources-${{ runner.os }}-${{ inputs.working-directory }}-${{ hashFiles('**/*.hcl', '**/*.tf') }}
         restore-keys: tglint-sources-${{ runner.os }}-${{ inputs.working-directory }}-
     - name: Run tglint

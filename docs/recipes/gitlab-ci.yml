@@ -41,7 +41,7 @@ tglint:
     - tglint ${base:+--base "$base"}
   cache:
     key: tglint-sources
-    paths: [.terragrunt-cache/tglint]
+    paths: [.terragrunt-cache/tglint/sources]
     when: always
   artifacts:
     when: always

@@ -95,7 +95,7 @@ func BenchmarkShapes(b *testing.B) {
 		return fmt.Sprintf("dependency \"p\" {\n  config_path = \"../u%d\"\n}\n\ninputs = {\n  v = dependency.p.outputs.id\n}\n", of)
 	}
 	units := func(config func(i int) string) testtree.Files {
-		files := testtree.Files{"module/main.tf": "variable \"v\" {\n  type = string\n}\n\noutput \"id\" {\n  value = 1\n}\n"}
+		files := testtree.Files{"module/main.tf": "variable \"v\" {\n  type    = string\n  default = \"\"\n}\n\noutput \"id\" {\n  value = 1\n}\n"}
 		for i := range size {
 			files[fmt.Sprintf("u%d/terragrunt.hcl", i)] = "terraform {\n  source = \"../module\"\n}\n\n" + strings.Repeat(config(i), min(i, 1))
 		}

@@ -396,6 +396,16 @@ func TestAWarmRunNoticesAFetch(t *testing.T) {
 	}
 }
 
+func TestAWarmRunNoticesThatACommitHasCome(t *testing.T) {
+	c := newCheckout(t, files{"m/main.tf": backendOfA, ".git/config": ownRemote})
+	commit := testtree.Commit(t, c.dir)
+	object, aside := filepath.Join(c.dir, ".git", "objects", commit[:2], commit[2:]), filepath.Join(t.TempDir(), "commit")
+	testtree.Must(t, os.Rename(object, aside))
+	tree := spelledOut(files{"a/": stateAt(`"b"`, "k"), "b/": sourceAt(ownModule + commit), "b/main.tf": gone, "m/main.tf": plainModule})
+	c.write(tree)
+	c.expectToNotice(tree, func() { testtree.Must(t, os.Rename(aside, object)) })
+}
+
 func TestAWarmRunNoticesThatARefHasMoved(t *testing.T) {
 	tree := spelledOut(files{
 		"a/": stateAt(`"b"`, "k"), "b/": sourceAt(ownModule + "v1"), "b/main.tf": gone, "m/main.tf": plainModule,

@@ -216,9 +216,13 @@ func (l Locator) commitOf(c *clone, name string) git.Commit {
 		if err == nil {
 			_, err = c.Tree(commit, c.Dir)
 		}
-		if err != nil {
-			return git.Commit{}
+		if err == nil {
+			return commit
 		}
-		return commit
+		if git.IsHash(name) {
+			// A small fetch brings the commit as a loose object.
+			l.Files.List(c.File("objects/"+strings.ToLower(name[:2])), source.AnyName)
+		}
+		return git.Commit{}
 	})
 }
