@@ -43,8 +43,8 @@ func TestRealActionFetches(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	testtree.Contains(t, realtools.Run(t, dir, "bash", "-eo", "pipefail", "-c", script), "::error file=prod/app/terragrunt.hcl,", "gone.zip", "::warning title=tglint::Not every")
-	testtree.Contains(t, action, "path: ${{ runner.temp }}/tglint-cache\n")
-	testtree.Contains(t, realtools.Run(t, temp, "find", "tglint-cache"), "/main.tf")
+	testtree.Contains(t, action, "path: ${{ runner.temp }}/tglint-cache/tglint/sources\n")
+	testtree.Contains(t, realtools.Run(t, temp, "find", "tglint-cache/tglint/sources"), "/main.tf")
 }
 
 func TestRealActionFindsTheBaseOfAShallowCheckout(t *testing.T) {
