@@ -35,14 +35,23 @@ func (r *Reader) SoFar() *ReadSet { return &ReadSet{included: append(slices.Clon
 
 // Record returns what a part of the work reads, which counts for the whole too.
 func (r *Reader) Record(work func()) *ReadSet {
+	return r.record(work, func(*ReadSet) bool { return true })
+}
+
+// RecordIfAny is Record for work that mostly reads nothing. It then returns nil, and adds nothing to the whole.
+func (r *Reader) RecordIfAny(work func()) *ReadSet { return r.record(work, (*ReadSet).holdsAnything) }
+
+func (r *Reader) record(work func(), isKept func(*ReadSet) bool) (reads *ReadSet) {
 	whole, part := r.set, &ReadSet{}
 	r.set, r.outer = part, append(r.outer, whole)
 	defer func() {
-		r.set, r.outer = whole, r.outer[:len(r.outer)-1]
-		r.Include(part)
+		if r.set, r.outer = whole, r.outer[:len(r.outer)-1]; isKept(part) {
+			reads = part
+			r.Include(part)
+		}
 	}()
 	work()
-	return part
+	return nil
 }
 
 // Include records that the work uses the result of other work.

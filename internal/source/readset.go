@@ -71,6 +71,10 @@ func (s *ReadSet) collect(part func(*ReadSet) []string) []string {
 	return slices.Clone(slices.Compact(all))
 }
 
+func (s *ReadSet) holdsAnything() bool {
+	return s.private || len(s.contents)+len(s.probes)+len(s.listings)+len(s.variables)+len(s.included) > 0
+}
+
 // IsPrivate reports whether the work, or any that it includes, hung on who asked for it.
 func (s *ReadSet) IsPrivate() bool { return s.private }
 
