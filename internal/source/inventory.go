@@ -39,7 +39,9 @@ func (f *Snapshot) Inventory() (inventory Inventory) {
 		inventory.Files = append(inventory.Files, FileDigest{Path: path})
 	}
 	for path := range f.store.streamed.All() {
-		inventory.Files = append(inventory.Files, FileDigest{Path: path, Streamed: true})
+		if file, isKept := f.store.files.Peek(path); !isKept || file.err != nil {
+			inventory.Files = append(inventory.Files, FileDigest{Path: path, Streamed: true})
+		}
 	}
 	Parallel(len(inventory.Files), func(i int) {
 		digest, isKnown := f.store.digests.Peek(inventory.Files[i].Path)
