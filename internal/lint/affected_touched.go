@@ -39,9 +39,7 @@ func (s *Session) newTreeChange(v *view, review *simulate.Review, files []string
 		}
 	}
 	for _, file := range files {
-		// A symlink is itself what has changed.
-		path := source.Join(s.options.WorkDir, file)
-		c.addNamed(filepath.Join(source.Canonical(filepath.Dir(path)), filepath.Base(path)))
+		c.addNamed(s.changedFile(file))
 	}
 	return c
 }

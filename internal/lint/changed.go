@@ -29,9 +29,7 @@ func (s *Session) readCommit() *commit {
 	}
 	c := &commit{}
 	for _, path := range s.options.Changed {
-		// A symlink is itself what has changed.
-		path = source.Join(s.options.WorkDir, path)
-		c.named = append(c.named, filepath.Join(source.Canonical(filepath.Dir(path)), filepath.Base(path)))
+		c.named = append(c.named, s.changedFile(path))
 	}
 	if s.fs.Root().IsRepository {
 		c.base, c.unreadable = git.OpenBase(s.fs, s.options.Env)
@@ -40,6 +38,12 @@ func (s *Session) readCommit() *commit {
 		c.named = append(c.named, c.base.Deleted...)
 	}
 	return c
+}
+
+// changedFile is absolute, but that a symlink is itself what has changed.
+func (s *Session) changedFile(path string) string {
+	path = source.Join(s.options.WorkDir, path)
+	return filepath.Join(source.Canonical(filepath.Dir(path)), filepath.Base(path))
 }
 
 func (c *commit) paths(files *source.Snapshot) []string {
