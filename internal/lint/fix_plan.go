@@ -137,9 +137,11 @@ func (s *Session) withdrawUnsafeFixes(r *Result) {
 			continue
 		}
 		simulation := r.SimulationOf(f.SuggestedFix.Consumer)
-		err := s.checkSuggestion(simulation, *f.SuggestedFix)
-		if consumer := simulation.Unit(f.SuggestedFix.Consumer); err == nil && f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
+		var err error
+		if consumer := simulation.Unit(f.SuggestedFix.Consumer); f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
 			err = s.checkFix(simulation, consumer, *f.SuggestedFix)
+		} else {
+			err = s.checkSuggestion(simulation, *f.SuggestedFix)
 		}
 		if err != nil {
 			withdrawFix(f, err)
