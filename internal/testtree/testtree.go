@@ -101,12 +101,15 @@ func Project(elements ...string) string {
 	return filepath.Join(append([]string{filepath.Dir(here), "..", ".."}, elements...)...)
 }
 
-// Load returns the files below a directory.
+// FindingsFile lists all the findings of a fixture, and lies beside its case.json.
+const FindingsFile = "findings.txt"
+
+// Load returns the files below a directory, without those that describe a fixture.
 func Load(t testing.TB, dir string) Files {
 	t.Helper()
 	files := Files{}
 	Must(t, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && entry.Name() != "case.json" {
+		if err == nil && !entry.IsDir() && entry.Name() != "case.json" && entry.Name() != FindingsFile {
 			files[source.Relative(dir, path)] = Read(t, path)
 		}
 		return err
