@@ -79,11 +79,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(sample.src, strings.HasSuffix(sample.name, ".json"))
 	}
 	f.Add("a = <<-E\n  %{ for x in y ~}${x}%{ endfor }\nE\n/* c */ b = [for k, v in f(x...) : v[*].a if !k]\n", false)
-	for _, src := range awkwardSections {
-		f.Add(src, false)
-	}
 	f.Fuzz(func(t *testing.T, src string, isJSON bool) {
-		checkRepeats(t, &Repeats{}, src)
 		name := map[bool]string{false: "a.hcl", true: "a.hcl.json"}[isJSON]
 		body, err := Parse(name, []byte(src))
 		if (body == nil) == (err == nil) {

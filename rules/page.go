@@ -20,7 +20,7 @@ func (r *Rule) Summary() string { return r.page.finds }
 
 // Page returns the rule's manual page, as Markdown.
 func (r *Rule) Page() string {
-	level := r.Severity()
+	level := r.Severity().String()
 	if r.optIn {
 		level = fmt.Sprintf("off; %s once enabled", level)
 	}

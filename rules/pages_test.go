@@ -26,7 +26,7 @@ func TestExamples(t *testing.T) {
 				return testtree.Findings(testtree.Lint(t, dir, options))
 			}
 			bad := findings(examples[len(examples)-2][1])
-			if !strings.HasPrefix(bad, rule.Severity()+" "+rule.Name()+" ") || strings.Contains(bad, "\n") {
+			if !strings.HasPrefix(bad, rule.Severity().String()+" "+rule.Name()+" ") || strings.Contains(bad, "\n") {
 				t.Errorf("the bad example must give this rule's finding alone, and gives:\n%s", bad)
 			}
 			testtree.Equal(t, findings(examples[len(examples)-1][1]), "")

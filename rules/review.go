@@ -8,7 +8,7 @@ import (
 // NeedsBase reports whether the rule judges a change, and so is silent without --base.
 func (r *Rule) NeedsBase() bool { return r.checkChange != nil }
 
-// CheckChange is Check for a rule that needs a base. It too serves tglint itself.
+// CheckChange is Check for a rule that needs a base.
 func (r *Rule) CheckChange(review *simulate.Review) []diag.Finding {
 	p := &pass{Result: review.Head, review: review, rule: r}
 	r.checkChange(p)

@@ -90,8 +90,8 @@ func Lookup(name string) *Rule {
 // Name is what settings, flags and ignore comments call the rule.
 func (r *Rule) Name() string { return r.name }
 
-// Severity is "error", "warning" or "info": that of the rule's findings unless the settings change it.
-func (r *Rule) Severity() string { return r.severity.String() }
+// Severity is that of the rule's findings unless the settings change it.
+func (r *Rule) Severity() diag.Severity { return r.severity }
 
 // OnByDefault is false for a rule that must be enabled.
 func (r *Rule) OnByDefault() bool { return !r.optIn }
@@ -102,8 +102,7 @@ type Options struct {
 	MockCommands []string
 }
 
-// Check returns one finding for each unit at fault. It serves tglint itself,
-// whose internal types it takes and returns.
+// Check returns one finding for each unit at fault.
 func (r *Rule) Check(result *simulate.Result, options Options) []diag.Finding {
 	p := &pass{Result: result, rule: r, options: options}
 	if r.check != nil {
@@ -114,7 +113,7 @@ func (r *Rule) Check(result *simulate.Result, options Options) []diag.Finding {
 	return p.findings
 }
 
-// CheckIgnores is Check for the ignore comments that hid none of the rules' findings. It too serves tglint itself.
+// CheckIgnores is Check for the ignore comments that hid none of the rules' findings.
 func (r *Rule) CheckIgnores(result *simulate.Result, idle []ignore.Idle) []diag.Finding {
 	p := &pass{Result: result, rule: r}
 	if r.checkIgnores != nil {
@@ -131,5 +130,5 @@ func (r *Rule) CheckIgnores(result *simulate.Result, idle []ignore.Idle) []diag.
 // JudgesIgnores reports whether the rule's findings are about ignore comments.
 func (r *Rule) JudgesIgnores() bool { return r.checkIgnores != nil }
 
-// CouldTell reports whether the rule would have found something, had it been there. It too serves tglint itself.
+// CouldTell reports whether the rule would have found something, had it been there.
 func (r *Rule) CouldTell(question simulate.Question) bool { return question.IsDecided(r.looksAt) }

@@ -44,7 +44,7 @@ func compareOrUpdate(t *testing.T, path, want string) {
 func TestDocsRuleReference(t *testing.T) {
 	var table, entries strings.Builder
 	for _, rule := range rules.All() {
-		level := rule.Severity()
+		level := rule.Severity().String()
 		if !rule.OnByDefault() {
 			level = "off"
 		}

@@ -10,7 +10,6 @@ import (
 	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
-	"tglint/parser"
 )
 
 // Context is the run that configs are evaluated for.
@@ -38,7 +37,6 @@ type Loader struct {
 	context  Context
 	stacks   *Stacks
 	shared   *eval.Shared
-	repeats  *parser.Repeats
 
 	cache modsource.Cache
 	// mixedMaps are the entries of the source map that the tree takes at more than one ref.
@@ -67,12 +65,12 @@ type Loader struct {
 func NewLoader(files *source.Snapshot, context Context) *Loader {
 	cache := modsource.UserCache(context.Env)
 	cache.Dir = files.CacheDir() // The variables that configs are given do not move it.
-	return &Loader{snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}, repeats: &parser.Repeats{}, cache: cache}
+	return &Loader{snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}, cache: cache}
 }
 
 // For returns a loader for another snapshot of the tree, with the same stacks and all else that still holds there.
 func (l *Loader) For(files *source.Snapshot) *Loader {
-	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared, repeats: l.repeats, cache: l.cache, mixedMaps: l.mixedMaps}
+	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared, cache: l.cache, mixedMaps: l.mixedMaps}
 	change := files.ChangeSince(l.snapshot)
 	next.clones.Inherit(&l.clones, change)
 	next.moduleFiles.Inherit(&l.moduleFiles, change)

@@ -8,11 +8,6 @@ import (
 	"tglint/rules"
 )
 
-func defaultSeverity(rule *rules.Rule) diag.Severity {
-	severity, _ := diag.ParseSeverity(rule.Severity())
-	return severity
-}
-
 // severity is the rule's level for a unit and a file: --disable wins over overrides, those over --enable, and that over rule blocks.
 func (s *Session) severity(rule *rules.Rule, unitDir, file string) diag.Severity {
 	name, level := rule.Name(), diag.Off
@@ -21,10 +16,10 @@ func (s *Session) severity(rule *rules.Rule, unitDir, file string) diag.Severity
 	case configured != nil:
 		level = *configured
 	case named || rule.OnByDefault():
-		level = defaultSeverity(rule)
+		level = rule.Severity()
 	}
 	if level == diag.Off && slices.Contains(s.options.Enable, name) {
-		level = defaultSeverity(rule)
+		level = rule.Severity()
 	}
 	for _, override := range s.Settings.Overrides {
 		if own, sets := override.Rules[name]; sets && (s.Settings.Matches(override.Paths, unitDir) || s.Settings.Matches(override.Paths, file)) {

@@ -24,7 +24,7 @@ func (p *Printer) rulesText(list []*rules.Rule) {
 	}
 	var rows [][]cell
 	for _, rule := range list {
-		level := rule.Severity()
+		level := rule.Severity().String()
 		if !rule.OnByDefault() {
 			level = "off (" + level + ")"
 		}
@@ -36,7 +36,7 @@ func (p *Printer) rulesText(list []*rules.Rule) {
 func (p *Printer) rulesJSON(list []*rules.Rule) {
 	entries := make([]jsonRule, len(list))
 	for i, rule := range list {
-		entries[i] = jsonRule{rule.Name(), rule.Severity(), rule.OnByDefault(), rule.Summary(), rule.Page()}
+		entries[i] = jsonRule{rule.Name(), rule.Severity().String(), rule.OnByDefault(), rule.Summary(), rule.Page()}
 	}
 	writeJSON(p, struct {
 		Version int        `json:"version"`

@@ -111,7 +111,7 @@ func (p *Printer) SARIF(r *lint.Result) {
 	for _, rule := range rules.All() {
 		summary, page := sarifText{Text: rule.Summary()}, rule.Page()
 		entry := sarifRule{ID: rule.Name(), ShortDescription: summary, FullDescription: summary, Help: sarifText{page, page}}
-		entry.Default.Enabled, entry.Default.Level = rule.OnByDefault(), sarifLevels[rule.Severity()]
+		entry.Default.Enabled, entry.Default.Level = rule.OnByDefault(), sarifLevels[rule.Severity().String()]
 		driver.Rules = append(driver.Rules, entry)
 	}
 	coverage := r.Coverage()
