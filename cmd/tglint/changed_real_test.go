@@ -50,7 +50,8 @@ func TestRealIndexSaysWhatIsDeleted(t *testing.T) {
 	testtree.Equal(t, runWith(app{workDir: dir, env: testtree.Env(index)}, "--changed"), outcome{})
 
 	git(t, dir, "update-index", "--split-index")
-	testtree.Contains(t, run(dir, "--changed").stderr, "every unit is linted", "the index")
+	testtree.Lacks(t, run(dir, "--changed").stderr, "every unit is linted")
+	testtree.Equal(t, reportedUnits(run(dir, "-f short --changed")), "z")
 }
 
 func TestRealSubmoduleBump(t *testing.T) {

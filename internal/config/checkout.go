@@ -6,10 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
 	"tglint/internal/eval"
+	"tglint/internal/git"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/text"
@@ -18,40 +16,15 @@ import (
 // isLeftOutOfCheckout reports whether a file may be missing here, and yet be there where Terragrunt runs.
 func (r *run) isLeftOutOfCheckout(path string) bool {
 	isGenerated := strings.Contains(path, terragrunt.StackDir) || strings.Contains(path, ".terragrunt-cache") || filepath.Base(path) == terragrunt.ValuesFile
-	return isGenerated || r.fs.IsIgnored(path) || r.isInAbsentSubmodule(r.fs.Target(path)) || r.isBeyondSparseCheckout(r.fs.Target(path))
+	return isGenerated || r.isIgnored(path) || git.IsLeftOut(r.fs, path)
 }
+
+func (r *run) isIgnored(path string) bool { return git.IsIgnored(r.fs, path) }
 
 // textAtRoot returns a file at the top of the tree, or "".
 func (r *run) textAtRoot(name string) string {
 	content := r.content(r.fs.NoteFile(filepath.Join(r.fs.Root().Dir, name)))
 	return text.Decode([]byte(content.bytes)).String()
-}
-
-func (r *run) gitSettings(name string) *gitconfig.Config {
-	settings := gitconfig.New()
-	_ = gitconfig.NewDecoder(strings.NewReader(r.textAtRoot(name))).Decode(settings) // What precedes a broken line still counts.
-	return settings
-}
-
-func (r *run) isInAbsentSubmodule(path string) bool {
-	return slices.ContainsFunc(r.gitSettings(".gitmodules").Section("submodule").Subsections, func(module *gitconfig.Subsection) bool {
-		dir := filepath.Join(r.fs.Root().Dir, module.Option("path"))
-		return source.Within(path, dir) && len(r.fs.List(dir, source.AnyName)) == 0
-	})
-}
-
-func (r *run) isBeyondSparseCheckout(path string) bool {
-	var patterns []gitignore.Pattern
-	for line := range strings.Lines(r.textAtRoot(".git/info/sparse-checkout")) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			patterns = append(patterns, gitignore.ParsePattern(line, nil))
-		}
-	}
-	isOn := func(name string) bool { return r.gitSettings(name).Section("core").Option("sparseCheckout") == "true" }
-	if len(patterns) == 0 || !isOn(".git/config") && !isOn(".git/config.worktree") {
-		return false
-	}
-	return !gitignore.NewMatcher(patterns).Match(strings.Split(source.Relative(r.fs.Root().Dir, path), "/"), false)
 }
 
 var (

@@ -142,7 +142,7 @@ type look struct {
 
 // exists reports whether a fresh checkout has a path. A state file that git ignores is left over from a run on this machine.
 func (r *run) exists(path string) bool {
-	return r.fs.Kind(path) != source.Missing && (!strings.HasSuffix(path, ".tfstate") || !r.fs.IsIgnored(path))
+	return r.fs.Kind(path) != source.Missing && (!strings.HasSuffix(path, ".tfstate") || !r.isIgnored(path))
 }
 
 // lookAt records a file that another unit may yet produce.

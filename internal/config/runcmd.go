@@ -155,7 +155,7 @@ func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects
 			return []byte(c.bytes), c.err
 		},
 		Exists:            s.exists,
-		IsIgnored:         s.fs.IsIgnored,
+		IsIgnored:         s.isIgnored,
 		Resolve:           s.followLinks,
 		IgnoresWorkingDir: !s.Unit.Version.Has(terragrunt.WorkingDirFlag),
 	}

@@ -28,7 +28,7 @@ func OpenBase(files *source.Snapshot, env func(name string) (string, bool)) (*Ba
 		value, _ := env(name)
 		return value
 	}
-	r, err := Open(dir)
+	r, err := OpenCheckout(dir, variable)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func OpenBase(files *source.Snapshot, env func(name string) (string, bool)) (*Ba
 		return nil, err
 	}
 	// `git commit -a` and `git commit FILE` hand a hook an index of their own.
-	staged, err := r.readIndex(source.Join(dir, cmp.Or(variable("GIT_INDEX_FILE"), filepath.Join(r.gitDir, "index"))))
+	staged, err := r.readIndex(source.Join(dir, cmp.Or(variable("GIT_INDEX_FILE"), r.indexFile())), base.Tree)
 	if err != nil {
 		return nil, fmt.Errorf("the index: %w", err)
 	}
@@ -64,7 +64,7 @@ func (b *Base) findUnstaged(dir string, staged map[string]*index.Entry, stagedTr
 		switch path := filepath.Join(dir, name); {
 		case entry.Mode != filemode.Dir && staged[path] == nil:
 			b.Deleted = append(b.Deleted, path)
-		case entry.Mode == filemode.Dir && stagedTrees[path] != entry.Hash:
+		case entry.Mode == filemode.Dir && staged[path] == nil && stagedTrees[path] != entry.Hash:
 			b.findUnstaged(path, staged, stagedTrees)
 		}
 	}

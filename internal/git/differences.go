@@ -30,9 +30,9 @@ type comparison struct {
 // A folder that only one of them has stands for all that it holds. What git ignores differs only if it is staged.
 func (r *Repository) Differences(tree *Tree, isIgnored func(path string) bool) []string {
 	c := &comparison{Tree: tree, isIgnored: isIgnored}
-	path := filepath.Join(r.gitDir, "index")
+	path := r.indexFile()
 	if info, err := os.Stat(path); err == nil {
-		c.staged, _ = r.readIndex(path) // Without it, every file is read.
+		c.staged, _ = r.readIndex(path, tree) // Without it, every file is read.
 		c.stagedAt = info.ModTime()
 	}
 	c.compare(tree.dir)

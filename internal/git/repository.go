@@ -1,20 +1,19 @@
-// Package git reads revisions and the index of a checkout, without running git.
+// Package git reads the revisions, the index and the settings of a checkout, without running git.
+// It answers every question about a checkout: what it ignores, what it leaves out, and how it differs from a commit.
 package git
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/format/config"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
@@ -24,79 +23,59 @@ import (
 
 // Repository is a checkout of any kind: a clone, a linked work tree or a submodule.
 type Repository struct {
-	// Dir is the top of the work tree.
-	Dir string
-	// gitDir is the work tree's own, and commonDir the one that it shares with the others.
-	gitDir, commonDir string
+	layout
+	settings config
 	// mu guards objects, since go-git's storage is not safe for concurrent use.
 	mu      sync.Mutex
 	objects objects
 }
 
-// Open opens the checkout whose top is dir, or the bare repository there.
+// Open opens the checkout whose top is dir, or the bare repository there. It does not read the user's settings.
 func Open(dir string) (*Repository, error) {
-	gitDir := filepath.Join(dir, ".git")
-	if (source.Disk{}).Stat(gitDir).Kind == source.Missing {
-		gitDir = dir
+	return OpenCheckout(dir, func(string) string { return "" })
+}
+
+// OpenCheckout is Open with the user's settings, which the environment leads to.
+func OpenCheckout(dir string, getenv func(name string) string) (*Repository, error) {
+	r := &Repository{layout: findLayout(dir, readFromDisk, getenv)}
+	if !isCheckout(dir) {
+		r.gitDir, r.commonDir = dir, dir
 	}
-	gitDir = pointedAt(dir, gitDir, "gitdir:", gitDir)
-	common := pointedAt(gitDir, filepath.Join(gitDir, "commondir"), "", gitDir)
-	if (source.Disk{}).Stat(source.Canonical(common)).Kind != source.Dir {
-		return nil, fmt.Errorf("%s is no git directory", source.Relative(dir, common))
+	if (source.Disk{}).Stat(source.Canonical(r.commonDir)).Kind != source.Dir {
+		return nil, fmt.Errorf("%s is no git directory", source.Relative(dir, r.commonDir))
 	}
-	if err := checkFormat(common); err != nil {
+	var err error
+	if r.settings, err = r.readConfig(); err != nil {
+		return nil, fmt.Errorf("git's config cannot be read: %w", err)
+	}
+	if err := checkFormat(r.settings); err != nil {
 		return nil, err
 	}
-	files := dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(common))
-	r := &Repository{Dir: dir, gitDir: gitDir, commonDir: common}
-	r.objects.Storage = filesystem.NewStorageWithOptions(files, cache.NewObjectLRUDefault(), storageOptions)
-	for _, alternate := range alternatesOf(filepath.Join(common, "objects")) {
-		storage := filesystem.NewStorageWithOptions(osfs.New(filepath.Dir(alternate)), cache.NewObjectLRUDefault(), storageOptions)
-		r.objects.alternates = append(r.objects.alternates, storage)
+	r.objects.Storage = newStorage(dotgit.NewRepositoryFilesystem(osfs.New(r.gitDir), osfs.New(r.commonDir)))
+	for _, alternate := range alternatesOf(r.File("objects")) {
+		r.objects.alternates = append(r.objects.alternates, newStorage(osfs.New(filepath.Dir(alternate))))
 	}
 	return r, nil
 }
 
-var storageOptions = filesystem.Options{LargeObjectThreshold: limit.DataBytes}
-
-// pointedAt follows a file that holds a path, as linked work trees and submodules have.
-func pointedAt(dir, file, prefix, otherwise string) string {
-	content, err := source.ReadFile(file)
-	if err != nil {
-		return otherwise
-	}
-	return source.Canonical(source.Join(dir, strings.TrimSpace(strings.TrimPrefix(string(content), prefix))))
+func isCheckout(dir string) bool {
+	return source.Disk{}.Stat(filepath.Join(dir, ".git")).Kind != source.Missing
 }
 
-func readConfig(path string) (*config.Config, error) {
-	settings := config.New()
-	content, err := source.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return settings, nil
-	}
-	return settings, errors.Join(err, config.NewDecoder(bytes.NewReader(content)).Decode(settings))
+func newStorage(gitDir billy.Filesystem) *filesystem.Storage {
+	options := filesystem.Options{LargeObjectThreshold: limit.DataBytes}
+	return filesystem.NewStorageWithOptions(withRenamedPacks(gitDir), cache.NewObjectLRUDefault(), options)
 }
 
 // checkFormat refuses what go-git would take for a repository without commits.
-func checkFormat(gitDir string) error {
-	settings, err := readConfig(filepath.Join(gitDir, "config"))
-	if err != nil {
-		return fmt.Errorf("git's config cannot be read: %w", err)
-	}
-	extensions := settings.Section("extensions")
-	if format := extensions.Option("objectformat"); format != "" && format != "sha1" {
+func checkFormat(settings config) error {
+	if format := settings.get("extensions.objectformat"); format != "" && format != "sha1" {
 		return fmt.Errorf("the repository's object format is %s", format)
 	}
-	if format := extensions.Option("refstorage"); format != "" && format != "files" {
+	if format := settings.get("extensions.refstorage"); format != "" && format != "files" {
 		return fmt.Errorf("the repository's ref format is %s", format)
 	}
 	return nil
-}
-
-// IsInSubmodule reports whether a path lies in a submodule of the checkout at dir.
-func IsInSubmodule(dir, path string) bool {
-	content, _ := source.ReadFile(filepath.Join(dir, ".gitmodules"))
-	return slices.ContainsFunc(SubmodulePaths(content), func(module string) bool { return source.Within(path, filepath.Join(dir, module)) })
 }
 
 // alternatesOf lists the object directories that one borrows from, however indirectly.

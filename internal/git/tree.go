@@ -126,6 +126,12 @@ func (t *Tree) entry(path string) (*folder, object.TreeEntry) {
 	return nil, object.TreeEntry{}
 }
 
+// has reports whether the tree has a certain object at a path.
+func (t *Tree) has(path string, hash plumbing.Hash) bool {
+	_, entry := t.entry(path)
+	return entry.Hash == hash
+}
+
 // Stat implements source.Backend.
 func (t *Tree) Stat(path string) source.Entry {
 	if source.Within(t.dir, path) {

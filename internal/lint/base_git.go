@@ -15,7 +15,7 @@ func (s *Session) openBase() (*git.Tree, []string, error) {
 	if !root.IsRepository {
 		return nil, nil, errors.New("--base needs a git repository: run tglint in a clone, or leave the flag out")
 	}
-	repository, err := git.Open(root.Dir)
+	repository, err := git.OpenCheckout(root.Dir, s.fs.Getenv)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--base cannot read this repository (%w): run tglint without it", err)
 	}
@@ -27,7 +27,7 @@ func (s *Session) openBase() (*git.Tree, []string, error) {
 	if err != nil {
 		return nil, nil, noMergeBase(repository, s.options.Base, err)
 	}
-	changed := append(repository.Differences(tree, s.fs.IsIgnored), s.edited...)
+	changed := append(repository.Differences(tree, func(path string) bool { return git.IsIgnored(s.fs, path) }), s.edited...)
 	return tree, slices.Compact(slices.Sorted(slices.Values(changed))), nil
 }
 

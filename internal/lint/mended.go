@@ -9,10 +9,12 @@ import (
 
 	"tglint/internal/baseline"
 	"tglint/internal/diag"
+	"tglint/internal/git"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 	"tglint/rules"
 )
 
@@ -54,13 +56,22 @@ func (s *Session) isGone(r *Result, dir string) bool {
 	if !s.isBelowPaths(dir) || s.Settings.Excludes(dir) || s.fs.IsUnit(dir) || s.fs.IsStack(dir) || slices.ContainsFunc(r.Simulation.Stacks, mayPlace) {
 		return false
 	}
+	if s.isLeftOutOfCheckout(dir) {
+		return false
+	}
 	for s.fs.Kind(dir) == source.Missing && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
-	entries, err := s.fs.List(dir)
-	submodules, _ := s.fs.Read(filepath.Join(s.Root(), ".gitmodules"))
-	isNotCheckedOut := len(entries) == 0 && slices.Contains(strings.Fields(string(submodules)), source.Relative(s.Root(), dir))
-	return s.fs.Kind(dir) != source.Dir || err == nil && !isNotCheckedOut
+	_, err := s.fs.List(dir)
+	return s.fs.Kind(dir) != source.Dir || err == nil
+}
+
+// isLeftOutOfCheckout reports whether the checkout leaves out the config of a unit, or the stack file that generates it.
+func (s *Session) isLeftOutOfCheckout(dir string) bool {
+	if stack, _, isGenerated := strings.Cut(dir, terragrunt.StackDir); isGenerated {
+		return git.IsLeftOut(s.fs, filepath.Join(stack, terragrunt.StackFile))
+	}
+	return git.IsLeftOut(s.fs, filepath.Join(dir, terragrunt.UnitFile))
 }
 
 // loadWithoutDefaults evaluates the entries' units with each unset variable unknown, so that what a default decides shows as undecided.

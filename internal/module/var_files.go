@@ -8,6 +8,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/git"
 	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/parser"
@@ -149,7 +150,7 @@ func (r *varReader) readNamedFile(a Argument) {
 		r.open()
 	case r.FS.Kind(path) != source.Missing:
 		r.readFile(path, provenance)
-	case !a.IsOptional || provenance.Has(eval.Changeable) || r.FS.IsIgnored(path) || r.generated(filepath.Base(path)) != nil:
+	case !a.IsOptional || provenance.Has(eval.Changeable) || git.IsIgnored(r.FS, path) || r.generated(filepath.Base(path)) != nil:
 		r.open()
 	case !source.Within(path, r.request.Dir):
 		r.absent = append(r.absent, path)

@@ -6,6 +6,7 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/git"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
@@ -129,15 +130,17 @@ func (p *Project) follow(path string) destination {
 			}
 		}
 	}
-	return destination{isNowhere: !p.isInEmptyDir(dir)}
+	return destination{isNowhere: !p.isOutOfSight(dir)}
 }
 
-// isInEmptyDir reports whether a path leads into a git submodule that is not checked out.
-func (p *Project) isInEmptyDir(path string) bool {
-	for p.Files.Kind(path) == source.Missing {
-		path = filepath.Dir(path)
+// isOutOfSight reports whether a unit may be in a folder that this checkout leaves out, or that cannot be read.
+func (p *Project) isOutOfSight(dir string) bool {
+	if !p.Files.IsUnit(dir) && git.IsLeftOut(p.Files, filepath.Join(dir, terragrunt.UnitFile)) {
+		return true
 	}
-	entries, err := p.Files.List(path)
-	hasSubmodules := p.Files.Has(p.Files.Root().Dir, ".gitmodules") == source.File
-	return p.Files.Kind(path) == source.Dir && (err != nil || len(entries) == 0 && hasSubmodules)
+	for p.Files.Kind(dir) == source.Missing {
+		dir = filepath.Dir(dir)
+	}
+	_, err := p.Files.List(dir)
+	return p.Files.Kind(dir) == source.Dir && err != nil
 }

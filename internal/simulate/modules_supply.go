@@ -34,35 +34,18 @@ var configOrScript = regexp.MustCompile(`\.(hcl|hcl\.json|sh|bash|py)$`)
 // accountsFor reports whether the tree itself shows why a folder is not there yet.
 func (s *supplySearch) accountsFor(u *Unit, missing module.Missing, folder string) bool {
 	if source.InRevision(missing.Dir) {
-		return s.isEmpty(filepath.Dir(folder)) // That is how a submodule shows.
+		return s.Files.IsEmptyDir(filepath.Dir(folder)) // That is how a submodule shows.
 	}
 	if _, known := s.leftOut[missing.Dir]; !known {
-		s.leftOut[missing.Dir] = missing.Outside == "" && (s.isLeftOutOfCheckout(missing.Dir, folder) || s.isWritten(missing.Dir, folder))
+		s.leftOut[missing.Dir] = missing.Outside == "" && (s.isLeftOutOfCheckout(missing.Dir) || s.isWritten(missing.Dir, folder))
 	}
 	makesIt := func(path string) bool { return configOrScript.MatchString(path) && s.mayMake(path, folder) }
 	return s.leftOut[missing.Dir] || slices.ContainsFunc(u.Sources, makesIt)
 }
 
-func (s *supplySearch) isEmpty(dir string) bool {
-	entries, _ := s.Files.List(dir)
-	return len(entries) == 0
-}
-
-func (s *supplySearch) isLeftOutOfCheckout(dir, folder string) bool {
-	if s.Files.IsIgnored(filepath.Join(dir, "main.tf")) {
-		return true
-	}
-	for top, more := source.Parent(folder); more && s.Files.MayRead(top); top, more = source.Parent(top) {
-		content, _ := s.Files.Read(filepath.Join(top, ".gitmodules"))
-		isAbsent := func(path string) bool {
-			submodule := filepath.Join(top, path)
-			return source.Within(dir, submodule) && s.isEmpty(submodule)
-		}
-		if slices.ContainsFunc(git.SubmodulePaths(content), isAbsent) || s.Files.Kind(filepath.Join(top, ".git")) != source.Missing && git.IsSparse(s.Files, top) {
-			return true
-		}
-	}
-	return false
+func (s *supplySearch) isLeftOutOfCheckout(dir string) bool {
+	file := filepath.Join(dir, "main.tf")
+	return git.IsIgnored(s.Files, file) || git.IsLeftOut(s.Files, file)
 }
 
 func (s *supplySearch) isWritten(dir, folder string) bool {

@@ -21,7 +21,6 @@ const (
 	whatIsThere questionKind = iota
 	whatIsInFile
 	whatIsInDir
-	whetherIgnored
 )
 
 func (f *Snapshot) noteQuestion(path string, kind questionKind) {
@@ -47,8 +46,6 @@ func (f *Snapshot) DirectReads(isCovered func(file string) bool) *ReadSet {
 			}
 		case whatIsInDir:
 			r.List(q.path, AnyName)
-		case whetherIgnored:
-			r.IsIgnored(q.path)
 		}
 	}
 	return r.Finish()

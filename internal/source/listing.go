@@ -102,6 +102,12 @@ func (f *Snapshot) List(dir string) ([]Entry, error) {
 	return l.entries, l.err
 }
 
+// IsEmptyDir reports whether a directory holds nothing, or is not there.
+func (f *Snapshot) IsEmptyDir(dir string) bool {
+	entries, _ := f.List(dir)
+	return len(entries) == 0
+}
+
 func (f *Snapshot) resolve(path string) (string, Kind) {
 	parent, name := split(path)
 	if name == "" {

@@ -140,6 +140,9 @@ func (r *Reader) List(dir string, accepts func(name string) bool) []Entry {
 	return r.list(listed{r.files.list(dir), filter{accepts: accepts}})
 }
 
+// IsEmptyDir is Snapshot.IsEmptyDir.
+func (r *Reader) IsEmptyDir(dir string) bool { return len(r.List(dir, AnyName)) == 0 }
+
 // Names is a few names to look for in many directories.
 type Names struct{ filter filter }
 

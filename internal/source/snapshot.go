@@ -31,6 +31,8 @@ type Snapshot struct {
 	store   *store
 	// cacheDir holds what has been fetched, or is "".
 	cacheDir string
+	// env is nil unless WithEnv has set it.
+	env func(name string) (string, bool)
 	// revisions only ever gains trees, by the directory that shows each.
 	revisions *Cache[string, *store]
 	overlay

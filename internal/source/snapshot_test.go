@@ -95,16 +95,3 @@ func TestAGitTreeCanBeShownAtAnyPath(t *testing.T) {
 		}
 	}
 }
-
-func TestIsIgnored(t *testing.T) {
-	dir := testtree.New(t, testtree.Files{
-		".gitignore": "\ufeff*.tfstate\r\n.state/\r\n# note\r\n", "boot/.gitignore": "!*.tfstate\n", ".git/info/exclude": "mine\n", "inner/.git": "",
-	})
-	for name, want := range map[string]bool{
-		"a/x.tfstate": true, "boot/x.tfstate": false, "boot/.state/x.tfstate": true, "a/mine": true, "a/main.tf": false, "inner/x.tfstate": false,
-	} {
-		if open(dir).IsIgnored(filepath.Join(dir, name)) != want {
-			t.Errorf("%s: ignored is not %t", name, want)
-		}
-	}
-}

@@ -1,0 +1,172 @@
+package git
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"tglint/internal/source"
+)
+
+// Files is what questions about a checkout are answered from: a *source.Snapshot or a *source.Reader.
+// Either records what it reads, so an answer is worked out again when git's files change.
+type Files interface {
+	Root() source.Root
+	Target(path string) string
+	Kind(path string) source.Kind
+	IsEmptyDir(dir string) bool
+	Read(path string) ([]byte, error)
+	ReadElsewhere(path string) []byte
+	Getenv(name string) string
+}
+
+// checkoutAround returns the innermost checkout that a path lies in. Without one, that is the top of the tree.
+func checkoutAround(files Files, path string) (l layout, isFound bool) {
+	for dir, more := source.Parent(path); more; dir, more = source.Parent(dir) {
+		if files.Kind(filepath.Join(dir, ".git")) != source.Missing {
+			return findLayout(dir, files.ReadElsewhere, files.Getenv), true
+		}
+	}
+	return findLayout(files.Root().Dir, files.ReadElsewhere, files.Getenv), source.Within(path, files.Root().Dir)
+}
+
+// IsIgnored reports whether .gitignore files, .git/info/exclude or the user's global ignore file keep a path out of git.
+func IsIgnored(files Files, path string) bool {
+	path = files.Target(path)
+	return isIgnored(files, path, files.Kind(path) == source.Dir)
+}
+
+// isIgnored does not follow the path, which may be a symlink.
+func isIgnored(files Files, path string, isDir bool) bool {
+	l, isFound := checkoutAround(files, path)
+	if !isFound {
+		return false
+	}
+	settings, _ := l.readConfig() // What can be read still counts.
+	foldCase := func(text []byte) []byte { return text }
+	if settings.isOn("core.ignorecase") {
+		foldCase = bytes.ToLower
+	}
+	list := parsePatterns(foldCase(l.readUserFile(settings, "core.excludesfile", "ignore")), 0)
+	list = append(list, parsePatterns(foldCase(l.read(l.File("info/exclude"))), 0)...)
+	dir, names := l.Dir, l.namesBelow(path)
+	for depth, name := range names {
+		content, _ := files.Read(filepath.Join(dir, ".gitignore"))
+		list = append(list, parsePatterns(foldCase(content), depth)...)
+		names[depth] = string(foldCase([]byte(name)))
+		// Git does not look into a directory that it ignores, so nothing there can be let in again.
+		if ignored, _ := list.match(names[:depth+1], isDir || depth < len(names)-1); ignored {
+			return true
+		}
+		dir = filepath.Join(dir, name)
+	}
+	return false
+}
+
+// IsLeftOut reports whether a file would be missing here even if it were committed:
+// it lies in a submodule that is not checked out, or beyond a sparse checkout.
+func IsLeftOut(files Files, file string) bool {
+	file = files.Target(file)
+	l, isFound := checkoutAround(files, file)
+	if !isFound {
+		return false
+	}
+	holdsFile := func(submodule string) bool { return source.Within(file, submodule) && files.IsEmptyDir(submodule) }
+	return slices.ContainsFunc(submodulesOf(files, l.Dir), holdsFile) || l.isBeyondSparseCheckout(file)
+}
+
+func (l layout) isBeyondSparseCheckout(file string) bool {
+	if settings, _ := l.readConfig(); !settings.isOn("core.sparsecheckout") {
+		return false
+	}
+	list, names := parsePatterns(l.read(filepath.Join(l.gitDir, "info", "sparse-checkout")), 0), l.namesBelow(file)
+	// A path that no pattern matches goes with its folder.
+	for n := len(names); n > 0; n-- {
+		if isIncluded, isDecided := list.match(names[:n], n < len(names)); isDecided {
+			return !isIncluded
+		}
+	}
+	return true
+}
+
+// Omissions is what a checkout leaves out of all that is tracked. Paths are absolute and sorted.
+type Omissions struct {
+	// Files are those beyond a sparse checkout.
+	Files []string
+	// Submodules are the folders of those that are not checked out.
+	Submodules []string
+}
+
+// LeftOut lists what the checkout at the top of the tree leaves out, and what those of its submodules do.
+// It reads the index of a sparse checkout, and fails if it cannot.
+func LeftOut(files Files) (Omissions, error) {
+	var o Omissions
+	err := o.add(files, files.Root().Dir)
+	slices.Sort(o.Files)
+	o.Submodules = slices.Compact(slices.Sorted(slices.Values(o.Submodules)))
+	return o, err
+}
+
+func (o *Omissions) add(files Files, dir string) error {
+	for _, submodule := range submodulesOf(files, dir) {
+		if files.IsEmptyDir(submodule) {
+			o.Submodules = append(o.Submodules, submodule)
+		} else if files.Target(submodule) == submodule {
+			if err := o.add(files, submodule); err != nil {
+				return err
+			}
+		}
+	}
+	settings, _ := findLayout(dir, files.ReadElsewhere, files.Getenv).readConfig()
+	if !settings.isOn("core.sparsecheckout") || files.Kind(filepath.Join(dir, ".git")) == source.Missing {
+		return nil
+	}
+	r, err := OpenCheckout(dir, files.Getenv)
+	if err != nil {
+		return err
+	}
+	staged, err := r.readIndex(r.indexFile(), nil)
+	if err != nil {
+		return fmt.Errorf("the index: %w", err)
+	}
+	for path, entry := range staged {
+		switch {
+		case !entry.SkipWorktree || files.Kind(path) != source.Missing:
+		case entry.Mode == filemode.Submodule:
+			o.Submodules = append(o.Submodules, path)
+		default:
+			o.Files = append(o.Files, path)
+		}
+	}
+	return nil
+}
+
+// IsInSubmodule reports whether a path lies in a submodule of the checkout at dir.
+func IsInSubmodule(dir, path string) bool {
+	return slices.ContainsFunc(parseSubmodules(dir, readFromDisk(filepath.Join(dir, submodulesFile))), func(submodule string) bool {
+		return source.Within(path, submodule)
+	})
+}
+
+const submodulesFile = ".gitmodules"
+
+func submodulesOf(files Files, dir string) []string {
+	content, _ := files.Read(filepath.Join(dir, submodulesFile))
+	return parseSubmodules(dir, content)
+}
+
+// parseSubmodules returns the folders that the .gitmodules file in dir names.
+func parseSubmodules(dir string, content []byte) (folders []string) {
+	settings, _ := parseConfig(content) // What comes before a mistake counts.
+	for _, s := range settings {
+		_, isPath := s.subsection("submodule", "path")
+		if folder := filepath.Join(dir, s.value); isPath && strings.HasPrefix(folder, dir+string(filepath.Separator)) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
