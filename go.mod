@@ -13,6 +13,7 @@ require (
 	github.com/go-git/go-git/v5 v5.19.5
 	github.com/hashicorp/go-cty-funcs v0.1.0
 	github.com/hashicorp/go-version v1.9.0
+	github.com/hashicorp/hcl v1.0.0
 	github.com/hashicorp/hcl/v2 v2.25.0
 	github.com/hashicorp/terraform-svchost v0.2.1
 	github.com/klauspost/compress v1.21.0

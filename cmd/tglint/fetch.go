@@ -61,9 +61,10 @@ func (c *invocation) fetchSources(out io.Writer) (tally fetchTally, err error) {
 	defer release()
 	fetcher := fetch.New(fetch.Options{Cache: modsource.UserCache(c.env), Environ: c.environ})
 	defer fetcher.Close()
-	err = lint.FetchSources(ctx, c.options, func(sources []modsource.Address, hosts []string) (hasChanged bool) {
-		fetcher.Hosts = hosts
-		for _, outcome := range c.download(ctx, fetcher, sources) {
+	err = lint.FetchSources(ctx, c.options, func(batch lint.Batch) (hasChanged bool) {
+		fetcher.Checkout, fetcher.Hosts = batch.Checkout, batch.Hosts
+		fetcher.IsUnderReview, fetcher.BaseSources = batch.IsUnderReview, batch.BaseSources
+		for _, outcome := range c.download(ctx, fetcher, batch.Sources) {
 			if ctx.Err() == nil {
 				c.tell(out, outcome, &tally)
 			}
@@ -93,9 +94,13 @@ func (c *invocation) tell(out io.Writer, o fetch.Outcome, tally *fetchTally) {
 	}
 	switch {
 	case o.Err != nil:
-		tally.failed++
+		if o.IsTag {
+			tally.cached++
+		} else {
+			tally.failed++
+		}
 		c.flush()
-		if o.Resolved != "" {
+		if o.Resolved != "" && !o.LacksSubmodule {
 			c.say("tglint: cannot refresh %s, which stays at %s: %v", o.Source, describeResolved(o), o.Err)
 		} else {
 			c.say("tglint: cannot fetch %s: %v", o.Source, o.Err)

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -107,4 +109,115 @@ func TestFetchStaysAPathWhereItWasOne(t *testing.T) {
 	testtree.Lacks(t, run(dir, "--changed fetch").stdout, "to fetch")
 	testtree.Write(t, dir, testtree.Files{"fetch/terragrunt.hcl": "inputs = { v = local.nope }"})
 	testtree.Contains(t, run(dir, "fetch").stdout, "fetch/terragrunt.hcl:1")
+}
+
+func TestAnUntiedCredentialStaysWithTheHostsOfTheBase(t *testing.T) {
+	known, stranger := fetchtest.NewServer(t), fetchtest.NewServer(t)
+	for _, server := range []*fetchtest.Server{known, stranger} {
+		server.File("/", fetchtest.Zip(t, fetchtest.Module("id")))
+		server.Registry("acme/vpc/aws", "hunter1", map[string]string{"1.0.0": "/m.zip", "2.0.0": "/m.zip"})
+	}
+	unit := func(host, version string) string {
+		return sourced("tfr://" + host + "/acme/vpc/aws?version=" + version)
+	}
+	known.File("/catalog.zip", fetchtest.Zip(t, testtree.Files{"terragrunt.hcl": unit(stranger.Host, "1.0.0")}))
+	newUnit := testtree.Files{"new/terragrunt.hcl": unit(stranger.Host, "2.0.0")}
+	for name, c := range map[string]struct {
+		base, change testtree.Files
+		isSent       bool
+	}{
+		"a new host":              {nil, newUnit, false},
+		"named by the base":       {testtree.Files{"old/terragrunt.hcl": unit(stranger.Host, "1.0.0")}, newUnit, true},
+		"named by a remote stack": {testtree.Files{"s/terragrunt.stack.hcl": "unit \"u\" {\n  source = \"" + known.URL + "/catalog.zip\"\n  path = \"u\"\n}\n"}, newUnit, true},
+		"allowed by the base":     {testtree.Files{".tglint.hcl": `fetch_hosts = ["127.0.0.1"]`}, newUnit, true},
+		"put in a URL":            {nil, testtree.Files{"new/terragrunt.hcl": `terraform { source = "` + stranger.URL + `/m.zip?t=${get_env("TOKEN")}" }`}, false},
+		"the base redirected": {
+			testtree.Files{"old/terragrunt.hcl": `terraform { source = "tfr://${get_env("REGISTRY", "` + known.Host + `")}/acme/vpc/aws?version=2.0.0" }`},
+			testtree.Files{".tglint.hcl": `env = { REGISTRY = "` + stranger.Host + `" }`}, false,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := fetchingApp(t, known, testtree.Files{"vpc/terragrunt.hcl": unit(known.Host, "1.0.0")}, c.base)
+			a.env = testtree.Env(map[string]string{"XDG_CACHE_HOME": t.TempDir(), "TOKEN": "hunter1"})
+			testtree.Commit(t, a.workDir)
+			testtree.Write(t, a.workDir, c.change)
+			got := runWith(a, "fetch --base HEAD")
+			testtree.Contains(t, known.Requests(), "Bearer hunter1")
+			requests := stranger.Requests()
+			if c.isSent {
+				testtree.Contains(t, requests, "2.0.0/download Bearer hunter1")
+			} else {
+				testtree.Lacks(t, requests, "hunter1")
+			}
+			testtree.Equal(t, strings.Contains(got.stderr, "the base neither names "+stranger.Host), !c.isSent)
+		})
+	}
+}
+
+func TestFetchHonoursTheVersionArgument(t *testing.T) {
+	server := fetchtest.NewServer(t)
+	server.File("/1.zip", fetchtest.Zip(t, fetchtest.Module("one")))
+	server.File("/2.zip", fetchtest.Zip(t, fetchtest.Module("two")))
+	server.Registry("acme/vpc/aws", "", map[string]string{"1.0.0": "/1.zip", "2.0.0": "/2.zip"})
+	source := "tfr://" + server.Host + "/acme/vpc/aws"
+	a := fetchingApp(t, server, pair("prod", source, "one"), testtree.Files{
+		"root.hcl":                `terraform { version = "~> 1.0" }`,
+		"prod/vpc/terragrunt.hcl": `include "root" { path = "../../root.hcl" }` + "\n" + sourced(source),
+	})
+	testtree.Contains(t, runWith(a, "explain --fetch prod/app").stdout, "REAL-one")
+}
+
+func TestFetchGetsEveryChildModule(t *testing.T) {
+	server := fetchtest.NewServer(t)
+	call := func(source, more string) string {
+		return fmt.Sprintf("module \"m\" {\n  source = %q\n  %s\n}\n", source, more)
+	}
+	server.Registry("acme/vpc/aws", "", map[string]string{"1.2.0": "/registry.zip", "2.0.0": "/newest.zip"})
+	server.File("/registry.zip", fetchtest.Zip(t, testtree.Files{
+		"sub/main.tf":        call("../inner", ""),
+		"inner/main.tf.json": `{"module": {"m": {"source": "` + server.URL + `/deepest.zip"}}}`,
+		"examples/main.tf":   call(server.URL+"/example.zip", ""),
+	}))
+	server.File("/deepest.zip", fetchtest.Zip(t, testtree.Files{"main.tf": call("./", "")}))
+	a := fetchingApp(t, server, testtree.Files{
+		"app/terragrunt.hcl":      sourced("../modules//app"),
+		"modules/app/main.tf":     call(server.URL+"/replaced.zip", ""),
+		"modules/app/main.tofu":   call("../net", "count = 0"),
+		"modules/net/main.tf":     call(server.Host+"/acme/vpc/aws//sub", `version = "2.0.0"`),
+		"modules/net/override.tf": `module "m" { version = ">= 1.0, < 2.0" }`,
+	})
+	got := runWith(a, "fetch")
+	testtree.Equal(t, got.stderr, "")
+	testtree.Contains(t, got.stdout, "(version 1.2.0)", "/deepest.zip", "Fetched 2 sources")
+}
+
+func TestDeletedFilesOfTheCacheGiveNoErrorAndAreRestored(t *testing.T) {
+	server := fetchtest.NewServer(t)
+	server.File("/m-1.0.zip", fetchtest.Zip(t, testtree.Files{"vpc/main.tf": fetchtest.Module("id")["main.tf"], "vpc/other.tf": `output "other" { value = 1 }`}))
+	for _, deleted := range []string{"vpc/main.tf", "vpc"} {
+		a := fetchingApp(t, server, pair("prod", server.URL+"/m-1.0.zip//vpc", "id"))
+		testtree.Equal(t, runWith(a, "--fetch").status, 0)
+		cache, _ := a.env("XDG_CACHE_HOME")
+		paths, err := filepath.Glob(filepath.Join(cache, "tglint/sources/m-*/*", deleted))
+		testtree.Must(t, err)
+		testtree.Must(t, os.RemoveAll(paths[0]))
+		damaged := runWith(a, "")
+		testtree.Equal(t, damaged.status, 0)
+		testtree.Contains(t, damaged.stdout, "tglint fetch")
+		testtree.Contains(t, runWith(a, "explain --fetch prod/app").stdout, "REAL-id")
+	}
+}
+
+func TestALocalArchiveIsRead(t *testing.T) {
+	server := fetchtest.NewServer(t)
+	module := testtree.Files{"top/vpc/main.tf": fetchtest.Module("id")["main.tf"]}
+	linked := testtree.Files{"./main.tf": fetchtest.LinkTo + "top/vpc/main.tf", "./top/vpc/main.tf": module["top/vpc/main.tf"]}
+	archives := testtree.Files{"m.zip": string(fetchtest.Zip(t, module)), "m.tgz": string(fetchtest.TarGz(t, linked)), "broken.zip": "no archive"}
+	for _, source := range []string{"../../m.zip//top/vpc", "../../m.zip//*/vpc", "../../m.tgz//top/vpc", "${get_repo_root()}/m.tgz"} {
+		a := fetchingApp(t, server, archives, pair("prod", source, "id"))
+		testtree.Equal(t, runWith(a, "").status, 0)
+		testtree.Contains(t, runWith(a, "explain prod/app").stdout, "REAL-id")
+	}
+	testtree.Contains(t, runWith(fetchingApp(t, server, archives, pair("prod", "../../m.zip//top/vcp", "id")), "").stdout, "error[module-not-found]", "m.zip/top/vcp")
+	testtree.Equal(t, runWith(fetchingApp(t, server, archives, pair("prod", "../../broken.zip//vpc", "id")), "").status, 0)
 }

@@ -62,7 +62,11 @@ func (v view) describeSource(request *module.Request) {
 	branches := v.sourceBranches(written, a)
 	for _, branch := range branches {
 		request.SourceIsSecret = request.SourceIsSecret || branch.Provenance().Has(eval.Secret)
-		for _, place := range request.Locator.Candidates(sourceQuery(v.sourceBase(), branch)) {
+		query := sourceQuery(v.sourceBase(), branch)
+		if query.Kind == modsource.Registry {
+			query = v.withVersion(query)
+		}
+		for _, place := range request.Locator.Candidates(query) {
 			place.Doubt = v.doubtAbout(place)
 			v.noteSource(place)
 			request.Places = append(request.Places, place)
@@ -74,6 +78,19 @@ func (v view) describeSource(request *module.Request) {
 	if u.SourceSpan = a.Expr.Range(); len(branches) == 1 && request.Source != "" {
 		v.noteIfMissing(request.Places[0], written, a, "")
 	}
+}
+
+// withVersion applies the terraform block's version argument, which may stand in another file than the source.
+func (v view) withVersion(query modsource.Query) modsource.Query {
+	for _, l := range slices.Backward(v.layers) {
+		version := l.attribute(l.doc.body.Block("terraform").Attribute("version"), inSource)
+		if !version.Raw.IsNull() {
+			query.Address = query.WithVersion(version.PartialString())
+			query.Secret = query.Secret || version.Provenance().Has(eval.Secret)
+			break
+		}
+	}
+	return query
 }
 
 // placementsAbove yields the blocks that generate the run's directory and those around it, the innermost first.

@@ -3,14 +3,9 @@ package fetch
 import (
 	"context"
 	"crypto"
-	_ "crypto/md5" // These are the kinds of checksum that a source may give.
-	_ "crypto/sha1"
-	_ "crypto/sha256"
-	_ "crypto/sha512"
-	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
@@ -19,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/archive"
 	"tglint/internal/modsource"
 	"tglint/internal/partial"
 )
@@ -56,7 +52,7 @@ func (f *Fetcher) fromHTTP(ctx context.Context, r request, t *tree) (record mods
 	if err := f.get(ctx, u.String(), "", func(response *http.Response) error { return f.save(response.Body, path) }); err != nil {
 		return record, err
 	}
-	if err := verify(path, r.Parameter("checksum")); err != nil {
+	if err := f.verify(ctx, path, u, r.Parameter("checksum")); err != nil {
 		return record, err
 	}
 	record.Moves = r.Parameter("checksum") == "" && !pinned.MatchString(u.Path+"?"+r.Parameter("version")+"&"+r.Parameter("ref"))
@@ -78,31 +74,18 @@ func (f *Fetcher) save(body io.Reader, path string) error {
 	return errors.Join(err, file.Close())
 }
 
-func digest(path string, kind crypto.Hash) (string, error) {
+func unpack(ctx context.Context, path, format string, t *tree) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer func() { _ = file.Close() }()
-	sum := kind.New()
-	_, err = io.Copy(sum, file)
-	return hex.EncodeToString(sum.Sum(nil)), err
-}
-
-// verify checks a checksum such as sha256:HEX, whose length tells its kind. One that is kept in another file is not checked.
-func verify(path, checksum string) error {
-	if checksum == "" || strings.HasPrefix(checksum, "file:") {
-		return nil
+	info, err := file.Stat()
+	if err != nil {
+		return err
 	}
-	want := checksum[strings.Index(checksum, ":")+1:]
-	for _, kind := range []crypto.Hash{crypto.MD5, crypto.SHA1, crypto.SHA256, crypto.SHA512} {
-		if hex.EncodedLen(kind.Size()) == len(want) {
-			got, err := digest(path, kind)
-			if err == nil && !strings.EqualFold(got, want) {
-				err = fmt.Errorf("its %v checksum is %s, not the one in the source", kind, got)
-			}
-			return err
-		}
-	}
-	return errors.New("its checksum is not one of MD5, SHA-1, SHA-256 or SHA-512")
+	// The bound on the stream also holds for the entries that are skipped.
+	return archive.Walk(io.NewSectionReader(file, 0, info.Size()), format, 2*t.limits.Bytes, func(name string, mode fs.FileMode, content io.Reader) error {
+		return errors.Join(ctx.Err(), t.add(name, mode, content))
+	})
 }

@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -10,17 +9,18 @@ import (
 	"strings"
 
 	"github.com/bgentry/go-netrc/netrc"
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/json"
+	"github.com/hashicorp/hcl"
 	svchost "github.com/hashicorp/terraform-svchost"
 )
 
 const tokenPrefix = "TF_TOKEN_"
 
 // cliConfig holds the tokens that OpenTofu and Terraform would find, by host.
-type cliConfig struct{ tokens map[svchost.Hostname]string }
+type cliConfig struct {
+	tokens map[svchost.Hostname]string
+	// unreadable is a file whose syntax is wrong, or "". The parser's message is dropped, since it could quote a token.
+	unreadable string
+}
 
 func (c *cliConfig) add(host, token string) {
 	if name, err := svchost.ForComparison(svchost.ForDisplay(host)); err == nil && token != "" {
@@ -28,31 +28,22 @@ func (c *cliConfig) add(host, token string) {
 	}
 }
 
-// token returns a registry's token, or "". Terragrunt looks a host up without its port, and OpenTofu with it.
-func (f *Fetcher) token(host string, mayUseCatchAll bool) (string, error) {
-	config, err := f.cliConfig()
-	if err != nil {
-		return "", err
-	}
+// tokenFor returns the token that is set for a registry, or "". Terragrunt looks a host up without its port, and OpenTofu with it.
+func (c *cliConfig) tokenFor(host string) string {
 	withPort, _ := svchost.ForComparison(host)
 	bare, _ := svchost.ForComparison((&url.URL{Host: host}).Hostname())
-	token := cmp.Or(config.tokens[withPort], config.tokens[bare])
-	if token == "" && mayUseCatchAll {
-		token = f.env("TG_TF_REGISTRY_TOKEN")
-	}
-	return strings.TrimSpace(token), nil
+	return strings.TrimSpace(cmp.Or(c.tokens[withPort], c.tokens[bare]))
 }
 
 func tokenVariable(host string) string {
 	return tokenPrefix + strings.NewReplacer("-", "__", ".", "_").Replace((&url.URL{Host: host}).Hostname())
 }
 
-func (f *Fetcher) readCLIConfig() (*cliConfig, error) {
+func (f *Fetcher) readCLIConfig() *cliConfig {
 	config := &cliConfig{tokens: map[svchost.Hostname]string{}}
 	for _, path := range f.cliConfigFiles() {
-		if content, err := os.ReadFile(path); err == nil && !config.read(path, content) {
-			// A parser's message could quote a token.
-			return nil, fmt.Errorf("cannot read the tokens in %s: its syntax is wrong", path)
+		if content, err := os.ReadFile(path); err == nil && config.read(content) != nil {
+			config.unreadable = path
 		}
 	}
 	for _, entry := range f.Environ {
@@ -61,7 +52,7 @@ func (f *Fetcher) readCLIConfig() (*cliConfig, error) {
 			config.add(strings.NewReplacer("__", "-", "_", ".").Replace(host), token)
 		}
 	}
-	return config, nil
+	return config
 }
 
 func (f *Fetcher) home() string { return cmp.Or(f.env("HOME"), f.env("USERPROFILE")) }
@@ -92,46 +83,45 @@ func (f *Fetcher) cliConfigFiles() (files []string) {
 	return append(files, cmp.Or(f.env("TF_CLI_CONFIG_FILE"), f.env("TERRAFORM_CONFIG")))
 }
 
-// read takes the credentials blocks of a file, and reports whether it could.
-func (c *cliConfig) read(path string, content []byte) bool {
-	text := strings.TrimSpace(strings.TrimPrefix(string(content), "\ufeff"))
-	file, problems := hclsyntax.ParseConfig([]byte(text), path, hcl.InitialPos)
-	if strings.HasPrefix(text, "{") {
-		file, problems = json.Parse([]byte(text), path)
-	}
+// read takes the credentials blocks of a file, which is in HCL 1 or JSON.
+func (c *cliConfig) read(content []byte) error {
 	var config struct {
-		Credentials []struct {
-			Host  string   `hcl:"host,label"`
-			Token string   `hcl:"token,optional"`
-			Rest  hcl.Body `hcl:",remain"`
-		} `hcl:"credentials,block"`
-		Rest hcl.Body `hcl:",remain"`
+		Credentials map[string]struct{ Token string }
 	}
-	_ = gohcl.DecodeBody(file.Body, nil, &config) // These files are in the looser HCL 1, so what can be read counts.
-	for _, block := range config.Credentials {
-		c.add(block.Host, block.Token)
+	err := hcl.Decode(&config, strings.TrimPrefix(string(content), "\ufeff"))
+	for host, block := range config.Credentials {
+		c.add(host, block.Token)
 	}
-	return !problems.HasErrors() || len(config.Credentials) > 0 || !strings.Contains(text, "credentials")
+	return err
 }
 
 // netrcLogin returns the user's login for an archive's host, or nil.
 func (f *Fetcher) netrcLogin(u *url.URL) *url.Userinfo {
-	name := ".netrc"
-	if runtime.GOOS == "windows" {
-		name = "_netrc"
-	}
-	if f.home() == "" && f.env("NETRC") == "" {
-		return nil
-	}
-	logins, err := netrc.ParseFile(cmp.Or(f.env("NETRC"), filepath.Join(f.home(), name)))
-	if err != nil {
-		return nil
-	}
 	for _, host := range []string{u.Host, u.Hostname()} {
 		// A default login would go to any host that a tree names.
-		if machine := logins.FindMachine(host); machine != nil && !machine.IsDefault() {
+		if machine := findMachine(cmp.Or(f.env("NETRC"), f.netrcInHome()), host); machine != nil && !machine.IsDefault() {
 			return url.UserPassword(machine.Login, machine.Password)
 		}
 	}
 	return nil
+}
+
+// netrcInHome returns the file that git reads, whatever NETRC says. It is "" if the user has no home.
+func (f *Fetcher) netrcInHome() string {
+	switch {
+	case f.home() == "":
+		return ""
+	case runtime.GOOS == "windows":
+		return filepath.Join(f.home(), "_netrc")
+	}
+	return filepath.Join(f.home(), ".netrc")
+}
+
+// findMachine returns a host's entry in a netrc file, or else the default one, or nil.
+func findMachine(path, host string) *netrc.Machine {
+	logins, err := netrc.ParseFile(path)
+	if err != nil {
+		return nil
+	}
+	return logins.FindMachine(host)
 }

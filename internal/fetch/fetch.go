@@ -46,9 +46,15 @@ type Options struct {
 	Cache modsource.Cache
 	// Environ is the user's environment, as NAME=VALUE. A tree's settings never add to it.
 	Environ []string
+	// Checkout is the top of the tree, whose place picks git's conditional includes.
+	Checkout string
 	// Hosts are globs of the hosts that may be asked. Nil allows all.
-	Hosts  []string
-	Limits Limits
+	Hosts []string
+	// IsUnderReview is set for the sources of a change. A credential that is not tied to a host
+	// then goes only to the Hosts, or to the servers of the BaseSources.
+	IsUnderReview bool
+	BaseSources   []modsource.Address
+	Limits        Limits
 	// Progress, if set, is told of each source that is done, from any goroutine.
 	Progress func(done, total int)
 }
@@ -64,6 +70,10 @@ type Outcome struct {
 	IsNew bool
 	// Err holds no credential.
 	Err error
+	// IsTag is set for a git tag that is in the cache. It has seldom moved, so the copy serves if the server cannot be asked.
+	IsTag bool
+	// LacksSubmodule is set if the cache has all of the source but what Err names.
+	LacksSubmodule bool
 }
 
 // Fetcher serves one run. It asks each server each question once, and must be closed.
@@ -72,7 +82,7 @@ type Fetcher struct {
 	client *http.Client
 	// scratch is this run's directory in the cache, from which finished work is moved into place.
 	scratch   func() (string, error)
-	cliConfig func() (*cliConfig, error)
+	cliConfig func() *cliConfig
 	services  source.Cache[string, answer[string]]
 	remotes   source.Cache[string, answer[*remote]]
 	// silent holds the servers that did not answer in time, so that only the first source waits for them.
@@ -91,7 +101,7 @@ func New(options Options) *Fetcher {
 	options.Limits = options.Limits.withDefaults()
 	f := &Fetcher{Options: options}
 	f.client = f.newClient()
-	f.scratch, f.cliConfig = sync.OnceValues(f.makeScratch), sync.OnceValues(f.readCLIConfig)
+	f.scratch, f.cliConfig = sync.OnceValues(f.makeScratch), sync.OnceValue(f.readCLIConfig)
 	return f
 }
 
@@ -154,13 +164,20 @@ func (f *Fetcher) group(sources []modsource.Address) (groups [][]modsource.Addre
 func (f *Fetcher) fetchAny(ctx context.Context, spellings []modsource.Address) Outcome {
 	held := f.held(spellings[0])
 	outcome := Outcome{Kind: spellings[0].Kind, Source: f.withoutSecrets(spellings[0].String()), Resolved: held.Resolved}
-	if held.Resolved != "" && !held.Moves {
+	isFixed := held.Resolved != "" && !held.Moves && !held.LacksSubmodule
+	outcome.IsTag = isFixed && outcome.Kind == modsource.Git && !isCommit(spellings[0].Ref, held.Resolved)
+	if isFixed && !outcome.IsTag {
 		return outcome
 	}
 	for _, a := range spellings {
 		record, err := f.update(ctx, a, held)
 		if err == nil {
-			outcome.Resolved, outcome.IsNew, outcome.Err = record.Resolved, record.Resolved != held.Resolved, nil
+			outcome.Resolved, outcome.IsNew, outcome.Err = record.Resolved, record.Tree != held.Tree, nil
+			return outcome
+		}
+		if errors.Is(err, errLacksSubmodule) {
+			outcome.Resolved, outcome.IsNew, outcome.Err = record.Resolved, record.Tree != held.Tree, f.withoutCredentials(err, a)
+			outcome.IsTag, outcome.LacksSubmodule = false, true
 			return outcome
 		}
 		outcome.Err = cmp.Or(outcome.Err, f.withoutCredentials(err, a))
@@ -168,8 +185,15 @@ func (f *Fetcher) fetchAny(ctx context.Context, spellings []modsource.Address) O
 	return outcome
 }
 
+// errLacksSubmodule starts the error about a source of which the rest is in the cache.
+var errLacksSubmodule = errors.New("it is incomplete without")
+
 // update downloads a source, unless the server still has what is held, and enters it in the cache.
 func (f *Fetcher) update(ctx context.Context, a modsource.Address, held modsource.Record) (modsource.Record, error) {
+	// Otherwise a change could have get_env put any of the job's secrets in a URL of its author's.
+	if server := f.serverOf(a); a.HasSecret && !f.trusts(server) {
+		return held, fmt.Errorf("it contains a value from the environment, and %w", errNewHost(server))
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, f.Limits.Total, fmt.Errorf("it took longer than %v", f.Limits.Total))
 	defer cancel()
 	t, err := f.newTree()
@@ -177,15 +201,23 @@ func (f *Fetcher) update(ctx context.Context, a modsource.Address, held modsourc
 		return held, err
 	}
 	defer t.discard()
-	record, err := f.download(ctx, request{Address: a, held: held.Resolved}, t)
+	r := request{Address: a, held: held.Resolved}
+	if held.LacksSubmodule {
+		r.held = ""
+	}
+	record, err := f.download(ctx, r, t)
 	if err != nil {
 		return held, cmp.Or(context.Cause(ctx), err)
 	}
-	if record.Resolved == held.Resolved {
+	if record.Resolved == r.held {
 		held.Moves = record.Moves
 		return held, f.writeRecord(a, held)
 	}
-	return record, f.install(a, record, t)
+	record, err = f.install(a, record, t)
+	if err == nil && record.LacksSubmodule {
+		err = fmt.Errorf("%w %w", errLacksSubmodule, t.leftOut[0])
+	}
+	return record, err
 }
 
 // request is a source to download.
@@ -193,8 +225,10 @@ type request struct {
 	modsource.Address
 	// held is what the cache has, and so need not be downloaded.
 	held string
-	// hops counts the servers that have pointed here.
+	// hops counts the servers and repositories that have pointed here.
 	hops int
+	// dir is where in the tree a submodule goes.
+	dir string
 }
 
 func (f *Fetcher) download(ctx context.Context, r request, t *tree) (modsource.Record, error) {

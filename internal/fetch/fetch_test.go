@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -123,11 +124,13 @@ func TestRegistryVersions(t *testing.T) {
 func TestRegistryTokens(t *testing.T) {
 	const module = "tfr://HOST/acme/vpc/aws?version=1.0.0"
 	for place, content := range map[string]string{
-		"TF_TOKEN_127_0_0_1=hunter1":         "",
-		"TG_TF_REGISTRY_TOKEN=hunter1":       "",
-		".terraformrc":                       "\ufeffdisable_checkpoint = true\r\ncredentials \"127.0.0.1\" {\r\n  token = \"hunter1\"\r\n}\r\n",
+		"TF_TOKEN_127_0_0_1=hunter1":   "",
+		"TG_TF_REGISTRY_TOKEN=hunter1": "",
+		".terraformrc":                 "\ufeffdisable_checkpoint = true\r\ncredentials \"127.0.0.1\" {\r\n  token = \"hunter1\"\r\n}\r\n",
+		".tofurc": "provider_installation {\n  dev_overrides {\n    \"acme/thing\" = \"/opt\"\n  }\n  direct {}\n}\n" +
+			"credentials \"other.example\" { token = \"x\" }\ncredentials \"HOST\" { \"token\" = \"hunter1\" }\n",
 		".config/opentofu/tofurc":            `credentials "HOST" { token = "hunter1" }`,
-		".terraform.d/credentials.tfrc.json": `{"credentials": {"HOST": {"token": "hunter1"}}}`,
+		".terraform.d/credentials.tfrc.json": `{"credentials": {"other.example": {"token": "x"}, "HOST": {"token": "hunter1"}}}`,
 	} {
 		u := newUser(t)
 		u.serveRegistry("hunter1")
@@ -271,7 +274,7 @@ func TestSourceIsNoOptionOrTransportOfGit(t *testing.T) {
 	f := New(Options{})
 	for text, want := range map[string]string{
 		"git::--upload-pack=true":      "not the address of a repository",
-		"git::ext::true":               "not the address of a repository",
+		"git::ext::true":               "not by ext",
 		"git::helper://localhost/m":    "not by helper",
 		"git::ssh://-oOption/m":        "not the name of a host",
 		"git::-oOption@localhost:m":    "not the name of a user",
@@ -343,4 +346,42 @@ func TestDamageIsMendedAndLeftoversGo(t *testing.T) {
 	left, err := os.ReadDir(filepath.Join(u.Cache.Dir, scratchName))
 	testtree.Must(t, err)
 	testtree.Equal(t, fmt.Sprint(left), "[d running/]")
+}
+
+func TestBrokenCLIConfigStopsOnlyWhatNeedsAToken(t *testing.T) {
+	const module = "tfr://HOST/acme/vpc/aws?version=1.0.0"
+	public, private := newUser(t), newUser(t)
+	public.serveRegistry("")
+	private.serveRegistry("hunter1")
+	for _, u := range []*user{public, private} {
+		testtree.Write(t, u.home, testtree.Files{".terraformrc": `credentials "127.0.0.1" { token = hunter1`})
+	}
+	public.gets(module, "one")
+	testtree.Lacks(t, private.fails(module, ".terraformrc, since its syntax is wrong"), "hunter1")
+}
+
+func TestChecksums(t *testing.T) {
+	u := newUser(t)
+	packed := fetchtest.TarGz(t, fetchtest.Module("id"))
+	right, wrong := sha256.Sum256(packed), sha256.Sum256(nil)
+	u.server.File("/m.tgz", packed)
+	u.server.File("/gnu", fmt.Appendf(nil, "%x  other.tgz\n%x *dist/m.tgz\n", wrong, right))
+	u.server.File("/bsd", fmt.Appendf(nil, "SHA256 (m.tgz) = %x\n", right))
+	u.server.File("/wrong", fmt.Appendf(nil, "%x  m.tgz\n", wrong))
+	u.server.File("/other", fmt.Appendf(nil, "%x  other.tgz\n", right))
+	for _, checksum := range []string{fmt.Sprintf("%X", right), "file:https://HOST/gnu", "file:https://HOST/bsd"} {
+		u.gets("https://HOST/m.tgz?checksum="+checksum, "id")
+	}
+	u.fails("https://HOST/m.tgz?checksum=file:https://HOST/wrong", "SHA-256 checksum")
+	u.fails("https://HOST/m.tgz?checksum=file:https://HOST/other", "does not list m.tgz")
+	u.fails("https://HOST/m.tgz?checksum=file:https://HOST/none", "404")
+	u.fails(fmt.Sprintf("https://HOST/m.tgz?checksum=md5:%x", right), "not one of")
+
+	// A gzip stream ends with its CRC and its length.
+	damaged := slices.Clone(packed)
+	damaged[len(damaged)-8] ^= 1
+	u.server.File("/damaged.tgz", damaged)
+	u.fails("https://HOST/damaged.tgz", "invalid checksum")
+	u.server.File("/padded.tgz", slices.Concat(packed, make([]byte, 512)))
+	u.gets("https://HOST/padded.tgz", "id")
 }

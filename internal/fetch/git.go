@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"regexp"
 	"strings"
 
@@ -61,7 +62,16 @@ func (f *Fetcher) fromGit(ctx context.Context, r request, t *tree) (modsource.Re
 		return record, fmt.Errorf("the repository has no branch, tag or commit %q", r.Ref)
 	}
 	record.Resolved = strings.TrimSpace(commit)
-	return record, repo.export(ctx, record.Resolved, t)
+	submodules, err := repo.export(ctx, record.Resolved, r.dir, t)
+	if err != nil {
+		return record, err
+	}
+	return record, repo.addSubmodules(ctx, r, record.Resolved, submodules, t)
+}
+
+// isCommit reports whether a ref is a commit's own name, whole or abbreviated.
+func isCommit(ref, commit string) bool {
+	return shortCommit.MatchString(ref) && strings.HasPrefix(commit, strings.ToLower(ref))
 }
 
 // wholeHistory serves what no shallow fetch can name, such as an abbreviated commit. It is downloaded once for all of them.
@@ -94,24 +104,35 @@ func (f *Fetcher) fetchInto(ctx context.Context, r *remote, args ...string) (rep
 
 // blob is a file or a symlink in a commit.
 type blob struct {
-	name   string
-	isLink bool
+	id, name string
+	isLink   bool
 }
 
-// export writes out a commit's files just as they are stored. A submodule stays out, and a file in LFS stays a pointer.
-func (r repository) export(ctx context.Context, commit string, t *tree) error {
+// export writes a commit's files to a directory of the tree just as they are stored, and returns its submodules.
+// A file in LFS stays a pointer.
+func (r repository) export(ctx context.Context, commit, dir string, t *tree) (submodules []gitlink, err error) {
 	listing, err := r.run(ctx, "ls-tree", "-r", "-z", commit)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var blobs []blob
-	var ids strings.Builder
 	for line := range strings.SplitSeq(listing, "\x00") {
 		about, name, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(about); len(fields) == 3 && fields[1] == "blob" {
-			blobs = append(blobs, blob{name: name, isLink: fields[0] == "120000"})
-			ids.WriteString(fields[2] + "\n")
+		switch fields := strings.Fields(about); {
+		case len(fields) != 3:
+		case fields[1] == "blob":
+			blobs = append(blobs, blob{id: fields[2], name: path.Join(dir, name), isLink: fields[0] == "120000"})
+		case fields[1] == "commit":
+			submodules = append(submodules, gitlink{path: name, commit: fields[2]})
 		}
+	}
+	return submodules, r.exportBlobs(ctx, blobs, t)
+}
+
+func (r repository) exportBlobs(ctx context.Context, blobs []blob, t *tree) error {
+	var ids strings.Builder
+	for _, b := range blobs {
+		ids.WriteString(b.id + "\n")
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -47,14 +47,20 @@ func TestRealGitRefs(t *testing.T) {
 	u.fails(modules+"?ref=abcdef0", "no branch, tag or commit")
 
 	u.server.Requests()
-	for ref, output := range fixed {
-		u.gets(modules+"//.?ref="+ref, output)
-	}
+	u.gets(modules+"//.?ref="+untagged, "three")
+	u.gets(modules+"//.?ref="+untagged[:7], "three")
 	testtree.Equal(t, u.server.Requests(), "")
 	testtree.Equal(t, u.gets(modules, "four").IsNew, false)
 	testtree.Equal(t, strings.Count(u.server.Requests(), "info/refs"), 1)
 	latest := repo.Commit(fetchtest.Module("five"))
 	testtree.Equal(t, u.gets(modules, "five").Resolved, latest)
+
+	testtree.Equal(t, u.gets(modules+"?ref=v1", "one").IsNew, false)
+	repo.Git("tag", "-f", "v1")
+	testtree.Equal(t, u.gets(modules+"?ref=v1", "five").IsNew, true)
+	u.server.Close()
+	offline := u.fetch(modules + "?ref=v1")[0]
+	testtree.Equal(t, offline.Err != nil && offline.IsTag && offline.Resolved == latest, true)
 }
 
 func TestRealGitAsksOnce(t *testing.T) {
@@ -130,7 +136,7 @@ func TestRealGitRunsNothing(t *testing.T) {
 	repo, first := twoRefs(t)
 	repo.Commit(testtree.Files{
 		".gitattributes": "* filter=lfs export-ignore\n", "shared.tf": fetchtest.LinkTo + "main.tf", "outside.tf": fetchtest.LinkTo + u.home + "/.gitconfig",
-		".gitmodules": "[submodule \"sub\"]\npath = sub\nurl = " + u.server.URL + "/sub.git\n",
+		".gitmodules": "[submodule \"sub\"]\npath = sub\nurl = " + u.server.URL + "/modules.git\nupdate = !touch " + u.home + "/ran && true\n",
 	})
 	repo.Git("update-index", "--add", "--cacheinfo", "160000,"+first+",sub")
 	repo.Git("commit", "-qm", "submodule")
@@ -143,8 +149,8 @@ func TestRealGitRunsNothing(t *testing.T) {
 	u.gets(modules, "two")
 	entries, err := os.ReadDir(u.dir(modules))
 	testtree.Must(t, err)
-	testtree.Equal(t, fmt.Sprint(entries), "[- .gitattributes - .gitmodules - main.tf L shared.tf]")
-	testtree.Lacks(t, u.stored()+u.server.Requests(), "/ran\n", "sub.git/")
+	testtree.Equal(t, fmt.Sprint(entries), "[- .gitattributes - .gitmodules - main.tf L shared.tf d sub/]")
+	testtree.Lacks(t, u.stored(), "/ran\n")
 }
 
 func TestRealGitRedirects(t *testing.T) {
@@ -158,4 +164,113 @@ func TestRealGitRedirects(t *testing.T) {
 	u.Hosts = []string{"127.0.0.1"}
 	u.gets("git::https://HOST/renamed.git?ref=v2", "two")
 	u.fails("git::https://HOST/away.git?ref=v1", "fetch_hosts does not allow localhost")
+}
+
+// pinSubmodule commits a submodule that is not checked out.
+func pinSubmodule(repo *fetchtest.Repository, path, url, commit string) string {
+	repo.Git("config", "-f", ".gitmodules", "submodule.The."+path+".path", path)
+	repo.Git("config", "-f", ".gitmodules", "submodule.The."+path+".url", url)
+	repo.Git("add", ".gitmodules")
+	repo.Git("update-index", "--add", "--cacheinfo", "160000,"+commit+","+path)
+	repo.Git("commit", "-qm", "submodule")
+	return repo.Git("rev-parse", "HEAD")
+}
+
+func TestRealGitSubmodules(t *testing.T) {
+	u := newUser(t)
+	inner, first := twoRefs(t)
+	lib, _ := twoRefs(t)
+	repo, _ := twoRefs(t)
+	commit := pinSubmodule(repo, "vendor/lib", "../lib/modules.git", pinSubmodule(lib, "inner", u.server.URL+"/inner/modules.git", first))
+	u.server.Handle("/modules.git/", repo.Handler())
+	u.server.Handle("/lib/", http.StripPrefix("/lib", lib.Handler()))
+
+	lacking := u.fetch(modules + "?ref=" + commit)[0]
+	testtree.Contains(t, fmt.Sprint(lacking.Err), "it is incomplete without its submodule vendor/lib/inner: ", "not found")
+	testtree.Contains(t, testtree.Read(t, u.dir(modules+"//vendor/lib?ref="+commit), "main.tf"), `output "two"`)
+
+	u.server.Handle("/inner/", http.StripPrefix("/inner", inner.Handler()))
+	testtree.Equal(t, u.gets(modules+"//vendor/lib/inner?ref="+commit, "one").IsNew, true)
+
+	u.Hosts = []string{"127.0.0.1"}
+	pinSubmodule(repo, "away", strings.Replace(u.server.URL, "127.0.0.1", "localhost", 1)+"/inner/modules.git", first)
+	testtree.Contains(t, fmt.Sprint(u.fetch(modules)[0].Err), "submodule away: fetch_hosts does not allow localhost")
+
+	u.Hosts = nil
+	pinSubmodule(repo, "away", inner.Dir, first)
+	testtree.Contains(t, fmt.Sprint(u.fetch(modules)[0].Err), "submodule away: it is a path on this machine")
+}
+
+func TestRealGitConditionalIncludes(t *testing.T) {
+	repo, _ := twoRefs(t)
+	checkout := fetchtest.NewRepository(t)
+	for condition, applies := range map[string]bool{
+		"gitdir:" + filepath.Dir(checkout.Dir) + "/": true, "gitdir/i:MODULES.GIT/": true, "hasconfig:remote.*.url:**/alias.git": true, "gitdir:~/elsewhere/": false,
+	} {
+		u := newUser(t)
+		u.Checkout = checkout.Dir
+		testtree.Write(t, u.home, testtree.Files{
+			".gitconfig":  fmt.Sprintf("[includeIf %q]\npath = work.config\n", condition),
+			"work.config": fmt.Sprintf("[url %q]\ninsteadOf = %s/alias.git\n", repo.Dir, u.server.URL),
+		})
+		if applies {
+			u.gets("git::https://HOST/alias.git?ref=v1", "one")
+		} else {
+			u.fails("git::https://HOST/alias.git?ref=v1", "not found")
+		}
+	}
+}
+
+func TestRealGitCodeCommit(t *testing.T) {
+	u := newUser(t)
+	repo, _ := twoRefs(t)
+	// A stand-in for the helper, which notes its address and serves the repository on disk.
+	helper := filepath.Join(u.home, "git-remote-codecommit")
+	script := fmt.Sprintf("#!/bin/sh\necho \"$2\" >\"$HOME/address\"\nexec git remote-ext origin 'git %%s %s'\n", repo.Dir)
+	testtree.Must(t, os.WriteFile(helper, []byte(script), 0o700))
+	u.Environ = append(u.Environ, "PATH="+u.home+":"+os.Getenv("PATH"))
+	u.gets("git::codecommit::eu-west-1://ops@modules?ref=v1", "one")
+	testtree.Equal(t, testtree.Read(t, u.home, "address"), "eu-west-1://ops@modules\n")
+	u.gets("git::codecommit://modules?ref=v2", "two")
+	u.Hosts = []string{"localhost"}
+	u.fails("git::codecommit::eu-west-1://modules?ref=v1", "fetch_hosts does not allow git-codecommit.eu-west-1.amazonaws.com")
+}
+
+func TestRealGitCredentialsForAnyHostStayWithTheBase(t *testing.T) {
+	const login, helper = "bWU6aHVudGVyMg==", `helper = "!f() { echo username=me; echo password=hunter2; }; f"`
+	for _, c := range []struct {
+		file, content string
+		isTied        bool
+	}{
+		{".gitconfig", "[http]\nextraHeader = Authorization: Basic " + login, false},
+		{".gitconfig", "[credential]\n" + helper, false},
+		{".gitconfig", "[url \"https://me:hunter2@127.0\"]\ninsteadOf = https://127.0", false},
+		{".netrc", "default login me password hunter2", false},
+		{".gitconfig", "[http \"https://HOST\"]\nextraHeader = Authorization: Basic " + login, true},
+		{".gitconfig", "[credential \"https://HOST\"]\n" + helper, true},
+		{".gitconfig", "[url \"https://me:hunter2@HOST\"]\ninsteadOf = https://HOST", true},
+		{".gitconfig", "[credential]\nhelper = store", true},
+		{".netrc", "machine 127.0.0.1 login me password hunter2", true},
+	} {
+		u := newUser(t)
+		u.server.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("WWW-Authenticate", "Basic")
+			w.WriteHeader(http.StatusUnauthorized)
+		})
+		isSent := func() bool {
+			testtree.Write(t, u.home, testtree.Files{
+				c.file: strings.ReplaceAll(c.content, "HOST", u.server.Host) + "\n", ".git-credentials": "https://me:hunter2@" + u.server.Host + "\n",
+			})
+			u.fetch(modules)
+			return strings.Contains(u.server.Requests(), login)
+		}
+		u.IsUnderReview = true
+		if got := isSent(); got != c.isTied {
+			t.Errorf("%s\nsent to a new host: %t", c.content, got)
+		}
+		u.BaseSources = append(u.BaseSources, u.parse("git::https://HOST/other.git"))
+		if !isSent() {
+			t.Errorf("%s\nis not sent to a host of the base", c.content)
+		}
+	}
 }

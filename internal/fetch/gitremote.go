@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"tglint/internal/modsource"
+	"tglint/internal/partial"
 )
 
 // remote is a repository as one spelling reaches it. All its refs share one listing.
@@ -46,6 +47,9 @@ func (f *Fetcher) newRemote(a modsource.Address) (*remote, error) {
 		}
 		return &remote{url: a.URL, server: a.URL}, nil
 	}
+	if a.IsCodeCommit() {
+		return f.newCodeCommitRemote(a)
+	}
 	u, err := url.Parse(a.URL)
 	if err != nil || u.Fragment != "" {
 		return nil, errors.New("it is not the address of a repository")
@@ -78,10 +82,25 @@ func (f *Fetcher) newRemote(a modsource.Address) (*remote, error) {
 	return r, nil
 }
 
+// newCodeCommitRemote leaves the request to git-remote-codecommit, which signs it with the user's AWS profile.
+func (f *Fetcher) newCodeCommitRemote(a modsource.Address) (*remote, error) {
+	r := &remote{url: a.URL, server: a.Host}
+	if profile := a.Login(); profile != "" {
+		if !sshUser.MatchString(profile) || !partial.IsKnown(profile) {
+			return nil, errors.New("what comes before its @ is not the name of a profile")
+		}
+		r.url = strings.Replace(a.URL, "://", "://"+profile+"@", 1)
+	}
+	return r, f.checkHost(a.Host)
+}
+
 // openRemote lists a repository's refs, once. So one that is out of reach costs one try, however many refs are named.
 func (f *Fetcher) openRemote(ctx context.Context, a modsource.Address) (*remote, error) {
 	opened := f.remotes.Get(a.Login()+"\x00"+a.URL, func() answer[*remote] {
 		r, err := f.newRemote(a)
+		if err == nil {
+			err = f.configure(ctx, r, a)
+		}
 		if err != nil {
 			return answer[*remote]{err: err}
 		}

@@ -37,17 +37,31 @@ type repository struct {
 	settings, variables []string
 }
 
+// fromVariable starts a setting whose value is in an environment variable.
+const fromVariable = "--config-env="
+
+func (f *Fetcher) gitEnviron() []string {
+	return append(slices.DeleteFunc(slices.Clone(f.Environ), repositoryVariable.MatchString), gitVariables...)
+}
+
 func (r repository) command(ctx context.Context, args ...string) *exec.Cmd {
-	line := []string{"--git-dir", r.dir, "-c", "core.hooksPath=" + filepath.Join(r.dir, "no-hooks")}
-	for _, setting := range slices.Concat(gitSettings, r.settings) {
-		line = append(line, "-c", setting)
+	line := []string{"--git-dir", r.dir}
+	// Ours come last, so that no file which the remote's settings include can undo them.
+	for _, setting := range slices.Concat(r.settings, gitSettings, []string{"core.hooksPath=" + filepath.Join(r.dir, "no-hooks")}) {
+		if strings.HasPrefix(setting, fromVariable) {
+			line = append(line, setting)
+		} else {
+			line = append(line, "-c", setting)
+		}
 	}
 	cmd := exec.CommandContext(ctx, "git", append(line, args...)...)
 	cmd.Dir, cmd.WaitDelay = r.dir, time.Second
-	cmd.Env = slices.Concat(slices.DeleteFunc(slices.Clone(r.Environ), repositoryVariable.MatchString), gitVariables, r.variables)
+	cmd.Env = append(r.gitEnviron(), r.variables...)
 	detach(cmd)
 	return cmd
 }
+
+var errNoGit = errors.New("git is not on the PATH")
 
 // maxGitOutput bounds a list of refs or of files.
 const maxGitOutput = 128 << 20
@@ -63,7 +77,7 @@ func (r repository) run(ctx context.Context, args ...string) (string, error) {
 	err := cmd.Run()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return "", errors.New("git is not on the PATH")
+		return "", errNoGit
 	// An SSH master connection may outlive git, and keep its pipes open.
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return stdout.text.String(), context.Cause(ctx)

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -29,6 +30,27 @@ func (f *Fetcher) checkHost(host string) error {
 		return fmt.Errorf("fetch_hosts does not allow %s", host)
 	}
 	return nil
+}
+
+// serverOf returns the host and any port that a source is asked for at, or "" for one on disk.
+func (f *Fetcher) serverOf(a modsource.Address) string {
+	if a.Kind == modsource.Registry {
+		return cmp.Or(a.RegistryHost(), f.Cache.DefaultRegistry, defaultRegistry)
+	}
+	return a.Server()
+}
+
+// trusts reports whether a server may be sent a credential that is not tied to it.
+func (f *Fetcher) trusts(server string) bool {
+	// With fetch_hosts, no server is asked that it does not allow.
+	if !f.IsUnderReview || f.Hosts != nil || server == "" || server == f.Cache.DefaultRegistry {
+		return true
+	}
+	return slices.ContainsFunc(f.BaseSources, func(a modsource.Address) bool { return f.serverOf(a) == server })
+}
+
+func errNewHost(server string) error {
+	return fmt.Errorf("the base neither names %s nor allows it in fetch_hosts", server)
 }
 
 // login returns the credentials that a source spells out, or nil if it has none or they are not known.

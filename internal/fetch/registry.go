@@ -22,20 +22,28 @@ const defaultRegistry = "registry.opentofu.org"
 type registry struct {
 	*Fetcher
 	host, authorization string
+	// withholdsToken is set if Terragrunt would send TG_TF_REGISTRY_TOKEN, and we do not.
+	withholdsToken bool
+}
+
+func (f *Fetcher) newRegistry(host string, r request) registry {
+	reg := registry{Fetcher: f, host: host}
+	token := f.cliConfig().tokenFor(host)
+	// Terragrunt's catch-all token is for its own sources, not for whatever a downloaded module calls.
+	if token == "" && r.hops == 0 && strings.HasPrefix(r.Written, "tfr://") {
+		token = strings.TrimSpace(f.env("TG_TF_REGISTRY_TOKEN"))
+		reg.withholdsToken = token != "" && !f.trusts(host)
+	}
+	if token != "" && !reg.withholdsToken {
+		reg.authorization = "Bearer " + token
+	}
+	return reg
 }
 
 // fromRegistry gets a module by the module registry protocol.
 func (f *Fetcher) fromRegistry(ctx context.Context, r request, t *tree) (record modsource.Record, err error) {
-	host := cmp.Or(r.RegistryHost(), f.Cache.DefaultRegistry, defaultRegistry)
-	// Terragrunt's catch-all token is for its own sources, not for whatever a downloaded module calls.
-	token, err := f.token(host, r.hops == 0 && strings.HasPrefix(r.Written, "tfr://"))
-	if err != nil {
-		return record, err
-	}
-	reg := registry{Fetcher: f, host: host}
-	if token != "" {
-		reg.authorization = "Bearer " + token
-	}
+	host := f.serverOf(r.Address)
+	reg := f.newRegistry(host, r)
 	module, err := reg.moduleURL(ctx, r.URL)
 	if err != nil {
 		return record, err
@@ -78,8 +86,13 @@ func (r registry) ask(ctx context.Context, address string) (page, error) {
 	}
 	p, err := r.getPage(ctx, address, r.authorization)
 	if status, _ := errors.AsType[statusError](err); status.code == http.StatusUnauthorized || status.code == http.StatusForbidden {
-		if r.authorization != "" {
+		switch {
+		case r.authorization != "":
 			return p, fmt.Errorf("%w to the token that is set for it", err)
+		case r.withholdsToken:
+			return p, fmt.Errorf("%w; TG_TF_REGISTRY_TOKEN was not sent, since %w; set its token in %s", err, errNewHost(r.host), tokenVariable(r.host))
+		case r.cliConfig().unreadable != "":
+			return p, fmt.Errorf("%w; no token can be read from %s, since its syntax is wrong", err, r.cliConfig().unreadable)
 		}
 		return p, fmt.Errorf("%w; set its token in %s", err, tokenVariable(r.host))
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tglint/internal/modsource"
+	"tglint/internal/source"
 )
 
 const (
@@ -52,7 +53,7 @@ func (f *Fetcher) Close() {
 	}
 }
 
-// sweep moves the old directories in dir, but for one, to where Close removes them. So none is ever seen half gone.
+// sweep discards the old directories in dir, but for one.
 func (f *Fetcher) sweep(dir, keep string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -60,48 +61,68 @@ func (f *Fetcher) sweep(dir, keep string) {
 		if err != nil || !info.IsDir() || entry.Name() == keep || time.Since(info.ModTime()) < keepUnused {
 			continue
 		}
-		if bin, err := os.MkdirTemp(f.usedScratch, ""); err == nil {
-			_ = os.Rename(filepath.Join(dir, entry.Name()), filepath.Join(bin, "old"))
-		}
+		f.discard(filepath.Join(dir, entry.Name()))
 	}
 }
 
-// held returns what the cache has of a source, or the zero record.
+// discard moves a directory to where Close removes it. So it is never seen half gone.
+func (f *Fetcher) discard(dir string) {
+	if bin, err := os.MkdirTemp(f.usedScratch, ""); err == nil {
+		_ = os.Rename(dir, filepath.Join(bin, "old"))
+	}
+}
+
+// held returns what the cache has of a source. It is the zero record if there is nothing, or if files have been deleted.
 func (f *Fetcher) held(a modsource.Address) modsource.Record {
-	dir := f.Cache.EntryDir(a)
-	data, _ := os.ReadFile(filepath.Join(dir, modsource.RecordFile))
-	if record, ok := modsource.ParseRecord(data); ok && f.Cache.Dir != "" && isDir(filepath.Join(dir, record.Tree)) {
+	if record := f.recordOf(a); isIntact(f.Cache.EntryDir(a), record) {
 		return record
 	}
 	return modsource.Record{}
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+func (f *Fetcher) recordOf(a modsource.Address) modsource.Record {
+	data, _ := os.ReadFile(filepath.Join(f.Cache.EntryDir(a), modsource.RecordFile))
+	if record, ok := modsource.ParseRecord(data); ok && f.Cache.Dir != "" {
+		return record
+	}
+	return modsource.Record{}
+}
+
+func isIntact(entryDir string, record modsource.Record) bool {
+	return record.Entries > 0 && countEntries(filepath.Join(entryDir, record.Tree)) >= record.Entries
+}
+
+func countEntries(dir string) int {
+	return modsource.CountEntries(source.New(source.Disk{}, source.Root{Dir: dir}, nil).NewReader(), dir)
 }
 
 // install moves a finished tree into place, and only then names it in the record.
-func (f *Fetcher) install(a modsource.Address, record modsource.Record, t *tree) error {
+func (f *Fetcher) install(a modsource.Address, record modsource.Record, t *tree) (modsource.Record, error) {
 	dir := f.Cache.EntryDir(a)
-	record.Source, record.Tree = f.withoutSecrets(a.String()), fmt.Sprintf("%.6x", sha256.Sum256([]byte(record.Resolved)))
 	if err := errors.Join(t.finish(), os.MkdirAll(dir, 0o700)); err != nil {
-		return err
+		return record, err
 	}
-	// If the tree is there, another run has put the same files in it.
+	record.Source, record.Entries, record.LacksSubmodule = f.withoutSecrets(a.String()), countEntries(t.dir), len(t.leftOut) > 0
+	// One commit has more entries once a missing submodule has come.
+	record.Tree = fmt.Sprintf("%.6x", sha256.Sum256(fmt.Append(nil, record.Resolved, " ", record.Entries)))
 	target := filepath.Join(dir, record.Tree)
-	if err := os.Rename(t.dir, target); err != nil && !isDir(target) {
-		return err
+	err := os.Rename(t.dir, target)
+	// If the tree is there, another run has put the same files in it, of which some may since have been deleted.
+	if err != nil && !isIntact(dir, record) {
+		f.discard(target)
+		if err := os.Rename(t.dir, target); err != nil && !isIntact(dir, record) {
+			return record, err
+		}
 	}
-	for _, inUse := range []string{record.Tree, f.held(a).Tree} {
+	for _, inUse := range []string{record.Tree, f.recordOf(a).Tree} {
 		_ = os.Chtimes(filepath.Join(dir, inUse), time.Now(), time.Now()) // Only sweep looks at this.
 	}
 	f.sweep(dir, record.Tree)
-	return f.writeRecord(a, record)
+	return record, f.writeRecord(a, record)
 }
 
 func (f *Fetcher) writeRecord(a modsource.Address, record modsource.Record) error {
-	if f.held(a) == record {
+	if f.recordOf(a) == record {
 		return nil
 	}
 	data, err := json.Marshal(record)

@@ -3,6 +3,7 @@ package fetch
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,8 @@ type tree struct {
 	files  int
 	// links are made last, so that no file is written through one.
 	links []link
+	// leftOut says why each submodule that is missing could not be had.
+	leftOut []error
 }
 
 type link struct{ path, target string }
@@ -50,6 +53,19 @@ func (t *tree) place(name string) (string, error) {
 	}
 	path := filepath.Join(t.dir, name)
 	return path, os.MkdirAll(filepath.Dir(path), 0o700)
+}
+
+// add takes an archive's entry, unless it is a device or the like.
+func (t *tree) add(name string, mode fs.FileMode, content io.Reader) error {
+	switch mode.Type() {
+	case 0:
+		return t.addFile(name, content)
+	case fs.ModeDir:
+		return t.addDir(name)
+	case fs.ModeSymlink:
+		return t.addLink(name, content)
+	}
+	return nil
 }
 
 func (t *tree) addDir(name string) error {

@@ -5,22 +5,44 @@ import (
 	"fmt"
 	"slices"
 
+	"tglint/internal/eval"
 	"tglint/internal/limit"
 	"tglint/internal/modsource"
 	"tglint/internal/project"
 )
 
-// Download puts sources in the cache, from no other hosts than the settings allow, and reports whether the cache has changed.
-type Download func(sources []modsource.Address, hosts []string) (hasChanged bool)
+// Batch is some sources to download, and what limits that.
+type Batch struct {
+	Sources []modsource.Address
+	// Checkout is the top of the tree.
+	Checkout string
+	// Hosts is fetch_hosts.
+	Hosts []string
+	// IsUnderReview is set if the change under --base may have chosen the sources. BaseSources are those that it cannot have.
+	IsUnderReview bool
+	BaseSources   []modsource.Address
+}
 
-// maxFetchRounds is as deep as stacks, and then modules, are followed.
-const maxFetchRounds = limit.StackDepth + limit.ModuleDepth + 2
+// Download puts a batch in the cache, and reports whether the cache has changed.
+type Download func(Batch) (hasChanged bool)
+
+// maxFetchRounds is as deep as stacks, and then modules, are followed: first in the base, then in the change.
+const maxFetchRounds = 2 * (limit.StackDepth + limit.ModuleDepth + 2)
 
 // FetchSources lints and has what is named downloaded, until nothing new is named: a remote stack names units,
 // a unit its module, and a module those that it calls. Each source is handed over once.
 func FetchSources(ctx context.Context, options Options, download Download) error {
 	options.IgnoreBaseline, options.Watch, options.Progress = true, false, nil
 	asked := map[modsource.Address]bool{}
+	downloadNew := func(batch Batch) (hasChanged bool) {
+		batch.Sources = slices.DeleteFunc(batch.Sources, func(a modsource.Address) bool {
+			a.Subdir = ""
+			wasAsked := asked[a]
+			asked[a] = true
+			return wasAsked
+		})
+		return len(batch.Sources) > 0 && download(batch)
+	}
 	for range maxFetchRounds {
 		// A snapshot never sees a change to the cache, so each round needs a session of its own.
 		s, err := Open(options)
@@ -31,13 +53,7 @@ func FetchSources(ctx context.Context, options Options, download Download) error
 		if err != nil {
 			return err
 		}
-		var fresh []modsource.Address
-		for _, address := range s.remoteSources(a) {
-			if !asked[address] {
-				asked[address], fresh = true, append(fresh, address)
-			}
-		}
-		if len(fresh) == 0 || !download(fresh, s.Settings.FetchHosts) {
+		if !slices.ContainsFunc(s.batches(a), downloadNew) {
 			// Only now is a path wrong: until then a remote stack might have generated it.
 			_, err = s.selectPaths(a)
 			return err
@@ -46,17 +62,46 @@ func FetchSources(ctx context.Context, options Options, download Download) error
 	return fmt.Errorf("remote sources name each other more than %d deep", maxFetchRounds)
 }
 
-// remoteSources lists, with repeats, what the selection needs in any environment.
-func (s *Session) remoteSources(a *analysis) (sources []modsource.Address) {
-	if a.base != nil {
-		sources = s.remoteSources(a.base.analysis)
+// batches puts the base before the change, since a host that the base names may show only once its stacks are fetched.
+func (s *Session) batches(a *analysis) []Batch {
+	head := Batch{Sources: s.remoteSources(a), Checkout: s.Root(), Hosts: s.Settings.FetchHosts}
+	if a.base == nil {
+		return []Batch{head}
 	}
-	for _, v := range a.views {
-		for _, u := range s.neededUnits(v) {
-			sources = append(sources, u.RemoteSources...)
-		}
+	// The settings give environment variables and feature flags to the base too, and so can redirect its sources.
+	changesSettings := slices.Contains(a.base.changed, s.Settings.Path) || slices.Contains(a.base.changed, s.fs.Target(s.Settings.Path))
+	head.IsUnderReview, head.BaseSources = true, s.sourcesOfBase(a.base, changesSettings)
+	base := head
+	base.Sources, base.IsUnderReview = s.remoteSources(a.base.analysis), changesSettings
+	return []Batch{base, head}
+}
+
+// sourcesOfBase lists the sources of all the units of the base, or of only those that no variable can redirect.
+func (s *Session) sourcesOfBase(b *base, onlyFixed bool) (sources []modsource.Address) {
+	for _, v := range b.views {
+		tree := v.simulation.Project
+		units := slices.DeleteFunc(slices.Concat(tree.Stacks, tree.Units), func(u *project.Unit) bool {
+			isFixed := !u.IsStack && u.PlacedAt.Filename == "" && !u.SourceProvenance.Has(eval.Changeable)
+			return onlyFixed && !isFixed
+		})
+		sources = append(sources, s.sourcesOf(v, units)...)
 	}
 	return sources
+}
+
+// remoteSources lists, with repeats, what the selection needs in any environment.
+func (s *Session) remoteSources(a *analysis) (sources []modsource.Address) {
+	for _, v := range a.views {
+		sources = append(sources, s.sourcesOf(v, s.neededUnits(v))...)
+	}
+	return sources
+}
+
+func (s *Session) sourcesOf(v *view, units []*project.Unit) (sources []modsource.Address) {
+	for _, u := range units {
+		sources = append(sources, u.RemoteSources...)
+	}
+	return append(sources, calledSources(v.Files, modsource.UserCache(s.options.Env), units)...)
 }
 
 // neededUnits returns the deployed units below the paths, their producers, and every deployed stack, since any may generate a producer.

@@ -46,6 +46,8 @@ type Address struct {
 	Subdir string
 	// Scheme names an unsupported source, such as "s3".
 	Scheme string
+	// HasSecret is set by Locate if the source contains a value from the environment.
+	HasSecret bool
 
 	// login and query are as written, and may hold credentials.
 	login, query string
@@ -71,6 +73,11 @@ func Parse(text string) Address {
 		scheme = strings.ToLower(match[1])
 	}
 	switch kind := cmp.Or(forced, scheme); {
+	case kind == "git" && codeCommitPattern.MatchString(location):
+		a.setCodeCommit(location)
+	case kind == "git" && forcedPattern.MatchString(location):
+		// In git::NAME::ADDRESS, NAME is a program that git would start.
+		a.Kind, a.URL, a.Repository, a.Scheme = Unsupported, location, location, forcedPattern.FindStringSubmatch(location)[1]
 	case kind == "git" || kind == "ssh" || forced == "" && a.looksLikeGit(location):
 		a.setGit(location)
 	case kind == "tfr":
@@ -139,6 +146,23 @@ func (a *Address) setRegistry(host, module, version string) {
 // RegistryHost returns the host and port of a registry, or "" for the default one.
 func (a Address) RegistryHost() string { return strings.TrimSuffix(a.Repository, "/"+a.URL) }
 
+// WithVersion applies the version argument of a terraform block, which only a registry source without ?version= takes.
+func (a Address) WithVersion(constraint string) Address {
+	if a.Kind == Registry && a.Ref == "" {
+		a.Ref = strings.TrimSpace(constraint)
+	}
+	return a
+}
+
+// Server returns the host and any port. It is "" on disk, and for the default registry.
+func (a Address) Server() string {
+	if a.Host == "" {
+		return ""
+	}
+	server, _, _ := strings.Cut(a.Repository, "/")
+	return strings.ToLower(server)
+}
+
 func (a *Address) setArchive(location string) {
 	_, rest, _ := strings.Cut(location, "://")
 	authority, _, _ := strings.Cut(rest, "/")
@@ -182,7 +206,9 @@ func (a Address) Login() string { return a.login }
 func (a Address) IsRemote() bool { return a.Kind != Local }
 
 // IsOnDisk reports whether the source is a git repository that is named by its path.
-func (a Address) IsOnDisk() bool { return a.Kind == Git && !schemePattern.MatchString(a.URL) }
+func (a Address) IsOnDisk() bool {
+	return a.Kind == Git && !schemePattern.MatchString(a.URL) && !a.IsCodeCommit()
+}
 
 // IsKnown reports whether all that picks the files is known. A credential need not be.
 func (a Address) IsKnown() bool { return partial.IsKnown(a.identity() + a.Subdir) }

@@ -2,6 +2,7 @@ package modsource
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -30,6 +31,9 @@ func TestParse(t *testing.T) {
 		"git::ssh://git@Git.example:2222/m.git":            "git|ssh://git@Git.example:2222/m.git|git.example:2222/m|git.example||",
 		"git::../repo//vpc?ref=v1":                         "git|/live/repo|/live/repo||v1|vpc",
 		"git::file:///srv/repo//vpc":                       "git|/srv/repo|/srv/repo|||vpc",
+		"git::codecommit::eu-west-1://m//vpc?ref=v1":       "git|codecommit::eu-west-1://m|git-codecommit.eu-west-1.amazonaws.com/v1/repos/m|git-codecommit.eu-west-1.amazonaws.com|v1|vpc",
+		"git::codecommit://ops@m":                          "git|codecommit://m|git-codecommit.amazonaws.com/v1/repos/ops/m|git-codecommit.amazonaws.com||",
+		"git::other::a/m":                                  "unsupported:other|other::a/m|other::a/m|||",
 		"tfr:///acme/vpc/aws//modules/a?version=1.0.0":     "registry|acme/vpc/aws|/acme/vpc/aws||1.0.0|modules/a",
 		"tfr://r.example:8443/acme/vpc/aws?version=~> 1.0": "registry|acme/vpc/aws|r.example:8443/acme/vpc/aws|r.example|~> 1.0|",
 		"https://github.com/acme/m/archive/v1.zip//*":      "archive|https://github.com/acme/m/archive/v1.zip|github.com/acme/m/archive/v1.zip|github.com||*",
@@ -105,5 +109,20 @@ func TestOneEntryForEachRepositoryAndRef(t *testing.T) {
 	}
 	if len(seen) != len(groups) {
 		t.Errorf("entries: %v", seen)
+	}
+}
+
+func TestSubmodule(t *testing.T) {
+	for _, c := range []struct{ parent, url, want, login string }{
+		{"git::https://me:pw@git.example/a/m.git", "../lib.git", "https://git.example/a/lib.git", "me:pw"},
+		{"git::https://me:pw@git.example/a/m.git", "../../../other.example/lib", "https://git.example/other.example/lib", "me:pw"},
+		{"git::https://me:pw@git.example/a/m.git", "https://other.example/lib.git", "https://other.example/lib.git", ""},
+		{"git@git.example:a/m.git", "./lib", "ssh://git@git.example/a/m.git/lib", ""},
+		{"git::file:///srv/m", "../lib", filepath.FromSlash("/srv/lib"), ""},
+		{"git::codecommit::eu-west-1://ops@m", "../lib", "codecommit::eu-west-1://lib", "ops"},
+	} {
+		if got := Parse(c.parent).Submodule(c.url, "abc"); got.URL != c.want || got.Login() != c.login || got.Ref != "abc" {
+			t.Errorf("%s in %s is %s, with the login %q", c.url, c.parent, got, got.Login())
+		}
 	}
 }

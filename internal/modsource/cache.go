@@ -33,10 +33,14 @@ type Record struct {
 	Source string `json:"source"`
 	// Resolved is a repository's commit, a registry's version, or an archive's SHA-256.
 	Resolved string `json:"resolved"`
-	// Moves is set for a branch or a version constraint, which each fetch asks about again.
+	// Moves is set for a branch or a version constraint, whose files are expected to change.
 	Moves bool `json:"moves"`
 	// Tree is the name of the directory, beside the record, that holds the files.
 	Tree string `json:"tree"`
+	// Entries is CountEntries of the tree as it was downloaded. Fewer mean that something has deleted files.
+	Entries int `json:"entries"`
+	// LacksSubmodule is set if a submodule could not be had, so that the next fetch tries again.
+	LacksSubmodule bool `json:"lacks_submodule,omitempty"`
 	// Subdir is where a registry or a redirect says that the module is in the tree.
 	Subdir string `json:"subdir,omitempty"`
 }
@@ -99,18 +103,29 @@ func (c Cache) Lookup(files *source.Reader, a Address) (Entry, bool) {
 		return Entry{}, false
 	}
 	entry := Entry{Root: filepath.Join(dir, record.Tree), Record: record}
-	entry.Dir = filepath.Join(entry.Root, record.Subdir, a.Subdir)
-	if strings.Contains(a.Subdir, "*") {
-		entry.Dir = expand(files, filepath.Join(entry.Root, record.Subdir), a.Subdir)
-	}
+	entry.Dir = expand(files, filepath.Join(entry.Root, record.Subdir), a.Subdir)
 	if files.Kind(entry.Root) != source.Dir || !source.Within(entry.Dir, entry.Root) {
 		return Entry{}, false
 	}
 	return entry, true
 }
 
+// CountEntries counts the files, symlinks and directories below a directory.
+func CountEntries(files *source.Reader, dir string) (count int) {
+	for _, entry := range files.List(dir, source.AnyName) {
+		count++
+		if entry.Kind == source.Dir && entry.Link == "" {
+			count += CountEntries(files, filepath.Join(dir, entry.Name))
+		}
+	}
+	return count
+}
+
 // expand follows a subdirectory such as */vpc, by which a source skips an archive's top folder.
 func expand(files *source.Reader, dir, subdir string) string {
+	if !strings.Contains(subdir, "*") {
+		return filepath.Join(dir, subdir)
+	}
 	for pattern := range strings.SplitSeq(subdir, "/") {
 		name := pattern
 		matches := files.List(dir, func(candidate string) bool {

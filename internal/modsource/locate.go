@@ -66,10 +66,34 @@ type Query struct {
 // Locate tries each place where a source may be, the most exact first.
 func (l Locator) Locate(q Query) Place {
 	q.Address = q.From(q.Dir)
+	q.HasSecret = q.Secret
 	key := l.mapKey(q.Address)
 	place := l.locate(q, key)
 	place.Address, place.MapKey = q.Address, key
 	return place
+}
+
+// Call is a module block. Its source and version may hold a partial.Unknown.
+type Call struct {
+	Source, Version string
+	// ModuleDir is the directory of the calling module, and UnitDir that of the unit.
+	ModuleDir, UnitDir string
+	// Secret is as in a Query.
+	Secret bool
+}
+
+// LocateCall finds the child module of a module block, local or remote.
+func (l Locator) LocateCall(c Call) Place {
+	address := ParseModuleCall(c.Source, c.Version)
+	switch {
+	case c.Source == "" || !partial.IsKnown(address.URL+address.Subdir):
+		return Place{Address: address}
+	case isRelative(c.Source):
+		dir := source.Join(c.ModuleDir, c.Source)
+		return Place{Address: address, Root: dir, Dir: dir}
+	}
+	l.SourceMap = nil // Terragrunt maps only the sources that it reads itself.
+	return l.Locate(Query{Address: address, Dir: c.UnitDir, Secret: c.Secret})
 }
 
 func (l Locator) locate(q Query, mapKey string) Place {
@@ -77,7 +101,7 @@ func (l Locator) locate(q Query, mapKey string) Place {
 	case !partial.IsKnown(q.URL + q.Subdir):
 		return Place{}
 	case !q.IsRemote() && mapKey == "":
-		return below(source.Join(q.Dir, q.URL), q.Subdir)
+		return l.onDisk(q)
 	}
 	// A default branch names nothing exact, so a checkout that the user has at hand is the better copy.
 	if !q.IsRemote() || q.Kind == Git && q.Ref == "" {
@@ -111,7 +135,7 @@ func (l Locator) inCheckouts(q Query, mapKey string) Place {
 
 func (l Locator) inCache(q Query) (Place, bool) {
 	entry, found := l.Cache.Lookup(l.Files, q.Address)
-	if !found {
+	if !found || !l.isIntact(entry) {
 		return Place{}, false
 	}
 	name := q.revisionName(entry.Resolved, q.Secret)
@@ -121,6 +145,11 @@ func (l Locator) inCache(q Query) (Place, bool) {
 		place.Branch, place.Resolved = name, entry.Resolved
 	}
 	return place, true
+}
+
+// isIntact reports whether an entry still has all its files. With some gone, what they declare would seem to be missing.
+func (l Locator) isIntact(entry Entry) bool {
+	return l.Clones.counted.Get(l.Files, entry.Root, func() int { return CountEntries(l.Files, entry.Root) }) >= entry.Entries
 }
 
 // revisionName is repository@ref, with what the ref stands for where that may not be shown.

@@ -12,10 +12,13 @@ import (
 	"tglint/internal/source"
 )
 
-// Clones keeps the git repositories that units share, and what their refs stand for. The zero value is ready to use.
+// Clones keeps what units share: git repositories, what their refs stand for, archives and cache entries. The zero value is ready to use.
 type Clones struct {
 	opened   source.Memo[string, *clone]
 	resolved source.Memo[refKey, git.Commit]
+	archives source.Memo[archiveKey, *unpacked]
+	// counted holds the number of entries in each tree of the cache.
+	counted source.Memo[string, int]
 }
 
 type refKey struct{ dir, name string }
@@ -24,6 +27,8 @@ type refKey struct{ dir, name string }
 func (c *Clones) Inherit(earlier *Clones, change *source.Change) {
 	c.opened.Inherit(&earlier.opened, change)
 	c.resolved.Inherit(&earlier.resolved, change)
+	c.archives.Inherit(&earlier.archives, change)
+	c.counted.Inherit(&earlier.counted, change)
 }
 
 type clone struct {
@@ -59,7 +64,7 @@ func (l Locator) clone(dir string) *clone {
 }
 
 // userlessPattern is host:path, which git takes for SSH and Terragrunt does not.
-var userlessPattern = regexp.MustCompile(`^[\w.-]{2,}:[^/]`)
+var userlessPattern = regexp.MustCompile(`^[\w.-]{2,}:[^/:]`)
 
 func parseRemote(url string) Address {
 	if userlessPattern.MatchString(url) {
