@@ -27,6 +27,18 @@ func Bin(t testing.TB, environment string) string {
 	return dir
 }
 
+// OpenTofuVersion returns the version that tools/install has put in place.
+func OpenTofuVersion(t testing.TB) string {
+	t.Helper()
+	for spec := range strings.FieldsSeq(testtree.Read(t, Bin(t, "general"), "..", "packages")) {
+		if version, found := strings.CutPrefix(spec, "opentofu="); found {
+			return version
+		}
+	}
+	t.Fatal("tools/install must pin a version of OpenTofu")
+	return ""
+}
+
 // Command prepares a program from the general tools, or else from PATH, to run in a directory.
 func Command(t testing.TB, dir, name string, args ...string) *exec.Cmd {
 	t.Helper()
