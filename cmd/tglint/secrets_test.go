@@ -151,3 +151,33 @@ func TestPathsInSharedFilesAreMaskedAlikeForEachUnit(t *testing.T) {
 	testtree.Contains(t, all, "no parent folder holds ${s}/dev-vars.yaml (app, db)")
 	testtree.Equal(t, linesWith(all, "hunter")+linesWith(all, "(sensitive)"), "")
 }
+
+func TestLiteralCredentialsReachNoSnippet(t *testing.T) {
+	all := everyOutput(t, testtree.Files{
+		"db/terragrunt.hcl":  "remote_state {\n  backend = \"s3\"\n  config = { secret_key = \"hunter\", bucket = local.nope }\n}",
+		"web/terragrunt.hcl": `inputs = { password = "hunter" {{`,
+		"app/terragrunt.hcl": onVPC + "inputs = { v = dependency.vpc.outputs.id }",
+	})
+	testtree.Contains(t, all, `secret_key = "******", bucket = local.nope`, `password = "******"`)
+	testtree.Equal(t, linesWith(all, "hunter"), "")
+}
+
+func TestDiffShowsACredentialOnlyIfThePatchNeedsIt(t *testing.T) {
+	const block = "dependency \"vpc\" {\n  config_path = \"../vpc\"\n  mock_outputs = { id = \"mock\" }\n}\ninputs = { v = dependency.vpc.outputs.id }\n"
+	treeWith := func(config string) string {
+		return testtree.New(t, testtree.VPC, testtree.Files{"app/main.tf": `variable "v" {}`, "app/terragrunt.hcl": config})
+	}
+	near := treeWith(block + `locals { token = "hunter" }`)
+	patch := run(near, "--diff")
+	testtree.Contains(t, patch.stdout, "+  mock_outputs_allowed_terraform_commands")
+	testtree.Lacks(t, patch.stdout+patch.stderr, "hunter", "***", "credential")
+
+	adjacent := treeWith(strings.Replace(block, `"mock" }`, `"mock", password = "hunter", url = "https://a:hunter@example.test" }`, 1))
+	patch = run(adjacent, "--diff")
+	testtree.Contains(t, patch.stdout, `password = "hunter"`)
+	testtree.Contains(t, patch.stderr, "contains a credential")
+	for _, shown := range []outcome{run(adjacent, "--diff --color always"), runWith(app{workDir: adjacent, stdoutIsTerminal: true}, "--diff --color never")} {
+		testtree.Contains(t, shown.stdout, `password = "******"`)
+		testtree.Lacks(t, shown.stdout, "hunter")
+	}
+}

@@ -1,4 +1,4 @@
-// Package redact keeps the credentials in URLs out of what tglint prints.
+// Package redact keeps literal credentials out of what tglint prints.
 package redact
 
 import (

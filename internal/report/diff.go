@@ -8,11 +8,12 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"tglint/internal/lint"
+	"tglint/internal/redact"
 	"tglint/internal/source"
 )
 
 // Diff writes changes as a unified diff, and returns the directory that its paths start at: workDir, if that
-// holds every file. Off a terminal it keeps every byte, so that `git apply` and `patch -p1` take it.
+// holds every file. Off a terminal and without colour it keeps every byte, so that `git apply` and `patch -p1` take it.
 func (p *Printer) Diff(changes []lint.Change, workDir string, terminal bool) (base string) {
 	base = workDir
 	if slices.ContainsFunc(changes, func(c lint.Change) bool { return !source.Within(c.Path, workDir) }) {
@@ -20,15 +21,47 @@ func (p *Printer) Diff(changes []lint.Change, workDir string, terminal bool) (ba
 	}
 	for _, change := range changes {
 		name := source.Relative(base, change.Path)
-		for line := range strings.Lines(udiff.Unified(patchName("a/"+name), patchName("b/"+name), string(change.Before), string(change.After))) {
-			if terminal || p.Color {
-				color := map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]
-				line = p.paint(color, strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")) + "\n"
-			}
-			p.printf("%s", line)
+		if terminal || p.Color {
+			p.diffToRead(name, change)
+		} else {
+			p.patch(name, change)
 		}
 	}
 	return base
+}
+
+func (p *Printer) diffToRead(name string, change lint.Change) {
+	for line := range strings.Lines(unified(name, masked(name, change.Before), masked(name, change.After), udiff.DefaultContextLines)) {
+		color := map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]
+		p.printf("%s\n", p.paint(color, strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  ")))
+	}
+}
+
+// patch gives up lines of context to leave a credential out. With less than one, git would not apply it.
+func (p *Printer) patch(name string, change lint.Change) {
+	before, after := masked(name, change.Before), masked(name, change.After)
+	var patch string
+	for context := udiff.DefaultContextLines; context > 0; context-- {
+		patch = unified(name, string(change.Before), string(change.After), context)
+		if patch == unified(name, before, after, context) {
+			p.printf("%s", patch)
+			return
+		}
+	}
+	p.printf("%s", patch)
+	if p.Warn != nil {
+		p.Warn("tglint: the patch for %s contains a credential, or it would not apply; --color always masks it", name)
+	}
+}
+
+func masked(name string, content []byte) string {
+	return string(redact.Blank(redact.Source(name, content)))
+}
+
+func unified(name, before, after string, context int) string {
+	// It fails only for edits that do not fit the text.
+	diff, _ := udiff.ToUnified(patchName("a/"+name), patchName("b/"+name), before, udiff.Lines(before, after), context)
+	return diff
 }
 
 // patchName writes a path as git does: ended by a tab if it holds a space, and quoted if it holds worse.

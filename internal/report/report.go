@@ -37,11 +37,8 @@ type Printer struct {
 	// Warn, if set, is told what a format had to leave out.
 	Warn func(format string, args ...any)
 
-	// shown is the file whose lines were asked for last.
-	shown struct {
-		path    string
-		content []byte
-	}
+	// shown holds the files whose lines have been asked for, with their credentials masked.
+	shown map[string][]byte
 }
 
 // Formats maps the name of each format for findings to its writer.

@@ -27,7 +27,7 @@ func (p *Printer) snippet(f diag.Finding, labels []diag.Label, margin string) {
 		return
 	}
 	if f.Sensitive {
-		content = maskValues(labels[0].Span.Filename, content)
+		content = p.withoutValues(labels[0].Span.Filename)
 	}
 	bar := p.paint(blue, "|")
 	p.printf("%s %s\n", margin, bar)
@@ -54,11 +54,26 @@ func (p *Printer) snippet(f diag.Finding, labels []diag.Label, margin string) {
 }
 
 func (p *Printer) content(path string) []byte {
-	if p.shown.path != path {
-		p.shown.path = path
-		p.shown.content, _ = p.Session.Read(path)
+	if p.shown == nil {
+		p.shown = map[string][]byte{}
 	}
-	return p.shown.content
+	if _, isRead := p.shown[path]; !isRead {
+		content, _ := p.Session.Read(path)
+		p.shown[path] = redact.Source(path, content)
+	}
+	return p.shown[path]
+}
+
+// withoutValues masks every literal. It starts from the file as written, which stars could keep from parsing.
+func (p *Printer) withoutValues(path string) []byte {
+	content, _ := p.Session.Read(path)
+	masked := maskValues(path, content)
+	for i, b := range p.content(path) {
+		if b != content[i] {
+			masked[i] = b
+		}
+	}
+	return masked
 }
 
 // head decodes enough of a file to tell its encoding.
