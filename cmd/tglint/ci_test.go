@@ -59,3 +59,13 @@ func TestHookTakesFilesThatStartWithADash(t *testing.T) {
 	testtree.Equal(t, run(dir, "--changed --no-such-flag").status, 2)
 	testtree.Contains(t, run(dir, "--version").stdout, "tglint ")
 }
+
+func TestGitHubLogNamesThePlace(t *testing.T) {
+	dir := testtree.New(t, testtree.Files{"live/a/terragrunt.hcl": "inputs = { v = local.nope }"})
+	testtree.Contains(t, run(filepath.Join(dir, "live"), "-f github").stdout, "::live/a/terragrunt.hcl:1:16: ")
+}
+
+func TestHooksNameTheirStages(t *testing.T) {
+	manifest := testtree.Read(t, testtree.Project(".pre-commit-hooks.yaml"))
+	testtree.Equal(t, strings.Count(manifest, "\n  stages: [pre-commit,"), strings.Count(manifest, "\n- id:"))
+}

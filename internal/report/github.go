@@ -23,7 +23,9 @@ func (p *Printer) GitHub(r *lint.Result) {
 		if at.Start.Line == at.End.Line {
 			position += fmt.Sprintf(",col=%d,endColumn=%d", at.Start.Column, at.End.Column)
 		}
-		message := strings.Join(append([]string{Plain(f.Message)}, p.details(f)...), "\n")
+		// GitHub keeps ten annotations of a level, and its log shows only the message. So that names the place too.
+		headline := fmt.Sprintf("%s:%d:%d: %s [%s]", p.inRepository(at), at.Start.Line, at.Start.Column, f.Message, f.Rule)
+		message := strings.Join(append([]string{Plain(headline)}, p.details(f)...), "\n")
 		p.printf("::%s file=%s,%s,title=%s::%s\n", githubLevels[f.Severity], githubProperty.Replace(Plain(p.inRepository(at))), position, f.Rule, githubMessage.Replace(message))
 	}
 	coverage := r.Coverage()
