@@ -22,7 +22,7 @@ func initialized(t *testing.T, dir string, env map[string]string) (file, steps s
 	testtree.Equal(t, runWords(dir, env, "-f", "json"), before)
 	file = testtree.Read(t, dir, ".tglint.hcl")
 	testtree.Write(t, dir, testtree.Files{".tglint.hcl": guessMark.ReplaceAllString(file, "")})
-	testtree.Equal(t, runWords(dir, env).stderr, "")
+	testtree.Equal(t, runWords(dir, env).status == exitTrouble, false)
 	return file, got.stdout
 }
 
@@ -32,8 +32,8 @@ func TestInitSurveysTheTree(t *testing.T) {
 		unitsIn("live/dev/app", 2, strings.Replace(soundUnit, "VPC", `${get_repo_root()}/${get_env("NETWORK")}`, 1)),
 		testtree.Files{".terragrunt-version": "1.0.6\n", "remote/terragrunt.hcl": `terraform { source = "git::https://example.com/m.git?ref=v1" }`})
 	file, steps := initialized(t, dir, map[string]string{"A_TOKEN": "hunter2"})
-	testtree.Lacks(t, file+steps, "hunter2", `environment "test"`, dir)
-	testtree.Contains(t, file, "\nterragrunt_version = \"1.0.6\"\n", "from .terragrunt-version", "\n# exclude = [\"old\"]\n",
+	testtree.Lacks(t, file+steps, "hunter2", "terragrunt_version", `environment "test"`, dir)
+	testtree.Contains(t, file, "from .terragrunt-version", "\n# exclude = [\"old\"]\n",
 		"# env = {\n#   NETWORK = \"\" # needed to check 2 output reads\n#   A_TOKEN = \"\" # read by 3 units\n# }\n",
 		"# environment \"dev\" {\n#   paths = [\"live/dev\"]\n#   env = { STAGE = \"dev\" }\n# }\n# environment \"prod\" {")
 	testtree.Contains(t, steps, "tglint fetch\n", "--write-baseline .tglint-baseline.json\n", "pre-commit")

@@ -17,7 +17,7 @@ type Release struct {
 	Origin string
 	// Others are those that other units follow.
 	Others []string
-	// IsCertain is set if the tree allows no other, so that the setting changes no finding.
+	// IsCertain is set if the tree allows no other, so that no setting is needed.
 	IsCertain bool
 }
 

@@ -45,19 +45,19 @@ func (s Survey) Text() string {
 }
 
 func (d *draft) release(r Release) {
-	write := d.guess
 	switch {
 	case r.Origin == "":
-		d.remark("Nothing in the tree pins a release of Terragrunt, so tglint follows %s. Name the one that you run: some findings hang on it.", r.Version)
+		d.remark("Nothing in the tree pins a release of Terragrunt, so tglint follows %s. Name the one that you run: some findings depend on it.", r.Version)
 	case r.IsCertain:
-		write = d.setting
-		d.remark("The release of Terragrunt, from %s. This line wins over the tree's pins, so change both together, or delete it.", r.Origin)
+		// A copy of the pin would win over it, and hide the next upgrade.
+		d.remark("tglint takes the release of Terragrunt from %s, so it needs no setting.", r.Origin)
+		return
 	case len(r.Others) > 0:
 		d.remark("Units follow different releases of Terragrunt: %s, from %s, and %s. This line would make all follow one.", r.Version, r.Origin, diag.List(r.Others, 5))
 	default:
 		d.remark("The release of Terragrunt is not pinned exactly. Going by %s, tglint follows %s. Name the one that you run.", r.Origin, r.Version)
 	}
-	write("terragrunt_version = %s", settings.Quote(r.Version))
+	d.guess("terragrunt_version = %s", settings.Quote(r.Version))
 }
 
 func (d *draft) variables(variables []Variable) {
