@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"tglint/internal/lint"
 	"tglint/internal/lsp"
@@ -162,6 +163,16 @@ func (c *invocation) statusAfter(result *lint.Result) int {
 	return exitClean
 }
 
+// sayOnce returns a function that writes each notice to standard error once, though a command may open several sessions.
+func (a *app) sayOnce() func(notice string) {
+	var said sync.Map
+	return func(notice string) {
+		if _, isRepeated := said.LoadOrStore(notice, true); !isRepeated {
+			a.say("tglint: %s", notice)
+		}
+	}
+}
+
 // flush keeps results ahead of what follows on standard error.
 func (c *invocation) flush() {
 	if buffered, ok := c.printer.Out.(interface{ Flush() error }); ok {
@@ -191,7 +202,7 @@ func (c *invocation) serve() (int, error) {
 	if len(c.args) > 0 {
 		return exitTrouble, errors.New("lsp takes no paths")
 	}
-	if err := c.refuse("tglint lsp", "base"); err != nil {
+	if err := c.refuse("tglint lsp", "base", "trusted-ref"); err != nil {
 		return exitTrouble, err
 	}
 	if !lsp.Serve(c.stdin, c.stdout, c.options, ownVersion(), c.clientProcess()) {

@@ -24,7 +24,7 @@ type flags struct {
 	format, failOn, color, terragruntVersion                 string
 	config, baseline, writeBaseline, stdinFilename           string
 	enable, disable, only, sourceMap                         []string
-	base, environment, failUnder                             string
+	base, trustedRef, environment, failUnder                 string
 	variables, features                                      []string
 	command                                                  string
 	depth, fold                                              int
@@ -56,6 +56,7 @@ func newFlags() *flags {
 	s.BoolVar(&f.fetch, "fetch", false, "first download the remote modules and stack units, as tglint fetch does")
 	s.StringVar(&f.config, "config", "", "take the settings from `FILE`, not from the nearest "+settings.FileName)
 	s.StringVar(&f.base, "base", "", "take the merge base of `REF` and HEAD as applied, and report only what the working tree adds")
+	s.StringVar(&f.trustedRef, "trusted-ref", "", "take allow_paths, source_map and fetch_hosts from the merge base of `REF` and HEAD, as --base does; none grants nothing")
 	s.StringVar(&f.baseline, "baseline", "", "hide the findings recorded in `FILE`")
 	s.StringVar(&f.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
 	s.BoolVar(&f.fix, "fix", false, "apply the fixes that hold up, and report what is left")
@@ -172,6 +173,7 @@ func (f *flags) options(a *app) (lint.Options, error) {
 	}
 	var badVariable, badFeature error
 	options.Environment, options.Base = f.environment, f.base
+	options.TrustedRef, options.Notify = f.trustedRef, a.sayOnce()
 	options.Variables, badVariable = assignments("--env", f.variables)
 	options.Features, badFeature = assignments("--feature", f.features)
 	if err := cmp.Or(badVariable, badFeature); err != nil {
@@ -182,6 +184,9 @@ func (f *flags) options(a *app) (lint.Options, error) {
 	}
 	if f.set.Changed("base") && f.base == "" {
 		return options, errors.New("--base needs a ref, such as origin/main")
+	}
+	if f.set.Changed("trusted-ref") && f.trustedRef == "" {
+		return options, errors.New("--trusted-ref needs a ref, such as origin/main, or none")
 	}
 	if f.set.Changed("terragrunt-version") {
 		version, err := terragrunt.ParseRelease(f.terragruntVersion)

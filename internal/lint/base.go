@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/git"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
@@ -18,14 +19,56 @@ type base struct {
 	changed []string
 }
 
+// comparison is a merge base, and the paths at which the working tree differs from it.
+type comparison struct {
+	tree    *git.Tree
+	changed []string
+	setup   *baseSetup
+}
+
+func (s *Session) comparisonWith(ref string) (*comparison, error) {
+	against := *s
+	against.options.Base = ref
+	tree, changed, err := against.openBase()
+	if err != nil {
+		return nil, err
+	}
+	setup := s.readBaseSetup(tree)
+	return &comparison{tree, changed, setup}, checkComplete(tree)
+}
+
+// compare uses the comparison that Open made, if no file has been edited since.
+func (s *Session) compare() (*comparison, error) {
+	opened := s.opened
+	s.opened = nil
+	if opened != nil && len(s.edited) == 0 {
+		return opened, nil
+	}
+	return s.comparisonWith(s.options.Base)
+}
+
+func checkComplete(tree *git.Tree) error {
+	if err := tree.Err(); err != nil {
+		return fmt.Errorf("the base is not all there (%w): run `git fetch --refetch --no-filter`", err)
+	}
+	return nil
+}
+
 // analyzeAll analyses the working tree, and under --base first the tree that it changes.
 func (s *Session) analyzeAll(ctx context.Context) (*analysis, error) {
 	load := func(e environment) (*project.Configs, error) { return s.load(ctx, e) }
 	if s.options.Base == "" {
 		return s.analyze(load, s.latest, nil)
 	}
-	tree, changed, err := s.openBase()
+	c, err := s.compare()
 	if err != nil {
+		return nil, err
+	}
+	if err := s.followMovedPin(ctx, c); err != nil {
+		return nil, err
+	}
+	s.checkReleaseAgainstPin()
+	if s.moves, err = s.readMoves(c.setup); err != nil {
 		return nil, err
 	}
 	// The base takes over from the working tree each unit that the change does not touch.
@@ -34,22 +77,26 @@ func (s *Session) analyzeAll(ctx context.Context) (*analysis, error) {
 		if heads[e.Name], err = load(e); err != nil {
 			return nil, err
 		}
-		options := s.loadOptions(e)
-		options.Progress = nil
-		return project.Load(ctx, s.fs.WithTree(tree, changed...), options, heads[e.Name])
+		options, reusable := s.loadOptions(e), heads[e.Name]
+		release := s.baseRelease(c.setup)
+		if !isSameRelease(release, options.Context.Version) {
+			reusable = nil
+		}
+		options.Context.Version, options.Progress = release, nil
+		return project.Load(ctx, s.fs.WithTree(c.tree, c.changed...), options, reusable)
 	}, nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	if err := tree.Err(); err != nil {
-		return nil, fmt.Errorf("the base is not all there (%w): run `git fetch --refetch --no-filter`", err)
+	if err := checkComplete(c.tree); err != nil {
+		return nil, err
 	}
 	return s.analyze(func(e environment) (*project.Configs, error) {
 		if head := heads[e.Name]; head != nil {
 			return head, nil
 		}
 		return load(e)
-	}, applied, &base{applied, changed})
+	}, applied, &base{applied, c.changed})
 }
 
 // review pairs an environment's simulation with that of the base.

@@ -12,6 +12,9 @@ type Options struct {
 	Changed []string
 	// Base, if set, names the ref whose merge base with HEAD is taken as applied. Only what is new since then is reported.
 	Base string
+	// TrustedRef names the ref whose merge base with HEAD has the settings that grant access. It is Base by default.
+	// With "none", no settings in the checkout grant any.
+	TrustedRef string
 	// Overlay holds unsaved content, by path.
 	Overlay map[string][]byte
 	// Config is the settings file. If it is "", the nearest one is used.
@@ -32,6 +35,8 @@ type Options struct {
 	UsesCache bool
 	// Watch prepares for Refresh.
 	Watch bool
+	// Notify, if set, is told which settings are not used as they are written. It may be told one thing twice.
+	Notify func(notice string)
 	// Progress, if set, is told of each unit loaded, from any goroutine.
 	Progress func(done, total int)
 }

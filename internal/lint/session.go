@@ -5,6 +5,7 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -24,6 +25,12 @@ type Session struct {
 	baseline []baseline.Entry
 	// setup holds the settings and the baseline as they were read, by path.
 	setup map[string][]byte
+	// trusted is the setup that grants access, or nil if the working tree's own does.
+	trusted *baseSetup
+	// opened is the comparison with the base that Open made, until the first run takes it.
+	opened *comparison
+	// moves is what moved_states acknowledges, under --base.
+	moves acknowledgedMoves
 	// roots are the repositories that the paths lie in.
 	roots       []string
 	dirs, files []string
@@ -46,8 +53,21 @@ type Session struct {
 func Open(options Options) (*Session, error) {
 	options.WorkDir = source.Canonical(options.WorkDir)
 	s := &Session{options: options, setup: map[string][]byte{}}
+	root := s.sortPaths()
+	s.fs = s.newSnapshot(root, nil)
+	var err error
+	if s.trusted, err = s.openTrusted(); err != nil {
+		return nil, err
+	}
 	if err := s.readSettings(); err != nil {
 		return nil, err
+	}
+	if s.trusted != nil {
+		s.useTrustedAccess()
+	}
+	s.fs = s.newSnapshot(root, s.allowedDirs())
+	if options.Base == "" {
+		s.checkReleaseAgainstPin()
 	}
 	for _, name := range slices.Concat(options.Enable, options.Disable) {
 		if err := settings.CheckRule(name); err != nil {
@@ -57,16 +77,23 @@ func Open(options Options) (*Session, error) {
 	if err := s.readBaseline(); err != nil {
 		return nil, err
 	}
-	root := s.sortPaths()
-	allowed := slices.Concat(s.roots, s.Settings.AllowPaths, slices.Collect(maps.Values(s.sourceMap())))
-	s.fs = source.New(source.Disk{Watch: options.Watch}, root, slices.DeleteFunc(allowed, func(dir string) bool { return !filepath.IsAbs(dir) }))
-	s.fs = s.fs.WithCache(modsource.UserCache(options.Env).Dir)
 	buffers := map[string][]byte{}
 	for path, content := range options.Overlay {
 		buffers[s.absolute(path)] = content
 	}
 	s.editAll(buffers)
 	return s, nil
+}
+
+func (s *Session) newSnapshot(root source.Root, allowed []string) *source.Snapshot {
+	files := source.New(source.Disk{Watch: s.options.Watch}, root, allowed)
+	return files.WithCache(modsource.UserCache(s.options.Env).Dir).WithEnv(s.options.Env)
+}
+
+func (s *Session) notify(format string, args ...any) {
+	if s.options.Notify != nil {
+		s.options.Notify(fmt.Sprintf(format, args...))
+	}
 }
 
 func (s *Session) absolute(path string) string {

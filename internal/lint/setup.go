@@ -23,6 +23,10 @@ func (s *Session) readSettings() error {
 	if s.Settings = (&settings.Settings{}); path == "" {
 		return nil
 	}
+	// A mistake in the settings is quoted, so the change must not choose a file outside the checkout.
+	if s.isRedirected(path) {
+		return fmt.Errorf("cannot read the settings in %s: %w", s.Name(path), errRedirected)
+	}
 	content, err := source.ReadFile(path)
 	if s.setup[path] = content; err != nil {
 		return fmt.Errorf("cannot read the settings in %s: %w", s.Name(path), err)
@@ -43,6 +47,9 @@ func (s *Session) readBaseline() error {
 	path := s.baselinePath()
 	if path == "" || s.options.IgnoreBaseline {
 		return nil
+	}
+	if err := s.checkBaselinePath(); err != nil {
+		return fmt.Errorf("cannot read the baseline %s: %w", s.Name(path), err)
 	}
 	content, err := source.ReadFile(path)
 	if s.setup[path] = content; err == nil {

@@ -9,9 +9,20 @@ import (
 	"tglint/internal/source"
 )
 
-// sourceMap joins the settings, Terragrunt's own variable and the flags; the later wins.
-// A relative directory in the variable stays so, since Terragrunt resolves it from each unit.
+// sourceMap returns the directory for each URL, with its symlinks resolved.
 func (s *Session) sourceMap() map[string]string {
+	all := s.writtenSourceMap()
+	for url, dir := range all {
+		if filepath.IsAbs(dir) {
+			all[url] = source.Canonical(dir)
+		}
+	}
+	return all
+}
+
+// writtenSourceMap joins the settings, Terragrunt's own variable and the flags; the later wins.
+// A relative directory in the variable stays so, since Terragrunt resolves it from each unit.
+func (s *Session) writtenSourceMap() map[string]string {
 	all := map[string]string{}
 	maps.Copy(all, s.Settings.SourceMap)
 	current, _ := s.options.Env("TG_SOURCE_MAP")
@@ -23,11 +34,6 @@ func (s *Session) sourceMap() map[string]string {
 	}
 	for url, dir := range s.options.SourceMap {
 		all[url] = source.Join(s.options.WorkDir, dir)
-	}
-	for url, dir := range all {
-		if filepath.IsAbs(dir) {
-			all[url] = source.Canonical(dir)
-		}
 	}
 	return all
 }

@@ -32,7 +32,7 @@ type Settings struct {
 	Features            map[string]string
 	Commands            []config.KnownCommand
 	Environments        []Environment
-	// MovedStates are globs of the units whose state has been migrated or destroyed.
+	// MovedStates are globs of the units whose state has been migrated or destroyed. See MovedStatesSince.
 	MovedStates []string
 	// FailUnder is the percentage of output reads that must be checked, or nil.
 	FailUnder *float64

@@ -155,3 +155,19 @@ func fromAqua(pins string) (Release, error) {
 	}
 	return Release{}, ErrNoPin
 }
+
+// IsPinFile reports whether a path with forward slashes ends in one of PinFiles.
+func IsPinFile(file string) bool {
+	elements := strings.Split(file, "/")
+	return slices.ContainsFunc(PinFiles, func(pattern string) bool {
+		tail := elements[max(0, len(elements)-1-strings.Count(pattern, "/")):]
+		matches, _ := path.Match(pattern, path.Join(tail...))
+		return matches
+	})
+}
+
+// Overlaps reports whether some release is allowed by both.
+func (v Release) Overlaps(other Release) bool {
+	endsBefore := func(a, b Release) bool { return !a.allowsNewer && a.followed.before(b.oldest) }
+	return !endsBefore(v, other) && !endsBefore(other, v)
+}
