@@ -6,7 +6,7 @@ branding:
 
 inputs:
   args:
-    description: Further flags and paths, separated by blanks
+    description: Further flags and paths, separated by blanks or line breaks
     default: ""
   working-directory:
     description: Where tglint runs
@@ -39,7 +39,7 @@ runs:
         TGLINT_RELEASE_URL: ${{ inputs.release-url }}
         TGLINT_ACTION_REF: ${{ github.action_ref }}
         TGLINT_ACTION_REPOSITORY: ${{ github.action_repository }}
-    - uses: actions/setup-go@v5
+    - uses: actions/setup-go@v7
       if: steps.download.outputs.compile == 'true'
       with:
         go-version: "1.26"
@@ -53,7 +53,7 @@ runs:
     # A saved cache never changes, so the key follows the configs, and the latest cache serves as a start.
     - name: Keep the remote modules between runs
       if: inputs.fetch == 'true'
-      uses: actions/cache@v4
+      uses: actions/cache@v6
       with:
         path: ${{ runner.temp }}/tglint-cache/tglint/sources
         key: tglint-sources-${{ runner.os }}-${{ inputs.working-directory }}-${{ hashFiles('**/*.hcl', '**/*.tf') }}
@@ -68,7 +68,7 @@ runs:
         TGLINT_BASE: ${{ inputs.base }}
         TGLINT_EVENT_BASE: ${{ github.base_ref && format('origin/{0}', github.base_ref) || github.event.merge_group.base_sha }}
       run: |
-        read -r -a args <<<"$TGLINT_ARGS"
+        read -r -a args <<<"${TGLINT_ARGS//[$'\r\n']/ }"
         if [[ $TGLINT_FETCH == true ]]; then
           export XDG_CACHE_HOME="$RUNNER_TEMP/tglint-cache"
         fi
@@ -97,13 +97,15 @@ runs:
         for arg in "${args[@]}"; do
           case $arg in --base | --base=* | --write-baseline*) ref= ;; esac
         done
-        base=() remark=
+        base=() trust=() remark=
         if [[ -n $ref ]]; then
           # tglint cannot read every clone that git can, such as a partial one.
           if commit=$(merge_base "$ref") && { "$RUNNER_TEMP/tglint" "${args[@]}" --base "$commit" --format json >/dev/null || (($? == 1)); }; then
-            base=(--base "$commit")
+            base=(--base "$commit") trust=(--trusted-ref "$commit")
           else
-            remark="The base could not be read, so the tree is linted as a whole and old findings count too. Check out with fetch-depth: 0 and no filter, or set base: none."
+            # The change may be why the base cannot be read, so its settings must not grant access now.
+            base=(--trusted-ref none) trust=(--trusted-ref none)
+            remark="The base could not be read, so the tree is linted as a whole, old findings count too, and nothing is fetched or read outside the checkout. Check out with fetch-depth: 0 and no filter, or set base: none."
             echo "::warning title=tglint::$remark"
           fi
         fi
@@ -115,7 +117,7 @@ runs:
         fi
         # Code scanning compares logs by itself, and would take the findings of the base for fixed.
         if [[ -n $TGLINT_SARIF ]]; then
-          "$RUNNER_TEMP/tglint" "${args[@]}" --format sarif --fail-on none |
+          "$RUNNER_TEMP/tglint" "${args[@]}" "${trust[@]}" --format sarif --fail-on none |
             (cd "$GITHUB_WORKSPACE" && mkdir -p -- "$(dirname -- "$TGLINT_SARIF")" && cat >"$TGLINT_SARIF")
         fi
         if [[ -n $GITHUB_STEP_SUMMARY ]]; then

@@ -9,7 +9,7 @@ jobs:
     outputs:
       matrix: ${{ steps.affected.outputs.matrix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       # Put tglint on the PATH here.
@@ -26,7 +26,7 @@ jobs:
       fail-fast: false
       matrix: ${{ fromJSON(needs.affected.outputs.matrix) }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # Set up Terragrunt and its credentials here, and generate the stacks.
       - run: terragrunt plan --working-dir "$UNIT"
         env:

@@ -7,5 +7,5 @@ jobs:
   tglint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: OWNER/tglint@main

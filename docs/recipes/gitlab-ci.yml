@@ -36,7 +36,7 @@ tglint:
     - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
     - tglint fetch ${base:+--base "$base"} || echo "Some reads go unchecked."
     # GitLab compares this report with the target's by itself.
-    - tglint --format gitlab --fail-on none > gl-code-quality-report.json
+    - tglint ${base:+--trusted-ref "$base"} --format gitlab --fail-on none > gl-code-quality-report.json
     - tglint ${base:+--base "$base"} --format markdown --fail-on none > tglint.md
     - tglint ${base:+--base "$base"}
   cache:
