@@ -2,46 +2,12 @@ package lsp
 
 import (
 	"bytes"
-	"net/url"
-	"path/filepath"
-	"runtime"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"tglint/internal/diag"
-	"tglint/internal/source"
 	"tglint/internal/text"
 )
-
-func pathOf(uri string) (string, bool) {
-	parsed, err := url.Parse(uri)
-	if err != nil || parsed.Scheme != "file" {
-		return "", false
-	}
-	path := parsed.Path
-	if runtime.GOOS == "windows" {
-		path = strings.TrimPrefix(path, "/")
-	}
-	path = filepath.Clean(filepath.FromSlash(path))
-	return source.Canonical(path), filepath.IsAbs(path)
-}
-
-// uriOf prefers the client's own spelling, which may lead through a symlink.
-func (s *server) uriOf(path string) string {
-	if doc := s.documents[path]; doc != nil {
-		return doc.uri
-	}
-	for _, folder := range s.client.folders {
-		if path == folder.dir {
-			return folder.uri
-		}
-		if source.Within(path, folder.dir) {
-			return strings.TrimSuffix(folder.uri, "/") + (&url.URL{Path: "/" + source.Relative(folder.dir, path)}).EscapedPath()
-		}
-	}
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
-}
 
 func lineStart(text []byte, offset int) int { return bytes.LastIndexByte(text[:offset], '\n') + 1 }
 

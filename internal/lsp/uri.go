@@ -1,0 +1,86 @@
+package lsp
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"tglint/internal/source"
+)
+
+const onWindows = runtime.GOOS == "windows"
+
+// pathOf returns the file that a URI names, as the disk spells it.
+func pathOf(uri string) (string, bool) {
+	slashed, isFile := parseFileURI(uri, onWindows)
+	if !isFile {
+		return "", false
+	}
+	return source.Canonical(filepath.FromSlash(slashed)), true
+}
+
+// url.Parse refuses the escape in a host such as wsl%24, which is how editors write \\wsl$.
+var (
+	fileURI   = regexp.MustCompile(`(?i)^file:(?://([^/?#]*))?(/[^?#]*)?`)
+	drivePath = regexp.MustCompile(`^/[a-zA-Z]:(/|$)`)
+)
+
+// parseFileURI returns a clean absolute path with forward slashes. Only Windows has paths that name a server.
+func parseFileURI(uri string, isWindows bool) (slashed string, isFile bool) {
+	parts := fileURI.FindStringSubmatch(uri)
+	if parts == nil {
+		return "", false
+	}
+	host, hostErr := url.PathUnescape(parts[1])
+	slashed, pathErr := url.PathUnescape(parts[2])
+	if hostErr != nil || pathErr != nil || slashed == "" {
+		return "", false
+	}
+	isLocal := host == "" || strings.EqualFold(host, "localhost")
+	switch {
+	case !isWindows:
+		return path.Clean(slashed), isLocal
+	case isLocal && drivePath.MatchString(slashed):
+		return strings.ToUpper(slashed[1:3]) + path.Clean("/"+slashed[3:]), true
+	case host != "":
+		return uncPath(host + slashed)
+	case strings.HasPrefix(slashed, "//"): // Some clients write file:////server/share.
+		return uncPath(strings.TrimLeft(slashed, "/"))
+	}
+	return "", false
+}
+
+// uncPath takes server/share/rest. Windows ignores the case of the first two, and no listing tells their spelling.
+func uncPath(address string) (string, bool) {
+	server, rest, _ := strings.Cut(address, "/")
+	share, rest, _ := strings.Cut(rest, "/")
+	return strings.ToLower("//"+server+"/"+share) + path.Clean("/"+rest), server != "" && share != ""
+}
+
+// formatFileURI is the reverse of parseFileURI.
+func formatFileURI(slashed string) string {
+	if address, isUNC := strings.CutPrefix(slashed, "//"); isUNC {
+		server, rest, _ := strings.Cut(address, "/")
+		return (&url.URL{Scheme: "file", Host: server, Path: "/" + rest}).String()
+	}
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(slashed, "/")}).String()
+}
+
+// uriOf prefers the client's own spelling, which may lead through a symlink or be in another letter case.
+func (s *server) uriOf(file string) string {
+	if doc := s.documents[file]; doc != nil {
+		return doc.uri
+	}
+	for _, folder := range s.client.folders {
+		if file == folder.dir {
+			return folder.uri
+		}
+		if source.Within(file, folder.dir) {
+			return strings.TrimSuffix(folder.uri, "/") + (&url.URL{Path: "/" + source.Relative(folder.dir, file)}).EscapedPath()
+		}
+	}
+	return formatFileURI(filepath.ToSlash(file))
+}
