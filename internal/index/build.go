@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
@@ -32,6 +33,11 @@ type builder struct {
 	isListed map[scope]bool
 	// isMixed holds the places that take a name from one of several objects, of which one is computed.
 	isMixed map[diag.Span]bool
+	// matches holds the producers that each path with a variable in it may lead to.
+	matches map[pathPattern]value
+	// These are listed on first use.
+	treeFiles, moduleDirs func() []string
+	localStates           func() map[string]value
 	// isAside is set while a config is followed that is not applied where it lies.
 	isAside bool
 }
@@ -47,8 +53,10 @@ func Build(simulations []*simulate.Result, shown func(path string) string) *Inde
 		b := &builder{
 			Index: x, simulation: simulation, loader: simulation.Loader, units: map[string]*unit{}, code: map[string]*code{},
 			absent: map[string]*outputs{}, states: map[stateBlock]value{}, generatedBy: generatedBy, isListed: map[scope]bool{},
-			isMixed: map[diag.Span]bool{},
+			isMixed: map[diag.Span]bool{}, matches: map[pathPattern]value{},
 		}
+		b.treeFiles = sync.OnceValue(func() []string { return b.filesBelow(b.files.Root().Dir) })
+		b.moduleDirs, b.localStates = sync.OnceValue(b.listModuleDirs), sync.OnceValue(b.listLocalStates)
 		b.followUnits()
 		if i == len(simulations)-1 {
 			b.followOtherFiles()
@@ -114,6 +122,9 @@ func (b *builder) followUnits() {
 		b.units[dirs[i]] = u
 		b.findOutputs(u)
 	}
+	for _, u := range units {
+		b.findOtherSources(u)
+	}
 	for _, dir := range slices.Sorted(maps.Keys(b.loader.Stacks().Files)) {
 		b.followConfig(b.loader.StackOutline(dir), false)
 		b.noteMissingMembers(dir)
@@ -123,6 +134,7 @@ func (b *builder) followUnits() {
 			b.noteIfBroken(u.Unit.Config)
 		} else if !u.isAside() {
 			b.followConfig(u.outline, false)
+			b.followOtherIncludes(u)
 		}
 	}
 	// A config that is only there to be included or placed has been followed in its users' terms.
@@ -161,7 +173,7 @@ func (b *builder) followOtherFiles() {
 		}
 	}
 	isUsed := maps.Clone(b.seen)
-	for _, path := range b.filesBelow(b.files.Root().Dir) {
+	for _, path := range b.treeFiles() {
 		switch {
 		case module.IsCode(filepath.Base(path)):
 			b.codeIn(filepath.Dir(path))

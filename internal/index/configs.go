@@ -2,6 +2,7 @@ package index
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -138,6 +139,8 @@ func (w *walker) noteUnreadable(f *configFile) {
 }
 
 func (f *configFile) evaluate(expr hclsyntax.Expression) eval.Value { return f.Evaluate(expr) }
+
+func (f *configFile) fileDir() string { return filepath.Dir(f.Path) }
 
 func (f *configFile) variable(_ *walker, name string) value {
 	switch name {

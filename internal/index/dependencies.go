@@ -116,6 +116,9 @@ func (w *walker) producerOf(f *configFile, block *parser.Block) value {
 				producers = union(producers, value{unknownProducer})
 			}
 		}
+		if !w.isAside {
+			producers = union(producers, w.otherProducers(holder, a))
+		}
 	}
 	f.config.producers[block] = producers
 	return producers

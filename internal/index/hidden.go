@@ -1,10 +1,15 @@
 package index
 
 import (
+	"maps"
+	"slices"
+
 	"tglint/internal/diag"
+	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 	"tglint/parser"
 )
 
@@ -32,10 +37,36 @@ func (b *builder) noteHiddenReads(u *unit) {
 		return
 	}
 	for _, state := range u.Unit.Module.RemoteStates {
-		if u.simulated == nil || !partial.IsKnown(state.Backend.Key) {
+		if u.simulated == nil || !partial.IsKnown(state.Backend.Key) || state.MayVary {
 			b.noteState(state.Span, state.Name, value{unknownProducer})
+		} else if !isOwnerFound(u.simulated, state) {
+			b.noteState(state.Span, state.Name, b.possibleOwners(u, state.Backend))
 		}
 	}
+}
+
+func isOwnerFound(reader *simulate.Unit, state *module.RemoteState) bool {
+	return slices.ContainsFunc(reader.HiddenReads, func(read *simulate.HiddenRead) bool {
+		return read.Kind == project.RemoteStateEdge && read.Span == state.Span && read.Text == state.Name
+	})
+}
+
+// possibleOwners covers a state that several units may own, or one that the settings exclude.
+func (b *builder) possibleOwners(reader *unit, state module.Backend) (owners value) {
+	if state.Type == "local" {
+		state.Key = source.Join(reader.Unit.Dir, state.Key)
+	}
+	for _, dir := range slices.Sorted(maps.Keys(b.units)) {
+		u := b.units[dir]
+		own := u.Unit.State
+		if own == nil || u == reader || u.isAside() || own.Type != state.Type {
+			continue
+		}
+		if partial.MayEqual(own.Key, state.Key) && partial.MayEqual(own.Container, state.Container) {
+			owners = append(owners, u.outputs)
+		}
+	}
+	return owners
 }
 
 // noteOwnCommands covers what makes no edge: a unit that asks for its own outputs, and one that the settings leave out.
@@ -46,8 +77,16 @@ func (b *builder) noteOwnCommands(u *unit) {
 			if c.Hook && dir == partial.Unknown {
 				dir = u.Unit.Dir
 			}
-			if call.IsOutput && partial.IsKnown(dir) {
-				b.noteCommand(dir, call.Output, c.Span, call.Output != "" && partial.IsKnown(call.Output))
+			if !call.IsOutput {
+				continue
+			}
+			isNamed := call.Output != "" && partial.IsKnown(call.Output)
+			if partial.IsKnown(dir) {
+				b.noteCommand(dir, call.Output, c.Span, isNamed)
+			}
+			// A variable in the command may choose another unit.
+			if dir != u.Unit.Dir && c.Provenance.Has(variesByRun) && !u.isAside() {
+				b.noteCommand("", call.Output, c.Span, isNamed)
 			}
 		}
 	}

@@ -116,7 +116,7 @@ func (w *walker) called(p *program, call *parser.Block) value {
 	case !isLiteral:
 		return value{unknownProducer}
 	case strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") || filepath.IsAbs(path):
-		return value{&outputs{[]*code{w.codeIn(source.Join(p.dir, path))}}}
+		return value{&outputs{code: []*code{w.codeIn(source.Join(p.dir, path))}}}
 	}
 	return nil
 }
@@ -135,7 +135,15 @@ func (p *program) variable(_ *walker, name string) value {
 
 func (*program) call(*walker, *hclsyntax.FunctionCallExpr, []value) (value, bool) { return nil, false }
 
-func (*program) evaluate(hclsyntax.Expression) eval.Value { return eval.Unknown(eval.Provenance{}) }
+// evaluate knows only literals, since each caller gives a module other variables.
+func (*program) evaluate(expr hclsyntax.Expression) eval.Value {
+	if literal, isLiteral := expr.(*hclsyntax.LiteralValueExpr); isLiteral {
+		return eval.Of(literal.Val)
+	}
+	return eval.Unknown(eval.Provenance{})
+}
+
+func (*program) fileDir() string { return "" }
 
 // As a referent, a program is its locals. They are followed, and left to Terraform's own server to rename.
 func (p *program) member(w *walker, name string, _ diag.Span) value {

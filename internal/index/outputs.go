@@ -14,6 +14,8 @@ import (
 type outputs struct {
 	// code lists where they may be declared, the source first.
 	code []*code
+	// otherSources are the modules that the source may name under other variables.
+	otherSources []*code
 }
 
 // scopeOf returns the code that declares an output, or else the one that should.
@@ -24,6 +26,11 @@ func (o *outputs) scopeOf(name string) scope {
 
 func (o *outputs) member(w *walker, name string, at diag.Span) value {
 	w.name(symbol{o.scopeOf(name), name}, at)
+	for _, c := range o.otherSources {
+		if c.outputs[name] {
+			w.name(symbol{c.scope, name}, at)
+		}
+	}
 	return value{unknown}
 }
 
@@ -39,10 +46,13 @@ func (o *outputs) obstruct(b *builder, name string, at diag.Span, why string) {
 			b.obstruct(symbol{c.scope, name}, at, why)
 		}
 	}
+	for _, c := range o.otherSources {
+		b.obstruct(symbol{c.scope, name}, at, why)
+	}
 }
 
 // unknownProducer stands for every producer that cannot be worked out.
-var unknownProducer = &outputs{[]*code{{scope: scope{kind: Output}}}}
+var unknownProducer = &outputs{code: []*code{{scope: scope{kind: Output}}}}
 
 // stackOutputs are those of the stack in a directory, by the names of its members.
 type stackOutputs string
@@ -76,7 +86,7 @@ func (b *builder) producerAt(path string) value {
 	}
 	// It is still another producer than any in the tree, for a line that is shared.
 	if b.absent[dir] == nil {
-		b.absent[dir] = &outputs{[]*code{{scope: scope{kind: Output, path: filepath.Join(dir, terragrunt.UnitFile)}}}}
+		b.absent[dir] = &outputs{code: []*code{{scope: scope{kind: Output, path: filepath.Join(dir, terragrunt.UnitFile)}}}}
 	}
 	return value{b.absent[dir]}
 }
@@ -91,7 +101,7 @@ func (w *walker) mock(mocks, of value, at diag.Span) {
 			if m != unknown {
 				w.mockByComputed(m.value(), of, at)
 			}
-		case *collection: // The loop that makes it is opaque too.
+		case *collection, possibleState: // The expression that makes it is opaque too.
 		default:
 			w.lose(value{r}, at)
 			w.members(of, at, "have mocks that are not written out")

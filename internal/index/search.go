@@ -70,7 +70,9 @@ func (x *Index) checkUnfollowed(from *Site, family []symbol, _ []*Site) error {
 	if from.Kind() != Output {
 		return nil
 	}
-	inScript := regexp.MustCompile(`\b(?:terragrunt|terraform|tofu)\b.*\boutput\b.*` + word(from.Name))
+	asksForIt := `\b(?:terragrunt|terraform|tofu)\b.*\boutput\b.*` + word(from.Name)
+	takesItFromState := `\boutputs\W+` + regexp.QuoteMeta(from.Name) + `[^\w-]+value\b`
+	inScript := regexp.MustCompile(asksForIt + "|" + takesItFromState)
 	inTest := regexp.MustCompile(`\b(?:output|run\.[\w-]+)` + word(from.Name))
 	for _, path := range x.unfollowed {
 		if content, _ := x.files.Read(path); !bytes.Contains(content, []byte("output")) && !isTest(path) {

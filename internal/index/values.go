@@ -12,7 +12,7 @@ import (
 
 // opaque is a value that only an evaluation can tell more of.
 type opaque struct {
-	language
+	frame
 	expr hclsyntax.Expression
 }
 

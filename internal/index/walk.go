@@ -36,6 +36,8 @@ type language interface {
 	// call returns false for a function that it does not know.
 	call(w *walker, call *hclsyntax.FunctionCallExpr, args []value) (value, bool)
 	evaluate(expr hclsyntax.Expression) eval.Value
+	// fileDir is where the path of a file() starts, or "" if that is not known.
+	fileDir() string
 }
 
 // walker follows the expressions of one unit or module.
@@ -43,6 +45,7 @@ type walker struct {
 	*builder
 	attributes map[attributeIn]value
 	lost       map[referent]bool
+	texts      map[*opaque][]string
 }
 
 type attributeIn struct {
@@ -58,7 +61,7 @@ type frame struct {
 }
 
 func (b *builder) newWalker() *walker {
-	return &walker{builder: b, attributes: map[attributeIn]value{}, lost: map[referent]bool{}}
+	return &walker{builder: b, attributes: map[attributeIn]value{}, lost: map[referent]bool{}, texts: map[*opaque][]string{}}
 }
 
 func union(values ...value) (all value) {
@@ -135,7 +138,7 @@ func (w *walker) traverse(v value, steps hcl.Traversal) value {
 }
 
 func (w *walker) follow(f frame, expr hclsyntax.Expression) value {
-	computed := &opaque{f.language, expr}
+	computed := &opaque{f, expr}
 	switch e := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		root, isBound := f.bound[e.Traversal.RootName()]
@@ -172,7 +175,11 @@ func (w *walker) follow(f frame, expr hclsyntax.Expression) value {
 	case *hclsyntax.UnaryOpExpr:
 		w.follow(f, e.Val)
 	case *hclsyntax.TemplateExpr:
-		w.followAll(f, e.Parts...)
+		for _, part := range union(w.followAll(f, e.Parts...)...) {
+			if _, isState := part.(stateText); isState {
+				w.lose(value{part}, e.SrcRange)
+			}
+		}
 	case *hclsyntax.TemplateJoinExpr:
 		w.follow(f, e.Tuple)
 	}
@@ -257,6 +264,13 @@ func (w *walker) call(f frame, e *hclsyntax.FunctionCallExpr) value {
 	case "try", "coalesce", "merge", "deep_merge", "concat", "tomap", "tolist", "toset", "sensitive", "nonsensitive":
 		return all
 	case "can", "length":
+	case "jsondecode":
+		return w.decodeJSON(f, e, all)
+	case "file", "filebase64", "templatefile":
+		if len(args) > 0 {
+			w.lose(union(args[1:]...), e.NameRange)
+			return w.readFile(f.fileDir(), args[0])
+		}
 	case "one", "element":
 		return w.members(all, e.NameRange, passedOn)
 	case "values":
