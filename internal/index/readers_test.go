@@ -40,6 +40,8 @@ remote_state {
   backend = "local"
   config  = { path = "${get_terragrunt_dir()}/../states/net.json" }
 }
+-- .gitignore --
+states
 -- states/net.json --
 {"outputs": {"OLD": {"value": 1}}}
 ` + app + `inputs = { a = jsondecode(file("../states/net.json")).outputs.old.value }`,
@@ -78,6 +80,7 @@ func TestRenameIsRefusedForIndirectReaders(t *testing.T) {
 	for name, c := range map[string]struct{ archive, want string }{
 		"whole state":      {input + "jsondecode(" + netState + ") }", "passed on as a whole, at app/terragrunt.hcl:2"},
 		"state as text":    {input + `regex("old", ` + netState + ") }", "its state file is used as text, at app/terragrunt.hcl:2"},
+		"committed state":  {input + "jsondecode(" + netState + ").outputs.old.value }\n-- net/terraform.tfstate --\n{}", "a state file that is committed, at app/terragrunt.hcl:2"},
 		"state in a text":  {input + `"state: ${` + netState + `}" }`, "its state file is used as text"},
 		"variable state":   {input + `jsondecode(file("../${get_env("PEER", "db")}/terraform.tfstate")).outputs.old.value }`, mayRead},
 		"workspace state":  {input + `jsondecode(file("../net/terraform.tfstate.d/a/terraform.tfstate")).outputs.old.value }`, mayRead},
@@ -91,6 +94,8 @@ func TestRenameIsRefusedForIndirectReaders(t *testing.T) {
 			"app/main.tf:1 may read it",
 		},
 		"state in a script": {"-- ci/deploy.sh --\njq -r .outputs.old.value net/terraform.tfstate", "a script may ask for it, at ci/deploy.sh:1"},
+
+		"absent submodule": {"-- .gitmodules --\n[submodule \"apps\"]\n\tpath = live/apps", "the submodule live/apps is not checked out"},
 
 		"variable":            {db + dependingOn(`"../${get_env("PEER", "db")}"`), mayRead},
 		"variable in a local": {db + dependingOn(`local.path`) + `locals { path = format("../%s", get_env("PEER", "db")) }`, mayRead},

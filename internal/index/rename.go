@@ -17,7 +17,10 @@ import (
 func (x *Index) Renameable(from *Site) ([]*Site, error) {
 	family := x.family(from)
 	sites := x.sitesOf(family)
-	for _, check := range []func(*Site, []symbol, []*Site) error{x.checkObstacles, x.checkWritable, x.checkParsed, x.checkDeclared, x.checkShared, x.checkUnfollowed} {
+	checks := []func(*Site, []symbol, []*Site) error{
+		x.checkObstacles, x.checkWritable, x.checkParsed, x.checkDeclared, x.checkShared, x.checkUnfollowed, x.checkCheckedOut,
+	}
+	for _, check := range checks {
 		if err := check(from, family, sites); err != nil {
 			return nil, fmt.Errorf("cannot rename %s %q: %w", from.Kind(), from.Name, err)
 		}

@@ -70,9 +70,7 @@ func (x *Index) checkUnfollowed(from *Site, family []symbol, _ []*Site) error {
 	if from.Kind() != Output {
 		return nil
 	}
-	asksForIt := `\b(?:terragrunt|terraform|tofu)\b.*\boutput\b.*` + word(from.Name)
-	takesItFromState := `\boutputs\W+` + regexp.QuoteMeta(from.Name) + `[^\w-]+value\b`
-	inScript := regexp.MustCompile(asksForIt + "|" + takesItFromState)
+	inScript := scriptUse(from.Name)
 	inTest := regexp.MustCompile(`\b(?:output|run\.[\w-]+)` + word(from.Name))
 	for _, path := range x.unfollowed {
 		if content, _ := x.files.Read(path); !bytes.Contains(content, []byte("output")) && !isTest(path) {
@@ -90,6 +88,13 @@ func (x *Index) checkUnfollowed(from *Site, family []symbol, _ []*Site) error {
 		}
 	}
 	return nil
+}
+
+// scriptUse matches a line of a script that reads an output.
+func scriptUse(name string) *regexp.Regexp {
+	asksForIt := `\b(?:terragrunt|terraform|tofu)\b.*\boutput\b.*` + word(name)
+	takesItFromState := `\boutputs\W+` + regexp.QuoteMeta(name) + `[^\w-]+value\b`
+	return regexp.MustCompile(asksForIt + "|" + takesItFromState)
 }
 
 func isUnitFile(path string) bool {

@@ -10,6 +10,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/git"
 	"tglint/internal/partial"
 	"tglint/internal/source"
 )
@@ -29,16 +30,27 @@ func (s stateText) members(w *walker, at diag.Span, _ string) value {
 }
 
 // readFile returns the states that a path may name. dir is where the path starts, or "" if that is not known.
-func (w *walker) readFile(dir string, path value) (states value) {
+func (w *walker) readFile(dir string, path value, at diag.Span) (states value) {
 	for _, written := range w.possibleTexts(path) {
 		var owners value
 		if partial.IsKnown(written) && dir != "" {
-			owners = w.localStates()[w.files.Target(source.Join(dir, written))]
+			owners = w.statesAt(w.files.Target(source.Join(dir, written)), at)
 		}
 		if len(owners) == 0 && strings.HasSuffix(strings.TrimSuffix(written, ".backup"), ".tfstate") {
 			owners = value{stateText{unknownProducer}}
 		}
 		states = union(states, owners)
+	}
+	return states
+}
+
+// statesAt refuses the rename of an output in a committed state, since its readers get the old name until the next apply is committed.
+func (w *walker) statesAt(path string, at diag.Span) value {
+	states := w.localStates()[path]
+	if len(states) > 0 && w.files.Kind(path) == source.File && !git.IsIgnored(w.files, path) {
+		for _, r := range states {
+			r.(stateText).producer.obstruct(w.builder, "", at, "it is read from a state file that is committed")
+		}
 	}
 	return states
 }

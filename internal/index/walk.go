@@ -269,7 +269,7 @@ func (w *walker) call(f frame, e *hclsyntax.FunctionCallExpr) value {
 	case "file", "filebase64", "templatefile":
 		if len(args) > 0 {
 			w.lose(union(args[1:]...), e.NameRange)
-			return w.readFile(f.fileDir(), args[0])
+			return w.readFile(f.fileDir(), args[0], e.NameRange)
 		}
 	case "one", "element":
 		return w.members(all, e.NameRange, passedOn)

@@ -2,7 +2,12 @@ package lsp_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -60,4 +65,19 @@ func TestRenameIsRefusedWithTheReason(t *testing.T) {
 	testtree.Contains(t, c.At("rename", app, "inp", `"newName": "x"`), "-32803", "only an output")
 	c.Edit(app, head+"inputs = {\n")
 	testtree.Contains(t, c.At("rename", app, `dependency "v`, `"newName": "x"`), "-32803", "does not parse")
+}
+
+// A symlink stands in for a disk that ignores letter case: both lead from the name as typed to the name as stored.
+func TestRenameAnswersInTheLetterCaseOfTheClient(t *testing.T) {
+	dir := testtree.New(t, testtree.VPC, project)
+	typed := filepath.Join(filepath.Dir(dir), strings.ToUpper(filepath.Base(dir)))
+	if err := os.Symlink(dir, typed); !errors.Is(err, fs.ErrExist) {
+		testtree.Must(t, err)
+	}
+	c := lsptest.Start(t, typed)
+	c.Edit(app, head+"inputs = { unsaved = dependency.vpc.outputs.id }\n")
+
+	var result struct{ Changes map[string][]edit }
+	testtree.Must(t, json.Unmarshal([]byte(c.At("rename", app, "outputs.i", `"newName": "newer"`)), &result))
+	testtree.Equal(t, strings.Join(slices.Sorted(maps.Keys(result.Changes)), " "), c.URI(app)+" "+c.URI("vpc/main.tf"))
 }
