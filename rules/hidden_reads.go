@@ -40,7 +40,7 @@ func consequence(h *hiddenRead) (message string, labels []label) {
 		return fmt.Sprintf("%s needs %s before anything is applied, so `run --all` never starts", name, h.Producer.Name), failure(effect)
 	case effect.Failure != nil:
 		return fmt.Sprintf("the first apply of %s fails, because %s is not applied yet", name, h.Producer.Name), failure(effect)
-	case len(h.Uses) == 0:
+	case len(h.Uses) == 0 || h.IsResultIgnored():
 		return fmt.Sprintf("%s reads %s before it is applied", name, h.Producer.Name), nil
 	case effect.Value != "" && h.Uses[0].Name == effect.Input:
 		return fmt.Sprintf("%s holds %s on the first apply of %s", setting(h.Uses), effect.Value, name),
@@ -84,6 +84,8 @@ func hazard(h *hiddenRead, here string) diag.Finding {
 	switch {
 	case h.IsHarmless():
 		f.Severity, f.Notes = diag.Info, []string{"no apply uses the result yet"}
+	case h.MayGoUnused() && h.FallbackOnly == simulate.Maybe:
+		f.Severity, f.Notes = diag.Info, []string{"the result is used only if a dependency does not give its output, which cannot be decided here"}
 	case h.MayGoUnused():
 		f.Severity, f.Notes = diag.Info, []string{"whether the result is used hangs on a condition that cannot be decided here"}
 	}
@@ -119,7 +121,7 @@ func warningAtMost(severity diag.Severity) diag.Severity {
 
 // withConsequence completes a hazard with what becomes of the value, in this unit or the first that it spoils.
 func withConsequence(f diag.Finding, h *hiddenRead) diag.Finding {
-	if len(h.Uses) == 0 && h.Effect.Failure == nil && len(h.Poisons) > 0 {
+	if (len(h.Uses) == 0 || h.IsResultIgnored()) && h.Effect.Failure == nil && len(h.Poisons) > 0 {
 		h = h.Poisons[0]
 	}
 	message, labels := consequence(h)

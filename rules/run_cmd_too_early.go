@@ -18,7 +18,8 @@ var runCmdTooEarly = &Rule{
 		why: "`run --all` evaluates `locals`, `dependency` blocks, `terraform.source` and exposed includes for every unit " +
 			"before it applies any. A command there sees no outputs, and its result is cached for the whole run, so no edge " +
 			"helps: the first apply gets null, and each later one lags a change behind. An identical command in `inputs` gets " +
-			"the same cached result. Where nothing uses the result, the finding is an info.",
+			"the same cached result. Where nothing uses the result, or it is only the fallback behind a dependency's output, the " +
+			"finding is an info.",
 		bad: `
 # app/terragrunt.hcl
 dependencies {
@@ -59,7 +60,7 @@ func checkRunCmdTooEarly(p *pass) {
 			f.At.Message = fmt.Sprintf("Terragrunt %s takes %s for the program's name, so this always fails", h.Consumer.Version, c.UnknownFlag)
 			p.report(h.Consumer, f)
 			continue
-		case h.LagsBehind():
+		case h.LagsBehind() && !h.IsResultIgnored():
 			f.Message = fmt.Sprintf("%s of %s lags one apply behind each change to %s", setting(h.Uses), h.Consumer.Name, producer)
 			f.At.Message = fmt.Sprintf("runs before %s is applied, and is cached once it succeeds", producer)
 			f.Related[len(f.Related)-1].Message = "right on the first apply, stale after a change"

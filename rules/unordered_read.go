@@ -20,7 +20,8 @@ var unorderedRead = &Rule{
 			"answer is cached for the run, and reaches units that did declare the edge. The rule also fires for an unguarded " +
 			"read of a produced file during discovery, which comes before every edge. In the module, it follows " +
 			"`local-exec`, `data \"external\"`, `data \"local_file\"` and functions such as `file`; these run at the unit's turn, " +
-			"so an edge makes them right.",
+			"so an edge makes them right. A read in a hook is an info if it cannot fail the hook, and its output is thrown away " +
+			"or only logged.",
 		bad: `
 # app/terragrunt.hcl
 inputs = {

@@ -17,10 +17,10 @@ func (sh *shell) ifStateDecided(test result, branch func(*shell) result) {
 	}
 }
 
-func (sh *shell) condition(statements []*syntax.Stmt, stdin string) result {
-	outer := sh.tested
-	sh.tested = true
-	defer func() { sh.tested = outer }()
+func (sh *shell) condition(context resultContext, statements []*syntax.Stmt, stdin string) result {
+	outerTested, outerContext := sh.tested, sh.context
+	sh.tested, sh.context = true, context
+	defer func() { sh.tested, sh.context = outerTested, outerContext }()
 	return sh.sequence(statements, stdin)
 }
 
@@ -76,7 +76,7 @@ func (sh *shell) ifClause(c *syntax.IfClause, stdin string) result {
 	}
 	then := func(s *shell) result { return s.sequence(c.Then, stdin) }
 	otherwise := func(s *shell) result { return s.ifClause(c.Else, stdin) }
-	test := sh.condition(c.Cond, stdin)
+	test := sh.condition(sh.context.conditionOf(c), c.Cond, stdin)
 	var r result
 	switch test.status {
 	case succeeded:

@@ -49,6 +49,8 @@ type Read struct {
 	OfStack, Renders bool
 	// Part is what is taken of the result of those two, such as "inputs.id". It is "" for all of it.
 	Part string
+	// Use says what the command does with the result.
+	Use Use
 	// Script is where the read stands, if that is in a script file.
 	Script diag.Span
 }
@@ -78,12 +80,13 @@ func Analyze(host Host, dir string, argv []string) Effects {
 	if len(argv) == 0 {
 		return Effects{Prints: partial.Unknown}
 	}
-	sh := &shell{trace: &trace{host: host}, dir: dir, vars: map[string]string{}, args: argv[:1]}
+	sh := &shell{trace: &trace{host: host}, dir: dir, vars: map[string]string{}, args: argv[:1], context: resultContext{output: Printed}}
 	r := sh.run(argv, "")
 	sh.effects.Prints, sh.effects.Fails = strings.TrimSuffix(r.out, "\n"), r.status == failed
 	if sh.steps > limit.ScriptSteps {
 		sh.effects.Excess = fmt.Sprintf("it takes more steps than the limit of %d", limit.ScriptSteps)
 	}
+	sh.settleUses()
 	sh.effects.Reads = withoutRepeats(sh.effects.Reads)
 	sh.effects.Direct = isTool(program(argv[0])) && len(sh.effects.Reads) == 1
 	return sh.effects

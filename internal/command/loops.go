@@ -58,7 +58,7 @@ func (sh *shell) whileClause(c *syntax.WhileClause, stdin string) result {
 	return sh.looping(func(l *loop) {
 		for range maxTurns {
 			before := sh.fork()
-			test := sh.condition(c.Cond, stdin)
+			test := sh.condition(resultContext{}, c.Cond, stdin)
 			if l.out = clip(l.out + test.out); c.Until {
 				test.status = negate(test.status)
 			}

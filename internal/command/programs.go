@@ -44,6 +44,7 @@ func (sh *shell) run(argv []string, stdin string) result {
 	if strings.Contains(argv[0], "/") && sh.isFile(argv[0]) && !isInterpreter(name) {
 		return sh.child(argv[0], args).scriptFile(sh.path(argv[0]), true, stdin)
 	}
+	sh.context = resultContext{} // What another language does with a result is not followed.
 	sh.inferReads(name, args, stdin)
 	return sh.unknownProgram(name, args, stdin)
 }
@@ -165,6 +166,7 @@ func (sh *shell) utility(name string, args []string, stdin string) (result, bool
 		sh.editInPlace(args)
 		return filtered(sed(args, stdin)), true
 	case "xargs":
+		sh.context = resultContext{}
 		sh.run(append(operands(args), partial.Unknown), "")
 		return result{out: partial.Unknown}, true
 	case "awk", "sort":

@@ -56,7 +56,7 @@ func (r *runner) starts(name string) bool {
 func (r *runner) aside(text string) (out string, reads []Read) {
 	inner := r.child("sh", nil)
 	inner.trace = &trace{host: r.host, steps: r.steps, depth: r.depth, applied: r.applied}
-	inner.dir, inner.at = r.workDir, diag.Span{}
+	inner.dir, inner.at, inner.context = r.workDir, diag.Span{}, resultContext{}
 	out = inner.script(text, "").out
 	r.steps, r.applied = inner.steps, inner.applied
 	return strings.TrimSpace(out), inner.effects.Reads

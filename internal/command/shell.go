@@ -26,6 +26,8 @@ type trace struct {
 	applied []string
 	// removed lists the paths that it has deleted or moved.
 	removed []string
+	// watchesResults is set once a trap or `exec >file` may see the status or the output of any command.
+	watchesResults bool
 }
 
 type leaving uint8
@@ -59,6 +61,7 @@ type shell struct {
 	shadowed map[string]string
 	// conditional is set behind an undecided test; tested while a failure would be caught.
 	conditional, tested bool
+	context             resultContext
 	file                string
 	at                  diag.Span
 }
@@ -80,12 +83,12 @@ func (sh *shell) child(name string, args []string) *shell {
 	delete(vars, "OPTIND")
 	return &shell{
 		trace: sh.trace, dir: sh.dir, vars: vars, args: slices.Concat([]string{name}, args),
-		conditional: sh.conditional, at: sh.at,
+		conditional: sh.conditional, at: sh.at, context: sh.context,
 	}
 }
 
 func (sh *shell) record(read Read) {
-	read.Conditional, read.Script = sh.conditional, sh.at
+	read.Conditional, read.Script, read.Use = sh.conditional, sh.at, sh.context.use()
 	sh.effects.Reads = append(sh.effects.Reads, read)
 }
 

@@ -2,7 +2,6 @@ package command
 
 import (
 	"maps"
-	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -13,14 +12,14 @@ import (
 func (sh *shell) sequence(statements []*syntax.Stmt, stdin string) result {
 	var all result
 	mayHaveStopped := false
-	for _, statement := range statements {
-		r := sh.statement(statement, stdin)
+	for i, statement := range statements {
+		r := sh.statementIn(sh.contextBefore(statement, statements[i+1:]), statement, stdin)
 		all = result{clip(all.out + r.out), r.status}
 		if sh.errexit && !sh.tested && !isTest(statement) {
 			mayHaveStopped = mayHaveStopped || r.status == undecided
 			if r.status == failed && sh.leaving == staying {
 				// What follows runs once the producer is applied, so its reads count too.
-				sh.maybe(func(rest *shell) result { return rest.sequence(statements[slices.Index(statements, statement)+1:], "") })
+				sh.maybe(func(rest *shell) result { return rest.sequence(statements[i+1:], "") })
 				sh.leaving = exiting
 			}
 		}
@@ -44,6 +43,10 @@ func (sh *shell) statement(statement *syntax.Stmt, stdin string) result {
 	if sh.steps++; sh.steps > limit.ScriptSteps {
 		return opaque
 	}
+	outer := sh.context
+	defer func() { sh.context = outer }()
+	sh.context = resultContext{}
+	sh.noteWatcher(statement)
 	silenced := false
 	var targets []string
 	for _, redirect := range statement.Redirs {
@@ -64,6 +67,7 @@ func (sh *shell) statement(statement *syntax.Stmt, stdin string) result {
 			stdin = sh.text(redirect.Hdoc)
 		}
 	}
+	sh.context = outer.within(statement)
 	r := sh.compound(statement.Cmd, stdin)
 	for _, word := range targets {
 		sh.changed(Written, word, r.out)
@@ -120,6 +124,8 @@ func (sh *shell) compound(cmd syntax.Command, stdin string) result {
 }
 
 func (sh *shell) call(c *syntax.CallExpr, stdin string) result {
+	context := sh.context
+	sh.context = context.ofArguments(c)
 	if len(c.Args) == 0 {
 		return result{status: sh.assign(c.Assigns)}
 	}
@@ -132,6 +138,7 @@ func (sh *shell) call(c *syntax.CallExpr, stdin string) result {
 		sh.assign(c.Assigns)
 	}
 	sh.locate(c)
+	sh.context = context
 	return sh.run(argv, stdin)
 }
 
@@ -177,14 +184,14 @@ func (sh *shell) assign(assignments []*syntax.Assign) status {
 
 func (sh *shell) list(c *syntax.BinaryCmd, stdin string) result {
 	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
-		left := sh.fork().statement(c.X, stdin)
+		left := sh.fork().statementIn(sh.context.pipedInto(c.Y), c.X, stdin)
 		right := sh.fork().statement(c.Y, left.out)
 		if sh.pipefail && right.status != failed && left.status != succeeded {
 			right.status = left.status
 		}
 		return right
 	}
-	left := sh.condition([]*syntax.Stmt{c.X}, stdin)
+	left := sh.condition(sh.context.leftOf(c), []*syntax.Stmt{c.X}, stdin)
 	second := func(s *shell) result { return s.statement(c.Y, stdin) }
 	switch {
 	case sh.leaving != staying:

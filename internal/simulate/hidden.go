@@ -31,6 +31,8 @@ type HiddenRead struct {
 
 	// Effect is what the consumer makes of an unapplied producer.
 	Effect *Effect
+	// FallbackOnly is set if the value reaches no setting once the unit's dependency blocks have given their outputs.
+	FallbackOnly Certainty
 	// Poisons lists the reads that share this one's cache entry, and AffectedConsumers the units that share its cached outputs.
 	Poisons           []*HiddenRead
 	AffectedConsumers []*Unit
@@ -40,8 +42,23 @@ type HiddenRead struct {
 
 // IsHarmless reports whether nothing comes of the read: no apply uses its value, and it fails nowhere and poisons no cache.
 func (h *HiddenRead) IsHarmless() bool {
-	isUnused := len(h.Uses) == 0 && (h.Command == nil || !h.Command.Hook) || h.Consumer.Excluded != nil && h.Verdict != Recursive
+	isUnused := h.isUnused() || h.Consumer.Excluded != nil && h.Verdict != Recursive
 	return isUnused && h.Effect.Failure == nil && len(h.Poisons) == 0 && len(h.AffectedConsumers) == 0
+}
+
+func (h *HiddenRead) isUnused() bool {
+	isHook := h.Command != nil && h.Command.Hook
+	return len(h.Uses) == 0 && !isHook || h.IsResultIgnored()
+}
+
+// IsResultIgnored reports whether the command throws the result away, or a dependency's output always takes its place.
+func (h *HiddenRead) IsResultIgnored() bool {
+	if h.Verdict == Recursive {
+		return false
+	}
+	// What a hook prints goes to the log, but what a data source's program prints is its value.
+	isLogged := h.Call.Use == command.Printed && h.Command.Hook && h.Position != config.InModule
+	return h.FallbackOnly == Surely || h.Call.Use == command.Dropped || isLogged
 }
 
 // IsDiscarded reports whether the read stands in a branch that is not taken, and reaches nobody through a cache either.
@@ -51,7 +68,8 @@ func (h *HiddenRead) IsDiscarded() bool {
 
 // MayGoUnused reports whether a condition that cannot be decided may keep the read from doing harm.
 func (h *HiddenRead) MayGoUnused() bool {
-	return h.Maybe && len(h.Poisons) == 0 && h.Verdict != Recursive
+	isFallback := h.FallbackOnly == Maybe && h.Effect.Failure == nil
+	return (h.Maybe || isFallback) && len(h.Poisons) == 0 && h.Verdict != Recursive
 }
 
 // LagsBehind reports whether the read is right on the first apply, since its failure is not cached, and stale after a change.
@@ -100,6 +118,9 @@ func (r *Result) findHiddenReads(earlier *Result) {
 				h.Verdict = Sound
 			}
 		}
+	}
+	for _, u := range readers {
+		r.findFallbacks(u)
 	}
 	shareCommandCache(readers)
 	r.findRecursion(readers)

@@ -43,7 +43,7 @@ func (r *Review) StaleReads() (stale []StaleRead) {
 // lags reports whether `run --all apply` makes the read before it applies the producer.
 func (h *HiddenRead) lags() bool {
 	switch {
-	case h.Producer == h.Consumer || h.Producer.Excluded != nil || h.Verdict == Recursive:
+	case h.Producer == h.Consumer || h.Producer.Excluded != nil || h.Verdict == Recursive || h.IsResultIgnored():
 		return false
 	case h.Dependency != nil:
 		return h.FetchesInDiscovery() || h.Order == project.Unordered

@@ -1,0 +1,142 @@
+package simulate
+
+import (
+	"slices"
+
+	"tglint/internal/config"
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/project"
+)
+
+// Certainty says whether something holds.
+type Certainty uint8
+
+// The answers.
+const (
+	No Certainty = iota
+	Maybe
+	Surely
+)
+
+// findFallbacks finds the reads whose value a dependency's output replaces, as in
+//
+//	try(dependency.vpc.outputs.id, local.from_run_cmd)
+//
+// The first evaluation cannot tell, since any output may be missing there.
+func (r *Result) findFallbacks(u *Unit) {
+	mayBeFallback := func(h *HiddenRead) bool {
+		isValue := h.Kind == project.RunCmdEdge || h.Kind == project.FileEdge
+		return isValue && len(h.Uses) > 0 && h.Position != config.InModule && !h.AtGeneration
+	}
+	if len(u.Unit.Reads) == 0 || !slices.ContainsFunc(u.HiddenReads, mayBeFallback) {
+		return
+	}
+	usedWithSureOutputs := r.usedReads(u, Surely)
+	usedWithAllOutputs := r.usedReads(u, Maybe)
+	for _, h := range u.HiddenReads {
+		switch {
+		case !mayBeFallback(h):
+		case usedWithSureOutputs.lacks(h):
+			h.FallbackOnly = Surely
+		case usedWithAllOutputs.lacks(h):
+			h.FallbackOnly = Maybe
+		}
+	}
+}
+
+// readUses holds the commands and file reads that reach a setting. It is nil if the evaluation could not tell.
+type readUses map[diag.Span]bool
+
+func (used readUses) lacks(h *HiddenRead) bool { return used != nil && !used[h.Span] }
+
+// usedReads evaluates a unit with the outputs that its dependencies surely give, or with all that they may give.
+func (r *Result) usedReads(u *Unit, given Certainty) readUses {
+	evaluation := r.evaluateAgain(u, givenOutputs{turn{r, u, NoState}, given})
+	if evaluation.Unit.Partial || len(evaluation.Failures) > 0 {
+		return nil
+	}
+	used := readUses{}
+	for _, c := range evaluation.Unit.Commands {
+		used[c.Span] = used[c.Span] || len(c.Uses) > 0
+	}
+	for _, f := range evaluation.Unit.Files {
+		used[f.Span] = used[f.Span] || len(f.Uses) > 0
+	}
+	return used
+}
+
+// givenOutputs implements config.Producers with the outputs that a unit reads on the first apply. All else stays symbolic.
+type givenOutputs struct {
+	turn      turn
+	certainty Certainty
+}
+
+func (givenOutputs) Command(*config.Command) (config.Answer, bool) { return config.Answer{}, false }
+func (givenOutputs) File(*config.FileRead) (config.Answer, bool)   { return config.Answer{}, false }
+
+func (g givenOutputs) Outputs(block *config.Dependency) (config.Answer, bool) {
+	t := g.turn
+	resolved := t.Resolve(t.unit.Unit, block)
+	d := t.newDependency(&resolved)
+	if d.InReadConfig() || t.sourceOf(&d) != RealOutputs || g.certainty == Surely && d.Doubt() != "" {
+		return config.Answer{}, false
+	}
+	outputs := &outputTree{}
+	for read := range t.unit.Reads {
+		if read.From.Header != d.Header || len(read.Path) == 0 {
+			continue
+		}
+		if value, isGiven := g.valueOf(t.Real(t.unit, &d, read.Path)); isGiven {
+			outputs.put(read.Path, value)
+		}
+	}
+	return config.Answer{Value: outputs.asValue()}, true
+}
+
+// someID stands for a resource's id or ARN, which is neither null nor empty, and equal to nothing in a config.
+var someID = eval.String("(known after apply)")
+
+// valueOf returns what a read finds. A value that is there but not known is an Identifier, which gets past a try.
+func (g givenOutputs) valueOf(found Lookup) (value eval.Value, isGiven bool) {
+	isFixed := found.Presence == Present && !found.Value.Provenance().Has(eval.Changeable)
+	switch {
+	case found.isMissing() || found.indexesSet:
+		return value, false
+	case isFixed && found.Value.Raw.IsKnown():
+		return found.Value, true
+	case isFixed && found.Value.IsIdentifier():
+		return someID, true
+	}
+	return eval.Identifier, g.certainty == Maybe
+}
+
+// outputTree holds values at the paths that are read. It says nothing about other keys.
+type outputTree struct {
+	value *eval.Value
+	parts map[string]*outputTree
+}
+
+func (tree *outputTree) put(path []string, value eval.Value) {
+	for _, key := range path {
+		if tree.parts == nil {
+			tree.parts = map[string]*outputTree{}
+		}
+		if tree.parts[key] == nil {
+			tree.parts[key] = &outputTree{}
+		}
+		tree = tree.parts[key]
+	}
+	tree.value = &value
+}
+
+func (tree *outputTree) asValue() eval.Value {
+	if tree.value != nil && (tree.value.Raw.IsKnown() || tree.parts == nil) {
+		return *tree.value
+	}
+	attributes := map[string]eval.Value{}
+	for key, part := range tree.parts {
+		attributes[key] = part.asValue()
+	}
+	return eval.OpenObject(attributes, eval.Provenance{})
+}
