@@ -68,13 +68,18 @@ func (s Switch) Is(value bool) bool { return s.Known && s.On == value }
 // SurelyIs reports whether the switch has a value that rests on no unset variable or absent file.
 func (s Switch) SurelyIs(value bool) bool { return s.Is(value) && !s.Provenance.Has(eval.Assumed) }
 
+// AlwaysIs reports whether the switch has a value in every run, whatever the variables and feature flags.
+func (s Switch) AlwaysIs(value bool) bool { return s.Is(value) && !s.Provenance.Has(eval.RunDependent) }
+
 // A unit that a variable excludes is meant to be applied in some other run.
 func (s Switch) isFixedOn() bool { return s.SurelyIs(true) && !s.Provenance.Has(eval.Varies) }
 
 // AllowedCommands is mock_outputs_allowed_terraform_commands.
 type AllowedCommands struct {
 	Set, Known bool
-	Commands   []string
+	// IsRunDependent is set if another run may have another list.
+	IsRunDependent bool
+	Commands       []string
 	// Span is the list that holds the command typed if one does, else the topmost.
 	Span   diag.Span
 	header *diag.Span
@@ -180,6 +185,7 @@ func (l *layer) readDependency(block *parser.Block) *Dependency {
 		commands, known := list.AsStrings()
 		known = known && !slices.Contains(commands, partial.Unknown) || list.Raw.IsNull()
 		d.Allowed = AllowedCommands{Set: true, Known: known, Commands: l.lists.share(commands), Span: a.Range, header: &d.Header}
+		d.Allowed.IsRunDependent = list.Provenance().Has(eval.RunDependent)
 	}
 	if strategy, at, isSet := l.readMergeStrategy(block); isSet {
 		options := d.ownOptions()
@@ -300,6 +306,7 @@ func (c *config) deepMerged(d Dependency, above *Dependency) *Dependency {
 			d.Allowed.Span, d.Allowed.header = above.Allowed.Span, above.Allowed.header
 		}
 		d.Allowed.Set, d.Allowed.Known = true, d.Allowed.Known && above.Allowed.Known
+		d.Allowed.IsRunDependent = d.Allowed.IsRunDependent || above.Allowed.IsRunDependent
 		d.Allowed.Commands = slices.Concat(d.Allowed.Commands, above.Allowed.Commands)
 	}
 	return &d

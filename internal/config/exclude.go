@@ -34,15 +34,14 @@ func (v view) collectExclusion() {
 	if l, a := v.topAttribute("skip"); a != nil && !u.Version.Has(terragrunt.SkipRemoved) && (l == v.own || u.Version.Has(terragrunt.SkipInherited)) {
 		u.Skipped = u.excludeIf(l.readSwitch(a, inFlags, false))
 	}
+	v.collectPossibilities()
 	v.checkMerging()
 	v.checkNeeds()
 }
 
 func (v view) applyExclude(l *layer, block *parser.Block) {
 	u := v.Unit
-	coversCommand := slices.ContainsFunc(v.excludedActions(l), func(action string) bool {
-		return action == "all" || action == "all_except_output" || strings.EqualFold(action, v.context.Command.String())
-	})
+	coversCommand := slices.ContainsFunc(v.excludedActions(l), v.coversCommand)
 	switch condition := block.Attribute("if"); {
 	case !coversCommand:
 	case condition != nil && mentions(condition.Expr, "dependency"):
@@ -56,6 +55,10 @@ func (v view) applyExclude(l *layer, block *parser.Block) {
 			v.fault(*malformed(block.Header, name, "the argument %q is required in an exclude block", name))
 		}
 	}
+}
+
+func (v view) coversCommand(action string) bool {
+	return action == "all" || action == "all_except_output" || strings.EqualFold(action, v.context.Command.String())
 }
 
 // excludedActions returns the actions of the topmost exclude block. With none, the unit's

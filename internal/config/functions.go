@@ -79,7 +79,7 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 	s.fs.NoteVariable(name)
 	if value, set := s.context.Env(name); set {
 		if s.context.Declares != nil && s.context.Declares(name) {
-			provenance.Flags = call.Args[0].Provenance().Flags | eval.Secret
+			provenance.Flags = call.Args[0].Provenance().Flags | eval.Secret | eval.Configured
 		}
 		return eval.String(value).With(provenance)
 	}

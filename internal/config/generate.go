@@ -110,6 +110,9 @@ func (v view) generatedFiles() []generated {
 }
 
 func (v view) addGenerated(request *module.Request, g generated) {
+	if v.forAnyRun && g.mayChangeOutputs() {
+		request.Doubt = "another run generates other code"
+	}
 	if g.isDisabled() {
 		return
 	}

@@ -16,7 +16,7 @@ func (u *Unit) RunsInCache() bool {
 
 func (v view) loadModule() {
 	u := v.Unit
-	request := module.Request{Dir: u.Dir, Inputs: v.Inputs}
+	request := module.Request{Dir: u.Dir, Inputs: v.Inputs, ForAnyRun: v.forAnyRun}
 	v.describeSource(&request)
 	if u.Partial && request.Source != "" && partial.IsKnown(request.Source) {
 		request.Doubt = cmp.Or(request.Doubt, "the included file that cannot be read generates more code")

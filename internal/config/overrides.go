@@ -57,7 +57,7 @@ func (r *run) variableFromEnv(variable string) (eval.Value, bool) {
 	}
 	r.fs.NoteVariable(name)
 	if r.context.Declares != nil && r.context.Declares(name) {
-		return eval.String(text).Flagged(eval.Secret), true
+		return eval.String(text).Flagged(eval.Secret | eval.Configured), true
 	}
 	return eval.String(text).Flagged(eval.Secret | eval.Varies), true
 }

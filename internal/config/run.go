@@ -23,6 +23,8 @@ type run struct {
 	modules   *module.Loader
 	ev        *eval.Evaluator
 	producers Producers
+	// forAnyRun has the module work out what holds for its outputs in every run.
+	forAnyRun bool
 
 	traced       map[*eval.Origin]*ReadSite
 	outputReads  map[outputKey]*OutputRead

@@ -111,7 +111,7 @@ func (s *scope) feature(reference hcl.Traversal) (eval.Value, int) {
 		return eval.Unknown(eval.Provenance{}), len(reference)
 	}
 	if given, overruled := s.context.Features[name]; overruled && found > 0 {
-		return asTypeOf(value, given), 3
+		return asTypeOf(value, given).Flagged(eval.Configured), 3
 	}
 	return value.Flagged(eval.FeatureDefault), 3
 }

@@ -56,6 +56,7 @@ type RareFacts struct {
 	// DependenciesPaths are the entries of dependencies.paths.
 	DependenciesPaths []Target
 	Exclusion
+	InSomeRun InSomeRun
 
 	// UnfollowedReads are those from a block that cannot be told.
 	UnfollowedReads []diag.Span
@@ -105,6 +106,9 @@ type Target struct {
 	Span       diag.Span
 	Provenance eval.Provenance
 }
+
+// IsFixed reports whether the path is known, and the same in every run.
+func (t Target) IsFixed() bool { return t.Path != "" && !t.Provenance.Has(eval.RunDependent) }
 
 // ReadSite is something read from another unit, and where its value goes.
 type ReadSite struct {

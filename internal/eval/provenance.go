@@ -27,10 +27,16 @@ const (
 	Fallback
 	// Failed is where an expression could not be evaluated.
 	Failed
+	// Configured rests on a variable, a feature flag or a command's output that the user has given tglint.
+	// Findings take it as it is given, but a fix must hold for other values too.
+	Configured
 )
 
 // Changeable holds the flags of a value that may be another in another run.
 const Changeable = Varies | Assumed | FeatureDefault
+
+// RunDependent adds to Changeable the values that the user has chosen for this run.
+const RunDependent = Changeable | Configured
 
 // Origin is a place where a value enters a config. Origins are compared by address.
 type Origin struct {

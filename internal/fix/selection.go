@@ -73,7 +73,7 @@ func (s selection) narrowed(by key) selection {
 	next := selection{keys: append(slices.Clip(s.keys), by), exists: s.exists, isConverted: s.isConverted}
 	for _, whole := range s.values {
 		part, found := whole.Attribute(by.name)
-		if !found || by.name == "" || part.Provenance().Has(eval.Changeable) {
+		if !found || by.name == "" || part.Provenance().Has(eval.RunDependent) {
 			part, next.exists = eval.Unknown(eval.Provenance{}), false
 		}
 		// A null output is left out of the state.

@@ -93,6 +93,12 @@ func (s *Session) checkSuggestion(simulation *simulate.Result, suggestion diag.S
 		return errors.New("the real output would replace the fallback that is deployed today")
 	case suggestion.Kind == diag.LimitMocks:
 		return simulation.MocksOnlyStandIn(suggestion.Span)
+	case suggestion.Kind == diag.MergeMocks:
+		return simulation.NewMocksStayOffApply(suggestion.Span)
+	case suggestion.Kind == diag.NameDirectory:
+		return simulation.AlwaysNamesFile(suggestion.Span)
+	case suggestion.Kind == diag.AddEdge:
+		return simulation.CheckNewEdge(simulation.Unit(suggestion.Consumer), simulation.Unit(suggestion.Producer))
 	}
 	return nil
 }

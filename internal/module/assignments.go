@@ -39,6 +39,8 @@ type assignments struct {
 	absent []string
 	// isSetForOthers is set if another command is given variables in a way that is not followed.
 	isSetForOthers bool
+	// unsetFlags go on each variable that nothing sets.
+	unsetFlags eval.Flags
 }
 
 func (given *assignments) assign(name string, a Assignment) {
@@ -87,7 +89,7 @@ func (given *assignments) variable(ev *eval.Evaluator, declared *Variable) (eval
 	case isOverridden:
 		v = a.Value
 	case !isInput:
-		return eval.Null.Flagged(given.inputs.OwnProvenance().Flags), false
+		return eval.Null.Flagged(given.inputs.OwnProvenance().Flags | given.unsetFlags), false
 	}
 	v, _ = declared.fromText(ev, v)
 	return v, true

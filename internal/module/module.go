@@ -53,6 +53,8 @@ type RareFacts struct {
 	KeyInput string
 	// Idle lists those of the request's MayBeIdle that only blocks with no instances use.
 	Idle []string
+	// NeverNull lists the outputs that are in the state after any apply. Only a request ForAnyRun fills it.
+	NeverNull []string
 	// SharedWork is what loading it took that other units need not repeat.
 	SharedWork []budget.Shared
 
@@ -146,6 +148,8 @@ type Request struct {
 	// MayBeIdle names the variables of which to work out whether anything uses them.
 	MayBeIdle []string
 	Overrides Overrides
+	// ForAnyRun asks for NeverNull, and marks each variable that the unit leaves to the environment as varying.
+	ForAnyRun bool
 	// Incomplete is set if the caller knows of code that it cannot describe.
 	Incomplete *Incomplete
 }
@@ -178,6 +182,9 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 	}
 	given := l.readAssignments(ev, m, &request)
 	given.inEnvironment = variablesInEnvironment(files, request.Overrides.Env)
+	if request.ForAnyRun {
+		given.unsetFlags = eval.Varies
+	}
 	root := instantiate(m, files, request.Dir, nil)
 	root.loader = l
 	root.arguments = func(name string) (eval.Value, bool) { return given.variable(ev, root.variables.find(name)) }
@@ -194,6 +201,9 @@ func (l *Loader) loadFrom(ev *eval.Evaluator, request Request, place modsource.P
 		root.describe(ev, shared, given)
 		m.checkInputs(ev, files, given)
 		m.Idle = root.idleVariables(ev, request.MayBeIdle)
+		if request.ForAnyRun {
+			m.NeverNull = root.neverNullOutputs(ev)
+		}
 	})
 	return m
 }

@@ -29,6 +29,11 @@ type Effect struct {
 // StopsDiscovery reports whether the unit stops during discovery, and so stops the whole run.
 func (e *Effect) StopsDiscovery() bool { return e.Failure != nil && e.Failure.StopsDiscovery }
 
+// alwaysFails reports whether the empty read itself stops the unit, whatever the variables and feature flags.
+func (e *Effect) alwaysFails() bool {
+	return e.Failure != nil && !e.FailsOnFallback && !e.Failure.Provenance.Has(eval.RunDependent)
+}
+
 // unapplied implements config.Producers for one read that finds its producer without state, while all else stays symbolic.
 type unapplied struct{ at diag.Span }
 

@@ -3,11 +3,13 @@ package simulate
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/partial"
+	"tglint/internal/terragrunt"
 )
 
 // Replacement is what a dependency block would give in place of a command, in every unit that runs it.
@@ -36,22 +38,39 @@ func (r *Result) ReplaceCommand(call diag.Span) (Replacement, error) {
 			switch {
 			case h.Producer != reads[0].Producer || h.Call.Output != first.Call.Output || h.Call.Format != first.Call.Format:
 				return replacement, errors.New("the one call reads several units or outputs")
-			case h.Maybe || h.Command.Discarded || h.Command.Provenance.Has(eval.Changeable):
-				return replacement, errors.New("what the command reads hangs on a condition or on the environment")
+			case h.Maybe || h.Command.Discarded || h.Command.Provenance.Has(eval.RunDependent):
+				return replacement, errors.New("what the command reads depends on a condition or on the environment")
 			case h.neverFindsState():
 				return replacement, errors.New("the command never gets the output, so a dependency would change what is deployed")
+			}
+			if err := r.checkNewDependency(h); err != nil {
+				return replacement, err
 			}
 			if block := u.plainBlockOn(h.Producer); block == nil || replacement.Existing != nil && block.Header != replacement.Existing.Header {
 				replacement.Existing = nil
 			}
-			replacement.Outputs = append(replacement.Outputs, turn{r, u, AllApplied}.outputsOf(h.Producer, ""))
-			replacement.WorksUnapplied = replacement.WorksUnapplied || h.Effect.Failure == nil || h.Effect.FailsOnFallback
+			replacement.Outputs = append(replacement.Outputs, r.outputsInAnyRun(u, h.Producer))
+			replacement.WorksUnapplied = replacement.WorksUnapplied || !h.Effect.alwaysFails()
 		}
 	}
 	if first == nil {
 		return replacement, errors.New("no unit runs the command")
 	}
 	return replacement, nil
+}
+
+// checkNewDependency returns nil if a dependency block in place of a command stops no run that works today.
+func (r *Result) checkNewDependency(h *HiddenRead) error {
+	if h.Consumer.plainBlockOn(h.Producer) != nil {
+		return nil
+	}
+	// A guarded command gets past a producer without outputs, and a dependency block does not.
+	if !h.Effect.alwaysFails() {
+		if err := r.checkAlwaysGivesOutputs(h.Consumer, h.Producer); err != nil {
+			return err
+		}
+	}
+	return r.CheckNewEdge(h.Consumer, h.Producer)
 }
 
 func (u *Unit) readsBy(call diag.Span) (reads []*HiddenRead) {
@@ -66,44 +85,110 @@ func (u *Unit) readsBy(call diag.Span) (reads []*HiddenRead) {
 func (u *Unit) plainBlockOn(producer *Unit) *config.Dependency {
 	for _, d := range u.Dependencies {
 		isPlain := !d.InReadConfig() && !d.NamesFile && !d.Enabled.Set && !d.SkipOutputs.Set && d.Merge == "" && d.refusesMocks()
-		if d.Producer == producer && isPlain && !d.Target.Provenance.Has(eval.Changeable) {
+		if d.Producer == producer && isPlain && !d.Target.Provenance.Has(eval.RunDependent) {
 			return d.Dependency
 		}
 	}
 	return nil
 }
 
-// MocksOnlyStandIn returns nil if the mocks of a block reach no apply that comes after the producer's, in any unit.
+// blocks yields the dependency blocks of every deployed unit that reads a file.
+func (r *Result) blocks(file string) iter.Seq2[*Unit, *Dependency] {
+	return func(yield func(*Unit, *Dependency) bool) {
+		for _, u := range r.ReadersOf(file) {
+			for i := range u.Dependencies {
+				if u.IsDeployed() && !yield(u, &u.Dependencies[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// isWrittenAt reports whether the block with a header is part of this one, which includes may have merged.
+func (d *Dependency) isWrittenAt(header diag.Span) bool {
+	return d.Header == header || d.MocksHeader() == header || d.Allowed.Header() == header
+}
+
+// MocksOnlyStandIn returns nil if the mocks of a block reach no apply that comes after the producer's, in any unit and any run.
 func (r *Result) MocksOnlyStandIn(header diag.Span) error {
-	for _, u := range r.ReadersOf(header.Filename) {
-		for i := range u.Dependencies {
-			d := &u.Dependencies[i]
-			if d.Header != header && d.MocksHeader() != header && d.Allowed.Header() != header {
-				continue
-			}
-			switch {
-			case d.SkipOutputs.Set && (d.SkipOutputs.On || !d.SkipOutputs.Literal):
-				return errors.New("with skip_outputs, the mocks are what apply gets")
-			case d.Producer != nil && d.ProducerExclusion() != nil, d.Cause == NoOutputsDeclared:
-				return errors.New("the producer gives no outputs, so the mocks are what apply gets")
-			case d.Merge != "" && r.mayMergeMock(u, d):
-				return errors.New("the mocks are merged with the state, and may be what supplies a value")
-			}
+	for u, d := range r.blocks(header.Filename) {
+		// A disabled block ignores the list of commands.
+		if !d.isWrittenAt(header) || d.Enabled.AlwaysIs(false) {
+			continue
+		}
+		if err := r.checkNeedsNoMocks(u, d); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (r *Result) mayMergeMock(u *Unit, d *Dependency) bool {
-	if d.Mocks.Shape() != eval.Mapping || !d.Mocks.Raw.IsKnown() || !u.IsDeployed() {
+func (r *Result) checkNeedsNoMocks(u *Unit, d *Dependency) error {
+	switch {
+	case !d.SkipOutputs.AlwaysIs(false):
+		return errors.New("with skip_outputs, the mocks are what apply gets")
+	case !d.Enabled.AlwaysIs(true):
+		return errors.New("enabled can differ between runs, so the unit may be meant to work without its producer")
+	case !d.Target.IsFixed():
+		return errors.New("config_path can differ between runs, and another producer may give no outputs")
+	case d.Cause != NoCause:
+		return errors.New("the producer gives no outputs, so the mocks are what apply gets")
+	case d.Merge != "" && r.mayMergeMock(d):
+		return errors.New("the mocks are merged with the state, and may be what supplies a value")
+	case d.Producer == nil && (d.Stack == "" || !r.Loader.Stacks().KnowsAllMembers(d.Stack)):
+		return errors.New("the producer cannot be read, and may give no outputs")
+	}
+	for producer := range r.producersOf(d) {
+		if err := r.checkAlwaysGivesOutputs(u, producer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Result) mayMergeMock(d *Dependency) bool {
+	if d.Mocks.Shape() != eval.Mapping || !d.Mocks.Raw.IsKnown() || d.Mocks.OwnProvenance().Has(eval.RunDependent) || d.Producer == nil {
 		return true
 	}
+	stored := r.neverNullOutputs(d.Producer)
 	for name, mock := range d.Mocks.Attributes() {
-		actual := r.Real(u, d, []string{name})
-		isSet := actual.Presence == Present && (actual.Value.Raw.IsKnown() || actual.Value.PartialString() != partial.Unknown)
-		if !isSet || actual.Value.Provenance().Has(eval.Changeable) || d.Merge != "shallow" && mock.Shape() == eval.Mapping {
+		mayMergeKeys := d.Merge != "shallow" && mock.Shape() != eval.Primitive && mock.Shape() != eval.Sequence
+		if mayMergeKeys || !slices.Contains(stored, name) {
 			return true
 		}
 	}
 	return false
+}
+
+// NewMocksStayOffApply returns nil if no apply, in any unit and any run, gets the mocks that are added to a block for the plan.
+func (r *Result) NewMocksStayOffApply(header diag.Span) error {
+	for _, d := range r.blocks(header.Filename) {
+		getsNewList := !d.Allowed.Set && d.LacksMocks() && !d.Mocks.Provenance().Has(eval.RunDependent)
+		forbidsApply := d.Allowed.Forbid(terragrunt.Apply) && !d.Allowed.IsRunDependent
+		switch {
+		case !d.isWrittenAt(header):
+		case !d.Enabled.AlwaysIs(true):
+			return errors.New("the block can be disabled, and then gives its mocks to apply too")
+		case !getsNewList && !forbidsApply:
+			return errors.New("some unit or run may let apply use the block's mocks")
+		}
+	}
+	return nil
+}
+
+// AlwaysNamesFile returns nil if a config_path names a config file in every unit and run, and may become an edge.
+func (r *Result) AlwaysNamesFile(path diag.Span) error {
+	for u, d := range r.blocks(path.Filename) {
+		if d.Target.Span != path {
+			continue
+		}
+		if !d.Target.IsFixed() || !d.NamesFile {
+			return errors.New("config_path may name a directory in another unit or run")
+		}
+		if err := r.CheckNewEdge(u, d.Producer); err != nil {
+			return err
+		}
+	}
+	return nil
 }

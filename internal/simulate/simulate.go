@@ -54,6 +54,8 @@ type Result struct {
 
 	budget   *budget.Budget
 	products func() *products
+	// dependencyExcluders lists the units whose exclude_dependencies takes effect in some run.
+	dependencyExcluders func() []*Unit
 	// consumers lists who fetches each producer's outputs in the proper order.
 	consumers map[*Unit][]*Unit
 }
@@ -75,17 +77,23 @@ type Unit struct {
 	cachePoisoned bool
 	effects       map[diag.Span]*Effect
 	outcome       *outcome
+	// anyRun is the unit's module as a fix may rely on it, or nil until a fix asks.
+	anyRun *anyRunModule
 }
 
 // Run simulates a project. It takes over what still holds of an earlier result, which may be nil.
 func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
 	r := &Result{Project: p, Scenario: scenario, Units: wrap(p.Units), Stacks: wrap(p.Stacks), Cycles: append(p.Cycles(), p.ReplacedCycles()...)}
 	r.products = sync.OnceValue(r.findProducts)
+	r.dependencyExcluders = sync.OnceValue(r.findDependencyExcluders)
 	if earlier != nil && earlier.Scenario != scenario {
 		earlier = nil
 	}
 	earlier = earlier.untouchedIn(p.Files)
 	for _, u := range r.Units {
+		if old := earlier.counterpart(u); old != nil {
+			u.anyRun = old.anyRun
+		}
 		u.Dependencies = make([]Dependency, len(u.Resolved))
 		for i := range u.Resolved {
 			u.Dependencies[i] = r.newDependency(&u.Resolved[i])

@@ -120,7 +120,7 @@ func (r *Result) tieToProducers(t *Ties, u *Unit) {
 	for _, dir := range dirs {
 		t.Needs = append(t.Needs, UnitKey(dir))
 		t.need(readConfigOn, dir)
-		if t.offer(consumerOf, dir); u.ExcludesDependencies {
+		if t.offer(consumerOf, dir); u.InSomeRun.ExcludesDependencies {
 			t.offer(excluderOf, dir)
 		}
 	}
