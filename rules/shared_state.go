@@ -16,7 +16,7 @@ var sharedState = &Rule{
 		finds: "Two deployed units have one state address.",
 		why: "Each apply takes the other unit's resources for its own leftovers and destroys them, and replaces its outputs. " +
 			"The `local`, `s3`, `gcs`, `azurerm`, `http`, `consul`, `pg`, `kubernetes`, `oss`, `cos`, `oci` and `remote` backends " +
-			"are compared, with the workspace that a hook or `TF_WORKSPACE` picks. Where both addresses hold the same variable or " +
+			"and the `cloud` block are compared by what picks their state, with the workspace that a hook or `TF_WORKSPACE` selects. Where both addresses hold the same variable or " +
 			"account number, units that name different roles, profiles or accounts are left alone. For the others it is an error " +
 			"if edges join them, and a warning if not.",
 		bad: `

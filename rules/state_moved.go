@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"tglint/internal/backend"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 )
@@ -18,8 +19,10 @@ var stateMoved = &Rule{
 		finds: "With `--base`: the state of a unit with resources gets a new address, or is left with no unit.",
 		why: "A renamed folder, another key template, a nearer `root.hcl` or a move into a stack changes the address. The plan " +
 			"passes, the apply creates everything again, and the old resources stay with nothing to manage them. A deleted unit " +
-			"destroys nothing either. Once the state is migrated or the resources are destroyed, name the unit's old or new " +
-			"directory in the setting `moved_states`.",
+			"destroys nothing either. A unit counts even if its module is not fetched, or its key comes from a command; the finding " +
+			"then says what is not known. It is an info if only an unknown part of the bucket or the host may differ. Once the " +
+			"state is migrated or the resources are destroyed, add the unit's old or new directory to the setting `moved_states` " +
+			"in the same change. An entry that the base already has acknowledges nothing.",
 		base: `
 # app/main.tf
 resource "terraform_data" "app" {}
@@ -54,7 +57,7 @@ remote_state {
 }
 
 func checkStateMoved(p *pass) {
-	const acknowledge = "; then add the unit to moved_states in .tglint.hcl"
+	const acknowledge = "; then add the unit to moved_states in .tglint.hcl, in this change"
 	for _, move := range p.review.MovedStates() {
 		old, u := move.Old, move.New
 		f := diag.Finding{Key: p.Relative(old.Dir)}
@@ -71,7 +74,16 @@ func checkStateMoved(p *pass) {
 				name += " (was " + old.Name + ")"
 			}
 			f.Message = fmt.Sprintf("the state of %s moves from %s to %s, so the apply creates everything again", name, move.From, move.To)
-			f.At = label{Span: u.State.Span, Message: "gives the new address"}
+			if move.Relation == backend.UnknownKey || move.Relation == backend.UnknownContainer {
+				f.Message = fmt.Sprintf("the state of %s may move from %s to %s, and the apply would then create everything again", name, move.From, move.To)
+			}
+			if move.Relation == backend.UnknownContainer {
+				f.Severity = diag.Info
+			}
+			f.At = label{Span: diag.StartOf(u.Config), Message: "gives the new address"}
+			if u.State != nil {
+				f.At.Span = u.State.Span
+			}
 			f.Help = fmt.Sprintf("on the base, run `terragrunt state pull --working-dir %s > moved.tfstate`; on this change, `terragrunt state push --working-dir %s \"$PWD/moved.tfstate\"`",
 				shellWord(old.Name), shellWord(u.Name)) + acknowledge
 		}

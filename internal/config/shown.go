@@ -9,6 +9,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
@@ -25,13 +26,15 @@ type textMask struct {
 	env func(name string) (string, bool)
 	// configs are those that the unit reads. What they spell out is committed, and so no secret.
 	configs []string
+	// hidesNames puts the mask where the name of a variable would stand.
+	hidesNames bool
 }
 
 func (l *Loader) maskFor(sources []string) textMask {
 	configs := slices.DeleteFunc(slices.Clone(sources), func(path string) bool {
 		return filepath.Ext(path) != ".hcl" && filepath.Base(path) != terragrunt.UnitJSONFile
 	})
-	return textMask{l.snapshot, l.context.Env, configs}
+	return textMask{fs: l.snapshot, env: l.context.Env, configs: configs}
 }
 
 // ShownPath writes, for a message, an absolute path that a unit has computed from something secret.
@@ -40,6 +43,17 @@ func (l *Loader) ShownPath(u *Unit, path string) string { return l.maskFor(u.Sou
 
 // ShownText is ShownPath for text that is no path on disk, such as a URL.
 func (l *Loader) ShownText(u *Unit, text string) string { return l.maskFor(u.Sources).text(text) }
+
+// MaskedText is ShownText with the mask, not ${NAME}, for the value of a variable. Unknown parts stay as they are.
+func (l *Loader) MaskedText(u *Unit, text string) string {
+	mask := l.maskFor(u.Sources)
+	mask.hidesNames = true
+	pieces := strings.Split(text, partial.Unknown)
+	for i, piece := range pieces {
+		pieces[i] = mask.text(piece)
+	}
+	return strings.Join(pieces, partial.Unknown)
+}
 
 // shownPath is ShownPath while the unit is being evaluated, for a path made from a value that may be no secret at all.
 func (r *run) shownPath(path string, written eval.Value) string {
@@ -90,6 +104,9 @@ func (m textMask) without(variables []setVariable, text string) string {
 		if pieces := strings.Split(text, v.value); len(pieces) > 1 {
 			for j, piece := range pieces {
 				pieces[j] = m.without(variables[i+1:], piece)
+			}
+			if m.hidesNames {
+				return strings.Join(pieces, diag.Masked)
 			}
 			return strings.Join(pieces, "${"+v.name+"}")
 		}

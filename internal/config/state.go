@@ -1,11 +1,13 @@
 package config
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"tglint/internal/backend"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/module"
@@ -13,9 +15,13 @@ import (
 	"tglint/internal/source"
 )
 
-// State is where a unit keeps its state. Its address takes in the workspace.
+// State is where a unit keeps its state.
 type State struct {
 	module.Backend
+	// Location is the state's address, with the workspace and the -backend-config that the unit's config gives.
+	Location backend.Address
+	// Address is Location as a key of the index of warm runs. It is "" if no other unit can be shown to share the state.
+	Address string
 	// Loss says why another unit's lookup of outputs may not reach the state, or is nil.
 	Loss *Loss
 }
@@ -48,64 +54,34 @@ const (
 func (v view) locateState() {
 	u := v.Unit
 	state, a := v.remoteState()
-	backend, hasBackend := state.Attribute("backend")
+	backendType, hasBackend := state.Attribute("backend")
 	settings, hasSettings := state.Attribute("config")
 	switch {
 	case hasBackend && hasSettings:
 		v.use(state.Provenance(), Use{Place: InSetting, Name: "remote_state", Span: a.NameRange})
-		u.State = &State{Backend: module.NewBackend(backend.PartialString(), settings, func(name string) diag.Span { return keySpan(a, name) })}
+		u.State = &State{Backend: module.NewBackend(backendType.PartialString(), settings, func(name string) diag.Span { return keySpan(a, name) })}
 	case u.Module.Backend != nil:
 		u.State = &State{Backend: *u.Module.Backend}
 	case a == nil && !u.Partial:
 		u.State = &State{Backend: module.Backend{Type: "local", Key: "terraform.tfstate", Span: diag.StartOf(u.Config)}}
+		u.State.Config.Type = "local"
 	default:
 		return
 	}
-	u.State.Loss = v.findLoss()
-	if u.State.Type == "local" {
-		u.placeLocalState()
-	}
-	if u.State.Address != "" {
-		u.State.Address += v.workspaceChoice()
-	}
-}
-
-// placeLocalState resolves a local path. One that starts at a working copy is that unit's alone.
-func (u *Unit) placeLocalState() {
 	s := u.State
-	isOwn := !filepath.IsAbs(s.Key) && !partial.StartsUnknown(s.Key) && u.RunsInCache()
-	if partial.IsKnown(s.Key) {
+	s.Config = v.completeBackend(s.Config)
+	s.Location = s.Config.Address()
+	if s.CanBeShared() {
+		s.Address = fmt.Sprintf("%#v", s.Location)
+	}
+	s.Loss = v.findLoss()
+	if s.Type == "local" && partial.IsKnown(s.Key) {
 		s.Key = source.Join(u.Dir, s.Key)
 	}
-	if isOwn || !filepath.IsAbs(s.Key) {
-		s.Address = ""
-	} else if s.Address != "" {
-		s.Address = "local\n" + s.Key
-		s.Key = s.Address[len("local\n"):] // One text then serves both.
-	}
 }
 
-var choosesState = regexp.MustCompile(`(?i)workspace|backend-config`)
-
-// workspaceChoice returns the hooks and arguments that pick a workspace, or complete the backend, as text.
-func (v view) workspaceChoice() (choice string) {
-	for _, l := range v.layers {
-		terraform := l.doc.body.Block("terraform")
-		if terraform == nil {
-			continue
-		}
-		for _, block := range terraform.Blocks {
-			var texts []string
-			for _, name := range []string{"execute", "arguments", "env_vars"} {
-				texts = append(texts, textsIn(l.attribute(block.Attribute(name), atRunTime))...)
-			}
-			if text := strings.Join(texts, " "); choosesState.MatchString(text) {
-				choice += "\n" + text
-			}
-		}
-	}
-	return choice
-}
+// CanBeShared reports whether the tree says enough of the state's address to show that another unit has it too.
+func (s *State) CanBeShared() bool { return !s.Location.IsZero() && !s.Location.Incomplete }
 
 // textsIn lists the elements of a list, or the keys and values of a map.
 func textsIn(v eval.Value) []string {
@@ -138,8 +114,9 @@ func (v view) findLoss() *Loss {
 		}
 	}
 	s := u.State
-	isRelative := s.Address != "" && !filepath.IsAbs(s.Key) && !partial.StartsUnknown(s.Key) && !s.AddressVaries
-	if s.Type == "local" && isRelative && u.RunsInCache() && !strings.HasPrefix(s.Key, strings.Repeat("../", cacheDepth)) {
+	path := s.Config.Settings["path"]
+	isInWorkingCopy := s.Location.IsZero() && path.Text != "" && !path.Varies && !s.Config.Incomplete
+	if isInWorkingCopy && !strings.HasPrefix(s.Key, strings.Repeat("../", cacheDepth)) {
 		return &Loss{Kind: InsideCache, Span: s.Span, IsGenerated: u.Module.Backend == nil}
 	}
 	return nil
@@ -167,7 +144,9 @@ var accountSetting = regexp.MustCompile(
 
 // StateIdentity is what tells whether a unit's state is another's, where that hangs on the credentials or the variables of a run.
 type StateIdentity struct {
-	// Address is the state's, with a stand-in for each variable and lookup that is not known. It is "" if anything else is not.
+	// Location is the state's address, with a stand-in for each variable and lookup that is not known.
+	Location backend.Address
+	// Address is Location as a key of the index of warm runs. It is "" if anything else is not known.
 	Address string
 	// Account holds the settings that pick an account.
 	Account string
@@ -185,8 +164,13 @@ func (l *Loader) StateIdentities() func(dir string) StateIdentity {
 		r := other.newRun(dir, nil)
 		r.protect(func() {
 			r.evaluateUnit()
-			if s := r.Unit.State; s != nil && partial.IsKnown(s.Address) {
-				identity = StateIdentity{Address: s.Address, Account: r.root.wholeView(nil).accountChoice()}
+			s := r.Unit.State
+			if s == nil {
+				return
+			}
+			identity.Location = s.Location
+			if s.Location.IsKnown() {
+				identity.Address, identity.Account = s.Address, r.root.wholeView(nil).accountChoice()
 			}
 		})
 		identity.ReadSet = r.Unit.ReadSet

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"tglint/internal/backend"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
@@ -19,10 +20,8 @@ type Backend struct {
 	// Span is the setting that gives Key.
 	Span      diag.Span
 	Endpoints []Endpoint
-	// Address is equal for two backends with one state. It is "" if the settings do not tell, and is never shown.
-	Address string
-	// AddressVaries is set if it hangs on a variable or a feature flag.
-	AddressVaries bool
+	// Config holds the settings that pick the state.
+	Config backend.Config
 }
 
 // Endpoint is a host that a backend connects to.
@@ -45,8 +44,8 @@ func NewBackend(backendType string, config eval.Value, spanOf func(setting strin
 		}
 		return partial.Unknown
 	}
-	address, provenance := stateAddress(backendType, config)
-	b := Backend{Type: backendType, Key: partial.Unknown, Address: address, AddressVaries: provenance.Has(eval.Changeable)}
+	b := Backend{Type: backendType, Key: partial.Unknown}
+	b.Config = backend.Config{Type: backendType, Settings: BackendSettings(backendType, config)}
 	switch backendType {
 	case "local":
 		b.Key, b.Span = setting("path"), spanOf("path")
@@ -57,7 +56,7 @@ func NewBackend(backendType string, config eval.Value, spanOf func(setting strin
 	case "azurerm":
 		b.Container, b.Key, b.Span = setting("storage_account_name")+"/"+setting("container_name"), setting("key"), spanOf("key")
 	default:
-		b.Span = spanOf(addressSetting(backendType))
+		b.Span = spanOf(backend.KeySetting(backendType))
 	}
 	if b.Key != "" && partial.IsKnown(b.Key) {
 		b.Key = path.Clean(b.Key)
@@ -72,6 +71,44 @@ func NewBackend(backendType string, config eval.Value, spanOf func(setting strin
 		}
 	}
 	return b
+}
+
+// BackendSettings picks, from the arguments of a backend, those that decide its state's address.
+func BackendSettings(backendType string, config eval.Value) map[string]backend.Setting {
+	settings := map[string]backend.Setting{}
+	for _, name := range backend.SettingNames(backendType) {
+		if v := settingAt(config, name); !v.Raw.IsNull() {
+			settings[name] = BackendSetting(v.With(config.OwnProvenance()))
+		}
+	}
+	return settings
+}
+
+// BackendSetting turns a string, or a list of them, into a setting.
+func BackendSetting(v eval.Value) backend.Setting {
+	text := v.PartialString()
+	if texts, isList := v.AsStrings(); isList {
+		text = strings.Join(texts, ", ")
+	}
+	return backend.Setting{Text: text, Secret: v.Provenance().Has(eval.Secret), Varies: v.Provenance().Has(eval.Changeable)}
+}
+
+// settingAt follows a path such as workspaces.name.
+func settingAt(config eval.Value, path string) eval.Value {
+	for name := range strings.SplitSeq(path, ".") {
+		// JSON can write a block as a list of one object.
+		if blocks, _ := config.Elements(); len(blocks) == 1 {
+			config = blocks[0]
+		}
+		inner, isSet := config.Attribute(name)
+		if !isSet && !config.Raw.IsKnown() {
+			return eval.Unknown(config.OwnProvenance())
+		} else if !isSet {
+			return eval.Null
+		}
+		config = inner
+	}
+	return config
 }
 
 func (b *Backend) addEndpoint(setting string, v eval.Value, at diag.Span) {

@@ -109,15 +109,30 @@ func (in *instance) addWrites(ev *eval.Evaluator, f *file) {
 }
 
 func (in *instance) backend(ev *eval.Evaluator, f *file) *Backend {
-	settings := map[string]eval.Value{}
-	for _, a := range f.backend.Attributes {
-		settings[a.Name] = in.attribute(ev, a)
+	backendType := f.backend.Label()
+	if f.backend.Type == "cloud" {
+		backendType = "cloud"
 	}
-	backend := NewBackend(f.backend.Label(), eval.Object(settings), func(name string) diag.Span {
+	backend := NewBackend(backendType, in.settingsOf(ev, f.backend), func(name string) diag.Span {
 		if a := f.backend.Attribute(name); a != nil {
 			return f.span(a.Range)
+		}
+		if block := f.backend.Block(name); block != nil {
+			return f.span(block.Header)
 		}
 		return f.span(f.backend.Header)
 	})
 	return &backend
+}
+
+// settingsOf returns the arguments and nested blocks of a block as an object.
+func (in *instance) settingsOf(ev *eval.Evaluator, block *parser.Block) eval.Value {
+	settings := map[string]eval.Value{}
+	for _, a := range block.Attributes {
+		settings[a.Name] = in.attribute(ev, a)
+	}
+	for _, nested := range block.Blocks {
+		settings[nested.Type] = in.settingsOf(ev, nested)
+	}
+	return eval.Object(settings)
 }

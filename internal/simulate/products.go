@@ -5,6 +5,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"tglint/internal/backend"
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/module"
@@ -86,7 +87,7 @@ func (r *Result) stateOwner(reader *Unit, state module.Backend) (product, bool) 
 	}
 	var fitting []*project.Unit
 	for _, u := range r.products().states[[2]string{state.Type, state.Key}] {
-		if partial.MayEqual(u.State.Container, state.Container) {
+		if partial.MayEqual(u.State.Container, state.Container) && !backend.InOtherPartitions(u.State.Config, state.Config) {
 			fitting = append(fitting, u.Unit)
 		}
 	}

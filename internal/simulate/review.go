@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"tglint/internal/backend"
+	"tglint/internal/config"
 )
 
 // Review is a change: the tree as it is applied, and as it is to be.
@@ -17,12 +20,14 @@ type Review struct {
 
 	movedFrom map[*Unit]*Unit
 	// The rest is worked out on demand, so a review serves one goroutine.
-	reach                  map[*Unit]bool
-	applied                map[*Unit]applied
-	unapplied              map[*Unit][]UnappliedRead
-	stale                  map[*Unit][]StaleRead
-	before, after          *settled
-	baseStates, headStates func() map[string][]*Unit
+	reach                      map[*Unit]bool
+	applied                    map[*Unit]applied
+	unapplied                  map[*Unit][]UnappliedRead
+	stale                      map[*Unit][]StaleRead
+	before, after              *settled
+	baseStates, headStates     func() map[backend.Address][]*Unit
+	identities                 map[*Unit]config.StateIdentity
+	baseIdentity, headIdentity func() func(dir string) config.StateIdentity
 }
 
 // NewReview pairs the units of two simulations.
@@ -31,9 +36,11 @@ func NewReview(base, head *Result, changed []string) *Review {
 	r.applied, r.unapplied, r.stale = map[*Unit]applied{}, map[*Unit][]UnappliedRead{}, map[*Unit][]StaleRead{}
 	r.before, r.after = newSettled(base), newSettled(head)
 	r.baseStates, r.headStates = sync.OnceValue(base.unitsByState), sync.OnceValue(head.unitsByState)
+	r.identities = map[*Unit]config.StateIdentity{}
+	r.baseIdentity, r.headIdentity = sync.OnceValue(base.Loader.StateIdentities), sync.OnceValue(head.Loader.StateIdentities)
 	r.Removed = base.deployedOnlyHere(head)
 	gone, added := slices.Clone(r.Removed), head.deployedOnlyHere(base)
-	for _, isSame := range []func(old, u *Unit) bool{hasSameState, r.isCopyUnderSameName, r.hasSameConfig, hasSameNameAndCode, r.takesOverConsumer} {
+	for _, isSame := range []func(old, u *Unit) bool{r.hasSameState, r.isCopyUnderSameName, r.hasSameConfig, hasSameNameAndCode, r.takesOverConsumer} {
 		for _, u := range added {
 			if i := slices.IndexFunc(gone, func(old *Unit) bool { return r.movedFrom[u] == nil && isSame(old, u) }); i >= 0 {
 				r.movedFrom[u] = gone[i]
@@ -61,8 +68,8 @@ func (r *Result) deployedOnlyHere(other *Result) (units []*Unit) {
 	return units
 }
 
-func hasSameState(old, u *Unit) bool {
-	return old.State != nil && u.State != nil && u.State.Address != "" && old.State.Address == u.State.Address
+func (r *Review) hasSameState(old, u *Unit) bool {
+	return old.State != nil && old.State.CanBeShared() && stateAddress(old) == stateAddress(u) && r.keepsState(old, u)
 }
 
 func (r *Review) isCopyUnderSameName(old, u *Unit) bool {

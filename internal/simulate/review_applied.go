@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"tglint/internal/backend"
 	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/source"
@@ -62,16 +63,16 @@ func (r *Review) stateOwner(u *Unit) (owner *Unit, isDecided bool) {
 	switch {
 	case !u.IsWhole() || old != nil && (old.IsStack || !old.IsWhole() || !old.hasWholeModule() || old.Module.Doubt != ""):
 		return nil, false
-	case old != nil && compareStates(old, u) == sameState:
+	case old != nil && r.keepsState(old, u):
 		return old, true
 	}
-	if owners := r.baseStates()[stateKey(u)]; len(owners) > 0 {
-		return owners[0], true
+	if owner := r.baseOwnerOfState(u); owner != nil {
+		return owner, true
 	}
 	if old != nil {
-		return nil, compareStates(old, u) == otherState
+		return nil, r.compareStates(old, u) == backend.Different
 	}
-	mayHaveMoved := slices.ContainsFunc(r.Removed, func(gone *Unit) bool { return compareStates(gone, u) == undecidedState })
+	mayHaveMoved := slices.ContainsFunc(r.Removed, func(gone *Unit) bool { return r.compareStates(gone, u) != backend.Different })
 	return nil, !mayHaveMoved && !r.Base.mayHide(u.Dir)
 }
 

@@ -1,14 +1,15 @@
 package simulate
 
 import (
+	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"tglint/internal/diag"
+	"tglint/internal/backend"
+	"tglint/internal/config"
 	"tglint/internal/partial"
 	"tglint/internal/recipe"
-	"tglint/internal/redact"
 	"tglint/internal/source"
 )
 
@@ -18,67 +19,90 @@ type MovedState struct {
 	Old, New *Unit
 	// From and To are the addresses, fit to be shown.
 	From, To string
+	// Relation is how the addresses compare, if there is a new unit.
+	Relation backend.Relation
 	// Readers are the head's units that go on reading the old state.
 	Readers []*Unit
 	// Doubt names the possibility that nothing is lost, or is "".
 	Doubt string
 }
 
-type stateComparison uint8
-
-const (
-	undecidedState stateComparison = iota
-	sameState
-	otherState
-)
-
-// stateKey is equal for two units with one state. It is "" for a state that has no lasting place, or none that is known.
-func stateKey(u *Unit) string {
-	switch s := u.State; {
-	case s == nil || s.Type == "local" && s.Address == "":
-		return ""
-	case s.Address != "":
-		return s.Address
-	case partial.IsKnown(s.Key):
-		return s.Type + "\nkey=" + s.Key // The rest comes from the command line.
+func stateAddress(u *Unit) backend.Address {
+	if u.State == nil {
+		return backend.UnknownAddress
 	}
-	return ""
+	return u.State.Location
 }
 
-func compareStates(old, u *Unit) stateComparison {
-	from, to := stateKey(old), stateKey(u)
+// compareStates compares the state of a unit of the base with that of a unit of the head.
+func (r *Review) compareStates(old, u *Unit) backend.Relation {
+	from, to := stateAddress(old), stateAddress(u)
 	switch {
-	case from == to && (from != "" || old.Dir == u.Dir):
-		return sameState
-	case from == "" && to == "" && old.State != nil && u.State != nil && old.State.Type == "local" && u.State.Type == "local":
-		return otherState // Each is in its own working copy.
-	case from == "" || to == "" || partial.MayEqual(from, to):
-		return undecidedState
-	case old.State.Type == u.State.Type && old.State.Key == u.State.Key && partial.IsKnown(u.State.Key) && partial.MayEqual(old.State.Container, u.State.Container):
-		// What is left is a workspace, an endpoint or a way to spell the key.
-		if workspaceOf(from) == workspaceOf(to) {
-			return sameState
+	case from.IsZero() && to.IsZero() && old.Dir == u.Dir:
+		return backend.Same
+	case from.IsZero() && to.IsZero():
+		return backend.Different // Each is in its own working copy.
+	case from.IsZero() && !old.hasWholeModule(), to.IsZero() && !u.hasWholeModule():
+		return backend.UnknownKey // The module may declare the backend.
+	case from.IsZero() || to.IsZero():
+		return backend.Different
+	}
+	if from == to && !from.IsKnown() {
+		return r.compareUnknownParts(old, u)
+	}
+	return backend.Compare(from, to)
+}
+
+// compareUnknownParts takes addresses that look alike. They are equal if their unknown parts are the same variables and lookups.
+func (r *Review) compareUnknownParts(old, u *Unit) backend.Relation {
+	from, to := r.identity(r.Base, old).Location, r.identity(r.Head, u).Location
+	switch {
+	case from == to && !from.IsZero() && from.IsKnown():
+		return backend.Same
+	case from == to && old.Dir == u.Dir:
+		return backend.Same // A command is taken to print the same in the same folder.
+	case from.Key == to.Key && !from.IsZero() && partial.IsKnown(from.Key):
+		return backend.UnknownContainer
+	}
+	return backend.UnknownKey
+}
+
+// identity evaluates a unit of one side again, with stand-ins for what is not known.
+func (r *Review) identity(side *Result, u *Unit) config.StateIdentity {
+	if _, isDone := r.identities[u]; !isDone {
+		evaluate := r.headIdentity
+		if side == r.Base {
+			evaluate = r.baseIdentity
+		}
+		r.identities[u] = evaluate()(u.Dir)
+	}
+	return r.identities[u]
+}
+
+// keepsState reports whether nothing shows that a unit has another state than its predecessor.
+func (r *Review) keepsState(old, u *Unit) bool {
+	if r.Head.counterpart(old) == u {
+		return true
+	}
+	relation := r.compareStates(old, u)
+	return relation == backend.Same || relation == backend.UnknownContainer
+}
+
+// baseOwnerOfState finds a unit of the base that has the state of a unit of the head, or returns nil.
+func (r *Review) baseOwnerOfState(u *Unit) *Unit {
+	for _, owner := range r.baseStates()[stateAddress(u)] {
+		if r.keepsState(owner, u) {
+			return owner
 		}
 	}
-	return otherState
+	return nil
 }
 
-// workspaceOf returns the hooks and arguments by which an address picks a workspace, and the prefix that then counts.
-func workspaceOf(address string) string {
-	lines := slices.DeleteFunc(strings.Split(address, "\n")[1:], func(line string) bool {
-		return !strings.Contains(strings.ToLower(line), "workspace") || filepath.IsAbs(line)
-	})
-	if !slices.ContainsFunc(lines, func(line string) bool { return !strings.HasPrefix(line, "workspace_") }) {
-		return ""
-	}
-	return strings.Join(lines, "\n")
-}
-
-func (r *Result) unitsByState() map[string][]*Unit {
-	units := map[string][]*Unit{}
+func (r *Result) unitsByState() map[backend.Address][]*Unit {
+	units := map[backend.Address][]*Unit{}
 	for _, u := range r.Units {
-		if key := stateKey(u); key != "" && u.IsDeployed() {
-			units[key] = append(units[key], u)
+		if address := stateAddress(u); !address.IsZero() && address.Key != partial.Unknown && u.IsDeployed() {
+			units[address] = append(units[address], u)
 		}
 	}
 	return units
@@ -94,14 +118,14 @@ func (r *Review) MovedStates() (moved []MovedState) {
 		successors[old] = u
 	}
 	for _, old := range r.Base.Units {
-		if r.Head.counterpart(old) != nil || !old.IsWhole() || old.ExcludedByDefault != nil || stateKey(old) == "" {
+		if r.Head.counterpart(old) != nil || !old.mayBeApplied() || stateAddress(old).IsZero() {
 			continue
 		}
 		u := successors[old]
 		if u == nil {
 			u = r.Head.Unit(old.Dir)
 		}
-		if r.losesState(old, u) && old.hasWholeModule() {
+		if r.losesState(old, u) {
 			if move, matters := r.describeMove(old, u); matters {
 				moved = append(moved, move)
 			}
@@ -110,28 +134,72 @@ func (r *Review) MovedStates() (moved []MovedState) {
 	return moved
 }
 
+// mayBeApplied reports whether a unit may have a state. A config that is only partly read counts, unless it is at fault.
+func (u *Unit) mayBeApplied() bool {
+	isUnread := u.IsDeployed() && u.Partial && u.Excluded == nil && len(u.Faults) == 0
+	return (u.IsWhole() || isUnread) && u.ExcludedByDefault == nil
+}
+
 // losesState takes the unit that follows an old one, or nil.
 func (r *Review) losesState(old, u *Unit) bool {
-	if u == nil && r.Head.mayHide(old.Dir) || u != nil && (u.Partial || !u.IsDeployed() || compareStates(old, u) != otherState) {
+	switch {
+	case u == nil && r.Head.mayHide(old.Dir):
+		return false
+	case u != nil && (!u.IsDeployed() || u.Partial && u.Dir == old.Dir || r.compareStates(old, u) == backend.Same):
 		return false
 	}
-	// A unit that the base lacks may take the state over. One that had a state of its own would destroy what it finds.
-	return !slices.ContainsFunc(r.headStates()[stateKey(old)], func(heir *Unit) bool {
-		before := r.Before(heir)
-		return u == nil || before == nil || stateKey(before) == stateKey(old)
-	})
+	return !slices.ContainsFunc(r.headStates()[stateAddress(old)], func(heir *Unit) bool { return r.takesOverState(heir, old, u == nil) })
+}
+
+// takesOverState reports whether a unit of the head, whose address looks like an old unit's, goes on to manage that state.
+func (r *Review) takesOverState(heir, old *Unit, isDeleted bool) bool {
+	before := r.Before(heir)
+	if r.compareStates(old, heir) != backend.Same {
+		return false
+	}
+	if address := stateAddress(old); before != nil && (!address.IsKnown() || address.Incomplete) {
+		// The units of two accounts often have addresses that look alike.
+		state := inAccount(r.identity(r.Base, old))
+		if state == (stateInAccount{}) || state != inAccount(r.identity(r.Head, heir)) {
+			return false
+		}
+	}
+	// A unit that had a state of its own would destroy what it finds.
+	return isDeleted || before == nil || stateAddress(before) == stateAddress(old)
 }
 
 func (r *Review) describeMove(old, u *Unit) (move MovedState, matters bool) {
 	move = MovedState{Old: old, New: u, Readers: r.readersOfState(old)}
-	if !r.before.mayHaveResources(old) && len(move.Readers) == 0 {
+	if old.hasWholeModule() && !r.before.mayHaveResources(old) && len(move.Readers) == 0 {
 		return move, false
 	}
-	if old.MayBeExcluded {
-		move.Doubt = "a condition has kept the unit out of every apply"
+	move.From = r.Base.showState(old)
+	if u != nil {
+		move.To, move.Relation = r.Head.showState(u), r.compareStates(old, u)
 	}
-	move.From, move.To = r.Base.showState(old), r.Head.showState(u)
+	move.Doubt = cmp.Or(doubtAboutAddresses(move.Relation), doubtAboutResources(old))
 	return move, true
+}
+
+func doubtAboutAddresses(relation backend.Relation) string {
+	switch relation {
+	case backend.OtherService:
+		return "both addresses lead to the same server"
+	case backend.UnknownKey, backend.UnknownContainer:
+		return "the parts that are not known make both addresses the same"
+	default:
+		return ""
+	}
+}
+
+func doubtAboutResources(old *Unit) string {
+	switch {
+	case old.MayBeExcluded:
+		return "a condition has kept the unit out of every apply"
+	case !old.hasWholeModule():
+		return "its module, which could not be read, creates nothing"
+	}
+	return ""
 }
 
 // mayHaveResources first asks of the source alone, since many units share one.
@@ -157,35 +225,29 @@ func (r *Review) readersOfState(old *Unit) (readers []*Unit) {
 	return readers
 }
 
-// showState writes the address of a unit, which may be nil, with each setting from the environment masked.
+// showState writes the address of a unit's state, with what comes from the environment masked.
 func (r *Result) showState(u *Unit) string {
-	if u == nil {
-		return ""
+	switch address := stateAddress(u); {
+	case address.IsZero() && u.hasWholeModule():
+		return "a local file in its working directory"
+	case address.IsZero() || !partial.IsKnown(address.Backend):
+		return "an address that is not known"
 	}
-	isSecret := r.Loader.Evaluate(u.Dir, nil).IsSecretStateSetting
-	shown := func(name, value string) string {
-		if isSecret(name) || name == "conn_str" {
-			return diag.Masked
-		}
-		return partial.Show(redact.URLs(value))
-	}
-	s, workspace := u.State, ""
-	if workspaceOf(stateKey(u)) != "" {
-		workspace = " (in the workspace that its config picks)"
-	}
-	switch s.Type {
-	case "local":
-		return shown("path", source.Relative(r.Files.Root().Dir, s.Key)) + workspace
-	case "s3":
-		return "s3://" + shown("bucket", s.Container) + "/" + shown("key", s.Key) + workspace
-	case "gcs":
-		return "gs://" + shown("bucket", s.Container) + "/" + shown("prefix", s.Key) + workspace
-	}
-	parts := []string{s.Type}
-	for _, line := range strings.Split(stateKey(u), "\n")[1:] {
-		if name, value, isSetting := strings.Cut(line, "="); isSetting && !strings.Contains(name, " ") {
-			parts = append(parts, name+"="+shown(name, value))
+	settings := u.State.Config
+	_, isGeneratedFromSecret := r.Loader.Evaluate(u.Dir, nil).Generated()
+	if isGeneratedFromSecret {
+		// Generated code does not tell which of its settings holds the secret.
+		settings.Settings = maps.Clone(settings.Settings)
+		for name, setting := range settings.Settings {
+			setting.Secret = true
+			settings.Settings[name] = setting
 		}
 	}
-	return strings.Join(parts, " ") + workspace
+	shown := settings.Masked(func(text string) string {
+		return r.Loader.MaskedText(u.Unit.Unit, source.Shorten(r.Files.Root().Dir, text))
+	})
+	if shown.Backend == "local" && filepath.IsAbs(shown.Key) {
+		shown.Key = source.Relative(r.Files.Root().Dir, shown.Key)
+	}
+	return shown.String()
 }

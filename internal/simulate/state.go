@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
+	"tglint/internal/backend"
 	"tglint/internal/config"
 	"tglint/internal/graph"
-	"tglint/internal/partial"
 )
 
 // SharedState is a group of units with one state address, each of which destroys what the others made.
@@ -20,17 +20,17 @@ type SharedState struct {
 func (r *Result) SharedStates() (shared []SharedState) {
 	var appliers []*Unit
 	for _, u := range r.Units {
-		if u.writesState() {
+		if u.writesState() && u.State.CanBeShared() {
 			appliers = append(appliers, u)
 		}
 	}
 	identities, families := sync.OnceValue(r.Loader.StateIdentities), sync.OnceValue(r.families)
-	for _, alike := range groupsBy(appliers, func(u *Unit) string { return u.State.Address }) {
+	for _, alike := range groupsBy(appliers, func(u *Unit) backend.Address { return u.State.Location }) {
 		if !slices.ContainsFunc(alike, (*Unit).stateHangsOnRun) {
 			shared = append(shared, SharedState{alike, doubtAboutExclusion(alike)})
 			continue
 		}
-		for _, group := range groupsBy(alike, func(u *Unit) string { return u.identity(identities()) }) {
+		for _, group := range groupsBy(alike, func(u *Unit) stateInAccount { return u.identity(identities()) }) {
 			group[0].hangsOnEveryUnit() // Any edge may join two families.
 			shared = append(shared, judgeUnknownAddress(group, families())...)
 		}
@@ -45,15 +45,26 @@ func (u *Unit) writesState() bool {
 
 // stateHangsOnRun reports whether other credentials or variables give the unit another state.
 func (u *Unit) stateHangsOnRun() bool {
-	return !partial.IsKnown(u.State.Address) || u.State.AddressVaries
+	return !u.State.Location.IsKnown() || u.State.Config.Varies()
 }
 
-func (u *Unit) identity(of func(dir string) config.StateIdentity) string {
-	identity := of(u.Dir)
-	if u.noteIdentity(identity); identity.Address != "" {
-		return identity.Address + "\n" + identity.Account
+// stateInAccount is equal for two units that have one state whenever they are run alike. It is zero if that is not known.
+type stateInAccount struct {
+	address backend.Address
+	account string
+}
+
+func inAccount(identity config.StateIdentity) stateInAccount {
+	if identity.Location.IsZero() || identity.Location.Incomplete || !identity.Location.IsKnown() {
+		return stateInAccount{}
 	}
-	return ""
+	return stateInAccount{identity.Location, identity.Account}
+}
+
+func (u *Unit) identity(of func(dir string) config.StateIdentity) stateInAccount {
+	identity := of(u.Dir)
+	u.noteIdentity(identity)
+	return inAccount(identity)
 }
 
 // judgeUnknownAddress takes units whose states are one if they are run alike. Those that edges join surely are.
