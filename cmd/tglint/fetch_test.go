@@ -130,6 +130,7 @@ func TestAnUntiedCredentialStaysWithTheHostsOfTheBase(t *testing.T) {
 		"named by the base":       {testtree.Files{"old/terragrunt.hcl": unit(stranger.Host, "1.0.0")}, newUnit, true},
 		"named by a remote stack": {testtree.Files{"s/terragrunt.stack.hcl": "unit \"u\" {\n  source = \"" + known.URL + "/catalog.zip\"\n  path = \"u\"\n}\n"}, newUnit, true},
 		"allowed by the base":     {testtree.Files{".tglint.hcl": `fetch_hosts = ["127.0.0.1"]`}, newUnit, true},
+		"allowed by the change":   {nil, testtree.Files{"new/terragrunt.hcl": newUnit["new/terragrunt.hcl"], ".tglint.hcl": `fetch_hosts = ["127.0.0.1"]`}, false},
 		"put in a URL":            {nil, testtree.Files{"new/terragrunt.hcl": `terraform { source = "` + stranger.URL + `/m.zip?t=${get_env("TOKEN")}" }`}, false},
 		"the base redirected": {
 			testtree.Files{"old/terragrunt.hcl": `terraform { source = "tfr://${get_env("REGISTRY", "` + known.Host + `")}/acme/vpc/aws?version=2.0.0" }`},
