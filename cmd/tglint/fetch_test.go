@@ -151,6 +151,11 @@ func TestAnUntiedCredentialStaysWithTheHostsOfTheBase(t *testing.T) {
 				testtree.Lacks(t, requests, "hunter1")
 			}
 			testtree.Equal(t, strings.Contains(got.stderr, "the base neither names "+stranger.Host), !c.isSent)
+
+			a.env = testtree.Env(map[string]string{"XDG_CACHE_HOME": t.TempDir(), "TOKEN": "hunter1"})
+			runWith(a, "fetch --trusted-ref HEAD")
+			testtree.Contains(t, known.Requests(), "Bearer hunter1")
+			testtree.Equal(t, strings.Contains(stranger.Requests(), "hunter1"), c.isSent)
 		})
 	}
 }

@@ -33,6 +33,10 @@ const maxFetchRounds = 2 * (limit.StackDepth + limit.ModuleDepth + 2)
 // a unit its module, and a module those that it calls. Each source is handed over once.
 func FetchSources(ctx context.Context, options Options, download Download) error {
 	options.IgnoreBaseline, options.Watch, options.Progress = true, false, nil
+	// A trusted ref tells which hosts are known, just as a base does.
+	if options.Base == "" && options.TrustedRef != trustNone {
+		options.Base = options.TrustedRef
+	}
 	asked := map[modsource.Address]bool{}
 	downloadNew := func(batch Batch) (hasChanged bool) {
 		batch.Sources = slices.DeleteFunc(batch.Sources, func(a modsource.Address) bool {
@@ -66,6 +70,7 @@ func FetchSources(ctx context.Context, options Options, download Download) error
 func (s *Session) batches(a *analysis) []Batch {
 	head := Batch{Sources: s.remoteSources(a), Checkout: s.Root(), Hosts: s.Settings.FetchHosts}
 	if a.base == nil {
+		head.IsUnderReview = s.options.TrustedRef == trustNone
 		return []Batch{head}
 	}
 	// The settings give environment variables and feature flags to the base too, and so can redirect its sources.
