@@ -21,30 +21,26 @@ type Base struct {
 	Deleted []string
 }
 
-// OpenBase returns HEAD of the checkout that a snapshot shows, or the merge base of the range that pre-commit names in the environment.
-func OpenBase(files *source.Snapshot, env func(name string) (string, bool)) (*Base, error) {
+// OpenBase returns HEAD of the checkout that a snapshot shows, or the merge base of the range that pre-commit names in its environment.
+func OpenBase(files *source.Snapshot) (*Base, error) {
 	dir := files.Root().Dir
-	variable := func(name string) string {
-		value, _ := env(name)
-		return value
-	}
-	r, err := OpenCheckout(dir, variable)
+	r, err := OpenCheckout(dir, files.Getenv)
 	if err != nil {
 		return nil, err
 	}
 	commit, err := r.Head()
-	if from := variable("PRE_COMMIT_FROM_REF"); from != "" {
-		commit, err = r.MergeBase(from, cmp.Or(variable("PRE_COMMIT_TO_REF"), "HEAD"))
+	if from := files.Getenv("PRE_COMMIT_FROM_REF"); from != "" {
+		commit, err = r.MergeBase(from, cmp.Or(files.Getenv("PRE_COMMIT_TO_REF"), "HEAD"))
 	}
 	if err != nil {
 		return nil, err
 	}
 	base := &Base{}
-	if base.Tree, err = r.Tree(commit, dir); err != nil {
+	if base.Tree, err = r.AsCheckedOut(commit); err != nil {
 		return nil, err
 	}
 	// `git commit -a` and `git commit FILE` hand a hook an index of their own.
-	staged, err := r.readIndex(source.Join(dir, cmp.Or(variable("GIT_INDEX_FILE"), r.indexFile())), base.Tree)
+	staged, err := r.readIndex(source.Join(dir, cmp.Or(files.Getenv("GIT_INDEX_FILE"), r.indexFile())), base.Tree)
 	if err != nil {
 		return nil, fmt.Errorf("the index: %w", err)
 	}

@@ -1,7 +1,7 @@
 package git
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -34,39 +34,6 @@ func checkoutAround(files Files, path string) (l layout, isFound bool) {
 	return findLayout(files.Root().Dir, files.ReadElsewhere, files.Getenv), source.Within(path, files.Root().Dir)
 }
 
-// IsIgnored reports whether .gitignore files, .git/info/exclude or the user's global ignore file keep a path out of git.
-func IsIgnored(files Files, path string) bool {
-	path = files.Target(path)
-	return isIgnored(files, path, files.Kind(path) == source.Dir)
-}
-
-// isIgnored does not follow the path, which may be a symlink.
-func isIgnored(files Files, path string, isDir bool) bool {
-	l, isFound := checkoutAround(files, path)
-	if !isFound {
-		return false
-	}
-	settings, _ := l.readConfig() // What can be read still counts.
-	foldCase := func(text []byte) []byte { return text }
-	if settings.isOn("core.ignorecase") {
-		foldCase = bytes.ToLower
-	}
-	list := parsePatterns(foldCase(l.readUserFile(settings, "core.excludesfile", "ignore")), 0)
-	list = append(list, parsePatterns(foldCase(l.read(l.File("info/exclude"))), 0)...)
-	dir, names := l.Dir, l.namesBelow(path)
-	for depth, name := range names {
-		content, _ := files.Read(filepath.Join(dir, ".gitignore"))
-		list = append(list, parsePatterns(foldCase(content), depth)...)
-		names[depth] = string(foldCase([]byte(name)))
-		// Git does not look into a directory that it ignores, so nothing there can be let in again.
-		if ignored, _ := list.match(names[:depth+1], isDir || depth < len(names)-1); ignored {
-			return true
-		}
-		dir = filepath.Join(dir, name)
-	}
-	return false
-}
-
 // IsLeftOut reports whether a file would be missing here even if it were committed:
 // it lies in a submodule that is not checked out, or beyond a sparse checkout.
 func IsLeftOut(files Files, file string) bool {
@@ -76,13 +43,15 @@ func IsLeftOut(files Files, file string) bool {
 		return false
 	}
 	holdsFile := func(submodule string) bool { return source.Within(file, submodule) && files.IsEmptyDir(submodule) }
-	return slices.ContainsFunc(submodulesOf(files, l.Dir), holdsFile) || l.isBeyondSparseCheckout(file)
+	return slices.ContainsFunc(submodulesOf(files, l.Dir), holdsFile) || l.isSparse() && l.isBeyondSparsePatterns(file)
 }
 
-func (l layout) isBeyondSparseCheckout(file string) bool {
-	if settings, _ := l.readConfig(); !settings.isOn("core.sparsecheckout") {
-		return false
-	}
+func (l layout) isSparse() bool {
+	settings, _ := l.readConfig() // What can be read still counts.
+	return settings.isOn("core.sparsecheckout")
+}
+
+func (l layout) isBeyondSparsePatterns(file string) bool {
 	list, names := parsePatterns(l.read(filepath.Join(l.gitDir, "info", "sparse-checkout")), 0), l.namesBelow(file)
 	// A path that no pattern matches goes with its folder.
 	for n := len(names); n > 0; n-- {
@@ -101,30 +70,43 @@ type Omissions struct {
 	Submodules []string
 }
 
+// IsComplete reports whether the checkout at the top of the tree is not sparse, and has all its submodules in full.
+func IsComplete(files Files) bool {
+	sparse, absent := incompleteCheckouts(files, files.Root().Dir)
+	return len(sparse)+len(absent) == 0
+}
+
 // LeftOut lists what the checkout at the top of the tree leaves out, and what those of its submodules do.
 // It reads the index of a sparse checkout, and fails if it cannot.
 func LeftOut(files Files) (Omissions, error) {
-	var o Omissions
-	err := o.add(files, files.Root().Dir)
+	sparse, absent := incompleteCheckouts(files, files.Root().Dir)
+	o := Omissions{Submodules: absent}
+	var err error
+	for _, dir := range sparse {
+		err = cmp.Or(err, o.addSkipped(files, dir))
+	}
 	slices.Sort(o.Files)
 	o.Submodules = slices.Compact(slices.Sorted(slices.Values(o.Submodules)))
 	return o, err
 }
 
-func (o *Omissions) add(files Files, dir string) error {
+// incompleteCheckouts looks at the checkout at dir and at its submodules, for those that are sparse or are not checked out.
+func incompleteCheckouts(files Files, dir string) (sparse, absent []string) {
+	if files.Kind(filepath.Join(dir, ".git")) != source.Missing && findLayout(dir, files.ReadElsewhere, files.Getenv).isSparse() {
+		sparse = append(sparse, dir)
+	}
 	for _, submodule := range submodulesOf(files, dir) {
 		if files.IsEmptyDir(submodule) {
-			o.Submodules = append(o.Submodules, submodule)
+			absent = append(absent, submodule)
 		} else if files.Target(submodule) == submodule {
-			if err := o.add(files, submodule); err != nil {
-				return err
-			}
+			moreSparse, moreAbsent := incompleteCheckouts(files, submodule)
+			sparse, absent = append(sparse, moreSparse...), append(absent, moreAbsent...)
 		}
 	}
-	settings, _ := findLayout(dir, files.ReadElsewhere, files.Getenv).readConfig()
-	if !settings.isOn("core.sparsecheckout") || files.Kind(filepath.Join(dir, ".git")) == source.Missing {
-		return nil
-	}
+	return sparse, absent
+}
+
+func (o *Omissions) addSkipped(files Files, dir string) error {
 	r, err := OpenCheckout(dir, files.Getenv)
 	if err != nil {
 		return err

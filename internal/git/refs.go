@@ -1,5 +1,7 @@
 package git
 
+import "strings"
+
 // Remote is another repository that a checkout knows by name.
 type Remote struct{ Name, URL string }
 
@@ -13,6 +15,19 @@ func (r *Repository) Remotes() (remotes []Remote) {
 		}
 	}
 	return remotes
+}
+
+// RemoteFor returns the remote that a revision such as upstream/main names, or else origin, or else the first. It is "" if there is none.
+func (r *Repository) RemoteFor(revision string) (name string) {
+	for _, remote := range r.Remotes() {
+		if strings.HasPrefix(strings.TrimPrefix(revision, "refs/remotes/"), remote.Name+"/") {
+			return remote.Name
+		}
+		if name == "" || remote.Name == "origin" {
+			name = remote.Name
+		}
+	}
+	return name
 }
 
 // IsHash reports whether a ref may be a commit's hash, abbreviated or not.

@@ -104,6 +104,11 @@ type objects struct {
 
 func (o objects) EncodedObject(kind plumbing.ObjectType, hash plumbing.Hash) (plumbing.EncodedObject, error) {
 	found, err := o.Storage.EncodedObject(kind, hash)
+	// After a fetch, git may repack in the background.
+	if errors.Is(err, dotgit.ErrPackfileNotFound) {
+		o.Reindex()
+		found, err = o.Storage.EncodedObject(kind, hash)
+	}
 	for i := 0; i < len(o.alternates) && errors.Is(err, plumbing.ErrObjectNotFound); i++ {
 		found, err = o.alternates[i].EncodedObject(kind, hash)
 	}

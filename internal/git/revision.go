@@ -26,7 +26,7 @@ var (
 	hashPattern     = regexp.MustCompile(`^[0-9a-fA-F]{4,40}$`)
 )
 
-// Resolve finds the commit that a ref or a hash, abbreviated or not, names. Steps such as ~2 and ^ may follow.
+// Resolve finds the commit that a ref or a hash, abbreviated or not, names. A suffix such as @{u}, and steps such as ~2 and ^, may follow.
 func (r *Repository) Resolve(revision string) (Commit, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -51,6 +51,10 @@ func (r *Repository) Resolve(revision string) (Commit, error) {
 }
 
 func (r *Repository) named(name string) (*object.Commit, error) {
+	name, err := r.expandSuffix(name)
+	if err != nil {
+		return nil, err
+	}
 	if name == "@" {
 		name = "HEAD"
 	}
@@ -103,29 +107,6 @@ func (r *Repository) abbreviated(digits string) (*object.Commit, error) {
 		return nil, cmp.Or(err, ErrUnknownRevision)
 	}
 	return found, nil
-}
-
-// MergeBase returns the commit at which two revisions parted.
-func (r *Repository) MergeBase(one, other string) (Commit, error) {
-	var commits [2]*object.Commit
-	for i, revision := range []string{one, other} {
-		hash, err := r.Resolve(revision)
-		if err == nil {
-			commits[i], err = r.commit(hash)
-		}
-		if err != nil {
-			return Commit{}, err
-		}
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	bases, err := commits[0].MergeBase(commits[1])
-	if err != nil {
-		return Commit{}, fmt.Errorf("the history of %s and %s is not all there: %w", one, other, err)
-	} else if len(bases) == 0 {
-		return Commit{}, fmt.Errorf("%s and %s have no commit in common", one, other)
-	}
-	return bases[0].Hash, nil
 }
 
 func (r *Repository) commit(hash Commit) (*object.Commit, error) {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
+	"tglint/internal/limit"
 	"tglint/internal/source"
 )
 
@@ -22,6 +24,8 @@ type Tree struct {
 	dir     string
 	top     *folder
 	folders source.Cache[string, *folder]
+	// convertsLineEndings is set if files are shown as the work tree would have them.
+	convertsLineEndings bool
 
 	mu  sync.Mutex
 	err error
@@ -44,13 +48,23 @@ func (r *Repository) Tree(commit Commit, dir string) (*Tree, error) {
 	return &Tree{dir: dir, top: top}, nil
 }
 
+// AsCheckedOut shows a commit where the work tree lies, with the line endings that its files would have there.
+func (r *Repository) AsCheckedOut(commit Commit) (*Tree, error) {
+	tree, err := r.Tree(commit, r.Dir)
+	if err != nil {
+		return nil, err
+	}
+	tree.convertsLineEndings = true
+	return tree, nil
+}
+
 func (r *Repository) topFolder(hash Commit) (*folder, error) {
 	if hash.IsZero() {
 		return &folder{}, nil
 	}
 	commit, err := r.commit(hash)
 	if err != nil {
-		return nil, err
+		return nil, &MissingError{In: r, Commit: hash, cause: err}
 	}
 	return r.folder(commit.TreeHash, r.Dir)
 }
@@ -60,7 +74,7 @@ func (r *Repository) folder(hash plumbing.Hash, checkout string) (*folder, error
 	defer r.mu.Unlock()
 	tree, err := object.GetTree(r.objects, hash)
 	if err != nil {
-		return nil, err
+		return nil, &MissingError{In: r, cause: err}
 	}
 	f := &folder{repository: r, checkout: checkout, entries: make(map[string]object.TreeEntry, len(tree.Entries))}
 	for _, entry := range tree.Entries {
@@ -98,7 +112,7 @@ func (t *Tree) folder(dir string) *folder {
 		case filemode.Dir:
 			f, err = parent.repository.folder(entry.Hash, filepath.Join(parent.checkout, entry.Name))
 		case filemode.Submodule:
-			f, err = submoduleFolder(filepath.Join(parent.checkout, entry.Name), entry.Hash)
+			f, err = parent.repository.submoduleFolder(filepath.Join(parent.checkout, entry.Name), entry.Hash)
 		}
 		t.fail(dir, err)
 		return f
@@ -106,11 +120,11 @@ func (t *Tree) folder(dir string) *folder {
 }
 
 // A submodule that is not checked out is an empty directory.
-func submoduleFolder(checkout string, commit Commit) (*folder, error) {
-	if (source.Disk{}).Stat(filepath.Join(checkout, ".git")).Kind == source.Missing {
+func (r *Repository) submoduleFolder(checkout string, commit Commit) (*folder, error) {
+	if !isCheckout(checkout) {
 		return &folder{}, nil
 	}
-	repository, err := Open(checkout)
+	repository, err := OpenCheckout(checkout, r.getenv)
 	if err != nil {
 		return nil, err
 	}
@@ -186,8 +200,21 @@ func (t *Tree) Open(path string) (io.ReadCloser, int64, error) {
 		return nil, 0, fs.ErrNotExist
 	}
 	content, size, err := parent.repository.openBlob(entry.Hash)
+	if err == nil && t.convertsLineEndings && entry.Mode != filemode.Symlink && size <= limit.DataBytes {
+		content, size, err = parent.repository.withLineEndingsOf(path, content)
+	}
 	t.fail(path, err)
 	return content, size, err
+}
+
+// withLineEndingsOf reads and closes a blob, and returns it as it would be checked out at a path.
+func (r *Repository) withLineEndingsOf(path string, blob io.ReadCloser) (io.ReadCloser, int64, error) {
+	defer func() { _ = blob.Close() }()
+	content, err := io.ReadAll(blob)
+	if c := r.conversionOf(path); c.isOn {
+		content = c.checkedOut(content, r.read(path))
+	}
+	return io.NopCloser(bytes.NewReader(content)), int64(len(content)), err
 }
 
 func (r *Repository) openBlob(hash plumbing.Hash) (io.ReadCloser, int64, error) {
@@ -195,7 +222,7 @@ func (r *Repository) openBlob(hash plumbing.Hash) (io.ReadCloser, int64, error) 
 	defer r.mu.Unlock()
 	blob, err := object.GetBlob(r.objects, hash)
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, &MissingError{In: r, cause: err}
 	}
 	content, err := blob.Reader()
 	return lockedReader{content, &r.mu}, blob.Size, err

@@ -32,7 +32,7 @@ func (s *Session) readCommit() *commit {
 		c.named = append(c.named, s.changedFile(path))
 	}
 	if s.fs.Root().IsRepository {
-		c.base, c.unreadable = git.OpenBase(s.fs, s.options.Env)
+		c.base, c.unreadable = git.OpenBase(s.fs)
 	}
 	if c.base != nil {
 		c.named = append(c.named, c.base.Deleted...)

@@ -64,6 +64,9 @@ func (s *Session) runOnce(ctx context.Context, c *commit) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.checkChangeIsCheckedOut(a); err != nil {
+		return nil, err
+	}
 	s.latest = a
 	r := &Result{Simulation: a.views[0].simulation, Reviews: a.reviews, views: a.views, fs: a.Files, raw: a.raw}
 	if r.selected, err = s.selectPaths(a); err == nil && c != nil {

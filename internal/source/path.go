@@ -30,8 +30,10 @@ func Relative(dir, path string) string {
 	return filepath.ToSlash(path)
 }
 
-// Canonical resolves the symlinks in as much of an absolute path as exists.
-func Canonical(path string) string {
+// Canonical resolves the symlinks in as much of an absolute path as exists, and gives each name the case that it has on disk.
+func Canonical(path string) string { return InStoredCase(Disk{}, withoutSymlinks(path)) }
+
+func withoutSymlinks(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
@@ -39,7 +41,7 @@ func Canonical(path string) string {
 	if parent == path {
 		return path
 	}
-	return filepath.Join(Canonical(parent), filepath.Base(path))
+	return filepath.Join(withoutSymlinks(parent), filepath.Base(path))
 }
 
 // split is filepath.Dir and Base for a path that is already clean.
