@@ -22,11 +22,10 @@ func (s *Session) openBase() (*git.Tree, []string, error) {
 }
 
 func (s *Session) compareWithMergeBase() (*git.Tree, *git.Differences, error) {
-	files := s.fs.WithEnv(s.options.Env)
-	if !files.Root().IsRepository {
+	if !s.fs.Root().IsRepository {
 		return nil, nil, errors.New("--base needs a git repository: run tglint in a clone, or leave the flag out")
 	}
-	repository, err := git.OpenCheckout(files.Root().Dir, files.Getenv)
+	repository, err := git.OpenCheckout(s.fs.Root().Dir, s.fs.Getenv)
 	if err != nil {
 		return nil, nil, s.unreadableBase(err)
 	}
@@ -38,7 +37,7 @@ func (s *Session) compareWithMergeBase() (*git.Tree, *git.Differences, error) {
 	if err != nil {
 		return nil, nil, s.unreadableBase(err)
 	}
-	differences, err := git.Compare(tree, files)
+	differences, err := git.Compare(tree, s.fs)
 	if err != nil {
 		return nil, nil, s.unreadableBase(err)
 	}

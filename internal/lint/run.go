@@ -51,7 +51,6 @@ func (s *Session) load(ctx context.Context, e environment) (*project.Configs, er
 
 // Run lints the tree, and returns the findings of the selected units. It stops early, with the context's error, if that is cancelled.
 func (s *Session) Run(ctx context.Context) (*Result, error) {
-	s.fs = s.fs.WithEnv(s.options.Env)
 	if s.index = s.openIndex(); s.index != nil {
 		s.fs = s.fs.KeepingQuestions()
 		return s.index.run(ctx, s.readCommit())
