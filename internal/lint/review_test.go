@@ -188,12 +188,12 @@ func TestReviewOfStates(t *testing.T) {
 		"old name acknowledged":  {base, with(renamed, settings("db")), ""},
 		"new name acknowledged":  {base, with(renamed, settings("store")), ""},
 		"deletion acknowledged":  {base, with(deleted, settings("db")), ""},
-		"module is not fetched":  {with(base, testtree.Files{"db/terragrunt.hcl": includeRoot + `terraform { source = "git::https://example.com/db.git?ref=v1" }`}), deleted, ""},
+		"module is not fetched":  {with(base, testtree.Files{"db/terragrunt.hcl": includeRoot + `terraform { source = "git::https://example.com/db.git?ref=v1" }`}), deleted, "db is deleted"},
 		"no instances":           {with(base, switchedOff), deleted, ""},
 		"another setting":        {base, with(base, testtree.Files{"root.hcl": strings.Replace(stateRoot, "bucket", "encrypt = true, bucket", 1)}), ""},
 		"base does not parse":    {with(base, testtree.Files{"db/terragrunt.hcl": "{{"}), deleted, ""},
 		"head does not parse":    {base, with(base, testtree.Files{"db/terragrunt.hcl": "{{"}), ""},
-		"module cannot be read":  {with(base, testtree.Files{"db/main.tf": "resource {{"}), deleted, ""},
+		"module cannot be read":  {with(base, testtree.Files{"db/main.tf": "resource {{"}), deleted, "db is deleted"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, result := reviewOf(t, c.base, c.head, lint.Options{Variables: map[string]string{"BUCKET": "hunter2"}})
