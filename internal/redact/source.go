@@ -23,13 +23,16 @@ const (
 
 // In each pattern, the groups are the text to hide.
 var (
-	literalPatterns = []*regexp.Regexp{
-		regexp.MustCompile(credentialName + assigned + wrappers + anyQuoted),
+	// filePatterns may span lines. Each starts with fixed text, which is quick to search for.
+	filePatterns = []*regexp.Regexp{
 		// --password x, in a shell line and in a list of arguments.
 		regexp.MustCompile(`--[\w-]*` + credentialName + `(?:",\s*"([^"\n-][^"\n]*)"| +` + anyQuoted + `| +([^\s"'\\$-][^\s"'\\]*))`),
 		regexp.MustCompile(`variable\s+"[\w-]*` + credentialName + `"\s*\{[^{}]*?\bdefault\s*=\s*` + quotedText),
-		regexp.MustCompile(`\b(?:Bearer|(?i:authorization): *\w+) +([\w.~+/=-]{6,})`),
 		regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----((?s).*?)(?:-----END|\z)`),
+	}
+	linePatterns = []*regexp.Regexp{
+		regexp.MustCompile(credentialName + assigned + wrappers + anyQuoted),
+		regexp.MustCompile(`\b(?:Bearer|(?i:authorization): *\w+) +([\w.~+/=-]{6,})`),
 		// The tokens of AWS, GitHub, GitLab, Slack, Vault and HCP Terraform are known by their form.
 		regexp.MustCompile(`\b((?:AKIA|ASIA)[A-Z0-9]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hvs\.|\w+\.atlasv1\.)[\w-]{16,})`),
 	}
@@ -38,21 +41,43 @@ var (
 	hclExpression = regexp.MustCompile(`^(?:[a-z_]\w*[.(\[]|[(!])`)
 	// noValue is a keyword, a variable of a shell, or the start of a collection or a heredoc.
 	noValue      = regexp.MustCompile(`^(?:(?:true|false|null|string)\W*$|[{\[$|>]|<<)`)
-	heredocStart = regexp.MustCompile(credentialName + `"?[ \t]*=[ \t]*<<-?(\w+)\r?\n`)
+	heredocStart = regexp.MustCompile(`<<-?(\w+)\r?\n`)
+	heredocName  = regexp.MustCompile(credentialName + `"?[ \t]*=[ \t]*$`)
 )
+
+// keywords spare most lines the slow patterns. Whatever linePatterns and barePattern match contains one.
+var keywords = []string{
+	"pass", "pwd", "_pat", "-pat", "secret", "token", "credential", "authorization", "conn", "key", "bearer",
+	"akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "glpat-", "xox", "hvs.", ".atlasv1.",
+}
+
+func hasKeyword(line []byte) bool {
+	lower := strings.ToLower(string(line))
+	return slices.ContainsFunc(keywords, func(word string) bool { return strings.Contains(lower, word) })
+}
 
 // Source puts a star on each byte of a literal credential in a file, so that offsets and line numbers still hold.
 // It reads the text and not the syntax, since it also serves files that do not parse, scripts, and code in a heredoc.
 func Source(path string, content []byte) []byte {
 	masked := slices.Clone(content)
-	for _, s := range slices.Concat(literals(content), bareValues(path, content), heredocs(content)) {
+	spans := append(groupsOf(filePatterns, content), heredocs(content)...)
+	offset := 0
+	for line := range bytes.Lines(content) {
+		if hasKeyword(line) {
+			for _, s := range append(groupsOf(linePatterns, line), bareValues(path, line)...) {
+				spans = append(spans, span{offset + s.start, offset + s.end})
+			}
+		}
+		offset += len(line)
+	}
+	for _, s := range spans {
 		blankText(masked[s.start:s.end], content[s.start:s.end])
 	}
 	return masked
 }
 
-func literals(content []byte) (spans []span) {
-	for _, pattern := range literalPatterns {
+func groupsOf(patterns []*regexp.Regexp, content []byte) (spans []span) {
+	for _, pattern := range patterns {
 		for _, match := range pattern.FindAllSubmatchIndex(content, -1) {
 			for group := range slices.Chunk(match[2:], 2) {
 				if group[0] >= 0 {
@@ -80,7 +105,8 @@ func bareValues(path string, content []byte) (spans []span) {
 func heredocs(content []byte) (spans []span) {
 	end := 0
 	for _, match := range heredocStart.FindAllSubmatchIndex(content, -1) {
-		if match[0] < end {
+		lineStart := bytes.LastIndexByte(content[:match[0]], '\n') + 1
+		if match[0] < end || !heredocName.Match(content[lineStart:match[0]]) {
 			continue
 		}
 		end = match[1]
