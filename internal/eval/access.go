@@ -18,20 +18,27 @@ func (v Value) part(key string, raw cty.Value) Value {
 		return Of(raw)
 	}
 	part := Value{raw, v.x.parts[key]}
+	if part.x != nil && part.x.parts != nil && raw.Type().IsSetType() {
+		part = part.Converted(raw)
+	}
 	if v.x.via != nil && len(part.Provenance().Taints) > 0 {
 		for _, step := range (Taint{trail: v.x.via}).Steps() {
 			part = part.through(&step)
 		}
 	}
-	return part.With(v.x.own).within(v, SomePart)
+	return part.With(v.x.own).within(v, SomePart).selectedFrom(v, key)
 }
 
-// converted keeps v's provenance for the result of a type conversion.
-func (v Value) converted(raw cty.Value) Value {
-	if raw.Type().IsSetType() {
+// Converted keeps what is known of v and its parts for the result of a type conversion.
+// A set has an order of its own, so there it holds for the whole.
+func (v Value) Converted(raw cty.Value) Value {
+	switch {
+	case v.x == nil || !raw.Type().IsSetType() || v.measured() != nil && raw.Type().Equals(v.Raw.Type()):
+		return Value{raw, v.x}
+	case raw.IsWhollyKnown():
 		return Of(raw).With(v.Provenance())
 	}
-	return Value{raw, v.x}
+	return Of(raw).With(v.Provenance()).Identified(v.Identity())
 }
 
 // Convert returns the value as a type, with its provenance.
@@ -43,7 +50,7 @@ func (v Value) Convert(to cty.Type) (Value, bool) {
 	if err != nil || measure(raw).excess != "" {
 		return v, false
 	}
-	return Of(raw).With(v.Provenance()), true
+	return v.Converted(raw), true
 }
 
 // mapping returns the known keys of an object or map, if v is one.

@@ -98,10 +98,8 @@ func (ev *Evaluator) apply(call Call, start int) Value {
 
 func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 	provenance := call.Provenance()
-	if call.Name == "jsondecode" && len(call.Args) == 1 {
-		if text := call.Args[0]; text.x != nil && text.x.probe != nil && text.Probe() == nil {
-			return Probed(text.x.probe, provenance)
-		}
+	if v, ok := onJSONText(call); ok {
+		return v
 	}
 	size, ok := ev.afford(call.Span, call.Args...)
 	if !ok {
@@ -125,7 +123,7 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 		if err = result.err; err == nil && call.Name == "jsonencode" && !result.value.IsKnown() {
 			return String(partialJSON(call.Args[0])).With(provenance)
 		} else if err == nil {
-			return libraryResult(call, result.value).With(provenance)
+			return ev.libraryResult(call, result.value, size.partial)
 		}
 	}
 	// With parts of its arguments unknown, a function may reject what it will later accept.
@@ -135,14 +133,37 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 	return ev.Fail(call.Span, provenance, describeFailure(call, err))
 }
 
-func libraryResult(call Call, raw cty.Value) Value {
-	if raw.Type() == cty.DynamicPseudoType && !raw.IsKnown() {
-		return unknownOf(resultShapes[call.Name], Provenance{})
+// onJSONText decodes unknown text of which the structure is known. Trimming such text changes nothing.
+func onJSONText(call Call) (Value, bool) {
+	if len(call.Args) != 1 || call.Args[0].x == nil {
+		return Value{}, false
 	}
-	if isDecoder(call.Name) {
-		return Of(raw).within(call.Args[0], Document)
+	switch text := call.Args[0]; {
+	case call.Name == "trimspace" || call.Name == "chomp":
+		return text, text.IsJSONText()
+	case call.Name != "jsondecode":
+	case text.IsJSONText():
+		return text.x.decoded.With(text.Provenance()), true
+	case text.x.probe != nil && text.Probe() == nil:
+		return Probed(text.x.probe, text.Provenance()), true
 	}
-	return Of(raw)
+	return Value{}, false
+}
+
+func (ev *Evaluator) libraryResult(call Call, raw cty.Value, hasUnknownArguments bool) Value {
+	if v, ok := rearranged(call, raw); ok {
+		return v
+	}
+	v := Of(raw)
+	switch {
+	case raw.Type() == cty.DynamicPseudoType && !raw.IsKnown():
+		v = unknownOf(resultShapes[call.Name], Provenance{})
+	case isDecoder(call.Name):
+		v = v.within(call.Args[0], Document)
+	case hasUnknownArguments && v.Shape().IsCollection():
+		v = v.Identified(ev.identityOf(IdentityOf(call.Name), call.Args))
+	}
+	return v.With(call.Provenance())
 }
 
 func convertArguments(f function.Function, call Call) ([]cty.Value, error) {

@@ -54,14 +54,14 @@ func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) 
 	if neverUnify(mine, theirs) {
 		return ev.Fail(at, ProvenanceOf(chosen, other), fmt.Sprintf("the results of a conditional must be of one type, not %s and %s", mine.FriendlyName(), theirs.FriendlyName()))
 	}
-	if !chosen.Raw.IsKnown() && mine.IsPrimitiveType() && theirs == cty.String {
-		return chosen.converted(cty.UnknownVal(cty.String))
+	if !chosen.Raw.IsKnown() && mine.IsPrimitiveType() && mine != cty.String && theirs == cty.String {
+		return chosen.Converted(cty.UnknownVal(cty.String))
 	}
 	if theirs == cty.DynamicPseudoType || mine.IsPrimitiveType() && theirs.IsPrimitiveType() && mine == theirs || !chosen.Raw.IsKnown() {
 		return chosen
 	}
 	if chosen.Raw.IsNull() && mine == cty.DynamicPseudoType {
-		return chosen.converted(cty.NullVal(theirs))
+		return chosen.Converted(cty.NullVal(theirs))
 	}
 	size, ok := ev.afford(at, chosen, other)
 	if !ok {
@@ -81,7 +81,7 @@ func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) 
 	raw, diags := plain.Value(nil)
 	switch {
 	case !diags.HasErrors():
-		return chosen.converted(raw)
+		return chosen.Converted(raw)
 	case size.partial:
 		return chosen
 	}
@@ -90,7 +90,13 @@ func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) 
 
 func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr) Value {
 	if e.Op != hclsyntax.OpLogicalAnd && e.Op != hclsyntax.OpLogicalOr {
-		return ev.operate(e.Op, e.SrcRange, ev.eval(e.LHS), ev.eval(e.RHS))
+		left, right := ev.eval(e.LHS), ev.eval(e.RHS)
+		isEquality := e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual
+		if isEquality && (left.Raw.IsNull() && right.IsNeverNull() || right.Raw.IsNull() && left.IsNeverNull()) {
+			// The test looks at no part, so a resource with unknown attributes is surely not null.
+			return Bool(e.Op == hclsyntax.OpNotEqual).With(left.OwnProvenance().Join(right.OwnProvenance()))
+		}
+		return ev.operate(e.Op, e.SrcRange, left, right)
 	}
 	return ev.logical(e)
 }

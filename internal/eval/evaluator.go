@@ -56,6 +56,8 @@ type binding struct {
 // Evaluator serves one unit, on one goroutine.
 type Evaluator struct {
 	Context
+	// IsTerraform picks today's behaviour where a function has changed since the release that Terragrunt embeds.
+	IsTerraform  bool
 	shared       *Shared
 	problems     []Problem
 	steps, depth int
@@ -63,6 +65,10 @@ type Evaluator struct {
 	dataSteps int
 	// spelling is room for the key of a constant.
 	spelling []byte
+	// operands holds the values of the children of each expression that is under way, for the identity of an unknown result.
+	operands []Value
+	// hashed counts the parts of values that went into identities.
+	hashed int
 }
 
 // New returns an evaluator with a full budget of steps.
@@ -70,10 +76,10 @@ func New(shared *Shared) *Evaluator { return &Evaluator{shared: shared} }
 
 // In evaluates an expression in another context.
 func (ev *Evaluator) In(context Context, expr hclsyntax.Expression) Value {
-	outer := ev.Context
+	outer, operands := ev.Context, len(ev.operands)
 	ev.Context = Context{Scope: context.Scope, Reach: context.Reach, Guard: context.Guard}
 	v := ev.eval(expr)
-	ev.Context = outer
+	ev.Context, ev.operands = outer, ev.operands[:operands]
 	return v
 }
 
@@ -130,9 +136,14 @@ func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
 	if ev.depth >= limit.EvaluationDepth {
 		return ev.Exceed(expr.Range(), Provenance{}, fmt.Sprintf("references are chained deeper than the limit of %d", limit.EvaluationDepth))
 	}
+	first := len(ev.operands)
 	ev.depth++
 	v := ev.dispatch(expr)
 	ev.depth--
+	if !v.Raw.IsKnown() && v.ownIdentity() == noIdentity {
+		v = v.Identified(ev.identityOf(operationOf(expr), ev.operands[first:]))
+	}
+	ev.operands = append(ev.operands[:first], v)
 	return v
 }
 

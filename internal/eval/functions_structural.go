@@ -19,7 +19,7 @@ func sensitive(ev *Evaluator, call Call) Value {
 
 // nonsensitive keeps the mask: what it uncovers still has no place in a log.
 func nonsensitive(ev *Evaluator, call Call) Value {
-	if len(call.Args) == 1 && call.Args[0].Raw.IsKnown() && !call.Provenance().Has(Secret) {
+	if len(call.Args) == 1 && call.Args[0].Raw.IsKnown() && !call.Provenance().Has(Secret) && !ev.IsTerraform {
 		return ev.Fail(call.Span, call.Provenance(), "nonsensitive needs a sensitive value")
 	}
 	return sensitive(ev, call)
@@ -99,9 +99,9 @@ func merge(ev *Evaluator, call Call) Value {
 		t := call.Args[0].Raw.Type()
 		if !slices.ContainsFunc(call.Args, func(v Value) bool { return !v.Raw.Type().Equals(t) }) {
 			if merged.Raw.LengthInt() == 0 {
-				return merged.converted(cty.MapValEmpty(t.ElementType()))
+				return merged.Converted(cty.MapValEmpty(t.ElementType()))
 			}
-			return merged.converted(cty.MapVal(merged.Raw.AsValueMap()))
+			return merged.Converted(cty.MapVal(merged.Raw.AsValueMap()))
 		}
 	}
 	return merged

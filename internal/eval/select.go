@@ -42,9 +42,9 @@ func (ev *Evaluator) traverse(v Value, steps hcl.Traversal, at diag.Span) Value 
 		}
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
-			v = ev.attribute(v, step.Name, at)
+			v = ev.attribute(v, step.Name, at).selectedFrom(v, step.Name)
 		case hcl.TraverseIndex:
-			v = ev.index(v, Of(step.Key), at)
+			v = ev.index(v, Of(step.Key), at).selectedFrom(v, stepKey(step))
 		}
 	}
 	return v
@@ -73,7 +73,7 @@ func (ev *Evaluator) Select(v Value, keys []cty.Value, at diag.Span) Value {
 		if probe := v.Probe(); probe != nil {
 			return probe.Select(ev, v, keys[i:], at)
 		}
-		v = ev.index(v, Of(key), at)
+		v = ev.index(v, Of(key), at).selectedFrom(v, stepKey(hcl.TraverseIndex{Key: key}))
 	}
 	return v
 }
@@ -163,7 +163,7 @@ func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
 			ev.bindings = &binding{item: e.Item, value: Of(cty.UnknownVal(source.Raw.Type().ElementType())), outer: outer}
 			result.Raw, ev.bindings = cty.ListValEmpty(ev.eval(e.Each).Raw.Type()), outer
 		}
-		return result.converted(listOf(result.Raw))
+		return result.Converted(listOf(result.Raw))
 	}
 	return result
 }

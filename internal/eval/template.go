@@ -42,5 +42,17 @@ func (ev *Evaluator) concatenate(pieces []Value, at diag.Span, spanOf func(int) 
 	if !ev.SpendOnData(length/bytesPerStep, at) {
 		return Of(cty.UnknownVal(cty.String)).With(provenance)
 	}
-	return String(strings.Join(sketches, "")).With(provenance)
+	return String(strings.Join(sketches, "")).refined().With(provenance)
+}
+
+// refined tells cty what is known of a template with unknown parts, so that "db-${var.id}" != "" is true.
+func (v Value) refined() Value {
+	if v.Raw.IsKnown() {
+		return v
+	}
+	const longestPrefix = 64
+	prefix, _, _ := strings.Cut(v.x.partialText, partial.Unknown)
+	prefix = strings.ToValidUTF8(prefix[:min(len(prefix), longestPrefix)], "")
+	v.Raw = v.Raw.Refine().NotNull().StringPrefix(prefix).NewValue()
+	return v
 }

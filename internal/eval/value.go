@@ -32,8 +32,12 @@ type extra struct {
 	set         *measuredSet
 	// isIdentifier is set for a string that an apply surely gives.
 	isIdentifier bool
-	holds        Holds
-	home         *home
+	// id says what an unknown stands for.
+	id Identity
+	// decoded is what jsondecode gives for unknown text, or nil.
+	decoded *Value
+	holds   Holds
+	home    *home
 }
 
 // Probe gives meaning to selections from a value that is not known yet, such as a unit's outputs.
@@ -67,7 +71,7 @@ func unknownOf(shape Shape, provenance Provenance) Value {
 }
 
 // Identifier is the id or the ARN of a resource: a string that is not known yet, but surely there.
-var Identifier = Value{cty.UnknownVal(cty.String), &extra{isIdentifier: true}}
+var Identifier = Value{cty.UnknownVal(cty.String).RefineNotNull(), &extra{isIdentifier: true}}
 
 // IsIdentifier reports whether the value is an Identifier, which spells neither a list nor a map.
 func (v Value) IsIdentifier() bool { return v.x != nil && v.x.isIdentifier }
@@ -81,6 +85,20 @@ func Probed(probe Probe, provenance Provenance) Value {
 func Encoded(probe Probe) Value {
 	return Value{cty.UnknownVal(cty.String), &extra{partialText: partial.Unknown, probe: probe}}
 }
+
+// AsJSON returns the value as JSON text. If parts of it are unknown, so is the text, but jsondecode gives the value back.
+func (v Value) AsJSON() Value {
+	text := String(partialJSON(v)).With(v.Provenance())
+	if text.Raw.IsKnown() {
+		return text
+	}
+	text = text.Identified(v.Identity())
+	text.x.decoded = &v
+	return text
+}
+
+// IsJSONText reports whether the value is unknown text from AsJSON.
+func (v Value) IsJSONText() bool { return v.x != nil && v.x.decoded != nil }
 
 // Object builds an object and keeps the provenance of each attribute apart.
 func Object(attributes map[string]Value) Value {
@@ -196,15 +214,6 @@ func (v Value) Probe() Probe {
 		return nil
 	}
 	return v.x.probe
-}
-
-// Detached returns the value without its marks and probe, so that it can outlive its unit's evaluation.
-func (v Value) Detached() Value {
-	if v.x == nil {
-		return v
-	}
-	provenance := Provenance{Flags: v.x.all.Flags}
-	return Value{v.Raw, &extra{own: provenance, all: provenance, partialText: v.x.partialText, shape: v.x.shape, isIdentifier: v.x.isIdentifier}}
 }
 
 // Plain returns a set as a tuple and a map as an object, as they are after a trip through JSON.

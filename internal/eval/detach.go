@@ -1,0 +1,44 @@
+package eval
+
+// Detached returns the value without its origins and probes, so that it can outlive the evaluation that made it.
+// Each part keeps its flags and its identity.
+func (v Value) Detached() Value {
+	return v.rewritten(func(x *extra) {
+		x.own.Taints, x.all.Taints, x.rest.Taints = nil, nil, nil
+		x.via, x.probe, x.home = nil, nil, nil
+	})
+}
+
+// OwnedBy ties the unknown parts to a state. Two units of one module each have an aws_vpc.main.id, and the two differ.
+func (v Value) OwnedBy(state Identity) Value {
+	return v.rewritten(func(x *extra) {
+		if x.id != noIdentity {
+			x.id = state.Join(x.id)
+		}
+	})
+}
+
+// rewritten edits a copy of what is known about the value and each of its parts. A repeated part is copied once.
+func (v Value) rewritten(edit func(*extra)) Value {
+	var copies map[*extra]*extra
+	var rewrite func(x *extra) *extra
+	rewrite = func(x *extra) *extra {
+		if x == nil || copies[x] != nil {
+			return copies[x]
+		}
+		copied := new(*x)
+		edit(copied)
+		if len(x.parts) == 0 {
+			return copied
+		}
+		if copies == nil {
+			copies = map[*extra]*extra{}
+		}
+		copies[x], copied.parts = copied, make(map[string]*extra, len(x.parts))
+		for key, part := range x.parts {
+			copied.parts[key] = rewrite(part)
+		}
+		return copied
+	}
+	return Value{v.Raw, rewrite(v.x)}
+}

@@ -1,0 +1,224 @@
+package eval
+
+import (
+	"hash/maphash"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/limit"
+)
+
+// Identity is a hash by which values are compared, known or not. That of an unknown covers how it is computed,
+// so lower(aws_vpc.main.id) has one identity before and after a refactoring. It holds within one process.
+type Identity uint64
+
+const (
+	noIdentity Identity = iota
+	// incomparable is the identity of whatever was computed from a value that was too large to hash.
+	incomparable
+)
+
+var identitySeed = maphash.MakeSeed()
+
+// IdentityOf returns the identity of something that has a name, such as the address of a resource.
+func IdentityOf(name string) Identity { return Identity(maphash.String(identitySeed, name)) }
+
+// Join returns the identity of something that is made from both, in this order.
+func (id Identity) Join(other Identity) Identity {
+	if id == incomparable || other == incomparable {
+		return incomparable
+	}
+	return Identity(maphash.Comparable(identitySeed, [2]Identity{id, other}))
+}
+
+// Identified says what an unknown stands for. In a collection, it serves the unknown parts that have no identity.
+func (v Value) Identified(id Identity) Value {
+	x := v.edit()
+	x.id = id
+	return Value{v.Raw, x}
+}
+
+func (v Value) ownIdentity() Identity {
+	if v.x == nil {
+		return noIdentity
+	}
+	return v.x.id
+}
+
+// selectedFrom gives a part that has no identity one from the value that holds it.
+func (v Value) selectedFrom(whole Value, key string) Value {
+	isPlain := v.Raw.IsKnown() && !v.Shape().IsCollection()
+	if whole.ownIdentity() == noIdentity || isPlain || v.ownIdentity() != noIdentity {
+		return v
+	}
+	return v.Identified(whole.x.id.Join(IdentityOf(key)))
+}
+
+// Identity hashes the value. As in a state file, a list equals a tuple and a map equals an object.
+func (v Value) Identity() Identity {
+	budget := limit.ValueNodes
+	return v.identity(&budget)
+}
+
+func (v Value) identity(budget *int) Identity {
+	if *budget--; *budget < 0 {
+		return incomparable
+	}
+	elements, isSequence := v.Elements()
+	switch _, isMapping := v.mapping(); {
+	case isSequence:
+		id := IdentityOf("[]")
+		for _, element := range elements {
+			id = id.Join(element.identity(budget))
+		}
+		return id
+	case isMapping:
+		id := IdentityOf("{}")
+		for _, key := range v.Keys() {
+			part, _ := v.Attribute(key)
+			id = id.Join(IdentityOf(key)).Join(part.identity(budget))
+		}
+		if v.IsOpen() {
+			return id.Join(v.x.id)
+		}
+		return id
+	case v.Raw.IsNull():
+		return IdentityOf("null")
+	case !v.Raw.IsKnown() || v.Shape() != Primitive:
+		return v.ownIdentity()
+	}
+	text, _ := v.AsString()
+	*budget -= len(text) / bytesPerStep
+	return IdentityOf(v.Raw.Type().FriendlyName()).Join(IdentityOf(text))
+}
+
+// identityOf returns the identity of the result of an operation. One evaluator hashes only so much.
+func (ev *Evaluator) identityOf(operation Identity, operands []Value) Identity {
+	budget := limit.ValueNodes - ev.hashed
+	for i := 0; i < len(operands) && operation != incomparable; i++ {
+		operation = operation.Join(operands[i].identity(&budget))
+	}
+	ev.hashed = limit.ValueNodes - budget
+	return operation
+}
+
+var operatorNames = map[*hclsyntax.Operation]string{
+	hclsyntax.OpLogicalOr: "||", hclsyntax.OpLogicalAnd: "&&", hclsyntax.OpLogicalNot: "!", hclsyntax.OpNegate: "-x",
+	hclsyntax.OpEqual: "==", hclsyntax.OpNotEqual: "!=", hclsyntax.OpGreaterThan: ">", hclsyntax.OpGreaterThanOrEqual: ">=",
+	hclsyntax.OpLessThan: "<", hclsyntax.OpLessThanOrEqual: "<=", hclsyntax.OpAdd: "+", hclsyntax.OpSubtract: "-",
+	hclsyntax.OpMultiply: "*", hclsyntax.OpDivide: "/", hclsyntax.OpModulo: "%",
+}
+
+// operationOf identifies what an expression does with the values of its operands.
+func operationOf(expr hclsyntax.Expression) Identity {
+	switch e := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return IdentityOf(e.Traversal.RootName()).Join(identityOfSteps(e.Traversal[1:]))
+	case *hclsyntax.RelativeTraversalExpr:
+		return identityOfSteps(e.Traversal)
+	case *hclsyntax.SplatExpr:
+		return IdentityOf("[*]").Join(operationOf(e.Each))
+	case *hclsyntax.FunctionCallExpr:
+		return IdentityOf(e.Name)
+	case *hclsyntax.BinaryOpExpr:
+		return IdentityOf(operatorNames[e.Op])
+	case *hclsyntax.UnaryOpExpr:
+		return IdentityOf(operatorNames[e.Op])
+	case *hclsyntax.ConditionalExpr:
+		return IdentityOf("?:")
+	case *hclsyntax.IndexExpr:
+		return IdentityOf("[key]")
+	case *hclsyntax.ForExpr:
+		return IdentityOf("for " + strconv.FormatBool(e.Group))
+	}
+	return IdentityOf("${}")
+}
+
+func identityOfSteps(steps hcl.Traversal) Identity {
+	id := IdentityOf(".")
+	for _, step := range steps {
+		id = id.Join(IdentityOf(stepKey(step)))
+	}
+	return id
+}
+
+func stepKey(step hcl.Traverser) string {
+	switch step := step.(type) {
+	case hcl.TraverseAttr:
+		return step.Name
+	case hcl.TraverseIndex:
+		if !IsHugeNumber(step.Key) {
+			key, _ := Of(step.Key).AsString()
+			return key
+		}
+	}
+	return ""
+}
+
+// Comparison is what can be told of two values.
+type Comparison uint8
+
+// The results of Compare.
+const (
+	Same Comparison = iota
+	Different
+	// MayDiffer is for values whose unknown parts are computed in different ways.
+	MayDiffer
+)
+
+// Compare tells whether two values are the same, as far as that can be told before an apply.
+func Compare(a, b Value) Comparison {
+	switch id := a.Identity(); {
+	case id == incomparable:
+		return MayDiffer
+	case id == b.Identity():
+		return Same
+	case surelyDiffer(a, b):
+		return Different
+	}
+	return MayDiffer
+}
+
+func surelyDiffer(a, b Value) bool {
+	switch {
+	case !a.Raw.IsKnown() || !b.Raw.IsKnown():
+		return a.Shape() == NullShape && b.IsNeverNull() || b.Shape() == NullShape && a.IsNeverNull()
+	case a.Shape() != b.Shape():
+		return true
+	case a.Shape() == Primitive:
+		return !a.Raw.RawEquals(b.Raw)
+	case a.Shape() == Mapping:
+		return attributesDiffer(a.Attributes(), b.Attributes())
+	}
+	left, isLeftKnown := a.Elements()
+	right, isRightKnown := b.Elements()
+	if !isLeftKnown || !isRightKnown || len(left) != len(right) {
+		return isLeftKnown && isRightKnown
+	}
+	for i := range left {
+		if surelyDiffer(left[i], right[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func attributesDiffer(a, b map[string]Value) bool {
+	for name, left := range a {
+		if right, isThere := b[name]; !isThere || surelyDiffer(left, right) {
+			return true
+		}
+	}
+	return len(a) != len(b)
+}
+
+// IsNeverNull reports whether the value is surely not null, even if it is unknown.
+func (v Value) IsNeverNull() bool {
+	if v.Raw.IsKnown() {
+		return !v.Raw.IsNull()
+	}
+	return v.IsOpen() || v.Raw.Type() != cty.DynamicPseudoType && v.Raw.Range().DefinitelyNotNull()
+}
