@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/simulate"
+	"tglint/internal/tfeval"
 )
 
 var backendMDNSHost = &Rule{
@@ -50,9 +50,9 @@ func checkBackendMDNSHost(p *pass) {
 		if u.Module == nil {
 			continue
 		}
-		backends := []*module.Backend{u.Module.Backend}
+		backends := []*tfeval.Backend{u.Module.Backend}
 		if u.State != nil {
-			backends = []*module.Backend{&u.State.Backend, u.Module.Backend}
+			backends = []*tfeval.Backend{&u.State.Backend, u.Module.Backend}
 		}
 		for _, backend := range backends {
 			if backend == nil {

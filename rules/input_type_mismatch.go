@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/simulate"
+	"tglint/internal/tfconfig"
 )
 
 var inputTypeMismatch = &Rule{
@@ -58,7 +58,7 @@ func checkInputTypeMismatch(p *pass) {
 			if misfit.Use.Name == diag.Masked {
 				name = diag.Masked
 			}
-			f := misfitFinding(misfit.Name(), name, misfit.Use.Span, misfit.Variable, misfit.Refusal)
+			f := misfitFinding(misfit.Name(), name, misfit.Use.Span, misfit.Variable, misfit.TypeMismatch)
 			if output := misfit.Actual.Output; output != nil {
 				f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: misfit.Actual.Value.Describe()})
 			}
@@ -67,14 +67,14 @@ func checkInputTypeMismatch(p *pass) {
 		}
 		for _, misfit := range u.ComputedMisfits() {
 			name := p.ShownName(u, misfit.Variable.Name)
-			f := misfitFinding("the input", name, misfit.Span, misfit.Variable, misfit.Refusal)
+			f := misfitFinding("the input", name, misfit.Span, misfit.Variable, misfit.TypeMismatch)
 			f.Key = "inputs." + name
 			p.report(u, f)
 		}
 	}
 }
 
-func misfitFinding(subject, name string, at diag.Span, variable *module.Variable, refusal module.Refusal) diag.Finding {
+func misfitFinding(subject, name string, at diag.Span, variable *tfconfig.Variable, refusal tfconfig.TypeMismatch) diag.Finding {
 	input := label{Span: at, Message: "passed here"}
 	f := diag.Finding{At: input, Related: []label{refusalLabel(variable, refusal)}, Help: "convert the value in inputs, or change the variable's type"}
 	switch {
@@ -96,7 +96,7 @@ func misfitFinding(subject, name string, at diag.Span, variable *module.Variable
 	return f
 }
 
-func refusalLabel(variable *module.Variable, refusal module.Refusal) label {
+func refusalLabel(variable *tfconfig.Variable, refusal tfconfig.TypeMismatch) label {
 	if refusal.IsByValidation() {
 		return label{Span: refusal.Validation, Message: "not met"}
 	}

@@ -67,7 +67,7 @@ func mockMisfitFinding(misfit simulate.MockMisfit) diag.Finding {
 	case misfit.Variable != nil && misfit.Variable.IsByValidation():
 		variable := misfit.Variable.Variable
 		f.Message = fmt.Sprintf("the mock for %q fails the validation of variable %q", name, variable.Name)
-		f.Related, f.Help = []label{mocks, read, refusalLabel(variable, misfit.Variable.Refusal)}, "use a mock that meets the condition"
+		f.Related, f.Help = []label{mocks, read, refusalLabel(variable, misfit.Variable.TypeMismatch)}, "use a mock that meets the condition"
 	case misfit.Variable != nil:
 		variable, wanted := misfit.Variable.Variable, misfit.Variable.Wanted
 		f.Message = fmt.Sprintf("the mock for %q is %s, which does not fit variable %q", name, misfit.Mock.Describe(), variable.Name)

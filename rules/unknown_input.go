@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/simulate"
+	"tglint/internal/tfeval"
 )
 
 var unknownInput = &Rule{
@@ -65,7 +65,7 @@ func checkUnknownInput(p *pass) {
 				Help:    "declare the variable, or remove the input",
 				Key:     "inputs." + name,
 			}
-			if near := diag.Nearest(name, u.Module.VariableNames()); near != "" && name != diag.Masked {
+			if near := diag.Nearest(name, u.Module.Variables.Names); near != "" && name != diag.Masked {
 				f.Help = fmt.Sprintf("did you mean %q?", near)
 				if variable := u.Module.Variable(near); slices.Contains(u.Module.Unset, near) {
 					f.Related = append(f.Related, label{Span: variable.Span, Message: "nothing sets " + near})
@@ -79,7 +79,7 @@ func checkUnknownInput(p *pass) {
 	}
 }
 
-func misspellingFinding(u *unit, m module.Misspelling) diag.Finding {
+func misspellingFinding(u *unit, m tfeval.Misspelling) diag.Finding {
 	f := diag.Finding{
 		Message: fmt.Sprintf("the module of %s has no variable %q, so the input is dropped", u.Name, m.Input),
 		At:      label{Span: m.Span, Message: "ignored by Terraform"},

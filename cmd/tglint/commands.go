@@ -40,6 +40,7 @@ type subcommand struct {
 var commands = map[string]subcommand{
 	"init":       {run: (*invocation).initialize, takesPaths: true, yieldsToPath: true},
 	"fetch":      {run: (*invocation).fetchCommand, takesPaths: true, yieldsToPath: true},
+	"list":       {run: (*invocation).list, takesPaths: true},
 	"explain":    {run: (*invocation).explain, takesPaths: true},
 	"graph":      {run: (*invocation).graph, takesPaths: true},
 	"affected":   {run: (*invocation).affected, takesPaths: true, yieldsToPath: true},
@@ -49,7 +50,7 @@ var commands = map[string]subcommand{
 	"completion": {run: (*invocation).completion},
 }
 
-var commandNames = []string{"init", "fetch", "explain", "graph", "affected", "uses", "rules", "lsp", "completion"}
+var commandNames = []string{"init", "fetch", "list", "explain", "graph", "affected", "uses", "rules", "lsp", "completion"}
 
 func (a *app) dispatch(args []string, out io.Writer) (int, error) {
 	f := newFlags()

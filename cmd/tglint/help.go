@@ -33,6 +33,7 @@ Usage:
   tglint [flags] [PATH...]    lint the units below each directory, and those that read each file
   tglint init                 write a commented .tglint.hcl for the tree below here
   tglint fetch [PATH...]      download the remote modules and stack units into your cache
+  tglint list [PATH...]       list each unit with its module, version and state
   tglint explain UNIT         show each input on the first and the second apply
   tglint graph [PATH]         show the declared and the hidden edges
   tglint affected [FILE...]   list the units that a change touches, in apply order

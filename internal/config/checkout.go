@@ -23,8 +23,8 @@ func (r *run) isIgnored(path string) bool { return git.IsIgnored(r.fs, path) }
 
 // textAtRoot returns a file at the top of the tree, or "".
 func (r *run) textAtRoot(name string) string {
-	content := r.content(r.fs.NoteFile(filepath.Join(r.fs.Root().Dir, name)))
-	return text.Decode([]byte(content.bytes)).String()
+	content := r.files().Content(r.fs.NoteFile(filepath.Join(r.fs.Root().Dir, name)))
+	return text.Decode([]byte(content.Bytes)).String()
 }
 
 var (

@@ -10,9 +10,9 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
 )
 
 // ledger is the work of a run that other units share. The run's evaluator is not charged for it.
@@ -45,10 +45,11 @@ func (r *run) cost() budget.Cost {
 			shared = append(shared, work...)
 		}
 	}
-	if u.Module != nil {
-		shared = append(shared, u.Module.SharedWork...)
+	own := r.stepsBeyondData(r.ev.Work(), u.Sources)
+	if r.Plan != nil {
+		own += r.Plan.Steps
 	}
-	return budget.Cost{Own: r.stepsBeyondData(r.ev.Work(), u.Sources), Shared: budget.Distinct(shared)}
+	return budget.Cost{Own: own, Shared: budget.Distinct(shared)}
 }
 
 func (r *run) isInCostlyConfig(f Fault) bool {
@@ -67,7 +68,7 @@ const bytesPerFreeStep = 8
 func (r *run) stepsBeyondData(work eval.Work, files []string) int {
 	steps, onData := work.Steps()
 	for _, path := range files {
-		if onData > limit.LargeWork && !module.IsCode(path) {
+		if onData > limit.LargeWork && !tfconfig.IsCode(path) {
 			onData = max(0, onData-r.sizeOf(path)/bytesPerFreeStep)
 		}
 	}

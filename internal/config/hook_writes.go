@@ -9,9 +9,10 @@ import (
 
 	"tglint/internal/command"
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/source"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
 var (
@@ -23,7 +24,7 @@ var (
 
 // hookWrites tells a request what one hook does to the unit's code and variables.
 type hookWrites struct {
-	request *module.Request
+	request *tfeval.Request
 	hook    diag.Span
 	root    string
 }
@@ -53,8 +54,8 @@ func (h hookWrites) note(argv []string, effects command.Effects) {
 func (h hookWrites) noteChange(change command.Change, text string) {
 	name := filepath.Base(change.Path)
 	isNameOpen := partial.EndsUnknown(name)
-	h.mayAssign(module.IsVarFile(name) || h.namesPassedFile(name) || isNameOpen && namesVarFile.MatchString(text))
-	mayBeCode := module.IsCode(name) || isNameOpen && namesCode.MatchString(text)
+	h.mayAssign(tfconfig.IsVarFile(name) || h.namesPassedFile(name) || isNameOpen && namesVarFile.MatchString(text))
+	mayBeCode := tfconfig.IsCode(name) || isNameOpen && namesCode.MatchString(text)
 	switch {
 	case change.Kind == command.Copied && isNameOpen && mayBeCode:
 		h.giveUp()
@@ -66,7 +67,7 @@ func (h hookWrites) noteChange(change command.Change, text string) {
 	case change.Kind == command.Edited || isNameOpen:
 		h.doubt("a hook adds outputs or variables to the .tf files that it changes")
 	default:
-		h.request.Generated = append(h.request.Generated, module.Generated{Name: name, Contents: change.Text, Span: h.hook, Adds: true})
+		h.request.Copy.Generated = append(h.request.Copy.Generated, tfconfig.Generated{Name: name, Contents: change.Text, Span: h.hook, IsTentative: true})
 	}
 }
 
@@ -76,14 +77,14 @@ func (h hookWrites) mayAssign(may bool) {
 
 // namesPassedFile reports whether a text names a variable file of extra_arguments.
 func (h hookWrites) namesPassedFile(text string) bool {
-	return slices.ContainsFunc(h.request.Overrides.Flags, func(a module.Argument) bool {
+	return slices.ContainsFunc(h.request.Overrides.Flags, func(a tfeval.Argument) bool {
 		return a.File != "" && strings.Contains(text, filepath.Base(a.File))
 	})
 }
 
 func (h hookWrites) giveUp() {
 	if h.request.Incomplete == nil {
-		h.request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "a hook may write .tf files"}
+		h.request.Incomplete = &tfeval.Incomplete{Reason: diag.UnreadableModule, Detail: "a hook may write .tf files"}
 	}
 }
 

@@ -1,22 +1,21 @@
 package config
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 	"tglint/parser"
 )
 
 // followTerraformBlocks looks at the hooks and extra arguments that no higher layer replaces.
-func (v view) followTerraformBlocks(request *module.Request) {
-	for _, g := range request.Generated {
+func (v view) followTerraformBlocks(request *tfeval.Request) {
+	for _, g := range request.Copy.Generated {
 		v.mayWrite = append(v.mayWrite, g.Name)
 	}
 	var seen [][2]string
@@ -41,8 +40,6 @@ func (v view) followTerraformBlocks(request *module.Request) {
 			}
 		}
 	}
-	// Only now are all generated files known, since hooks add some.
-	request.Doubt = cmp.Or(request.Doubt, v.modules.DoubtAbout(request.Generated))
 }
 
 func blockTitle(block *parser.Block) string { return block.Type + ` "` + block.Label() + `"` }
@@ -70,7 +67,7 @@ func (l *layer) followVarFiles(block *parser.Block) {
 }
 
 // requireVarFiles notes the required variable files that are not there.
-func (l *layer) requireVarFiles(block *parser.Block, request *module.Request) {
+func (l *layer) requireVarFiles(block *parser.Block, request *tfeval.Request) {
 	commands := l.attribute(block.Attribute("commands"), atRunTime)
 	if names, _ := commands.AsStrings(); !slices.Contains(names, l.context.Command.String()) {
 		return
@@ -89,7 +86,7 @@ func (l *layer) requireVarFiles(block *parser.Block, request *module.Request) {
 	}
 }
 
-func (l *layer) followHook(block *parser.Block, request *module.Request) {
+func (l *layer) followHook(block *parser.Block, request *tfeval.Request) {
 	setting := func(name string) eval.Value { return l.attribute(block.Attribute(name), atRunTime) }
 	commands, _ := setting("commands").AsStrings()
 	condition := l.readSwitch(block.Attribute("if"), atRunTime, true)
@@ -109,7 +106,7 @@ func (l *layer) followHook(block *parser.Block, request *module.Request) {
 	c := &Command{Hook: true, Call: execute.Range, Provenance: setting("execute").Provenance()}
 	c.Effects = s.analyze(dir, argv, execute.NameRange)
 	for _, path := range c.Writes {
-		l.Unit.Writes = append(l.Unit.Writes, module.Write{Path: path, Span: execute.Range})
+		l.Unit.Writes = append(l.Unit.Writes, tfeval.Write{Path: path, Span: execute.Range})
 	}
 	if len(c.Reads) > 0 {
 		s.trace(&c.ReadSite, execute.NameRange, blockTitle(block))

@@ -7,9 +7,9 @@ import (
 
 	"tglint/internal/backend"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/source"
+	"tglint/internal/tfeval"
 	"tglint/parser"
 )
 
@@ -51,7 +51,7 @@ func withEnvVars(env map[string]backend.Setting, variables eval.Value) map[strin
 		if env == nil {
 			env = map[string]backend.Setting{}
 		}
-		env[name] = module.BackendSetting(value)
+		env[name] = tfeval.BackendSetting(value)
 	}
 	return env
 }
@@ -67,7 +67,7 @@ func (v view) withBackendConfig(c backend.Config, arguments []eval.Value) backen
 			argument = arguments[i+1]
 			operand = argument.PartialString()
 		}
-		setting := module.BackendSetting(argument)
+		setting := tfeval.BackendSetting(argument)
 		if name, text, isPair := strings.Cut(operand, "="); isPair && partial.IsKnown(name) {
 			setting.Text = text
 			c = c.With(name, setting)
@@ -90,7 +90,7 @@ func (v view) withBackendFile(c backend.Config, path string, varies bool) backen
 		value, _ := a.Expr.Value(nil) // Such a file holds only constants, and anything else is left unknown.
 		settings[a.Name] = eval.Of(value)
 	}
-	for name, setting := range module.BackendSettings(c.Type, eval.Object(settings)) {
+	for name, setting := range tfeval.BackendSettings(c.Type, eval.Object(settings)) {
 		setting.Varies = varies
 		c = c.With(name, setting)
 	}
@@ -106,8 +106,8 @@ func (v view) readBesideUnit(path string) (text string, isRead bool) {
 	if v.fs.Kind(path) != source.File {
 		return "", false
 	}
-	file := v.content(v.fs.NoteFile(path))
-	return file.bytes, file.err == nil
+	file := v.files().Content(v.fs.NoteFile(path))
+	return file.Bytes, file.Err == nil
 }
 
 // selectedWorkspace returns the workspace in which the unit is applied. TF_WORKSPACE overrules `workspace select`.
@@ -123,7 +123,7 @@ func (v view) selectedWorkspace(env map[string]backend.Setting) (workspace backe
 		execute := hook.layer.attribute(hook.block.Attribute("execute"), atRunTime)
 		argv, _ := execute.AsStrings()
 		if name := backend.SelectedWorkspace(argv, v.readScript); name != "" {
-			workspace = module.BackendSetting(execute)
+			workspace = tfeval.BackendSetting(execute)
 			workspace.Text = name
 		}
 	}

@@ -6,13 +6,13 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
+	"tglint/internal/tfeval"
 )
 
 // locateInputFaults says where each input stands that the module finds fault with.
-func (v view) locateInputFaults(faults *module.InputFaults) {
-	for i := range faults.Misfits {
-		faults.Misfits[i].Span = v.inputSpan(faults.Misfits[i].Variable.Name)
+func (v view) locateInputFaults(faults *tfeval.InputFaults) {
+	for i := range faults.Rejected {
+		faults.Rejected[i].Span = v.inputSpan(faults.Rejected[i].Variable.Name)
 	}
 	for i := range faults.Misspelt {
 		m := &faults.Misspelt[i]

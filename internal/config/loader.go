@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"tglint/internal/budget"
+	"tglint/internal/datafile"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
 )
 
 // Context is the run that configs are evaluated for.
@@ -43,13 +44,10 @@ type Loader struct {
 	mixedMaps []string
 
 	clones      modsource.Clones
-	moduleFiles module.Parsed
+	moduleFiles tfconfig.Cache
 	documents   source.Memo[string, *document]
-	contents    contents
-	digests     source.Memo[digestKey, digest]
+	dataFiles   datafile.Cache
 	sizes       source.Memo[string, int]
-	filesets    source.Memo[filesetKey, matches]
-	templates   source.Memo[string, template]
 	configs     source.Memo[sharedKey, *readResult]
 	// readCosts holds what the shared ones took, if that is much.
 	readCosts   source.Memo[string, []budget.Shared]
@@ -75,10 +73,7 @@ func (l *Loader) For(files *source.Snapshot) *Loader {
 	next.clones.Inherit(&l.clones, change)
 	next.moduleFiles.Inherit(&l.moduleFiles, change)
 	next.documents.Inherit(&l.documents, change)
-	next.contents.Inherit(&l.contents, change)
-	next.digests.Inherit(&l.digests, change)
-	next.filesets.Inherit(&l.filesets, change)
-	next.templates.Inherit(&l.templates, change)
+	next.dataFiles.Inherit(&l.dataFiles, change)
 	next.configs.Inherit(&l.configs, change)
 	next.readCosts.Inherit(&l.readCosts, change)
 	next.sizes.Inherit(&l.sizes, change)

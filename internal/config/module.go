@@ -4,9 +4,11 @@ import (
 	"cmp"
 
 	"tglint/internal/diag"
-	"tglint/internal/module"
+	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
 // RunsInCache reports whether Terragrunt runs the unit's code in a copy, away from its directory.
@@ -16,12 +18,18 @@ func (u *Unit) RunsInCache() bool {
 
 func (v view) loadModule() {
 	u := v.Unit
-	request := module.Request{Dir: u.Dir, Inputs: v.Inputs, ForAnyRun: v.forAnyRun}
+	request := tfeval.Request{
+		Copy: tfconfig.WorkingCopy{UnitDir: u.Dir, Engine: v.engine()}, Inputs: v.Inputs, ForAnyRun: v.forAnyRun,
+		Loader: tfconfig.Loader{FS: v.fs, Cache: &v.moduleFiles}, DataFiles: v.files(), Shared: v.shared,
+	}
+	if v.producers != nil {
+		request.ReadState = v.producers.RemoteState
+	}
 	v.describeSource(&request)
 	if u.Partial && request.Source != "" && partial.IsKnown(request.Source) {
 		request.Doubt = cmp.Or(request.Doubt, "the included file that cannot be read generates more code")
 	} else if u.Partial {
-		request.Incomplete = &module.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
+		request.Incomplete = &tfeval.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
 	}
 	generates := v.generates()
 	for _, g := range generates {
@@ -29,12 +37,15 @@ func (v view) loadModule() {
 	}
 	request.Overrides = v.overrides(generates)
 	var areKnown bool
-	if request.ExcludeFromCopy, areKnown = v.exclusions(); !areKnown {
+	if request.Copy.Exclude, areKnown = v.copyPatterns("exclude_from_copy"); !areKnown {
 		request.Doubt = cmp.Or(request.Doubt, "exclude_from_copy leaves out some of the module's files")
 	}
+	if request.Copy.Include, areKnown = v.copyPatterns("include_in_copy"); !areKnown {
+		request.Copy.Include = []string{"**"}
+	}
 	v.followTerraformBlocks(&request)
-	request.MayBeIdle = u.inputsFromDisabledBlocks()
-	u.Module = v.modules.Load(v.ev, request)
+	u.Module, v.Plan = tfeval.Evaluate(request)
+	v.ev.Note(v.Plan.Limits...)
 	v.locateInputFaults(&u.Module.InputFaults)
 	for _, place := range u.Module.Called {
 		v.noteSource(place)
@@ -42,13 +53,21 @@ func (v view) loadModule() {
 	v.followModuleEffects()
 }
 
-func (u *Unit) inputsFromDisabledBlocks() (names []string) {
-	for _, read := range u.Reads {
-		for _, use := range read.Uses {
-			if use.Place == InInput && read.Dependency.Enabled.Is(false) {
-				names = append(names, use.Input)
-			}
+// engine returns the program that runs the module, as far as the environment or the config names it.
+func (v view) engine() terragrunt.Engine {
+	for _, name := range []string{"TG_TF_PATH", "TERRAGRUNT_TFPATH"} {
+		if program, _ := v.context.Env(name); program != "" && partial.IsKnown(program) {
+			v.fs.NoteVariable(name)
+			return terragrunt.EngineNamed(program)
 		}
 	}
-	return names
+	l, a := v.topAttribute("terraform_binary")
+	if a == nil {
+		return terragrunt.AnyEngine
+	}
+	program := l.attribute(a, places["terraform_binary"])
+	if program.Provenance().Has(eval.Assumed) {
+		return terragrunt.AnyEngine
+	}
+	return terragrunt.EngineNamed(program.PartialString())
 }

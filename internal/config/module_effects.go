@@ -8,9 +8,9 @@ import (
 
 	"tglint/internal/command"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 )
 
 // InModule is the Position of a read that the unit's module makes.
@@ -30,10 +30,10 @@ func (v view) followModuleEffects() {
 }
 
 // followScript treats a command of the module as a hook, since it too runs at the unit's turn and is never cached.
-func (s *scope) followScript(script module.Script) {
+func (s *scope) followScript(script tfeval.Script) {
 	effects := s.analyze(script.AsRun.Dir, script.AsRun.Argv, script.Span)
 	for _, path := range effects.Writes {
-		s.Unit.Writes = append(s.Unit.Writes, module.Write{Path: path, Span: script.Span})
+		s.Unit.Writes = append(s.Unit.Writes, tfeval.Write{Path: path, Span: script.Span, Content: &script.Command})
 	}
 	readsState := func(read command.Read) bool { return read.ReadsState && !s.isInOwnCopy(read.Path) }
 	if !slices.ContainsFunc(effects.Reads, readsState) && !script.AsWritten.Equal(script.AsRun) {
@@ -51,7 +51,7 @@ func (s *scope) isInOwnCopy(path string) bool {
 }
 
 // followFileRead records a file that the module reads, if another unit may yet produce it.
-func (v view) followFileRead(read module.FileRead) {
+func (v view) followFileRead(read tfeval.FileRead) {
 	if v.fs.NoteFile(read.Path); v.fs.MayRead(read.Path) && v.exists(read.Path) {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"tglint/internal/datafile"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
@@ -229,11 +230,6 @@ func (s *scope) answerOutputs(read *OutputRead) (Answer, bool) {
 		return Answer{}, false
 	}
 	answer, ok := s.producers.Outputs(read.Dependency)
-	if answer.Pick != nil && len(read.Path) > 0 && read.Inherited == 0 {
-		answer.Value = answer.Pick(read.Path[0])
-	} else if answer.Pick != nil {
-		answer.Value = answer.Pick("")
-	}
 	if ok && read.Route == ThroughExposedInclude {
 		answer = Answer{Value: eval.Null.Flagged(eval.Fallback)}
 	} else if answer.Fails && read.Implicit {
@@ -266,8 +262,8 @@ func (r *OutputRead) Name() string {
 // Select implements eval.Probe.
 func (r *OutputRead) Select(ev *eval.Evaluator, from eval.Value, keys []cty.Value, at diag.Span) eval.Value {
 	s, inConfig := ev.Scope.(*scope)
-	if template, inTemplate := ev.Scope.(dataScope); inTemplate {
-		s, inConfig = template.caller, true
+	if template, inTemplate := ev.Scope.(datafile.Scope); inTemplate {
+		s, inConfig = template.Caller.(*scope)
 	}
 	if !inConfig {
 		return eval.Unknown(from.Provenance())

@@ -6,19 +6,20 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 	"tglint/parser"
 )
 
 const variablePrefix = "TF_VAR_"
 
 // overrides gathers what the environment, extra_arguments and generate give to the module's variables.
-func (v view) overrides(generates []generated) module.Overrides {
-	o := module.Overrides{Env: v.variableFromEnv, Generated: map[string]eval.Provenance{}}
+func (v view) overrides(generates []generated) tfeval.Overrides {
+	o := tfeval.Overrides{Env: v.variableFromEnv, Generated: map[string]eval.Provenance{}}
 	for _, g := range generates {
-		if name := g.text("path"); !module.IsCode(name) && g.isSurelyWritten() {
+		if name := g.text("path"); !tfconfig.IsCode(name) && g.isSurelyWritten() {
 			o.Generated[strings.TrimPrefix(name, "./")] = g.field("contents").Provenance()
 		}
 	}
@@ -97,29 +98,29 @@ func (e extraArguments) setting(name string) eval.Value {
 // isOpen reports whether a list or a map may have other entries than it has here.
 func isOpen(v eval.Value) bool { return !v.Raw.IsKnown() || v.OwnProvenance().Has(eval.Assumed) }
 
-func (e extraArguments) envVars() (arguments []module.Argument) {
+func (e extraArguments) envVars() (arguments []tfeval.Argument) {
 	env := e.setting("env_vars")
 	if isOpen(env) {
-		return []module.Argument{{}}
+		return []tfeval.Argument{{}}
 	}
 	for _, key := range env.Keys() {
 		value, _ := env.Attribute(key)
 		text := value.PartialString()
 		if name, isVariable := strings.CutPrefix(key, variablePrefix); isVariable {
 			at := keySpan(e.block.Attribute("env_vars"), key)
-			arguments = append(arguments, module.Argument{Variable: name, Setting: "env_vars", Value: eval.String(text).With(value.Provenance()), Span: at})
+			arguments = append(arguments, tfeval.Argument{Variable: name, Setting: "env_vars", Value: eval.String(text).With(value.Provenance()), Span: at})
 		}
 	}
 	return arguments
 }
 
 // flags returns the -var and -var-file flags: those of TF_CLI_ARGS, arguments, required_var_files and optional_var_files.
-func (e extraArguments) flags() (flags []module.Argument) {
+func (e extraArguments) flags() (flags []tfeval.Argument) {
 	env := e.setting("env_vars")
 	for _, key := range env.Keys() {
 		value, _ := env.Attribute(key)
 		if text := value.PartialString(); strings.HasPrefix(key, "TF_CLI_ARGS") && (strings.Contains(text, "-var") || !partial.IsKnown(text)) {
-			flags = append(flags, module.Argument{})
+			flags = append(flags, tfeval.Argument{})
 		}
 	}
 	for _, name := range []string{"arguments", "required_var_files", "optional_var_files"} {
@@ -127,27 +128,27 @@ func (e extraArguments) flags() (flags []module.Argument) {
 		elements, _ := list.Elements()
 		switch {
 		case isOpen(list):
-			flags = append(flags, module.Argument{})
+			flags = append(flags, tfeval.Argument{})
 		case len(elements) == 0:
 		case name == "arguments":
 			flags = append(flags, parseFlags(elements, e.block.Attribute(name).Range)...)
 		default:
 			for _, path := range elements {
-				flags = append(flags, module.Argument{File: path.PartialString(), Value: path, IsOptional: name == "optional_var_files"})
+				flags = append(flags, tfeval.Argument{File: path.PartialString(), Value: path, IsOptional: name == "optional_var_files"})
 			}
 		}
 	}
 	return flags
 }
 
-func parseFlags(words []eval.Value, at diag.Span) (flags []module.Argument) {
+func parseFlags(words []eval.Value, at diag.Span) (flags []tfeval.Argument) {
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		flag, operand, hasOperand := strings.Cut(word.PartialString(), "=")
 		flag = strings.Replace(flag, "--", "-", 1)
 		if flag != "-var" && flag != "-var-file" {
 			if partial.StartsUnknown(flag) || strings.HasPrefix(flag, "-var") {
-				flags = append(flags, module.Argument{})
+				flags = append(flags, tfeval.Argument{})
 			}
 			continue
 		}
@@ -157,11 +158,11 @@ func parseFlags(words []eval.Value, at diag.Span) (flags []module.Argument) {
 		}
 		switch name, text, _ := strings.Cut(operand, "="); {
 		case flag == "-var-file":
-			flags = append(flags, module.Argument{File: operand, Value: word})
+			flags = append(flags, tfeval.Argument{File: operand, Value: word})
 		case partial.IsKnown(name):
-			flags = append(flags, module.Argument{Variable: name, Setting: "-var", Value: eval.String(text).With(word.Provenance()), Span: at})
+			flags = append(flags, tfeval.Argument{Variable: name, Setting: "-var", Value: eval.String(text).With(word.Provenance()), Span: at})
 		default:
-			flags = append(flags, module.Argument{})
+			flags = append(flags, tfeval.Argument{})
 		}
 	}
 	return flags

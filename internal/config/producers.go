@@ -3,6 +3,8 @@ package config
 import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/modsource"
+	"tglint/internal/tfeval"
 )
 
 // Producers says what other units give at some moment. Whatever it does not answer stays symbolic.
@@ -11,7 +13,24 @@ type Producers interface {
 	Outputs(*Dependency) (Answer, bool)
 	// File answers with a failure for a file that is not there yet.
 	File(*FileRead) (Answer, bool)
+	// RemoteState answers with the outputs that a terraform_remote_state finds.
+	RemoteState(*tfeval.RemoteState) (eval.Value, bool)
 }
+
+// Symbolic answers nothing. A Producers that embeds it needs only the methods for what it knows.
+type Symbolic struct{}
+
+// Command implements Producers.
+func (Symbolic) Command(*Command) (Answer, bool) { return Answer{}, false }
+
+// Outputs implements Producers.
+func (Symbolic) Outputs(*Dependency) (Answer, bool) { return Answer{}, false }
+
+// File implements Producers.
+func (Symbolic) File(*FileRead) (Answer, bool) { return Answer{}, false }
+
+// RemoteState implements Producers.
+func (Symbolic) RemoteState(*tfeval.RemoteState) (eval.Value, bool) { return eval.Value{}, false }
 
 // Answer is a value, or a failure that try can catch.
 type Answer struct {
@@ -19,10 +38,6 @@ type Answer struct {
 	Fails bool
 	// Fatal is set for outputs whose very fetching fails the config that asks for them.
 	Fatal bool
-	// Pick, if set, stands in for Value. It returns the outputs with at least that of a name, or with all for "".
-	Pick func(output string) eval.Value
-	// Lacks, if set, tells the outputs that are missing from what a command prints.
-	Lacks func(output string) bool
 }
 
 func (r *run) answer(a Answer, at diag.Span, provenance eval.Provenance) eval.Value {
@@ -36,6 +51,9 @@ func (r *run) answer(a Answer, at diag.Span, provenance eval.Provenance) eval.Va
 type Evaluation struct {
 	Unit   *Unit
 	Inputs eval.Value
+	// Source is terraform.source, or nil. Plan is nil if the module was not reached.
+	Source *modsource.Address
+	Plan   *tfeval.Plan
 	// Problems are those that nothing caught. Failures are the certain ones that hang on what another unit gives.
 	Problems, Failures []eval.Problem
 

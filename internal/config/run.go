@@ -9,7 +9,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
@@ -20,7 +19,6 @@ type run struct {
 	*Loader
 	// fs records all that the run reads.
 	fs        *source.Reader
-	modules   *module.Loader
 	ev        *eval.Evaluator
 	producers Producers
 	// forAnyRun has the module work out what holds for its outputs in every run.
@@ -40,7 +38,6 @@ type run struct {
 
 func (l *Loader) newRun(dir string, producers Producers) *run {
 	r := &run{Loader: l, fs: l.snapshot.NewReader(), ev: eval.New(l.shared), producers: producers, traced: map[*eval.Origin]*ReadSite{}}
-	r.modules = &module.Loader{FS: r.fs, Parsed: &l.moduleFiles}
 	r.Unit = &Unit{Dir: dir, Version: terragrunt.Latest, RareFacts: &RareFacts{}}
 	r.Inputs = eval.Unknown(eval.Provenance{})
 	return r

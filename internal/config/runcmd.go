@@ -80,10 +80,10 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 		}
 	}
 	if read := c.Reads[0]; c.Direct && read.IsOutput {
-		outputs := printedOutputs{c, answer.Lacks}
+		outputs := printedOutputs{c}
 		if read.Output != "" {
-			answer.Fails = !outputs.pick(s.ev, read.Output, call.Span) || answer.Fails
-		} else if read.Format == "json" && !answer.Value.Raw.IsKnown() {
+			outputs.pick(s.ev, read.Output, call.Span)
+		} else if read.Format == "json" && !answer.Value.Raw.IsKnown() && !answer.Value.IsJSONText() {
 			answer.Value = eval.Encoded(outputs).With(answer.Value.Provenance())
 		}
 	} else if c.Direct && (read.Renders || read.OfStack) && !answer.Value.Raw.IsKnown() {
@@ -109,21 +109,14 @@ func (s *scope) takeFlags(c *Command, argv []string) (rest []string, cacheDir st
 }
 
 // printedOutputs is what an `output` command prints.
-type printedOutputs struct {
-	command *Command
-	lacks   func(output string) bool
-}
+type printedOutputs struct{ command *Command }
 
-// pick records that an output is asked for, and reports whether it may be there.
-func (p printedOutputs) pick(ev *eval.Evaluator, name string, at diag.Span) bool {
-	if !partial.IsKnown(name) {
-		return true
-	}
+// pick records that an output is asked for.
+func (p printedOutputs) pick(ev *eval.Evaluator, name string, at diag.Span) {
 	pick := Pick{name, at, ev.Guard != nil}
-	if ev.Reach == eval.Live && len(p.command.Picks) < maxPicks && !slices.Contains(p.command.Picks, pick) {
+	if partial.IsKnown(name) && ev.Reach == eval.Live && len(p.command.Picks) < maxPicks && !slices.Contains(p.command.Picks, pick) {
 		p.command.Picks = append(p.command.Picks, pick)
 	}
-	return p.lacks == nil || !p.lacks(name)
 }
 
 // maxPicks keeps a loop over very many names from being quadratic.
@@ -131,8 +124,8 @@ const maxPicks = 256
 
 // Select implements eval.Probe.
 func (p printedOutputs) Select(ev *eval.Evaluator, from eval.Value, keys []cty.Value, at diag.Span) eval.Value {
-	if name := eval.Of(keys[0]).PartialString(); !from.Provenance().Has(eval.Assumed) && !p.pick(ev, name, at) {
-		return ev.Fail(at, from.Provenance().Join(eval.Provenance{Flags: eval.Fallback}), "there is no such output")
+	if !from.Provenance().Has(eval.Assumed) {
+		p.pick(ev, eval.Of(keys[0]).PartialString(), at)
 	}
 	return eval.Unknown(from.Provenance())
 }
@@ -151,8 +144,8 @@ func (s *scope) analyze(dir string, argv []string, at diag.Span) command.Effects
 	}
 	host := command.Host{
 		ReadFile: func(path string) ([]byte, error) {
-			c := s.content(s.fs.NoteFile(path))
-			return []byte(c.bytes), c.err
+			c := s.files().Content(s.fs.NoteFile(path))
+			return []byte(c.Bytes), c.Err
 		},
 		Exists:            s.exists,
 		IsIgnored:         s.isIgnored,

@@ -7,9 +7,9 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 	"tglint/parser"
 )
 
@@ -45,28 +45,24 @@ func (r *run) doubtAbout(place modsource.Place) string {
 }
 
 // describeSource tells a request where the unit's source is.
-func (v view) describeSource(request *module.Request) {
+func (v view) describeSource(request *tfeval.Request) {
 	u := v.Unit
 	u.PlacedAt = v.placedAt()
 	for p := range v.placementsAbove {
 		u.Doubt = cmp.Or(u.Doubt, v.doubtAbout(p.origin))
 	}
 	request.Locator, request.Doubt = v.locator(), u.Doubt
-	request.IsCopied = u.Version.Has(terragrunt.AlwaysRunsInCache)
 	written, a := v.source()
 	if written.Raw.IsNull() {
+		request.Copy.InPlace = !u.Version.Has(terragrunt.AlwaysRunsInCache)
 		return
 	}
 	request.Source, request.SourceIsSecret = written.PartialString(), written.Provenance().Has(eval.Secret)
-	u.SourceProvenance = written.Provenance()
+	u.SourceProvenance, v.Source = written.Provenance(), new(v.sourceAddress(written).Address)
 	branches := v.sourceBranches(written, a)
 	for _, branch := range branches {
 		request.SourceIsSecret = request.SourceIsSecret || branch.Provenance().Has(eval.Secret)
-		query := sourceQuery(v.sourceBase(), branch)
-		if query.Kind == modsource.Registry {
-			query = v.withVersion(query)
-		}
-		for _, place := range request.Locator.Candidates(query) {
+		for _, place := range request.Locator.Candidates(v.sourceAddress(branch)) {
 			place.Doubt = v.doubtAbout(place)
 			v.noteSource(place)
 			request.Places = append(request.Places, place)
@@ -78,6 +74,14 @@ func (v view) describeSource(request *module.Request) {
 	if u.SourceSpan = a.Expr.Range(); len(branches) == 1 && request.Source != "" {
 		v.noteIfMissing(request.Places[0], written, a, "")
 	}
+}
+
+func (v view) sourceAddress(written eval.Value) modsource.Query {
+	query := sourceQuery(v.sourceBase(), written)
+	if query.Kind == modsource.Registry {
+		return v.withVersion(query)
+	}
+	return query
 }
 
 // withVersion applies the terraform block's version argument, which may stand in another file than the source.
@@ -125,7 +129,7 @@ func (v view) sourceBase() string {
 // noteIfMissing records a source that is surely looked for where nothing is.
 func (r *run) noteIfMissing(place modsource.Place, written eval.Value, a *parser.Attribute, block string) {
 	if place.IsExact() && r.fs.Kind(place.Dir) == source.Missing {
-		missing := module.Missing{Dir: place.Dir, Span: a.Expr.Range(), Block: block, Flags: written.Provenance().Flags}
+		missing := tfeval.Missing{Dir: place.Dir, Span: a.Expr.Range(), Block: block, Flags: written.Provenance().Flags}
 		r.Unit.MissingSources = append(r.Unit.MissingSources, missing)
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 	"tglint/parser"
 )
 
@@ -95,7 +95,7 @@ func (r *run) copiesSurroundings(p placement) bool {
 // seekMissingMembers treats a member's source that the tree lacks like any other file that generation cannot do without.
 func (r *run) seekMissingMembers() {
 	u := r.Unit
-	u.MissingSources = slices.DeleteFunc(u.MissingSources, func(missing module.Missing) bool {
+	u.MissingSources = slices.DeleteFunc(u.MissingSources, func(missing tfeval.Missing) bool {
 		isOwn := missing.Flags == 0 && source.Within(missing.Dir, r.fs.Root().Dir) && !source.InRevision(missing.Dir)
 		if isOwn {
 			u.Undecided = slices.DeleteFunc(u.Undecided, func(open diag.Undecided) bool { return open.Message == MemberNotFound(missing.Block) })

@@ -10,14 +10,14 @@ import (
 	"tglint/internal/backend"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/source"
+	"tglint/internal/tfeval"
 )
 
 // State is where a unit keeps its state.
 type State struct {
-	module.Backend
+	tfeval.Backend
 	// Location is the state's address, with the workspace and the -backend-config that the unit's config gives.
 	Location backend.Address
 	// Address is Location as a key of the index of warm runs. It is "" if no other unit can be shown to share the state.
@@ -59,11 +59,11 @@ func (v view) locateState() {
 	switch {
 	case hasBackend && hasSettings:
 		v.use(state.Provenance(), Use{Place: InSetting, Name: "remote_state", Span: a.NameRange})
-		u.State = &State{Backend: module.NewBackend(backendType.PartialString(), settings, func(name string) diag.Span { return keySpan(a, name) })}
+		u.State = &State{Backend: tfeval.NewBackend(backendType.PartialString(), settings, func(name string) diag.Span { return keySpan(a, name) })}
 	case u.Module.Backend != nil:
 		u.State = &State{Backend: *u.Module.Backend}
 	case a == nil && !u.Partial:
-		u.State = &State{Backend: module.Backend{Type: "local", Key: "terraform.tfstate", Span: diag.StartOf(u.Config)}}
+		u.State = &State{Backend: tfeval.Backend{Type: "local", Key: "terraform.tfstate", Span: diag.StartOf(u.Config)}}
 		u.State.Config.Type = "local"
 	default:
 		return

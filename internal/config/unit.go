@@ -10,10 +10,10 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/modsource"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 )
 
 // Unit is what is known of one unit without looking at any other. It never changes once returned.
@@ -33,7 +33,7 @@ type Unit struct {
 
 	// SourceSpan is the value of terraform.source. It may be zero.
 	SourceSpan diag.Span
-	Module     *module.Module
+	Module     *tfeval.RootModule
 	State      *State
 
 	// ReadSet is all that the facts hang on. Sources are the files that the unit reads or looks for, in order.
@@ -62,7 +62,7 @@ type RareFacts struct {
 	UnfollowedReads []diag.Span
 	Commands        []*Command
 	Files           []*FileRead
-	Writes          []module.Write
+	Writes          []tfeval.Write
 
 	// PlacedAt is the value of the source by which a stack places the unit, in the nearest stack file that is not remote itself. It may be zero.
 	PlacedAt         diag.Span
@@ -74,7 +74,7 @@ type RareFacts struct {
 	Branches      []Branch
 	MappedRefs    []MappedRef
 	// MissingSources are the unit's own, or those of a stack's members.
-	MissingSources []module.Missing
+	MissingSources []tfeval.Missing
 
 	Faults    []Fault
 	Undecided []diag.Undecided

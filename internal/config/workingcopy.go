@@ -10,39 +10,15 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/source"
+	"tglint/internal/tfconfig"
 )
 
-// workingCopy is the folder in which Terragrunt runs a unit: its source, with the files beside its config on top.
-type workingCopy struct {
-	fs *source.Reader
-	// dirs holds the unit's directory, then that of its source.
-	dirs     []string
-	excluded module.Exclusions
-}
-
-// origin returns the file that a path in the working copy is a copy of.
-func (w workingCopy) origin(path string) (string, bool) {
-	if filepath.IsAbs(path) {
-		return path, w.fs.Kind(path) == source.File
-	}
-	if strings.HasPrefix(filepath.Base(path), ".") || !filepath.IsLocal(path) {
-		return "", false
-	}
-	for _, dir := range w.dirs {
-		if from := filepath.Join(dir, path); !w.excluded.Covers(from) && w.fs.Has(dir, path) == source.File {
-			return from, true
-		}
-	}
-	return "", false
-}
-
-// exclusions returns the patterns of exclude_from_copy, and whether all are known.
-func (v view) exclusions() (patterns []string, areKnown bool) {
+// copyPatterns returns the patterns of include_in_copy or exclude_from_copy, and whether all are known.
+func (v view) copyPatterns(name string) (patterns []string, areKnown bool) {
 	for _, l := range slices.Backward(v.layers) {
-		list := l.attribute(l.doc.body.Block("terraform").Attribute("exclude_from_copy"), atRunTime)
+		list := l.attribute(l.doc.body.Block("terraform").Attribute(name), atRunTime)
 		if list.Raw.IsNull() {
 			continue
 		}
@@ -64,19 +40,15 @@ func (v view) checkWorkingCopy() {
 	if u.Partial || u.Excluded != nil {
 		return
 	}
-	copied := workingCopy{fs: v.fs, dirs: []string{u.Dir}, excluded: u.Module.Excluded}
-	if dir := u.Module.SourceDir(); dir != "" {
-		copied.dirs = append(copied.dirs, dir)
-	}
 	for _, g := range v.generatedFiles() {
-		v.checkOverwrite(g, copied)
+		v.checkOverwrite(g)
 		v.checkEscapes(g)
 	}
-	v.checkBackendBlock(copied)
+	v.checkBackendBlock()
 }
 
 // checkBackendBlock reports a remote_state that has no backend block to configure.
-func (v view) checkBackendBlock(copied workingCopy) {
+func (v view) checkBackendBlock() {
 	m := v.Unit.Module
 	state, a := v.remoteState()
 	backend, _ := state.Attribute("backend")
@@ -84,7 +56,7 @@ func (v view) checkBackendBlock(copied workingCopy) {
 	if generate, isSet := state.Attribute("generate"); a == nil || !isKnown || isSet && !generate.Raw.IsNull() {
 		return
 	}
-	if m.Incomplete != nil || m.Backend != nil && m.Backend.Type == backendType || m.HasSource && m.SourceDir() == "" {
+	if m.Incomplete != nil || m.Backend != nil && m.Backend.Type == backendType || m.HasSource && m.SourceDir == "" {
 		return
 	}
 	// Terragrunt searches the text of every file below the working directory, comments too.
@@ -92,7 +64,7 @@ func (v view) checkBackendBlock(copied workingCopy) {
 	isGenerated := func(g generated) bool {
 		return declares.MatchString(g.text("contents")) || !partial.IsKnown(g.text("contents")) && strings.Contains(g.text("contents"), "backend")
 	}
-	if slices.ContainsFunc(v.generates(), isGenerated) || slices.ContainsFunc(copied.dirs, func(dir string) bool { return v.codeHolds(dir, declares, 0) }) {
+	if slices.ContainsFunc(v.generates(), isGenerated) || slices.ContainsFunc(v.Plan.Copy.Origins(v.Plan.Copy.Dir()), func(dir string) bool { return v.codeHolds(dir, declares, 0) }) {
 		return
 	}
 	at := a.NameRange
@@ -114,6 +86,6 @@ func (r *run) codeHolds(dir string, pattern *regexp.Regexp, depth int) bool {
 		if entry.Kind == source.Dir {
 			return !strings.HasPrefix(entry.Name, ".") && r.codeHolds(path, pattern, depth+1)
 		}
-		return module.IsCode(entry.Name) && pattern.MatchString(r.content(path).bytes)
+		return tfconfig.IsCode(entry.Name) && pattern.MatchString(r.files().Content(path).Bytes)
 	})
 }

@@ -222,3 +222,11 @@ func (v Value) IsNeverNull() bool {
 	}
 	return v.IsOpen() || v.Raw.Type() != cty.DynamicPseudoType && v.Raw.Range().DefinitelyNotNull()
 }
+
+// IdentityOfKey returns the identity of an attribute, whether or not the value is known to have it.
+func (v Value) IdentityOfKey(name string) Identity {
+	if part, isThere := v.Attribute(name); isThere {
+		return part.Identity()
+	}
+	return v.ownIdentity()
+}

@@ -134,3 +134,6 @@ func (r *loopResult) value(e *hclsyntax.ForExpr) Value {
 	}
 	return result.With(r.control.provenance)
 }
+
+// Entries returns the keys and values that a for expression would go over, and whether they are known.
+func (v Value) Entries() (keys, values []Value, known bool) { return entriesOf(v, true) }

@@ -10,10 +10,10 @@ import (
 
 	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
 	"tglint/parser"
 )
 
@@ -175,7 +175,7 @@ func (b *builder) followOtherFiles() {
 	isUsed := maps.Clone(b.seen)
 	for _, path := range b.treeFiles() {
 		switch {
-		case module.IsCode(filepath.Base(path)):
+		case tfconfig.IsCode(filepath.Base(path)):
 			b.codeIn(filepath.Dir(path))
 		case isUsed[b.files.Target(path)]:
 		case isConfig(path):

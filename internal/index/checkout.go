@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"tglint/internal/git"
-	"tglint/internal/module"
 	"tglint/internal/terragrunt"
 	"tglint/internal/text"
+	"tglint/internal/tfconfig"
 )
 
 // An editor cannot change a file that is not checked out, so a rename that such a file may need is refused.
@@ -37,7 +37,7 @@ func (x *Index) checkCheckedOut(from *Site, family []symbol, sites []*Site) erro
 		return fmt.Errorf("the submodule %s is not checked out, and may use it; `git submodule update --init --recursive` gets it", x.shown(leftOut.Submodules[0]))
 	}
 	paths := slices.DeleteFunc(leftOut.Files, func(path string) bool {
-		return !isConfig(path) && !module.IsCode(filepath.Base(path)) && !isScript(path) && !isTest(path)
+		return !isConfig(path) && !tfconfig.IsCode(filepath.Base(path)) && !isScript(path) && !isTest(path)
 	})
 	if len(paths) == 0 {
 		return nil

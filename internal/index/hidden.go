@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tfeval"
 	"tglint/parser"
 )
 
@@ -45,14 +45,14 @@ func (b *builder) noteHiddenReads(u *unit) {
 	}
 }
 
-func isOwnerFound(reader *simulate.Unit, state *module.RemoteState) bool {
+func isOwnerFound(reader *simulate.Unit, state *tfeval.RemoteState) bool {
 	return slices.ContainsFunc(reader.HiddenReads, func(read *simulate.HiddenRead) bool {
 		return read.Kind == project.RemoteStateEdge && read.Span == state.Span && read.Text == state.Name
 	})
 }
 
 // possibleOwners covers a state that several units may own, or one that the settings exclude.
-func (b *builder) possibleOwners(reader *unit, state module.Backend) (owners value) {
+func (b *builder) possibleOwners(reader *unit, state tfeval.Backend) (owners value) {
 	if state.Type == "local" {
 		state.Key = source.Join(reader.Unit.Dir, state.Key)
 	}

@@ -10,8 +10,8 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/source"
+	"tglint/internal/tfconfig"
 	"tglint/parser"
 )
 
@@ -32,7 +32,7 @@ func (b *builder) codeIn(dir string) *code {
 	b.code[dir] = c
 	entries, _ := b.files.List(dir)
 	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name); module.IsCode(entry.Name) && entry.Kind == source.File {
+		if path := filepath.Join(dir, entry.Name); tfconfig.IsCode(entry.Name) && entry.Kind == source.File {
 			b.addCode(c, b.parse(b.files.Target(path)))
 		}
 	}

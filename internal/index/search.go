@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/text"
+	"tglint/internal/tfconfig"
 )
 
 // These checks search the text of the files whose syntax cannot be followed.
@@ -51,7 +51,7 @@ func (x *Index) checkParsed(from *Site, family []symbol, sites []*Site) error {
 func (x *Index) mayUse(path string, from *Site, family []symbol, sites []*Site) bool {
 	names := func(path string) bool { return x.holds(path, word(from.Name)) }
 	switch {
-	case module.IsCode(filepath.Base(path)):
+	case tfconfig.IsCode(filepath.Base(path)):
 		isInModule := slices.ContainsFunc(family, func(s symbol) bool { return s.path == filepath.Dir(path) })
 		return from.Kind() == Output && (isInModule || names(path) && x.holds(path, `module\.|terraform_remote_state`))
 	case from.Kind() == Output:

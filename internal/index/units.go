@@ -10,9 +10,9 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/modsource"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/simulate"
+	"tglint/internal/tfconfig"
 	"tglint/parser"
 )
 
@@ -36,7 +36,7 @@ func (b *builder) findOutputs(u *unit) {
 		written = u.outline.Source()
 	}
 	if u.Unit.Module != nil {
-		sourceDir = u.Unit.Module.SourceDir()
+		sourceDir = u.Unit.Module.SourceDir
 	}
 	if written != "" {
 		u.outputs.code = append(u.outputs.code, b.sourceCode(u, written, sourceDir))
@@ -95,7 +95,7 @@ func (b *builder) generatedCode(u *unit) *code {
 	}
 	files, _ := u.Generated()
 	for _, file := range files {
-		if !module.IsCode(file.Name) || !mayNameOutput.MatchString(file.Contents) {
+		if !tfconfig.IsCode(file.Name) || !mayNameOutput.MatchString(file.Contents) {
 			continue
 		}
 		name := fmt.Sprintf("%d:%s", len(b.generatedBy), file.Name)

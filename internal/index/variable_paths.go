@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"tglint/internal/modsource"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
 	"tglint/parser"
 )
 
@@ -77,7 +77,7 @@ func (b *builder) modulesMatching(pattern pathPattern) (modules []*code) {
 
 func (b *builder) listModuleDirs() (dirs []string) {
 	for _, path := range b.treeFiles() {
-		if module.IsCode(filepath.Base(path)) {
+		if tfconfig.IsCode(filepath.Base(path)) {
 			dirs = append(dirs, filepath.Dir(path))
 		}
 	}

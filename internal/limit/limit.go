@@ -27,6 +27,11 @@ const (
 	StackDepth      = 20
 	StackUnits      = 50_000
 	ModuleDepth     = 8
+	// Instances bounds one count or for_each, and ModuleInstances the instances of all module calls of one unit.
+	Instances       = 10_000
+	ModuleInstances = 2_000
+	// BlockSteps bounds the work on the instances of one block, so that the rest of its module is still evaluated.
+	BlockSteps = Steps / 4
 )
 
 // The budget of a run: some steps, and some more for each unit. A unit's FreeSteps do not count, so that no

@@ -74,11 +74,11 @@ func (e *Explanation) Remarks() (remarks []string) {
 	switch {
 	case e.IsStuck():
 		remarks = append(remarks, "Terragrunt stops while it builds the graph, so a second run gets no further.")
-	case e.Fails(simulate.AllApplied):
+	case e.Fails(simulate.SecondApply):
 		remarks = append(remarks, fmt.Sprintf("Terragrunt fails on this unit on every %s, so no input arrives.", e.Command))
-	case e.Fails(simulate.NoState) && e.Scenario == simulate.Scenario{}:
+	case e.Fails(simulate.FirstApply) && e.Scenario == simulate.Scenario{}:
 		remarks = append(remarks, "Terragrunt fails on this unit on the first apply, so no input arrives then.")
-	case e.Fails(simulate.NoState):
+	case e.Fails(simulate.FirstApply):
 		remarks = append(remarks, "Terragrunt fails on this unit until its producers are applied.")
 	case slices.ContainsFunc(e.Unit.Undecided, func(u diag.Undecided) bool { return u.Reason == diag.Environment }):
 		remarks = append(remarks, "An expression fails with the variables that are set here, and may work with others.")

@@ -17,14 +17,14 @@ func firstInput(t *testing.T, dir, unit string, scenario simulate.Scenario) stri
 	session, result := testtree.Lint(t, dir, lint.Options{})
 	e, err := session.Explain(t.Context(), result, unit, scenario)
 	testtree.Must(t, err)
-	show := func(state simulate.State, text string) string {
+	show := func(state simulate.Apply, text string) string {
 		if e.Fails(state) {
 			return "fails"
 		}
 		return text
 	}
 	input := e.Inputs()[0]
-	return show(simulate.NoState, report.Outcome(input.First, 40)) + ", " + show(simulate.AllApplied, report.Outcome(input.Second, 40))
+	return show(simulate.FirstApply, report.Outcome(input.First, 40)) + ", " + show(simulate.SecondApply, report.Outcome(input.Second, 40))
 }
 
 func TestExplainFollowsTheScenario(t *testing.T) {

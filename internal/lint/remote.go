@@ -89,7 +89,7 @@ func (s *Session) sourcesOfBase(b *base, onlyFixed bool) (sources []modsource.Ad
 			isFixed := !u.IsStack && u.PlacedAt.Filename == "" && !u.SourceProvenance.Has(eval.Changeable)
 			return onlyFixed && !isFixed
 		})
-		sources = append(sources, s.sourcesOf(v, units)...)
+		sources = append(sources, sourcesOf(units)...)
 	}
 	return sources
 }
@@ -97,16 +97,16 @@ func (s *Session) sourcesOfBase(b *base, onlyFixed bool) (sources []modsource.Ad
 // remoteSources lists, with repeats, what the selection needs in any environment.
 func (s *Session) remoteSources(a *analysis) (sources []modsource.Address) {
 	for _, v := range a.views {
-		sources = append(sources, s.sourcesOf(v, s.neededUnits(v))...)
+		sources = append(sources, sourcesOf(s.neededUnits(v))...)
 	}
 	return sources
 }
 
-func (s *Session) sourcesOf(v *view, units []*project.Unit) (sources []modsource.Address) {
+func sourcesOf(units []*project.Unit) (sources []modsource.Address) {
 	for _, u := range units {
 		sources = append(sources, u.RemoteSources...)
 	}
-	return append(sources, calledSources(v.Files, modsource.UserCache(s.options.Env), units)...)
+	return sources
 }
 
 // neededUnits returns the deployed units below the paths, their producers, and every deployed stack, since any may generate a producer.

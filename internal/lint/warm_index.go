@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"tglint/internal/modsource"
-	"tglint/internal/module"
 	"tglint/internal/source"
+	"tglint/internal/tfconfig"
 	"tglint/internal/warm"
 )
 
@@ -112,7 +112,7 @@ func (x *indexing) addTreeReads(a *analysis, table *source.TableWriter) int32 {
 
 // isOwnSource reports whether a file is a config or code, which is read again only for a unit that has it in its read set.
 func isOwnSource(file string) bool {
-	return filepath.Ext(file) == ".hcl" || module.IsCode(filepath.Base(file))
+	return filepath.Ext(file) == ".hcl" || tfconfig.IsCode(filepath.Base(file))
 }
 
 // mayKeep refuses an analysis that hangs on the order of work, and an index that would spell out a variable's value.

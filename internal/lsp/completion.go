@@ -99,7 +99,7 @@ func (d *document) members(names []string) []completionItem {
 func outputItems(simulation *simulate.Result, consumer *simulate.Unit, link *simulate.Dependency, path []string) []completionItem {
 	var items []completionItem
 	probe := append(slices.Clone(path), "")
-	found, detail := simulation.Real(consumer, link, probe), "output of "+redact.URLs(link.Target.Written)
+	found, detail := simulation.Real(link, probe), "output of "+redact.URLs(link.Target.Written)
 	if found.Presence != simulate.Absent || found.Depth != len(path) {
 		found, detail = link.Mock(probe), "from mock_outputs"
 	}

@@ -30,7 +30,7 @@ func (s *server) define(params documentParams) []location {
 func (c *cursor) definition() (diag.Span, bool) {
 	simulation := c.simulation
 	if link, path := c.link(); link != nil {
-		actual := simulation.Real(c.unit, link, path)
+		actual := simulation.Real(link, path)
 		switch {
 		case c.step == 1 || len(path) == 0:
 			return link.Header, true

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
 )
 
 // inModules returns where a source or an input leads. One in a shared file may lead to several modules.
@@ -21,7 +21,7 @@ func (c *cursor) inModules() (places []diag.Span) {
 		switch {
 		case u.Module == nil:
 		case isOnSource && u.SourceSpan == c.attribute.Expr.Range():
-			places = append(places, c.entryOf(u.Module.SourceDir())...)
+			places = append(places, c.entryOf(u.Module.SourceDir)...)
 		case isOnInput && c.names == nil && u.Module.Variable(input) != nil:
 			// A generated variable has no file to open.
 			if at := u.Module.Variable(input).Span; c.simulation.Files.Kind(at.Filename) == source.File {
@@ -37,7 +37,7 @@ func (c *cursor) entryOf(dir string) []diag.Span {
 	if dir == "" {
 		return nil
 	}
-	files := slices.DeleteFunc(slices.Clone(c.workspace.session.List(dir)), func(e source.Entry) bool { return !module.IsCode(e.Name) || e.Kind != source.File })
+	files := slices.DeleteFunc(slices.Clone(c.workspace.session.List(dir)), func(e source.Entry) bool { return !tfconfig.IsCode(e.Name) || e.Kind != source.File })
 	if len(files) == 0 {
 		return nil
 	}

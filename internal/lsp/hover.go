@@ -30,7 +30,7 @@ func (s *server) hover(params documentParams) *hoverResult {
 	}
 	sources := simulate.SourcesOf(first, second)
 	if link, path := c.link(); link != nil {
-		if actual := simulation.Real(c.unit, link, path); actual.Output != nil {
+		if actual := simulation.Real(link, path); actual.Output != nil {
 			sources = append(sources, diag.Label{Span: actual.Output.Span, Message: "an output of " + actual.Producer.Name})
 		}
 	}

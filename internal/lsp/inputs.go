@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/simulate"
+	"tglint/internal/tfconfig"
 	"tglint/parser"
 )
 
@@ -100,12 +100,12 @@ func (d *document) units() []*simulate.Unit {
 	return readers[:min(len(readers), maxReaders)]
 }
 
-func unsetVariables(simulation *simulate.Result, u *simulate.Unit, written []string) (unset []*module.Variable) {
+func unsetVariables(simulation *simulate.Result, u *simulate.Unit, written []string) (unset []*tfconfig.Variable) {
 	if u.Module == nil {
 		return nil
 	}
 	set := slices.Concat(written, simulation.Predict(u).Second.Inputs.Keys())
-	for _, name := range u.Module.VariableNames() {
+	for _, name := range u.Module.Variables.Names {
 		if !slices.Contains(set, name) {
 			unset = append(unset, u.Module.Variable(name))
 		}

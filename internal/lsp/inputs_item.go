@@ -8,14 +8,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/redact"
+	"tglint/internal/tfconfig"
 )
 
 // inputItem offers a variable with its type and description. A required one sorts first.
-func (s *server) inputItem(w *workspace, v *module.Variable, typed textRange) completionItem {
+func (s *server) inputItem(w *workspace, v *tfconfig.Variable, typed textRange) completionItem {
 	item := completionItem{Label: v.Name, Kind: propertyItem, Detail: typeexpr.TypeString(v.Type), SortText: "1" + v.Name, TextEdit: textEdit{typed, v.Name}}
-	if v.LacksDefault() {
+	if v.IsRequired() {
 		item.Detail, item.SortText = item.Detail+", required", "0"+v.Name
 	}
 	if description := w.describe(v); description != "" {
@@ -30,7 +30,7 @@ func (s *server) inputItem(w *workspace, v *module.Variable, typed textRange) co
 // markdownSyntax matches what would make a link, an image or HTML of a description. Emphasis and code do no harm.
 var markdownSyntax = regexp.MustCompile(`[\\\[\]<]`)
 
-func (w *workspace) describe(v *module.Variable) string {
+func (w *workspace) describe(v *tfconfig.Variable) string {
 	if body := w.syntaxOf(v.Span.Filename); body != nil {
 		for _, block := range body.Blocks {
 			if a := block.Attribute("description"); a != nil && block.Header == v.Span {

@@ -79,7 +79,7 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 		}
 		inputs = append(inputs, j)
 	}
-	fails := jsonFails{First: e.Fails(simulate.NoState), Second: e.Fails(simulate.AllApplied)}
+	fails := jsonFails{First: e.Fails(simulate.FirstApply), Second: e.Fails(simulate.SecondApply)}
 	if e.Change != nil {
 		fails.Plan = &e.Change.PlanFails
 	}

@@ -7,29 +7,29 @@ import (
 
 	"tglint/internal/config"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/project"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 )
 
 // The simulation follows one run. This file answers for every run, with any variables, feature flags and
 // outputs of commands, since that is what a fix must hold for. Each error completes "there is no fix, because".
 
 // anyRunModule keeps a producer's module once it has been loaded for any run. It holds nil if the code is not certain.
-type anyRunModule struct{ *module.Module }
+type anyRunModule struct{ *tfeval.RootModule }
 
 // moduleInAnyRun returns the code that a producer has in every run, or nil.
-func (r *Result) moduleInAnyRun(producer *Unit) *module.Module {
+func (r *Result) moduleInAnyRun(producer *Unit) *tfeval.RootModule {
 	if !producer.IsDeployed() {
 		return nil
 	}
 	if producer.anyRun == nil {
 		producer.anyRun = &anyRunModule{r.loadForAnyRun(producer)}
 	}
-	return producer.anyRun.Module
+	return producer.anyRun.RootModule
 }
 
-func (r *Result) loadForAnyRun(u *Unit) *module.Module {
+func (r *Result) loadForAnyRun(u *Unit) *tfeval.RootModule {
 	if !u.hasWholeModule() || u.SourceProvenance.Has(eval.RunDependent) || u.InSomeRun.HasOtherIncludes {
 		return nil
 	}
@@ -49,8 +49,8 @@ func (r *Result) neverNullOutputs(producer *Unit) []string {
 }
 
 // outputsInAnyRun returns a producer's outputs, with a flag on each that may be null or different in another run.
-func (r *Result) outputsInAnyRun(consumer, producer *Unit) eval.Value {
-	outputs, m := turn{r, consumer, AllApplied}.outputsOf(producer, ""), r.moduleInAnyRun(producer)
+func (r *Result) outputsInAnyRun(producer *Unit) eval.Value {
+	outputs, m := r.Second.After(producer).Outputs, r.moduleInAnyRun(producer)
 	if m == nil || !outputs.Raw.IsKnown() {
 		return realValue
 	}

@@ -34,7 +34,7 @@ func (r *Result) CoverageOf(u *Unit) (c Coverage) {
 			continue
 		}
 		places = append(places, read.Span)
-		if actual := r.Real(u, read.From, name); actual.Presence == Undecided && actual.Output == nil {
+		if actual := r.Real(read.From, name); actual.Presence == Undecided && actual.Output == nil {
 			obstacles[read.Span] = obstacleTo(read.From)
 		}
 	}

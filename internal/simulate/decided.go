@@ -139,7 +139,7 @@ func (q Question) knowsReads(u *Unit, subjects Subject) bool {
 		if !q.concerns(read) {
 			continue
 		}
-		actual, mock := q.Open.Real(u, read.From, read.Path), read.From.Mock(read.Path)
+		actual, mock := q.Open.Real(read.From, read.Path), read.From.Mock(read.Path)
 		// In a shared file, a guarded read is excused by any producer that may have the output.
 		mayBeExcused := actual.Presence != Present && read.Guard != nil && q.File != u.Config
 		switch {

@@ -8,9 +8,9 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/project"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 )
 
 // Dependency is a dependency block, and where its outputs come from once its producer has had its turn.
@@ -95,12 +95,7 @@ func (d *Dependency) sourceWithoutOutputs() OutputSource {
 	return FetchFails
 }
 
-// storesNoOutput reports whether a module leaves no output in its state. Null outputs are not stored.
-func storesNoOutput(m *module.Module) bool {
-	return m != nil && m.Incomplete == nil && m.HasOnlyNullOutputs()
-}
-
-func isSurelyNull(v eval.Value) bool { return v.Raw.IsNull() && !v.Provenance().Has(eval.Assumed) }
+func storesNoOutput(m *tfeval.RootModule) bool { return m != nil && m.StoresNoOutput() }
 
 // usesMocks reports whether the command may surely use the block's mocks, and refusesMocks whether it surely may not.
 func (d *Dependency) usesMocks() bool    { return d.HasMocks() && d.Allowed.Permit(d.command) }

@@ -35,7 +35,10 @@ func (e *Effect) alwaysFails() bool {
 }
 
 // unapplied implements config.Producers for one read that finds its producer without state, while all else stays symbolic.
-type unapplied struct{ at diag.Span }
+type unapplied struct {
+	config.Symbolic
+	at diag.Span
+}
 
 func emptyAnswer(c *config.Command) config.Answer {
 	return config.Answer{Value: eval.String(c.Prints).Flagged(eval.Fallback), Fails: c.Fails}
@@ -49,8 +52,6 @@ func (read unapplied) File(f *config.FileRead) (config.Answer, bool) {
 	return config.Answer{Fails: true}, f.Span == read.at
 }
 
-func (unapplied) Outputs(*config.Dependency) (config.Answer, bool) { return config.Answer{}, false }
-
 // maxEffects keeps a unit with very many reads from being evaluated as many times.
 const maxEffects = 64
 
@@ -62,7 +63,7 @@ func (r *Result) findEffects(u, earlier *Unit) {
 	for _, h := range u.HiddenReads {
 		isEvaluated := h.Kind == project.FileEdge || h.Kind == project.RunCmdEdge && !h.Command.Hook
 		if isEvaluated && u.effects[h.Span] == nil && len(u.effects) < maxEffects {
-			e := r.evaluateAgain(u, unapplied{h.Span})
+			e := r.evaluateAgain(u, unapplied{at: h.Span})
 			u.effects[h.Span] = r.effectOf(e, h.Span)
 			u.effects[h.Span].cost, u.effects[h.Span].reads = e.Unit.Cost, e.Unit.ReadSet
 		}
@@ -101,7 +102,7 @@ func (r *Result) effectOf(e *config.Evaluation, at diag.Span) *Effect {
 		if input, _ := e.Inputs.Attribute(name); hangsOn(input.Provenance(), at) {
 			effect.Input = e.InputName(r.Files, name)
 			if part := changedPart(input, at); part.Raw.IsWhollyKnown() {
-				effect.Value = masked(e.Unit.Module, name, part).Brief(60)
+				effect.Value = Masked(e.Unit.Module, name, part).Brief(60)
 			}
 			break
 		}

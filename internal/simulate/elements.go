@@ -13,7 +13,7 @@ func (u *Unit) checkElements(read Read, actual Lookup) {
 	if read.From.Source != RealOutputs || actual.Output == nil || u.Excluded != nil {
 		return
 	}
-	for _, failure := range u.outcome.failures[AllApplied] {
+	for _, failure := range u.outcome.failures[SecondApply] {
 		key := failure.MissingKey
 		if key == nil || failure.Provenance.Has(eval.Secret|eval.Assumed) || !hangsOn(failure.Provenance, read.Span) || u.accountsFor(failure) {
 			continue

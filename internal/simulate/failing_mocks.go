@@ -20,11 +20,10 @@ type mockFailure struct {
 }
 
 // mockedTurn is a unit's turn while each block that has mocks gives them. All else stays symbolic.
-type mockedTurn struct{ unit *Unit }
-
-func (mockedTurn) Command(*config.Command) (config.Answer, bool) { return config.Answer{}, false }
-
-func (mockedTurn) File(*config.FileRead) (config.Answer, bool) { return config.Answer{}, false }
+type mockedTurn struct {
+	config.Symbolic
+	unit *Unit
+}
 
 func (t mockedTurn) Outputs(block *config.Dependency) (config.Answer, bool) {
 	i := slices.IndexFunc(t.unit.Dependencies, func(d Dependency) bool { return d.Header == block.Header })
@@ -57,16 +56,16 @@ func (u *Unit) computesWithMocks() bool {
 }
 
 func (r *Result) evaluateOnMocks(u *Unit) (failures []mockFailure) {
-	evaluation := r.evaluateAgain(u, mockedTurn{u})
+	evaluation := r.evaluateAgain(u, mockedTurn{unit: u})
 	u.outcome.note(evaluation)
 	for _, p := range evaluation.Failures {
-		failsAnyway := slices.ContainsFunc(u.outcome.failures[AllApplied], func(other eval.Problem) bool { return other.Span == p.Span })
+		failsAnyway := slices.ContainsFunc(u.outcome.failures[SecondApply], func(other eval.Problem) bool { return other.Span == p.Span })
 		if p.Provenance.Has(eval.Mock) && !failsAnyway {
 			failures = append(failures, mockFailure{diag.Label{Span: p.Span, Message: "fails on the mock"}, p.Provenance})
 		}
 	}
 	if m := evaluation.Unit.Module; m != nil && u.hasSureModule() {
-		for _, misfit := range m.Misfits {
+		for _, misfit := range m.Rejected {
 			if misfit.IsByValidation() && misfit.Provenance.Has(eval.Mock) && !u.refusesAnyway(misfit.Variable.Name) {
 				failures = append(failures, mockFailure{diag.Label{Span: misfit.Validation, Message: conditionNotMet}, misfit.Provenance})
 			}
@@ -79,7 +78,7 @@ const conditionNotMet = "not met"
 
 // refusesAnyway reports whether a variable refuses its input with the real outputs too.
 func (u *Unit) refusesAnyway(variable string) bool {
-	for _, misfit := range u.outcome.modules[AllApplied].Misfits {
+	for _, misfit := range u.outcome.modules[SecondApply].Rejected {
 		if misfit.Variable.Name == variable {
 			return true
 		}

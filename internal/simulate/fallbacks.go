@@ -52,7 +52,7 @@ func (used readUses) lacks(h *HiddenRead) bool { return used != nil && !used[h.S
 
 // usedReads evaluates a unit with the outputs that its dependencies surely give, or with all that they may give.
 func (r *Result) usedReads(u *Unit, given Certainty) readUses {
-	evaluation := r.evaluateAgain(u, givenOutputs{turn{r, u, NoState}, given})
+	evaluation := r.evaluateAgain(u, givenOutputs{run: r.First, unit: u, certainty: given})
 	if evaluation.Unit.Partial || len(evaluation.Failures) > 0 {
 		return nil
 	}
@@ -68,26 +68,25 @@ func (r *Result) usedReads(u *Unit, given Certainty) readUses {
 
 // givenOutputs implements config.Producers with the outputs that a unit reads on the first apply. All else stays symbolic.
 type givenOutputs struct {
-	turn      turn
+	config.Symbolic
+	run       *Run
+	unit      *Unit
 	certainty Certainty
 }
 
-func (givenOutputs) Command(*config.Command) (config.Answer, bool) { return config.Answer{}, false }
-func (givenOutputs) File(*config.FileRead) (config.Answer, bool)   { return config.Answer{}, false }
-
 func (g givenOutputs) Outputs(block *config.Dependency) (config.Answer, bool) {
-	t := g.turn
-	resolved := t.Resolve(t.unit.Unit, block)
-	d := t.newDependency(&resolved)
-	if d.InReadConfig() || t.sourceOf(&d) != RealOutputs || g.certainty == Surely && d.Doubt() != "" {
+	resolved := g.run.Resolve(g.unit.Unit, block)
+	d := g.run.newDependency(&resolved)
+	arrives := d.Source == RealOutputs && !d.IsUnresolved && !d.hasRefusedMerge() && !g.run.fetchesTooSoon(g.unit, &d)
+	if d.InReadConfig() || !arrives || g.certainty == Surely && d.Doubt() != "" {
 		return config.Answer{}, false
 	}
 	outputs := &outputTree{}
-	for read := range t.unit.Reads {
+	for read := range g.unit.Reads {
 		if read.From.Header != d.Header || len(read.Path) == 0 {
 			continue
 		}
-		if value, isGiven := g.valueOf(t.Real(t.unit, &d, read.Path)); isGiven {
+		if value, isGiven := g.valueOf(g.run.Real(&d, read.Path)); isGiven {
 			outputs.put(read.Path, value)
 		}
 	}

@@ -49,7 +49,7 @@ func (r *Result) ReplaceCommand(call diag.Span) (Replacement, error) {
 			if block := u.plainBlockOn(h.Producer); block == nil || replacement.Existing != nil && block.Header != replacement.Existing.Header {
 				replacement.Existing = nil
 			}
-			replacement.Outputs = append(replacement.Outputs, r.outputsInAnyRun(u, h.Producer))
+			replacement.Outputs = append(replacement.Outputs, r.outputsInAnyRun(h.Producer))
 			replacement.WorksUnapplied = replacement.WorksUnapplied || !h.Effect.alwaysFails()
 		}
 	}

@@ -89,7 +89,7 @@ func (r *Result) findHazards(u *Unit) {
 	}
 	u.ownHazards()
 	for read := range u.Reads {
-		actual := r.Real(u, read.From, read.Path)
+		actual := r.Real(read.From, read.Path)
 		r.checkOutput(u, read, actual)
 		r.checkMock(u, read, actual)
 		u.checkInputs(read, actual)
@@ -129,7 +129,7 @@ func (r *Result) checkBlocks(u *Unit) {
 
 // collectOtherFailures keeps each predicted failure that no hazard accounts for, so that none goes unreported.
 func (r *Result) collectOtherFailures(u *Unit) {
-	first, second := u.outcome.failures[NoState], u.outcome.failures[AllApplied]
+	first, second := u.outcome.failures[FirstApply], u.outcome.failures[SecondApply]
 	if len(first)+len(second) == 0 {
 		return
 	}

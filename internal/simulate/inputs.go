@@ -5,7 +5,8 @@ import (
 
 	"tglint/internal/config"
 	"tglint/internal/eval"
-	"tglint/internal/module"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
 // DroppedInput is an output that goes to an input which the unit's module does not declare.
@@ -24,15 +25,15 @@ type InputMisfit struct {
 // Misfit is a value that a variable cannot take.
 type Misfit struct {
 	Use      config.Use
-	Variable *module.Variable
-	module.Refusal
+	Variable *tfconfig.Variable
+	tfconfig.TypeMismatch
 }
 
 // OverriddenInput is an output that goes to an input which something else outranks.
 type OverriddenInput struct {
 	Read
 	Use    config.Use
-	Winner module.Assignment
+	Winner tfeval.Assignment
 }
 
 func (u *Unit) checkInputs(read Read, actual Lookup) {
@@ -59,11 +60,11 @@ func (u *Unit) checkInputs(read Read, actual Lookup) {
 func (u *Unit) findMisfit(read Read, value eval.Value) *Misfit {
 	m := u.Module
 	for _, use := range read.Uses {
-		if use.Place != config.InInput || m == nil || m.Incomplete != nil || m.Doubt != "" || m.DecodesJSON(use.Input) {
+		if use.Place != config.InInput || m == nil || m.Incomplete != nil || m.Doubt != "" {
 			continue
 		}
 		variable := m.Variable(use.Input)
-		if _, isOverridden := m.Overridden[use.Input]; variable == nil || isOverridden {
+		if _, isOverridden := m.Overridden[use.Input]; variable == nil || variable.IsDecodedAsJSON || isOverridden {
 			continue
 		}
 		shape := use.Shape
@@ -71,12 +72,12 @@ func (u *Unit) findMisfit(read Read, value eval.Value) *Misfit {
 			shape = value.Shape()
 		}
 		if !variable.Typed && shape.IsCollection() {
-			return &Misfit{use, variable, module.Refusal{Given: shape.String(), Wanted: "a string"}}
+			return &Misfit{use, variable, tfconfig.TypeMismatch{Given: shape.String(), Wanted: "a string"}}
 		}
 		if !use.Whole {
 			continue
 		}
-		if refusal := variable.Refuses(use.Path, value); refusal != nil {
+		if refusal := variable.Check(use.Path, value); refusal != nil {
 			return &Misfit{use, variable, *refusal}
 		}
 	}
@@ -97,9 +98,9 @@ func (u *Unit) checkOverrides(read Read) {
 	}
 }
 
-func (u *Unit) overrideOf(use config.Use) (module.Assignment, bool) {
+func (u *Unit) overrideOf(use config.Use) (tfeval.Assignment, bool) {
 	if use.Place != config.InInput || u.Module == nil {
-		return module.Assignment{}, false
+		return tfeval.Assignment{}, false
 	}
 	winner, isOverridden := u.Module.Overridden[use.Input]
 	return winner, isOverridden
@@ -114,14 +115,14 @@ func (u *Unit) overridesAll(read Read) bool {
 }
 
 // ComputedMisfits returns the inputs, other than outputs that are passed as they are, that their variables cannot take.
-func (u *Unit) ComputedMisfits() []module.Misfit {
+func (u *Unit) ComputedMisfits() []tfeval.RejectedInput {
 	if !u.hasSureModule() {
 		return nil
 	}
-	var misfits []module.Misfit
-	for _, m := range slices.Concat(u.Module.Misfits, u.outcome.modules[AllApplied].Misfits) {
+	var misfits []tfeval.RejectedInput
+	for _, m := range slices.Concat(u.Module.Rejected, u.outcome.modules[SecondApply].Rejected) {
 		isListed := slices.ContainsFunc(u.InputMisfits, func(other InputMisfit) bool { return other.Use.Input == m.Variable.Name }) ||
-			slices.ContainsFunc(misfits, func(other module.Misfit) bool { return other.Variable.Name == m.Variable.Name })
+			slices.ContainsFunc(misfits, func(other tfeval.RejectedInput) bool { return other.Variable.Name == m.Variable.Name })
 		// A mock or a fallback that is deployed has a hazard of its own.
 		if !isListed && !m.Provenance.Has(eval.Mock|eval.Fallback) {
 			misfits = append(misfits, m)
@@ -131,11 +132,11 @@ func (u *Unit) ComputedMisfits() []module.Misfit {
 }
 
 // Misspellings returns the misspelt attributes, and the misspelt inputs that the unit's own file sets and no output goes to.
-func (u *Unit) Misspellings() []module.Misspelling {
+func (u *Unit) Misspellings() []tfeval.Misspelling {
 	if !u.hasSureModule() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(u.Module.Misspelt), func(m module.Misspelling) bool {
+	return slices.DeleteFunc(slices.Clone(u.Module.Misspelt), func(m tfeval.Misspelling) bool {
 		isDropped := slices.ContainsFunc(u.DroppedInputs, func(dropped DroppedInput) bool { return dropped.Use.Input == m.Input })
 		return m.Attribute == "" && (m.Span.Filename != u.Config || isDropped)
 	})

@@ -4,8 +4,7 @@ import (
 	"strconv"
 
 	"tglint/internal/eval"
-	"tglint/internal/module"
-	"tglint/internal/partial"
+	"tglint/internal/tfeval"
 )
 
 // Presence says whether a path leads to a value.
@@ -29,7 +28,7 @@ type Lookup struct {
 	Value eval.Value
 	// Producer and Output are those reached, if any. Nested is set if the absent key is within the output.
 	Producer *Unit
-	Output   *module.Output
+	Output   *tfeval.Output
 	Nested   bool
 	// members are the names that a stack offers.
 	members []string
@@ -39,13 +38,13 @@ type Lookup struct {
 
 func (l Lookup) isMissing() bool { return l.Presence == Absent || l.Presence == NullOutput }
 
-// Real follows a path into what a consumer's producer gives once it is applied.
-func (r *Result) Real(consumer *Unit, d *Dependency, path []string) Lookup {
+// Real follows a path into what a block's producer gives once it is applied.
+func (r *Result) Real(d *Dependency, path []string) Lookup {
 	producer, depth, failed := r.producerAt(d, path)
 	if producer == nil {
 		return failed
 	}
-	m := consumer.moduleOf(producer, AllApplied)
+	m := producer.wholeModule(SecondApply)
 	if m == nil || depth >= len(path) {
 		return Lookup{}
 	}
@@ -54,7 +53,7 @@ func (r *Result) Real(consumer *Unit, d *Dependency, path []string) Lookup {
 	switch {
 	case !declared:
 		result.Presence = Absent
-	case isSurelyNull(output.Value):
+	case output.IsNull():
 		result.Presence = NullOutput
 	case !output.Value.Raw.IsNull():
 		result = walk(output.Value, path, depth+1)
@@ -88,16 +87,4 @@ func walk(v eval.Value, path []string, depth int) Lookup {
 		}
 	}
 	return Lookup{Presence: Present, Value: v}
-}
-
-// mergedMock says whether the merge strategy supplies a mock for what the real outputs lack.
-func (d *Dependency) mergedMock(actual Lookup, path []string) Presence {
-	if d.Merge == "" || d.refusesMocks() || actual.Depth > 0 && d.Merge == "shallow" {
-		return Absent
-	}
-	mock := d.Mock(path[:actual.Depth+1]).Presence
-	if mock == Present && (!partial.IsKnown(d.Merge) || !d.usesMocks()) {
-		return Undecided
-	}
-	return mock
 }

@@ -7,11 +7,12 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
-// masked hides what goes to a sensitive variable.
-func masked(m *module.Module, input string, v eval.Value) eval.Value {
+// Masked hides what goes to a sensitive variable.
+func Masked(m *tfeval.RootModule, input string, v eval.Value) eval.Value {
 	if m != nil {
 		if variable := m.Variable(input); variable != nil && variable.Sensitive {
 			return v.Flagged(eval.Secret)
@@ -48,10 +49,9 @@ func (r *Result) PublicNames(l Lookup) []string {
 // PublicOutputs returns the names of a unit's outputs, less those that it may generate from the environment.
 func (r *Result) PublicOutputs(u *Unit) []string {
 	var names []string
-	for _, name := range u.Module.OutputNames() {
-		at, _ := u.Module.OutputSpan(name)
-		isGenerated := !module.IsCode(filepath.Base(at.Filename))
-		if !isGenerated || r.ShownName(u, name) != diag.Masked {
+	for _, output := range u.Module.Outputs {
+		isGenerated := !tfconfig.IsCode(filepath.Base(output.Span.Filename))
+		if name := output.Name; !isGenerated || r.ShownName(u, name) != diag.Masked {
 			names = append(names, name)
 		}
 	}
@@ -62,7 +62,7 @@ func (r *Result) PublicOutputs(u *Unit) []string {
 func (u *Unit) Show(v eval.Value, uses []config.Use) string {
 	for _, use := range uses {
 		if use.Place == config.InInput {
-			v = masked(u.Module, use.Input, v)
+			v = Masked(u.Module, use.Input, v)
 		}
 	}
 	return v.Brief(60)
@@ -70,7 +70,7 @@ func (u *Unit) Show(v eval.Value, uses []config.Use) string {
 
 // FeedsSensitive reports whether a finding points at a read, or a mock, that reaches a sensitive variable.
 func (u *Unit) FeedsSensitive(f diag.Finding) bool {
-	if u.Module == nil || !u.Module.HasSensitive() {
+	if u.Module == nil || !u.Module.Variables.HasSensitive() {
 		return false
 	}
 	shows := func(at diag.Span) bool {
@@ -78,12 +78,12 @@ func (u *Unit) FeedsSensitive(f diag.Finding) bool {
 	}
 	feeds := func(t *config.ReadSite) bool {
 		return slices.ContainsFunc(t.Uses, func(use config.Use) bool {
-			return use.Place == config.InInput && masked(u.Module, use.Input, eval.Null).Provenance().Has(eval.Secret)
+			return use.Place == config.InInput && Masked(u.Module, use.Input, eval.Null).Provenance().Has(eval.Secret)
 		})
 	}
-	isOwnValue := func(v *module.Variable, at diag.Span) bool { return v.Sensitive && shows(at) }
-	return slices.ContainsFunc(u.Module.Misfits, func(m module.Misfit) bool { return isOwnValue(m.Variable, m.Span) }) ||
-		slices.ContainsFunc(u.Module.Misspelt, func(m module.Misspelling) bool { return isOwnValue(m.Variable, m.Span) }) ||
+	isOwnValue := func(v *tfconfig.Variable, at diag.Span) bool { return v.Sensitive && shows(at) }
+	return slices.ContainsFunc(u.Module.Rejected, func(m tfeval.RejectedInput) bool { return isOwnValue(m.Variable, m.Span) }) ||
+		slices.ContainsFunc(u.Module.Misspelt, func(m tfeval.Misspelling) bool { return isOwnValue(m.Variable, m.Span) }) ||
 		slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool { return shows(h.Span) && feeds(h.ReadSite) }) ||
 		slices.ContainsFunc(u.Unit.Reads, func(r *config.OutputRead) bool {
 			return (shows(r.Span) || shows(r.Dependency.MocksSpan)) && feeds(&r.ReadSite)

@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/text"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
 // MissingInput is a required variable that nothing in the tree sets.
 type MissingInput struct {
-	*module.Variable
+	*tfconfig.Variable
 	// IsSecret is set for one that is likely kept out of the tree on purpose.
 	IsSecret bool
 }
@@ -58,8 +59,8 @@ func (r *Result) mayGetVariablesLater(u *Unit) bool {
 
 // hasMisspelt reports whether an input that was meant for a variable has a hazard of its own.
 func (u *Unit) hasMisspelt(variable string) bool {
-	return slices.ContainsFunc(u.Misspellings(), func(m module.Misspelling) bool { return m.Attribute == "" && m.Meant == variable }) ||
-		slices.ContainsFunc(u.DroppedInputs, func(d DroppedInput) bool { return diag.Nearest(d.Use.Name, u.Module.VariableNames()) == variable })
+	return slices.ContainsFunc(u.Misspellings(), func(m tfeval.Misspelling) bool { return m.Attribute == "" && m.Meant == variable }) ||
+		slices.ContainsFunc(u.DroppedInputs, func(d DroppedInput) bool { return diag.Nearest(d.Use.Name, u.Module.Variables.Names) == variable })
 }
 
 // variableSearch looks for the variables that pipelines, scripts and instructions pass to Terragrunt.
@@ -88,7 +89,7 @@ func (s variableSearch) isSupplied(u *Unit, name string) bool {
 		}
 		return s.byDir[dir].isOpen || slices.Contains(s.byDir[dir].names, name)
 	}
-	if dir := u.Module.SourceDir(); s.hasVarFileSample(u.Dir) || dir != "" && !source.InRevision(dir) && s.hasVarFileSample(dir) {
+	if dir := u.Module.SourceDir; s.hasVarFileSample(u.Dir) || dir != "" && !source.InRevision(dir) && s.hasVarFileSample(dir) {
 		return true
 	}
 	for top, more := u.Dir, true; more && source.Within(top, s.Files.Root().Dir); top, more = source.Parent(top) {

@@ -51,13 +51,13 @@ func (r *Result) checkMock(u *Unit, read Read, actual Lookup) {
 		return
 	}
 	mock := d.Mock(read.Path)
-	if read.isAlwaysMocked(actual) && mock.Presence == Present && len(read.Uses) > 0 && !u.overridesAll(read) && u.Excluded == nil && !u.isFetched(mock.Value) {
+	if r.isAlwaysMocked(read, actual) && mock.Presence == Present && len(read.Uses) > 0 && !u.overridesAll(read) && u.Excluded == nil && !u.isFetched(mock.Value) {
 		u.DeployedMocks = append(u.DeployedMocks, u.deployedMock(read, actual, mock.Value))
 	}
 	// A name that the producer lacks as well is the read's fault.
 	if d.Mocks.Shape() == eval.Mapping && read.mustSucceed() && !d.Source.IsNeverReal() && d.Cause != Disabled && read.stopsAt(mock) && !read.stopsAt(actual) {
 		near := diag.Nearest(read.Path[mock.Depth], r.PublicNames(mock))
-		if near != "" && r.Real(u, d, append(slices.Clone(read.Path[:mock.Depth]), near)).Presence != Absent {
+		if near != "" && r.Real(d, append(slices.Clone(read.Path[:mock.Depth]), near)).Presence != Absent {
 			near = ""
 		}
 		u.MissingMocks = append(u.MissingMocks, MissingMock{read, mock, near})
@@ -67,9 +67,9 @@ func (r *Result) checkMock(u *Unit, read Read, actual Lookup) {
 	}
 }
 
-func (r Read) isAlwaysMocked(actual Lookup) bool {
-	isMerged := r.From.Source == RealOutputs && actual.isMissing() && r.From.mergedMock(actual, r.Path) == Present
-	return (r.From.Source == OnlyMocks || isMerged) && r.From.IsCertain() && !r.Maybe
+func (r *Result) isAlwaysMocked(read Read, actual Lookup) bool {
+	isMerged := read.From.Source == RealOutputs && actual.isMissing() && r.mergedMock(read, actual) == Present
+	return (read.From.Source == OnlyMocks || isMerged) && read.From.IsCertain() && !read.Maybe
 }
 
 // isFetched reports whether a value comes from a hidden read, and so is no stand-in.
@@ -87,8 +87,8 @@ func (u *Unit) deployedMock(read Read, actual Lookup, mock eval.Value) DeployedM
 		return !slices.ContainsFunc(read.Uses, func(use config.Use) bool { return !holds(use) })
 	}
 	deployed.IsDropped = all(u.drops)
-	deployed.IsIdle = !deployed.IsDropped && all(func(use config.Use) bool {
-		return use.Place == config.InInput && u.Module != nil && u.Module.Incomplete == nil && slices.Contains(u.Module.Idle, use.Input)
+	deployed.IsIdle = !deployed.IsDropped && read.From.Cause == Disabled && all(func(use config.Use) bool {
+		return use.Place == config.InInput && u.Module != nil && u.Module.Incomplete == nil && slices.Contains(u.Module.Unused, use.Input)
 	})
 	return deployed
 }
@@ -160,7 +160,7 @@ func (r *Result) MockedReads(u *Unit, command terragrunt.Command) (reads []Mocke
 			continue
 		}
 		mock := d.Mock(read.Path)
-		if read.isAlwaysMocked(r.Real(u, d, read.Path)) || read.Guard == nil && mock.Presence == Absent {
+		if r.isAlwaysMocked(read, r.Real(d, read.Path)) || read.Guard == nil && mock.Presence == Absent {
 			continue
 		}
 		mocked := MockedRead{read, mock.Value, d.isOptional() && mock.Presence == Present && isEmpty(mock.Value)}

@@ -6,10 +6,10 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/source"
+	"tglint/internal/tfeval"
 )
 
 func (r *Result) findFiles(u *Unit) {
@@ -35,7 +35,7 @@ func (r *Result) findRemoteStates(u *Unit) {
 	}
 }
 
-func (r *Result) addStateRead(u *Unit, state *module.RemoteState, owner product) {
+func (r *Result) addStateRead(u *Unit, state *tfeval.RemoteState, owner product) {
 	site := &config.ReadSite{Origin: eval.Origin{Span: state.Span, Text: state.Name}}
 	isSame := func(h *HiddenRead) bool {
 		return h.Kind == project.RemoteStateEdge && h.Span == state.Span && h.Text == state.Name && h.Producer == owner.by
@@ -49,23 +49,27 @@ func (r *Result) addStateRead(u *Unit, state *module.RemoteState, owner product)
 }
 
 // checkStateOutputs finds the outputs that the module takes from a state, and that its owner does not declare.
-func (u *Unit) checkStateOutputs(h *HiddenRead, state *module.RemoteState) {
-	if owner := h.Producer.State; state.Backend.Type == "local" && (owner == nil || owner.Span != h.Product) {
-		return // Something else than its backend writes that file.
+func (u *Unit) checkStateOutputs(h *HiddenRead, state *tfeval.RemoteState) {
+	if !h.isOnStateOf(state) {
+		return
 	}
 	for _, read := range state.Reads {
-		// In a module that units share, a guarded read may be there for another owner.
-		isShared := !source.Within(read.Span.Filename, u.Dir)
-		if !h.producerLacks(read.Output) || state.HasDefault(read.Output) || read.Guarded && isShared {
+		if len(read.Path) == 0 || read.Maybe {
 			continue
 		}
-		missing := MissingPick{Pick: config.Pick{Name: read.Output, Span: read.Span, Guarded: read.Guarded}, Command: h}
+		output, isGuarded := read.Path[0], read.Guard != nil
+		// In a module that units share, a guarded read may be there for another owner.
+		isShared := !source.Within(read.Span.Filename, u.Dir)
+		if !h.producerLacks(output) || state.HasDefault(output) || isGuarded && isShared {
+			continue
+		}
+		missing := MissingPick{Pick: config.Pick{Name: output, Span: read.Span, Guarded: isGuarded}, Command: h}
 		switch {
 		case !partial.IsKnown(state.Backend.Container) || h.Producer.State != nil && !partial.IsKnown(h.Producer.State.Container):
 			missing.Doubt = "the state lies in another bucket than that of " + h.Producer.Name
 		case state.MayVary || u.Module.Doubt != "":
 			missing.Doubt = "another state is read in the environment that applies it"
-		case read.Guarded:
+		case isGuarded:
 			missing.Doubt = "the fallback is what is meant"
 		}
 		if own := u.ownHazards(); !slices.Contains(own.MissingPicks, missing) {
@@ -76,3 +80,19 @@ func (u *Unit) checkStateOutputs(h *HiddenRead, state *module.RemoteState) {
 
 // IsFileReadOfModule reports whether it is the module's code, not the config, that reads a produced file.
 func (h *HiddenRead) IsFileReadOfModule() bool { return h.File != nil && h.Position == config.InModule }
+
+// stateReads lists what the module takes from the terraform_remote_state of a hidden read.
+func (r *Result) stateReads(h *HiddenRead) (reads []tfeval.StateRead) {
+	for _, state := range h.Consumer.Module.RemoteStates {
+		if owner, _ := r.stateOwner(h.Consumer, state.Backend); state.Span != h.Span || owner.by != h.Producer {
+			continue
+		}
+		for _, read := range state.Reads {
+			if len(read.Path) > 0 && read.Guard == nil && state.HasDefault(read.Path[0]) {
+				read.Guard = &state.Span
+			}
+			reads = append(reads, read)
+		}
+	}
+	return reads
+}

@@ -6,9 +6,9 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 )
 
 // MissingModule is one cause for which Terragrunt will not find the code of some units.
@@ -26,7 +26,7 @@ type MissingModule struct {
 // MissingUse is a line that leads a unit or a stack to a missing folder.
 type MissingUse struct {
 	Unit *Unit
-	module.Missing
+	tfeval.Missing
 }
 
 // MissingModules lists the sources and called modules that are not there, and that nothing in the tree accounts for.
@@ -75,7 +75,7 @@ func (m *MissingModule) IsSecret() bool {
 	return slices.ContainsFunc(m.Uses, func(use MissingUse) bool { return use.Flags&eval.Secret != 0 })
 }
 
-func (u *Unit) missingCode() []module.Missing {
+func (u *Unit) missingCode() []tfeval.Missing {
 	switch {
 	case !u.IsDeployed() || u.Excluded != nil || u.Partial:
 		return nil

@@ -8,10 +8,10 @@ import (
 
 	"tglint/internal/eval"
 	"tglint/internal/git"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/text"
+	"tglint/internal/tfeval"
 )
 
 // supplySearch looks for whatever may put a folder in place that a checkout lacks.
@@ -32,7 +32,7 @@ func newSupplySearch(r *Result) *supplySearch {
 var configOrScript = regexp.MustCompile(`\.(hcl|hcl\.json|sh|bash|py)$`)
 
 // accountsFor reports whether the tree itself shows why a folder is not there yet.
-func (s *supplySearch) accountsFor(u *Unit, missing module.Missing, folder string) bool {
+func (s *supplySearch) accountsFor(u *Unit, missing tfeval.Missing, folder string) bool {
 	if source.InRevision(missing.Dir) {
 		return s.Files.IsEmptyDir(filepath.Dir(folder)) // That is how a submodule shows.
 	}
@@ -58,7 +58,7 @@ func (s *supplySearch) isWritten(dir, folder string) bool {
 }
 
 // doubtAbout names the possibility that a folder is there after all, or returns "".
-func (s *supplySearch) doubtAbout(missing module.Missing, folder string) string {
+func (s *supplySearch) doubtAbout(missing tfeval.Missing, folder string) string {
 	switch {
 	case missing.Flags&eval.FeatureDefault != 0:
 		return "a feature flag is given another value than its default"

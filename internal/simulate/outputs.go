@@ -44,7 +44,7 @@ func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 		return
 	}
 	isReached, isSure := u.reaches(read)
-	merged := d.mergedMock(actual, read.Path)
+	merged := r.mergedMock(read, actual)
 	if !isReached || merged == Present {
 		return
 	}
@@ -113,7 +113,7 @@ func (u *Unit) dropRepeats() {
 func (r *Result) hasRealFallback(u *Unit, read Read) bool {
 	guards := guardsOf(read.OutputRead)
 	return len(guards) > 0 && slices.ContainsFunc(u.Unit.Reads, func(other *config.OutputRead) bool {
-		if other == read.OutputRead || other.Dependency != read.Dependency || len(other.Uses) == 0 || r.Real(u, read.From, other.Path).Presence != Present {
+		if other == read.OutputRead || other.Dependency != read.Dependency || len(other.Uses) == 0 || r.Real(read.From, other.Path).Presence != Present {
 			return false
 		}
 		return slices.ContainsFunc(guards, func(guard eval.Step) bool {

@@ -7,7 +7,7 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/module"
+	"tglint/internal/tfeval"
 )
 
 // Origin says how far a value can be trusted.
@@ -61,7 +61,7 @@ type Input struct {
 	Span          diag.Span
 	First, Second eval.Value
 	// Winner is what outranks the input, or nil. First and Second are then its values.
-	Winner *module.Assignment
+	Winner *tfeval.Assignment
 	// passed is what the input itself hangs on.
 	passed eval.Provenance
 	// trueName is never masked.
@@ -70,16 +70,16 @@ type Input struct {
 
 // Predict shows the values behind a unit's outcome.
 func (r *Result) Predict(u *Unit) *Prediction {
-	evaluations := r.evaluations(u)
-	return &Prediction{Result: r, Unit: u, First: evaluations[NoState], Second: evaluations[AllApplied]}
+	evaluations := r.onEachApply(u, func(run *Run) *config.Evaluation { return run.Evaluate(u) })
+	return &Prediction{Result: r, Unit: u, First: evaluations[FirstApply], Second: evaluations[SecondApply]}
 }
 
 // Fails reports whether Terragrunt surely stops on the unit.
-func (p *Prediction) Fails(state State) bool {
+func (p *Prediction) Fails(apply Apply) bool {
 	if !p.isChange {
-		return p.Result.Fails(p.Unit, state)
+		return p.Result.Fails(p.Unit, apply)
 	}
-	return p.isStopped || !p.isStuck(p.Unit) && p.Result.Fails(p.Unit, AllApplied)
+	return p.isStopped || !p.isStuck(p.Unit) && p.Result.Fails(p.Unit, SecondApply)
 }
 
 // IsStuck reports whether discovery fails, so that no run gets further than the first.
@@ -117,7 +117,7 @@ func (p *Prediction) override(v *eval.Value, input *Input, e *config.Evaluation)
 		return
 	}
 	if winner, isOverridden := e.Unit.Module.Overridden[input.Name]; isOverridden {
-		*v, input.Winner = masked(p.Unit.Module, input.Name, winner.Value), &winner
+		*v, input.Winner = Masked(p.Unit.Module, input.Name, winner.Value), &winner
 	}
 }
 
@@ -128,10 +128,7 @@ func (p *Prediction) input(e *config.Evaluation, name string) eval.Value {
 	} else if !passed {
 		v = eval.Unknown(e.Inputs.Provenance())
 	}
-	if p.isChange {
-		v = withoutStandIns(v)
-	}
-	return masked(p.Unit.Module, name, v)
+	return Masked(p.Unit.Module, name, v)
 }
 
 // ComesFromOtherUnit reports whether a read of another unit reaches the input.
@@ -160,8 +157,8 @@ func SourcesOf(values ...eval.Value) []diag.Label {
 
 // Output predicts a selection from a dependency's outputs.
 func (p *Prediction) Output(d *Dependency, path []string) (first, second eval.Value) {
-	on := func(state State) eval.Value {
-		answer, ok := turn{p.Result, p.Unit, state}.Outputs(d.Dependency)
+	on := func(run *Run) eval.Value {
+		answer, ok := producers{run, p.Unit}.Outputs(d.Dependency)
 		if !ok {
 			return eval.Unknown(eval.Provenance{})
 		}
@@ -173,5 +170,5 @@ func (p *Prediction) Output(d *Dependency, path []string) (first, second eval.Va
 		}
 		return eval.Unknown(answer.Value.OwnProvenance())
 	}
-	return on(NoState), on(AllApplied)
+	return on(p.Result.First), on(p.Result.Second)
 }

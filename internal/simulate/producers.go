@@ -2,32 +2,61 @@ package simulate
 
 import (
 	"slices"
+	"strings"
 
 	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/project"
+	"tglint/internal/tfeval"
 )
 
-// turn is the moment at which one unit runs. It implements config.Producers with what the other units give then.
-type turn struct {
-	*Result
-	unit  *Unit
-	state State
+// producers implements config.Producers with what the other units give when the turn of one unit comes in a run.
+type producers struct {
+	*Run
+	unit *Unit
 }
 
-var (
-	realValue = eval.Unknown(eval.Provenance{Flags: eval.Real})
-	// fatal is a failure that no guard can catch.
-	fatal = config.Answer{Value: eval.Unknown(eval.Provenance{Flags: eval.Failed}), Fatal: true}
-)
+// fatal is a failure that no guard can catch.
+var fatal = config.Answer{Value: eval.Unknown(eval.Provenance{Flags: eval.Failed}), Fatal: true}
 
-// findsNothingApplied reports whether no producer has state yet, whatever the edges.
-func (t turn) findsNothingApplied() bool { return t.state == NoState && !t.appliesProducers() }
+func (p producers) Outputs(block *config.Dependency) (config.Answer, bool) {
+	resolved := p.Resolve(p.unit.Unit, block)
+	d := p.newDependency(&resolved)
+	d.command = p.Run.Command
+	state := p.After
+	if p.fetchesTooSoon(p.unit, &d) {
+		state = p.From
+	}
+	if d.Source == RealOutputs && p.unit.failsInDiscoveryOn(&d) && p.storedFor(&d, p.From).IsEmpty() {
+		return fatal, true
+	}
+	return d.Give(p.storedFor(&d, state))
+}
+
+// fetchesTooSoon reports whether a unit asks for a producer's outputs before this run has applied it.
+func (run *Run) fetchesTooSoon(u *Unit, d *Dependency) bool {
+	if !run.appliesProducers() {
+		return true
+	}
+	h := u.hiddenReadOf(d)
+	return d.Producer != nil && (h != nil && h.lags() || run.isPoisonedFor(u, d.Producer) || run.Order(u.Unit, d.Producer.Unit) == project.Unordered)
+}
+
+func (u *Unit) failsInDiscoveryOn(d *Dependency) bool {
+	return slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool { return h.DiscoveryFailure != nil && h.Dependency.Header == d.Header })
+}
+
+func (u *Unit) hiddenReadOf(d *Dependency) *HiddenRead {
+	if i := slices.IndexFunc(u.HiddenReads, func(h *HiddenRead) bool { return h.Dependency != nil && h.Dependency.Header == d.Header }); i >= 0 {
+		return u.HiddenReads[i]
+	}
+	return nil
+}
 
 // hiddenRead finds the verdict on a read, which a second evaluation knows only by its place. A fault comes first.
-func (t turn) hiddenRead(site *config.ReadSite, isSame func(*HiddenRead) bool) (found *HiddenRead) {
-	for _, h := range t.unit.HiddenReads {
+func (p producers) hiddenRead(site *config.ReadSite, isSame func(*HiddenRead) bool) (found *HiddenRead) {
+	for _, h := range p.unit.HiddenReads {
 		if h.Span == site.Span && h.InDiscovery == site.InDiscovery && isSame(h) && (found == nil || !found.Verdict.IsFault() || h.Verdict == Recursive) {
 			found = h
 		}
@@ -35,141 +64,150 @@ func (t turn) hiddenRead(site *config.ReadSite, isSame func(*HiddenRead) bool) (
 	return found
 }
 
-func (t turn) Command(c *config.Command) (config.Answer, bool) {
-	h := t.hiddenRead(&c.ReadSite, func(h *HiddenRead) bool { return h.Command != nil && h.Command.CacheKey == c.CacheKey })
-	if h == nil || !h.Call.ReadsState && h.Verdict != Recursive {
-		return config.Answer{}, false
+// foundBy returns the producer's state as a hidden read finds it, taking the worse side of any race.
+// It reports false if an edge that cannot be evaluated decides.
+func (p producers) foundBy(h *HiddenRead) (Applied, bool) {
+	before := p.From(h.Producer)
+	isEarly := h.lags()
+	if !before.Exists {
+		// A failure is not cached, so the command runs again when the unit's turn comes.
+		isRetried := h.Command != nil && h.Command.Fails && h.Order == project.Ordered && !h.Effect.StopsDiscovery()
+		isEarly = h.Verdict.IsFault() && !isRetried
 	}
-	// A failure is not cached, so the command runs again when the unit's turn comes.
-	isRetried := c.Fails && h.Order == project.Ordered && !h.Effect.StopsDiscovery()
-	switch {
-	case h.Verdict == Recursive:
-		return fatal, true
-	case h.neverFindsState() && h.Verdict.IsFault() || t.findsNothingApplied() || t.state == NoState && h.Verdict.IsFault() && !isRetried:
-		return emptyAnswer(c), true
+	found, isDecided := before, true
+	if !isEarly && p.appliesProducers() {
+		found, isDecided = p.After(h.Producer), before.Exists || h.Order == project.Ordered
 	}
-	answer := config.Answer{Value: eval.String(partial.Unknown).Flagged(eval.Real), Lacks: h.producerLacks}
-	return answer, !h.neverFindsState() && (t.state == AllApplied || h.Order == project.Ordered)
+	if m := h.Producer.Module; found.Exists && m != nil && m.Doubt != "" {
+		found = unknownApplied
+	}
+	return found, isDecided
 }
 
-func (t turn) File(f *config.FileRead) (config.Answer, bool) {
-	h := t.hiddenRead(&f.ReadSite, func(h *HiddenRead) bool { return h.File != nil && h.File.Path == f.Path })
+func (p producers) Command(c *config.Command) (config.Answer, bool) {
+	h := p.hiddenRead(&c.ReadSite, func(h *HiddenRead) bool { return h.Command != nil && h.Command.CacheKey == c.CacheKey })
+	switch {
+	case h != nil && h.Verdict == Recursive:
+		return fatal, true
+	case h == nil || !h.Call.ReadsState:
+		return config.Answer{}, false
+	}
+	found, isDecided := p.foundBy(h)
+	if !found.Exists || h.neverFindsState() && h.Verdict.IsFault() {
+		return emptyAnswer(c), true
+	}
+	return h.printed(found), isDecided && !h.neverFindsState()
+}
+
+func (p producers) File(f *config.FileRead) (config.Answer, bool) {
+	h := p.hiddenRead(&f.ReadSite, func(h *HiddenRead) bool { return h.File != nil && h.File.Path == f.Path })
 	if h == nil {
 		// It stands in a branch that the first evaluation did not take.
-		p, isProduced := t.producerFor(f)
-		if !isProduced || p.by == t.unit {
+		writer, isProduced := p.producerFor(f)
+		if !isProduced || writer.by == p.unit {
 			return config.Answer{}, false
 		}
-		h = &HiddenRead{Order: t.Order(t.unit.Unit, p.by.Unit)}
+		h = &HiddenRead{ReadSite: &f.ReadSite, File: f, Consumer: p.unit, Producer: writer.by, Order: p.Order(p.unit.Unit, writer.by.Unit)}
 		if f.AtGeneration {
 			h.Verdict = TooEarly
 		} else if h.Order == project.Unordered {
 			h.Verdict = Racing
 		}
 	}
-	isAbsent := t.findsNothingApplied() || t.state == NoState && h.Verdict.IsFault()
-	return config.Answer{Value: realValue, Fails: isAbsent}, isAbsent || t.state == AllApplied || h.Order == project.Ordered
-}
-
-func (t turn) Outputs(block *config.Dependency) (config.Answer, bool) {
-	resolved := t.Resolve(t.unit.Unit, block)
-	d := t.newDependency(&resolved)
-	var answer config.Answer
-	switch t.sourceOf(&d) {
-	case UnknownSource:
-		return answer, false
-	case RealOutputs:
-		answer.Value = t.realOutputs(&d)
-	case OnlyMocks:
-		answer.Value = d.Mocks.Flagged(eval.Mock)
-	case NoOutputs:
-		answer = config.Answer{Value: eval.Null, Fails: true}
-	case FetchFails:
-		answer = fatal
+	found, isDecided := p.foundBy(h)
+	if !found.Exists {
+		return config.Answer{Value: realValue, Fails: true}, true
 	}
-	answer.Value = answer.Value.With(d.restsOn())
-	return answer, true
+	return h.printed(found), isDecided
 }
 
-// sourceOf returns what a block gives at this turn.
-func (t turn) sourceOf(d *Dependency) OutputSource {
-	source := d.Source
+func (p producers) RemoteState(state *tfeval.RemoteState) (eval.Value, bool) {
+	owner, _ := p.stateOwner(p.unit, state.Backend)
+	i := slices.IndexFunc(p.unit.HiddenReads, func(h *HiddenRead) bool {
+		return h.Kind == project.RemoteStateEdge && h.Span == state.Span && h.Producer == owner.by
+	})
+	if i < 0 || !p.unit.HiddenReads[i].isOnStateOf(state) {
+		return eval.Value{}, false
+	}
+	// With no state at all, the data source fails, which unordered-remote-state reports.
+	found, isDecided := p.foundBy(p.unit.HiddenReads[i])
+	return found.Outputs, isDecided && found.Exists && found.Outputs.Raw.IsKnown()
+}
+
+// isOnStateOf is false if something else than the producer's backend writes the local file that a data source reads.
+func (h *HiddenRead) isOnStateOf(state *tfeval.RemoteState) bool {
+	owner := h.Producer.State
+	return state.Backend.Type != "local" || owner != nil && owner.Span == h.Product
+}
+
+// printed returns what a read gets from an applied producer. It knows plain `output` commands and the state's own file.
+func (h *HiddenRead) printed(found Applied) config.Answer {
+	outputs := found.Outputs
+	someText := eval.String(partial.Unknown).Flagged(eval.Real).Identified(outputs.Identity())
 	switch {
-	case d.IsUnresolved || d.hasRefusedMerge() && !t.fetchesTooSoon(d):
-		source = FetchFails
-	case source == RealOutputs && t.state == NoState && t.unit.failsInDiscoveryOn(d):
-		source = FetchFails
-	case source == RealOutputs && t.fetchesTooSoon(d):
-		source = d.sourceWithoutOutputs()
+	case !outputs.Raw.IsKnown():
+	case h.readsStateFile():
+		return config.Answer{Value: eval.OpenObject(map[string]eval.Value{"outputs": withMetadata(outputs)}, eval.Provenance{}).AsJSON().Flagged(eval.Real)}
+	case !h.isOutputCommand():
+	case found.IsEmpty():
+		return emptyAnswer(h.Command)
+	case h.Call.Output != "":
+		output, isStored := outputs.Attribute(h.Call.Output)
+		if !isStored {
+			return config.Answer{Fails: true}
+		}
+		return config.Answer{Value: printedOutput(output, h.Call.Format)}
+	case h.Call.Format == "json":
+		return config.Answer{Value: withMetadata(outputs).AsJSON()}
 	}
-	return source
+	return config.Answer{Value: someText}
 }
 
-// fetchesTooSoon reports whether the unit asks for a producer's outputs before they exist.
-func (t turn) fetchesTooSoon(d *Dependency) bool {
-	if t.state == AllApplied || t.findsNothingApplied() {
-		return t.state == NoState
+// withMetadata returns outputs as a state file and `output -json` hold them: each value beside its type.
+func withMetadata(outputs eval.Value) eval.Value {
+	described := outputs.Attributes()
+	for name, value := range described {
+		described[name] = eval.OpenObject(map[string]eval.Value{"value": value}, eval.Provenance{})
 	}
-	return d.Producer != nil && (t.isPoisonedFor(t.unit, d.Producer) || t.Order(t.unit.Unit, d.Producer.Unit) == project.Unordered)
+	return eval.Object(described).Flagged(eval.Real)
 }
 
-func (u *Unit) failsInDiscoveryOn(d *Dependency) bool {
-	return slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool { return h.DiscoveryFailure != nil && h.Dependency.Header == d.Header })
-}
-
-// hasRefusedMerge reports whether Terragrunt stops at the block's merge strategy, which it does once there are outputs.
-func (d *Dependency) hasRefusedMerge() bool {
-	return d.Merge == "deep" && d.Source == RealOutputs && d.usesMocks()
-}
-
-// realOutputs returns what a block gives once its producer is applied.
-func (t turn) realOutputs(d *Dependency) eval.Value {
-	actual := t.outputsOf(d.Producer, d.Stack)
+func printedOutput(output eval.Value, format string) eval.Value {
+	text := partial.Unknown
 	switch {
-	case d.Merge == "" || d.refusesMocks():
-		return actual
-	case !d.usesMocks() || !partial.IsKnown(d.Merge) || !d.Mocks.Raw.IsKnown():
-		return realValue
+	case format == "json":
+		return output.AsJSON()
+	case format == "raw" && !output.Shape().IsCollection():
+		text = output.PartialString()
 	}
-	return fill(actual, d.Mocks.Flagged(eval.Mock), d.Merge == "deep_map_only")
+	return eval.String(text).With(output.Provenance()).Identified(output.Identity())
 }
 
-func (t turn) outputsOf(producer *Unit, stack string) eval.Value {
-	outputs, stacks := map[string]eval.Value{}, t.Loader.Stacks()
-	m := t.unit.moduleOf(producer, t.state)
-	switch {
-	case stack != "" && stacks.KnowsAllMembers(stack):
-		for _, member := range stacks.Members[stack] {
-			if !member.IsStack {
-				outputs[member.Name] = t.outputsOf(t.Unit(member.Dir), "")
-			}
-		}
-	case m == nil:
-		return realValue
-	default:
-		for _, output := range m.AllOutputs() {
-			if !output.Value.Raw.IsNull() {
-				outputs[output.Name] = output.Value
-			} else if !isSurelyNull(output.Value) {
-				outputs[output.Name] = eval.Unknown(output.Value.Provenance())
-			}
-		}
-	}
-	return eval.Object(outputs).Flagged(eval.Real)
+// printsOutputs reports whether the text that the read gets is worked out.
+func (h *HiddenRead) printsOutputs() bool {
+	return h.isOutputCommand() && (h.Call.Format == "json" || h.Call.Format == "raw" && h.Call.Output != "") && !h.neverFindsState()
 }
 
-// fill adds the mocks for which the real outputs have no key.
-func fill(actual, mocks eval.Value, deep bool) eval.Value {
-	if !actual.Raw.IsKnown() || actual.Shape() != eval.Mapping || mocks.Shape() != eval.Mapping {
-		return actual
+// isOutputCommand reports whether the command is one call of `output`, with nothing around it.
+func (h *HiddenRead) isOutputCommand() bool {
+	return h.Command != nil && h.Command.Direct && h.Call.IsOutput && partial.IsKnown(h.Call.Output)
+}
+
+// readsStateFile reports whether the value is the text of the producer's local state.
+func (h *HiddenRead) readsStateFile() bool {
+	if h.File != nil {
+		return h.File.Function == "file" && h.isOnState()
 	}
-	merged := actual.Attributes()
-	for name, mock := range mocks.Attributes() {
-		if have, exists := merged[name]; !exists {
-			merged[name] = mock
-		} else if deep {
-			merged[name] = fill(have, mock, true)
-		}
+	if h.Command == nil || !h.isOnState() || h.Call.Tool != "" {
+		return false
 	}
-	return eval.Object(merged).Flagged(eval.Real)
+	_, line, _ := strings.Cut(h.Command.CacheKey, "\x00")
+	return strings.HasPrefix(line, "cat ") && len(h.Command.Reads) == 1
+}
+
+// isOnState reports whether the read looks at a state, and not at a file that the producer writes.
+func (h *HiddenRead) isOnState() bool {
+	s := h.Producer.State
+	return h.Dependency != nil || h.Kind == project.RemoteStateEdge || h.Call.Tool != "" ||
+		s != nil && (h.Call.Path == s.Key || h.File != nil && h.File.Path == s.Key)
 }

@@ -8,10 +8,10 @@ import (
 	"tglint/internal/backend"
 	"tglint/internal/config"
 	"tglint/internal/diag"
-	"tglint/internal/module"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/source"
+	"tglint/internal/tfeval"
 )
 
 // product is a file or a state that applying a unit creates.
@@ -78,7 +78,7 @@ func (r *Result) producerFor(read *config.FileRead) (product, bool) {
 
 // stateOwner finds the unit whose state a data source reads. Where part of the
 // bucket's name is unknown, it takes the nearest unit that fits, if one is nearest.
-func (r *Result) stateOwner(reader *Unit, state module.Backend) (product, bool) {
+func (r *Result) stateOwner(reader *Unit, state tfeval.Backend) (product, bool) {
 	if !partial.IsKnown(state.Key) {
 		return product{}, false
 	}

@@ -6,8 +6,8 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
-	"tglint/internal/module"
 	"tglint/internal/source"
+	"tglint/internal/tfconfig"
 )
 
 // OwnLineFor returns the source, in a file that the user can edit, that brings in the remote file where a finding lies.
@@ -34,7 +34,7 @@ func (r *Result) OwnLineFor(f *diag.Finding) (diag.Span, bool) {
 		return diag.Span{}, false
 	}
 	lines := []diag.Span{u.PlacedAt, u.SourceSpan, diag.StartOf(u.Config)}
-	if module.IsCode(filepath.Base(file)) {
+	if tfconfig.IsCode(filepath.Base(file)) {
 		lines[0], lines[1] = lines[1], lines[0]
 	}
 	for _, line := range lines {

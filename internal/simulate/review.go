@@ -21,10 +21,10 @@ type Review struct {
 	movedFrom map[*Unit]*Unit
 	// The rest is worked out on demand, so a review serves one goroutine.
 	reach                      map[*Unit]bool
-	applied                    map[*Unit]applied
+	owners                     map[*Unit]stateOwner
 	unapplied                  map[*Unit][]UnappliedRead
 	stale                      map[*Unit][]StaleRead
-	before, after              *settled
+	before, after              *Run
 	baseStates, headStates     func() map[backend.Address][]*Unit
 	identities                 map[*Unit]config.StateIdentity
 	baseIdentity, headIdentity func() func(dir string) config.StateIdentity
@@ -33,8 +33,8 @@ type Review struct {
 // NewReview pairs the units of two simulations.
 func NewReview(base, head *Result, changed []string) *Review {
 	r := &Review{Base: base, Head: head, Changed: changed, movedFrom: map[*Unit]*Unit{}}
-	r.applied, r.unapplied, r.stale = map[*Unit]applied{}, map[*Unit][]UnappliedRead{}, map[*Unit][]StaleRead{}
-	r.before, r.after = newSettled(base), newSettled(head)
+	r.owners, r.unapplied, r.stale = map[*Unit]stateOwner{}, map[*Unit][]UnappliedRead{}, map[*Unit][]StaleRead{}
+	r.before, r.after = base.Settle(), head.Settle()
 	r.baseStates, r.headStates = sync.OnceValue(base.unitsByState), sync.OnceValue(head.unitsByState)
 	r.identities = map[*Unit]config.StateIdentity{}
 	r.baseIdentity, r.headIdentity = sync.OnceValue(base.Loader.StateIdentities), sync.OnceValue(head.Loader.StateIdentities)

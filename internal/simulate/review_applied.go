@@ -1,26 +1,19 @@
 package simulate
 
 import (
-	"math"
 	"slices"
 
 	"tglint/internal/backend"
 	"tglint/internal/config"
-	"tglint/internal/eval"
 	"tglint/internal/source"
 )
 
-// applied is what the base leaves at the state address of a unit of the head.
-type applied struct {
-	// owner is the base's unit whose state that is. It is nil if there is no state, or that is undecided.
-	owner     *Unit
+// stateOwner is the unit of the base that has the state which a unit of the head is to use.
+type stateOwner struct {
+	// unit is nil if there is no such state, or that is undecided.
+	unit      *Unit
 	isDecided bool
-	// outputs is an object, or unknown.
-	outputs eval.Value
 }
-
-// isEmpty reports whether Terragrunt surely finds no outputs there.
-func (a applied) isEmpty() bool { return a.outputs.Raw.IsKnown() && len(a.outputs.Keys()) == 0 }
 
 // isTouched reports whether the change reaches anything that a unit of the head reads for itself.
 func (r *Review) isTouched(u *Unit) bool { return r.Base.counterpart(u) == nil }
@@ -38,27 +31,34 @@ func (r *Review) reached() []*Unit {
 	return slices.DeleteFunc(slices.Clone(r.Head.Units), func(u *Unit) bool { return !r.reach[u] || !u.IsWhole() })
 }
 
-func (r *Review) appliedFor(u *Unit) applied {
-	a, isKnown := r.applied[u]
-	if !isKnown {
-		a.outputs = realValue
-		if a.owner, a.isDecided = r.stateOwner(u); a.owner != nil {
-			a.outputs = r.Base.settledOutputs(a.owner)
-		} else if a.isDecided {
-			a.outputs = eval.Object(nil)
+// BaseState returns the state that the change starts from: what a run of the base leaves at each unit's address.
+func (r *Review) BaseState(base *Run) State {
+	return func(u *Unit) Applied {
+		switch owner := r.ownerOf(u); {
+		case owner.unit != nil:
+			return base.After(owner.unit)
+		case owner.isDecided:
+			return nothingApplied
 		}
-		r.applied[u] = a
+		return unknownApplied
 	}
-	return a
 }
 
-// settledOutputs returns a unit's outputs once all is applied.
-func (r *Result) settledOutputs(u *Unit) eval.Value {
-	return turn{r, &Unit{level: math.MaxInt}, AllApplied}.outputsOf(u, "")
+// storedInBase returns the outputs that a block finds before the change is applied.
+func (r *Review) storedInBase(d *Dependency) Applied {
+	return r.Head.storedFor(d, r.BaseState(r.Base.Second))
 }
 
-// stateOwner finds the base's unit that has the state which a unit of the head is to use.
-func (r *Review) stateOwner(u *Unit) (owner *Unit, isDecided bool) {
+func (r *Review) ownerOf(u *Unit) stateOwner {
+	owner, isKnown := r.owners[u]
+	if !isKnown {
+		owner.unit, owner.isDecided = r.findOwner(u)
+		r.owners[u] = owner
+	}
+	return owner
+}
+
+func (r *Review) findOwner(u *Unit) (owner *Unit, isDecided bool) {
 	old := r.Before(u)
 	switch {
 	case !u.IsWhole() || old != nil && (old.IsStack || !old.IsWhole() || !old.hasWholeModule() || old.Module.Doubt != ""):
@@ -82,21 +82,4 @@ func (r *Result) mayHide(dir string) bool {
 		return source.Within(dir, stack.Dir) && (stack.Partial || r.Loader.Stacks().Open[stack.Dir] || slices.ContainsFunc(r.Loader.Stacks().Members[stack.Dir],
 			func(m config.Member) bool { return !m.Expanded && source.Within(dir, m.Dir) }))
 	}) || slices.ContainsFunc(r.Unreadable, func(closed string) bool { return source.Within(dir, closed) })
-}
-
-// appliedOutputs returns what a block finds in state before the change is applied.
-func (r *Review) appliedOutputs(producer *Unit, stack string) applied {
-	stacks := r.Head.Loader.Stacks()
-	if producer != nil {
-		return r.appliedFor(producer)
-	} else if !stacks.KnowsAllMembers(stack) {
-		return applied{outputs: realValue}
-	}
-	outputs := map[string]eval.Value{}
-	for _, member := range stacks.Members[stack] {
-		if a := r.appliedOutputs(r.Head.Unit(member.Dir), member.Dir); !a.isEmpty() {
-			outputs[member.Name] = a.outputs
-		}
-	}
-	return applied{isDecided: true, outputs: eval.Object(outputs).Flagged(eval.Real)}
 }

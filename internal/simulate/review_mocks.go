@@ -19,13 +19,13 @@ func (r *Review) MocksFor(unapplied UnappliedRead) (mocks cty.Value, strategy st
 	if !isPlanOnly && (d.Allowed.Set || !d.LacksMocks()) {
 		return cty.NilVal, "", false
 	}
-	a, all := r.appliedFor(d.Producer), eval.Object(nil)
+	a, all := r.storedInBase(d), eval.Object(nil)
 	for read := range u.Reads {
 		if read.From != d {
 			continue
 		}
-		was := walk(a.outputs, read.Path, 0)
-		if was.isMissing() && !a.isEmpty() && read.Guard == nil {
+		was := walk(a.Outputs, read.Path, 0)
+		if was.isMissing() && !a.IsEmpty() && read.Guard == nil {
 			if was.Depth > 0 {
 				strategy = "deep_map_only"
 			} else if strategy == "" {
@@ -40,7 +40,7 @@ func (r *Review) MocksFor(unapplied UnappliedRead) (mocks cty.Value, strategy st
 		if !isKnown {
 			return cty.NilVal, "", false
 		}
-		all = fill(all, eval.Of(mock), true)
+		all = fill(all, eval.Of(mock), true, func(v eval.Value) eval.Value { return v })
 	}
 	if d.Merge == strategy || d.Merge == "deep_map_only" {
 		strategy = ""
@@ -50,7 +50,7 @@ func (r *Review) MocksFor(unapplied UnappliedRead) (mocks cty.Value, strategy st
 
 // mockOf returns an object that holds a made-up value at a read's path.
 func (r *Review) mockOf(u *Unit, read Read) (cty.Value, bool) {
-	now := turn{r.Head, u, AllApplied}.outputsOf(read.From.Producer, "")
+	now := r.Head.Second.After(read.From.Producer).Outputs
 	// Below a list, and below a key that may be secret, the whole is mocked.
 	path := read.Path[:1]
 	for len(path) < len(read.Path) && walk(now, path, 0).Value.Shape() == eval.Mapping {

@@ -75,22 +75,9 @@ func (r *Review) unappliedReadsOf(u *Unit) []UnappliedRead {
 	return reads
 }
 
-// planning implements config.Producers for a plan of the head on the state of the base. Commands and files stay symbolic.
-type planning struct {
-	*Review
-	unit *Unit
-}
-
-func (planning) Command(*config.Command) (config.Answer, bool) { return config.Answer{}, false }
-func (planning) File(*config.FileRead) (config.Answer, bool)   { return config.Answer{}, false }
-
-func (p planning) Outputs(block *config.Dependency) (config.Answer, bool) {
-	resolved := p.Head.Resolve(p.unit.Unit, block)
-	d := p.Head.newDependency(&resolved)
-	if d.Source != RealOutputs {
-		return config.Answer{}, false
-	}
-	return d.forPlan().answerWith(p.appliedOutputs(d.Producer, d.Stack).outputs)
+// plan returns `run --all plan` of the head, on the state that a run of the base leaves.
+func (r *Review) plan(base *Run) *Run {
+	return r.Head.RunFrom(r.BaseState(base), Scenario{Command: terragrunt.Plan})
 }
 
 func (d Dependency) forPlan() *Dependency {
@@ -99,18 +86,22 @@ func (d Dependency) forPlan() *Dependency {
 }
 
 // gapAt says what the applied state lacks for a read that the change answers.
-func (r *Review) gapAt(producer *Unit, a applied, now eval.Value, path []string) (Gap, bool) {
-	was, is := walk(a.outputs, path, 0), walk(now, path, 0)
+func (r *Review) gapAt(producer *Unit, a Applied, now eval.Value, path []string) (Gap, bool) {
+	was, is := walk(a.Outputs, path, 0), walk(now, path, 0)
+	var owner *Unit
+	if producer != nil {
+		owner = r.ownerOf(producer).unit
+	}
 	switch {
 	case is.Presence == Absent:
 		return 0, false
-	case a.isEmpty() && a.owner != nil:
+	case a.IsEmpty() && owner != nil:
 		return EmptyState, true
-	case a.isEmpty() && producer != nil && r.Before(producer) != nil:
+	case a.IsEmpty() && producer != nil && r.Before(producer) != nil:
 		return MovedAway, true
-	case a.isEmpty():
+	case a.IsEmpty():
 		return NewProducer, true
-	case was.Presence == Absent && was.Depth == 0 && a.owner != nil && slices.Contains(a.owner.Module.OutputNames(), path[0]):
+	case was.Presence == Absent && was.Depth == 0 && owner != nil && slices.Contains(owner.Module.OutputNames(), path[0]):
 		return WasNull, true
 	case was.Presence == Absent && was.Depth == 0:
 		return NewOutput, true
@@ -119,9 +110,9 @@ func (r *Review) gapAt(producer *Unit, a applied, now eval.Value, path []string)
 	case was.Presence == Absent:
 		return Reshaped, true
 	case len(path) == 0:
-		return NewOutput, a.outputs.Raw.IsKnown() && !a.outputs.Raw.Type().Equals(now.Raw.Type())
+		return NewOutput, a.Outputs.Raw.IsKnown() && !a.Outputs.Raw.Type().Equals(now.Raw.Type())
 	}
-	was, is = walk(a.outputs, path[:1], 0), walk(now, path[:1], 0)
+	was, is = walk(a.Outputs, path[:1], 0), walk(now, path[:1], 0)
 	return Reshaped, was.Presence == Present && is.Presence == Present && !was.Value.Raw.Type().Equals(is.Value.Raw.Type())
 }
 
@@ -133,15 +124,15 @@ func (r *Review) unappliedBlockReads(u *Unit) (found []UnappliedRead) {
 	var suspects []suspect
 	for read := range u.Reads {
 		if d := read.From; r.mayLack(d) {
-			now := turn{r.Head, u, AllApplied}.outputsOf(d.Producer, d.Stack)
-			if gap, hasGap := r.gapAt(d.Producer, r.appliedOutputs(d.Producer, d.Stack), now, read.Path); hasGap {
+			now := r.Head.storedFor(d, r.Head.Second.After).Outputs
+			if gap, hasGap := r.gapAt(d.Producer, r.storedInBase(d), now, read.Path); hasGap {
 				suspects = append(suspects, suspect{read, gap})
 			}
 		}
 	}
 	var plan *config.Evaluation
 	isFatal := func(d *Dependency) bool {
-		return r.appliedOutputs(d.Producer, d.Stack).isEmpty() && d.forPlan().refusesMocks()
+		return r.storedInBase(d).IsEmpty() && d.forPlan().refusesMocks()
 	}
 	for _, s := range suspects {
 		// Whether a mock fits its use is another rule's matter.
@@ -149,7 +140,7 @@ func (r *Review) unappliedBlockReads(u *Unit) (found []UnappliedRead) {
 			continue
 		}
 		if plan == nil {
-			plan = r.Head.Loader.Evaluate(u.Dir, planning{r, u})
+			plan = r.plan(r.Base.Second).Evaluate(u)
 		}
 		read := r.newBlockRead(u, s.From, s.gap)
 		read.Span, read.Path, read.Uses = s.Span, s.Path, s.Uses
@@ -161,7 +152,7 @@ func (r *Review) unappliedBlockReads(u *Unit) (found []UnappliedRead) {
 	for i := range u.Dependencies {
 		d := &u.Dependencies[i]
 		if r.mayLack(d) && isFatal(d) && !slices.ContainsFunc(found, func(read UnappliedRead) bool { return read.From == d }) {
-			gap, _ := r.gapAt(d.Producer, r.appliedOutputs(d.Producer, d.Stack), realValue, nil)
+			gap, _ := r.gapAt(d.Producer, r.storedInBase(d), realValue, nil)
 			found = append(found, r.newBlockRead(u, d, gap))
 		}
 	}
@@ -200,7 +191,7 @@ func (r *Review) newBlockRead(u *Unit, d *Dependency, gap Gap) UnappliedRead {
 func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.Evaluation) bool {
 	u, d := found.Consumer, read.From
 	given := func(path []string) Lookup {
-		answer, _ := d.forPlan().answerWith(r.appliedOutputs(d.Producer, d.Stack).outputs)
+		answer, _ := d.forPlan().Give(r.storedInBase(d))
 		return walk(answer.Value, path, 0)
 	}
 	isReached, isSure := read.isReachedIn(plan)
@@ -208,7 +199,7 @@ func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.
 		return false
 	}
 	failsAnyway := func(p eval.Problem) bool {
-		return slices.ContainsFunc(u.outcome.failures[AllApplied], func(other eval.Problem) bool { return other.Span == p.Span })
+		return slices.ContainsFunc(u.outcome.failures[SecondApply], func(other eval.Problem) bool { return other.Span == p.Span })
 	}
 	planned := given(read.Path)
 	if planned.isMissing() && !read.stopsAt(planned) {

@@ -6,11 +6,11 @@ import (
 	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/project"
-	"tglint/internal/recipe"
+	"tglint/internal/tfeval"
 )
 
 func (r *Review) unappliedHiddenReads(h *HiddenRead) (found []UnappliedRead) {
-	a, now := r.appliedFor(h.Producer), r.Head.settledOutputs(h.Producer)
+	a, now := r.BaseState(r.Base.Second)(h.Producer), r.Head.Second.After(h.Producer).Outputs
 	if !h.isOnState() || h.Command != nil && (!h.Call.ReadsState || h.Command.Hook || h.Command.Discarded || h.neverFindsState()) {
 		return nil
 	}
@@ -18,7 +18,7 @@ func (r *Review) unappliedHiddenReads(h *HiddenRead) (found []UnappliedRead) {
 	if h.Kind == project.RemoteStateEdge {
 		return r.unappliedStateReads(template, a, now)
 	}
-	names, _ := r.Head.outputsNamedBy(h, r.after.outputsOf(h.Producer))
+	names, _ := r.Head.outputsNamedBy(h, now)
 	for _, name := range names {
 		if gap, hasGap := r.gapAt(h.Producer, a, now, []string{name}); hasGap {
 			template.Gap, template.Path = gap, []string{name}
@@ -40,13 +40,13 @@ func (r *Review) judgePlannedCommand(found *UnappliedRead) bool {
 		}
 		return found.Gap != Reshaped && !h.IsHarmless()
 	}
-	harm := func(from reading) (fails, fallsBack bool) {
-		e := r.Head.Loader.Evaluate(u.Dir, from)
+	harm := func(run *Run) (fails, fallsBack bool) {
+		e := run.Evaluate(u)
 		fails = slices.ContainsFunc(e.Failures, func(p eval.Problem) bool { return hangsOn(p.Provenance, h.Span) })
 		return fails, slices.ContainsFunc(h.Uses, func(use config.Use) bool { return inputOf(e, use.Input).Provenance().Has(eval.Fallback) })
 	}
-	failsAnyway, fallsBackAnyway := harm(r.after.reading(u))
-	fails, fallsBack := harm(r.readingApplied(u, r.Head.Scenario))
+	failsAnyway, fallsBackAnyway := harm(r.Head.Second)
+	fails, fallsBack := harm(r.plan(r.Base.Second))
 	isMissing := found.Gap != Reshaped
 	if fails {
 		return !failsAnyway || isMissing
@@ -57,44 +57,40 @@ func (r *Review) judgePlannedCommand(found *UnappliedRead) bool {
 
 // picksAppliedToo reports whether a command is also asked for an output that is applied, as by try(new, old).
 func (r *Review) picksAppliedToo(h *HiddenRead) bool {
-	names, _ := r.Head.outputsNamedBy(h, r.appliedRecipes(h.Producer))
-	return slices.ContainsFunc(names, func(name string) bool { return r.appliedRecipes(h.Producer)[name].Digest != "" })
+	applied := r.BaseState(r.Base.Second)(h.Producer).Outputs
+	names, _ := r.Head.outputsNamedBy(h, applied)
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(applied.Keys(), name) })
 }
 
-// readingApplied gives a unit of the head the outputs of the base.
-func (r *Review) readingApplied(u *Unit, scenario Scenario) reading {
-	head := *r.Head
-	head.Scenario = scenario
-	return reading{turn{&head, u, AllApplied}, func(producer *Unit, _ *HiddenRead) outputRecipes { return r.appliedRecipes(producer) }}
-}
-
-func (r *Review) unappliedStateReads(template UnappliedRead, a applied, now eval.Value) (found []UnappliedRead) {
+func (r *Review) unappliedStateReads(template UnappliedRead, a Applied, now eval.Value) (found []UnappliedRead) {
 	h := template.Hidden
-	if a.isEmpty() && a.owner == nil {
+	if !a.Exists {
 		// The data source itself fails where there is no state.
 		template.Gap, _ = r.gapAt(h.Producer, a, now, nil)
 	}
 	reads := r.Head.stateReads(h)
 	for _, read := range reads {
 		gap, hasGap := r.gapAt(h.Producer, a, now, read.Path)
-		if !hasGap || !walk(a.outputs, read.Path, 0).isMissing() && !selectsFromText(a.outputs, read.Path) {
+		if !hasGap || !walk(a.Outputs, read.Path, 0).isMissing() && !selectsFromText(a.Outputs, read.Path) {
 			continue
 		}
 		unapplied := template
 		unapplied.Span, unapplied.Path, unapplied.Gap = read.Span, read.Path, gap
-		hasAlternative := slices.ContainsFunc(reads, func(other recipe.StateRead) bool {
-			return read.Guard != nil && other.Guard != nil && *other.Guard == *read.Guard && walk(a.outputs, other.Path, 0).Presence == Present
+		hasAlternative := slices.ContainsFunc(reads, func(other tfeval.StateRead) bool {
+			// The last argument of a try has no guard of its own.
+			isInSameTry := read.Guard != nil && (other.Guard != nil && *other.Guard == *read.Guard || other.Maybe && other.Span.Start.Line == read.Span.Start.Line)
+			return isInSameTry && walk(a.Outputs, other.Path, 0).Presence == Present
 		})
-		if read.Guard != nil && a.owner != nil {
+		if read.Guard != nil && a.Exists {
 			unapplied.Outcome = PlanFallsBack
-		} else if read.Maybe && a.owner != nil {
+		} else if read.Maybe && a.Exists {
 			unapplied.Doubt = "a condition in the module keeps the read from happening"
 		}
 		if !hasAlternative {
 			found = append(found, unapplied)
 		}
 	}
-	if len(found) == 0 && a.isEmpty() && a.owner == nil {
+	if len(found) == 0 && !a.Exists {
 		return []UnappliedRead{template}
 	}
 	return found

@@ -2,14 +2,10 @@ package simulate
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/source"
-	"tglint/internal/terragrunt"
 )
 
 // ChangePrediction is a unit on the state that the base leaves. First and Second are the applies of the change.
@@ -28,17 +24,16 @@ type ChangePrediction struct {
 // Predict shows the values of a unit of the head at each step of the change.
 func (r *Review) Predict(u *Unit) *ChangePrediction {
 	r.reached()
-	first := r.applyOver(r.appliedRecipes)
-	second := r.applyOver(first.outputsOf)
-	evaluate := func(from reading) *config.Evaluation { return from.Loader.Evaluate(from.unit.Dir, from) }
+	first := r.Head.RunFrom(r.BaseState(r.before), r.Head.Scenario)
+	second := r.Head.RunFrom(first.After, r.Head.Scenario)
 	p := &ChangePrediction{
-		Prediction: &Prediction{Result: r.Head, Unit: u, First: evaluate(first.reading(u)), Second: evaluate(second.reading(u))},
-		Planned:    evaluate(r.readingApplied(u, Scenario{Command: terragrunt.Plan})),
+		Prediction: &Prediction{Result: r.Head, Unit: u, First: first.Evaluate(u), Second: second.Evaluate(u)},
+		Planned:    r.plan(r.before).Evaluate(u),
 		baseFiles:  r.Base.Files,
 		Applies:    r.appliesToSettle(u, map[*Unit]bool{}),
 	}
 	if old := r.Before(u); old != nil && !old.IsStack && !old.Partial {
-		p.old, p.Applied = old, evaluate(r.before.reading(old))
+		p.old, p.Applied = old, r.before.Evaluate(old)
 	}
 	p.PlanFails = len(p.Planned.Failures) > 0
 	for _, read := range r.unappliedReadsOf(u) {
@@ -53,20 +48,13 @@ func (r *Review) Predict(u *Unit) *ChangePrediction {
 	return p
 }
 
-// applyOver is one `run --all apply` of the head, in which each read that lags finds the outputs from before it.
-func (r *Review) applyOver(earlier func(*Unit) outputRecipes) *settled {
-	s := newSettled(r.Head)
-	s.earlier = earlier
-	return s
-}
-
 // Before returns an input as it is applied, if that is known, and as it is planned.
 func (p *ChangePrediction) Before(input Input) (applied *eval.Value, planned eval.Value) {
 	at := func(u *Unit, e *config.Evaluation) eval.Value {
 		step := &Prediction{Result: p.Result, Unit: u, isChange: true}
 		v := step.input(e, input.trueName)
 		step.override(&v, &Input{Name: input.trueName}, e)
-		return masked(p.Unit.Module, input.trueName, v)
+		return Masked(p.Unit.Module, input.trueName, v)
 	}
 	if p.Applied != nil {
 		applied = new(at(p.old, p.Applied))
@@ -85,22 +73,6 @@ func (p *ChangePrediction) Dropped() (names []string) {
 		}
 	}
 	return names
-}
-
-// withoutStandIns makes unknown again each text that only stood for an unknown value.
-func withoutStandIns(v eval.Value) eval.Value {
-	isChanged := false
-	raw, _ := cty.Transform(v.Raw, func(_ cty.Path, part cty.Value) (cty.Value, error) {
-		if part.IsKnown() && !part.IsNull() && part.Type() == cty.String && strings.Contains(strings.ToLower(part.AsString()), standInPrefix) {
-			isChanged = true
-			return cty.UnknownVal(cty.String), nil
-		}
-		return part, nil
-	})
-	if !isChanged {
-		return v
-	}
-	return eval.Of(raw).With(v.Provenance())
 }
 
 // IsSame reports whether two values are known, equal, and as trustworthy as each other.

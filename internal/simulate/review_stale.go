@@ -1,7 +1,6 @@
 package simulate
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/project"
-	"tglint/internal/recipe"
 )
 
 // StaleRead gets the base's value on the first apply of a change that alters it.
@@ -115,28 +113,25 @@ func (r *Review) appliesToSettle(u *Unit, seen map[*Unit]bool) int {
 }
 
 func (r *Review) canCompare(producer *Unit) bool {
-	return r.reach[producer] && producer.hasWholeModule() && r.appliedFor(producer).owner.hasWholeModule()
-}
-
-// appliedRecipes returns the outputs in the state of a unit of the head before the change, or nil if they are not known.
-func (r *Review) appliedRecipes(u *Unit) outputRecipes {
-	a := r.appliedFor(u)
-	if a.owner == nil && a.isDecided {
-		return outputRecipes{}
-	}
-	return r.before.outputsOf(a.owner)
+	return r.reach[producer] && producer.hasWholeModule() && r.ownerOf(producer).unit.hasWholeModule()
 }
 
 func (r *Review) comparePaths(s StaleRead, paths ...[]string) (StaleRead, bool) {
-	old, now := r.appliedRecipes(s.Producer), r.after.outputsOf(s.Producer)
+	old, now := r.BaseState(r.before)(s.Producer).Outputs, r.after.After(s.Producer).Outputs
 	isAltered := false
 	for _, path := range paths {
-		was, is := selected(old, path), selected(now, path)
 		// An output that goes away is another rule's matter.
-		if was.Digest == is.Digest || is.Digest == "" {
+		if walk(now, path, 0).Presence == Absent {
 			continue
 		}
-		isAltered, s.Output, s.Doubt = true, strings.Join(path, "."), doubtAbout(was, is)
+		comparison := eval.Different
+		if walk(old, path, 0).Presence != Absent {
+			comparison = eval.Compare(selected(old, path), selected(now, path))
+		}
+		if comparison == eval.Same {
+			continue
+		}
+		isAltered, s.Output, s.Doubt = true, strings.Join(path, "."), doubtAbout(comparison)
 		if s.Doubt == "" {
 			break
 		}
@@ -144,15 +139,31 @@ func (r *Review) comparePaths(s StaleRead, paths ...[]string) (StaleRead, bool) 
 	return s, isAltered
 }
 
-func doubtAbout(was, is recipe.Recipe) string {
-	isExact := func(r recipe.Recipe) bool {
-		text, _ := recipe.JSON(r.Value, func() string { return standInPrefix })
-		return !strings.Contains(text, standInPrefix)
+// selected follows a path into a value as far as that is known.
+func selected(v eval.Value, path []string) eval.Value {
+	for length := len(path); length > 0; length-- {
+		if found := walk(v, path[:length], 0); found.Presence == Present {
+			return found.Value
+		}
 	}
-	if was.Digest == "" || isExact(was) && isExact(is) {
-		return ""
+	return v
+}
+
+func doubtAbout(comparison eval.Comparison) string {
+	if comparison == eval.MayDiffer {
+		return computedDoubt
 	}
-	return computedDoubt
+	return ""
+}
+
+// written returns what a unit's module writes to a file in a run, or nil if no resource of it does.
+func written(run *Run, u *Unit, path string) *eval.Value {
+	for _, write := range run.Evaluate(u).Unit.Writes {
+		if write.Path == path {
+			return write.Content
+		}
+	}
+	return nil
 }
 
 func (r *Review) compareHiddenRead(h *HiddenRead) (StaleRead, bool) {
@@ -167,13 +178,16 @@ func (r *Review) compareHiddenRead(h *HiddenRead) (StaleRead, bool) {
 	if h.File != nil && h.File.Function != "file" && h.File.Function != "templatefile" && h.File.Function != "read_tfvars_file" && h.isOnState() {
 		return s, false
 	}
-	if is, isWritten := r.after.instance(h.Producer).Written(h.Product); isWritten && !h.isOnState() {
-		p, _ := r.Base.producerOf(h.path())
-		was, wasWritten := r.before.instance(r.appliedFor(h.Producer).owner).Written(p.span)
-		s.Doubt = doubtAbout(was, is)
-		return s, wasWritten && was.Digest != is.Digest
+	if is := written(r.after, h.Producer, h.path()); is != nil && !h.isOnState() {
+		was := written(r.before, r.ownerOf(h.Producer).unit, h.path())
+		if was == nil {
+			return s, false
+		}
+		comparison := eval.Compare(*was, *is)
+		s.Doubt = doubtAbout(comparison)
+		return s, comparison != eval.Same
 	}
-	names, isSure := r.Head.outputsNamedBy(h, r.after.outputsOf(h.Producer))
+	names, isSure := r.Head.outputsNamedBy(h, r.after.After(h.Producer).Outputs)
 	for _, name := range names {
 		paths = append(paths, []string{name})
 	}
@@ -206,25 +220,26 @@ func (r *Review) compareInputs(h *HiddenRead) (doubt string, difference Presence
 	if !onlyInputs || !h.readsStateFile() && !h.printsOutputs() {
 		return "", Undecided
 	}
-	now := r.after.reading(u)
-	late := reading{now.turn, func(producer *Unit, other *HiddenRead) outputRecipes {
-		if other != nil && other.Span == h.Span {
-			return r.appliedRecipes(producer)
+	// In this run the unit's producers are settled, but for the one that the read finds as the base left it.
+	late := r.Head.RunFrom(func(producer *Unit) Applied {
+		if producer == h.Producer {
+			return r.BaseState(r.before)(producer)
 		}
-		return now.find(producer, other)
-	}}
-	first, second := r.Head.Loader.Evaluate(u.Dir, late), r.Head.Loader.Evaluate(u.Dir, now)
+		return r.after.After(producer)
+	}, r.Head.Scenario)
+	late.After = r.after.After
+	first, second := late.Evaluate(u), r.after.Evaluate(u)
 	difference = Absent
 	for _, use := range h.Uses {
 		was, is := first.Inputs, second.Inputs
 		if use.Input != "" {
 			was, is = inputOf(first, use.Input), inputOf(second, use.Input)
 		}
-		switch {
+		switch comparison := eval.Compare(was, is); {
 		case u.drops(use):
-		case recipe.Of(was).Digest != recipe.Of(is).Digest:
-			return doubtAbout(recipe.Of(was), recipe.Of(is)), Present
-		case !is.Raw.IsWhollyKnown() || is.Provenance().Has(eval.Fallback):
+		case comparison != eval.Same:
+			return doubtAbout(comparison), Present
+		case is.Provenance().Has(eval.Fallback):
 			difference = Undecided
 		}
 	}
@@ -247,8 +262,8 @@ var (
 )
 
 // outputsNamedBy lists those of some outputs that a command or a file carries, and whether it surely carries each.
-func (r *Result) outputsNamedBy(h *HiddenRead, outputs outputRecipes) (names []string, isSure bool) {
-	all := slices.Sorted(maps.Keys(outputs))
+func (r *Result) outputsNamedBy(h *HiddenRead, outputs eval.Value) (names []string, isSure bool) {
+	all := outputs.Keys()
 	if h.Call.IsOutput && h.Call.Output != "" {
 		return []string{h.Call.Output}, true
 	}
@@ -278,9 +293,9 @@ func (r *Result) outputsNamedBy(h *HiddenRead, outputs outputRecipes) (names []s
 	return names, true
 }
 
-func namedIn(text string, outputs outputRecipes) (names []string) {
+func namedIn(text string, outputs eval.Value) (names []string) {
 	for _, match := range outputPattern.FindAllStringSubmatch(text, -1) {
-		if name := match[1] + match[2] + match[3]; outputs[name].Digest != "" {
+		if name := match[1] + match[2] + match[3]; slices.Contains(outputs.Keys(), name) {
 			names = append(names, name)
 		}
 	}

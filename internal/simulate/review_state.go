@@ -9,7 +9,6 @@ import (
 	"tglint/internal/backend"
 	"tglint/internal/config"
 	"tglint/internal/partial"
-	"tglint/internal/recipe"
 	"tglint/internal/source"
 )
 
@@ -170,12 +169,12 @@ func (r *Review) takesOverState(heir, old *Unit, isDeleted bool) bool {
 
 func (r *Review) describeMove(old, u *Unit) (move MovedState, matters bool) {
 	move = MovedState{Old: old, New: u, Readers: r.readersOfState(old)}
-	if old.hasWholeModule() && !r.before.mayHaveResources(old) && len(move.Readers) == 0 {
+	if old.hasWholeModule() && old.modules[SecondApply].HasNoResources && len(move.Readers) == 0 {
 		return move, false
 	}
-	move.From = r.Base.showState(old)
+	move.From = r.Base.ShowState(old)
 	if u != nil {
-		move.To, move.Relation = r.Head.showState(u), r.compareStates(old, u)
+		move.To, move.Relation = r.Head.ShowState(u), r.compareStates(old, u)
 	}
 	move.Doubt = cmp.Or(doubtAboutAddresses(move.Relation), doubtAboutResources(old))
 	return move, true
@@ -202,15 +201,6 @@ func doubtAboutResources(old *Unit) string {
 	return ""
 }
 
-// mayHaveResources first asks of the source alone, since many units share one.
-func (s *settled) mayHaveResources(u *Unit) bool {
-	dir := u.Module.SourceDir()
-	if _, isKnown := s.alwaysCreates[dir]; !isKnown && dir != "" {
-		s.alwaysCreates[dir] = recipe.Read(s.Files, []string{dir}, nil).AlwaysHasResources()
-	}
-	return s.alwaysCreates[dir] || s.instance(u).MayHaveResources()
-}
-
 func (r *Review) readersOfState(old *Unit) (readers []*Unit) {
 	for _, u := range r.Head.Units {
 		if !u.IsDeployed() || u.Module == nil {
@@ -225,8 +215,8 @@ func (r *Review) readersOfState(old *Unit) (readers []*Unit) {
 	return readers
 }
 
-// showState writes the address of a unit's state, with what comes from the environment masked.
-func (r *Result) showState(u *Unit) string {
+// ShowState writes the address of a unit's state, with what comes from the environment masked.
+func (r *Result) ShowState(u *Unit) string {
 	switch address := stateAddress(u); {
 	case address.IsZero() && u.hasWholeModule():
 		return "a local file in its working directory"

@@ -55,8 +55,8 @@ func (r *Result) excuseSharedLines() {
 // bestPresences says, for each read in a file, whether the producer of any unit has the output.
 func (r *Result) bestPresences(file string) map[diag.Span]Presence {
 	best := map[diag.Span]Presence{}
-	for u, read := range r.readsIn(file) {
-		presence := r.Real(u, read.From, read.Path).Presence
+	for _, read := range r.readsIn(file) {
+		presence := r.Real(read.From, read.Path).Presence
 		if old, isSeen := best[read.Span]; !isSeen || old == Absent || old == Undecided && presence != Absent {
 			best[read.Span] = presence
 		}

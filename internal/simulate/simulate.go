@@ -12,6 +12,7 @@ import (
 	"tglint/internal/graph"
 	"tglint/internal/project"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 )
 
 // Scenario is how Terragrunt is run. The zero value is `run --all apply`.
@@ -33,13 +34,13 @@ func (s Scenario) String() string {
 // appliesProducers reports whether a producer that is ordered first has state by its consumer's turn.
 func (s Scenario) appliesProducers() bool { return s.Command == terragrunt.Apply && !s.Alone }
 
-// State is what has been applied when a run starts.
-type State uint8
+// Apply names one of the two runs that every lint works out.
+type Apply uint8
 
-// The states.
+// The first apply starts from no state. The second finds everything applied.
 const (
-	NoState State = iota
-	AllApplied
+	FirstApply Apply = iota
+	SecondApply
 )
 
 // Result is the simulation of a whole project.
@@ -49,6 +50,8 @@ type Result struct {
 	// Units and Stacks are in the project's order.
 	Units, Stacks []*Unit
 	Cycles        [][]*project.Edge
+	// First starts from no state, and Second from a tree in which all is applied.
+	First, Second *Run
 	// Refusal is set if the budget was spent before the end. The rest must then not be shown.
 	Refusal error
 
@@ -73,6 +76,8 @@ type Unit struct {
 
 	// level is above that of each producer, unless the two are on a cycle.
 	level int
+	// modules holds the module as each apply leaves it. Until the unit's level is done, both are that of its symbolic evaluation.
+	modules [2]*tfeval.RootModule
 	// cachePoisoned is set if another unit fetches this one's outputs while they are empty, which lasts for the run.
 	cachePoisoned bool
 	effects       map[diag.Span]*Effect
@@ -81,11 +86,15 @@ type Unit struct {
 	anyRun *anyRunModule
 }
 
-// Run simulates a project. It takes over what still holds of an earlier result, which may be nil.
-func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
+// Simulate works out the first and the second apply of a project. It takes over what still holds of an earlier result, which may be nil.
+func Simulate(p *project.Project, scenario Scenario, earlier *Result) *Result {
 	r := &Result{Project: p, Scenario: scenario, Units: wrap(p.Units), Stacks: wrap(p.Stacks), Cycles: append(p.Cycles(), p.ReplacedCycles()...)}
 	r.products = sync.OnceValue(r.findProducts)
 	r.dependencyExcluders = sync.OnceValue(r.findDependencyExcluders)
+	afterFirst := func(u *Unit) Applied { return appliedBy(u, u.modules[FirstApply]) }
+	afterSecond := func(u *Unit) Applied { return appliedBy(u, u.modules[SecondApply]) }
+	r.First = &Run{Result: r, Scenario: scenario, From: NoState, After: afterFirst}
+	r.Second = &Run{Result: r, Scenario: scenario, From: afterSecond, After: afterSecond}
 	if earlier != nil && earlier.Scenario != scenario {
 		earlier = nil
 	}
@@ -111,12 +120,12 @@ func Run(p *project.Project, scenario Scenario, earlier *Result) *Result {
 func wrap(units []*project.Unit) []*Unit {
 	wrapped, storage := make([]*Unit, len(units)), make([]Unit, len(units))
 	for i, u := range units {
-		storage[i], wrapped[i] = Unit{Unit: u, Hazards: noHazards}, &storage[i]
+		storage[i], wrapped[i] = Unit{Unit: u, Hazards: noHazards, modules: [2]*tfeval.RootModule{u.Module, u.Module}}, &storage[i]
 	}
 	return wrapped
 }
 
-// levels groups the units so that each comes after the producers whose outputs it fetches.
+// levels groups the units so that each comes after the producers that it reads.
 func (r *Result) levels() (levels [][]*Unit) {
 	needs := graph.New(len(r.Units))
 	for _, u := range r.Units {
@@ -124,6 +133,9 @@ func (r *Result) levels() (levels [][]*Unit) {
 			for producer := range r.producersOf(&u.Dependencies[i]) {
 				needs.Add(u.Index, producer.Index)
 			}
+		}
+		for _, h := range u.HiddenReads {
+			needs.Add(u.Index, h.Producer.Index)
 		}
 	}
 	for i, level := range needs.Levels() {

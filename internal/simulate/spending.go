@@ -25,6 +25,7 @@ func (r *Result) simulateLevel(level []*Unit, earlier *Result) {
 		if u.outcome == nil {
 			u.outcome = newOutcome(u)
 		}
+		u.modules = u.outcome.modules
 	}
 }
 
@@ -49,22 +50,6 @@ func (r *Result) findAllEffects(readers []*Unit, earlier *Result) {
 func (o *outcome) charge(cost budget.Cost) {
 	if cost.Own > 0 || len(cost.Shared) > 0 {
 		o.cost = o.cost.Plus(cost)
-	}
-}
-
-// chargeWrongValues counts the producers that have all outputs evaluated, to see whether they pass on a mock or a fallback.
-func (r *Result) chargeWrongValues(u *Unit) {
-	for i := range u.Dependencies {
-		for producer := range r.producersOf(&u.Dependencies[i]) {
-			if producer.level >= u.level {
-				continue
-			}
-			for _, m := range producer.outcome.evaluated {
-				if u.needsAllOutputs(&u.Dependencies[i], m) {
-					u.outcome.charge(m.CostOfAllOutputs())
-				}
-			}
-		}
 	}
 }
 

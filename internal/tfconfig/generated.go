@@ -1,0 +1,71 @@
+package tfconfig
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/partial"
+	"tglint/parser"
+)
+
+// Generated is a file that a generate block or a hook writes into the working directory.
+type Generated struct {
+	// Name and Contents may hold a partial.Unknown.
+	Name, Contents string
+	// Label is that of the generate block.
+	Label string
+	Span  diag.Span
+	// Flags are those of Contents.
+	Flags eval.Flags
+	// KeepsExisting is set for if_exists = "skip".
+	KeepsExisting bool
+	// IsTentative is set where it is not sure that the file replaces one of its name, so that both count.
+	IsTentative bool
+}
+
+func (l Loader) generatedFile(g Generated) *File {
+	l.Cache.generated.Trim(maxCached)
+	return l.Cache.generated.Get(g, func() *File {
+		f := g.parse()
+		f.Name, f.Path, f.GeneratedBy, f.IsTentative = path.Base(g.Name), "", g.Span, g.IsTentative
+		f.HidesNames = f.HidesNames || slices.ContainsFunc(f.Blocks, hasUnknownName)
+		f.share()
+		return f
+	})
+}
+
+func hasUnknownName(block *parser.Block) bool {
+	return block.Type != "provider" && slices.ContainsFunc(block.Labels, func(label string) bool { return !partial.IsKnown(label) })
+}
+
+var (
+	setUpName   = regexp.MustCompile(`(?i)provider|backend|remote.?state|versions`)
+	backendName = regexp.MustCompile(`(?i)backend|remote.?state`)
+	otherName   = regexp.MustCompile(`(?i)output|variable|vars`)
+)
+
+func (g Generated) parse() *File {
+	name := path.Base(g.Name)
+	if partial.IsKnown(g.Contents) {
+		return parseFile(name, name, []byte(g.Contents))
+	}
+	read, unknownBackend := outlineHCL, unknownBackendHCL
+	if strings.HasSuffix(name, ".json") {
+		read, unknownBackend = outlineJSON, unknownBackendJSON
+	}
+	o := read(g.Contents)
+	f, title := parseFile(name, name, []byte(o.code)), g.Label+" "+name
+	if o.hasHole && !f.HasBackend() && backendName.MatchString(title) {
+		settings := parseFile(name, name, []byte(unknownBackend)).setUp
+		f.Blocks, f.setUp = append(f.Blocks, settings...), append(f.setUp, settings...)
+	}
+	isSetUp := (setUpName.MatchString(title) || o.isSetUp()) && !otherName.MatchString(title)
+	f.HidesSetUp = o.hasHole && isSetUp
+	f.HidesNames = o.isBroken || o.hasHole && !isSetUp || f.SyntaxError != nil
+	f.SyntaxError = nil // The unknown text may well mend it.
+	return f
+}

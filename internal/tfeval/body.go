@@ -1,0 +1,76 @@
+package tfeval
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"tglint/internal/eval"
+	"tglint/internal/tfconfig"
+	"tglint/parser"
+)
+
+// The arguments and blocks that Terraform reads itself, and passes to no provider or module.
+var (
+	resourceMetaArguments = []string{"count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"}
+	callMetaArguments     = []string{"count", "for_each", "depends_on", "providers", "source", "version", "lifecycle"}
+	providerMetaArguments = []string{"alias", "for_each", "version"}
+)
+
+// body evaluates a block into an object. The nested blocks of each type become a list, as in a plan.
+func (s *scope) body(block *parser.Block, metaArguments []string) eval.Value {
+	arguments := make(map[string]eval.Value, len(block.Attributes))
+	for _, a := range block.Attributes {
+		if !slices.Contains(metaArguments, a.Name) {
+			arguments[a.Name] = s.attribute(a)
+			s.noteWholeStates(arguments[a.Name], a.Range)
+		}
+	}
+	for _, nested := range block.Blocks {
+		name := tfconfig.NestedType(nested)
+		if slices.Contains(metaArguments, name) {
+			continue
+		}
+		blocks := s.nestedBlocks(nested)
+		if earlier, isRepeated := arguments[name]; isRepeated {
+			blocks = concatBlocks(earlier, blocks)
+		}
+		arguments[name] = blocks
+	}
+	return eval.Object(arguments)
+}
+
+func concatBlocks(earlier, later eval.Value) eval.Value {
+	first, isFirstKnown := earlier.Elements()
+	second, isSecondKnown := later.Elements()
+	if !isFirstKnown || !isSecondKnown {
+		return eval.Unknown(eval.ProvenanceOf(earlier, later)).Identified(earlier.Identity().Join(later.Identity()))
+	}
+	return eval.Tuple(append(first, second...))
+}
+
+// nestedBlocks returns a list of the block itself, or of those that a dynamic block makes.
+func (s *scope) nestedBlocks(block *parser.Block) eval.Value {
+	content := block.Block("content")
+	if block.Type != "dynamic" || content == nil {
+		return eval.Tuple([]eval.Value{s.body(block, nil)})
+	}
+	iterator := block.Label()
+	if a := block.Attribute("iterator"); a != nil {
+		iterator = cmp.Or(hcl.ExprAsKeyword(a.Expr), iterator)
+	}
+	collection := s.attribute(block.Attribute("for_each"))
+	keys, values, isKnown := collection.Entries()
+	if !isKnown || !s.isWithinLimit(len(keys)) {
+		inner := s.with(iterator, eval.Unknown(collection.Provenance()).Identified(collection.Identity()))
+		inner.mayNotExist = true
+		anyBlock := inner.body(content, nil)
+		return eval.Unknown(eval.ProvenanceOf(collection, anyBlock)).Identified(collection.Identity().Join(anyBlock.Identity()))
+	}
+	blocks := make([]eval.Value, len(keys))
+	for i := range blocks {
+		blocks[i] = s.with(iterator, eval.Object(map[string]eval.Value{"key": keys[i], "value": values[i]})).body(content, nil)
+	}
+	return eval.Tuple(blocks).With(collection.OwnProvenance().Control())
+}

@@ -1,0 +1,70 @@
+package tfeval
+
+import (
+	"fmt"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/limit"
+	"tglint/internal/source"
+	"tglint/internal/tfconfig"
+)
+
+// evaluation is what all the module instances of one unit share. It has an evaluator of its own, so that a module
+// which passes a limit leaves the checks of the unit's config alone.
+type evaluation struct {
+	*Request
+	copy   *tfconfig.WorkingCopy
+	ev     *eval.Evaluator
+	given  *assignments
+	result *RootModule
+	plan   *Plan
+	// called holds the code of the called modules, by directory or by remote address.
+	called          map[string]*code
+	moduleInstances int
+	// remoteStates holds those that are evaluated so far, whether or not they surely exist.
+	remoteStates []*RemoteState
+}
+
+// collect runs work whose failures no caller can catch: in Terraform, try does not reach into a local.
+func (e *evaluation) collect(work func()) {
+	for _, p := range e.ev.Collect(work) {
+		if p.Kind == eval.Refused {
+			p.Kind, p.Reason = eval.Undecided, diag.LargeValue
+			p.Message = fmt.Sprintf("the module takes more steps than the limit of %d for one unit", limit.Steps)
+		}
+		if p.Reason == diag.LargeValue || p.Reason == diag.UnreadableModule {
+			e.noteLimit(p.Reason, p.Message)
+		}
+	}
+}
+
+func (e *evaluation) noteLimit(reason diag.Reason, message string) {
+	if !slices.ContainsFunc(e.plan.Limits, func(p eval.Problem) bool { return p.Message == message }) {
+		e.plan.Limits = append(e.plan.Limits, eval.Problem{Kind: eval.Undecided, Reason: reason, Message: message})
+	}
+}
+
+// noteUnread reports a file that leaves some values unknown, but hides no name of the unit's module.
+func (e *evaluation) noteUnread(path string, err error) {
+	reason, detail := tfconfig.WhyUnread(err)
+	e.noteLimit(reason, source.Relative(e.Loader.FS.Root().Dir, path)+" "+detail)
+}
+
+// unknown is a value of which nothing can be told.
+var unknown = eval.Unknown(eval.Provenance{})
+
+// once works a value out the first time that it is asked for. A cycle sees the value for which it is waiting as pending.
+func once[K comparable, V any](done *map[K]V, key K, pending V, work func() V) V {
+	if v, isDone := (*done)[key]; isDone {
+		return v
+	}
+	if *done == nil {
+		*done = map[K]V{}
+	}
+	(*done)[key] = pending
+	v := work()
+	(*done)[key] = v
+	return v
+}

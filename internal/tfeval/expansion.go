@@ -1,0 +1,128 @@
+package tfeval
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/limit"
+	"tglint/internal/tfconfig"
+	"tglint/parser"
+)
+
+// expansion is the instances that count, for_each or enabled make of a block.
+type expansion struct {
+	// argument names which of the three the block has, or is "".
+	argument string
+	// cause is what decides the instances.
+	cause eval.Provenance
+	// scopes holds one for each instance. If those are not known, one stands for all of them.
+	scopes  []*scope
+	isKnown bool
+}
+
+func (m *moduleInstance) expansion(block *parser.Block) expansion {
+	return once(&m.expansions, block, expansion{}, func() expansion { return m.scope().expand(tfconfig.Repetition(block)) })
+}
+
+func (s *scope) expand(a *parser.Attribute) expansion {
+	if a == nil {
+		return expansion{scopes: []*scope{s}, isKnown: true}
+	}
+	value := s.attribute(a)
+	all := expansion{argument: a.Name, cause: value.OwnProvenance()}
+	switch a.Name {
+	case "count":
+		all.scopes, all.isKnown = s.counted(value)
+	case "for_each":
+		all.scopes, all.isKnown = s.forEach(value)
+	default:
+		var isEnabled bool
+		if isEnabled, all.isKnown = value.AsBool(); isEnabled {
+			all.scopes = []*scope{s}
+		}
+	}
+	if !all.isKnown {
+		all.cause = value.Provenance()
+		anyInstance := eval.Unknown(all.cause).Identified(value.Identity())
+		all.scopes = []*scope{s.with("count", anyInstance).with("each", anyInstance)}
+		all.scopes[0].mayNotExist = true
+	}
+	return all
+}
+
+func (s *scope) isWithinLimit(instances int) bool {
+	if instances > limit.Instances {
+		s.noteLimit(diag.LargeValue, fmt.Sprintf("a block has more instances than the limit of %d", limit.Instances))
+		return false
+	}
+	isAffordable := false
+	s.collect(func() { isAffordable = s.ev.Spend(instances, diag.Span{}) })
+	return isAffordable
+}
+
+func (s *scope) counted(value eval.Value) ([]*scope, bool) {
+	text, _ := value.AsString()
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 0 || !s.isWithinLimit(count) {
+		return nil, false
+	}
+	scopes := make([]*scope, count)
+	for i := range scopes {
+		scopes[i] = s.with("count", eval.Object(map[string]eval.Value{"index": eval.Of(cty.NumberIntVal(int64(i)))}))
+		scopes[i].key = tfconfig.InstanceKey{Kind: tfconfig.CountKey, Index: i}
+	}
+	return scopes, true
+}
+
+func (s *scope) forEach(collection eval.Value) ([]*scope, bool) {
+	keys, values, isKnown := collection.Entries()
+	if collection.Shape() == eval.Sequence {
+		keys = values
+	}
+	if !isKnown || !s.isWithinLimit(len(keys)) {
+		return nil, false
+	}
+	scopes := make([]*scope, len(keys))
+	for i, key := range keys {
+		name, isNamed := key.AsString()
+		if !isNamed {
+			return nil, false
+		}
+		scopes[i] = s.with("each", eval.Object(map[string]eval.Value{"key": key, "value": values[i]}))
+		scopes[i].key = tfconfig.InstanceKey{Kind: tfconfig.ForEachKey, Name: name}
+		scopes[i].hasSecretKey = s.hasSecretKey || key.Provenance().Has(eval.Secret)
+	}
+	return scopes, true
+}
+
+// join returns what a reference to the block gives: a tuple under count, an object under for_each, else the one instance or null.
+func (all expansion) join(valueOf func(instance int) eval.Value) eval.Value {
+	switch {
+	case !all.isKnown && len(all.scopes) == 0:
+		return unknown // The block refers to itself.
+	case !all.isKnown:
+		return eval.Unknown(all.cause).Identified(valueOf(0).Identity())
+	case all.argument == "count":
+		elements := make([]eval.Value, len(all.scopes))
+		for i := range elements {
+			elements[i] = valueOf(i)
+		}
+		return eval.Tuple(elements).With(all.cause.Control())
+	case all.argument == "for_each":
+		attributes := make(map[string]eval.Value, len(all.scopes))
+		for i, s := range all.scopes {
+			attributes[s.key.Name] = valueOf(i)
+		}
+		return eval.Object(attributes).With(all.cause)
+	case len(all.scopes) == 0:
+		return eval.Null.With(all.cause.Control())
+	}
+	return valueOf(0).With(all.cause.Control())
+}
+
+// mayHaveInstances is false if the block has none, and would have none in another environment either.
+func (all expansion) mayHaveInstances() bool { return len(all.scopes) > 0 || all.cause.Has(eval.Changeable) }

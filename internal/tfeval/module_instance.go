@@ -1,0 +1,138 @@
+package tfeval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/eval"
+	"tglint/internal/tfconfig"
+	"tglint/parser"
+)
+
+// moduleInstance is a module with values for its variables. Each of its values is worked out once, on demand.
+type moduleInstance struct {
+	*evaluation
+	*code
+	address []tfconfig.CallInstance
+	// call is the module block, and caller the scope of its arguments. Both are nil in the root module.
+	call   *tfconfig.Call
+	caller *scope
+
+	variables  map[*tfconfig.Variable]eval.Value
+	attributes map[*parser.Attribute]eval.Value
+	expansions map[*parser.Block]expansion
+	resources  map[*tfconfig.Resource][]*resourceScope
+	children   map[*tfconfig.Call][]*moduleInstance
+	// references holds the value of a reference to a resource or a call as a whole.
+	references map[*parser.Block]eval.Value
+}
+
+// scope returns the scope of the expressions that stand in no repeated block.
+func (m *moduleInstance) scope() *scope {
+	if m.caller == nil {
+		return &scope{moduleInstance: m}
+	}
+	return &scope{moduleInstance: m, mayNotExist: m.caller.mayNotExist, hasSecretKey: m.caller.hasSecretKey}
+}
+
+func (m *moduleInstance) addressOf(resource tfconfig.ResourceAddress, key tfconfig.InstanceKey) tfconfig.Address {
+	return tfconfig.Address{Module: m.address, Resource: resource, Key: key}
+}
+
+// evaluateAll evaluates what a plan does. The outputs come first, since other units need them if the steps run out.
+func (m *moduleInstance) evaluateAll() {
+	for _, output := range m.Outputs {
+		if value := m.output(output); m.call == nil {
+			m.addOutput(output, value)
+		}
+	}
+	if m.call == nil {
+		sortOutputs(m.result.Outputs)
+		m.result.Backend = m.backend()
+	}
+	for _, local := range m.Locals {
+		m.local(local)
+	}
+	for _, provider := range m.Providers {
+		m.addProvider(provider)
+	}
+	for _, resource := range m.Resources {
+		m.addResource(resource)
+	}
+	for _, call := range m.Calls {
+		m.addCall(call)
+	}
+	m.addStateChanges()
+}
+
+func (m *moduleInstance) variable(declared *tfconfig.Variable) eval.Value {
+	return once(&m.variables, declared, unknown, func() (v eval.Value) {
+		m.collect(func() {
+			given, isGiven := m.argument(declared)
+			v = declared.Value(m.ev, given, isGiven)
+		})
+		return v
+	})
+}
+
+// argument returns what a variable is given. If that is nothing, the value still says why not.
+func (m *moduleInstance) argument(declared *tfconfig.Variable) (eval.Value, bool) {
+	if m.call == nil {
+		return m.given.valueOf(m.ev, declared)
+	}
+	if a := m.call.Attribute(declared.Name); a != nil && !slices.Contains(callMetaArguments, a.Name) {
+		return m.callArgument(a), true
+	}
+	return eval.Null, false
+}
+
+func (m *moduleInstance) callArgument(a *parser.Attribute) eval.Value {
+	return once(&m.attributes, a, unknown, func() eval.Value { return m.caller.attribute(a) })
+}
+
+func (m *moduleInstance) local(a *parser.Attribute) eval.Value {
+	return once(&m.attributes, a, unknown, func() eval.Value { return m.scope().attribute(a) })
+}
+
+func (m *moduleInstance) output(declared *tfconfig.Output) eval.Value {
+	value := m.local(declared.Attribute("value"))
+	if declared.Sensitive {
+		return value.Flagged(eval.Secret)
+	}
+	return value
+}
+
+func (m *moduleInstance) addOutput(declared *tfconfig.Output, value eval.Value) {
+	output := Output{Name: declared.Name, Span: m.Locate(declared.Header)}
+	m.noteWholeStates(value, output.Span)
+	m.collect(func() { output.Value = m.ev.Bounded(value, output.Span).Detached() })
+	if a := declared.Attribute("value"); a != nil {
+		_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
+	}
+	m.result.Outputs = append(m.result.Outputs, output)
+}
+
+func (m *moduleInstance) addProvider(block *parser.Block) {
+	all := m.expansion(block)
+	for _, s := range all.scopes {
+		arguments := s.body(block, providerMetaArguments)
+		alias, _ := s.attribute(block.Attribute("alias")).AsString()
+		m.plan.Providers = append(m.plan.Providers, Provider{Name: block.Label(), Alias: alias, Arguments: arguments})
+	}
+}
+
+// unusedInputs lists the inputs from other units for whose variables nothing has asked.
+func (m *moduleInstance) unusedInputs() (names []string) {
+	if len(m.Inputs.Provenance().Taints) == 0 || m.ev.Exhausted() {
+		return nil
+	}
+	for _, name := range m.Inputs.Keys() {
+		input, _ := m.Inputs.Attribute(name)
+		declared := m.Variables.Find(name)
+		if _, isUsed := m.variables[declared]; declared != nil && !isUsed && len(input.Provenance().Taints) > 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,136 @@
+package tfeval
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/limit"
+	"tglint/internal/tfconfig"
+)
+
+// resourceScope is one instance of a resource, with the scope of its arguments.
+type resourceScope struct {
+	*scope
+	*ResourceInstance
+	// remoteState is set for a terraform_remote_state.
+	remoteState *RemoteState
+}
+
+// resourceInstances evaluates the arguments of each instance. As in Terraform, a reference to a resource waits for all of them.
+func (m *moduleInstance) resourceInstances(resource *tfconfig.Resource) []*resourceScope {
+	return once(&m.resources, resource, nil, func() []*resourceScope {
+		scopes, start := m.expansion(resource.Block).scopes, m.ev.Spent()
+		instances := make([]*resourceScope, len(scopes))
+		for i, s := range scopes {
+			instance := &ResourceInstance{Address: m.addressOf(resource.Address, s.key), Block: resource.Block, Arguments: unknown, HasSecretKey: s.hasSecretKey}
+			instances[i] = &resourceScope{scope: s, ResourceInstance: instance}
+			if m.isWithinBlockSteps(start) {
+				instance.Arguments = s.body(resource.Block, resourceMetaArguments)
+			}
+			if resource.Address.Mode == tfconfig.Data && resource.Address.Type == remoteStateType {
+				instances[i].remoteState = instances[i].describeRemoteState()
+			}
+		}
+		return instances
+	})
+}
+
+func (e *evaluation) isWithinBlockSteps(start int) bool {
+	isWithin := e.ev.Spent()-start <= limit.BlockSteps
+	if !isWithin {
+		e.noteLimit(diag.LargeValue, fmt.Sprintf("the instances of a block take more steps than the limit of %d", limit.BlockSteps))
+	}
+	return isWithin
+}
+
+// addResource adds the instances of a resource to the plan, and notes what they read and write.
+func (m *moduleInstance) addResource(resource *tfconfig.Resource) {
+	all := m.expansion(resource.Block)
+	if resource.Address.Mode == tfconfig.Managed && all.mayHaveInstances() {
+		m.result.HasNoResources = false
+	}
+	if !all.isKnown && !m.scope().mayNotExist {
+		m.plan.Unexpanded = append(m.plan.Unexpanded, m.addressOf(resource.Address, tfconfig.InstanceKey{}))
+	}
+	for _, instance := range m.resourceInstances(resource) {
+		if !instance.mayNotExist {
+			m.plan.Resources = append(m.plan.Resources, instance.ResourceInstance)
+		}
+		instance.addEffects()
+	}
+}
+
+func (m *moduleInstance) resourceReference(resource *tfconfig.Resource) eval.Value {
+	return once(&m.references, resource.Block, unknown, func() eval.Value {
+		all, instances := m.expansion(resource.Block), m.resourceInstances(resource)
+		if len(instances) != len(all.scopes) {
+			return unknown // The resource refers to itself.
+		}
+		return all.join(func(i int) eval.Value { return instances[i].value() })
+	})
+}
+
+// value returns the instance as a reference sees it after the apply. No schema says what other attributes it has.
+func (r *resourceScope) value() eval.Value {
+	if r.remoteState != nil {
+		return r.remoteStateValue()
+	}
+	var arguments eval.Value
+	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
+	object := r.objectIdentity(arguments)
+	attributes := map[string]eval.Value{
+		"id":  eval.Identifier.Identified(object.Join(eval.IdentityOf("id"))),
+		"arn": eval.Identifier.Identified(object.Join(eval.IdentityOf("arn"))),
+	}
+	isBuiltIn := r.Address.Resource.Type == "terraform_data"
+	for name, argument := range arguments.Attributes() {
+		switch {
+		case isBuiltIn && name == "input":
+			attributes["input"], attributes["output"] = argument, argument
+		case isBuiltIn || isKeptAsWritten(argument):
+			attributes[name] = argument
+		case argument.Shape().IsCollection():
+			attributes[name] = eval.Unknown(argument.Provenance()).Identified(object.Join(argument.Identity()))
+		}
+	}
+	return eval.OpenObject(attributes, eval.Provenance{}).Identified(object)
+}
+
+// isKeptAsWritten reports whether a provider gives an argument back as it is. It may compute one that is null or empty,
+// turn a list into a set, and add attributes to a nested object.
+func isKeptAsWritten(v eval.Value) bool {
+	switch {
+	case !v.Raw.IsKnown():
+		return v.Shape() != eval.Sequence
+	case v.Shape() == eval.Mapping:
+		isNested := func(key string) bool {
+			part, _ := v.Attribute(key)
+			return part.Shape().IsCollection() || part.Raw.IsNull()
+		}
+		return v.Raw.LengthInt() > 0 && !slices.ContainsFunc(v.Keys(), isNested)
+	}
+	return v.Shape() == eval.Primitive && !v.Raw.RawEquals(cty.StringVal(""))
+}
+
+// replacingArguments are those whose only purpose is to make a new object.
+var replacingArguments = []string{"keepers", "triggers", "triggers_replace"}
+
+// objectIdentity stands for the real object, and so for what the provider computes. That is taken to last as long as
+// the resource, since only a schema could say which arguments replace it. A data source is read anew for any argument.
+func (r *resourceScope) objectIdentity(arguments eval.Value) eval.Identity {
+	id, resource := eval.IdentityOf(r.Address.String()), r.Address.Resource
+	if resource.Mode != tfconfig.Managed || strings.HasPrefix(resource.Type, "random_") {
+		return id.Join(arguments.Identity())
+	}
+	for _, name := range replacingArguments {
+		if argument, isSet := arguments.Attribute(name); isSet {
+			id = id.Join(argument.Identity())
+		}
+	}
+	return id
+}

@@ -1,0 +1,103 @@
+package tfeval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/eval"
+	"tglint/internal/source"
+	"tglint/internal/tfconfig"
+	"tglint/parser"
+)
+
+// scope is where an expression stands: in a module instance, and perhaps in one instance of a block. It implements eval.Scope.
+type scope struct {
+	*moduleInstance
+	key tfconfig.InstanceKey
+	// symbols holds each, count, self and the iterators of dynamic blocks.
+	symbols *symbol
+	// mayNotExist is set in the one instance that stands for a count or for_each which is not known.
+	mayNotExist  bool
+	hasSecretKey bool
+}
+
+type symbol struct {
+	name  string
+	value eval.Value
+	outer *symbol
+}
+
+func (s scope) with(name string, value eval.Value) *scope {
+	s.symbols = &symbol{name, value, s.symbols}
+	return &s
+}
+
+// attribute evaluates an argument. One that is absent, or that fails, is unknown.
+func (s *scope) attribute(a *parser.Attribute) eval.Value {
+	if a == nil {
+		return unknown
+	}
+	return s.evaluate(a.Expr)
+}
+
+func (s *scope) evaluate(expr hclsyntax.Expression) (v eval.Value) {
+	context := eval.Context{Scope: s}
+	if s.mayNotExist {
+		context.Reach = eval.Maybe
+	}
+	s.collect(func() { v = s.ev.In(context, expr) })
+	return v
+}
+
+// Variable implements eval.Scope.
+func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value, int) {
+	root := reference.RootName()
+	for bound := s.symbols; bound != nil; bound = bound.outer {
+		if bound.name == root {
+			return bound.value, 1
+		}
+	}
+	name, _ := eval.StepName(reference, 1)
+	switch root {
+	case "var":
+		if declared := s.Variables.Find(name); declared != nil {
+			return s.variable(declared), 2
+		}
+	case "local":
+		if a := s.Local(name); a != nil {
+			return s.local(a), 2
+		}
+	case "module":
+		if call := s.Module.Call(name); call != nil {
+			return s.callReference(call, reference)
+		}
+	case "path":
+		return s.path(name), min(2, len(reference))
+	default:
+		if address, steps := tfconfig.ReferredResource(reference); s.Resource(address) != nil {
+			return s.resourceReference(s.Resource(address)), steps
+		}
+	}
+	return unknown, len(reference)
+}
+
+func (s *scope) path(name string) eval.Value {
+	switch name {
+	case "module":
+		return eval.String(source.Relative(s.copy.Dir(), s.dir))
+	case "root":
+		return eval.String(".")
+	case "cwd":
+		return s.absolutePath(s.copy.Dir())
+	}
+	return unknown
+}
+
+// absolutePath marks a path in the working copy as assumed, since two of its folders have other names in truth.
+func (s *scope) absolutePath(path string) eval.Value {
+	if s.copy.Holds(path) {
+		return eval.String(path).Flagged(eval.Assumed)
+	}
+	return eval.String(path)
+}
+
