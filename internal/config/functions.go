@@ -84,7 +84,8 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 		return eval.String(value).With(provenance)
 	}
 	if len(call.Args) == 2 {
-		return eval.String(call.Args[1].PartialString()).With(provenance.Join(call.Args[1].Provenance())).Flagged(eval.Assumed)
+		// The default stands in the tree, so it is only as secret as what it is made of.
+		return eval.String(call.Args[1].PartialString()).With(provenance.Control().Join(call.Args[1].Provenance())).Flagged(eval.Assumed)
 	}
 	if s.context.standIns {
 		return eval.String(standIn(name))

@@ -55,7 +55,7 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 		return s.ev.Fail(call.Span, c.Provenance, "run_cmd needs a program to run")
 	}
 	if i := slices.IndexFunc(s.context.Commands, func(k KnownCommand) bool { return k.Matches(argv) }); i >= 0 && c.UnknownFlag == "" {
-		return eval.String(strings.TrimSuffix(s.context.Commands[i].Prints, "\n")).Flagged(eval.Secret)
+		return eval.String(strings.TrimSuffix(s.context.Commands[i].Prints, "\n")).Flagged(eval.Secret | eval.Configured)
 	}
 	if cacheDir != "" {
 		c.CacheKey = cacheDir + "\x00" + strings.Join(argv, " ")

@@ -92,13 +92,17 @@ func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr) Value {
 	if e.Op != hclsyntax.OpLogicalAnd && e.Op != hclsyntax.OpLogicalOr {
 		left, right := ev.eval(e.LHS), ev.eval(e.RHS)
 		isEquality := e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual
-		if isEquality && (left.Raw.IsNull() && right.IsNeverNull() || right.Raw.IsNull() && left.IsNeverNull()) {
-			// The test looks at no part, so a resource with unknown attributes is surely not null.
+		if isEquality && (isSurelyNot(left, right) || isSurelyNot(right, left)) {
 			return Bool(e.Op == hclsyntax.OpNotEqual).With(left.OwnProvenance().Join(right.OwnProvenance()))
 		}
 		return ev.operate(e.Op, e.SrcRange, left, right)
 	}
 	return ev.logical(e)
+}
+
+// isSurelyNot tells a value from null or "" without a look at its parts: a resource is not null, and an id is not empty.
+func isSurelyNot(v, other Value) bool {
+	return other.Raw.IsNull() && v.IsNeverNull() || v.IsIdentifier() && isText(other.Raw) && other.Raw.AsString() == ""
 }
 
 // logical lets either side settle the result, and then drops a failure on the other. As in hcl, null counts as false.

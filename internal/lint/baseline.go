@@ -72,10 +72,11 @@ func matchEntries(stored, found []baseline.Entry) (isStored []bool, missing []ba
 		}
 	}
 	for i, entry := range found {
-		if isStored[i] || !strings.Contains(entry.Key, diag.Masked) {
+		if isStored[i] {
 			continue
 		}
-		if j := slices.IndexFunc(missing, func(old baseline.Entry) bool { return isUnmasked(old, entry) }); j >= 0 {
+		differsInMask := func(old baseline.Entry) bool { return isUnmasked(old, entry) || isUnmasked(entry, old) }
+		if j := slices.IndexFunc(missing, differsInMask); j >= 0 {
 			isStored[i], missing = true, slices.Delete(missing, j, j+1)
 		}
 	}
@@ -84,8 +85,8 @@ func matchEntries(stored, found []baseline.Entry) (isStored []bool, missing []ba
 
 // isUnmasked reports whether an entry has a name where another has the mask, as one from an earlier release does.
 func isUnmasked(entry, masked baseline.Entry) bool {
-	before, after, _ := strings.Cut(masked.Key, diag.Masked)
-	return entry.Unit == masked.Unit && entry.Rule == masked.Rule && entry.File == masked.File &&
+	before, after, hasMask := strings.Cut(masked.Key, diag.Masked)
+	return hasMask && entry.Unit == masked.Unit && entry.Rule == masked.Rule && entry.File == masked.File &&
 		strings.HasPrefix(entry.Key, before) && strings.HasSuffix(entry.Key, after)
 }
 

@@ -44,6 +44,7 @@ inputs = { v = %s }
 `
 	const raw = `run_cmd("terragrunt", "output", "-raw", "id", "--working-dir", "../vpc")`
 	for use, want := range map[string]string{
+		`coalesce(dependency.vpc.outputs.arn, local.old)`:                        "info",
 		`try(dependency.vpc.outputs.id, local.old)`:                              "info",
 		`try(dependency.vpc.outputs.subnets[0], local.old)`:                      "info",
 		`try(dependency.vpc.outputs.arn, local.old, "x")`:                        "info",

@@ -137,6 +137,9 @@ func (m *Unit) addPlan(plan *tfeval.Plan) {
 	slices.SortStableFunc(m.Resources, byAddress)
 	slices.SortStableFunc(m.DataSources, byAddress)
 	for _, address := range plan.Unexpanded {
+		if address.Resource.Mode == tfconfig.Ephemeral {
+			continue
+		}
 		if text := withoutKeys(address); text == "" {
 			m.IsModuleRead = false
 		} else if !slices.Contains(m.Unexpanded, text) {

@@ -93,19 +93,14 @@ func (g givenOutputs) Outputs(block *config.Dependency) (config.Answer, bool) {
 	return config.Answer{Value: outputs.asValue()}, true
 }
 
-// someID stands for a resource's id or ARN, which is neither null nor empty, and equal to nothing in a config.
-var someID = eval.String("(known after apply)")
-
 // valueOf returns what a read finds. A value that is there but not known is an Identifier, which gets past a try.
 func (g givenOutputs) valueOf(found Lookup) (value eval.Value, isGiven bool) {
 	isFixed := found.Presence == Present && !found.Value.Provenance().Has(eval.Changeable)
 	switch {
 	case found.isMissing() || found.indexesSet:
 		return value, false
-	case isFixed && found.Value.Raw.IsKnown():
+	case isFixed && (found.Value.Raw.IsKnown() || found.Value.IsIdentifier()):
 		return found.Value, true
-	case isFixed && found.Value.IsIdentifier():
-		return someID, true
 	}
 	return eval.Identifier, g.certainty == Maybe
 }

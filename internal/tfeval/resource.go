@@ -83,9 +83,9 @@ func (r *resourceScope) value() eval.Value {
 	var arguments eval.Value
 	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
 	object := r.objectIdentity(arguments)
-	attributes := map[string]eval.Value{
-		"id":  eval.Identifier.Identified(object.Join(eval.IdentityOf("id"))),
-		"arn": eval.Identifier.Identified(object.Join(eval.IdentityOf("arn"))),
+	attributes := map[string]eval.Value{}
+	for _, name := range slices.Concat([]string{"id", "arn"}, identifierAttributes[r.Address.Resource.Type]) {
+		attributes[name] = eval.Identifier.Identified(object.Join(eval.IdentityOf(name)))
 	}
 	isBuiltIn := r.Address.Resource.Type == "terraform_data"
 	for name, argument := range arguments.Attributes() {
@@ -99,6 +99,13 @@ func (r *resourceScope) value() eval.Value {
 		}
 	}
 	return eval.OpenObject(attributes, eval.Provenance{}).Identified(object)
+}
+
+// identifierAttributes are, besides id and arn, those that are surely text and never empty. Modules test them in a count.
+var identifierAttributes = map[string][]string{
+	"aws_caller_identity": {"account_id"},
+	"aws_partition":       {"partition", "dns_suffix"},
+	"aws_region":          {"name", "region"},
 }
 
 // isKeptAsWritten reports whether a provider gives an argument back as it is. It may compute one that is null or empty,
