@@ -53,5 +53,5 @@ func TestAUnitIsTheSameAfterItsSiblings(t *testing.T) {
 		testtree.Equal(t, describe(shared.Evaluate(unitDir, nil)), describe(newLoader().Evaluate(unitDir, nil)))
 	}
 	testtree.Contains(t, describe(shared.Evaluate(filepath.Join(dir, "dev/b"), nil)),
-		`"caller":"b"`, `"key":"dev/b"`, `"label":"dev-b"`, `"own":3`, `"team":"web"`, "settings.yaml", "env.hcl", "[REGION]")
+		`"caller":"b"`, `"key":"dev/b"`, `"label":"dev-b"`, `"own":3`, `"team":"web"`, "settings.yaml", "env.hcl", "[REGION ")
 }

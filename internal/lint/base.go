@@ -34,7 +34,7 @@ func (s *Session) comparisonWith(ref string) (*comparison, error) {
 		return nil, err
 	}
 	setup := s.readBaseSetup(tree)
-	return &comparison{tree, changed, setup}, checkComplete(tree)
+	return &comparison{tree, changed, setup}, s.checkComplete(tree)
 }
 
 // compare uses the comparison that Open made, if no file has been edited since.
@@ -47,9 +47,9 @@ func (s *Session) compare() (*comparison, error) {
 	return s.comparisonWith(s.options.Base)
 }
 
-func checkComplete(tree *git.Tree) error {
+func (s *Session) checkComplete(tree *git.Tree) error {
 	if err := tree.Err(); err != nil {
-		return fmt.Errorf("the base is not all there (%w): run `git fetch --refetch --no-filter`", err)
+		return s.unreadableBase(err)
 	}
 	return nil
 }
@@ -88,7 +88,7 @@ func (s *Session) analyzeAll(ctx context.Context) (*analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkComplete(c.tree); err != nil {
+	if err := s.checkComplete(c.tree); err != nil {
 		return nil, err
 	}
 	return s.analyze(func(e environment) (*project.Configs, error) {

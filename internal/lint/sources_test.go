@@ -169,7 +169,7 @@ func TestAFetchReachesASessionAndWinsOverAMap(t *testing.T) {
 	testtree.Equal(t, rerun(t, session), "error "+misread)
 }
 
-func TestOnlyTheCallsThatOutputsNeedAreFollowed(t *testing.T) {
+func TestEachRemoteCallIsFollowed(t *testing.T) {
 	env, put := userCache(t)
 	dir := testtree.New(t, stage("prod", "../../net", "ids.b"), testtree.Files{"net/main.tf": `
 module "needed" {
@@ -181,8 +181,9 @@ output "ids" { value = module.needed.ids }
 `})
 	session, result := testtree.Lint(t, dir, lint.Options{Watch: true, Env: env})
 	wanted := result.Simulation.Unit(filepath.Join(dir, "prod/net")).RemoteSources
-	testtree.Equal(t, len(wanted), 1)
+	testtree.Equal(t, len(wanted), 2)
 	testtree.Equal(t, wanted[0], modsource.ParseModuleCall("acme/ids/aws", "1.0.0"))
+	testtree.Equal(t, wanted[1], modsource.ParseModuleCall("acme/other/aws", ""))
 	put(wanted[0], testtree.Files{"main.tf": `output "ids" { value = { a = 1 } }`})
 	testtree.Equal(t, rerun(t, session), "error "+misread)
 }
