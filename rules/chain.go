@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
+	"tglint/internal/tgconfig"
 )
 
 // maxSteps keeps a chain through very many locals readable.
 const maxSteps = 12
 
 // chain walks from a read to the first setting that it reaches.
-func chain(uses []config.Use, arrival string) []label {
+func chain(uses []tgconfig.Use, arrival string) []label {
 	if len(uses) == 0 {
 		return nil
 	}
@@ -37,11 +37,11 @@ func chain(uses []config.Use, arrival string) []label {
 }
 
 // setting names the first setting that a read reaches.
-func setting(uses []config.Use) string {
+func setting(uses []tgconfig.Use) string {
 	switch {
 	case len(uses) == 0:
 		return "nothing"
-	case uses[0].Place != config.InInput:
+	case uses[0].Place != tgconfig.InInput:
 		return uses[0].Name
 	case uses[0].Name == "":
 		return "inputs"

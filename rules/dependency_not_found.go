@@ -87,6 +87,6 @@ func unreadableStackFinding(u *unit, d *simulate.Dependency) diag.Finding {
 		Help:    fmt.Sprintf("name one of the stack's units, or move to Terragrunt %s", terragrunt.StackDependencies),
 		Key:     blockKey(d),
 	}
-	unless(&f, u.Version.StackExperimentDoubt())
+	unless(&f, u.Version.StackExperimentAssumption())
 	return f
 }

@@ -3,10 +3,10 @@ package rules
 import (
 	"fmt"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 var dependencyOutOfScope = &Rule{
@@ -48,7 +48,7 @@ inputs = {
 }
 
 func checkDependencyOutOfScope(p *pass) {
-	for u, fault := range p.faults(config.OutOfScope) {
+	for u, fault := range p.faults(tgconfig.OutOfScope) {
 		f := diag.Finding{
 			Message: "dependency cannot be used in " + fault.Subject,
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
@@ -56,17 +56,17 @@ func checkDependencyOutOfScope(p *pass) {
 			Key:     fault.Subject,
 		}
 		switch fault.Place {
-		case config.InStackFile:
+		case tgconfig.InStackFile:
 			f.Help = "pass the producer's path in values, and declare the dependency block in the unit"
-		case config.InGeneratedCode:
+		case tgconfig.InGeneratedCode:
 			f.Message, f.Key = fault.Detail+" reaches the generated file as text, where it means nothing", fault.Detail
 			f.At.Message, f.Help = "not evaluated by Terragrunt", "write it as ${...}, with one $"
-		case config.InRemoteState:
+		case tgconfig.InRemoteState:
 			f.Help = "write the backend with a generate block, or name it without outputs"
 			f.Notes = []string{fmt.Sprintf("this works before Terragrunt %s and from %s on; if you use such a release, name it with --terragrunt-version",
 				terragrunt.RemoteStateInDiscovery, terragrunt.RemoteStateSeesDependency)}
 		}
-		unless(&f, fault.Unless)
+		unless(&f, fault.Assumption)
 		p.report(u, f)
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/tgconfig"
 )
 
 var duplicateDependency = &Rule{
@@ -37,7 +37,7 @@ dependency "vpc" {
 }
 
 func checkDuplicateDependency(p *pass) {
-	for u, fault := range p.faults(config.DuplicateLabel) {
+	for u, fault := range p.faults(tgconfig.DuplicateLabel) {
 		p.report(u, diag.Finding{
 			Message: fmt.Sprintf("two dependency blocks are named %q", fault.Subject),
 			At:      label{Span: fault.Span, Message: "the second of that name"},

@@ -3,11 +3,11 @@ package rules
 import (
 	"fmt"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/simulate"
+	"tglint/internal/tgconfig"
 )
 
 // Wording that the rules about hidden reads share.
@@ -55,7 +55,7 @@ func failure(effect *simulate.Effect) []label {
 }
 
 // emptyResult says what a command gives while its producer is unapplied.
-func emptyResult(c *config.Command) string {
+func emptyResult(c *tgconfig.Command) string {
 	switch {
 	case c.Fails:
 		return "fails"

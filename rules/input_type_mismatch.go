@@ -53,28 +53,28 @@ inputs = {
 
 func checkInputTypeMismatch(p *pass) {
 	for u := range p.units {
-		for _, misfit := range u.InputMisfits {
-			name := misfit.Variable.Name
-			if misfit.Use.Name == diag.Masked {
+		for _, mismatch := range u.InputTypeMismatchs {
+			name := mismatch.Variable.Name
+			if mismatch.Use.Name == diag.Masked {
 				name = diag.Masked
 			}
-			f := misfitFinding(misfit.Name(), name, misfit.Use.Span, misfit.Variable, misfit.TypeMismatch)
-			if output := misfit.Actual.Output; output != nil {
-				f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: misfit.Actual.Value.Describe()})
+			f := mismatchFinding(mismatch.Name(), name, mismatch.Use.Span, mismatch.Variable, mismatch.TypeMismatch.TypeMismatch)
+			if output := mismatch.Actual.Output; output != nil {
+				f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: mismatch.Actual.Value.Describe()})
 			}
-			f.Key = "inputs." + misfit.Use.Name
+			f.Key = "inputs." + mismatch.Use.Name
 			p.report(u, f)
 		}
-		for _, misfit := range u.ComputedMisfits() {
-			name := p.ShownName(u, misfit.Variable.Name)
-			f := misfitFinding("the input", name, misfit.Span, misfit.Variable, misfit.TypeMismatch)
+		for _, mismatch := range u.ComputedTypeMismatchs() {
+			name := p.ShownName(u, mismatch.Variable.Name)
+			f := mismatchFinding("the input", name, mismatch.Span, mismatch.Variable, mismatch.TypeMismatch)
 			f.Key = "inputs." + name
 			p.report(u, f)
 		}
 	}
 }
 
-func misfitFinding(subject, name string, at diag.Span, variable *tfconfig.Variable, refusal tfconfig.TypeMismatch) diag.Finding {
+func mismatchFinding(subject, name string, at diag.Span, variable *tfconfig.Variable, refusal tfconfig.TypeMismatch) diag.Finding {
 	input := label{Span: at, Message: "passed here"}
 	f := diag.Finding{At: input, Related: []label{refusalLabel(variable, refusal)}, Help: "convert the value in inputs, or change the variable's type"}
 	switch {

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 var invalidConfig = &Rule{
@@ -53,23 +53,23 @@ inputs = {
 }
 
 func checkInvalidConfig(p *pass) {
-	for u, fault := range p.faults(config.Unparsable, config.Refused, config.Malformed, config.Retired, config.Invalid, config.UnreadPin) {
+	for u, fault := range p.faults(tgconfig.Unparsable, tgconfig.Refused, tgconfig.Malformed, tgconfig.Retired, tgconfig.Invalid, tgconfig.UnreadPin) {
 		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject}
-		if fault.Kind == config.Refused {
+		if fault.Kind == tgconfig.Refused {
 			f.Message, f.Key = "not checked: "+fault.Detail, diag.RefusedKey
 		}
 		switch {
 		// A tree that uses the setting and allows an old release is likely run with one.
-		case fault.Kind == config.Retired && !u.Version.SurelyHas(terragrunt.SkipRemoved):
+		case fault.Kind == tgconfig.Retired && !u.Version.SurelyHas(terragrunt.SkipRemoved):
 			f.Severity = diag.Warning
-		case fault.Kind == config.UnreadPin:
+		case fault.Kind == tgconfig.UnreadPin:
 			f.Severity, f.Notes = diag.Info, []string{fmt.Sprintf("tglint follows %s instead", u.Version)}
 			f.Help = "write a version there, or name one with --terragrunt-version"
-		case fault.Kind == config.Unparsable && u.IsFilteredOut():
+		case fault.Kind == tgconfig.Unparsable && u.IsFilteredOut():
 			f.Severity, f.Notes = diag.Info, []string{u.WhyNotDeployed}
 		}
 		onFeatureDefault(&f, fault.ByDefault)
-		unless(&f, fault.Unless)
+		unless(&f, fault.Assumption)
 		p.report(u, f)
 	}
 	for _, file := range p.AbsentFiles() {
@@ -111,7 +111,7 @@ func absentFileFinding(file *simulate.AbsentFile) diag.Finding {
 	for _, at := range file.OtherPlaces[:min(len(file.OtherPlaces), mostPlaces)] {
 		f.Related = append(f.Related, label{Span: at, Message: "here too"})
 	}
-	unless(&f, file.Unless)
+	unless(&f, file.Assumption)
 	return f
 }
 

@@ -88,7 +88,7 @@ func deployedMockFinding(u *unit, mock simulate.DeployedMock) diag.Finding {
 	if d.IsFilteredOut() {
 		f.Help = "let the run include the producer, or limit the mocks to validate and plan"
 	}
-	unless(&f, d.Doubt())
+	unless(&f, d.Assumption())
 	return f
 }
 

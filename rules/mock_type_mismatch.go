@@ -46,8 +46,8 @@ inputs = {
 
 func checkMockTypeMismatch(p *pass) {
 	for u := range p.units {
-		for _, misfit := range u.MockMisfits {
-			p.report(u, mockMisfitFinding(misfit))
+		for _, mismatch := range u.MockTypeMismatchs {
+			p.report(u, mockTypeMismatchFinding(mismatch))
 		}
 		for _, failing := range u.FailingMocks {
 			p.report(u, failingMockFinding(failing))
@@ -55,26 +55,26 @@ func checkMockTypeMismatch(p *pass) {
 	}
 }
 
-func mockMisfitFinding(misfit simulate.MockMisfit) diag.Finding {
-	d, name := misfit.From, strings.Join(misfit.Path, ".")
-	mocks, read := label{Span: d.MocksSpan, Message: "the mocks"}, label{Span: misfit.Span, Message: "read here"}
-	f := diag.Finding{At: label{Span: d.MockSpan(misfit.Path[0]), Message: "used while the producer is unapplied"}, Key: misfit.Name()}
+func mockTypeMismatchFinding(mismatch simulate.MockTypeMismatch) diag.Finding {
+	d, name := mismatch.From, strings.Join(mismatch.Path, ".")
+	mocks, read := label{Span: d.MocksSpan, Message: "the mocks"}, label{Span: mismatch.Span, Message: "read here"}
+	f := diag.Finding{At: label{Span: d.MockSpan(mismatch.Path[0]), Message: "used while the producer is unapplied"}, Key: mismatch.Name()}
 	switch {
-	case misfit.Actual != nil:
-		actual := misfit.Actual.Value.Describe()
-		f.Message = fmt.Sprintf("the mock for %q is %s, but the real output is %s", name, misfit.Mock.Describe(), actual)
-		f.Related, f.Help = []label{mocks, {Span: misfit.Actual.Output.Span, Message: actual}, read}, "make the mock "+actual
-	case misfit.Variable != nil && misfit.Variable.IsByValidation():
-		variable := misfit.Variable.Variable
+	case mismatch.Actual != nil:
+		actual := mismatch.Actual.Value.Describe()
+		f.Message = fmt.Sprintf("the mock for %q is %s, but the real output is %s", name, mismatch.Mock.Describe(), actual)
+		f.Related, f.Help = []label{mocks, {Span: mismatch.Actual.Output.Span, Message: actual}, read}, "make the mock "+actual
+	case mismatch.Variable != nil && mismatch.Variable.IsByValidation():
+		variable := mismatch.Variable.Variable
 		f.Message = fmt.Sprintf("the mock for %q fails the validation of variable %q", name, variable.Name)
-		f.Related, f.Help = []label{mocks, read, refusalLabel(variable, misfit.Variable.TypeMismatch)}, "use a mock that meets the condition"
-	case misfit.Variable != nil:
-		variable, wanted := misfit.Variable.Variable, misfit.Variable.Wanted
-		f.Message = fmt.Sprintf("the mock for %q is %s, which does not fit variable %q", name, misfit.Mock.Describe(), variable.Name)
+		f.Related, f.Help = []label{mocks, read, refusalLabel(variable, mismatch.Variable.TypeMismatch)}, "use a mock that meets the condition"
+	case mismatch.Variable != nil:
+		variable, wanted := mismatch.Variable.Variable, mismatch.Variable.Wanted
+		f.Message = fmt.Sprintf("the mock for %q is %s, which does not fit variable %q", name, mismatch.Mock.Describe(), variable.Name)
 		f.Related, f.Help = []label{mocks, read, {Span: variable.Span, Message: "needs " + wanted}}, "make the mock "+wanted
 	default:
 		f.Message = fmt.Sprintf("the mocks of dependency %q are %s, and must be a map of outputs", d.Label, d.Mocks.Describe())
-		f.Related, f.Help, f.Key = []label{read}, fmt.Sprintf("write mock_outputs = { %s = … }", misfit.Path[0]), blockKey(d)
+		f.Related, f.Help, f.Key = []label{read}, fmt.Sprintf("write mock_outputs = { %s = … }", mismatch.Path[0]), blockKey(d)
 	}
 	return f
 }

@@ -82,7 +82,7 @@ func (p *pass) missingModule(missing *simulate.MissingModule) diag.Finding {
 	case source.InRevision(missing.Folder):
 		f.Help = "correct the folder after //, or name a ref that has it"
 	}
-	unless(&f, missing.Doubt)
+	unless(&f, missing.Assumption)
 	return f
 }
 

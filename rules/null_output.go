@@ -70,7 +70,7 @@ func checkNullOutput(p *pass) {
 				Help:    fmt.Sprintf("write try(%s, null)", read.Name()),
 				Key:     read.Name(),
 			}
-			unless(&f, read.Doubt)
+			unless(&f, read.Assumption)
 			p.report(u, f)
 		}
 	}

@@ -94,7 +94,7 @@ func checkOutputNotApplied(p *pass) {
 			f.Help = "migrate the state of " + read.Producers[0].Name + " first"
 		}
 		p.offerMocks(&f, read)
-		unless(&f, read.Doubt)
+		unless(&f, read.Assumption)
 		p.report(u, f)
 	}
 }

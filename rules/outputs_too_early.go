@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 var outputsTooEarly = &Rule{
@@ -82,7 +82,7 @@ func checkOutputsTooEarly(p *pass) {
 			})
 		}
 	}
-	for u, fault := range p.faults(config.ExposedInputs) {
+	for u, fault := range p.faults(tgconfig.ExposedInputs) {
 		p.report(u, diag.Finding{
 			Message: "the inputs of this include are null while Terragrunt builds the graph, so `run --all` never starts",
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},

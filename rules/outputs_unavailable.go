@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/tgconfig"
 )
 
 var outputsUnavailable = &Rule{
@@ -95,29 +95,29 @@ func unavailableFinding(u *unit, unavailable simulate.Unavailable) diag.Finding 
 	if read != nil {
 		f.Related = append(f.Related, label{Span: read.Span, Message: "needed here"})
 	}
-	unless(&f, d.Doubt())
+	unless(&f, d.Assumption())
 	return f
 }
 
 func unreachableFinding(d *simulate.Dependency) diag.Finding {
-	loss, producer := d.Producer.State.Loss, d.Producer.Name
+	loss, producer := d.Producer.State.UnreachableState, d.Producer.Name
 	f := diag.Finding{Severity: diag.Warning, At: label{Span: loss.Span}, Related: []label{{Span: d.Header, Message: "asks for its outputs"}}}
 	switch loss.Kind {
-	case config.InsideCache:
+	case tgconfig.InsideCache:
 		f.Message, f.Key = fmt.Sprintf("%s keeps its state inside .terragrunt-cache, so its outputs are gone when that is cleared", producer), "state in cache"
 		f.At.Message, f.Help = "starts at the working copy", "start the path with get_terragrunt_dir() or get_parent_terragrunt_dir()"
 		// That is the usual way to try a tree out, and works for as long as the cache lasts.
 		if loss.IsGenerated {
 			f.Severity = diag.Info
 		}
-	case config.BackendTooLate:
+	case tgconfig.BackendTooLate:
 		f.Message, f.Key = fmt.Sprintf("the first apply of %s has no backend, so its consumers find no outputs", producer), "late backend"
 		f.At.Message, f.Help = "written after the directory was copied to .terragrunt-cache", "give the file's name alone, so that it goes into the working copy"
-	case config.EncryptedByInput:
+	case tgconfig.EncryptedByInput:
 		f.Message, f.Key = fmt.Sprintf("the outputs of %s cannot be decrypted: the lookup is not given the input %s", producer, loss.Variable), "key "+loss.Variable
 		f.At.Message, f.Help = "the state's key is made from this", "move the settings to remote_state.encryption"
 		unless(&f, "TF_VAR_"+loss.Variable+" is set where Terragrunt runs")
-	case config.NoModule:
+	case tgconfig.NoModule:
 		f.Message, f.Key = fmt.Sprintf("dependency %q never has outputs: %s has no source and no .tf files", d.Label, producer), blockKey(d)
 		f.At, f.Related = label{Span: d.Header, Message: "asks for its outputs"}, []label{{Span: loss.Span, Message: "names no module"}}
 		f.Help = "give the producer a module; to order the units only, set skip_outputs = true"

@@ -4,10 +4,10 @@ import (
 	"iter"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 type (
@@ -78,8 +78,8 @@ func (p *pass) hiddenReads(verdict simulate.Verdict) iter.Seq[*hiddenRead] {
 }
 
 // faults yields the mistakes of some kinds within units and stack files.
-func (p *pass) faults(kinds ...config.FaultKind) iter.Seq2[*unit, config.Fault] {
-	return func(yield func(*unit, config.Fault) bool) {
+func (p *pass) faults(kinds ...tgconfig.FaultKind) iter.Seq2[*unit, tgconfig.Fault] {
+	return func(yield func(*unit, tgconfig.Fault) bool) {
 		for u, fault := range p.Faults {
 			if slices.Contains(kinds, fault.Kind) && !yield(u, fault) {
 				return
@@ -97,6 +97,6 @@ func unless(f *diag.Finding, possibility string) {
 
 func onFeatureDefault(f *diag.Finding, restsOnDefault bool) {
 	if restsOnDefault {
-		unless(f, simulate.FeatureDoubt)
+		unless(f, simulate.FeatureAssumption)
 	}
 }

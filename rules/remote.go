@@ -12,7 +12,7 @@ func (p *pass) bringHome() {
 		}
 		isError := f.Severity == diag.Error || f.Severity == diag.Off && p.rule.severity == diag.Error
 		if u := p.Unit(f.Units[0]); isError && u != nil {
-			unless(f, u.Doubt)
+			unless(f, u.Assumption)
 		}
 	}
 }

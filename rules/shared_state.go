@@ -79,7 +79,7 @@ func checkSharedState(p *pass) {
 			if f.Related[0].Span.Filename != f.At.Span.Filename {
 				f.Help = "give each of these files an address of its own, after moving each unit's resources to its new state"
 			}
-			unless(&f, shared.Doubt)
+			unless(&f, shared.Assumption)
 			p.report(u, f)
 		}
 	}

@@ -91,7 +91,7 @@ func checkStaleOutput(p *pass) {
 		if stale.Site.Maybe {
 			unless(&f, "a condition that cannot be decided here keeps the value from being used")
 		}
-		unless(&f, stale.Doubt)
+		unless(&f, stale.Assumption)
 		p.report(u, f)
 	}
 }

@@ -90,7 +90,7 @@ func checkStateMoved(p *pass) {
 		if len(move.Readers) > 0 {
 			f.Notes = append(f.Notes, "terraform_remote_state still reads the old state in "+diag.List(unitNames(move.Readers), 5))
 		}
-		unless(&f, move.Doubt)
+		unless(&f, move.Assumption)
 		if u == nil {
 			u = old
 		}

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 var unknownDependency = &Rule{
@@ -43,10 +43,10 @@ inputs = {
 }
 
 func checkUnknownDependency(p *pass) {
-	for u, fault := range p.faults(config.UnknownLabel, config.UnknownField) {
+	for u, fault := range p.faults(tgconfig.UnknownLabel, tgconfig.UnknownField) {
 		f := diag.Finding{At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: "dependency." + fault.Subject}
 		switch {
-		case fault.Kind == config.UnknownLabel:
+		case fault.Kind == tgconfig.UnknownLabel:
 			f.Message, f.At.Message = fmt.Sprintf("there is no dependency named %q", fault.Subject), "not declared"
 			if f.Help = fmt.Sprintf("declare dependency %q", fault.Subject); fault.Detail != "" {
 				f.Help = fmt.Sprintf("did you mean %q?", fault.Detail)
@@ -54,7 +54,7 @@ func checkUnknownDependency(p *pass) {
 		case fault.Detail == "inputs":
 			f.Message = fmt.Sprintf("Terragrunt no longer offers the inputs of dependency %q", fault.Subject)
 			f.At.Message, f.Help = fmt.Sprintf("refused from %s on", terragrunt.DependencyInputsRemoved), "make the value an output of the producer's module"
-			unless(&f, u.Version.UnlessBefore(terragrunt.DependencyInputsRemoved))
+			unless(&f, u.Version.AssumingAtLeast(terragrunt.DependencyInputsRemoved))
 		default:
 			f.Message = fmt.Sprintf("dependency %q has no attribute %q", fault.Subject, fault.Detail)
 			f.At.Message, f.Help = "only outputs can be read", fmt.Sprintf("write dependency.%s.outputs.%s", fault.Subject, fault.Detail)
@@ -62,7 +62,7 @@ func checkUnknownDependency(p *pass) {
 				f.Help, f.SuggestedFix = "write outputs", &diag.SuggestedFix{Kind: diag.PluralOutputs, Span: fault.Span, ChangesValue: fault.Guarded}
 			}
 		}
-		if fault.Kind == config.UnknownField {
+		if fault.Kind == tgconfig.UnknownField {
 			f.Key += "." + fault.Detail
 		}
 		if fault.Guarded {

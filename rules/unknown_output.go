@@ -79,7 +79,7 @@ func (p *pass) missingStateOutputFinding(pick simulate.MissingPick) diag.Finding
 		Help:    outputHelp(pick.Name, p.PublicOutputs(state.Producer)),
 		Key:     "terraform_remote_state." + state.Text + "." + pick.Name,
 	}
-	unless(&f, pick.Doubt)
+	unless(&f, pick.Assumption)
 	return f
 }
 
@@ -116,7 +116,7 @@ func (p *pass) missingOutputFinding(read simulate.MissingOutput) diag.Finding {
 	if read.HasRealFallback {
 		f.Severity, f.Notes = diag.Info, []string{"the other output that it tries exists"}
 	}
-	unless(&f, read.Doubt)
+	unless(&f, read.Assumption)
 	return f
 }
 

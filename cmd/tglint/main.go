@@ -12,10 +12,10 @@ import (
 
 	"golang.org/x/term"
 
-	"tglint/internal/config"
 	"tglint/internal/report"
 	"tglint/internal/settings"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // The exit statuses.
@@ -59,7 +59,7 @@ func main() {
 func (a *app) run(args []string) (status int) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			status = a.reportCrashes([]string{config.DescribePanic(cause)})
+			status = a.reportCrashes([]string{tgconfig.DescribePanic(cause)})
 		}
 	}()
 	out := bufio.NewWriterSize(a.stdout, 1<<16)

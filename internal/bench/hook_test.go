@@ -11,7 +11,7 @@ import (
 )
 
 // BenchmarkHook commits an edit to one file after another, each with a mistake, and runs the hook on each.
-// Besides ordinary units it takes two files that many units hang on.
+// Besides ordinary units it takes two files that many units depend on.
 func BenchmarkHook(b *testing.B) {
 	p := build(b)
 	for name, pathOf := range map[string]func(i int) string{

@@ -7,7 +7,7 @@ import (
 	"tglint/internal/limit"
 )
 
-// Cost is the work that a unit took, in steps. It does not hang on which unit came first.
+// Cost is the work that a unit took, in steps. It does not depend on which unit came first.
 type Cost struct {
 	Own    int
 	Shared []Shared

@@ -110,11 +110,11 @@ func (r Reader) Unreadable(ev *eval.Evaluator, call eval.Call, path string, err 
 	case errors.Is(err, source.ErrTooLarge):
 		return r.tooLarge(ev, call, path, err.Error())
 	}
-	return ev.Defer(call.Span, call.Provenance(), diag.MissingFile, r.notRead(call, path, err.Error()))
+	return ev.Unknown(call.Span, call.Provenance(), diag.MissingFile, r.notRead(call, path, err.Error()))
 }
 
 func (r Reader) tooLarge(ev *eval.Evaluator, call eval.Call, path, excess string) eval.Value {
-	return ev.Exceed(call.Span, call.Provenance(), r.notRead(call, path, excess))
+	return ev.OverLimit(call.Span, call.Provenance(), r.notRead(call, path, excess))
 }
 
 func (r Reader) notRead(call eval.Call, path, why string) string {

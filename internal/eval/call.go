@@ -70,7 +70,7 @@ func (ev *Evaluator) apply(call Call, start int) Value {
 	}
 	if scope, ok := ev.Scope.(FunctionTable); ok {
 		if message, unless := scope.Lacks(call.Name); message != "" {
-			ev.Note(Problem{Kind: Invalid, Span: call.NameSpan, Message: message, Unless: unless})
+			ev.Note(Problem{Kind: Invalid, Span: call.NameSpan, Message: message, Assumption: unless})
 			return Unknown(call.Provenance()).Flagged(Failed)
 		}
 	}
@@ -91,9 +91,9 @@ func (ev *Evaluator) apply(call Call, start int) Value {
 		return v
 	}
 	if volatile[call.Name] {
-		return ev.Defer(call.Span, call.Provenance(), diag.RuntimeValue, call.Name+"() is not known before the run")
+		return ev.Unknown(call.Span, call.Provenance(), diag.RuntimeValue, call.Name+"() is not known before the run")
 	}
-	return ev.Defer(call.Span, call.Provenance(), diag.UnknownFunction, fmt.Sprintf("tglint does not know the function %s()", call.Name))
+	return ev.Unknown(call.Span, call.Provenance(), diag.UnknownFunction, fmt.Sprintf("tglint does not know the function %s()", call.Name))
 }
 
 func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
@@ -107,7 +107,7 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 	}
 	if unifying[call.Name] {
 		if size.mixedWidth > maxConvertedItems {
-			return ev.Exceed(call.Span, provenance, fmt.Sprintf("%s() converts more items of mixed type than the limit of %d", call.Name, maxConvertedItems))
+			return ev.OverLimit(call.Span, provenance, fmt.Sprintf("%s() converts more items of mixed type than the limit of %d", call.Name, maxConvertedItems))
 		}
 		if !ev.SpendOnData(size.mixedWidth*size.mixedWidth/pairsPerStep, call.Span) {
 			return Unknown(provenance)
@@ -118,7 +118,7 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 		result := ev.shared.call(f, call.Name, args)
 		ev.charge(result.steps, call.Span)
 		if result.excess != "" {
-			return ev.Exceed(call.Span, provenance, result.excess)
+			return ev.OverLimit(call.Span, provenance, result.excess)
 		}
 		if err = result.err; err == nil && call.Name == "jsonencode" && !result.value.IsKnown() {
 			return String(partialJSON(call.Args[0])).With(provenance)

@@ -157,7 +157,7 @@ func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...
 			return unknown.With(ev.Fail(at, provenance, "invalid operand: "+err.Error()).Provenance())
 		}
 		if IsHugeNumber(args[i]) {
-			return ev.Exceed(at, provenance, hugeNumber)
+			return ev.OverLimit(at, provenance, hugeNumber)
 		}
 	}
 	raw, err := op.Impl.Call(args)
@@ -165,7 +165,7 @@ func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...
 	case err != nil:
 		return unknown.With(ev.Fail(at, provenance, Sentence("operation failed", err.Error())).Provenance())
 	case IsHugeNumber(raw):
-		return ev.Exceed(at, provenance, hugeNumber)
+		return ev.OverLimit(at, provenance, hugeNumber)
 	}
 	return Of(raw).With(provenance)
 }

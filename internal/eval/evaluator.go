@@ -1,6 +1,6 @@
 // Package eval evaluates HCL expressions as Terragrunt and Terraform do, without
 // executing anything. A part that fails or is unknown spoils no other part, and
-// each value remembers what it hangs on.
+// each value remembers what it depends on.
 package eval
 
 import (
@@ -105,7 +105,7 @@ func (w Work) Minus(other Work) Work {
 // Work returns all that has been spent so far.
 func (ev *Evaluator) Work() Work { return Work{ev.steps, ev.dataSteps} }
 
-// Repeat pays for a result that another evaluator worked out, so that no limit hangs on which came first.
+// Repeat pays for a result that another evaluator worked out, so that no limit depends on which came first.
 // It refuses if that would use up a budget.
 func (ev *Evaluator) Repeat(w Work) bool {
 	total := ev.Work().Plus(w)
@@ -134,7 +134,7 @@ func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
 		}
 	}
 	if ev.depth >= limit.EvaluationDepth {
-		return ev.Exceed(expr.Range(), Provenance{}, fmt.Sprintf("references are chained deeper than the limit of %d", limit.EvaluationDepth))
+		return ev.OverLimit(expr.Range(), Provenance{}, fmt.Sprintf("references are chained deeper than the limit of %d", limit.EvaluationDepth))
 	}
 	first := len(ev.operands)
 	ev.depth++
@@ -204,7 +204,7 @@ func (ev *Evaluator) literal(e *hclsyntax.LiteralValueExpr) Value {
 			return String(v)
 		}
 	case IsHugeNumber(e.Val):
-		return ev.Exceed(e.SrcRange, Provenance{}, hugeNumber)
+		return ev.OverLimit(e.SrcRange, Provenance{}, hugeNumber)
 	}
 	return Of(e.Val)
 }

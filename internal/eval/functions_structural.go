@@ -77,7 +77,7 @@ func concat(ev *Evaluator, call Call) Value {
 		}
 		if len(joined)+len(elements) > limit.ValueNodes {
 			ev.charge(len(elements), call.Span)
-			return ev.Exceed(call.Span, call.Provenance(), hugeValue)
+			return ev.OverLimit(call.Span, call.Provenance(), hugeValue)
 		}
 		joined, own = append(joined, elements...), own.Join(arg.OwnProvenance().Control())
 		allLists = allLists && arg.Raw.Type().IsListType()

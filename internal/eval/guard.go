@@ -15,7 +15,7 @@ type attempt struct {
 	fails bool
 	// undecided is set if the expression may yet fail once its unknown parts are known.
 	undecided bool
-	// cause is what a failure hangs on.
+	// cause is what a failure depends on.
 	cause Provenance
 }
 

@@ -31,7 +31,7 @@ type Problem struct {
 	Reason  diag.Reason
 	Span    diag.Span
 	Message string
-	// Provenance is what the failing operands, and the conditions around them, hang on.
+	// Provenance is what the failing operands, and the conditions around them, depend on.
 	Provenance Provenance
 	// Maybe is set in a branch that an unknown condition may never take.
 	Maybe bool
@@ -39,8 +39,8 @@ type Problem struct {
 	StopsDiscovery bool
 	// Sought is the file that an Absent problem is about, if it is the same one in every run.
 	Sought *Sought
-	// Unless says what may yet put an Invalid problem right, or is "".
-	Unless string
+	// Assumption says what may yet put an Invalid problem right, or is "".
+	Assumption string
 	// MissingKey is set if the problem is a selection of what a collection lacks.
 	MissingKey *MissingKey
 }
@@ -93,38 +93,38 @@ func (ev *Evaluator) forWantOf(key string, from, failed Value) Value {
 	return failed
 }
 
-// Lack notes that an expression needs something that is not here.
-func (ev *Evaluator) Lack(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
+// Missing notes that an expression needs something that is not here.
+func (ev *Evaluator) Missing(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
 	provenance = provenance.Join(Provenance{Flags: Assumed})
 	ev.Note(Problem{Kind: Absent, Reason: reason, Span: at, Message: message, Provenance: provenance})
 	return Unknown(provenance.Join(From(&Origin{Span: at, Text: message, Undecided: true, Reason: reason})))
 }
 
-// Seek is Lack for a file that Terragrunt cannot do without. The provenance is that of its path.
-func (ev *Evaluator) Seek(at diag.Span, provenance Provenance, file Sought, message string) Value {
-	v := ev.Lack(at, provenance, diag.MissingFile, message)
+// MissingFile is Missing for a file that Terragrunt cannot do without. The provenance is that of its path.
+func (ev *Evaluator) MissingFile(at diag.Span, provenance Provenance, file Sought, message string) Value {
+	v := ev.Missing(at, provenance, diag.MissingFile, message)
 	if provenance.isFixed() {
 		ev.problems[len(ev.problems)-1].Sought = &file
 	}
 	return v
 }
 
-// Defer notes that an expression cannot be worked out offline.
-func (ev *Evaluator) Defer(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
+// Unknown notes that an expression cannot be worked out offline.
+func (ev *Evaluator) Unknown(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
 	ev.Note(Problem{Kind: Undecided, Reason: reason, Span: at, Message: message})
 	return Unknown(provenance.Join(From(&Origin{Span: at, Text: message, Undecided: true, Reason: reason})))
 }
 
-// WaitingFor names what would settle a value that Lack or Defer has just returned.
+// WaitingFor names what would settle a value that Missing or Unknown has just returned.
 func (v Value) WaitingFor(subject string) Value {
 	taints := v.Provenance().Taints
 	taints[len(taints)-1].Origin.Subject = subject
 	return v
 }
 
-// Exceed notes that a value is past a limit, which the message names. That leaves it undecided.
-func (ev *Evaluator) Exceed(at diag.Span, provenance Provenance, message string) Value {
-	return ev.Defer(at, provenance, diag.LargeValue, message)
+// OverLimit notes that a value is past a limit, which the message names. That leaves it undecided.
+func (ev *Evaluator) OverLimit(at diag.Span, provenance Provenance, message string) Value {
+	return ev.Unknown(at, provenance, diag.LargeValue, message)
 }
 
 // Refuse notes that the config as a whole is past a limit.

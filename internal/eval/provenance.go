@@ -70,7 +70,7 @@ type trail struct {
 	previous *trail
 }
 
-// Taint says that a value hangs on an origin, and by which way.
+// Taint says that a value depends on an origin, and by which way.
 type Taint struct {
 	Origin *Origin
 	trail  *trail
@@ -86,7 +86,7 @@ func (m Taint) Steps() []Step {
 	return steps
 }
 
-// Provenance is everything that a value hangs on. It is kept beside the cty value,
+// Provenance is everything that a value depends on. It is kept beside the cty value,
 // because cty marks get lost in try, merge and for. Flows are never changed in place.
 type Provenance struct {
 	Flags  Flags

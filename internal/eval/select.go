@@ -106,7 +106,7 @@ func (ev *Evaluator) suggest(name string, v Value) string {
 func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 	chosen := key.Provenance().Control()
 	if IsHugeNumber(key.Raw) || v.Shape() == Sequence && spellsHugeNumber(key.Raw) {
-		return ev.Exceed(at, v.Provenance().Join(chosen), hugeNumber)
+		return ev.OverLimit(at, v.Provenance().Join(chosen), hugeNumber)
 	}
 	if probe := v.Probe(); probe != nil {
 		return probe.Select(ev, v.With(key.Provenance()), []cty.Value{key.Raw}, at)

@@ -133,7 +133,7 @@ func (ev *Evaluator) afford(at diag.Span, values ...Value) (size, bool) {
 
 func (ev *Evaluator) payFor(s size, at diag.Span) bool {
 	if s.excess != "" {
-		ev.Exceed(at, Provenance{}, s.excess)
+		ev.OverLimit(at, Provenance{}, s.excess)
 		ev.charge(s.nodes, at)
 		return false
 	}
@@ -172,7 +172,7 @@ func (ev *Evaluator) dataExhausted() bool { return ev.dataSteps > limit.DataStep
 // of their own. Past it they are undecided, and the unit still has the steps for its other checks.
 func (ev *Evaluator) SpendOnData(steps int, at diag.Span) bool {
 	if steps > limit.LargeWork && ev.dataExhausted() {
-		ev.Exceed(at, Provenance{}, muchData)
+		ev.OverLimit(at, Provenance{}, muchData)
 		return false
 	}
 	ev.charge(steps, at)

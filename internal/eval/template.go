@@ -36,7 +36,7 @@ func (ev *Evaluator) concatenate(pieces []Value, at diag.Span, spanOf func(int) 
 		}
 		sketches[i] = piece.PartialString()
 		if length += len(sketches[i]); length > limit.StringBytes {
-			return ev.Exceed(at, provenance, hugeString)
+			return ev.OverLimit(at, provenance, hugeString)
 		}
 	}
 	if !ev.SpendOnData(length/bytesPerStep, at) {

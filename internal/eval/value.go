@@ -162,7 +162,7 @@ func (v Value) edit() *extra {
 	return new(*v.x)
 }
 
-// Provenance returns what the value or any part of it hangs on.
+// Provenance returns what the value or any part of it depends on.
 func (v Value) Provenance() Provenance {
 	if v.x == nil {
 		return Provenance{}
@@ -170,7 +170,7 @@ func (v Value) Provenance() Provenance {
 	return v.x.all
 }
 
-// OwnProvenance returns what the value as a whole hangs on.
+// OwnProvenance returns what the value as a whole depends on.
 func (v Value) OwnProvenance() Provenance {
 	if v.x == nil {
 		return Provenance{}
@@ -178,7 +178,7 @@ func (v Value) OwnProvenance() Provenance {
 	return v.x.own
 }
 
-// With makes the whole value hang on a provenance too.
+// With makes the whole value depend on a provenance too.
 func (v Value) With(provenance Provenance) Value {
 	if provenance.empty() {
 		return v

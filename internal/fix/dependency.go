@@ -14,7 +14,7 @@ import (
 )
 
 // useDependency replaces a run_cmd that reads outputs by a dependency block: an existing one, or else a new one.
-// The locals that hang on the command cannot see the block, so each is written out where it is used.
+// The locals that depend on the command cannot see the block, so each is written out where it is used.
 func (e *editor) useDependency(existing *ExistingBlock, mocksFallbacks bool) (string, error) {
 	r, err := e.newRewriter()
 	if err != nil {
@@ -66,7 +66,7 @@ var errCommentLost = errors.New("a comment would be lost")
 func (r *rewriter) rewriteSettings() (edits []edit) {
 	r.uses, r.steps = nil, 0
 	eachAttribute(r.body, func(block *parser.Block, a *parser.Attribute) {
-		if block.Type == "locals" || !r.hangsOnCall(a.Expr) {
+		if block.Type == "locals" || !r.dependsOnCall(a.Expr) {
 			return
 		}
 		if !offersOutputs(block, a) {

@@ -13,7 +13,7 @@ import (
 	"tglint/parser"
 )
 
-func (r *rewriter) hangsOnCall(expr hclsyntax.Expression) (hangs bool) {
+func (r *rewriter) dependsOnCall(expr hclsyntax.Expression) (hangs bool) {
 	visit(expr, func(node hclsyntax.Node) { hangs = hangs || node == hclsyntax.Node(r.call) || r.moved[localName(node)] })
 	return hangs
 }

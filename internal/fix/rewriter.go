@@ -15,7 +15,7 @@ type rewriter struct {
 	*editor
 	call   *hclsyntax.FunctionCallExpr
 	locals map[string]*parser.Attribute
-	// moved holds the locals that hang on the call, and inlined those written out so far.
+	// moved holds the locals that depend on the call, and inlined those written out so far.
 	moved, inlined map[string]bool
 	// uses are the reads of outputs written so far, and mocked the mocks that they will find.
 	uses    []use
@@ -88,7 +88,7 @@ func (r *rewriter) rewrite(expr hclsyntax.Expression, at position) piece {
 	if r.steps++; r.steps > maxSteps {
 		r.refuse("writing the locals out would multiply the text")
 	}
-	if r.refusal != nil || !r.hangsOnCall(expr) {
+	if r.refusal != nil || !r.dependsOnCall(expr) {
 		return piece{text: r.text(expr.Range()), form: formOf(expr)}
 	}
 	switch e := expr.(type) {
@@ -140,7 +140,7 @@ func (r *rewriter) unwrap(call *hclsyntax.FunctionCallExpr, at position) (piece,
 		return r.command(), true
 	case call.ExpandFinal || r.hasComment(call.Range()):
 		return piece{}, false
-	case call.Name == "try" && len(call.Args) == 2 && !r.hangsOnCall(call.Args[1]):
+	case call.Name == "try" && len(call.Args) == 2 && !r.dependsOnCall(call.Args[1]):
 		return r.guard(call, at), true
 	case len(call.Args) != 1 || call.Name != "jsondecode" && call.Name != "trimspace" && call.Name != "chomp":
 		return piece{}, false
@@ -226,7 +226,7 @@ func (r *rewriter) loopOverOutputs(loop *hclsyntax.ForExpr, at position) (piece,
 	collection := loop.CollExpr.Range()
 	edits := []edit{{collection.Start.Byte, collection.End.Byte, throughJSON(outputs.text)}}
 	for _, part := range children(loop)[1:] {
-		if r.hangsOnCall(part) {
+		if r.dependsOnCall(part) {
 			return r.finish(outputs, at, ""), true
 		}
 		for _, reference := range part.Variables() {
@@ -240,11 +240,11 @@ func (r *rewriter) loopOverOutputs(loop *hclsyntax.ForExpr, at position) (piece,
 	return r.spliced(loop, edits), true
 }
 
-// withChildren keeps an expression's own text, and rewrites the parts of it that hang on the call.
+// withChildren keeps an expression's own text, and rewrites the parts of it that depend on the call.
 func (r *rewriter) withChildren(expr hclsyntax.Expression, at position) piece {
 	var edits []edit
 	for _, child := range children(expr) {
-		if !r.hangsOnCall(child) {
+		if !r.dependsOnCall(child) {
 			continue
 		}
 		p := r.render(child, positionOf(child, expr, at))

@@ -3,7 +3,6 @@ package lint
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"tglint/internal/diag"

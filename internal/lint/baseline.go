@@ -49,7 +49,7 @@ func (s *Session) applyBaseline(r *Result, findings []diag.Finding) (fresh, old 
 	}
 	// An editor does not show what is mended.
 	if !s.options.Watch {
-		r.Mended = s.mended(r, missing)
+		r.StaleEntries = s.mended(r, missing)
 	}
 	return fresh, old
 }

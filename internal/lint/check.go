@@ -25,8 +25,8 @@ type Result struct {
 	Ignored, Baselined int
 	// InBase counts those that the base has too.
 	InBase int
-	// Mended lists the baseline's entries that are no longer found.
-	Mended []baseline.Entry
+	// StaleEntries lists the baseline's entries that are no longer found.
+	StaleEntries []baseline.Entry
 	// Crashes describe bugs in tglint.
 	Crashes []string
 	// BaseUnreadable, if set, is why git could not tell what has changed, so that every unit is selected.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/tgconfig"
 )
 
 // Coverage is how much of the selected units was checked. A unit counts once in each environment that covers it.
@@ -49,7 +49,7 @@ func (r *Result) Coverage() (c Coverage) {
 func (c *Coverage) countStacks(r *Result) {
 	stacks := r.Simulation.Loader.Stacks()
 	for _, stack := range r.Simulation.Stacks {
-		lacksMember := slices.ContainsFunc(stacks.Members[stack.Dir], func(m config.Member) bool { return !m.Expanded })
+		lacksMember := slices.ContainsFunc(stacks.Members[stack.Dir], func(m tgconfig.Member) bool { return !m.Expanded })
 		if !r.selected[stack.Dir] || !stack.IsDeployed() || !lacksMember && stacks.KnowsAllMembers(stack.Dir) {
 			continue
 		}

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/project"
 	"tglint/internal/settings"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // environment is one of those that the settings name, or the zero value for the units that none of them covers.
@@ -92,7 +92,7 @@ func (s *Session) features(e environment) map[string]string {
 
 func (s *Session) loadOptions(e environment) project.LoadOptions {
 	options := project.LoadOptions{
-		Context: config.Context{
+		Context: tgconfig.Context{
 			Env:      func(name string) (string, bool) { return s.variable(e, name) },
 			Declares: func(name string) bool { _, isSet := s.declaredVariable(e, name); return isSet },
 			Features: s.features(e), Commands: slices.Concat(e.Commands, s.Settings.Commands),

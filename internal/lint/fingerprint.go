@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
+	"tglint/internal/cache"
 	"tglint/internal/diag"
 	"tglint/internal/source"
-	"tglint/internal/warm"
 )
 
 // nameOf is what a finding is known by wherever its line moves: its rule, file and key.
@@ -22,25 +22,25 @@ func digest(text []byte) uint64 {
 	return binary.BigEndian.Uint64(sum[:])
 }
 
-func causeOf(f *diag.Finding, name []byte) warm.Cause {
-	return warm.Cause{Name: digest(name), Start: f.At.Span.Start.Byte, End: f.At.Span.End.Byte, Severity: f.Severity}
+func causeOf(f *diag.Finding, name []byte) cache.Cause {
+	return cache.Cause{Name: digest(name), Start: f.At.Span.Start.Byte, End: f.At.Span.End.Byte, Severity: f.Severity}
 }
 
-func comparePlaces(a, b warm.Cause) int {
+func comparePlaces(a, b cache.Cause) int {
 	return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
 }
 
 // causes holds each cause once, at its worst, with those of one name in the order of their places.
-type causes []warm.Cause
+type causes []cache.Cause
 
-func worstOf(all []warm.Cause) causes {
-	slices.SortFunc(all, func(a, b warm.Cause) int { return cmp.Or(comparePlaces(a, b), cmp.Compare(b.Severity, a.Severity)) })
-	return slices.CompactFunc(all, func(a, b warm.Cause) bool { return comparePlaces(a, b) == 0 })
+func worstOf(all []cache.Cause) causes {
+	slices.SortFunc(all, func(a, b cache.Cause) int { return cmp.Or(comparePlaces(a, b), cmp.Compare(b.Severity, a.Severity)) })
+	return slices.CompactFunc(all, func(a, b cache.Cause) bool { return comparePlaces(a, b) == 0 })
 }
 
 // rank counts from 1 among the causes of the same name.
-func (all causes) rank(c warm.Cause) (rank int, worst diag.Severity) {
-	first, _ := slices.BinarySearchFunc(all, c.Name, func(other warm.Cause, name uint64) int { return cmp.Compare(other.Name, name) })
+func (all causes) rank(c cache.Cause) (rank int, worst diag.Severity) {
+	first, _ := slices.BinarySearchFunc(all, c.Name, func(other cache.Cause, name uint64) int { return cmp.Compare(other.Name, name) })
 	own, _ := slices.BinarySearchFunc(all, c, comparePlaces)
 	return own - first + 1, all[own].Severity
 }
@@ -48,7 +48,7 @@ func (all causes) rank(c warm.Cause) (rank int, worst diag.Severity) {
 // fingerprinted names each cause by rule, file and key, and by its rank among those in the tree that share all three.
 func (s *Session) fingerprinted(findings []diag.Finding) []diag.Finding {
 	findings = eachAtItsWorst(findings)
-	names, own := make([][]byte, len(findings)), make([]warm.Cause, len(findings))
+	names, own := make([][]byte, len(findings)), make([]cache.Cause, len(findings))
 	for i := range findings {
 		names[i] = s.nameOf(&findings[i])
 		own[i] = causeOf(&findings[i], names[i])

@@ -60,6 +60,6 @@ func TestOnlyADeepMergeOfMocksGivesThePlanANewKey(t *testing.T) {
 		base := pair{db: out("m", "{ a = 1 }"), block: block, value: "OUT.m.a"}
 		head := pair{db: out("m", "{ a = 1, b = 2 }"), block: block, value: "OUT.m.b"}
 		findings := testtree.Findings(reviewOf(t, base.files(), head.files(), lint.Options{}))
-testtree.Equal(t, strings.Contains(findings, "output-not-applied"), planFails)
+		testtree.Equal(t, strings.Contains(findings, "output-not-applied"), planFails)
 	}
 }

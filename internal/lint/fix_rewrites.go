@@ -42,7 +42,7 @@ func digestOf(request fix.Request) [sha256.Size]byte {
 	return sha256.Sum256(append(text, request.Content...))
 }
 
-// appendValue writes all of a value that a fix may hang on.
+// appendValue writes all of a value that a fix may depend on.
 func appendValue(text []byte, v eval.Value) []byte {
 	text = fmt.Appendf(text, "(%d %t %d", v.OwnProvenance().Flags, v.IsIdentifier(), v.Shape())
 	parts, _ := v.Elements()

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
 	"tglint/internal/settings"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 	"tglint/rules"
 )
 
@@ -24,7 +24,7 @@ func scanComments(a, previous *analysis) comments {
 	}
 	for _, v := range a.views {
 		old := previous.viewNamed(v.Name)
-		known := make(map[*config.Unit]bool, len(old.Units))
+		known := make(map[*tgconfig.Unit]bool, len(old.Units))
 		for _, u := range slices.Concat(old.Units, old.Stacks) {
 			known[u] = true
 		}

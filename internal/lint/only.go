@@ -32,7 +32,7 @@ func (s *Session) KeepOnly(names []string, r *Result) {
 	// Reporting anew also recounts what comments, the baseline and the base hide.
 	r.Units, r.Crashes, r.entries = nil, nil, nil
 	s.report(&a, r)
-	r.Mended = slices.DeleteFunc(r.Mended, func(e baseline.Entry) bool { return !slices.Contains(names, e.Rule) })
+	r.StaleEntries = slices.DeleteFunc(r.StaleEntries, func(e baseline.Entry) bool { return !slices.Contains(names, e.Rule) })
 }
 
 // FixOnly is FixAll for the findings of some rules, or of all if none is named.

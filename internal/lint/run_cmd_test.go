@@ -3,10 +3,10 @@ package lint_test
 import (
 	"testing"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/lint"
 	"tglint/internal/testtree"
+	"tglint/internal/tgconfig"
 )
 
 func TestRunCmdOfAKnownCommandIsSettledAndSecret(t *testing.T) {
@@ -15,8 +15,8 @@ func TestRunCmdOfAKnownCommandIsSettledAndSecret(t *testing.T) {
 inputs = { v = run_cmd("--terragrunt-quiet", "${get_terragrunt_dir()}/stage.py", "now") }
 `))
 	_, result := testtree.Lint(t, dir, lint.Options{})
-	context := config.Context{Env: testtree.Env(nil), Commands: []config.KnownCommand{{Argv: []string{"stage.py"}, Prints: "prod\n"}}}
-	evaluation := config.NewLoader(result.Simulation.Files, context).Evaluate(result.Units[0].Dir, nil)
+	context := tgconfig.Context{Env: testtree.Env(nil), Commands: []tgconfig.KnownCommand{{Argv: []string{"stage.py"}, Prints: "prod\n"}}}
+	evaluation := tgconfig.NewLoader(result.Simulation.Files, context).Evaluate(result.Units[0].Dir, nil)
 	v, _ := evaluation.Inputs.Attribute("v")
 	testtree.Equal(t, v.PartialString(), "prod")
 	testtree.Equal(t, v.Provenance().Has(eval.Secret), true)

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // ErrNoSuchPath is the error for a path that is not there, and that no unit misses.
@@ -89,7 +89,7 @@ func (selected selection) hasAll(a *analysis) bool {
 	return !slices.ContainsFunc(a.dirs(), func(dir string) bool { return !selected[dir] })
 }
 
-// addReaders adds the units and stacks that hang on some paths, and the dependents of those. It reports whether there are any.
+// addReaders adds the units and stacks that depend on some paths, and the dependents of those. It reports whether there are any.
 func (selected selection) addReaders(a *analysis, paths []string) (found bool) {
 	for _, v := range a.views {
 		found = len(paths) > 0 && selected.addReadersIn(v, paths) || found
@@ -128,6 +128,6 @@ func goneUnitDirs(v *view, paths []string) (dirs []string) {
 	return dirs
 }
 
-func pointsInto(u *config.Unit, gone *source.Change) bool {
+func pointsInto(u *tgconfig.Unit, gone *source.Change) bool {
 	return !gone.IsEmpty() && slices.ContainsFunc(u.Neighbours(), gone.Covers)
 }

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"tglint/internal/config"
 	"tglint/internal/lint"
 	"tglint/internal/modsource"
 	"tglint/internal/source"
 	"tglint/internal/testtree"
+	"tglint/internal/tgconfig"
 )
 
 const (
@@ -45,7 +45,7 @@ func released(t *testing.T, origin string) (dir, v1, main string) {
 // netOf returns the output that the module of prod/net has, with a question mark if it is in doubt.
 func netOf(dir string, result *lint.Result) string {
 	m := result.Simulation.Unit(filepath.Join(dir, "prod/net")).Module
-	if m.Doubt != "" {
+	if m.Assumption != "" {
 		return strings.Join(m.OutputNames(), " ") + "?"
 	}
 	return strings.Join(m.OutputNames(), " ")
@@ -97,7 +97,7 @@ func TestABranchThatMovesReachesASession(t *testing.T) {
 	testtree.Write(t, dir, stage("prod", modulesURL+"//lib/net?ref=main", "old"))
 	session, result := testtree.Lint(t, dir, lint.Options{Watch: true})
 	testtree.Equal(t, testtree.Findings(session, result), "error "+misread)
-	testtree.Equal(t, result.Branches()[0], config.Branch{Name: "example.com/acme/modules@main", ReadAt: main})
+	testtree.Equal(t, result.Branches()[0], tgconfig.Branch{Name: "example.com/acme/modules@main", ReadAt: main})
 
 	testtree.Write(t, dir, testtree.Files{".git/refs/remotes/origin/main": v1 + "\n"})
 	testtree.Equal(t, rerun(t, session), "")
@@ -119,7 +119,7 @@ func TestAMappedCloneIsReadAtEachRef(t *testing.T) {
 	testtree.Equal(t, len(result.Simulation.Unit(filepath.Join(dir, "prod/net")).RemoteSources), 0)
 }
 
-func TestAPlainMapIsDoubtedWhileRefsDiffer(t *testing.T) {
+func TestAPlainMapIsAssumptionedWhileRefsDiffer(t *testing.T) {
 	dir := testtree.New(t, testtree.Files{"checkout/net/main.tf": declaring("new")},
 		stage("prod", modulesURL+"//net?ref=v1", "old"), stage("test", modulesURL+"//net?ref=v1", "new"))
 	session, result := testtree.Lint(t, dir, lint.Options{Watch: true, SourceMap: map[string]string{modulesURL: "checkout"}})

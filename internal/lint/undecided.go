@@ -6,18 +6,18 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/modsource"
 	"tglint/internal/project"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Undecided lists what could not be settled about the selected units and their producers.
 func (r *Result) Undecided() []diag.Undecided {
-	d := &doubts{result: r, units: map[doubt][]string{}, remedies: map[remoteModule]string{}}
+	d := &assumptions{result: r, units: map[assumption][]string{}, remedies: map[remoteModule]string{}}
 	d.isFinding = d.missingSources()
 	for _, u := range slices.Concat(r.Simulation.Stacks, r.Units) {
 		switch {
@@ -31,7 +31,7 @@ func (r *Result) Undecided() []diag.Undecided {
 	return d.list()
 }
 
-type doubt struct {
+type assumption struct {
 	reason  diag.Reason
 	message string
 }
@@ -42,20 +42,20 @@ type remoteModule struct {
 }
 
 // doubts gathers what is undecided. Many units share a message, so each is worded and redacted only once.
-type doubts struct {
+type assumptions struct {
 	result    *Result
-	units     map[doubt][]string
+	units     map[assumption][]string
 	remedies  map[remoteModule]string
 	isFinding map[[2]string]bool
 }
 
-func (d *doubts) add(u *simulate.Unit, reason diag.Reason, message string) {
-	if key := (doubt{reason, message}); !d.isFinding[[2]string{u.Dir, message}] {
+func (d *assumptions) add(u *simulate.Unit, reason diag.Reason, message string) {
+	if key := (assumption{reason, message}); !d.isFinding[[2]string{u.Dir, message}] {
 		d.units[key] = append(d.units[key], u.Dir)
 	}
 }
 
-func (d *doubts) addDeployed(u *simulate.Unit) {
+func (d *assumptions) addDeployed(u *simulate.Unit) {
 	for _, open := range u.AllUndecided() {
 		d.add(u, open.Reason, open.Message)
 	}
@@ -65,16 +65,16 @@ func (d *doubts) addDeployed(u *simulate.Unit) {
 	}
 }
 
-func (d *doubts) addModule(u *simulate.Unit) {
+func (d *assumptions) addModule(u *simulate.Unit) {
 	if u != nil && u.IsDeployed() && u.Module != nil && u.Module.Incomplete != nil {
 		d.add(u, u.Module.Incomplete.Reason, d.describeIncomplete(u))
 	}
 }
 
-func (d *doubts) addTemplate(u *simulate.Unit) {
+func (d *assumptions) addTemplate(u *simulate.Unit) {
 	d.add(u, diag.Template, "not checked where it lies, because "+u.WhyNotDeployed)
 	for _, fault := range u.Faults {
-		if fault.Kind == config.AbsentFile && u.Partial {
+		if fault.Kind == tgconfig.AbsentFile && u.Partial {
 			d.add(u, diag.MissingFile, fault.Detail)
 		}
 	}
@@ -86,8 +86,8 @@ func (d *doubts) addTemplate(u *simulate.Unit) {
 }
 
 // list joins the messages that read the same once they are redacted.
-func (d *doubts) list() []diag.Undecided {
-	shown := make(map[doubt][]string, len(d.units))
+func (d *assumptions) list() []diag.Undecided {
+	shown := make(map[assumption][]string, len(d.units))
 	for key, units := range d.units {
 		key.message = redact.URLs(source.Shorten(d.result.fs.Root().Dir, key.message))
 		shown[key] = append(shown[key], units...)
@@ -104,12 +104,12 @@ func (d *doubts) list() []diag.Undecided {
 }
 
 // missingSources holds, by directory and message, what would be undecided if module-not-found did not report it.
-func (d *doubts) missingSources() map[[2]string]bool {
+func (d *assumptions) missingSources() map[[2]string]bool {
 	reported := map[[2]string]bool{}
 	for _, missing := range d.result.Simulation.MissingModules() {
 		for _, use := range missing.Uses {
 			if u := use.Unit; u.IsStack {
-				reported[[2]string{u.Dir, config.MemberNotFound(use.Block)}] = true
+				reported[[2]string{u.Dir, tgconfig.MemberNotFound(use.Block)}] = true
 			} else if !use.IsCall && u.Module.Incomplete != nil && u.Module.Incomplete.Subject == use.Dir {
 				reported[[2]string{u.Dir, d.describeIncomplete(u)}] = true
 			}
@@ -118,7 +118,7 @@ func (d *doubts) missingSources() map[[2]string]bool {
 	return reported
 }
 
-func (d *doubts) describeIncomplete(n *simulate.Unit) string {
+func (d *assumptions) describeIncomplete(n *simulate.Unit) string {
 	r, incomplete := d.result, *n.Module.Incomplete
 	// Mostly it is the ref alone that comes from the environment. A URL that a config spells out is no secret.
 	if incomplete.Secret && incomplete.Subject != "" && !slices.ContainsFunc(n.Sources, func(path string) bool { return r.spellsOut(path, incomplete.Subject) }) {
@@ -136,7 +136,7 @@ func (d *doubts) describeIncomplete(n *simulate.Unit) string {
 	return r.Simulation.Relative(incomplete.Subject) + " " + incomplete.Detail
 }
 
-func (d *doubts) describeRemote(m remoteModule) string {
+func (d *assumptions) describeRemote(m remoteModule) string {
 	if d.remedies[m] == "" {
 		d.remedies[m] = "the module is remote; " + m.address.Remedy(m.url)
 	}

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // Uses is who reads the outputs of one unit, in any environment.
@@ -19,8 +19,8 @@ type Uses struct {
 	Unit *simulate.Unit
 	// Output is the one asked about, or "" for all.
 	Output string
-	// Lack says that the unit has no such output, or is "".
-	Lack string
+	// Missing says that the unit has no such output, or is "".
+	Missing string
 	// Reads surely go to the unit. Unfollowed ones go to a producer that cannot be worked out.
 	Reads, Unfollowed []simulate.Usage
 	// Unseen is the code that was not read, and that may hold more reads.
@@ -65,9 +65,9 @@ func (s *Session) Uses(r *Result, path, output string) (*Uses, error) {
 		}
 	}
 	if r.lacksOutput(u.Dir, output) {
-		uses.Lack = describeLack(u, output)
+		uses.Missing = describeLack(u, output)
 		if !slices.ContainsFunc(uses.Reads, func(read simulate.Usage) bool { return read.Output == output }) {
-			return nil, errors.New(uses.Lack)
+			return nil, errors.New(uses.Missing)
 		}
 	}
 	return uses, nil
@@ -160,7 +160,7 @@ func (r *Result) unseen(producer *simulate.Unit) (unseen []Unseen) {
 		dirs[UnseenConfig] = append(dirs[UnseenConfig], v.Unreadable...)
 		for _, stack := range v.Stacks {
 			members := v.Loader.Stacks().Members[stack.Dir]
-			isMissing := slices.ContainsFunc(members, func(m config.Member) bool { return !m.Expanded })
+			isMissing := slices.ContainsFunc(members, func(m tgconfig.Member) bool { return !m.Expanded })
 			if v.covers(stack.Dir) && (stack.Partial || isMissing || v.Loader.Stacks().Open[stack.Dir]) {
 				dirs[UnseenStack] = append(dirs[UnseenStack], stack.Dir)
 			}

@@ -5,23 +5,23 @@ import (
 	"maps"
 	"slices"
 
+	"tglint/internal/cache"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
-	"tglint/internal/warm"
 )
 
 // leftOut is what a warm run takes from the index in place of the units that it does not load.
 type leftOut struct {
-	units []*warm.Unit
+	units []*cache.Unit
 	// outlines are by environment, then by directory.
 	outlines    map[string]map[string]*project.Outline
-	causes      []warm.Cause
-	usedIgnores map[warm.UsedIgnore]bool
+	causes      []cache.Cause
+	usedIgnores map[cache.UsedIgnore]bool
 }
 
-func leaveOut(units []*warm.Unit) leftOut {
-	out := leftOut{units: units, outlines: map[string]map[string]*project.Outline{}, usedIgnores: map[warm.UsedIgnore]bool{}}
+func leaveOut(units []*cache.Unit) leftOut {
+	out := leftOut{units: units, outlines: map[string]map[string]*project.Outline{}, usedIgnores: map[cache.UsedIgnore]bool{}}
 	for _, u := range units {
 		for _, outline := range u.Outlines {
 			if out.outlines[outline.Environment] == nil {
@@ -71,7 +71,7 @@ func (x *indexing) makePlan(c *commit) (isBehind bool) {
 	if !s.isBelowPaths(s.Root()) {
 		x.read()
 	}
-	if x.plan = warm.NewPlan(x.stored); len(x.stored.Units) == 0 {
+	if x.plan = cache.NewPlan(x.stored); len(x.stored.Units) == 0 {
 		return true
 	}
 	x.plan.Select(s.isBelowPaths)
@@ -124,11 +124,11 @@ func (x *indexing) learn(a *analysis) {
 	whole := slices.Concat(fresh, x.session.leftOut.units)
 	for _, v := range a.views {
 		// Only a run on all units can tell which of them a limit stops at.
-		if x.plan.Fill(v.simulation.Gaps()); len(v.Loader.CostlyFiles()) > 0 || !warm.FitsBudget(whole, v.Name) {
+		if x.plan.Fill(v.simulation.Gaps()); len(v.Loader.CostlyFiles()) > 0 || !cache.FitsBudget(whole, v.Name) {
 			x.plan.WantAll()
 		}
 	}
-	isLoaded := map[*warm.Unit]bool{}
+	isLoaded := map[*cache.Unit]bool{}
 	for _, u := range fresh {
 		old := x.plan.Indexed(u.Dir, u.IsStack)
 		isLoaded[old] = true
@@ -136,7 +136,7 @@ func (x *indexing) learn(a *analysis) {
 		x.plan.Need(u.Needs...)
 		x.compare(old, u)
 	}
-	isLeftOut := map[*warm.Unit]bool{}
+	isLeftOut := map[*cache.Unit]bool{}
 	for _, u := range x.session.leftOut.units {
 		isLeftOut[u] = true
 	}
@@ -149,8 +149,8 @@ func (x *indexing) learn(a *analysis) {
 }
 
 // compare takes nil for a unit that has come or gone.
-func (x *indexing) compare(old, now *warm.Unit) {
-	hasSameRole := func(a, b warm.Outline) bool { return a.Environment == b.Environment && a.Role == b.Role }
+func (x *indexing) compare(old, now *cache.Unit) {
+	hasSameRole := func(a, b cache.Outline) bool { return a.Environment == b.Environment && a.Role == b.Role }
 	either := now
 	if now == nil {
 		either = old
@@ -173,9 +173,9 @@ func (x *indexing) compare(old, now *warm.Unit) {
 }
 
 // compareIgnores finds the comments that have come into use or fallen out of it, which all their readers would report.
-func (x *indexing) compareIgnores(fresh []*warm.Unit, isLeftOut map[*warm.Unit]bool) {
+func (x *indexing) compareIgnores(fresh []*cache.Unit, isLeftOut map[*cache.Unit]bool) {
 	was, is := maps.Clone(x.session.leftOut.usedIgnores), maps.Clone(x.session.leftOut.usedIgnores)
-	add := func(into map[warm.UsedIgnore]bool, u *warm.Unit) {
+	add := func(into map[cache.UsedIgnore]bool, u *cache.Unit) {
 		for _, use := range u.UsedIgnores {
 			into[use] = true
 		}
@@ -188,7 +188,7 @@ func (x *indexing) compareIgnores(fresh []*warm.Unit, isLeftOut map[*warm.Unit]b
 	for _, u := range fresh {
 		add(is, u)
 	}
-	for _, uses := range []map[warm.UsedIgnore]bool{was, is} {
+	for _, uses := range []map[cache.UsedIgnore]bool{was, is} {
 		for use := range uses {
 			if was[use] != is[use] {
 				x.plan.AffectOffering(use.Readers)

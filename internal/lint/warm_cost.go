@@ -5,13 +5,13 @@ import (
 	"strconv"
 
 	"tglint/internal/budget"
+	"tglint/internal/cache"
 	"tglint/internal/simulate"
-	"tglint/internal/warm"
 )
 
 // costOf returns what a unit took, as the index keeps it.
-func (v *view) costOf(u *simulate.Unit) warm.Cost {
-	return warm.Cost{
+func (v *view) costOf(u *simulate.Unit) cache.Cost {
+	return cache.Cost{
 		Environment: v.Name, Load: nameless(u.Cost), Simulation: nameless(u.SimulationCost()),
 		AddsToBudget: !u.IsStack && !v.simulation.IsOnlyFollowed(u.Unit),
 	}

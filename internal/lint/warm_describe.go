@@ -6,9 +6,9 @@ import (
 	"iter"
 	"slices"
 
+	"tglint/internal/cache"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
-	"tglint/internal/warm"
 )
 
 // unitPlace tells a unit from the stack file beside it.
@@ -24,7 +24,7 @@ type unitInView struct {
 }
 
 // describe yields what an index would say of the units of an analysis. Without a table it leaves out what they have read.
-func (x *indexing) describe(a *analysis, table *source.TableWriter) iter.Seq[*warm.Unit] {
+func (x *indexing) describe(a *analysis, table *source.TableWriter) iter.Seq[*cache.Unit] {
 	count := len(a.views[0].Units) + len(a.views[0].Stacks)
 	places, byPlace := make([]unitPlace, 0, count), make(map[unitPlace][]unitInView, count)
 	for _, v := range a.views {
@@ -35,17 +35,17 @@ func (x *indexing) describe(a *analysis, table *source.TableWriter) iter.Seq[*wa
 			}
 		}
 	}
-	withFindings := map[unitPlace]*warm.Unit{}
-	x.addFindings(a, func(dir string) *warm.Unit {
+	withFindings := map[unitPlace]*cache.Unit{}
+	x.addFindings(a, func(dir string) *cache.Unit {
 		at := unitPlace{dir, byPlace[unitPlace{dir, false}] == nil}
 		if withFindings[at] == nil && byPlace[at] != nil {
-			withFindings[at] = &warm.Unit{}
+			withFindings[at] = &cache.Unit{}
 		}
 		return withFindings[at]
 	})
-	return func(yield func(*warm.Unit) bool) {
+	return func(yield func(*cache.Unit) bool) {
 		for _, at := range places {
-			described := cmp.Or(withFindings[at], &warm.Unit{})
+			described := cmp.Or(withFindings[at], &cache.Unit{})
 			described.Dir, described.IsStack = at.dir, at.isStack
 			if addViews(described, byPlace[at], table); !yield(described) {
 				return
@@ -54,7 +54,7 @@ func (x *indexing) describe(a *analysis, table *source.TableWriter) iter.Seq[*wa
 	}
 }
 
-func addViews(described *warm.Unit, views []unitInView, table *source.TableWriter) {
+func addViews(described *cache.Unit, views []unitInView, table *source.TableWriter) {
 	var reads []*source.ReadSet
 	var paths []string
 	for _, in := range views {
@@ -62,7 +62,7 @@ func addViews(described *warm.Unit, views []unitInView, table *source.TableWrite
 		described.Costs = append(described.Costs, in.view.costOf(u))
 		ties := simulation.TiesOf(u)
 		described.Needs, described.Offers = append(described.Needs, ties.Needs...), append(described.Offers, ties.Offers...)
-		described.Outlines = append(described.Outlines, warm.Outline{Environment: in.view.Name, Outline: simulation.OutlineOf(u.Unit)})
+		described.Outlines = append(described.Outlines, cache.Outline{Environment: in.view.Name, Outline: simulation.OutlineOf(u.Unit)})
 		reads, paths = slices.AppendSeq(reads, u.ReadSets), append(paths, u.PathsToUnits()...)
 	}
 	if table != nil {
@@ -71,7 +71,7 @@ func addViews(described *warm.Unit, views []unitInView, table *source.TableWrite
 }
 
 // addFindings notes what other units' findings take from each unit's.
-func (x *indexing) addFindings(a *analysis, unitIn func(dir string) *warm.Unit) {
+func (x *indexing) addFindings(a *analysis, unitIn func(dir string) *cache.Unit) {
 	for i := range a.shown {
 		if f := &a.shown[i]; unitIn(f.Units[0]) != nil {
 			unitIn(f.Units[0]).Causes = append(unitIn(f.Units[0]).Causes, causeOf(f, x.session.nameOf(f)))
@@ -86,7 +86,7 @@ func (x *indexing) addFindings(a *analysis, unitIn func(dir string) *warm.Unit) 
 	}
 }
 
-func (use usedIgnore) stored() warm.UsedIgnore {
+func (use usedIgnore) stored() cache.UsedIgnore {
 	at := use.comment
-	return warm.UsedIgnore{Readers: simulate.ReaderKey(at.Filename), Digest: digest(fmt.Appendf(nil, "%q %d %s", at.Filename, at.Start.Byte, use.rule))}
+	return cache.UsedIgnore{Readers: simulate.ReaderKey(at.Filename), Digest: digest(fmt.Appendf(nil, "%q %d %s", at.Filename, at.Start.Byte, use.rule))}
 }

@@ -9,19 +9,19 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/cache"
 	"tglint/internal/modsource"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
-	"tglint/internal/warm"
 )
 
 // indexing is a session's use of the index in the user's cache.
 type indexing struct {
 	session *Session
-	file    warm.File
+	file    cache.File
 	// stored is empty unless the file holds an index that is valid for this run.
-	stored *warm.Index
-	plan   *warm.Plan
+	stored *cache.Index
+	plan   *cache.Plan
 	// variables holds the names that configs have asked for, in this run or for the stored index.
 	variables   source.Cache[string, bool]
 	hasNewUnits bool
@@ -35,11 +35,11 @@ func (s *Session) openIndex() *indexing {
 	}
 	searched := s.loadOptions(environment{}).Dirs
 	name := fmt.Sprintf("%q %q %q %q %q %q", o.WorkDir, searched, s.Settings.Path, o.Environment, o.Enable, o.Disable)
-	file, err := warm.Open(filepath.Join(filepath.Dir(sources), "trees"), name)
+	file, err := cache.Open(filepath.Join(filepath.Dir(sources), "trees"), name)
 	if err != nil {
 		return nil
 	}
-	return &indexing{session: s, file: file, stored: &warm.Index{}}
+	return &indexing{session: s, file: file, stored: &cache.Index{}}
 }
 
 // noteVariable may be called on nil.
@@ -49,7 +49,7 @@ func (x *indexing) noteVariable(name string) {
 	}
 }
 
-// setup digests all beside the tree that the findings hang on.
+// setup digests all beside the tree that the findings depend on.
 func (x *indexing) setup(salt string, variables []string) string {
 	s, hash := x.session, sha256.New()
 	o := s.options
@@ -74,11 +74,11 @@ func (x *indexing) read() {
 // save writes the index for the units of an analysis and those that it has left out.
 func (x *indexing) save(a *analysis) {
 	s, table := x.session, source.NewTableWriter(x.stored.Reads)
-	index := &warm.Index{Salt: rand.Text(), Variables: slices.Sorted(maps.Keys(maps.Collect(x.variables.All())))}
+	index := &cache.Index{Salt: rand.Text(), Variables: slices.Sorted(maps.Keys(maps.Collect(x.variables.All())))}
 	if !x.mayKeep(a, index) {
 		return
 	}
-	units := func(yield func(*warm.Unit) bool) {
+	units := func(yield func(*cache.Unit) bool) {
 		for u := range x.describe(a, table) {
 			if !yield(u) {
 				return
@@ -91,7 +91,7 @@ func (x *indexing) save(a *analysis) {
 			}
 		}
 	}
-	_ = x.file.Write(warm.Draft{Units: units, Rest: func() *warm.Index {
+	_ = x.file.Write(cache.Draft{Units: units, Rest: func() *cache.Index {
 		index.TreeReads = x.addTreeReads(a, table)
 		index.Setup, index.Reads, index.Inventory = x.setup(index.Salt, index.Variables), table.Table, s.fs.Inventory()
 		return index
@@ -115,8 +115,8 @@ func isOwnSource(file string) bool {
 	return filepath.Ext(file) == ".hcl" || tfconfig.IsCode(filepath.Base(file))
 }
 
-// mayKeep refuses an analysis that hangs on the order of work, and an index that would spell out a variable's value.
-func (x *indexing) mayKeep(a *analysis, index *warm.Index) bool {
+// mayKeep refuses an analysis that depends on the order of work, and an index that would spell out a variable's value.
+func (x *indexing) mayKeep(a *analysis, index *cache.Index) bool {
 	computed := slices.Clone(index.Variables)
 	for _, v := range a.views {
 		for _, u := range slices.Concat(v.Units, v.Stacks) {

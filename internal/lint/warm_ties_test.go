@@ -15,7 +15,7 @@ import (
 	"tglint/internal/testtree"
 )
 
-// A bearing is one way in which the findings of a unit hang on another unit, or on a file that its config does not read.
+// A bearing is one way in which the findings of a unit depend on another unit, or on a file that its config does not read.
 // In both sets, a name with a final slash stands for a unit's config. Such a unit has plainModule, unless it is given a main.tf.
 type bearing struct{ tree, edit testtree.Files }
 

@@ -9,14 +9,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"tglint/internal/diag"
-	"tglint/internal/index"
+	"tglint/internal/refs"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/parser"
 )
 
 // names returns the index for the latest edit, or nil if there can be none.
-func (w *workspace) names() *index.Index {
+func (w *workspace) names() *refs.Index {
 	result := w.current(context.Background())
 	if result == nil {
 		return nil
@@ -26,13 +26,13 @@ func (w *workspace) names() *index.Index {
 		for _, part := range result.ByEnvironment() {
 			simulations = append(simulations, part.Simulation)
 		}
-		w.index, w.indexed = index.Build(simulations, w.session.Name), result
+		w.index, w.indexed = refs.Build(simulations, w.session.Name), result
 	}
 	return w.index
 }
 
 // siteAt returns the name under the cursor, or nil. The document need not be open.
-func (s *server) siteAt(params documentParams) (*workspace, *index.Site, error) {
+func (s *server) siteAt(params documentParams) (*workspace, *refs.Site, error) {
 	path, isFile := pathOf(params.TextDocument.URI)
 	if !isFile {
 		return nil, nil, nil
@@ -49,7 +49,7 @@ func (s *server) siteAt(params documentParams) (*workspace, *index.Site, error) 
 	return w, w.index.At(path, skipped+offsetOf(content, params.Position)), nil
 }
 
-func (s *server) locateSite(w *workspace, site *index.Site) location {
+func (s *server) locateSite(w *workspace, site *refs.Site) location {
 	return s.locate(w, diag.Span{Filename: site.Path, Start: hcl.Pos{Byte: site.Start}, End: hcl.Pos{Byte: site.End}})
 }
 

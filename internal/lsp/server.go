@@ -12,9 +12,9 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"tglint/internal/config"
 	"tglint/internal/lint"
 	"tglint/internal/report"
+	"tglint/internal/tgconfig"
 )
 
 // pollInterval is how often the disk is looked at. Not every editor watches files for its servers.
@@ -99,7 +99,7 @@ func (s *server) untilNextEdit() context.Context {
 func (s *server) protect(request *jsonrpc2.Request, work func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			message := "this is a bug in tglint, please report it: " + config.DescribePanic(cause)
+			message := "this is a bug in tglint, please report it: " + tgconfig.DescribePanic(cause)
 			s.complain(message)
 			s.refuse(request, jsonrpc2.CodeInternalError, message)
 		}

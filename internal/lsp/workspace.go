@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/index"
 	"tglint/internal/lint"
+	"tglint/internal/refs"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/parser"
@@ -21,7 +21,7 @@ type workspace struct {
 	fault   error
 	result  *lint.Result
 	// index is built when it is first asked for, and holds as long as indexed is the result.
-	index   *index.Index
+	index   *refs.Index
 	indexed *lint.Result
 	parsed  struct {
 		path    string

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
@@ -13,12 +12,13 @@ import (
 	"tglint/internal/simulate"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 var unknown = eval.Unknown(eval.Provenance{})
 
 // Describe returns the model of a unit, given its evaluation in a run. nameOf writes a directory as the user knows it.
-func Describe(r *simulate.Result, u *simulate.Unit, e *config.Evaluation, nameOf func(dir string) string) *Unit {
+func Describe(r *simulate.Result, u *simulate.Unit, e *tgconfig.Evaluation, nameOf func(dir string) string) *Unit {
 	m := &Unit{
 		Path: nameOf(u.Dir), IsExcluded: u.Excluded != nil || u.ExcludedByDefault != nil,
 		Source: sourceOf(r, u, e), State: stateOf(r, u), Inputs: inputsOf(r, e), Outputs: unknown,
@@ -44,7 +44,7 @@ func shown(text, masked string) eval.Value {
 	return textOrNull(text)
 }
 
-func sourceOf(r *simulate.Result, u *simulate.Unit, e *config.Evaluation) *Source {
+func sourceOf(r *simulate.Result, u *simulate.Unit, e *tgconfig.Evaluation) *Source {
 	if e.Source == nil {
 		return nil
 	}
@@ -78,7 +78,7 @@ func stateOf(r *simulate.Result, u *simulate.Unit) State {
 	return state
 }
 
-func inputsOf(r *simulate.Result, e *config.Evaluation) eval.Value {
+func inputsOf(r *simulate.Result, e *tgconfig.Evaluation) eval.Value {
 	inputs, hidden := fields{}, 0
 	for _, name := range e.Inputs.Keys() {
 		value, _ := e.Inputs.Attribute(name)
@@ -96,7 +96,7 @@ func inputsOf(r *simulate.Result, e *config.Evaluation) eval.Value {
 }
 
 func (m *Unit) addEdges(r *simulate.Result, u *simulate.Unit, nameOf func(dir string) string) {
-	pathOf := func(target config.Target) eval.Value {
+	pathOf := func(target tgconfig.Target) eval.Value {
 		dir := r.Loader.UnitDir(target.Path)
 		switch {
 		case target.Path == "":

@@ -21,8 +21,8 @@ type Place struct {
 	MapKey string
 	// IgnoresRef is set if the files are a mapped directory's, whatever the ref.
 	IgnoresRef bool
-	// Doubt is the possibility that these are the wrong files, or "".
-	Doubt string
+	// Assumption is the possibility that these are the wrong files, or "".
+	Assumption string
 	// Branch names the branch or version constraint that was read, and Resolved what it stood for. Both are "" if the ref cannot move.
 	Branch, Resolved string
 	// Fetchable is set if the source is read from the cache whenever that has it.
@@ -38,12 +38,12 @@ func mayBeHost(path string) bool {
 
 // IsExact reports whether the files are surely those that Terragrunt takes.
 func (p Place) IsExact() bool {
-	isLocal := p.Dir != "" && p.Doubt == "" && !p.Address.IsRemote() && p.MapKey == "" && !mayBeHost(p.Address.URL)
+	isLocal := p.Dir != "" && p.Assumption == "" && !p.Address.IsRemote() && p.MapKey == "" && !mayBeHost(p.Address.URL)
 	return isLocal || p.isFixedRevision()
 }
 
 func (p Place) isFixedRevision() bool {
-	return source.InRevision(p.Root) && p.Doubt == "" && p.Branch == ""
+	return source.InRevision(p.Root) && p.Assumption == "" && p.Branch == ""
 }
 
 // Locator finds sources for one unit.
@@ -105,7 +105,7 @@ func (l Locator) locate(q Query, mapKey string) Place {
 	}
 	// A default branch names nothing exact, so a checkout that the user has at hand is the better copy.
 	if !q.IsRemote() || q.Kind == Git && q.Ref == "" {
-		if place := l.inCheckouts(q, mapKey); place.Dir != "" && place.Doubt == "" {
+		if place := l.inCheckouts(q, mapKey); place.Dir != "" && place.Assumption == "" {
 			return place
 		}
 	}
@@ -113,7 +113,7 @@ func (l Locator) locate(q Query, mapKey string) Place {
 	if !isCached {
 		place = l.inCheckouts(q, mapKey)
 	}
-	if place.Dir == "" || place.Doubt != "" {
+	if place.Dir == "" || place.Assumption != "" {
 		place = cmp.Or(l.inTerragruntCache(q), place)
 	}
 	// A source that no fetch will bring is handed to it only so that the user hears of it.
@@ -127,7 +127,7 @@ func below(root, subdir string) Place { return Place{Root: root, Dir: filepath.J
 // inCheckouts looks in this repository and in what the source map names. A ref counts for more than a work tree.
 func (l Locator) inCheckouts(q Query, mapKey string) Place {
 	own := l.inThisRepository(q)
-	if mapKey == "" || source.InRevision(own.Root) && own.Doubt == "" {
+	if mapKey == "" || source.InRevision(own.Root) && own.Assumption == "" {
 		return own
 	}
 	return l.inMap(q, mapKey)

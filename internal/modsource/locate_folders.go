@@ -30,7 +30,7 @@ func (l Locator) Candidates(q Query) []Place {
 			continue
 		}
 		candidate.Address, candidate.Fetchable = place.Address, false
-		candidate.Doubt = "the source, of which a part is not known, is none of the modules in this repository that fit it"
+		candidate.Assumption = "the source, of which a part is not known, is none of the modules in this repository that fit it"
 		candidates = append(candidates, candidate)
 	}
 	if len(candidates) == 0 || len(candidates) > maxCandidates {

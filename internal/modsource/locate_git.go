@@ -138,15 +138,15 @@ func (l Locator) inThisRepository(q Query) Place {
 	if remotes := c.remotesOf(q.Address, sameRepository); len(remotes) > 0 {
 		place := l.inClone(c, top, q, remotes)
 		isNamed := slices.ContainsFunc(c.remotes, func(r remote) bool { return r.address.Repository == q.Repository })
-		return l.ifBorneOut(place, isNamed && place.Doubt == "")
+		return l.ifBorneOut(place, isNamed && place.Assumption == "")
 	}
 	remotes := c.remotesOf(q.Address, sameName)
 	if len(remotes) == 0 && (len(q.Ref) != len(git.Commit{}.String()) || !git.IsHash(q.Ref)) {
 		return Place{}
 	}
 	place := l.ifBorneOut(l.inClone(c, top, q, remotes), false)
-	if place.Dir != "" && place.Doubt == "" && !place.isFixedRevision() {
-		place.Doubt = "the source differs from this repository, which has its name and was read in its place"
+	if place.Dir != "" && place.Assumption == "" && !place.isFixedRevision() {
+		place.Assumption = "the source differs from this repository, which has its name and was read in its place"
 	}
 	return place
 }
@@ -165,7 +165,7 @@ func (l Locator) inClone(c *clone, top string, q Query, remotes []string) Place 
 	switch {
 	case q.Ref == "":
 	case !partial.IsKnown(q.Ref):
-		place.Doubt = "the source's ref, which is not known, differs from the working tree"
+		place.Assumption = "the source's ref, which is not known, differs from the working tree"
 	case c == nil:
 		return Place{}
 	default:

@@ -3,11 +3,11 @@ package project
 import (
 	"cmp"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/graph"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // EdgeKind says what makes one unit need another.
@@ -41,7 +41,7 @@ func (p *Project) excludeDependencies() {
 		if !u.ExcludesDependencies || u.Role != Deployed {
 			continue
 		}
-		exclude := func(producer *Unit, by config.Target) {
+		exclude := func(producer *Unit, by tgconfig.Target) {
 			if producer != nil && !by.Provenance.Has(eval.Assumed) {
 				producer.Excluded = cmp.Or(producer.Excluded, u.Unit.Excluded)
 			}
@@ -67,7 +67,7 @@ func (p *Project) drawEdges() {
 			isComplete = p.draw(u, d.destination, DependencyEdge, &d.Target, d.Enabled) && isComplete
 		}
 		for i, to := range u.waitsFor {
-			isComplete = p.draw(u, to, DependenciesEdge, &u.DependenciesPaths[i], config.Switch{Known: true, On: true}) && isComplete
+			isComplete = p.draw(u, to, DependenciesEdge, &u.DependenciesPaths[i], tgconfig.Switch{Known: true, On: true}) && isComplete
 		}
 		if !isComplete {
 			unsure = append(unsure, u.Index)
@@ -77,7 +77,7 @@ func (p *Project) drawEdges() {
 }
 
 // draw adds the edges for one path, and reports whether they are all that the path can give.
-func (p *Project) draw(u *Unit, to destination, kind EdgeKind, path *config.Target, enabled config.Switch) (isComplete bool) {
+func (p *Project) draw(u *Unit, to destination, kind EdgeKind, path *tgconfig.Target, enabled tgconfig.Switch) (isComplete bool) {
 	isAssumed := path.Provenance.Has(eval.Assumed)
 	add := func(producer *Unit, dir string) {
 		orders := !to.NamesFile || !u.Version.Has(terragrunt.EdgesMatchDirectories)

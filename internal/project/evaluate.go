@@ -7,13 +7,13 @@ import (
 	"sync/atomic"
 
 	"tglint/internal/budget"
-	"tglint/internal/config"
+	"tglint/internal/tgconfig"
 )
 
 // evaluate takes sorted directories. It returns nil for each unit that a cancelled context kept it from.
 // If the tree is past its budget, it cancels the load, with a *budget.Refusal as the cause.
-func (l *loading) evaluate(dirs []string, total int) []*config.Unit {
-	units := make([]*config.Unit, len(dirs))
+func (l *loading) evaluate(dirs []string, total int) []*tgconfig.Unit {
+	units := make([]*tgconfig.Unit, len(dirs))
 	if l.ctx.Err() != nil {
 		return units
 	}
@@ -58,7 +58,7 @@ func (l *loading) countLeftOut() (n int) {
 type knownUnit struct {
 	dir string
 	// unit is nil if it is yet to be evaluated.
-	unit *config.Unit
+	unit *tgconfig.Unit
 }
 
 // knownUnits lists the stacks, and then the units that have been found so far, each in order.
@@ -68,7 +68,7 @@ func (l *loading) knownUnits(stale []string) []knownUnit {
 	for _, dir := range slices.Sorted(maps.Keys(stacks)) {
 		all = append(all, knownUnit{dir, stacks[dir]})
 	}
-	add := func(dir string, u *config.Unit) {
+	add := func(dir string, u *tgconfig.Unit) {
 		if _, isStale := slices.BinarySearch(stale, dir); isStale {
 			u = nil
 		}

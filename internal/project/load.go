@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Configs are the units and stack files of a tree, each evaluated by itself. They never change once returned.
 type Configs struct {
 	// Files also shows the directories that the stacks generate.
 	Files  *source.Snapshot
-	Loader *config.Loader
+	Loader *tgconfig.Loader
 	// Units and Stacks are sorted by Dir. One that no change touches keeps its pointer from one load to the next.
-	Units, Stacks []*config.Unit
+	Units, Stacks []*tgconfig.Unit
 	// Unreadable lists the directories that could not be searched.
 	Unreadable []string
 	// Evaluated counts the units that were not taken over from the previous load.
@@ -33,7 +33,7 @@ type Configs struct {
 
 // LoadOptions say what to load. But for LeftOut, they must be the same in each load that builds on another.
 type LoadOptions struct {
-	Context config.Context
+	Context tgconfig.Context
 	// Dirs are searched for units and stacks. Paths name single ones. Whatever those point at is loaded too.
 	Dirs, Paths []string
 	// Excludes keeps directories out of the search. It may be nil.
@@ -49,7 +49,7 @@ type LoadOptions struct {
 func Load(ctx context.Context, files *source.Snapshot, options LoadOptions, previous *Configs) (*Configs, error) {
 	l := &loading{ctx: ctx, LoadOptions: options, previous: previous}
 	if previous == nil {
-		l.previous = &Configs{Files: files, Loader: config.NewLoader(files, options.Context)}
+		l.previous = &Configs{Files: files, Loader: tgconfig.NewLoader(files, options.Context)}
 	}
 	l.change = files.ChangeSince(l.previous.Files)
 	configs, done := l.reloadEdited(files)
@@ -67,9 +67,9 @@ type loading struct {
 	previous *Configs
 	// change is how the loader's snapshot differs from the previous one.
 	change *source.Change
-	loader *config.Loader
+	loader *tgconfig.Loader
 	// units holds every unit that has been found; a nil entry is yet to be evaluated.
-	units     map[string]*config.Unit
+	units     map[string]*tgconfig.Unit
 	found     map[string]bool
 	evaluated int
 }
@@ -97,7 +97,7 @@ func (l *loading) reloadEdited(files *source.Snapshot) (configs *Configs, done b
 		}
 		next.Units[i] = u
 	}
-	next.Units, next.Evaluated = slices.DeleteFunc(next.Units, func(u *config.Unit) bool { return u == nil }), l.evaluated
+	next.Units, next.Evaluated = slices.DeleteFunc(next.Units, func(u *tgconfig.Unit) bool { return u == nil }), l.evaluated
 	if next.isSettled && len(l.loader.CostlyFiles()) == costly {
 		return &next, true
 	}
@@ -105,14 +105,14 @@ func (l *loading) reloadEdited(files *source.Snapshot) (configs *Configs, done b
 	return nil, false
 }
 
-func search(units []*config.Unit, dir string) (int, bool) {
-	return slices.BinarySearchFunc(units, dir, func(u *config.Unit, dir string) int { return strings.Compare(u.Dir, dir) })
+func search(units []*tgconfig.Unit, dir string) (int, bool) {
+	return slices.BinarySearchFunc(units, dir, func(u *tgconfig.Unit, dir string) int { return strings.Compare(u.Dir, dir) })
 }
 
-func (l *loading) isTouched(u *config.Unit) bool { return l.change.Touches(u.ReadSet) }
+func (l *loading) isTouched(u *tgconfig.Unit) bool { return l.change.Touches(u.ReadSet) }
 
 // untouched returns what a directory held in the previous load, if that still holds.
-func (l *loading) untouched(earlier []*config.Unit, dir string) *config.Unit {
+func (l *loading) untouched(earlier []*tgconfig.Unit, dir string) *tgconfig.Unit {
 	if i, found := search(earlier, dir); found && !l.isTouched(earlier[i]) {
 		return earlier[i]
 	}
@@ -120,7 +120,7 @@ func (l *loading) untouched(earlier []*config.Unit, dir string) *config.Unit {
 }
 
 func (l *loading) loadAll(files *source.Snapshot) *Configs {
-	l.loader, l.units, l.found = l.previous.Loader.WithoutStacks(files), map[string]*config.Unit{}, map[string]bool{}
+	l.loader, l.units, l.found = l.previous.Loader.WithoutStacks(files), map[string]*tgconfig.Unit{}, map[string]bool{}
 	found := l.discover()
 	for _, path := range l.Paths {
 		l.follow(path)
@@ -129,7 +129,7 @@ func (l *loading) loadAll(files *source.Snapshot) *Configs {
 	// Of the readers of a shared file that proved too costly, some may have got through first.
 	if costly := l.loader.CostlyFiles(); len(costly) > 0 {
 		l.previous = &Configs{Files: l.previous.Files, Loader: l.previous.Loader, Stacks: l.previous.Stacks}
-		l.unload(func(u *config.Unit) bool { return slices.ContainsFunc(costly, u.HasRead) })
+		l.unload(func(u *tgconfig.Unit) bool { return slices.ContainsFunc(costly, u.HasRead) })
 		l.loadPending()
 	}
 	c := &Configs{Files: l.loader.Snapshot(), Loader: l.loader, Stacks: l.stackFiles(), Evaluated: l.evaluated}
@@ -147,7 +147,7 @@ func (l *loading) loadAll(files *source.Snapshot) *Configs {
 	return c
 }
 
-func (l *loading) unload(isStale func(*config.Unit) bool) {
+func (l *loading) unload(isStale func(*tgconfig.Unit) bool) {
 	for dir, u := range l.units {
 		if u != nil && isStale(u) {
 			l.units[dir] = nil
@@ -192,10 +192,10 @@ func (l *loading) loadPending() {
 }
 
 // stackFiles lists the stacks. All are evaluated whenever the layout may have changed, but an untouched one keeps its pointer.
-func (l *loading) stackFiles() []*config.Unit {
+func (l *loading) stackFiles() []*tgconfig.Unit {
 	stacks := l.loader.Stacks()
 	l.change = l.loader.Snapshot().ChangeSince(l.previous.Files)
-	var files []*config.Unit
+	var files []*tgconfig.Unit
 	for _, dir := range slices.Sorted(maps.Keys(stacks.Files)) {
 		if old := l.untouched(l.previous.Stacks, dir); old != nil && slices.Equal(stacks.Members[dir], l.previous.Loader.Stacks().Members[dir]) {
 			stacks.Files[dir] = old

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // discover finds the units below the directories, and expands the stacks there.
@@ -84,7 +84,7 @@ func (l *loading) expandStacks(dirs []string) {
 	}
 	l.loader = before.WithStacks(dirs)
 	mounted := l.loader.Snapshot().ChangeSince(before.Snapshot())
-	l.unload(func(u *config.Unit) bool { return mounted.Touches(u.ReadSet) })
+	l.unload(func(u *tgconfig.Unit) bool { return mounted.Touches(u.ReadSet) })
 	for stack, members := range l.loader.Stacks().Members {
 		for _, member := range members {
 			if before.Stacks().Files[stack] == nil && member.Expanded && !member.IsStack {
@@ -106,7 +106,7 @@ func (l *loading) isLeftOver(dir string) bool {
 	if stacks.Files[stack] == nil {
 		return l.isLeftOver(stack)
 	}
-	return !stacks.Open[stack] && !slices.ContainsFunc(stacks.Members[stack], func(m config.Member) bool { return !m.Expanded && source.Within(dir, m.Dir) })
+	return !stacks.Open[stack] && !slices.ContainsFunc(stacks.Members[stack], func(m tgconfig.Member) bool { return !m.Expanded && source.Within(dir, m.Dir) })
 }
 
 // follow loads the unit that a path leads to, which the search may have passed over.

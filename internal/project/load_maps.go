@@ -3,11 +3,11 @@ package project
 import (
 	"slices"
 
-	"tglint/internal/config"
+	"tglint/internal/tgconfig"
 )
 
 // mixedMaps lists, in order, the entries of the source map that units take at more than one ref.
-func mixedMaps(units []*config.Unit) (keys []string) {
+func mixedMaps(units []*tgconfig.Unit) (keys []string) {
 	first := map[string]string{}
 	for _, u := range units {
 		for _, mapped := range u.MappedRefs {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Outline stands for a unit that is not loaded. It holds what the roles of all units follow from, and names only paths that exist.
@@ -49,21 +49,21 @@ func (p *Project) addOutlines(outlines []*Outline) {
 	if p.everyUnit = p.Units; len(outlines) == 0 {
 		return
 	}
-	units, facts := make([]Unit, len(outlines)), make([]config.Unit, len(outlines))
+	units, facts := make([]Unit, len(outlines)), make([]tgconfig.Unit, len(outlines))
 	p.leftOut, p.everyUnit = make(map[string]*Unit, len(outlines)), slices.Clone(p.Units)
 	for i, o := range outlines {
-		facts[i] = config.Unit{Dir: o.Dir, Config: o.Config, Includes: o.Includes, RareFacts: o.rareFacts()}
+		facts[i] = tgconfig.Unit{Dir: o.Dir, Config: o.Config, Includes: o.Includes, RareFacts: o.rareFacts()}
 		units[i] = Unit{Unit: &facts[i], outline: o}
 		p.leftOut[o.Dir], p.everyUnit = &units[i], append(p.everyUnit, &units[i])
 	}
 	slices.SortFunc(p.everyUnit, func(a, b *Unit) int { return strings.Compare(a.Dir, b.Dir) })
 }
 
-func (o *Outline) rareFacts() *config.RareFacts {
+func (o *Outline) rareFacts() *tgconfig.RareFacts {
 	if o.NotDeployable == "" && o.FilteredBy == "" {
-		return config.NoRareFacts
+		return tgconfig.NoRareFacts
 	}
-	facts := &config.RareFacts{NotDeployable: o.NotDeployable}
+	facts := &tgconfig.RareFacts{NotDeployable: o.NotDeployable}
 	if o.FilteredBy != "" {
 		facts.FilteredBy = &diag.Span{Filename: o.FilteredBy}
 	}

@@ -8,16 +8,16 @@ import (
 	"strings"
 	"sync"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/graph"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Project is a tree of units.
 type Project struct {
 	Files  *source.Snapshot
-	Loader *config.Loader
+	Loader *tgconfig.Loader
 	// Unreadable lists the directories that could not be searched.
 	Unreadable []string
 	// Units and Stacks are sorted by directory.
@@ -44,7 +44,7 @@ type Project struct {
 
 // Unit is a config in its place in the tree.
 type Unit struct {
-	*config.Unit
+	*tgconfig.Unit
 	// Name is the unit's path as the user knows it. Index is its position in Units.
 	Name  string
 	Index int
@@ -101,7 +101,7 @@ func New(configs *Configs, options Options) *Project {
 	return p
 }
 
-func place(configs []*config.Unit, workDir string) []*Unit {
+func place(configs []*tgconfig.Unit, workDir string) []*Unit {
 	units, storage := make([]*Unit, len(configs)), make([]Unit, len(configs))
 	for i, c := range configs {
 		storage[i] = Unit{Unit: c, Name: source.Relative(workDir, c.Dir), Index: i, WhyNotDeployed: c.NotDeployable, Excluded: c.Excluded, ExcludedByDefault: c.ExcludedByDefault}

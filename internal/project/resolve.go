@@ -3,17 +3,17 @@ package project
 import (
 	"path/filepath"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/git"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // ResolvedDependency is a dependency block, and what its config_path leads to.
 type ResolvedDependency struct {
-	*config.Dependency
+	*tgconfig.Dependency
 	destination
 	// IsUnresolved is set if the block surely stops the run, for want of a producer.
 	IsUnresolved bool
@@ -24,7 +24,7 @@ func (d *ResolvedDependency) InReadConfig() bool { return d.Reach != nil }
 
 // UnresolvedPath is a path that surely leads to no unit.
 type UnresolvedPath struct {
-	config.Target
+	tgconfig.Target
 	// Label is the dependency's, or "" in a dependencies block.
 	Label string
 	// Found is what is there instead.
@@ -50,7 +50,7 @@ func (d destination) isFound() bool { return d.Producer != nil || d.Stack != "" 
 
 func (p *Project) resolvePaths(u *Unit) {
 	u.Resolved = make([]ResolvedDependency, 0, len(u.Dependencies)+len(u.ReadConfigDependencies))
-	for _, blocks := range [][]*config.Dependency{u.Dependencies, u.ReadConfigDependencies} {
+	for _, blocks := range [][]*tgconfig.Dependency{u.Dependencies, u.ReadConfigDependencies} {
 		for _, block := range blocks {
 			resolved := p.Resolve(u, block)
 			u.Resolved = append(u.Resolved, resolved)
@@ -71,12 +71,12 @@ func (p *Project) resolvePaths(u *Unit) {
 }
 
 // isNeeded reports whether Terragrunt surely follows a block's path.
-func isNeeded(block *config.Dependency) bool {
+func isNeeded(block *tgconfig.Dependency) bool {
 	return block.Enabled.SurelyIs(true) && (block.Reach == nil || block.Reach.Guard == nil && !block.Reach.Maybe)
 }
 
 // Resolve follows the path of a block, which may come from any evaluation of the unit.
-func (p *Project) Resolve(u *Unit, block *config.Dependency) ResolvedDependency {
+func (p *Project) Resolve(u *Unit, block *tgconfig.Dependency) ResolvedDependency {
 	to := p.follow(block.Target.Path)
 	// Older releases accept any config file as a dependency.
 	if to.isNowhere && !u.Version.Has(terragrunt.EdgesMatchDirectories) && p.Files.Kind(block.Target.Path) == source.File {

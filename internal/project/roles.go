@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Role says whether a config is applied where it lies. It follows from what refers
@@ -66,7 +66,7 @@ func (p *Project) assignRoles(overrule func(dir string) (Role, bool)) {
 
 func (p *Project) roleByEvidence(u *Unit) Role {
 	switch {
-	case u.NotDeployable == config.Scaffolding:
+	case u.NotDeployable == tgconfig.Scaffolding:
 		return Scaffolding
 	case u.NotDeployable != "" || p.Loader.Stacks().Catalog[u.Dir]:
 		return Catalog
@@ -92,8 +92,8 @@ func (u *Unit) lacksSurroundings() bool {
 		return u.outline.LacksSurroundings
 	}
 	lacksFile := slices.ContainsFunc(u.Undecided, func(open diag.Undecided) bool { return open.Reason == diag.MissingFile })
-	return lacksFile || len(u.UnresolvedPaths) > 0 || slices.ContainsFunc(u.Faults, func(f config.Fault) bool {
-		return f.Kind == config.UnknownLabel || f.Kind == config.AbsentFile
+	return lacksFile || len(u.UnresolvedPaths) > 0 || slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool {
+		return f.Kind == tgconfig.UnknownLabel || f.Kind == tgconfig.AbsentFile
 	})
 }
 

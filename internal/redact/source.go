@@ -139,5 +139,5 @@ var endsAsCredential = regexp.MustCompile(credentialName + `$`)
 // IsCredential reports whether a value is a credential by its name, or holds one by its form.
 func IsCredential(name, text string) bool {
 	isNamed := text != "" && endsAsCredential.MatchString(name)
-	return isNamed || len(credentials(text))+len(literals([]byte(text)))+len(bareValues("", []byte(text))) > 0
+	return isNamed || len(credentials(text)) > 0 || hasKeyword([]byte(text)) && string(Source("", []byte(text))) != text
 }

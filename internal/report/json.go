@@ -66,7 +66,7 @@ type jsonReport struct {
 
 // JSON writes the findings for programs.
 func (p *Printer) JSON(r *lint.Result) {
-	report := jsonReport{Version: jsonVersion, Findings: p.jsonFindings(r.Findings), Undecided: []jsonUndecided{}, Fixed: append([]baseline.Entry{}, r.Mended...)}
+	report := jsonReport{Version: jsonVersion, Findings: p.jsonFindings(r.Findings), Undecided: []jsonUndecided{}, Fixed: append([]baseline.Entry{}, r.StaleEntries...)}
 	for _, u := range r.AllUndecided() {
 		report.Undecided = append(report.Undecided, jsonUndecided{u.Reason, u.Message, p.names(u.Units)})
 	}

@@ -99,11 +99,11 @@ func (p *Printer) undecided(all []diag.Undecided) {
 
 // Fixed lists the baseline's entries that are no longer found.
 func (p *Printer) Fixed(r *lint.Result) {
-	if len(r.Mended) == 0 {
+	if len(r.StaleEntries) == 0 {
 		return
 	}
-	p.printf("%s fixed; --write-baseline drops them from the baseline:\n", diag.Count(len(r.Mended), "old finding"))
-	for _, entry := range r.Mended {
+	p.printf("%s fixed; --write-baseline drops them from the baseline:\n", diag.Count(len(r.StaleEntries), "old finding"))
+	for _, entry := range r.StaleEntries {
 		p.printf("  %s\n", Plain(strings.TrimSpace(fmt.Sprintf("%s: %s in %s %s", entry.Unit, entry.Rule, entry.File, entry.Key))))
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/lint"
 	"tglint/internal/project"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
+	"tglint/internal/tgconfig"
 )
 
 // UsesFormats maps the name of each format for the reads of a unit to its writer.
@@ -92,13 +92,13 @@ func (p *Printer) jsonReads(usages []simulate.Usage) []jsonRead {
 	return joined
 }
 
-func (p *Printer) jsonReaches(uses []config.Use) []jsonReach {
+func (p *Printer) jsonReaches(uses []tgconfig.Use) []jsonReach {
 	reaches := make([]jsonReach, len(uses))
 	for i, use := range uses {
 		kind := "setting"
-		if use.Place == config.InInput && use.Name == "" {
+		if use.Place == tgconfig.InInput && use.Name == "" {
 			kind = "inputs"
-		} else if use.Place == config.InInput {
+		} else if use.Place == tgconfig.InInput {
 			kind = "input"
 		}
 		reaches[i] = jsonReach{kind, redact.URLs(use.Name), p.jsonSpan(diag.Label{Span: use.Span})}
@@ -219,8 +219,8 @@ func (p *Printer) usesNotes(u *lint.Uses, d usesDocument) (notes []string) {
 		}
 		return diag.List(names, most)
 	}
-	if u.Lack != "" {
-		notes = append(notes, u.Lack)
+	if u.Missing != "" {
+		notes = append(notes, u.Missing)
 	}
 	if d.Output == "" && len(d.Unread) > 0 {
 		notes = append(notes, "no read names "+strings.Join(d.Unread, ", "))

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"tglint/internal/config"
+	"tglint/internal/tgconfig"
 	"tglint/parser"
 )
 
@@ -32,12 +32,12 @@ func (r *reader) environment(block *parser.Block) {
 	r.Environments = append(r.Environments, e)
 }
 
-func (r *reader) command(block *parser.Block) config.KnownCommand {
+func (r *reader) command(block *parser.Block) tgconfig.KnownCommand {
 	r.expect(block, []string{"run", "prints"})
 	run, prints := block.Attribute("run"), block.Attribute("prints")
 	if run == nil || prints == nil || len(block.Labels) > 0 || len(r.list(run)) == 0 {
 		r.fail(block.Header, `a command block has no label, and needs run = ["PROGRAM", …] and prints`)
-		return config.KnownCommand{}
+		return tgconfig.KnownCommand{}
 	}
-	return config.KnownCommand{Argv: r.list(run), Prints: r.text(prints)}
+	return tgconfig.KnownCommand{Argv: r.list(run), Prints: r.text(prints)}
 }

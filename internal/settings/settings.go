@@ -9,10 +9,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // FileName is what the settings file is called.
@@ -30,7 +30,7 @@ type Settings struct {
 	AllowPaths          []string
 	SourceMap, Env      map[string]string
 	Features            map[string]string
-	Commands            []config.KnownCommand
+	Commands            []tgconfig.KnownCommand
 	Environments        []Environment
 	// MovedStates are globs of the units whose state has been migrated or destroyed. See MovedStatesSince.
 	MovedStates []string
@@ -50,7 +50,7 @@ type Environment struct {
 	// Paths are globs of the units that it applies to. Nil means all.
 	Paths         []string
 	Env, Features map[string]string
-	Commands      []config.KnownCommand
+	Commands      []tgconfig.KnownCommand
 }
 
 // Override sets severities for some paths.

@@ -3,14 +3,14 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
+	"tglint/internal/tgconfig"
 )
 
 // AbsentFile is a file that is not there, that nothing in the tree writes, and without which Terragrunt stops.
 type AbsentFile struct {
 	// Fault is that of the first unit.
-	config.Fault
+	tgconfig.Fault
 	Units []*Unit
 	// OtherPlaces are the other lines that ask for the file.
 	OtherPlaces []diag.Span
@@ -21,10 +21,10 @@ func (r *Result) AbsentFiles() (files []*AbsentFile) {
 	byCause := map[[2]string]*AbsentFile{}
 	listed := map[*AbsentFile]map[diag.Span]bool{}
 	for u, fault := range r.Faults {
-		if fault.Kind != config.AbsentFile || r.isWritten(fault) {
+		if fault.Kind != tgconfig.AbsentFile || r.isWritten(fault) {
 			continue
 		}
-		cause := [2]string{fault.Detail, fault.Unless}
+		cause := [2]string{fault.Detail, fault.Assumption}
 		file := byCause[cause]
 		if file == nil {
 			file = &AbsentFile{Fault: fault}
@@ -37,7 +37,7 @@ func (r *Result) AbsentFiles() (files []*AbsentFile) {
 	return files
 }
 
-func (r *Result) isWritten(absent config.Fault) bool {
+func (r *Result) isWritten(absent tgconfig.Fault) bool {
 	return slices.ContainsFunc(absent.Paths, func(path string) bool { return len(r.products().files[path]) > 0 })
 }
 
@@ -45,7 +45,7 @@ func (r *Result) isWritten(absent config.Fault) bool {
 func (r *Result) leaveWrittenFilesOpen(u *Unit) {
 	for _, fault := range u.Faults {
 		isFollowed := func(h *HiddenRead) bool { return h.File != nil && slices.Contains(fault.Paths, h.File.Path) }
-		if fault.Kind == config.AbsentFile && r.isWritten(fault) && !slices.ContainsFunc(u.HiddenReads, isFollowed) {
+		if fault.Kind == tgconfig.AbsentFile && r.isWritten(fault) && !slices.ContainsFunc(u.HiddenReads, isFollowed) {
 			u.undecided(diag.MissingFile, fault.Detail)
 		}
 	}

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/project"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 // The simulation follows one run. This file answers for every run, with any variables, feature flags and
@@ -34,7 +34,7 @@ func (r *Result) loadForAnyRun(u *Unit) *tfeval.RootModule {
 		return nil
 	}
 	m := r.Loader.LoadForAnyRun(u.Dir).Module
-	if m == nil || m.Doubt != "" {
+	if m == nil || m.Assumption != "" {
 		return nil
 	}
 	return m
@@ -112,11 +112,11 @@ func (r *Result) CheckNewEdge(consumer, producer *Unit) error {
 	return nil
 }
 
-func isAlwaysEnabled(enabled config.Switch) bool { return enabled.AlwaysIs(true) }
-func canBeEnabled(enabled config.Switch) bool    { return !enabled.AlwaysIs(false) }
+func isAlwaysEnabled(enabled tgconfig.Switch) bool { return enabled.AlwaysIs(true) }
+func canBeEnabled(enabled tgconfig.Switch) bool    { return !enabled.AlwaysIs(false) }
 
 // upstreamOf returns the units that one waits for through the blocks that count, and whether no run has others.
-func (r *Result) upstreamOf(start *Unit, counts func(enabled config.Switch) bool) (upstream map[*Unit]bool, areAllKnown bool) {
+func (r *Result) upstreamOf(start *Unit, counts func(enabled tgconfig.Switch) bool) (upstream map[*Unit]bool, areAllKnown bool) {
 	upstream, areAllKnown = map[*Unit]bool{}, true
 	for queue := []*Unit{start}; len(queue) > 0; queue = queue[1:] {
 		producers, areKnown := r.directProducers(queue[0], counts)
@@ -130,7 +130,7 @@ func (r *Result) upstreamOf(start *Unit, counts func(enabled config.Switch) bool
 	return upstream, areAllKnown
 }
 
-func (r *Result) directProducers(u *Unit, counts func(enabled config.Switch) bool) (producers []*Unit, areAllKnown bool) {
+func (r *Result) directProducers(u *Unit, counts func(enabled tgconfig.Switch) bool) (producers []*Unit, areAllKnown bool) {
 	areAllKnown = !u.Partial && !u.InSomeRun.HasOtherIncludes && !u.InSomeRun.HasOtherPaths
 	for i := range u.Dependencies {
 		d := &u.Dependencies[i]

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // withProducers returns a copy of a command's read for each unit that it reaches, and whether its target is in the tree.
@@ -59,9 +59,9 @@ func renderedReads(h HiddenRead) (reads []HiddenRead) {
 		return nil
 	}
 	h.Rendered, h.Call.ReadsState, h.Call.Conditional = h.Producer, true, true
-	isTaken := func(use config.Use) bool {
+	isTaken := func(use tgconfig.Use) bool {
 		if use.Input == "" {
-			return use.Place == config.InInput && h.Command.MayTake(h.Call.Part, "inputs")
+			return use.Place == tgconfig.InInput && h.Command.MayTake(h.Call.Part, "inputs")
 		}
 		return h.Command.MayTake(h.Call.Part, "inputs", use.Input)
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
+	"tglint/internal/tgconfig"
 )
 
 // Subject is a set of things that a check looks at.
@@ -53,7 +53,7 @@ func (q Question) IsDecided(subjects Subject) bool {
 	needs := func(subject Subject) bool { return subjects&subject != 0 }
 	switch {
 	case needs(Everything) && !q.knowsEverything(actual),
-		needs(Labels) && !q.knowsEverything(actual) && config.SpellsOut(q.Actual.Files, q.File, q.label()),
+		needs(Labels) && !q.knowsEverything(actual) && tgconfig.SpellsOut(q.Actual.Files, q.File, q.label()),
 		needs(Blocks) && !q.knowsBlocks(open, needs(ProducerModules)),
 		needs(Graph) && slices.ContainsFunc(q.Open.Units, func(u *Unit) bool { return u.Partial || !u.knowsEdges() }),
 		needs(OwnModule|Variables) && !open.hasWholeModule(),
@@ -69,7 +69,7 @@ func (q Question) IsDecided(subjects Subject) bool {
 // IsWhole reports whether a unit, which may be nil, is deployed here, and all of its config was read.
 func (u *Unit) IsWhole() bool {
 	return u != nil && u.IsDeployed() && u.Excluded == nil && !u.Partial &&
-		!slices.ContainsFunc(u.Faults, func(f config.Fault) bool { return f.Kind == config.Refused })
+		!slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool { return f.Kind == tgconfig.Refused })
 }
 
 func (u *Unit) hasWholeModule() bool {
@@ -125,8 +125,8 @@ func (q Question) knowsBlocks(u *Unit, withProducer bool) bool {
 // concerns reports whether a read may be the one that the finding names.
 func (q Question) concerns(read Read) bool {
 	if input, isInput := strings.CutPrefix(q.Key, "inputs."); isInput {
-		return slices.ContainsFunc(read.Uses, func(use config.Use) bool {
-			return use.Place == config.InInput && (use.Name == input || use.Name == "" || use.Name == diag.Masked)
+		return slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool {
+			return use.Place == tgconfig.InInput && (use.Name == input || use.Name == "" || use.Name == diag.Masked)
 		})
 	}
 	key, _, _ := strings.Cut(q.Key, " -> ")
@@ -145,16 +145,16 @@ func (q Question) knowsReads(u *Unit, subjects Subject) bool {
 		switch {
 		case read.Maybe || !read.From.isDecided(),
 			subjects&OutputNames != 0 && (actual.Presence == Undecided || mayBeExcused),
-			subjects&OutputValues != 0 && (actual.Presence == Undecided || hangsOnUndecided(actual.Value)),
+			subjects&OutputValues != 0 && (actual.Presence == Undecided || dependsOnUndecided(actual.Value)),
 			subjects&Mocks != 0 && mock.Presence != Present && (actual.Presence == Undecided || mock.Presence == Undecided),
-			subjects&Variables != 0 && slices.ContainsFunc(read.Uses, func(use config.Use) bool { return use.Name == "" }):
+			subjects&Variables != 0 && slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool { return use.Name == "" }):
 			return false
 		}
 	}
 	return true
 }
 
-func hangsOnUndecided(v eval.Value) bool {
+func dependsOnUndecided(v eval.Value) bool {
 	return v.Provenance().Has(eval.Assumed) || !v.Raw.IsWhollyKnown() && v.Provenance().Has(eval.Varies)
 }
 
@@ -167,13 +167,13 @@ func (q Question) hasReaderWithUnknownModule() bool {
 
 // knowsHiddenReads reports whether each command or file read that the finding may name has been followed to its producer.
 func (q Question) knowsHiddenReads(actual, open *Unit, withOutputs bool) bool {
-	isFollowed := func(site *config.ReadSite) bool {
+	isFollowed := func(site *tgconfig.ReadSite) bool {
 		return !strings.HasPrefix(q.Key, site.Text) || !site.Maybe && slices.ContainsFunc(actual.HiddenReads, func(h *HiddenRead) bool {
 			return h.Span == site.Span && (!withOutputs || q.Open.Unit(h.Producer.Dir).hasWholeModule())
 		})
 	}
 	isUnknownCommand := func(u diag.Undecided) bool { return u.Reason == diag.Command }
 	return (!strings.HasPrefix(q.Key, "run_cmd") || !slices.ContainsFunc(open.Undecided, isUnknownCommand)) &&
-		!slices.ContainsFunc(open.Commands, func(command *config.Command) bool { return !isFollowed(&command.ReadSite) }) &&
-		!slices.ContainsFunc(open.Files, func(file *config.FileRead) bool { return !isFollowed(&file.ReadSite) })
+		!slices.ContainsFunc(open.Commands, func(command *tgconfig.Command) bool { return !isFollowed(&command.ReadSite) }) &&
+		!slices.ContainsFunc(open.Files, func(file *tgconfig.FileRead) bool { return !isFollowed(&file.ReadSite) })
 }

@@ -5,12 +5,12 @@ import (
 	"iter"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/project"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 // Dependency is a dependency block, and where its outputs come from once its producer has had its turn.
@@ -118,7 +118,7 @@ func (d *Dependency) restsOn() eval.Provenance {
 	if d.Cause == ProducerExcluded && d.Producer.Excluded == nil {
 		flags |= eval.FeatureDefault
 	}
-	if d.moduleDoubt() != "" {
+	if d.moduleAssumption() != "" {
 		flags |= eval.Assumed
 	}
 	return eval.Provenance{Flags: flags & (eval.Assumed | eval.FeatureDefault)}
@@ -127,24 +127,24 @@ func (d *Dependency) restsOn() eval.Provenance {
 // IsCertain reports whether the source rests on no unset variable, absent file or guess at the producer's module.
 func (d *Dependency) IsCertain() bool { return !d.restsOn().Has(eval.Assumed) }
 
-// FeatureDoubt is the doubt about whatever rests on the default of a feature flag.
-const FeatureDoubt = "a feature flag is given another value than its default"
+// FeatureAssumption is the doubt about whatever rests on the default of a feature flag.
+const FeatureAssumption = "a feature flag is given another value than its default"
 
-// Doubt names the possibility that would give the block another source, or some of its values other ones. It is "" if there is none.
-func (d *Dependency) Doubt(values ...eval.Value) string {
+// Assumption names the possibility that would give the block another source, or some of its values other ones. It is "" if there is none.
+func (d *Dependency) Assumption(values ...eval.Value) string {
 	flags := d.restsOn()
 	for _, v := range values {
 		flags = flags.Join(v.OwnProvenance())
 	}
 	switch {
-	case d.moduleDoubt() != "":
-		return d.moduleDoubt()
+	case d.moduleAssumption() != "":
+		return d.moduleAssumption()
 	case !d.IsCertain():
 		return "a variable or a file that is absent here gives the block another producer, or none"
 	case d.IsFilteredOut():
 		return "another run has applied " + d.Producer.Name
 	case flags.Has(eval.FeatureDefault):
-		return FeatureDoubt
+		return FeatureAssumption
 	}
 	return ""
 }
@@ -154,11 +154,11 @@ func (d *Dependency) IsFilteredOut() bool {
 	return d.Cause == ProducerExcluded && d.Producer.IsFilteredOut() && d.Producer.Excluded == nil
 }
 
-func (d *Dependency) moduleDoubt() string {
+func (d *Dependency) moduleAssumption() string {
 	if d.Producer == nil || d.Producer.Module == nil || d.Cause == Disabled || d.Cause == Skipped || d.Cause == ProducerExcluded {
 		return ""
 	}
-	return d.Producer.Module.Doubt
+	return d.Producer.Module.Assumption
 }
 
 // isOptional reports whether the config has a way to do without the producer.
@@ -184,7 +184,7 @@ func (r *Result) producersOf(d *Dependency) iter.Seq[*Unit] {
 
 // Read is a selection from the outputs of a dependency.
 type Read struct {
-	*config.OutputRead
+	*tgconfig.OutputRead
 	From *Dependency
 }
 
@@ -192,7 +192,7 @@ type Read struct {
 func (u *Unit) Reads(yield func(Read) bool) {
 	find := u.dependencyFinder()
 	for _, read := range u.Unit.Reads {
-		if read.Route == config.ThroughExposedInclude || read.Implicit && len(read.Uses) == 0 {
+		if read.Route == tgconfig.ThroughExposedInclude || read.Implicit && len(read.Uses) == 0 {
 			continue
 		}
 		// Merging may have dropped the block.
@@ -202,10 +202,10 @@ func (u *Unit) Reads(yield func(Read) bool) {
 	}
 }
 
-func (u *Unit) dependencyFinder() func(*config.Dependency) *Dependency {
+func (u *Unit) dependencyFinder() func(*tgconfig.Dependency) *Dependency {
 	const fewBlocks = 16
 	if len(u.Dependencies) <= fewBlocks {
-		return func(block *config.Dependency) *Dependency {
+		return func(block *tgconfig.Dependency) *Dependency {
 			for i := range u.Dependencies {
 				if u.Dependencies[i].Dependency == block {
 					return &u.Dependencies[i]
@@ -214,11 +214,11 @@ func (u *Unit) dependencyFinder() func(*config.Dependency) *Dependency {
 			return nil
 		}
 	}
-	index := make(map[*config.Dependency]*Dependency, len(u.Dependencies))
+	index := make(map[*tgconfig.Dependency]*Dependency, len(u.Dependencies))
 	for i := range u.Dependencies {
 		index[u.Dependencies[i].Dependency] = &u.Dependencies[i]
 	}
-	return func(block *config.Dependency) *Dependency { return index[block] }
+	return func(block *tgconfig.Dependency) *Dependency { return index[block] }
 }
 
 // mustSucceed reports whether a failure of the read surely fails the unit.
@@ -229,5 +229,5 @@ func (r Read) stopsAt(found Lookup) bool { return found.isMissing() && found.Dep
 
 // isPassedOn reports whether the value only goes, as it is, into inputs, where nothing can fail on it.
 func (r Read) isPassedOn() bool {
-	return r.mustSucceed() && len(r.Uses) > 0 && !slices.ContainsFunc(r.Uses, func(use config.Use) bool { return !use.Whole })
+	return r.mustSucceed() && len(r.Uses) > 0 && !slices.ContainsFunc(r.Uses, func(use tgconfig.Use) bool { return !use.Whole })
 }

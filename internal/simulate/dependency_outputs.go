@@ -1,9 +1,9 @@
 package simulate
 
 import (
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
+	"tglint/internal/tgconfig"
 )
 
 // storedFor returns what a block finds in a state: its producer's outputs, or those of each unit of its stack.
@@ -30,7 +30,7 @@ func (r *Result) storedFor(d *Dependency, state State) Applied {
 
 // Give returns what dependency.NAME.outputs holds when the block finds some outputs stored. It is the one place that
 // decides between real outputs and mocks. It reports false if that cannot be told.
-func (d *Dependency) Give(stored Applied) (answer config.Answer, isKnown bool) {
+func (d *Dependency) Give(stored Applied) (answer tgconfig.Answer, isKnown bool) {
 	source := d.Source
 	switch {
 	case d.IsUnresolved || d.hasRefusedMerge() && !stored.IsEmpty():
@@ -46,7 +46,7 @@ func (d *Dependency) Give(stored Applied) (answer config.Answer, isKnown bool) {
 	case OnlyMocks:
 		answer.Value = d.Mocks.Flagged(eval.Mock)
 	case NoOutputs:
-		answer = config.Answer{Value: eval.Null, Fails: true}
+		answer = tgconfig.Answer{Value: eval.Null, Fails: true}
 	case FetchFails:
 		answer = fatal
 	}

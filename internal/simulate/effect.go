@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"tglint/internal/budget"
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/project"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Effect is what a unit makes of one read that comes back empty.
@@ -34,22 +34,22 @@ func (e *Effect) alwaysFails() bool {
 	return e.Failure != nil && !e.FailsOnFallback && !e.Failure.Provenance.Has(eval.RunDependent)
 }
 
-// unapplied implements config.Producers for one read that finds its producer without state, while all else stays symbolic.
+// unapplied implements tgconfig.Producers for one read that finds its producer without state, while all else stays symbolic.
 type unapplied struct {
-	config.Symbolic
+	tgconfig.Symbolic
 	at diag.Span
 }
 
-func emptyAnswer(c *config.Command) config.Answer {
-	return config.Answer{Value: eval.String(c.Prints).Flagged(eval.Fallback), Fails: c.Fails}
+func emptyAnswer(c *tgconfig.Command) tgconfig.Answer {
+	return tgconfig.Answer{Value: eval.String(c.Prints).Flagged(eval.Fallback), Fails: c.Fails}
 }
 
-func (read unapplied) Command(c *config.Command) (config.Answer, bool) {
+func (read unapplied) Command(c *tgconfig.Command) (tgconfig.Answer, bool) {
 	return emptyAnswer(c), c.Span == read.at
 }
 
-func (read unapplied) File(f *config.FileRead) (config.Answer, bool) {
-	return config.Answer{Fails: true}, f.Span == read.at
+func (read unapplied) File(f *tgconfig.FileRead) (tgconfig.Answer, bool) {
+	return tgconfig.Answer{Fails: true}, f.Span == read.at
 }
 
 // maxEffects keeps a unit with very many reads from being evaluated as many times.
@@ -80,7 +80,7 @@ func passesGuard(provenance eval.Provenance) bool {
 	})
 }
 
-func hangsOn(provenance eval.Provenance, at diag.Span) bool {
+func dependsOn(provenance eval.Provenance, at diag.Span) bool {
 	for _, taint := range provenance.Taints {
 		if taint.Origin.Span == at {
 			return true
@@ -89,17 +89,17 @@ func hangsOn(provenance eval.Provenance, at diag.Span) bool {
 	return false
 }
 
-func (r *Result) effectOf(e *config.Evaluation, at diag.Span) *Effect {
+func (r *Result) effectOf(e *tgconfig.Evaluation, at diag.Span) *Effect {
 	effect := &Effect{}
 	for _, problem := range e.Problems {
-		if problem.Fails() && hangsOn(problem.Provenance, at) && (effect.Failure == nil || problem.StopsDiscovery && !effect.Failure.StopsDiscovery) {
+		if problem.Fails() && dependsOn(problem.Provenance, at) && (effect.Failure == nil || problem.StopsDiscovery && !effect.Failure.StopsDiscovery) {
 			effect.FailsOnFallback = passesGuard(problem.Provenance)
 			problem.Provenance = eval.Provenance{Flags: problem.Provenance.Flags}
 			effect.Failure = &problem
 		}
 	}
 	for _, name := range e.Inputs.Keys() {
-		if input, _ := e.Inputs.Attribute(name); hangsOn(input.Provenance(), at) {
+		if input, _ := e.Inputs.Attribute(name); dependsOn(input.Provenance(), at) {
 			effect.Input = e.InputName(r.Files, name)
 			if part := changedPart(input, at); part.Raw.IsWhollyKnown() {
 				effect.Value = Masked(e.Unit.Module, name, part).Brief(60)
@@ -110,9 +110,9 @@ func (r *Result) effectOf(e *config.Evaluation, at diag.Span) *Effect {
 	return effect
 }
 
-// changedPart descends to the first part that hangs on a read as a whole.
+// changedPart descends to the first part that depends on a read as a whole.
 func changedPart(v eval.Value, at diag.Span) eval.Value {
-	if hangsOn(v.OwnProvenance(), at) {
+	if dependsOn(v.OwnProvenance(), at) {
 		return v
 	}
 	parts, _ := v.Elements()
@@ -121,7 +121,7 @@ func changedPart(v eval.Value, at diag.Span) eval.Value {
 		parts = append(parts, part)
 	}
 	for _, part := range parts {
-		if hangsOn(part.Provenance(), at) {
+		if dependsOn(part.Provenance(), at) {
 			return changedPart(part, at)
 		}
 	}

@@ -3,8 +3,8 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
+	"tglint/internal/tgconfig"
 )
 
 // checkElements finds the keys that a for expression or a splat takes in vain from the elements of an output.
@@ -15,7 +15,7 @@ func (u *Unit) checkElements(read Read, actual Lookup) {
 	}
 	for _, failure := range u.outcome.failures[SecondApply] {
 		key := failure.MissingKey
-		if key == nil || failure.Provenance.Has(eval.Secret|eval.Assumed) || !hangsOn(failure.Provenance, read.Span) || u.accountsFor(failure) {
+		if key == nil || failure.Provenance.Has(eval.Secret|eval.Assumed) || !dependsOn(failure.Provenance, read.Span) || u.accountsFor(failure) {
 			continue
 		}
 		element, depth, isFound := findPart(actual.Value, key)
@@ -29,7 +29,7 @@ func (u *Unit) checkElements(read Read, actual Lookup) {
 		absent.Presence, absent.Depth, absent.Value = Absent, len(selection.Path)-1, element
 		u.MissingOutputs = append(u.MissingOutputs, MissingOutput{
 			Read: Read{&selection, read.From}, Actual: absent, Collection: read.OutputRead,
-			Doubt: read.From.Doubt(eval.Unknown(failure.Provenance)),
+			Assumption: read.From.Assumption(eval.Unknown(failure.Provenance)),
 		})
 	}
 }
@@ -37,7 +37,7 @@ func (u *Unit) checkElements(read Read, actual Lookup) {
 // accountsFor reports whether a read or a missing output already stands where an expression fails.
 func (u *Unit) accountsFor(failure eval.Problem) bool {
 	return slices.ContainsFunc(u.MissingOutputs, func(missing MissingOutput) bool { return missing.Span == failure.Span }) ||
-		slices.ContainsFunc(u.Unit.Reads, func(read *config.OutputRead) bool {
+		slices.ContainsFunc(u.Unit.Reads, func(read *tgconfig.OutputRead) bool {
 			return read.Span == failure.Span && slices.Contains(read.Path[read.Inherited:], failure.MissingKey.Name)
 		})
 }

@@ -3,9 +3,9 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/tgconfig"
 )
 
 // FailingMock is a mock on which an expression fails, or from which an input is made that its variable refuses.
@@ -21,16 +21,16 @@ type mockFailure struct {
 
 // mockedTurn is a unit's turn while each block that has mocks gives them. All else stays symbolic.
 type mockedTurn struct {
-	config.Symbolic
+	tgconfig.Symbolic
 	unit *Unit
 }
 
-func (t mockedTurn) Outputs(block *config.Dependency) (config.Answer, bool) {
+func (t mockedTurn) Outputs(block *tgconfig.Dependency) (tgconfig.Answer, bool) {
 	i := slices.IndexFunc(t.unit.Dependencies, func(d Dependency) bool { return d.Header == block.Header })
 	if i < 0 || !t.unit.Dependencies[i].mocksStandIn() {
-		return config.Answer{}, false
+		return tgconfig.Answer{}, false
 	}
-	return config.Answer{Value: block.Mocks.Flagged(eval.Mock)}, true
+	return tgconfig.Answer{Value: block.Mocks.Flagged(eval.Mock)}, true
 }
 
 // mocksStandIn reports whether the block has mocks that give way to real outputs later.
@@ -40,8 +40,8 @@ func (d *Dependency) mocksStandIn() bool {
 
 // computesWithMocks reports whether a mock is more than passed on, or is part of an input that is validated.
 func (u *Unit) computesWithMocks() bool {
-	isValidated := func(use config.Use) bool {
-		if use.Place != config.InInput || len(use.Path) == 0 || u.Module == nil {
+	isValidated := func(use tgconfig.Use) bool {
+		if use.Place != tgconfig.InInput || len(use.Path) == 0 || u.Module == nil {
 			return false
 		}
 		variable := u.Module.Variable(use.Input)
@@ -65,9 +65,9 @@ func (r *Result) evaluateOnMocks(u *Unit) (failures []mockFailure) {
 		}
 	}
 	if m := evaluation.Unit.Module; m != nil && u.hasSureModule() {
-		for _, misfit := range m.Rejected {
-			if misfit.IsByValidation() && misfit.Provenance.Has(eval.Mock) && !u.refusesAnyway(misfit.Variable.Name) {
-				failures = append(failures, mockFailure{diag.Label{Span: misfit.Validation, Message: conditionNotMet}, misfit.Provenance})
+		for _, mismatch := range m.Rejected {
+			if mismatch.IsByValidation() && mismatch.Provenance.Has(eval.Mock) && !u.refusesAnyway(mismatch.Variable.Name) {
+				failures = append(failures, mockFailure{diag.Label{Span: mismatch.Validation, Message: conditionNotMet}, mismatch.Provenance})
 			}
 		}
 	}
@@ -78,15 +78,15 @@ const conditionNotMet = "not met"
 
 // refusesAnyway reports whether a variable refuses its input with the real outputs too.
 func (u *Unit) refusesAnyway(variable string) bool {
-	for _, misfit := range u.outcome.modules[SecondApply].Rejected {
-		if misfit.Variable.Name == variable {
+	for _, mismatch := range u.outcome.modules[SecondApply].Rejected {
+		if mismatch.Variable.Name == variable {
 			return true
 		}
 	}
 	return false
 }
 
-// collectFailingMocks blames each failure on the first mock that it hangs on, unless another hazard accounts for it.
+// collectFailingMocks blames each failure on the first mock that it depends on, unless another hazard accounts for it.
 func (u *Unit) collectFailingMocks() {
 	for _, failure := range u.outcome.onMocks {
 		var reads []Read
@@ -107,6 +107,6 @@ func (u *Unit) collectFailingMocks() {
 
 func (u *Unit) hasMockHazard(read Read) bool {
 	return read.From.Mock(read.Path).Presence != Present ||
-		slices.ContainsFunc(u.MockMisfits, func(m MockMisfit) bool { return m.Name() == read.Name() }) ||
+		slices.ContainsFunc(u.MockTypeMismatchs, func(m MockTypeMismatch) bool { return m.Name() == read.Name() }) ||
 		slices.ContainsFunc(u.FailingMocks, func(m FailingMock) bool { return m.Name() == read.Name() })
 }

@@ -3,10 +3,10 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/project"
+	"tglint/internal/tgconfig"
 )
 
 // Certainty says whether something holds.
@@ -27,7 +27,7 @@ const (
 func (r *Result) findFallbacks(u *Unit) {
 	mayBeFallback := func(h *HiddenRead) bool {
 		isValue := h.Kind == project.RunCmdEdge || h.Kind == project.FileEdge
-		return isValue && len(h.Uses) > 0 && h.Position != config.InModule && !h.AtGeneration
+		return isValue && len(h.Uses) > 0 && h.Position != tgconfig.InModule && !h.AtGeneration
 	}
 	if len(u.Unit.Reads) == 0 || !slices.ContainsFunc(u.HiddenReads, mayBeFallback) {
 		return
@@ -66,20 +66,20 @@ func (r *Result) usedReads(u *Unit, given Certainty) readUses {
 	return used
 }
 
-// givenOutputs implements config.Producers with the outputs that a unit reads on the first apply. All else stays symbolic.
+// givenOutputs implements tgconfig.Producers with the outputs that a unit reads on the first apply. All else stays symbolic.
 type givenOutputs struct {
-	config.Symbolic
+	tgconfig.Symbolic
 	run       *Run
 	unit      *Unit
 	certainty Certainty
 }
 
-func (g givenOutputs) Outputs(block *config.Dependency) (config.Answer, bool) {
+func (g givenOutputs) Outputs(block *tgconfig.Dependency) (tgconfig.Answer, bool) {
 	resolved := g.run.Resolve(g.unit.Unit, block)
 	d := g.run.newDependency(&resolved)
 	arrives := d.Source == RealOutputs && !d.IsUnresolved && !d.hasRefusedMerge() && !g.run.fetchesTooSoon(g.unit, &d)
-	if d.InReadConfig() || !arrives || g.certainty == Surely && d.Doubt() != "" {
-		return config.Answer{}, false
+	if d.InReadConfig() || !arrives || g.certainty == Surely && d.Assumption() != "" {
+		return tgconfig.Answer{}, false
 	}
 	outputs := &outputTree{}
 	for read := range g.unit.Reads {
@@ -90,7 +90,7 @@ func (g givenOutputs) Outputs(block *config.Dependency) (config.Answer, bool) {
 			outputs.put(read.Path, value)
 		}
 	}
-	return config.Answer{Value: outputs.asValue()}, true
+	return tgconfig.Answer{Value: outputs.asValue()}, true
 }
 
 // valueOf returns what a read finds. A value that is there but not known is an Identifier, which gets past a try.

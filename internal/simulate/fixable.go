@@ -6,10 +6,10 @@ import (
 	"iter"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // Replacement is what a dependency block would give in place of a command, in every unit that runs it.
@@ -19,7 +19,7 @@ type Replacement struct {
 	// WorksUnapplied is set if a unit gets past the command while its producer has no state.
 	WorksUnapplied bool
 	// Existing is a block on the producer that all of the units have, and that gives real outputs only.
-	Existing *config.Dependency
+	Existing *tgconfig.Dependency
 }
 
 // ReplaceCommand describes the run_cmd at a span, or says why no one dependency block can stand for it.
@@ -82,7 +82,7 @@ func (u *Unit) readsBy(call diag.Span) (reads []*HiddenRead) {
 	return reads
 }
 
-func (u *Unit) plainBlockOn(producer *Unit) *config.Dependency {
+func (u *Unit) plainBlockOn(producer *Unit) *tgconfig.Dependency {
 	for _, d := range u.Dependencies {
 		isPlain := !d.InReadConfig() && !d.NamesFile && !d.Enabled.Set && !d.SkipOutputs.Set && d.Merge == "" && d.refusesMocks()
 		if d.Producer == producer && isPlain && !d.Target.Provenance.Has(eval.RunDependent) {

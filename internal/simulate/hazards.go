@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/project"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // Hazards is what goes wrong with a unit's dependency blocks. Each hidden read has a verdict of its own.
@@ -21,20 +21,20 @@ type Hazards struct {
 	// EndlessFallbacks are guarded reads of a block that never has outputs.
 	EndlessFallbacks []Read
 	// ExposedReads go through an exposed include, which carries no outputs.
-	ExposedReads []*config.OutputRead
+	ExposedReads []*tgconfig.OutputRead
 
 	DeployedMocks []DeployedMock
 	// MocksOnApply holds, for each block, a read that gets a mock if the unit is applied before its producer.
-	MocksOnApply []MockedRead
-	MissingMocks []MissingMock
-	MockMisfits  []MockMisfit
-	FailingMocks []FailingMock
+	MocksOnApply      []MockedRead
+	MissingMocks      []MissingMock
+	MockTypeMismatchs []MockTypeMismatch
+	FailingMocks      []FailingMock
 	// RefusedMerges have a strategy that Terragrunt rejects.
 	RefusedMerges []*Dependency
 
-	DroppedInputs    []DroppedInput
-	InputMisfits     []InputMisfit
-	OverriddenInputs []OverriddenInput
+	DroppedInputs      []DroppedInput
+	InputTypeMismatchs []InputTypeMismatch
+	OverriddenInputs   []OverriddenInput
 
 	// UnorderedBlocks make no edge, since their path names a file.
 	UnorderedBlocks []*Dependency
@@ -61,8 +61,8 @@ func (u *Unit) ownHazards() *Hazards {
 
 func (h *Hazards) isEmpty() bool {
 	return len(h.MissingOutputs)+len(h.MissingPicks)+len(h.NullOutputs)+len(h.Unavailable)+len(h.EndlessFallbacks)+len(h.ExposedReads)+
-		len(h.DeployedMocks)+len(h.MocksOnApply)+len(h.MissingMocks)+len(h.MockMisfits)+len(h.FailingMocks)+len(h.OverriddenInputs)+len(h.RefusedMerges)+
-		len(h.DroppedInputs)+len(h.InputMisfits)+len(h.UnorderedBlocks)+len(h.UndiscoveredProducers)+len(h.OtherFailures) == 0
+		len(h.DeployedMocks)+len(h.MocksOnApply)+len(h.MissingMocks)+len(h.MockTypeMismatchs)+len(h.FailingMocks)+len(h.OverriddenInputs)+len(h.RefusedMerges)+
+		len(h.DroppedInputs)+len(h.InputTypeMismatchs)+len(h.UnorderedBlocks)+len(h.UndiscoveredProducers)+len(h.OtherFailures) == 0
 }
 
 // Failure is an expression that fails on what another unit gives.
@@ -72,7 +72,7 @@ type Failure struct {
 	FirstOnly bool
 }
 
-// Reads lists the first few reads of other units that the failure hangs on.
+// Reads lists the first few reads of other units that the failure depends on.
 func (f Failure) Reads() (reads []diag.Label) {
 	const most = 3
 	for _, taint := range f.Provenance.Taints {

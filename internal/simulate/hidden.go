@@ -3,25 +3,25 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/command"
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/partial"
 	"tglint/internal/project"
+	"tglint/internal/shell"
+	"tglint/internal/tgconfig"
 )
 
 // HiddenRead is a read of another unit that makes no edge.
 type HiddenRead struct {
-	*config.ReadSite
+	*tgconfig.ReadSite
 	Kind               project.EdgeKind
 	Consumer, Producer *Unit
 	Order              project.Order
 	Verdict            Verdict
 
 	// Command and Call are set for a RunCmdEdge, File for a FileEdge, Dependency for a ReadConfigEdge.
-	Command    *config.Command
-	Call       command.Read
-	File       *config.FileRead
+	Command    *tgconfig.Command
+	Call       shell.Read
+	File       *tgconfig.FileRead
 	Dependency *Dependency
 	// Product is where the producer creates what is read.
 	Product diag.Span
@@ -37,7 +37,7 @@ type HiddenRead struct {
 	Poisons           []*HiddenRead
 	AffectedConsumers []*Unit
 	// DiscoveryFailure is the read of a dependency in a read config that fails while the graph is built, or nil.
-	DiscoveryFailure *config.OutputRead
+	DiscoveryFailure *tgconfig.OutputRead
 }
 
 // IsHarmless reports whether nothing comes of the read: no apply uses its value, and it fails nowhere and poisons no cache.
@@ -57,8 +57,8 @@ func (h *HiddenRead) IsResultIgnored() bool {
 		return false
 	}
 	// What a hook prints goes to the log, but what a data source's program prints is its value.
-	isLogged := h.Call.Use == command.Printed && h.Command.Hook && h.Position != config.InModule
-	return h.FallbackOnly == Surely || h.Call.Use == command.Dropped || isLogged
+	isLogged := h.Call.Use == shell.Printed && h.Command.Hook && h.Position != tgconfig.InModule
+	return h.FallbackOnly == Surely || h.Call.Use == shell.Dropped || isLogged
 }
 
 // IsDiscarded reports whether the read stands in a branch that is not taken, and reaches nobody through a cache either.
@@ -85,7 +85,7 @@ func (h *HiddenRead) IsPlainOutputCommand() bool {
 // producerLacks reports whether the producer's module surely declares no such output.
 func (h *HiddenRead) producerLacks(output string) bool {
 	m := h.Producer.Module
-	if m == nil || m.Incomplete != nil || m.Doubt != "" {
+	if m == nil || m.Incomplete != nil || m.Assumption != "" {
 		return false
 	}
 	_, isDeclared := m.Output(output)
@@ -93,7 +93,7 @@ func (h *HiddenRead) producerLacks(output string) bool {
 }
 
 func (h *HiddenRead) picksWrongly() bool {
-	return h.Command != nil && slices.ContainsFunc(h.Command.Picks, func(pick config.Pick) bool { return h.producerLacks(pick.Name) })
+	return h.Command != nil && slices.ContainsFunc(h.Command.Picks, func(pick tgconfig.Pick) bool { return h.producerLacks(pick.Name) })
 }
 
 func (r *Result) findHiddenReads(earlier *Result) {

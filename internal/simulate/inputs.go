@@ -3,28 +3,28 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 // DroppedInput is an output that goes to an input which the unit's module does not declare.
 type DroppedInput struct {
 	Read
-	Use config.Use
+	Use tgconfig.Use
 }
 
-// InputMisfit is a real output that its variable cannot take as it is meant.
-type InputMisfit struct {
+// InputTypeMismatch is a real output that its variable cannot take as it is meant.
+type InputTypeMismatch struct {
 	Read
-	Misfit
+	TypeMismatch
 	Actual Lookup
 }
 
-// Misfit is a value that a variable cannot take.
-type Misfit struct {
-	Use      config.Use
+// TypeMismatch is a value that a variable cannot take.
+type TypeMismatch struct {
+	Use      tgconfig.Use
 	Variable *tfconfig.Variable
 	tfconfig.TypeMismatch
 }
@@ -32,13 +32,13 @@ type Misfit struct {
 // OverriddenInput is an output that goes to an input which something else outranks.
 type OverriddenInput struct {
 	Read
-	Use    config.Use
+	Use    tgconfig.Use
 	Winner tfeval.Assignment
 }
 
 func (u *Unit) checkInputs(read Read, actual Lookup) {
 	// An input that is read again, as through an exposed include, has served its purpose.
-	isUsed := slices.ContainsFunc(read.Uses, func(use config.Use) bool { return !u.drops(use) })
+	isUsed := slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool { return !u.drops(use) })
 	if !isUsed && !read.Implicit {
 		for _, use := range read.Uses {
 			u.DroppedInputs = append(u.DroppedInputs, DroppedInput{read, use})
@@ -48,19 +48,19 @@ func (u *Unit) checkInputs(read Read, actual Lookup) {
 	if read.From.Source != RealOutputs || read.Maybe {
 		return
 	}
-	if actual.Presence != Present || read.From.moduleDoubt() != "" {
+	if actual.Presence != Present || read.From.moduleAssumption() != "" {
 		actual = Lookup{Value: eval.Unknown(eval.Provenance{})}
 	}
-	if misfit := u.findMisfit(read, actual.Value); misfit != nil {
-		u.InputMisfits = append(u.InputMisfits, InputMisfit{read, *misfit, actual})
+	if mismatch := u.findTypeMismatch(read, actual.Value); mismatch != nil {
+		u.InputTypeMismatchs = append(u.InputTypeMismatchs, InputTypeMismatch{read, *mismatch, actual})
 	}
 }
 
-// findMisfit tries a value for a read against each variable that the read feeds.
-func (u *Unit) findMisfit(read Read, value eval.Value) *Misfit {
+// findTypeMismatch tries a value for a read against each variable that the read feeds.
+func (u *Unit) findTypeMismatch(read Read, value eval.Value) *TypeMismatch {
 	m := u.Module
 	for _, use := range read.Uses {
-		if use.Place != config.InInput || m == nil || m.Incomplete != nil || m.Doubt != "" {
+		if use.Place != tgconfig.InInput || m == nil || m.Incomplete != nil || m.Assumption != "" {
 			continue
 		}
 		variable := m.Variable(use.Input)
@@ -72,13 +72,13 @@ func (u *Unit) findMisfit(read Read, value eval.Value) *Misfit {
 			shape = value.Shape()
 		}
 		if !variable.Typed && shape.IsCollection() {
-			return &Misfit{use, variable, tfconfig.TypeMismatch{Given: shape.String(), Wanted: "a string"}}
+			return &TypeMismatch{use, variable, tfconfig.TypeMismatch{Given: shape.String(), Wanted: "a string"}}
 		}
 		if !use.Whole {
 			continue
 		}
 		if refusal := variable.Check(use.Path, value); refusal != nil {
-			return &Misfit{use, variable, *refusal}
+			return &TypeMismatch{use, variable, *refusal}
 		}
 	}
 	return nil
@@ -98,8 +98,8 @@ func (u *Unit) checkOverrides(read Read) {
 	}
 }
 
-func (u *Unit) overrideOf(use config.Use) (tfeval.Assignment, bool) {
-	if use.Place != config.InInput || u.Module == nil {
+func (u *Unit) overrideOf(use tgconfig.Use) (tfeval.Assignment, bool) {
+	if use.Place != tgconfig.InInput || u.Module == nil {
 		return tfeval.Assignment{}, false
 	}
 	winner, isOverridden := u.Module.Overridden[use.Input]
@@ -108,27 +108,27 @@ func (u *Unit) overrideOf(use config.Use) (tfeval.Assignment, bool) {
 
 // overridesAll reports whether the configuration outranks every input that a read goes to.
 func (u *Unit) overridesAll(read Read) bool {
-	return !slices.ContainsFunc(read.Uses, func(use config.Use) bool {
+	return !slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool {
 		winner, isOverridden := u.overrideOf(use)
 		return !isOverridden || winner.Span.Filename == ""
 	})
 }
 
-// ComputedMisfits returns the inputs, other than outputs that are passed as they are, that their variables cannot take.
-func (u *Unit) ComputedMisfits() []tfeval.RejectedInput {
+// ComputedTypeMismatchs returns the inputs, other than outputs that are passed as they are, that their variables cannot take.
+func (u *Unit) ComputedTypeMismatchs() []tfeval.RejectedInput {
 	if !u.hasSureModule() {
 		return nil
 	}
-	var misfits []tfeval.RejectedInput
+	var mismatchs []tfeval.RejectedInput
 	for _, m := range slices.Concat(u.Module.Rejected, u.outcome.modules[SecondApply].Rejected) {
-		isListed := slices.ContainsFunc(u.InputMisfits, func(other InputMisfit) bool { return other.Use.Input == m.Variable.Name }) ||
-			slices.ContainsFunc(misfits, func(other tfeval.RejectedInput) bool { return other.Variable.Name == m.Variable.Name })
+		isListed := slices.ContainsFunc(u.InputTypeMismatchs, func(other InputTypeMismatch) bool { return other.Use.Input == m.Variable.Name }) ||
+			slices.ContainsFunc(mismatchs, func(other tfeval.RejectedInput) bool { return other.Variable.Name == m.Variable.Name })
 		// A mock or a fallback that is deployed has a hazard of its own.
 		if !isListed && !m.Provenance.Has(eval.Mock|eval.Fallback) {
-			misfits = append(misfits, m)
+			mismatchs = append(mismatchs, m)
 		}
 	}
-	return misfits
+	return mismatchs
 }
 
 // Misspellings returns the misspelt attributes, and the misspelt inputs that the unit's own file sets and no output goes to.
@@ -142,16 +142,18 @@ func (u *Unit) Misspellings() []tfeval.Misspelling {
 	})
 }
 
-func (u *Unit) hasSureModule() bool { return u.IsWhole() && u.hasWholeModule() && u.Module.Doubt == "" }
+func (u *Unit) hasSureModule() bool {
+	return u.IsWhole() && u.hasWholeModule() && u.Module.Assumption == ""
+}
 
 // drops reports whether a value goes to an input that the unit's module surely lacks.
-func (u *Unit) drops(use config.Use) bool {
-	return use.Place == config.InInput && use.Input != "" && !u.mayDeclare(use.Input)
+func (u *Unit) drops(use tgconfig.Use) bool {
+	return use.Place == tgconfig.InInput && use.Input != "" && !u.mayDeclare(use.Input)
 }
 
 // reservedNames are those that Terraform lets no variable have, so such an input goes nowhere.
 var reservedNames = []string{"count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"}
 
 func (u *Unit) mayDeclare(variable string) bool {
-	return u.Module == nil || (u.Module.Incomplete != nil || u.Module.Doubt != "") && !slices.Contains(reservedNames, variable) || u.Module.Variable(variable) != nil
+	return u.Module == nil || (u.Module.Incomplete != nil || u.Module.Assumption != "") && !slices.Contains(reservedNames, variable) || u.Module.Variable(variable) != nil
 }

@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 // Masked hides what goes to a sensitive variable.
@@ -59,9 +59,9 @@ func (r *Result) PublicOutputs(u *Unit) []string {
 }
 
 // Show writes a value for a message, masked if any of its uses is a sensitive variable.
-func (u *Unit) Show(v eval.Value, uses []config.Use) string {
+func (u *Unit) Show(v eval.Value, uses []tgconfig.Use) string {
 	for _, use := range uses {
-		if use.Place == config.InInput {
+		if use.Place == tgconfig.InInput {
 			v = Masked(u.Module, use.Input, v)
 		}
 	}
@@ -76,16 +76,16 @@ func (u *Unit) FeedsSensitive(f diag.Finding) bool {
 	shows := func(at diag.Span) bool {
 		return at == f.At.Span || slices.ContainsFunc(f.Related, func(l diag.Label) bool { return l.Span == at })
 	}
-	feeds := func(t *config.ReadSite) bool {
-		return slices.ContainsFunc(t.Uses, func(use config.Use) bool {
-			return use.Place == config.InInput && Masked(u.Module, use.Input, eval.Null).Provenance().Has(eval.Secret)
+	feeds := func(t *tgconfig.ReadSite) bool {
+		return slices.ContainsFunc(t.Uses, func(use tgconfig.Use) bool {
+			return use.Place == tgconfig.InInput && Masked(u.Module, use.Input, eval.Null).Provenance().Has(eval.Secret)
 		})
 	}
 	isOwnValue := func(v *tfconfig.Variable, at diag.Span) bool { return v.Sensitive && shows(at) }
 	return slices.ContainsFunc(u.Module.Rejected, func(m tfeval.RejectedInput) bool { return isOwnValue(m.Variable, m.Span) }) ||
 		slices.ContainsFunc(u.Module.Misspelt, func(m tfeval.Misspelling) bool { return isOwnValue(m.Variable, m.Span) }) ||
 		slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool { return shows(h.Span) && feeds(h.ReadSite) }) ||
-		slices.ContainsFunc(u.Unit.Reads, func(r *config.OutputRead) bool {
+		slices.ContainsFunc(u.Unit.Reads, func(r *tgconfig.OutputRead) bool {
 			return (shows(r.Span) || shows(r.Dependency.MocksSpan)) && feeds(&r.ReadSite)
 		})
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // MockedRead is a read that gets a mock.
@@ -35,14 +35,14 @@ type MissingMock struct {
 	Misspelt string
 }
 
-// MockMisfit is a mock of the wrong shape.
-type MockMisfit struct {
+// MockTypeMismatch is a mock of the wrong shape.
+type MockTypeMismatch struct {
 	Read
 	Mock eval.Value
 	// Actual is the real output, if the mock differs from that. Else Variable says what the mock does not fit.
 	// With neither, the mocks as a whole are no map.
 	Actual   *Lookup
-	Variable *Misfit
+	Variable *TypeMismatch
 }
 
 func (r *Result) checkMock(u *Unit, read Read, actual Lookup) {
@@ -74,7 +74,7 @@ func (r *Result) isAlwaysMocked(read Read, actual Lookup) bool {
 
 // isFetched reports whether a value comes from a hidden read, and so is no stand-in.
 func (u *Unit) isFetched(v eval.Value) bool {
-	return slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool { return hangsOn(v.Provenance(), h.Span) })
+	return slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool { return dependsOn(v.Provenance(), h.Span) })
 }
 
 func (u *Unit) deployedMock(read Read, actual Lookup, mock eval.Value) DeployedMock {
@@ -83,12 +83,12 @@ func (u *Unit) deployedMock(read Read, actual Lookup, mock eval.Value) DeployedM
 	if read.From.Source == RealOutputs {
 		deployed.Missing = read.Path[actual.Depth]
 	}
-	all := func(holds func(config.Use) bool) bool {
-		return !slices.ContainsFunc(read.Uses, func(use config.Use) bool { return !holds(use) })
+	all := func(holds func(tgconfig.Use) bool) bool {
+		return !slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool { return !holds(use) })
 	}
 	deployed.IsDropped = all(u.drops)
-	deployed.IsIdle = !deployed.IsDropped && read.From.Cause == Disabled && all(func(use config.Use) bool {
-		return use.Place == config.InInput && u.Module != nil && u.Module.Incomplete == nil && slices.Contains(u.Module.Unused, use.Input)
+	deployed.IsIdle = !deployed.IsDropped && read.From.Cause == Disabled && all(func(use tgconfig.Use) bool {
+		return use.Place == tgconfig.InInput && u.Module != nil && u.Module.Incomplete == nil && slices.Contains(u.Module.Unused, use.Input)
 	})
 	return deployed
 }
@@ -103,7 +103,7 @@ func (m DeployedMock) Severity() diag.Severity {
 	switch {
 	case m.IsDeliberate || m.IsIdle:
 		return diag.Info
-	case m.IsDropped || m.From.Doubt() != "":
+	case m.IsDropped || m.From.Assumption() != "":
 		return diag.Warning
 	}
 	return diag.Error
@@ -132,20 +132,20 @@ func (d *Dependency) mocksReachVariables() bool {
 
 func (u *Unit) checkMockShape(read Read, mock, actual Lookup) {
 	d := read.From
-	misfit := MockMisfit{Read: read, Mock: mock.Value}
+	mismatch := MockTypeMismatch{Read: read, Mock: mock.Value}
 	switch {
 	case d.Mocks.Shape() != eval.Mapping:
 	case mock.Presence != Present || !d.mocksReachVariables():
 		return
 	case actual.Presence == Present && shapesDiffer(mock.Value, actual.Value):
-		misfit.Actual = new(actual)
+		mismatch.Actual = new(actual)
 	default:
 		// Where the real output fits no better, the variable or the input is at fault.
-		if misfit.Variable = u.findMisfit(read, mock.Value); misfit.Variable == nil || actual.Presence == Present && u.findMisfit(read, actual.Value) != nil {
+		if mismatch.Variable = u.findTypeMismatch(read, mock.Value); mismatch.Variable == nil || actual.Presence == Present && u.findTypeMismatch(read, actual.Value) != nil {
 			return
 		}
 	}
-	u.MockMisfits = append(u.MockMisfits, misfit)
+	u.MockTypeMismatchs = append(u.MockTypeMismatchs, mismatch)
 }
 
 func shapesDiffer(a, b eval.Value) bool {

@@ -3,13 +3,13 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/source"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 func (r *Result) findFiles(u *Unit) {
@@ -36,7 +36,7 @@ func (r *Result) findRemoteStates(u *Unit) {
 }
 
 func (r *Result) addStateRead(u *Unit, state *tfeval.RemoteState, owner product) {
-	site := &config.ReadSite{Origin: eval.Origin{Span: state.Span, Text: state.Name}}
+	site := &tgconfig.ReadSite{Origin: eval.Origin{Span: state.Span, Text: state.Name}}
 	isSame := func(h *HiddenRead) bool {
 		return h.Kind == project.RemoteStateEdge && h.Span == state.Span && h.Text == state.Name && h.Producer == owner.by
 	}
@@ -63,14 +63,14 @@ func (u *Unit) checkStateOutputs(h *HiddenRead, state *tfeval.RemoteState) {
 		if !h.producerLacks(output) || state.HasDefault(output) || isGuarded && isShared {
 			continue
 		}
-		missing := MissingPick{Pick: config.Pick{Name: output, Span: read.Span, Guarded: isGuarded}, Command: h}
+		missing := MissingPick{Pick: tgconfig.Pick{Name: output, Span: read.Span, Guarded: isGuarded}, Command: h}
 		switch {
 		case !partial.IsKnown(state.Backend.Container) || h.Producer.State != nil && !partial.IsKnown(h.Producer.State.Container):
-			missing.Doubt = "the state lies in another bucket than that of " + h.Producer.Name
-		case state.MayVary || u.Module.Doubt != "":
-			missing.Doubt = "another state is read in the environment that applies it"
+			missing.Assumption = "the state lies in another bucket than that of " + h.Producer.Name
+		case state.MayVary || u.Module.Assumption != "":
+			missing.Assumption = "another state is read in the environment that applies it"
 		case isGuarded:
-			missing.Doubt = "the fallback is what is meant"
+			missing.Assumption = "the fallback is what is meant"
 		}
 		if own := u.ownHazards(); !slices.Contains(own.MissingPicks, missing) {
 			own.MissingPicks = append(own.MissingPicks, missing)
@@ -79,7 +79,9 @@ func (u *Unit) checkStateOutputs(h *HiddenRead, state *tfeval.RemoteState) {
 }
 
 // IsFileReadOfModule reports whether it is the module's code, not the config, that reads a produced file.
-func (h *HiddenRead) IsFileReadOfModule() bool { return h.File != nil && h.Position == config.InModule }
+func (h *HiddenRead) IsFileReadOfModule() bool {
+	return h.File != nil && h.Position == tgconfig.InModule
+}
 
 // stateReads lists what the module takes from the terraform_remote_state of a hidden read.
 func (r *Result) stateReads(h *HiddenRead) (reads []tfeval.StateRead) {

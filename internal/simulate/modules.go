@@ -17,8 +17,8 @@ type MissingModule struct {
 	Folder string
 	// Meant is a directory beside Folder with a similar name, or "".
 	Meant string
-	// Doubt is the possibility that the folder is there when it is needed, or "".
-	Doubt string
+	// Assumption is the possibility that the folder is there when it is needed, or "".
+	Assumption string
 	// Uses are in the order of the units, stacks first.
 	Uses []MissingUse
 }
@@ -32,7 +32,7 @@ type MissingUse struct {
 // MissingModules lists the sources and called modules that are not there, and that nothing in the tree accounts for.
 func (r *Result) MissingModules() []*MissingModule {
 	type cause struct {
-		folder, doubt string
+		folder, assumption string
 		// call is set for a module that is not copied, since each such call is fixed by itself.
 		call diag.Span
 	}
@@ -48,16 +48,16 @@ func (r *Result) MissingModules() []*MissingModule {
 				continue
 			}
 			folder := c.folder
-			c.doubt = search.doubtAbout(missing, folder)
+			c.assumption = search.assumptionAbout(missing, folder)
 			switch isOwnCode := missing.Outside != "" && !u.Module.HasSource; {
 			case isOwnCode && !u.surelyRunsInCache():
 				// Such a tree most likely works, on an older release, and one line in its settings says so.
-				c = cause{doubt: "the tree is run with a Terragrunt before " + terragrunt.AlwaysRunsInCache.String() + ", which terragrunt_version in the settings can say"}
+				c = cause{assumption: "the tree is run with a Terragrunt before " + terragrunt.AlwaysRunsInCache.String() + ", which terragrunt_version in the settings can say"}
 			case isOwnCode:
 				c.folder, c.call = u.Dir, diag.Span{}
 			}
 			if byCause[c] == nil {
-				byCause[c] = &MissingModule{Folder: folder, Meant: r.meantFolder(folder), Doubt: c.doubt}
+				byCause[c] = &MissingModule{Folder: folder, Meant: r.meantFolder(folder), Assumption: c.assumption}
 				all = append(all, byCause[c])
 			}
 			byCause[c].Uses = append(byCause[c].Uses, MissingUse{u, missing})

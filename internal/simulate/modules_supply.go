@@ -57,8 +57,8 @@ func (s *supplySearch) isWritten(dir, folder string) bool {
 	return false
 }
 
-// doubtAbout names the possibility that a folder is there after all, or returns "".
-func (s *supplySearch) doubtAbout(missing tfeval.Missing, folder string) string {
+// assumptionAbout names the possibility that a folder is there after all, or returns "".
+func (s *supplySearch) assumptionAbout(missing tfeval.Missing, folder string) string {
 	switch {
 	case missing.Flags&eval.FeatureDefault != 0:
 		return "a feature flag is given another value than its default"

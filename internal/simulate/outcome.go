@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"tglint/internal/budget"
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/source"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 // outcome is what comes of a unit on each apply. It names no other unit, so a later result can take it over.
@@ -27,7 +27,7 @@ type outcome struct {
 	isQuiet bool
 }
 
-func (o *outcome) note(e *config.Evaluation) {
+func (o *outcome) note(e *tgconfig.Evaluation) {
 	o.charge(e.Unit.Cost)
 	o.reads = append(o.reads, e.Unit.ReadSet)
 }
@@ -63,7 +63,7 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 	u.outcome.isQuiet = u.isEmpty()
 }
 
-// hasSameSurroundings reports whether all that a unit's outcome hangs on is as it was.
+// hasSameSurroundings reports whether all that a unit's outcome depends on is as it was.
 func (r *Result) hasSameSurroundings(u, earlier *Unit) bool {
 	isSame := func(now, then Dependency) bool {
 		switch {
@@ -108,14 +108,14 @@ func (r *Result) needsEvaluation(u *Unit) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(u.Unit.Reads, func(read *config.OutputRead) bool {
-		return read.Route == config.ThroughExposedInclude && !read.Implicit
+	return slices.ContainsFunc(u.Unit.Reads, func(read *tgconfig.OutputRead) bool {
+		return read.Route == tgconfig.ThroughExposedInclude && !read.Implicit
 	})
 }
 
 // ignores reports whether a read only goes, as it is, into variables that the module does not use.
 func (u *Unit) ignores(read Read) bool {
-	return read.isPassedOn() && !slices.ContainsFunc(read.Uses, func(use config.Use) bool {
+	return read.isPassedOn() && !slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool {
 		return u.hasWholeModule() && u.Module.Variable(use.Input) != nil && !slices.Contains(u.Module.Unused, use.Input)
 	})
 }
@@ -144,16 +144,16 @@ func (u *Unit) passesOnWrongValue() bool {
 }
 
 // onEachApply evaluates a unit for the first apply and for the second, or once if the two are the same.
-func (r *Result) onEachApply(u *Unit, evaluate func(*Run) *config.Evaluation) [2]*config.Evaluation {
+func (r *Result) onEachApply(u *Unit, evaluate func(*Run) *tgconfig.Evaluation) [2]*tgconfig.Evaluation {
 	first := evaluate(r.First)
 	if r.isStuck(u) || !r.differsByState(u) {
-		return [2]*config.Evaluation{first, first}
+		return [2]*tgconfig.Evaluation{first, first}
 	}
-	return [2]*config.Evaluation{first, evaluate(r.Second)}
+	return [2]*tgconfig.Evaluation{first, evaluate(r.Second)}
 }
 
 func (r *Result) evaluate(u *Unit) {
-	evaluations := r.onEachApply(u, func(run *Run) *config.Evaluation {
+	evaluations := r.onEachApply(u, func(run *Run) *tgconfig.Evaluation {
 		evaluation := r.evaluateAgain(u, producers{run, u})
 		u.outcome.note(evaluation)
 		return evaluation
@@ -186,11 +186,11 @@ func (r *Result) isStuck(u *Unit) bool {
 
 // Fails reports whether Terragrunt surely stops on a unit. Under `run --all apply`, it then has a hazard or a fault.
 func (r *Result) Fails(u *Unit, apply Apply) bool {
-	hasFatalFault := slices.ContainsFunc(u.Faults, func(f config.Fault) bool {
-		if f.Kind == config.AbsentFile {
-			return f.Unless == "" && !r.isWritten(f)
+	hasFatalFault := slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool {
+		if f.Kind == tgconfig.AbsentFile {
+			return f.Assumption == "" && !r.isWritten(f)
 		}
-		return f.Kind != config.Refused && f.Unless == "" && f.Kind != config.DuplicateLabel && !f.Guarded
+		return f.Kind != tgconfig.Refused && f.Assumption == "" && f.Kind != tgconfig.DuplicateLabel && !f.Guarded
 	})
 	isRun := u.Excluded == nil || r.Alone
 	return u.IsDeployed() && (hasFatalFault || r.isStuck(u) || isRun && len(u.outcome.failures[apply]) > 0)

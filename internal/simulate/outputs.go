@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
+	"tglint/internal/tgconfig"
 )
 
 // MissingOutput is a read of something that the applied producer does not give.
@@ -14,25 +14,25 @@ type MissingOutput struct {
 	Actual Lookup
 	// HasRealFallback is set if a try also names an output that the producer has, as after a renaming.
 	HasRealFallback bool
-	// Doubt names the possibility that would make the read right, or is "".
-	Doubt string
+	// Assumption names the possibility that would make the read right, or is "".
+	Assumption string
 	// Collection is the read of the whole, if it is an element of that which lacks the key.
-	Collection *config.OutputRead
+	Collection *tgconfig.OutputRead
 }
 
 // MissingPick is an output that a command or a terraform_remote_state is asked for, and that its producer does not declare.
 type MissingPick struct {
-	config.Pick
+	tgconfig.Pick
 	Command *HiddenRead
-	// Doubt names the possibility that would make the read right, or is "".
-	Doubt string
+	// Assumption names the possibility that would make the read right, or is "".
+	Assumption string
 }
 
 // Unavailable is a block that fails its unit, since it never has the outputs that are needed.
 type Unavailable struct {
 	*Dependency
 	// Read is one that needs them, or nil if fetching them is enough to fail.
-	Read *config.OutputRead
+	Read *tgconfig.OutputRead
 }
 
 func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
@@ -61,17 +61,17 @@ func (r *Result) checkOutput(u *Unit, read Read, actual Lookup) {
 	case mayBeQuestion && (!isSure || merged != Absent || !deploysFallback(read, actual)):
 		return
 	case mayBeQuestion:
-		missing.Doubt = cmp.Or(d.Doubt(actual.Value), "the fallback is what is meant for this producer")
+		missing.Assumption = cmp.Or(d.Assumption(actual.Value), "the fallback is what is meant for this producer")
 	case d.Source != RealOutputs && d.HasMocks() && d.Mock(read.Path).Presence == Present && d.Source != UnknownSource:
 		return // The mock is all that the read was ever meant to get.
 	case d.Source != RealOutputs:
-		missing.Doubt = "the block's outputs are never fetched"
+		missing.Assumption = "the block's outputs are never fetched"
 	case !isSure:
-		missing.Doubt = "a condition that cannot be decided here keeps the read from happening"
+		missing.Assumption = "a condition that cannot be decided here keeps the read from happening"
 	case merged == Undecided:
-		missing.Doubt = "a merged mock stands in"
+		missing.Assumption = "a merged mock stands in"
 	default:
-		missing.Doubt = d.Doubt(actual.Value)
+		missing.Assumption = d.Assumption(actual.Value)
 	}
 	u.MissingOutputs = append(u.MissingOutputs, missing)
 }
@@ -80,7 +80,7 @@ func (u *Unit) checkNullOutput(read Read, actual Lookup) {
 	d := read.From
 	allAreNull := d.Source == FetchFails && d.Cause == NoOutputsDeclared
 	if (d.Source == RealOutputs || allAreNull) && read.Guard == nil && !read.Implicit && d.IsCertain() && u.Excluded == nil {
-		u.NullOutputs = append(u.NullOutputs, MissingOutput{Read: read, Actual: actual, Doubt: d.Doubt(actual.Output.Value)})
+		u.NullOutputs = append(u.NullOutputs, MissingOutput{Read: read, Actual: actual, Assumption: d.Assumption(actual.Output.Value)})
 	}
 }
 
@@ -112,7 +112,7 @@ func (u *Unit) dropRepeats() {
 
 func (r *Result) hasRealFallback(u *Unit, read Read) bool {
 	guards := guardsOf(read.OutputRead)
-	return len(guards) > 0 && slices.ContainsFunc(u.Unit.Reads, func(other *config.OutputRead) bool {
+	return len(guards) > 0 && slices.ContainsFunc(u.Unit.Reads, func(other *tgconfig.OutputRead) bool {
 		if other == read.OutputRead || other.Dependency != read.Dependency || len(other.Uses) == 0 || r.Real(read.From, other.Path).Presence != Present {
 			return false
 		}
@@ -124,7 +124,7 @@ func (r *Result) hasRealFallback(u *Unit, read Read) bool {
 }
 
 // guardsOf lists the calls of try, can and lookup on a read's way to its first setting.
-func guardsOf(read *config.OutputRead) []eval.Step {
+func guardsOf(read *tgconfig.OutputRead) []eval.Step {
 	if len(read.Uses) == 0 {
 		return nil
 	}
@@ -132,7 +132,7 @@ func guardsOf(read *config.OutputRead) []eval.Step {
 }
 
 func (r *Result) checkAvailability(u *Unit) {
-	failingReads := map[*Dependency]*config.OutputRead{}
+	failingReads := map[*Dependency]*tgconfig.OutputRead{}
 	for read := range u.Reads {
 		switch d := read.From; {
 		case !d.Source.IsNeverReal():
@@ -173,7 +173,7 @@ func (u *Unit) checkPicks() {
 
 func (u *Unit) checkExposedReads() {
 	for _, read := range u.Unit.Reads {
-		if read.Route == config.ThroughExposedInclude && len(read.Path) > 0 && !read.Maybe && (read.Guard == nil || len(read.Uses) > 0) {
+		if read.Route == tgconfig.ThroughExposedInclude && len(read.Path) > 0 && !read.Maybe && (read.Guard == nil || len(read.Uses) > 0) {
 			u.ExposedReads = append(u.ExposedReads, read)
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 // Origin says how far a value can be trusted.
@@ -50,7 +50,7 @@ func OriginOf(v eval.Value) Origin {
 type Prediction struct {
 	*Result
 	Unit          *Unit
-	First, Second *config.Evaluation
+	First, Second *tgconfig.Evaluation
 	// isChange is set if the tree is applied as its base is, and isStopped if no apply then gets past a read.
 	isChange, isStopped bool
 }
@@ -62,7 +62,7 @@ type Input struct {
 	First, Second eval.Value
 	// Winner is what outranks the input, or nil. First and Second are then its values.
 	Winner *tfeval.Assignment
-	// passed is what the input itself hangs on.
+	// passed is what the input itself depends on.
 	passed eval.Provenance
 	// trueName is never masked.
 	trueName string
@@ -70,7 +70,7 @@ type Input struct {
 
 // Predict shows the values behind a unit's outcome.
 func (r *Result) Predict(u *Unit) *Prediction {
-	evaluations := r.onEachApply(u, func(run *Run) *config.Evaluation { return run.Evaluate(u) })
+	evaluations := r.onEachApply(u, func(run *Run) *tgconfig.Evaluation { return run.Evaluate(u) })
 	return &Prediction{Result: r, Unit: u, First: evaluations[FirstApply], Second: evaluations[SecondApply]}
 }
 
@@ -112,7 +112,7 @@ func (p *Prediction) Inputs() []Input {
 }
 
 // override puts what outranks an input in the place of one of its values.
-func (p *Prediction) override(v *eval.Value, input *Input, e *config.Evaluation) {
+func (p *Prediction) override(v *eval.Value, input *Input, e *tgconfig.Evaluation) {
 	if e.Unit.Module == nil || OriginOf(*v) == ErrorOrigin {
 		return
 	}
@@ -121,7 +121,7 @@ func (p *Prediction) override(v *eval.Value, input *Input, e *config.Evaluation)
 	}
 }
 
-func (p *Prediction) input(e *config.Evaluation, name string) eval.Value {
+func (p *Prediction) input(e *tgconfig.Evaluation, name string) eval.Value {
 	v, passed := e.Inputs.Attribute(name)
 	if !passed && e.Inputs.Raw.IsKnown() {
 		v = eval.Null.With(e.Inputs.OwnProvenance().Control())
@@ -141,7 +141,7 @@ func (i Input) IsStatic() bool {
 	return OriginOf(i.First) == StaticOrigin && OriginOf(i.Second) == StaticOrigin && !i.ComesFromOtherUnit() && i.Winner == nil
 }
 
-// Sources lists the reads of other units, and the things unknown here, that an input hangs on.
+// Sources lists the reads of other units, and the things unknown here, that an input depends on.
 func (i Input) Sources() []diag.Label { return SourcesOf(eval.Unknown(i.passed)) }
 
 // SourcesOf lists the origins of some values, each once.

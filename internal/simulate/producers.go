@@ -4,23 +4,23 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
-// producers implements config.Producers with what the other units give when the turn of one unit comes in a run.
+// producers implements tgconfig.Producers with what the other units give when the turn of one unit comes in a run.
 type producers struct {
 	*Run
 	unit *Unit
 }
 
 // fatal is a failure that no guard can catch.
-var fatal = config.Answer{Value: eval.Unknown(eval.Provenance{Flags: eval.Failed}), Fatal: true}
+var fatal = tgconfig.Answer{Value: eval.Unknown(eval.Provenance{Flags: eval.Failed}), Fatal: true}
 
-func (p producers) Outputs(block *config.Dependency) (config.Answer, bool) {
+func (p producers) Outputs(block *tgconfig.Dependency) (tgconfig.Answer, bool) {
 	resolved := p.Resolve(p.unit.Unit, block)
 	d := p.newDependency(&resolved)
 	d.command = p.Run.Command
@@ -55,7 +55,7 @@ func (u *Unit) hiddenReadOf(d *Dependency) *HiddenRead {
 }
 
 // hiddenRead finds the verdict on a read, which a second evaluation knows only by its place. A fault comes first.
-func (p producers) hiddenRead(site *config.ReadSite, isSame func(*HiddenRead) bool) (found *HiddenRead) {
+func (p producers) hiddenRead(site *tgconfig.ReadSite, isSame func(*HiddenRead) bool) (found *HiddenRead) {
 	for _, h := range p.unit.HiddenReads {
 		if h.Span == site.Span && h.InDiscovery == site.InDiscovery && isSame(h) && (found == nil || !found.Verdict.IsFault() || h.Verdict == Recursive) {
 			found = h
@@ -78,19 +78,19 @@ func (p producers) foundBy(h *HiddenRead) (Applied, bool) {
 	if !isEarly && p.appliesProducers() {
 		found, isDecided = p.After(h.Producer), before.Exists || h.Order == project.Ordered
 	}
-	if m := h.Producer.Module; found.Exists && m != nil && m.Doubt != "" {
+	if m := h.Producer.Module; found.Exists && m != nil && m.Assumption != "" {
 		found = unknownApplied
 	}
 	return found, isDecided
 }
 
-func (p producers) Command(c *config.Command) (config.Answer, bool) {
+func (p producers) Command(c *tgconfig.Command) (tgconfig.Answer, bool) {
 	h := p.hiddenRead(&c.ReadSite, func(h *HiddenRead) bool { return h.Command != nil && h.Command.CacheKey == c.CacheKey })
 	switch {
 	case h != nil && h.Verdict == Recursive:
 		return fatal, true
 	case h == nil || !h.Call.ReadsState:
-		return config.Answer{}, false
+		return tgconfig.Answer{}, false
 	}
 	found, isDecided := p.foundBy(h)
 	if !found.Exists || h.neverFindsState() && h.Verdict.IsFault() {
@@ -99,13 +99,13 @@ func (p producers) Command(c *config.Command) (config.Answer, bool) {
 	return h.printed(found), isDecided && !h.neverFindsState()
 }
 
-func (p producers) File(f *config.FileRead) (config.Answer, bool) {
+func (p producers) File(f *tgconfig.FileRead) (tgconfig.Answer, bool) {
 	h := p.hiddenRead(&f.ReadSite, func(h *HiddenRead) bool { return h.File != nil && h.File.Path == f.Path })
 	if h == nil {
 		// It stands in a branch that the first evaluation did not take.
 		writer, isProduced := p.producerFor(f)
 		if !isProduced || writer.by == p.unit {
-			return config.Answer{}, false
+			return tgconfig.Answer{}, false
 		}
 		h = &HiddenRead{ReadSite: &f.ReadSite, File: f, Consumer: p.unit, Producer: writer.by, Order: p.Order(p.unit.Unit, writer.by.Unit)}
 		if f.AtGeneration {
@@ -116,7 +116,7 @@ func (p producers) File(f *config.FileRead) (config.Answer, bool) {
 	}
 	found, isDecided := p.foundBy(h)
 	if !found.Exists {
-		return config.Answer{Value: realValue, Fails: true}, true
+		return tgconfig.Answer{Value: realValue, Fails: true}, true
 	}
 	return h.printed(found), isDecided
 }
@@ -141,26 +141,26 @@ func (h *HiddenRead) isOnStateOf(state *tfeval.RemoteState) bool {
 }
 
 // printed returns what a read gets from an applied producer. It knows plain `output` commands and the state's own file.
-func (h *HiddenRead) printed(found Applied) config.Answer {
+func (h *HiddenRead) printed(found Applied) tgconfig.Answer {
 	outputs := found.Outputs
 	someText := eval.String(partial.Unknown).Flagged(eval.Real).Identified(outputs.Identity())
 	switch {
 	case !outputs.Raw.IsKnown():
 	case h.readsStateFile():
-		return config.Answer{Value: eval.OpenObject(map[string]eval.Value{"outputs": withMetadata(outputs)}, eval.Provenance{}).AsJSON().Flagged(eval.Real)}
+		return tgconfig.Answer{Value: eval.OpenObject(map[string]eval.Value{"outputs": withMetadata(outputs)}, eval.Provenance{}).AsJSON().Flagged(eval.Real)}
 	case !h.isOutputCommand():
 	case found.IsEmpty():
 		return emptyAnswer(h.Command)
 	case h.Call.Output != "":
 		output, isStored := outputs.Attribute(h.Call.Output)
 		if !isStored {
-			return config.Answer{Fails: true}
+			return tgconfig.Answer{Fails: true}
 		}
-		return config.Answer{Value: printedOutput(output, h.Call.Format)}
+		return tgconfig.Answer{Value: printedOutput(output, h.Call.Format)}
 	case h.Call.Format == "json":
-		return config.Answer{Value: withMetadata(outputs).AsJSON()}
+		return tgconfig.Answer{Value: withMetadata(outputs).AsJSON()}
 	}
-	return config.Answer{Value: someText}
+	return tgconfig.Answer{Value: someText}
 }
 
 // withMetadata returns outputs as a state file and `output -json` hold them: each value beside its type.

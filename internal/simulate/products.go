@@ -6,12 +6,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"tglint/internal/backend"
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/source"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 // product is a file or a state that applying a unit creates.
@@ -63,7 +63,7 @@ func (r *Result) producerOf(path string) (product, bool) {
 	return writers[0], true
 }
 
-func (r *Result) producerFor(read *config.FileRead) (product, bool) {
+func (r *Result) producerFor(read *tgconfig.FileRead) (product, bool) {
 	if read.Function != "fileset" {
 		return r.producerOf(read.Path)
 	}

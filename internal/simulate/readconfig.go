@@ -3,10 +3,10 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/project"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // findReadConfigDependencies turns each dependency block in a read config into a read, since Terragrunt fetches its outputs.
@@ -14,8 +14,8 @@ func (r *Result) findReadConfigDependencies(u *Unit) {
 	if len(u.ReadConfigDependencies) == 0 {
 		return
 	}
-	uses := map[*config.Dependency][]config.Use{}
-	failures := map[*config.Dependency]*config.OutputRead{}
+	uses := map[*tgconfig.Dependency][]tgconfig.Use{}
+	failures := map[*tgconfig.Dependency]*tgconfig.OutputRead{}
 	find := u.dependencyFinder()
 	for _, read := range u.Unit.Reads {
 		uses[read.Dependency] = append(uses[read.Dependency], read.Uses...)
@@ -34,8 +34,8 @@ func (r *Result) findReadConfigDependencies(u *Unit) {
 }
 
 // stopsDiscovery reports whether a read takes an attribute from outputs that are still null, or a mock that lacks it.
-func (d *Dependency) stopsDiscovery(read *config.OutputRead) bool {
-	if !read.FailsDiscovery || read.Route != config.ThroughReadConfig || len(read.Path) == 0 || read.Guard != nil || read.Maybe {
+func (d *Dependency) stopsDiscovery(read *tgconfig.OutputRead) bool {
+	if !read.FailsDiscovery || read.Route != tgconfig.ThroughReadConfig || len(read.Path) == 0 || read.Guard != nil || read.Maybe {
 		return false
 	}
 	return d.refusesMocks() || d.Allowed.Permit(d.command) && d.Mock(read.Path).Presence == Absent

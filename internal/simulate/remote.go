@@ -24,7 +24,7 @@ func (r *Result) OwnLineFor(f *diag.Finding) (diag.Span, bool) {
 	u := r.UnitOrStack(f.Units[0])
 	if u == nil || !u.HasRead(file) {
 		if u != nil {
-			u.hangsOnReadersOf(file)
+			u.dependsOnReadersOf(file)
 		}
 		if readers := r.ReadersOf(file); len(readers) > 0 {
 			u = readers[0]

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"tglint/internal/backend"
-	"tglint/internal/config"
+	"tglint/internal/tgconfig"
 )
 
 // Review is a change: the tree as it is applied, and as it is to be.
@@ -26,8 +26,8 @@ type Review struct {
 	stale                      map[*Unit][]StaleRead
 	before, after              *Run
 	baseStates, headStates     func() map[backend.Address][]*Unit
-	identities                 map[*Unit]config.StateIdentity
-	baseIdentity, headIdentity func() func(dir string) config.StateIdentity
+	identities                 map[*Unit]tgconfig.StateIdentity
+	baseIdentity, headIdentity func() func(dir string) tgconfig.StateIdentity
 }
 
 // NewReview pairs the units of two simulations.
@@ -36,7 +36,7 @@ func NewReview(base, head *Result, changed []string) *Review {
 	r.owners, r.unapplied, r.stale = map[*Unit]stateOwner{}, map[*Unit][]UnappliedRead{}, map[*Unit][]StaleRead{}
 	r.before, r.after = base.Settle(), head.Settle()
 	r.baseStates, r.headStates = sync.OnceValue(base.unitsByState), sync.OnceValue(head.unitsByState)
-	r.identities = map[*Unit]config.StateIdentity{}
+	r.identities = map[*Unit]tgconfig.StateIdentity{}
 	r.baseIdentity, r.headIdentity = sync.OnceValue(base.Loader.StateIdentities), sync.OnceValue(head.Loader.StateIdentities)
 	r.Removed = base.deployedOnlyHere(head)
 	gone, added := slices.Clone(r.Removed), head.deployedOnlyHere(base)

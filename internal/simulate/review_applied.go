@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"tglint/internal/backend"
-	"tglint/internal/config"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // stateOwner is the unit of the base that has the state which a unit of the head is to use.
@@ -61,7 +61,7 @@ func (r *Review) ownerOf(u *Unit) stateOwner {
 func (r *Review) findOwner(u *Unit) (owner *Unit, isDecided bool) {
 	old := r.Before(u)
 	switch {
-	case !u.IsWhole() || old != nil && (old.IsStack || !old.IsWhole() || !old.hasWholeModule() || old.Module.Doubt != ""):
+	case !u.IsWhole() || old != nil && (old.IsStack || !old.IsWhole() || !old.hasWholeModule() || old.Module.Assumption != ""):
 		return nil, false
 	case old != nil && r.keepsState(old, u):
 		return old, true
@@ -80,6 +80,6 @@ func (r *Review) findOwner(u *Unit) (owner *Unit, isDecided bool) {
 func (r *Result) mayHide(dir string) bool {
 	return slices.ContainsFunc(r.Stacks, func(stack *Unit) bool {
 		return source.Within(dir, stack.Dir) && (stack.Partial || r.Loader.Stacks().Open[stack.Dir] || slices.ContainsFunc(r.Loader.Stacks().Members[stack.Dir],
-			func(m config.Member) bool { return !m.Expanded && source.Within(dir, m.Dir) }))
+			func(m tgconfig.Member) bool { return !m.Expanded && source.Within(dir, m.Dir) }))
 	}) || slices.ContainsFunc(r.Unreadable, func(closed string) bool { return source.Within(dir, closed) })
 }

@@ -3,9 +3,9 @@ package simulate
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // MocksFor returns the mocks that a block lacks, and the merge strategy that lets a plan use them, or "" if it needs no other.
@@ -63,7 +63,7 @@ func (r *Review) mockOf(u *Unit, read Read) (cty.Value, bool) {
 	}
 	mock, isKnown := madeUp(name, found.Value)
 	for _, use := range read.Uses {
-		if !isKnown && use.Place == config.InInput && use.Whole && len(use.Path) == 0 && len(path) == len(read.Path) && u.Module != nil {
+		if !isKnown && use.Place == tgconfig.InInput && use.Whole && len(use.Path) == 0 && len(path) == len(read.Path) && u.Module != nil {
 			if variable := u.Module.Variable(use.Input); variable != nil {
 				mock, isKnown = madeUp(name, eval.Of(cty.UnknownVal(variable.Type)))
 			}

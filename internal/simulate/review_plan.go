@@ -3,10 +3,10 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // UnappliedRead is a read that the change answers, and the applied state does not.
@@ -17,7 +17,7 @@ type UnappliedRead struct {
 	Span      diag.Span
 	// Path is empty if the block fails whatever is read.
 	Path []string
-	Uses []config.Use
+	Uses []tgconfig.Use
 	// From is nil for a command or a data source. Hidden is nil for a block of the unit's own.
 	From    *Dependency
 	Hidden  *HiddenRead
@@ -25,8 +25,8 @@ type UnappliedRead struct {
 	Outcome PlanOutcome
 	// StopsApply is set if `run --all apply` makes the read before it applies the producer.
 	StopsApply bool
-	// Doubt names the possibility that the plan is right, or is "".
-	Doubt string
+	// Assumption names the possibility that the plan is right, or is "".
+	Assumption string
 }
 
 // Gap is what the applied state lacks.
@@ -130,7 +130,7 @@ func (r *Review) unappliedBlockReads(u *Unit) (found []UnappliedRead) {
 			}
 		}
 	}
-	var plan *config.Evaluation
+	var plan *tgconfig.Evaluation
 	isFatal := func(d *Dependency) bool {
 		return r.storedInBase(d).IsEmpty() && d.forPlan().refusesMocks()
 	}
@@ -182,13 +182,13 @@ func (r *Review) mayLack(d *Dependency) bool {
 }
 
 func (r *Review) newBlockRead(u *Unit, d *Dependency, gap Gap) UnappliedRead {
-	read := UnappliedRead{Consumer: u, Span: d.Header, From: d, Hidden: u.hiddenReadOf(d), Gap: gap, Doubt: d.Doubt(), StopsApply: r.Head.blockLags(u, d)}
+	read := UnappliedRead{Consumer: u, Span: d.Header, From: d, Hidden: u.hiddenReadOf(d), Gap: gap, Assumption: d.Assumption(), StopsApply: r.Head.blockLags(u, d)}
 	read.Producers = slices.DeleteFunc(slices.Collect(r.Head.producersOf(d)), func(producer *Unit) bool { return !r.reach[producer] })
 	return read
 }
 
 // judgePlannedRead fills in the outcome of a read with a gap, and reports whether the plan suffers from it.
-func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.Evaluation) bool {
+func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *tgconfig.Evaluation) bool {
 	u, d := found.Consumer, read.From
 	given := func(path []string) Lookup {
 		answer, _ := d.forPlan().Give(r.storedInBase(d))
@@ -206,13 +206,13 @@ func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.
 		return false
 	}
 	switch {
-	case slices.ContainsFunc(plan.Failures, func(p eval.Problem) bool { return hangsOn(p.Provenance, read.Span) && !failsAnyway(p) }):
+	case slices.ContainsFunc(plan.Failures, func(p eval.Problem) bool { return dependsOn(p.Provenance, read.Span) && !failsAnyway(p) }):
 		return true
-	case planned.Presence == Present && read.Guard == nil && !read.Maybe && r.misfits(u, read, planned.Value):
+	case planned.Presence == Present && read.Guard == nil && !read.Maybe && r.mismatchs(u, read, planned.Value):
 		return true
 	case planned.isMissing() && read.Guard == nil && !read.Implicit:
 		if !isSure {
-			found.Doubt = "a condition that cannot be decided here keeps the read from happening"
+			found.Assumption = "a condition that cannot be decided here keeps the read from happening"
 		}
 		return true
 	case !planned.isMissing() || read.Guard == nil || len(read.Uses) == 0:
@@ -220,7 +220,7 @@ func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.
 	}
 	found.Outcome = PlanFallsBack
 	// After a renaming, a try may name both outputs.
-	return !slices.ContainsFunc(u.Unit.Reads, func(other *config.OutputRead) bool {
+	return !slices.ContainsFunc(u.Unit.Reads, func(other *tgconfig.OutputRead) bool {
 		isAlternative := other != read.OutputRead && other.Dependency == read.Dependency && other.Span.Filename == read.Guard.Filename &&
 			(other.Guard != nil && *other.Guard == *read.Guard || other.Span.Start.Line == read.Span.Start.Line && other.Maybe)
 		return isAlternative && len(other.Path) > 0 && given(other.Path).Presence == Present
@@ -229,10 +229,10 @@ func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *config.
 
 // isReachedIn reports whether an evaluation with known outputs makes the read, and whether it surely does.
 // Of a read that goes on from an earlier one, such an evaluation records only the start.
-func (read Read) isReachedIn(e *config.Evaluation) (isReached, isSure bool) {
+func (read Read) isReachedIn(e *tgconfig.Evaluation) (isReached, isSure bool) {
 	for _, other := range e.Unit.Reads {
 		isStart := other.Dependency.Header == read.Dependency.Header && len(other.Path) <= read.Inherited &&
-			len(other.Path) < len(read.Path) && slices.Equal(other.Path, read.Path[:len(other.Path)]) && (!other.Implicit || read.Route != config.Directly)
+			len(other.Path) < len(read.Path) && slices.Equal(other.Path, read.Path[:len(other.Path)]) && (!other.Implicit || read.Route != tgconfig.Directly)
 		if other.Span == read.Span {
 			return true, !other.Maybe
 		} else if isStart {
@@ -243,14 +243,14 @@ func (read Read) isReachedIn(e *config.Evaluation) (isReached, isSure bool) {
 }
 
 // misfits reports whether a variable refuses the applied value, though it takes that of the change.
-func (r *Review) misfits(u *Unit, read Read, planned eval.Value) bool {
-	misfit := u.findMisfit(read, planned)
-	if misfit == nil || !misfit.Variable.Typed || planned.Provenance().Has(eval.Mock) {
+func (r *Review) mismatchs(u *Unit, read Read, planned eval.Value) bool {
+	mismatch := u.findTypeMismatch(read, planned)
+	if mismatch == nil || !mismatch.Variable.Typed || planned.Provenance().Has(eval.Mock) {
 		return false
 	}
 	// A string variable takes any value, as JSON text.
-	takesText := len(misfit.Use.Path) == 0 && eval.ShapeOf(misfit.Variable.Type) == eval.Primitive && misfit.Variable.Type.FriendlyName() == "string"
-	return !takesText && !slices.ContainsFunc(u.InputMisfits, func(other InputMisfit) bool { return other.Span == read.Span })
+	takesText := len(mismatch.Use.Path) == 0 && eval.ShapeOf(mismatch.Variable.Type) == eval.Primitive && mismatch.Variable.Type.FriendlyName() == "string"
+	return !takesText && !slices.ContainsFunc(u.InputTypeMismatchs, func(other InputTypeMismatch) bool { return other.Span == read.Span })
 }
 
 // ApplyFirst lists the units to apply, in order, before a read finds what it needs: its producers, after the changed units that they read.

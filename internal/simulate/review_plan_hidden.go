@@ -3,10 +3,10 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/project"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 func (r *Review) unappliedHiddenReads(h *HiddenRead) (found []UnappliedRead) {
@@ -42,8 +42,8 @@ func (r *Review) judgePlannedCommand(found *UnappliedRead) bool {
 	}
 	harm := func(run *Run) (fails, fallsBack bool) {
 		e := run.Evaluate(u)
-		fails = slices.ContainsFunc(e.Failures, func(p eval.Problem) bool { return hangsOn(p.Provenance, h.Span) })
-		return fails, slices.ContainsFunc(h.Uses, func(use config.Use) bool { return inputOf(e, use.Input).Provenance().Has(eval.Fallback) })
+		fails = slices.ContainsFunc(e.Failures, func(p eval.Problem) bool { return dependsOn(p.Provenance, h.Span) })
+		return fails, slices.ContainsFunc(h.Uses, func(use tgconfig.Use) bool { return inputOf(e, use.Input).Provenance().Has(eval.Fallback) })
 	}
 	failsAnyway, fallsBackAnyway := harm(r.Head.Second)
 	fails, fallsBack := harm(r.plan(r.Base.Second))
@@ -84,7 +84,7 @@ func (r *Review) unappliedStateReads(template UnappliedRead, a Applied, now eval
 		if read.Guard != nil && a.Exists {
 			unapplied.Outcome = PlanFallsBack
 		} else if read.Maybe && a.Exists {
-			unapplied.Doubt = "a condition in the module keeps the read from happening"
+			unapplied.Assumption = "a condition in the module keeps the read from happening"
 		}
 		if !hasAlternative {
 			found = append(found, unapplied)

@@ -3,16 +3,16 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // ChangePrediction is a unit on the state that the base leaves. First and Second are the applies of the change.
 type ChangePrediction struct {
 	*Prediction
 	// Applied is nil for a unit that the base lacks, or that cannot be read there.
-	Applied, Planned *config.Evaluation
+	Applied, Planned *tgconfig.Evaluation
 	PlanFails        bool
 	// Applies counts the runs until nothing moves in the unit.
 	Applies int
@@ -37,7 +37,7 @@ func (r *Review) Predict(u *Unit) *ChangePrediction {
 	}
 	p.PlanFails = len(p.Planned.Failures) > 0
 	for _, read := range r.unappliedReadsOf(u) {
-		if read.Outcome == PlanFails && read.Doubt == "" {
+		if read.Outcome == PlanFails && read.Assumption == "" {
 			p.PlanFails = true
 			if read.StopsApply {
 				p.First, p.Second, p.isStopped = p.Planned, p.Planned, true
@@ -50,7 +50,7 @@ func (r *Review) Predict(u *Unit) *ChangePrediction {
 
 // Before returns an input as it is applied, if that is known, and as it is planned.
 func (p *ChangePrediction) Before(input Input) (applied *eval.Value, planned eval.Value) {
-	at := func(u *Unit, e *config.Evaluation) eval.Value {
+	at := func(u *Unit, e *tgconfig.Evaluation) eval.Value {
 		step := &Prediction{Result: p.Result, Unit: u, isChange: true}
 		v := step.input(e, input.trueName)
 		step.override(&v, &Input{Name: input.trueName}, e)

@@ -5,29 +5,29 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/project"
+	"tglint/internal/tgconfig"
 )
 
 // StaleRead gets the base's value on the first apply of a change that alters it.
 type StaleRead struct {
 	Consumer, Producer *Unit
 	// Site is the read. Hidden is nil if that goes through a dependency block of the unit's own.
-	Site   *config.ReadSite
+	Site   *tgconfig.ReadSite
 	Hidden *HiddenRead
 	// Output names what is altered. It is "" for a file.
 	Output string
 	// Applies counts the runs until the new value arrives.
 	Applies int
-	// Doubt names the possibility that the value stays the same, or is "".
-	Doubt string
+	// Assumption names the possibility that the value stays the same, or is "".
+	Assumption string
 }
 
 const (
-	computedDoubt = "the new code gives the value that the old did, which only an apply can tell"
-	filterDoubt   = "the read takes only outputs that stay the same"
+	computedAssumption = "the new code gives the value that the old did, which only an apply can tell"
+	filterAssumption   = "the read takes only outputs that stay the same"
 )
 
 // StaleReads lists the reads that lag behind the change.
@@ -131,8 +131,8 @@ func (r *Review) comparePaths(s StaleRead, paths ...[]string) (StaleRead, bool) 
 		if comparison == eval.Same {
 			continue
 		}
-		isAltered, s.Output, s.Doubt = true, strings.Join(path, "."), doubtAbout(comparison)
-		if s.Doubt == "" {
+		isAltered, s.Output, s.Assumption = true, strings.Join(path, "."), assumptionAbout(comparison)
+		if s.Assumption == "" {
 			break
 		}
 	}
@@ -149,9 +149,9 @@ func selected(v eval.Value, path []string) eval.Value {
 	return v
 }
 
-func doubtAbout(comparison eval.Comparison) string {
+func assumptionAbout(comparison eval.Comparison) string {
 	if comparison == eval.MayDiffer {
-		return computedDoubt
+		return computedAssumption
 	}
 	return ""
 }
@@ -184,7 +184,7 @@ func (r *Review) compareHiddenRead(h *HiddenRead) (StaleRead, bool) {
 			return s, false
 		}
 		comparison := eval.Compare(*was, *is)
-		s.Doubt = doubtAbout(comparison)
+		s.Assumption = assumptionAbout(comparison)
 		return s, comparison != eval.Same
 	}
 	names, isSure := r.Head.outputsNamedBy(h, r.after.After(h.Producer).Outputs)
@@ -199,9 +199,9 @@ func (r *Review) compareHiddenRead(h *HiddenRead) (StaleRead, bool) {
 	case verdict == Absent:
 		return s, false
 	case verdict == Present:
-		s.Doubt = input
+		s.Assumption = input
 	case !isSure:
-		s.Doubt = filterDoubt
+		s.Assumption = filterAssumption
 	}
 	return s, true
 }
@@ -214,9 +214,9 @@ func (h *HiddenRead) path() string {
 }
 
 // compareInputs evaluates the consumer with the old text of a read and with the new, and says whether a difference is there.
-func (r *Review) compareInputs(h *HiddenRead) (doubt string, difference Presence) {
+func (r *Review) compareInputs(h *HiddenRead) (assumption string, difference Presence) {
 	u := h.Consumer
-	onlyInputs := len(h.Uses) > 0 && !slices.ContainsFunc(h.Uses, func(use config.Use) bool { return use.Place != config.InInput })
+	onlyInputs := len(h.Uses) > 0 && !slices.ContainsFunc(h.Uses, func(use tgconfig.Use) bool { return use.Place != tgconfig.InInput })
 	if !onlyInputs || !h.readsStateFile() && !h.printsOutputs() {
 		return "", Undecided
 	}
@@ -238,7 +238,7 @@ func (r *Review) compareInputs(h *HiddenRead) (doubt string, difference Presence
 		switch comparison := eval.Compare(was, is); {
 		case u.drops(use):
 		case comparison != eval.Same:
-			return doubtAbout(comparison), Present
+			return assumptionAbout(comparison), Present
 		case is.Provenance().Has(eval.Fallback):
 			difference = Undecided
 		}
@@ -246,7 +246,7 @@ func (r *Review) compareInputs(h *HiddenRead) (doubt string, difference Presence
 	return "", difference
 }
 
-func inputOf(e *config.Evaluation, name string) eval.Value {
+func inputOf(e *tgconfig.Evaluation, name string) eval.Value {
 	if v, isSet := e.Inputs.Attribute(name); isSet {
 		return v
 	} else if e.Inputs.Raw.IsKnown() {

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"tglint/internal/backend"
-	"tglint/internal/config"
 	"tglint/internal/partial"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // MovedState is a state with resources that the change leaves behind.
@@ -22,8 +22,8 @@ type MovedState struct {
 	Relation backend.Relation
 	// Readers are the head's units that go on reading the old state.
 	Readers []*Unit
-	// Doubt names the possibility that nothing is lost, or is "".
-	Doubt string
+	// Assumption names the possibility that nothing is lost, or is "".
+	Assumption string
 }
 
 func stateAddress(u *Unit) backend.Address {
@@ -67,7 +67,7 @@ func (r *Review) compareUnknownParts(old, u *Unit) backend.Relation {
 }
 
 // identity evaluates a unit of one side again, with stand-ins for what is not known.
-func (r *Review) identity(side *Result, u *Unit) config.StateIdentity {
+func (r *Review) identity(side *Result, u *Unit) tgconfig.StateIdentity {
 	if _, isDone := r.identities[u]; !isDone {
 		evaluate := r.headIdentity
 		if side == r.Base {
@@ -176,11 +176,11 @@ func (r *Review) describeMove(old, u *Unit) (move MovedState, matters bool) {
 	if u != nil {
 		move.To, move.Relation = r.Head.ShowState(u), r.compareStates(old, u)
 	}
-	move.Doubt = cmp.Or(doubtAboutAddresses(move.Relation), doubtAboutResources(old))
+	move.Assumption = cmp.Or(assumptionAboutAddresses(move.Relation), assumptionAboutResources(old))
 	return move, true
 }
 
-func doubtAboutAddresses(relation backend.Relation) string {
+func assumptionAboutAddresses(relation backend.Relation) string {
 	switch relation {
 	case backend.OtherService:
 		return "both addresses lead to the same server"
@@ -191,7 +191,7 @@ func doubtAboutAddresses(relation backend.Relation) string {
 	}
 }
 
-func doubtAboutResources(old *Unit) string {
+func assumptionAboutResources(old *Unit) string {
 	switch {
 	case old.MayBeExcluded:
 		return "a condition has kept the unit out of every apply"

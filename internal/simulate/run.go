@@ -1,9 +1,9 @@
 package simulate
 
 import (
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 // State says what the state of each unit holds at one moment. The first apply, the second and a pull request
@@ -64,7 +64,7 @@ func (r *Result) Settle() *Run {
 }
 
 // Evaluate evaluates a unit with what the others give it when its turn comes.
-func (run *Run) Evaluate(u *Unit) *config.Evaluation {
+func (run *Run) Evaluate(u *Unit) *tgconfig.Evaluation {
 	_, isApplied := run.applied[u]
 	isFirst := run.applied != nil && !isApplied
 	if isFirst {
@@ -89,7 +89,7 @@ func (run *Run) apply(u *Unit) Applied {
 }
 
 // moduleAfter returns the module of an evaluation. If that fails, the unit's readers still get all that the code tells.
-func moduleAfter(u *Unit, e *config.Evaluation) *tfeval.RootModule {
+func moduleAfter(u *Unit, e *tgconfig.Evaluation) *tfeval.RootModule {
 	if e.Unit.Module == nil || len(e.Failures) > 0 {
 		return u.Module
 	}

@@ -5,9 +5,9 @@ import (
 	"iter"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/project"
+	"tglint/internal/tgconfig"
 )
 
 // A line in a file that units share is at fault if it is wrong for any of them. This
@@ -27,12 +27,12 @@ func (r *Result) excuseSharedLines() {
 				kept = append(kept, missing)
 				continue
 			}
-			if u.hangsOnReadersOf(file); outputs[file] == nil {
+			if u.dependsOnReadersOf(file); outputs[file] == nil {
 				outputs[file] = r.bestPresences(file)
 			}
 			switch outputs[file][missing.Span] {
 			case Undecided:
-				missing.Doubt = cmp.Or(missing.Doubt, "the producer of another unit that shares the line, whose outputs are not known, has it")
+				missing.Assumption = cmp.Or(missing.Assumption, "the producer of another unit that shares the line, whose outputs are not known, has it")
 				kept = append(kept, missing)
 			case Absent:
 				kept = append(kept, missing)
@@ -41,7 +41,7 @@ func (r *Result) excuseSharedLines() {
 		u.MissingOutputs = kept
 		u.DroppedInputs = slices.DeleteFunc(u.DroppedInputs, func(dropped DroppedInput) bool {
 			key := [2]string{dropped.Use.Span.Filename, dropped.Use.Input}
-			u.hangsOnReadersOf(key[0])
+			u.dependsOnReadersOf(key[0])
 			if _, isKnown := inputs[key]; !isKnown {
 				inputs[key] = slices.ContainsFunc(r.ReadersOf(key[0]), func(other *Unit) bool {
 					return other.IsDeployed() && slices.Contains(other.Includes, key[0]) && other.mayDeclare(key[1])
@@ -79,11 +79,11 @@ func (r *Result) readsIn(file string) iter.Seq2[*Unit, Read] {
 
 // Faults yields the mistakes within each unit and stack file. A config that is
 // not applied where it lies answers only for what would be wrong anywhere.
-func (r *Result) Faults(yield func(*Unit, config.Fault) bool) {
+func (r *Result) Faults(yield func(*Unit, tgconfig.Fault) bool) {
 	declared := map[string]map[diag.Span]bool{}
-	isDeclaredForAnother := func(u *Unit, fault config.Fault) bool {
+	isDeclaredForAnother := func(u *Unit, fault tgconfig.Fault) bool {
 		file := fault.Span.Filename
-		if u.hangsOnReadersOf(file); declared[file] == nil {
+		if u.dependsOnReadersOf(file); declared[file] == nil {
 			declared[file] = map[diag.Span]bool{}
 			for _, read := range r.readsIn(file) {
 				declared[file][read.Span] = true
@@ -94,7 +94,7 @@ func (r *Result) Faults(yield func(*Unit, config.Fault) bool) {
 	for _, units := range [][]*Unit{r.Stacks, r.Units} {
 		for _, u := range units {
 			for _, fault := range u.Faults {
-				isExcused := fault.Kind == config.UnknownLabel && fault.Guarded && fault.Span.Filename != u.Config && isDeclaredForAnother(u, fault)
+				isExcused := fault.Kind == tgconfig.UnknownLabel && fault.Guarded && fault.Span.Filename != u.Config && isDeclaredForAnother(u, fault)
 				if u.answersFor(fault.Kind) && !isExcused && !yield(u, fault) {
 					return
 				}
@@ -103,13 +103,13 @@ func (r *Result) Faults(yield func(*Unit, config.Fault) bool) {
 	}
 }
 
-func (u *Unit) answersFor(kind config.FaultKind) bool {
+func (u *Unit) answersFor(kind tgconfig.FaultKind) bool {
 	switch kind {
-	case config.Refused:
+	case tgconfig.Refused:
 		return true
-	case config.Unparsable:
+	case tgconfig.Unparsable:
 		return u.Role != project.Scaffolding
-	case config.Malformed, config.Retired, config.DuplicateLabel, config.OutOfScope:
+	case tgconfig.Malformed, tgconfig.Retired, tgconfig.DuplicateLabel, tgconfig.OutOfScope:
 		return u.Role == project.Deployed || u.Role == project.Catalog
 	}
 	return u.IsDeployed()
@@ -128,7 +128,7 @@ func (r *Result) UnusedDependencies(yield func(*Unit, *Dependency) bool) {
 			if !u.IsDeployed() || d.Referenced || u.Partial || !d.SkipOutputs.Is(false) || !d.Enabled.Is(true) {
 				continue
 			}
-			if u.hangsOnReadersOf(d.Header.Filename); !isRead[d.Header] && !yield(u, &u.Dependencies[i]) {
+			if u.dependsOnReadersOf(d.Header.Filename); !isRead[d.Header] && !yield(u, &u.Dependencies[i]) {
 				return
 			}
 		}

@@ -3,12 +3,12 @@ package simulate
 import (
 	"cmp"
 
-	"tglint/internal/config"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // member finds a unit among a stack's outputs, or else lists those that there are. Nested stacks give none.
-func (r *Result) member(stack, name string) (*config.Member, []string) {
+func (r *Result) member(stack, name string) (*tgconfig.Member, []string) {
 	names := []string{}
 	for _, member := range r.Loader.Stacks().Members[stack] {
 		if member.IsStack {
@@ -51,7 +51,7 @@ func (r *Result) whyStackGivesNothing(stack string) (cause Cause, excluded *Unit
 			return NoCause, nil
 		case u.Excluded != nil:
 			excluded = cmp.Or(excluded, u)
-		case !storesNoOutput(u.Module) || u.Module.Doubt != "":
+		case !storesNoOutput(u.Module) || u.Module.Assumption != "":
 			return NoCause, nil
 		}
 	}

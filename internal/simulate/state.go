@@ -5,15 +5,15 @@ import (
 	"sync"
 
 	"tglint/internal/backend"
-	"tglint/internal/config"
 	"tglint/internal/graph"
+	"tglint/internal/tgconfig"
 )
 
 // SharedState is a group of units with one state address, each of which destroys what the others made.
 type SharedState struct {
 	Units []*Unit
-	// Doubt names the possibility that would give each a state of its own, or is "".
-	Doubt string
+	// Assumption names the possibility that would give each a state of its own, or is "".
+	Assumption string
 }
 
 // SharedStates lists the groups, in the order of their first units.
@@ -26,12 +26,12 @@ func (r *Result) SharedStates() (shared []SharedState) {
 	}
 	identities, families := sync.OnceValue(r.Loader.StateIdentities), sync.OnceValue(r.families)
 	for _, alike := range groupsBy(appliers, func(u *Unit) backend.Address { return u.State.Location }) {
-		if !slices.ContainsFunc(alike, (*Unit).stateHangsOnRun) {
-			shared = append(shared, SharedState{alike, doubtAboutExclusion(alike)})
+		if !slices.ContainsFunc(alike, (*Unit).stateDependsOnRun) {
+			shared = append(shared, SharedState{alike, assumptionAboutExclusion(alike)})
 			continue
 		}
 		for _, group := range groupsBy(alike, func(u *Unit) stateInAccount { return u.identity(identities()) }) {
-			group[0].hangsOnEveryUnit() // Any edge may join two families.
+			group[0].dependsOnEveryUnit() // Any edge may join two families.
 			shared = append(shared, judgeUnknownAddress(group, families())...)
 		}
 	}
@@ -43,8 +43,8 @@ func (u *Unit) writesState() bool {
 	return isApplied && u.State != nil && !u.Module.HasNoCode
 }
 
-// stateHangsOnRun reports whether other credentials or variables give the unit another state.
-func (u *Unit) stateHangsOnRun() bool {
+// stateDependsOnRun reports whether other credentials or variables give the unit another state.
+func (u *Unit) stateDependsOnRun() bool {
 	return !u.State.Location.IsKnown() || u.State.Config.Varies()
 }
 
@@ -54,14 +54,14 @@ type stateInAccount struct {
 	account string
 }
 
-func inAccount(identity config.StateIdentity) stateInAccount {
+func inAccount(identity tgconfig.StateIdentity) stateInAccount {
 	if identity.Location.IsZero() || identity.Location.Incomplete || !identity.Location.IsKnown() {
 		return stateInAccount{}
 	}
 	return stateInAccount{identity.Location, identity.Account}
 }
 
-func (u *Unit) identity(of func(dir string) config.StateIdentity) stateInAccount {
+func (u *Unit) identity(of func(dir string) tgconfig.StateIdentity) stateInAccount {
 	identity := of(u.Dir)
 	u.noteIdentity(identity)
 	return inAccount(identity)
@@ -70,7 +70,7 @@ func (u *Unit) identity(of func(dir string) config.StateIdentity) stateInAccount
 // judgeUnknownAddress takes units whose states are one if they are run alike. Those that edges join surely are.
 func judgeUnknownAddress(group []*Unit, families []int) (shared []SharedState) {
 	for _, joined := range groupsBy(group, func(u *Unit) int { return families[u.Index] + 1 }) {
-		shared = append(shared, SharedState{joined, doubtAboutExclusion(joined)})
+		shared = append(shared, SharedState{joined, assumptionAboutExclusion(joined)})
 	}
 	if shared == nil {
 		return []SharedState{{group, "these units are always run with different credentials or variables"}}
@@ -78,7 +78,7 @@ func judgeUnknownAddress(group []*Unit, families []int) (shared []SharedState) {
 	return shared
 }
 
-func doubtAboutExclusion(units []*Unit) string {
+func assumptionAboutExclusion(units []*Unit) string {
 	if slices.ContainsFunc(units, func(u *Unit) bool { return u.MayBeExcluded }) {
 		return "a condition keeps all but one of them out of each run"
 	}
@@ -120,7 +120,7 @@ func (r *Result) UnreachableStates(yield func(*Unit, *Dependency) bool) {
 		for i := range u.Dependencies {
 			d := &u.Dependencies[i]
 			fetches := u.IsDeployed() && u.Excluded == nil && d.Source == RealOutputs && d.IsCertain() && d.Producer != nil
-			if fetches && d.Producer.IsDeployed() && d.Producer.State != nil && d.Producer.State.Loss != nil && !yield(u, d) {
+			if fetches && d.Producer.IsDeployed() && d.Producer.State != nil && d.Producer.State.UnreachableState != nil && !yield(u, d) {
 				return
 			}
 		}

@@ -7,15 +7,15 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"tglint/internal/config"
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Ties say which units bear on which. What becomes of a unit hangs only on its own read set, on its role, and
 // on the units that offer a key which it needs. So a run that has all of those gives the same result for it as a
-// run on the whole tree. Whatever lets one unit's hazards hang on another must have a tie here.
+// run on the whole tree. Whatever lets one unit's hazards depend on another must have a tie here.
 type Ties struct{ Needs, Offers []source.Key }
 
 // asked is what working a unit out has taken beyond its first evaluation.
@@ -23,7 +23,7 @@ type asked struct {
 	needs []source.Key
 	// laterPaths and laterFiles come from the evaluations with its producers' values, and identityReads from that with stand-ins.
 	laterPaths    []string
-	laterFiles    []*config.FileRead
+	laterFiles    []*tgconfig.FileRead
 	identityReads *source.ReadSet
 	// hasObscureState is set once it is clear that too little is known of its state's address to compare it with any.
 	hasObscureState bool
@@ -86,7 +86,7 @@ func (r *Result) TiesOf(u *Unit) Ties {
 }
 
 // evaluateAgain evaluates a unit with its producers' values, and notes where only that leads.
-func (r *Result) evaluateAgain(u *Unit, producers config.Producers) *config.Evaluation {
+func (r *Result) evaluateAgain(u *Unit, producers tgconfig.Producers) *tgconfig.Evaluation {
 	evaluation := r.Loader.Evaluate(u.Dir, producers)
 	if r.KeepsTies {
 		again := evaluation.Unit
@@ -95,15 +95,15 @@ func (r *Result) evaluateAgain(u *Unit, producers config.Producers) *config.Eval
 	return evaluation
 }
 
-func (u *Unit) noteIdentity(identity config.StateIdentity) {
+func (u *Unit) noteIdentity(identity tgconfig.StateIdentity) {
 	u.identityReads = identity.ReadSet
 	u.hasObscureState = identity.Address == "" && !partial.IsKnown(u.State.Address)
 }
 
-func (u *Unit) hangsOnReadersOf(file string) { u.needs = append(u.needs, ReaderKey(file)) }
+func (u *Unit) dependsOnReadersOf(file string) { u.needs = append(u.needs, ReaderKey(file)) }
 
-// hangsOnEveryUnit is for the rare question that has no narrower tie.
-func (u *Unit) hangsOnEveryUnit() { u.needs = append(u.needs, everyUnit) }
+// dependsOnEveryUnit is for the rare question that has no narrower tie.
+func (u *Unit) dependsOnEveryUnit() { u.needs = append(u.needs, everyUnit) }
 
 // PathsToUnits lists where a unit expects others, in any evaluation.
 func (u *Unit) PathsToUnits() []string { return append(u.Neighbours(), u.laterPaths...) }
@@ -199,7 +199,7 @@ func (r *Result) tieToProducts(t *Ties, u *Unit) {
 // tieToCommonCauses covers the faults that are reported once for all the units that have them.
 func (r *Result) tieToCommonCauses(t *Ties, u *Unit) {
 	for _, fault := range u.Faults {
-		if fault.Kind == config.AbsentFile {
+		if fault.Kind == tgconfig.AbsentFile {
 			t.share(absentFile, fault.Detail)
 		}
 		for _, path := range fault.Paths {

@@ -3,9 +3,9 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/project"
+	"tglint/internal/tgconfig"
 )
 
 // Extent says how much of a producer's outputs a read takes.
@@ -30,7 +30,7 @@ type Usage struct {
 	Extent      Extent
 	// Output is set for the extent OneOutput.
 	Output  string
-	Reaches []config.Use
+	Reaches []tgconfig.Use
 	// IsDormant is set for a read that is written but not evaluated, as in a branch that is not taken.
 	IsDormant bool
 }
@@ -86,12 +86,12 @@ func (r *Result) dependencyUsages(u *Unit) (usages []Usage) {
 
 // endsBeforeOutput reports whether a read stops at a unit's outputs as a whole, or at a stack's.
 func (r *Result) endsBeforeOutput(read Read) bool {
-	_, isNamed := r.outputName(Read{&config.OutputRead{Path: read.Path}, read.From})
+	_, isNamed := r.outputName(Read{&tgconfig.OutputRead{Path: read.Path}, read.From})
 	return !isNamed
 }
 
 // reachOf lists the settings that a read reaches, by itself or through the later reads that select from its value.
-func reachOf(read Read, ofSameBlock []Read) (reaches []config.Use, isContinued bool) {
+func reachOf(read Read, ofSameBlock []Read) (reaches []tgconfig.Use, isContinued bool) {
 	reaches = slices.Clip(read.Uses)
 	for _, later := range ofSameBlock {
 		if !later.goesOnFrom(read) {
@@ -156,7 +156,7 @@ func (r *Result) dormantUsages(u *Unit, written *mentions) (usages []Usage) {
 	}
 	for _, file := range slices.Concat([]string{u.Config}, u.Includes) {
 		for _, m := range written.of(file, "dependency") {
-			isEvaluated := slices.ContainsFunc(u.Unit.Reads, func(read *config.OutputRead) bool { return read.Span.Overlaps(m.span) })
+			isEvaluated := slices.ContainsFunc(u.Unit.Reads, func(read *tgconfig.OutputRead) bool { return read.Span.Overlaps(m.span) })
 			if len(m.steps) < 3 || m.steps[2] != "outputs" || isEvaluated || slices.ContainsFunc(u.UnfollowedReads, m.span.Overlaps) {
 				continue
 			}

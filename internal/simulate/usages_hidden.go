@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/command"
-	"tglint/internal/config"
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/project"
+	"tglint/internal/shell"
+	"tglint/internal/tgconfig"
 )
 
 // HiddenUsages is Usages without the reads that go through dependency blocks.
@@ -53,7 +53,7 @@ func (r *Result) unplacedUsages(u *Unit, written *mentions) (usages []Usage) {
 	return usages
 }
 
-func (r *Result) commandUsages(c *config.Command, call command.Read, usage Usage) (usages []Usage) {
+func (r *Result) commandUsages(c *tgconfig.Command, call shell.Read, usage Usage) (usages []Usage) {
 	usage.IsDormant = c.Discarded
 	shown := func(name string) string {
 		if c.Provenance.Has(eval.Secret) {
@@ -96,7 +96,7 @@ func remoteStateUsages(name string, usage Usage, written *mentions) (usages []Us
 			if i := slices.Index(m.steps[3:], "outputs"); i >= 0 {
 				path = m.steps[3+i+1:]
 			}
-			usage.Span, usage.Reaches = m.span, []config.Use{{Place: config.InSetting, Name: m.within, Span: m.span}}
+			usage.Span, usage.Reaches = m.span, []tgconfig.Use{{Place: tgconfig.InSetting, Name: m.within, Span: m.span}}
 			usages = append(usages, usage.taking(path...))
 		}
 	}

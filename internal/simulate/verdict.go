@@ -3,9 +3,9 @@ package simulate
 import (
 	"path/filepath"
 
-	"tglint/internal/config"
 	"tglint/internal/diag"
 	"tglint/internal/project"
+	"tglint/internal/tgconfig"
 )
 
 // Verdict is what comes of a hidden read under `run --all apply`.
@@ -64,7 +64,7 @@ func (h *HiddenRead) fallsBackSilently() bool {
 }
 
 // GatedDependency returns the block that this read disables while its producer is unapplied, or nil.
-func (h *HiddenRead) GatedDependency() *config.Dependency {
+func (h *HiddenRead) GatedDependency() *tgconfig.Dependency {
 	for _, d := range h.Consumer.Dependencies {
 		if _, gates := d.Enabled.Provenance.Find(&h.Origin); gates && !d.Enabled.Is(true) && !d.InReadConfig() {
 			return d.Dependency

@@ -8,7 +8,7 @@ import (
 )
 
 // Cache memoizes by key, and builds each value once however many goroutines ask.
-// It suits values that follow from the key alone; those that hang on files belong in a Memo.
+// It suits values that follow from the key alone; those that depend on files belong in a Memo.
 // A build must not ask for its own key. The zero value is ready to use.
 type Cache[K comparable, V any] struct {
 	mu    sync.RWMutex

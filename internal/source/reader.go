@@ -60,13 +60,13 @@ func (r *Reader) Include(other *ReadSet) {
 	r.set.private = r.set.private || other.private
 }
 
-// NotePrivate records that the work hangs on who asked for it, so that no other may be given its result.
+// NotePrivate records that the work depends on who asked for it, so that no other may be given its result.
 func (r *Reader) NotePrivate() { r.set.private = true }
 
 // NoteVariable records a look at the environment.
 func (r *Reader) NoteVariable(name string) { r.set.variables = appendNew(r.set.variables, name) }
 
-// NoteFile records that the work hangs on the content of a file, and returns its target.
+// NoteFile records that the work depends on the content of a file, and returns its target.
 func (r *Reader) NoteFile(path string) string {
 	target, _ := r.noteFile(path)
 	return target

@@ -75,7 +75,7 @@ func (s *ReadSet) holdsAnything() bool {
 	return s.private || len(s.contents)+len(s.probes)+len(s.listings)+len(s.variables)+len(s.included) > 0
 }
 
-// IsPrivate reports whether the work, or any that it includes, hung on who asked for it.
+// IsPrivate reports whether the work, or any that it includes, depended on who asked for it.
 func (s *ReadSet) IsPrivate() bool { return s.private }
 
 // recentEntries is how far back a repeat is looked for. One that gets through does no harm.

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"tglint/internal/config"
 	"tglint/internal/lint"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // Release is the release of Terragrunt that most units follow.
@@ -27,7 +27,7 @@ func releaseOf(r *lint.Result) Release {
 	for _, u := range deployed(slices.Concat(r.Simulation.Units, r.Simulation.Stacks)) {
 		if r.Selects(u.Dir) {
 			units[u.Version]++
-			hasUnreadPin = hasUnreadPin || slices.ContainsFunc(u.Faults, func(f config.Fault) bool { return f.Kind == config.UnreadPin })
+			hasUnreadPin = hasUnreadPin || slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool { return f.Kind == tgconfig.UnreadPin })
 		}
 	}
 	if len(units) == 0 {

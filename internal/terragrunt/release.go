@@ -94,8 +94,8 @@ func (v Release) From(origin string) Release {
 // Origin says what named the release, or is "" for the default.
 func (v Release) Origin() string { return v.origin }
 
-// UnlessBefore words the doubt about a fault that a change brought, or gives "" if the tree allows no release without it.
-func (v Release) UnlessBefore(change Change) string {
+// AssumingAtLeast words the doubt about a fault that a change brought, or gives "" if the tree allows no release without it.
+func (v Release) AssumingAtLeast(change Change) string {
 	if v.SurelyHas(change) {
 		return ""
 	}

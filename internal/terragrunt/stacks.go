@@ -15,8 +15,8 @@ var (
 	StackDependencies = Change{1, 1, 0}
 )
 
-// StackExperimentDoubt words the one way in which a release before StackDependencies has its features, or gives "".
-func (v Release) StackExperimentDoubt() string {
+// StackExperimentAssumption words the one way in which a release before StackDependencies has its features, or gives "".
+func (v Release) StackExperimentAssumption() string {
 	if v.Has(StackDependenciesExperiment) {
 		return "Terragrunt is run with the experiment stack-dependencies"
 	}

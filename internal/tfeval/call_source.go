@@ -108,7 +108,7 @@ func (m *moduleInstance) noteMissing(call *tfconfig.Call, missing Missing, read 
 func (m *moduleInstance) remoteCode(call *tfconfig.Call, query modsource.Call) *code {
 	place := m.Locator.LocateCall(query)
 	m.result.Called = append(m.result.Called, place)
-	if place.Dir == "" || place.Doubt != "" {
+	if place.Dir == "" || place.Assumption != "" {
 		return nil
 	}
 	var names []string

@@ -23,8 +23,8 @@ type Request struct {
 	SourceIsSecret bool
 	// Places holds where the source is, or where each is that an unknown condition may pick.
 	Places []modsource.Place
-	// Doubt is the possibility that the config itself is another, or "".
-	Doubt string
+	// Assumption is the possibility that the config itself is another, or "".
+	Assumption string
 	// Incomplete is set if the caller knows of code that it cannot describe.
 	Incomplete *Incomplete
 	Inputs     eval.Value
@@ -43,30 +43,30 @@ type Request struct {
 
 // Evaluate evaluates all of a unit's module. Where an unknown condition picks the source, it takes each that can be read.
 func Evaluate(request Request) (*RootModule, *Plan) {
-	places, doubt := request.readablePlaces()
+	places, assumption := request.readablePlaces()
 	m, plan := request.evaluateAt(places[0])
 	for _, place := range places[1:] {
 		other, otherPlan := request.evaluateAt(place)
 		m, plan = either(m, other), eitherPlan(plan, otherPlan)
 	}
-	m.Doubt = cmp.Or(doubt, request.Doubt, m.Doubt)
+	m.Assumption = cmp.Or(assumption, request.Assumption, m.Assumption)
 	return m, plan
 }
 
-func (r *Request) readablePlaces() (readable []modsource.Place, doubt string) {
+func (r *Request) readablePlaces() (readable []modsource.Place, assumption string) {
 	for _, place := range r.Places {
 		if r.whyUnreadable(place) != nil {
-			doubt = "a condition that is not known picks another source, which cannot be read"
+			assumption = "a condition that is not known picks another source, which cannot be read"
 			continue
 		}
-		doubt = cmp.Or(doubt, place.Doubt)
+		assumption = cmp.Or(assumption, place.Assumption)
 		if !slices.ContainsFunc(readable, func(other modsource.Place) bool { return other.Dir == place.Dir }) {
 			readable = append(readable, place)
 		}
 	}
 	switch {
 	case len(readable) > 0:
-		return readable, doubt
+		return readable, assumption
 	case len(r.Places) == 0:
 		return []modsource.Place{{}}, ""
 	}
@@ -162,7 +162,7 @@ func (e *evaluation) describeCode(code *tfconfig.Module) {
 			m.markIncomplete(whyNotWhole(f))
 		}
 		if f.HidesSetUp {
-			m.Doubt = "a generated provider or backend file, whose text is not known, declares outputs or variables too"
+			m.Assumption = "a generated provider or backend file, whose text is not known, declares outputs or variables too"
 		}
 	}
 }
@@ -188,7 +188,7 @@ func either(a, b *RootModule) *RootModule {
 	m := &RootModule{
 		Incomplete: cmp.Or(a.Incomplete, b.Incomplete), HasSource: true, OwnBackend: a.OwnBackend, HasNoResources: a.HasNoResources && b.HasNoResources,
 		Variables: tfconfig.EitherVariables(a.Variables, b.Variables),
-		RareFacts: &RareFacts{Doubt: cmp.Or(a.Doubt, b.Doubt), Called: slices.Concat(a.Called, b.Called)},
+		RareFacts: &RareFacts{Assumption: cmp.Or(a.Assumption, b.Assumption), Called: slices.Concat(a.Called, b.Called)},
 	}
 	if a.Backend != nil && b.Backend != nil && a.Backend.Span == b.Backend.Span {
 		m.Backend = a.Backend

@@ -125,4 +125,6 @@ func (all expansion) join(valueOf func(instance int) eval.Value) eval.Value {
 }
 
 // mayHaveInstances is false if the block has none, and would have none in another environment either.
-func (all expansion) mayHaveInstances() bool { return len(all.scopes) > 0 || all.cause.Has(eval.Changeable) }
+func (all expansion) mayHaveInstances() bool {
+	return len(all.scopes) > 0 || all.cause.Has(eval.Changeable)
+}

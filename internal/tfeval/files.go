@@ -76,7 +76,7 @@ func (s *scope) readFile(call eval.Call, file string) eval.Value {
 	case call.Name == "fileexists":
 		return eval.Bool(false).Flagged(eval.Assumed)
 	case !isThere:
-		return s.ev.Lack(call.Span, call.Provenance(), diag.MissingFile, s.DataFiles.ShowPath(origin, call.Args[0])+" is not there")
+		return s.ev.Missing(call.Span, call.Provenance(), diag.MissingFile, s.DataFiles.ShowPath(origin, call.Args[0])+" is not there")
 	}
 	return s.DataFiles.Call(s.ev, call, origin, s.functions)
 }

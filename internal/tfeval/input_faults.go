@@ -20,7 +20,7 @@ type InputFaults struct {
 	MayBeSetElsewhere bool
 	// AbsentVarFiles are the optional ones, outside the unit, that are not there.
 	AbsentVarFiles []string
-	Rejected        []RejectedInput
+	Rejected       []RejectedInput
 	Misspelt       []Misspelling
 	// Unchecked names the inputs whose value may be another in another run.
 	Unchecked []string
@@ -115,4 +115,3 @@ func isDocument(v eval.Value) bool {
 	elements, _ := v.Elements()
 	return v.Shape() == eval.Mapping || slices.ContainsFunc(elements, func(e eval.Value) bool { return e.Shape() == eval.Mapping })
 }
-

@@ -40,8 +40,8 @@ type RootModule struct {
 
 // RareFacts is what many modules have none of. Those share one, which spares a large tree much memory.
 type RareFacts struct {
-	// Doubt is the possibility, as a clause, that the unit runs other code than this. It is "" if there is none.
-	Doubt string
+	// Assumption is the possibility, as a clause, that the unit runs other code than this. It is "" if there is none.
+	Assumption string
 	// Missing lists the local modules that the code calls in vain, and Called the remote ones that it calls.
 	Missing []Missing
 	Called  []modsource.Place

@@ -100,4 +100,3 @@ func (s *scope) absolutePath(path string) eval.Value {
 	}
 	return eval.String(path)
 }
-

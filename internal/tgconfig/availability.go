@@ -1,0 +1,143 @@
+package tgconfig
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/terragrunt"
+	"tglint/parser"
+)
+
+// needs is what a file asks of the run that reads it. It is noted once, when the file is parsed.
+type needs struct {
+	late []lateUse
+	// features are the references to feature flags outside any try or can.
+	features []hcl.Traversal
+}
+
+// lateUse is a setting or a function that not every run offers.
+type lateUse struct {
+	terragrunt.Availability
+	name string
+	span diag.Span
+}
+
+func (n *needs) noteSettings(block *parser.Block) {
+	note := func(name string, at diag.Span) {
+		if availability, isLate := terragrunt.LateSettings[terragrunt.Setting{Block: block.Type, Name: name}]; isLate {
+			n.late = append(n.late, lateUse{availability, strings.TrimPrefix(block.Type+"."+name, "."), at})
+		}
+	}
+	for _, a := range block.Attributes {
+		note(a.Name, a.NameRange)
+	}
+	for _, inner := range block.Blocks {
+		if note(inner.Type, inner.Header); inner.Type != "locals" {
+			n.noteSettings(inner)
+		}
+	}
+}
+
+// mayNeedWalk spares most files a walk of their expressions.
+func mayNeedWalk(content []byte) bool {
+	for name := range terragrunt.ExperimentalFunctions {
+		if bytes.Contains(content, []byte(name)) {
+			return true
+		}
+	}
+	return bytes.Contains(content, []byte("feature."))
+}
+
+func (n *needs) noteExpressions(block *parser.Block) {
+	for _, a := range block.Attributes {
+		var guards []diag.Span
+		isGuarded := func(at diag.Span) bool { return slices.ContainsFunc(guards, at.Overlaps) }
+		_ = hclsyntax.VisitAll(a.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
+			switch call, isCall := node.(*hclsyntax.FunctionCallExpr); {
+			case !isCall:
+			case call.Name == "try" || call.Name == "can":
+				guards = append(guards, call.Range())
+			case terragrunt.ExperimentalFunctions[call.Name] != "" && !isGuarded(call.NameRange):
+				n.late = append(n.late, lateUse{terragrunt.Availability{Experiment: terragrunt.ExperimentalFunctions[call.Name]}, call.Name + "()", call.NameRange})
+			}
+			return nil
+		})
+		for _, reference := range a.Expr.Variables() {
+			if reference.RootName() == "feature" && !isGuarded(reference.SourceRange()) {
+				n.features = append(n.features, reference)
+			}
+		}
+	}
+	for _, inner := range block.Blocks {
+		n.noteExpressions(inner)
+	}
+}
+
+// checkNeeds reports what the unit's files ask for, and its run does not offer.
+func (c *config) checkNeeds() {
+	for _, l := range c.layers {
+		for _, use := range l.doc.needs.late {
+			c.checkAvailable(use)
+		}
+		for _, reference := range l.doc.needs.features {
+			c.checkFeature(reference)
+		}
+	}
+}
+
+func (c *config) checkAvailable(use lateUse) {
+	fault := Fault{Kind: Malformed, Span: use.span, Subject: use.name}
+	switch version := c.Unit.Version; {
+	case !version.Has(use.Since):
+		fault.Detail = fmt.Sprintf("Terragrunt %s refuses %s, which came in %s", version, use.name, use.Since)
+	case use.Experiment != "" && !c.runsExperiment(use.Experiment):
+		fault.Detail = fmt.Sprintf("Terragrunt %s refuses %s without the experiment %s", version, use.name, use.Experiment)
+		fault.Assumption = "the run turns it on; if so, set TG_EXPERIMENT for tglint too"
+	default:
+		return
+	}
+	c.fault(fault)
+}
+
+func (r *run) runsExperiment(name string) bool {
+	variable := func(name string) string {
+		r.fs.NoteVariable(name)
+		value, _ := r.context.Env(name)
+		return value
+	}
+	runsAll, _ := strconv.ParseBool(variable("TG_EXPERIMENT_MODE"))
+	return runsAll || slices.Contains(words(strings.ReplaceAll(variable("TG_EXPERIMENT"), ",", " ")), name)
+}
+
+func (c *config) checkFeature(reference hcl.Traversal) {
+	name, named := eval.StepName(reference, 1)
+	if !named || c.isPartial() {
+		return
+	}
+	declared := sortedKeys(c.context.Features)
+	for _, l := range c.layers {
+		for block := range l.doc.blocks("feature") {
+			declared = append(declared, block.Label())
+		}
+	}
+	fault := Fault{Kind: Invalid, Span: reference.SourceRange(), Subject: "feature." + name}
+	switch field, hasField := eval.StepName(reference, 2); {
+	case !slices.Contains(declared, name):
+		fault.Detail = fmt.Sprintf("no feature block declares the flag %q%s", name, diag.Suggest(name, declared))
+		fault.Assumption = "every run passes it with --feature"
+	case hasField && field != "value" && field != "name":
+		fault.Detail = fmt.Sprintf("a feature flag has no attribute %q: write feature.%s.value", field, name)
+		fault.Assumption = "the expression stands in a branch that is never taken"
+	default:
+		return
+	}
+	c.fault(fault)
+}

@@ -1,0 +1,44 @@
+package tgconfig
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"unique"
+
+	"tglint/internal/source"
+)
+
+// A run keeps the facts of every unit to its end, and the collector walks them all each time. So what is equal is kept once.
+
+// NoRareFacts must not be changed.
+var NoRareFacts = &RareFacts{}
+
+// compact is the last change to a unit.
+func (u *Unit) compact() {
+	if reflect.ValueOf(u.RareFacts).Elem().IsZero() {
+		u.RareFacts = NoRareFacts
+	}
+	if u.Module != nil {
+		u.Module.Compact()
+	}
+}
+
+// interned returns a copy of a text that the units which are loaded at about the same time share.
+func interned(text string) string { return unique.Make(text).Value() }
+
+// commonLists holds the lists that many dependency blocks spell alike.
+type commonLists struct {
+	cache source.Cache[string, []string]
+}
+
+// maxCommonLists bounds the table where every block has a list of its own.
+const maxCommonLists = 256
+
+func (c *commonLists) share(texts []string) []string {
+	c.cache.Trim(maxCommonLists)
+	if earlier := c.cache.Get(strings.Join(texts, " "), func() []string { return texts }); slices.Equal(earlier, texts) {
+		return earlier
+	}
+	return texts
+}

@@ -1,0 +1,81 @@
+package tgconfig
+
+import (
+	"fmt"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/source"
+)
+
+// FaultKind names a mistake that shows within one unit.
+type FaultKind uint8
+
+// The kinds of fault.
+const (
+	// Unparsable files and Refused input are wrong wherever the unit lies.
+	Unparsable FaultKind = iota
+	Refused
+	// Malformed configs parse but break Terragrunt's schema.
+	Malformed
+	// Retired settings were dropped in some release.
+	Retired
+	DuplicateLabel
+	OutOfScope
+	// The kinds from here on depend on the unit's place.
+	Invalid
+	UnknownLabel
+	UnknownField
+	ExposedInputs
+	// AbsentFile is an include, a read config or a variable file that is not there.
+	AbsentFile
+	// UnreadPin is a version manager's file, or a constraint, that gives no release.
+	UnreadPin
+)
+
+// Fault is a mistake that shows within one unit.
+type Fault struct {
+	Kind FaultKind
+	Span diag.Span
+	// Subject is the label, attribute or position concerned. Detail is a sentence, or a second name.
+	Subject, Detail string
+	Related         []diag.Label
+	// Guarded is set where Terragrunt need not stop: inside a try or can, or on a file that something may yet write.
+	Guarded bool
+	// ByDefault is set if it depends on the default of a feature flag.
+	ByDefault bool
+	// Place is where an OutOfScope reference stands.
+	Place Scope
+	// Assumption completes "this holds unless", or is "".
+	Assumption string
+	// Paths are where an AbsentFile would have been taken from.
+	Paths []string
+}
+
+// Scope is a place that does not offer `dependency`, as far as the way out differs.
+type Scope uint8
+
+// The places.
+const (
+	InConfig Scope = iota
+	InStackFile
+	InRemoteState
+	InGeneratedCode
+)
+
+// describeUnsure words a failure that other variables may put right. It quotes no value, since that may be secret.
+func (r *run) describeUnsure(p eval.Problem) string {
+	message := fmt.Sprintf("the expression at %s:%d fails in this environment, and may work in another", source.Relative(r.fs.Root().Dir, p.Span.Filename), p.Span.Start.Line)
+	if key := p.MissingKey; key != nil && key.File != "" {
+		message += "; it asks " + key.File + " for a key that is not there"
+	}
+	return message
+}
+
+// describeSecret words a failure on a secret without quoting it.
+func describeSecret(p eval.Problem) string {
+	if key := p.MissingKey; key != nil && key.File != "" {
+		return "the expression asks " + key.File + " for a key that is not there, and that may be secret"
+	}
+	return "the expression fails on the value that it is given, which may be secret"
+}

@@ -1,0 +1,73 @@
+package tgconfig
+
+import (
+	"cmp"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/partial"
+	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
+)
+
+// RunsInCache reports whether Terragrunt runs the unit's code in a copy, away from its directory.
+func (u *Unit) RunsInCache() bool {
+	return u.Version.Has(terragrunt.AlwaysRunsInCache) || u.Module == nil || u.Module.HasSource
+}
+
+func (v view) loadModule() {
+	u := v.Unit
+	request := tfeval.Request{
+		Copy: tfconfig.WorkingCopy{UnitDir: u.Dir, Engine: v.engine()}, Inputs: v.Inputs, ForAnyRun: v.forAnyRun,
+		Loader: tfconfig.Loader{FS: v.fs, Cache: &v.moduleFiles}, DataFiles: v.files(), Shared: v.shared,
+	}
+	if v.producers != nil {
+		request.ReadState = v.producers.RemoteState
+	}
+	v.describeSource(&request)
+	if u.Partial && request.Source != "" && partial.IsKnown(request.Source) {
+		request.Assumption = cmp.Or(request.Assumption, "the included file that cannot be read generates more code")
+	} else if u.Partial {
+		request.Incomplete = &tfeval.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
+	}
+	generates := v.generates()
+	for _, g := range generates {
+		v.addGenerated(&request, g)
+	}
+	request.Overrides = v.overrides(generates)
+	var areKnown bool
+	if request.Copy.Exclude, areKnown = v.copyPatterns("exclude_from_copy"); !areKnown {
+		request.Assumption = cmp.Or(request.Assumption, "exclude_from_copy leaves out some of the module's files")
+	}
+	if request.Copy.Include, areKnown = v.copyPatterns("include_in_copy"); !areKnown {
+		request.Copy.Include = []string{"**"}
+	}
+	v.followTerraformBlocks(&request)
+	u.Module, v.Plan = tfeval.Evaluate(request)
+	v.ev.Note(v.Plan.Limits...)
+	v.locateInputFaults(&u.Module.InputFaults)
+	for _, place := range u.Module.Called {
+		v.noteSource(place)
+	}
+	v.followModuleEffects()
+}
+
+// engine returns the program that runs the module, as far as the environment or the config names it.
+func (v view) engine() terragrunt.Engine {
+	for _, name := range []string{"TG_TF_PATH", "TERRAGRUNT_TFPATH"} {
+		if program, _ := v.context.Env(name); program != "" && partial.IsKnown(program) {
+			v.fs.NoteVariable(name)
+			return terragrunt.EngineNamed(program)
+		}
+	}
+	l, a := v.topAttribute("terraform_binary")
+	if a == nil {
+		return terragrunt.AnyEngine
+	}
+	program := l.attribute(a, places["terraform_binary"])
+	if program.Provenance().Has(eval.Assumed) {
+		return terragrunt.AnyEngine
+	}
+	return terragrunt.EngineNamed(program.PartialString())
+}
