@@ -12,22 +12,7 @@ import (
 	"tglint/internal/text"
 )
 
-// jsonBlocks gives the label count of each block type, by the type of the
-// enclosing block. JSON syntax cannot tell a block from an attribute without it.
-var jsonBlocks = map[string]map[string]int{
-	"": {
-		"locals": 0, "terraform": 0, "remote_state": 0, "dependencies": 0, "exclude": 0, "errors": 0, "catalog": 0,
-		"engine": 0, "include": 1, "dependency": 1, "generate": 1, "feature": 1, "unit": 1, "stack": 1,
-		"output": 1, "variable": 1, "module": 1, "resource": 2, "data": 2,
-	},
-	"terraform": {
-		"before_hook": 1, "after_hook": 1, "error_hook": 1, "extra_arguments": 1, "backend": 1, "cloud": 0,
-	},
-	"resource":    {"connection": 0, "provisioner": 1},
-	"provisioner": {"connection": 0},
-}
-
-func parseJSON(filename string, src []byte) (*Block, *Error) {
+func parseJSON(filename string, src []byte, schema Schema) (*Block, *Error) {
 	start, decoded := hcl.InitialPos, text.Decode(src)
 	start.Byte, src = decoded.Skipped, decoded.Bytes
 	if err := checkJSON(filename, src); err != nil {
@@ -38,7 +23,7 @@ func parseJSON(filename string, src []byte) (*Block, *Error) {
 		return nil, firstError(filename, diags)
 	}
 	root := &Block{Header: startOf(filename), Range: expr.Range()}
-	if err := root.fillJSON(expr); err != nil {
+	if err := root.fillJSON(expr, schema); err != nil {
 		return nil, err
 	}
 	return root, nil
@@ -87,15 +72,15 @@ func jsonKey(member hcl.KeyValuePair) string {
 	return key.AsString()
 }
 
-func (b *Block) fillJSON(expr hcl.Expression) *Error {
+func (b *Block) fillJSON(expr hcl.Expression, schema Schema) *Error {
 	members, err := jsonMembers(expr)
 	if err != nil {
 		return err
 	}
 	for _, member := range members {
 		name := jsonKey(member)
-		if labels, isBlock := jsonBlocks[b.Type][name]; isBlock {
-			err = b.addJSONBlocks(Block{Type: name, Header: member.Key.Range()}, labels, member.Value)
+		if inner, isBlock := schema[name]; isBlock {
+			err = b.addJSONBlocks(Block{Type: name, Header: member.Key.Range()}, inner, member.Value)
 		} else if name != "//" {
 			a := &Attribute{Name: name, NameRange: member.Key.Range(), Range: hcl.RangeBetween(member.Key.Range(), member.Value.Range())}
 			a.Expr, err = jsonExpression(member.Value)
@@ -108,10 +93,10 @@ func (b *Block) fillJSON(expr hcl.Expression) *Error {
 	return nil
 }
 
-func (b *Block) addJSONBlocks(head Block, labels int, expr hcl.Expression) *Error {
+func (b *Block) addJSONBlocks(head Block, schema BlockSchema, expr hcl.Expression) *Error {
 	if items, diags := hcl.ExprList(expr); !diags.HasErrors() {
 		for _, item := range items {
-			if err := b.addJSONBlocks(head, labels, item); err != nil {
+			if err := b.addJSONBlocks(head, schema, item); err != nil {
 				return err
 			}
 		}
@@ -124,24 +109,24 @@ func (b *Block) addJSONBlocks(head Block, labels int, expr hcl.Expression) *Erro
 		}
 		return err
 	}
-	if labels == 0 || head.Type == "include" && isBareInclude(members) {
+	if len(head.Labels) == schema.Labels || schema.isUnlabeled(members) {
 		head.Range = hcl.RangeBetween(head.Header, expr.Range())
 		b.Blocks = append(b.Blocks, &head)
-		return head.fillJSON(expr)
+		return head.fillJSON(expr, schema.Blocks)
 	}
 	for _, member := range members {
 		labelled := Block{Type: head.Type, Header: member.Key.Range()}
 		labelled.Labels = append(append([]string{}, head.Labels...), jsonKey(member))
-		if err := b.addJSONBlocks(labelled, labels-1, member.Value); err != nil {
+		if err := b.addJSONBlocks(labelled, schema, member.Value); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func isBareInclude(members []hcl.KeyValuePair) bool {
+func (s BlockSchema) isUnlabeled(members []hcl.KeyValuePair) bool {
 	for _, member := range members {
-		if _, err := jsonMembers(member.Value); err != nil && jsonKey(member) == "path" {
+		if _, err := jsonMembers(member.Value); err != nil && s.UnlabeledWith != "" && jsonKey(member) == s.UnlabeledWith {
 			return true
 		}
 	}

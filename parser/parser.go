@@ -44,13 +44,16 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.Range.Filename, e.Range.Start.Line, e.Summary)
 }
 
+// Parse reads a file with no schema. That suits native syntax, and JSON without blocks, such as a variable file.
+func Parse(filename string, src []byte) (*Block, *Error) { return Schema(nil).Parse(filename, src) }
+
 // Parse reads src as JSON syntax if filename ends in .json, else as native syntax.
-func Parse(filename string, src []byte) (*Block, *Error) {
+func (s Schema) Parse(filename string, src []byte) (*Block, *Error) {
 	if err := checkFile(filename, src); err != nil {
 		return nil, err
 	}
 	if strings.HasSuffix(filename, ".json") {
-		return parseJSON(filename, src)
+		return parseJSON(filename, src, s)
 	}
 	if err := checkTokens(filename, src, hclsyntax.LexConfig); err != nil {
 		return nil, err

@@ -23,12 +23,13 @@ var samples = []struct{ name, src, want string }{
 	{"a.hcl", "", ""},
 	{"a.hcl.json", "\ufeff{\"//\": \"note\", \"inputs\": {\"a\": \"${local.a}\"},\n\"dependency\": {\"x\": {\"config_path\": \"../x\"}}}", `inputs@1 dependency["x"]{config_path@2}`},
 	{"a.hcl.json", `{"include": {"path": "../root.hcl"}, "locals": [{"a": 1}], "terraform": null}`, `include[]{path@1} locals[]{a@1}`},
+	{"a.hcl.json", `{"errors": {"retry": {"x": {"retry": {}}}}, "retry": {}}`, `retry@1 errors[]{retry["x"]{retry@1}}`},
 	{"a.tf.json", `{"data": {"terraform_remote_state": {"x": {"backend": "s3"}}}}`, `data["terraform_remote_state" "x"]{backend@1}`},
 }
 
 func TestParse(t *testing.T) {
 	for _, sample := range samples {
-		body, err := Parse(sample.name, []byte(sample.src))
+		body, err := schema.Parse(sample.name, []byte(sample.src))
 		if err != nil {
 			t.Errorf("%q: %v", sample.src, err)
 		} else if got := outline(body); got != sample.want {
@@ -44,7 +45,7 @@ func TestFirstErrorOnly(t *testing.T) {
 		"a\x00 \x00=\x00 \x001\x00":           "a.hcl:1: the file is encoded as UTF-16",
 		"a = 1\n" + strings.Repeat("/* ", 50): "a.hcl:2: Unclosed comment",
 	} {
-		if _, err := Parse("a.hcl", []byte(src)); err == nil || err.Error() != want || err.Limit {
+		if _, err := schema.Parse("a.hcl", []byte(src)); err == nil || err.Error() != want || err.Limit {
 			t.Errorf("%q: got %v, want %s", src, err, want)
 		}
 	}
@@ -54,7 +55,7 @@ func TestInvisibleCharactersAreNamed(t *testing.T) {
 	for src, want := range map[string]string{
 		"a\u00a0= 1\n": "no-break space", "\ufeffa = 1\rb = 2\r": "CR alone", "a = \u200b1\n": "U+200B", "a = 1 @\n": "not used within the language",
 	} {
-		if _, err := Parse("a.hcl", []byte(src)); err == nil || !strings.Contains(err.Detail, want) {
+		if _, err := schema.Parse("a.hcl", []byte(src)); err == nil || !strings.Contains(err.Detail, want) {
 			t.Errorf("%q: got %#v, want %s", src, err, want)
 		}
 	}
@@ -68,7 +69,7 @@ func TestLargeOrdinaryFilesAreAccepted(t *testing.T) {
 		"many directives":  "a = <<E\n" + strings.Repeat("%{ if true }x%{ endif }\n", 1_000) + "E\n",
 		"deep enough":      "a = " + strings.Repeat("[", 499) + strings.Repeat("]", 499) + "\n",
 	} {
-		if _, err := Parse("a.hcl", []byte(src)); err != nil {
+		if _, err := schema.Parse("a.hcl", []byte(src)); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -81,7 +82,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("a = <<-E\n  %{ for x in y ~}${x}%{ endfor }\nE\n/* c */ b = [for k, v in f(x...) : v[*].a if !k]\n", false)
 	f.Fuzz(func(t *testing.T, src string, isJSON bool) {
 		name := map[bool]string{false: "a.hcl", true: "a.hcl.json"}[isJSON]
-		body, err := Parse(name, []byte(src))
+		body, err := schema.Parse(name, []byte(src))
 		if (body == nil) == (err == nil) {
 			t.Fatal("there must be a body or an error, and not both")
 		}
@@ -89,4 +90,17 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("the error has no place or no text: %#v", err)
 		}
 	})
+}
+
+var schema = Schema{
+	"locals": {}, "terraform": {}, "dependency": {Labels: 1}, "data": {Labels: 2},
+	"include": {Labels: 1, UnlabeledWith: "path"},
+	"errors":  {Blocks: Schema{"retry": {Labels: 1}}},
+}
+
+func TestJSONWithoutSchemaHasNoBlocks(t *testing.T) {
+	body, err := Parse("a.tfvars.json", []byte(`{"data": "x", "locals": {"a": 1}}`))
+	if err != nil || len(body.Attributes) != 2 {
+		t.Errorf("got %+v, %v; want two attributes", body, err)
+	}
 }

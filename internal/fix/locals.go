@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/eval"
-	"tglint/parser"
+	"tglint/internal/terragrunt"
 )
 
 func (r *rewriter) dependsOnCall(expr hclsyntax.Expression) (hangs bool) {
@@ -93,7 +93,7 @@ func (r *rewriter) removeMovedLocals() {
 // MayReadFromOtherFile reports whether a config may take, from a file that it exposes or reads,
 // one of the named locals or a setting that they fed.
 func MayReadFromOtherFile(path string, content []byte, locals []string) (reads bool) {
-	body, fault := parser.Parse(path, content)
+	body, fault := terragrunt.Syntax.Parse(path, content)
 	if fault != nil {
 		return true
 	}

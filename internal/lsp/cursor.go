@@ -6,6 +6,7 @@ import (
 
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
+	"tglint/internal/tgconfig"
 	"tglint/parser"
 )
 
@@ -28,7 +29,7 @@ func (s *server) cursor(params documentParams) *cursor {
 	if doc == nil {
 		return nil
 	}
-	body, err := parser.Parse(doc.path, doc.text)
+	body, err := tgconfig.SyntaxOf(doc.path).Parse(doc.path, doc.text)
 	readers := doc.readers()
 	if err != nil || len(readers) == 0 {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"tglint/internal/refs"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 	"tglint/parser"
 )
 
@@ -103,7 +104,7 @@ func (w *workspace) syntaxOf(path string) *parser.Block {
 	content, _ := w.session.Read(path)
 	if last := &w.parsed; last.path != path || !bytes.Equal(last.content, content) {
 		last.path, last.content = path, content
-		last.body, _ = parser.Parse(path, content)
+		last.body, _ = tgconfig.SyntaxOf(path).Parse(path, content)
 	}
 	return w.parsed.body
 }

@@ -232,7 +232,7 @@ func (b *builder) parse(path string) *parser.Block {
 	if err != nil {
 		return nil
 	}
-	body, fault := parser.Parse(path, content)
+	body, fault := tgconfig.SyntaxOf(path).Parse(path, content)
 	if fault != nil && !templateMarkup.Match(content) {
 		b.broken[path] = true
 	}

@@ -13,7 +13,6 @@ import (
 	"tglint/internal/simulate"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tgconfig"
-	"tglint/parser"
 )
 
 // unit is one config in one environment.
@@ -100,7 +99,7 @@ func (b *builder) generatedCode(u *unit) *code {
 		}
 		name := fmt.Sprintf("%d:%s", len(b.generatedBy), file.Name)
 		b.generatedBy[name] = cmp.Or(generateBlock(u.outline, file.Name), diag.StartOf(u.Unit.Config))
-		body, _ := parser.Parse(name, []byte(file.Contents))
+		body, _ := tfconfig.Syntax.Parse(name, []byte(file.Contents))
 		b.addCode(c, body)
 	}
 	return c

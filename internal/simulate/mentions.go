@@ -11,6 +11,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 	"tglint/parser"
 )
 
@@ -37,7 +38,7 @@ func (w *mentions) of(file, root string) []mention {
 	all, isParsed := w.byFile[file]
 	if !isParsed {
 		if content, err := w.files.Read(file); err == nil {
-			if body, fault := parser.Parse(file, content); fault == nil {
+			if body, fault := tgconfig.SyntaxOf(file).Parse(file, content); fault == nil {
 				all = mentionsIn(body, "")
 			}
 		}

@@ -3,13 +3,6 @@ package terragrunt
 // Setting is an argument or a block, in a type of block or in "" for the top of a config.
 type Setting struct{ Block, Name string }
 
-// Availability says what it takes to use a setting or a function.
-type Availability struct {
-	Since Change
-	// Experiment must be on, unless it is "".
-	Experiment string
-}
-
 // LateSettings are those that older releases refuse. Each release was found by bisecting Terragrunt's tags for the field.
 var LateSettings = map[Setting]Availability{
 	{"terraform", "include_in_copy"}:          {Since: Change{0, 35, 14}},
@@ -29,9 +22,9 @@ var LateSettings = map[Setting]Availability{
 	{"exclude", "no_run"}:                     {Since: Change{0, 84, 0}},
 	{"terraform", "mutable"}:                  {Since: Change{1, 0, 5}},
 	{"generate", "hcl_fmt"}:                   {Since: Change{1, 0, 8}},
-	{"terraform", "version"}:                  {Change{1, 1, 1}, "version-attribute"},
-	{"generate", "mutable"}:                   {Change{1, 1, 3}, "mutable-generate"},
-	{"dependency", "expansion"}:               {Change{1, 1, 3}, "block-iteration"},
+	{"terraform", "version"}:                  {Since: Change{1, 1, 1}, Experiment: "version-attribute"},
+	{"generate", "mutable"}:                   {Since: Change{1, 1, 3}, Experiment: "mutable-generate"},
+	{"dependency", "expansion"}:               {Since: Change{1, 1, 3}, Experiment: "block-iteration"},
 }
 
 // ExperimentalFunctions gives the experiment that each needs.

@@ -87,7 +87,7 @@ func (f *File) declaresNames() bool { return len(f.Blocks) > len(f.setUp) }
 
 func parseFile(name, path string, content []byte) *File {
 	f := &File{Name: name, Path: path}
-	root, err := parser.Parse(path, content)
+	root, err := Syntax.Parse(path, content)
 	switch {
 	case err != nil && err.Limit:
 		f.Unread = err

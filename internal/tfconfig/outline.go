@@ -11,7 +11,6 @@ import (
 
 	"tglint/internal/limit"
 	"tglint/internal/partial"
-	"tglint/parser"
 )
 
 // outline is what can be read of code with unknown stretches. One within a block hides no other block.
@@ -34,7 +33,7 @@ func (o outline) isSetUp() bool {
 }
 
 func parses(name, code string) bool {
-	_, err := parser.Parse(name, []byte(code))
+	_, err := Syntax.Parse(name, []byte(code))
 	return err == nil
 }
 

@@ -59,7 +59,7 @@ func (m *Module) EncryptionVariables() (names []string) {
 
 // DependencyReferences lists the references to a dependency's outputs in generated code, where they mean nothing.
 func DependencyReferences(name, contents string) (references []string) {
-	root, fault := parser.Parse(name, []byte(contents))
+	root, fault := Syntax.Parse(name, []byte(contents))
 	if fault != nil {
 		return nil
 	}

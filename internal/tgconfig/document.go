@@ -51,7 +51,7 @@ func (r *run) parseDocument(path string) *document {
 		doc.faults = []Fault{{Kind: Refused, Span: diag.StartOf(path), Detail: "the file cannot be read: " + err.Error()}}
 		return doc
 	}
-	body, fault := parser.Parse(path, content)
+	body, fault := terragrunt.Syntax.Parse(path, content)
 	switch {
 	case fault == nil:
 		if doc.setBody(body); mayNeedWalk(content) {
