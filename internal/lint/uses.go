@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/refs"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
@@ -22,7 +23,7 @@ type Uses struct {
 	// Missing says that the unit has no such output, or is "".
 	Missing string
 	// Reads surely go to the unit. Unfollowed ones go to a producer that cannot be worked out.
-	Reads, Unfollowed []simulate.Usage
+	Reads, Unfollowed []refs.Usage
 	// Unseen is the code that was not read, and that may hold more reads.
 	Unseen []Unseen
 }
@@ -66,7 +67,7 @@ func (s *Session) Uses(r *Result, path, output string) (*Uses, error) {
 	}
 	if r.lacksOutput(u.Dir, output) {
 		uses.Missing = describeLack(u, output)
-		if !slices.ContainsFunc(uses.Reads, func(read simulate.Usage) bool { return read.Output == output }) {
+		if !slices.ContainsFunc(uses.Reads, func(read refs.Usage) bool { return read.Output == output }) {
 			return nil, errors.New(uses.Missing)
 		}
 	}
@@ -126,7 +127,7 @@ func (u *Uses) Unread() (names []string) {
 		return nil
 	}
 	for _, name := range u.Unit.Module.OutputNames() {
-		isNamed := slices.ContainsFunc(u.Reads, func(read simulate.Usage) bool { return read.Output == name })
+		isNamed := slices.ContainsFunc(u.Reads, func(read refs.Usage) bool { return read.Output == name })
 		if !isNamed && (u.Output == "" || u.Output == name) {
 			names = append(names, name)
 		}
@@ -138,10 +139,10 @@ func (u *Uses) Unread() (names []string) {
 func (u *Uses) KnowsOutputs() bool { return u.Unit.Module != nil && u.Unit.Module.Incomplete == nil }
 
 // Usages lists the reads that some consumers make, in each environment that covers them.
-func (r *Result) Usages(isWanted func(consumerDir string) bool) (usages []simulate.Usage) {
+func (r *Result) Usages(isWanted func(consumerDir string) bool) (usages []refs.Usage) {
 	for _, v := range r.views {
 		consumers := slices.DeleteFunc(slices.Clone(v.simulation.Units), func(u *simulate.Unit) bool { return !v.covers(u.Dir) || !isWanted(u.Dir) })
-		usages = append(usages, v.simulation.Usages(consumers)...)
+		usages = append(usages, refs.Usages(v.simulation, consumers)...)
 	}
 	return usages
 }

@@ -22,9 +22,9 @@ const askedByCommand = "a command or script asks for it"
 func (b *builder) noteHiddenReads(u *unit) {
 	b.noteOwnCommands(u)
 	if u.simulated != nil && u.simulated.IsDeployed() {
-		for _, usage := range b.simulation.HiddenUsages(u.simulated) {
+		for _, usage := range (usageFinder{b.simulation}).hiddenUsages(u.simulated, newMentions(b.files)) {
 			if usage.Kind == project.RunCmdEdge {
-				b.noteCommand(usage.ProducerDir, usage.Output, usage.Span, usage.Extent == simulate.OneOutput)
+				b.noteCommand(usage.ProducerDir, usage.Output, usage.Span, usage.Extent == OneOutput)
 			}
 		}
 		for _, read := range u.simulated.HiddenReads {

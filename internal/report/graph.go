@@ -9,6 +9,7 @@ import (
 	"tglint/internal/lint"
 	"tglint/internal/project"
 	"tglint/internal/redact"
+	"tglint/internal/refs"
 	"tglint/internal/simulate"
 )
 
@@ -148,8 +149,8 @@ func outputsAlong(r *lint.Result, edges []simulate.Edge) map[edgeKey]edgeOutputs
 	}
 	read := map[edgeKey]edgeOutputs{}
 	for _, usage := range r.Usages(func(dir string) bool { return isConsumer[dir] }) {
-		one := edgeOutputs{AllOutputs: usage.Extent == simulate.AllOutputs}
-		if usage.Extent == simulate.OneOutput {
+		one := edgeOutputs{AllOutputs: usage.Extent == refs.AllOutputs}
+		if usage.Extent == refs.OneOutput {
 			one.Outputs = []string{redact.URLs(usage.Output)}
 		}
 		key := edgeKey{usage.Consumer.Dir, usage.ProducerDir, usage.Kind}

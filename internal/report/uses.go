@@ -10,7 +10,7 @@ import (
 	"tglint/internal/lint"
 	"tglint/internal/project"
 	"tglint/internal/redact"
-	"tglint/internal/simulate"
+	"tglint/internal/refs"
 	"tglint/internal/tgconfig"
 )
 
@@ -30,7 +30,7 @@ type jsonReach struct {
 type jsonRead struct {
 	Unit     string           `json:"unit"`
 	Kind     project.EdgeKind `json:"kind"`
-	Takes    simulate.Extent  `json:"takes"`
+	Takes    refs.Extent      `json:"takes"`
 	Output   string           `json:"output,omitempty"`
 	Dormant  bool             `json:"dormant"`
 	Location jsonSpan         `json:"location"`
@@ -69,12 +69,12 @@ func compareLocations(a, b jsonSpan) int {
 }
 
 // jsonReads sorts the reads by output, and joins those that a loop or several environments make at one place.
-func (p *Printer) jsonReads(usages []simulate.Usage) []jsonRead {
+func (p *Printer) jsonReads(usages []refs.Usage) []jsonRead {
 	reads := make([]jsonRead, len(usages))
 	for i, u := range usages {
 		reads[i] = jsonRead{u.Consumer.Name, u.Kind, u.Extent, redact.URLs(u.Output), u.IsDormant, p.jsonSpan(diag.Label{Span: u.Span}), p.jsonReaches(u.Reaches)}
 	}
-	extents := []simulate.Extent{simulate.OneOutput, simulate.AllOutputs, simulate.SomeOutputs}
+	extents := []refs.Extent{refs.OneOutput, refs.AllOutputs, refs.SomeOutputs}
 	compare := func(a, b jsonRead) int {
 		byExtent := cmp.Compare(slices.Index(extents, a.Takes), slices.Index(extents, b.Takes))
 		return cmp.Or(byExtent, cmp.Compare(a.Output, b.Output), cmp.Compare(a.Unit, b.Unit), compareLocations(a.Location, b.Location))
@@ -142,9 +142,9 @@ func (p *Printer) usesText(u *lint.Uses) {
 
 func (r jsonRead) heading() string {
 	switch r.Takes {
-	case simulate.AllOutputs:
+	case refs.AllOutputs:
 		return "(all outputs, or one by a computed name)"
-	case simulate.SomeOutputs:
+	case refs.SomeOutputs:
 		return "(its state or its files; which outputs is not known)"
 	default:
 		return r.Output
@@ -192,7 +192,7 @@ func (d usesDocument) verdict() string {
 	}
 	var units []string
 	for _, read := range d.Reads {
-		if read.Takes == simulate.OneOutput {
+		if read.Takes == refs.OneOutput {
 			units = append(units, read.Unit)
 		}
 	}

@@ -1,4 +1,4 @@
-package simulate
+package refs
 
 import (
 	"path/filepath"

@@ -1,4 +1,4 @@
-package simulate
+package refs
 
 import (
 	"path/filepath"
@@ -8,14 +8,12 @@ import (
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/shell"
+	"tglint/internal/simulate"
 	"tglint/internal/tgconfig"
 )
 
-// HiddenUsages is Usages without the reads that go through dependency blocks.
-func (r *Result) HiddenUsages(u *Unit) []Usage { return r.hiddenUsages(u, newMentions(r.Files)) }
-
 // hiddenUsages lists the reads through commands, files and remote states. Those of read configs go through blocks.
-func (r *Result) hiddenUsages(u *Unit, written *mentions) (usages []Usage) {
+func (r usageFinder) hiddenUsages(u *simulate.Unit, written *mentions) (usages []Usage) {
 	for _, h := range u.HiddenReads {
 		usage := Usage{Consumer: u, ProducerDir: h.Producer.Dir, Kind: h.Kind, Span: h.Span, Extent: SomeOutputs, Reaches: h.Uses}
 		switch {
@@ -31,7 +29,7 @@ func (r *Result) hiddenUsages(u *Unit, written *mentions) (usages []Usage) {
 }
 
 // unplacedUsages lists the commands and remote states whose producer cannot be worked out.
-func (r *Result) unplacedUsages(u *Unit, written *mentions) (usages []Usage) {
+func (r usageFinder) unplacedUsages(u *simulate.Unit, written *mentions) (usages []Usage) {
 	for _, c := range u.Commands {
 		for _, call := range c.Reads {
 			// A hook runs in the unit's own working copy, whose path is never known.
@@ -53,7 +51,7 @@ func (r *Result) unplacedUsages(u *Unit, written *mentions) (usages []Usage) {
 	return usages
 }
 
-func (r *Result) commandUsages(c *tgconfig.Command, call shell.Read, usage Usage) (usages []Usage) {
+func (r usageFinder) commandUsages(c *tgconfig.Command, call shell.Read, usage Usage) (usages []Usage) {
 	usage.IsDormant = c.Discarded
 	shown := func(name string) string {
 		if c.Provenance.Has(eval.Secret) {

@@ -1,10 +1,11 @@
-package simulate
+package refs
 
 import (
 	"slices"
 
 	"tglint/internal/diag"
 	"tglint/internal/project"
+	"tglint/internal/simulate"
 	"tglint/internal/tgconfig"
 )
 
@@ -22,7 +23,7 @@ const (
 
 // Usage is one place where a unit reads another's outputs.
 type Usage struct {
-	Consumer *Unit
+	Consumer *simulate.Unit
 	// ProducerDir is "" if the producer cannot be worked out.
 	ProducerDir string
 	Kind        project.EdgeKind
@@ -46,8 +47,12 @@ func (u Usage) taking(path ...string) Usage {
 	return u
 }
 
+// usageFinder finds the usages in one simulation.
+type usageFinder struct{ *simulate.Result }
+
 // Usages lists the reads of outputs that some units make, hidden ones too.
-func (r *Result) Usages(consumers []*Unit) (usages []Usage) {
+func Usages(simulation *simulate.Result, consumers []*simulate.Unit) (usages []Usage) {
+	r := usageFinder{simulation}
 	written := newMentions(r.Files)
 	for _, u := range consumers {
 		usages = append(usages, r.dependencyUsages(u)...)
@@ -58,18 +63,17 @@ func (r *Result) Usages(consumers []*Unit) (usages []Usage) {
 }
 
 // dependencyUsages places each read where the output is named, with all that the value reaches from there.
-func (r *Result) dependencyUsages(u *Unit) (usages []Usage) {
-	byBlock := map[*Dependency][]Read{}
+func (r usageFinder) dependencyUsages(u *simulate.Unit) (usages []Usage) {
+	byBlock := map[*simulate.Dependency][]simulate.Read{}
 	for read := range u.Reads {
 		byBlock[read.From] = append(byBlock[read.From], read)
 	}
 	for i := range u.Dependencies {
 		reads := byBlock[&u.Dependencies[i]]
 		for _, read := range reads {
-			_, isNamed := r.outputName(read)
 			reaches, isContinued := reachOf(read, reads)
 			switch {
-			case isNamed:
+			case r.NamesOutput(read):
 			case r.endsBeforeOutput(read) && (len(read.Uses) > 0 || !isContinued):
 				reaches = read.Uses
 			default:
@@ -85,20 +89,21 @@ func (r *Result) dependencyUsages(u *Unit) (usages []Usage) {
 }
 
 // endsBeforeOutput reports whether a read stops at a unit's outputs as a whole, or at a stack's.
-func (r *Result) endsBeforeOutput(read Read) bool {
-	_, isNamed := r.outputName(Read{&tgconfig.OutputRead{Path: read.Path}, read.From})
-	return !isNamed
+func (r usageFinder) endsBeforeOutput(read simulate.Read) bool {
+	return !r.NamesOutput(simulate.Read{OutputRead: &tgconfig.OutputRead{Path: read.Path}, From: read.From})
 }
 
 // reachOf lists the settings that a read reaches, by itself or through the later reads that select from its value.
-func reachOf(read Read, ofSameBlock []Read) (reaches []tgconfig.Use, isContinued bool) {
+func reachOf(read simulate.Read, ofSameBlock []simulate.Read) (reaches []tgconfig.Use, isContinued bool) {
 	reaches = slices.Clip(read.Uses)
 	for _, later := range ofSameBlock {
-		if !later.goesOnFrom(read) {
+		if !continues(later, read) {
 			continue
 		}
 		// Where the later read encloses an earlier one, it is that one's and no other's.
-		isEnclosed := func(earlier Read) bool { return later.goesOnFrom(earlier) && later.Span.Overlaps(earlier.Span) }
+		isEnclosed := func(earlier simulate.Read) bool {
+			return continues(later, earlier) && later.Span.Overlaps(earlier.Span)
+		}
 		if isEnclosed(read) || len(read.Path) == 0 || !slices.ContainsFunc(ofSameBlock, isEnclosed) {
 			reaches, isContinued = append(reaches, later.Uses...), true
 		}
@@ -106,13 +111,14 @@ func reachOf(read Read, ofSameBlock []Read) (reaches []tgconfig.Use, isContinued
 	return reaches, isContinued
 }
 
-func (r Read) goesOnFrom(earlier Read) bool {
+// continues reports whether a read selects from the value of an earlier one.
+func continues(r, earlier simulate.Read) bool {
 	length := len(earlier.Path)
 	return r.OutputRead != earlier.OutputRead && r.Inherited >= length && slices.Equal(r.Path[:length], earlier.Path)
 }
 
 // usagesThrough follows a path into a block's outputs. One that ends at a stack reads each of its units.
-func (r *Result) usagesThrough(d *Dependency, path []string, usage Usage) (usages []Usage) {
+func (r usageFinder) usagesThrough(d *simulate.Dependency, path []string, usage Usage) (usages []Usage) {
 	if usage.Kind = project.DependencyEdge; d.InReadConfig() {
 		usage.Kind = project.ReadConfigEdge
 	}
@@ -129,7 +135,7 @@ func (r *Result) usagesThrough(d *Dependency, path []string, usage Usage) (usage
 	return []Usage{usage.taking(path...)}
 }
 
-func (r *Result) usagesOfStack(stack string, path []string, usage Usage) (usages []Usage) {
+func (r usageFinder) usagesOfStack(stack string, path []string, usage Usage) (usages []Usage) {
 	if len(path) == 0 {
 		dirs, _ := r.UnitsOfStack(stack)
 		for _, dir := range dirs {
@@ -138,19 +144,18 @@ func (r *Result) usagesOfStack(stack string, path []string, usage Usage) (usages
 		}
 		return usages
 	}
-	member, _ := r.member(stack, path[0])
-	switch {
-	case member == nil:
-		return nil
-	case member.IsStack:
-		return r.usagesOfStack(member.Dir, path[1:], usage)
+	// A nested stack gives no outputs.
+	for _, member := range r.Loader.Stacks().Members[stack] {
+		if member.Name == path[0] && !member.IsStack {
+			usage.ProducerDir = member.Dir
+			return []Usage{usage.taking(path[1:]...)}
+		}
 	}
-	usage.ProducerDir = member.Dir
-	return []Usage{usage.taking(path[1:]...)}
+	return nil
 }
 
 // dormantUsages finds the references that the evaluation passed over. They come alive with another variable or flag.
-func (r *Result) dormantUsages(u *Unit, written *mentions) (usages []Usage) {
+func (r usageFinder) dormantUsages(u *simulate.Unit, written *mentions) (usages []Usage) {
 	if len(u.Dependencies) == 0 {
 		return nil
 	}
@@ -160,7 +165,7 @@ func (r *Result) dormantUsages(u *Unit, written *mentions) (usages []Usage) {
 			if len(m.steps) < 3 || m.steps[2] != "outputs" || isEvaluated || slices.ContainsFunc(u.UnfollowedReads, m.span.Overlaps) {
 				continue
 			}
-			if i := slices.IndexFunc(u.Dependencies, func(d Dependency) bool { return d.Label == m.steps[1] && !d.InReadConfig() }); i >= 0 {
+			if i := slices.IndexFunc(u.Dependencies, func(d simulate.Dependency) bool { return d.Label == m.steps[1] && !d.InReadConfig() }); i >= 0 {
 				usages = append(usages, r.usagesThrough(&u.Dependencies[i], m.steps[3:], Usage{Consumer: u, Span: m.span, IsDormant: true})...)
 			}
 		}
