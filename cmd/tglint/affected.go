@@ -3,9 +3,26 @@ package main
 import (
 	"errors"
 
+	"github.com/spf13/cobra"
+
 	"tglint/internal/report"
 	"tglint/internal/source"
 )
+
+func newAffectedCommand(c *invocation) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "affected [FILE...]",
+		Short: "List the units that a change touches, in apply order",
+		Example: `  tglint affected --base origin/main
+  tglint affected --format matrix modules/vpc/main.tf`,
+		RunE: c.action(c.affected),
+	}
+	addFormatFlag(c.flags, cmd, report.AffectedFormats)
+	c.addTreeFlags(cmd)
+	c.addSettingsFlags(cmd)
+	c.addBaseFlags(cmd)
+	return cmd
+}
 
 func (c *invocation) affected() (int, error) {
 	write, err := pick(report.AffectedFormats, c.format)

@@ -142,7 +142,7 @@ func (r *reader) execute(words []string) string {
 func (r *reader) inspect(words []string) {
 	for i, word := range words {
 		if word == "tglint" && i == 0 {
-			testtree.Must(r.t, newFlags().parse(words[1:]))
+			parse(r.t, words[1:])
 		}
 		if strings.HasPrefix(word, "./") || strings.HasPrefix(word, "tools/") || strings.HasPrefix(word, ".ci/") {
 			_, err := os.Stat(testtree.Project(strings.TrimSuffix(word, "...")))
@@ -168,13 +168,13 @@ func TestDocsLinks(t *testing.T) {
 	}
 }
 
-func TestDocsNameEveryFlag(t *testing.T) {
+func TestDocsNameEveryCommandAndFlag(t *testing.T) {
 	page := testtree.Read(t, testtree.Project("docs", "usage.md"))
-	newFlags().set.VisitAll(func(f *pflag.Flag) {
-		if !f.Hidden {
-			testtree.Contains(t, page, "`--"+f.Name)
-		}
-	})
+	root := newRootCommand(&invocation{flags: &flags{}})
+	for _, command := range withSubcommands(root) {
+		testtree.Contains(t, page, "`"+command.CommandPath())
+		command.LocalFlags().VisitAll(func(f *pflag.Flag) { testtree.Contains(t, page, "`--"+f.Name) })
+	}
 }
 
 func TestDocsTablesFollowTheSource(t *testing.T) {

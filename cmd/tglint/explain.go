@@ -4,14 +4,45 @@ import (
 	"context"
 	"errors"
 
+	"github.com/spf13/cobra"
+
 	"tglint/internal/report"
 	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
 )
 
-func (c *invocation) explain() (int, error) {
+var explainedCommands = []string{"plan", "apply", "destroy"}
+
+type explainFlags struct {
+	command string
+	alone   bool
+}
+
+func newExplainCommand(c *invocation) *cobra.Command {
+	var own explainFlags
+	cmd := &cobra.Command{
+		Use:   "explain UNIT",
+		Short: "Show each input on the first and the second apply",
+		Example: `  tglint explain prod/app
+  tglint explain --command plan --alone prod/app`,
+		RunE: c.action(func() (int, error) { return c.explain(own) }),
+	}
+	addFormatFlag(c.flags, cmd, report.ExplainFormats)
+	c.addTreeFlags(cmd)
+	c.addSettingsFlags(cmd)
+	c.addBaseFlags(cmd)
+	cmd.Flags().StringVar(&own.command, "command", "apply", "predict this `COMMAND`: plan, apply or destroy")
+	cmd.Flags().BoolVar(&own.alone, "alone", false, "run the unit by itself, with no producer applied")
+	completeFlag(cmd, "command", explainedCommands)
+	return cmd
+}
+
+func (c *invocation) explain(own explainFlags) (int, error) {
 	write, err := pick(report.ExplainFormats, c.format)
 	if err != nil {
+		return exitTrouble, err
+	}
+	if err := oneOf("--command", own.command, explainedCommands); err != nil {
 		return exitTrouble, err
 	}
 	if len(c.args) > 1 {
@@ -28,7 +59,7 @@ func (c *invocation) explain() (int, error) {
 	if err != nil {
 		return exitTrouble, err
 	}
-	explanation, err := session.Explain(context.Background(), result, unit, simulate.Scenario{Command: terragrunt.CommandNamed(c.command), Alone: c.alone})
+	explanation, err := session.Explain(context.Background(), result, unit, simulate.Scenario{Command: terragrunt.CommandNamed(own.command), Alone: own.alone})
 	if err != nil {
 		return exitTrouble, err
 	}

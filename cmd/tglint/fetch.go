@@ -6,12 +6,26 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/spf13/cobra"
+
 	"tglint/internal/diag"
 	"tglint/internal/fetch"
 	"tglint/internal/lint"
 	"tglint/internal/modsource"
 	"tglint/internal/report"
 )
+
+func newFetchCommand(c *invocation) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fetch [PATH...]",
+		Short: "Download the remote modules and stack units into your cache",
+		RunE:  c.action(c.fetchCommand),
+	}
+	c.addTreeFlags(cmd)
+	c.addSettingsFlags(cmd)
+	c.addBaseFlags(cmd)
+	return cmd
+}
 
 // fetchTally counts the repositories and refs of one run by what became of them.
 type fetchTally struct{ downloaded, cached, failed int }
@@ -28,9 +42,6 @@ func (t fetchTally) String() string {
 }
 
 func (c *invocation) fetchCommand() (int, error) {
-	if err := c.refuse("tglint fetch", "format"); err != nil {
-		return exitTrouble, err
-	}
 	if c.options.Paths = c.args; len(c.args) == 0 {
 		c.options.Paths = []string{"."}
 	}

@@ -102,15 +102,6 @@ func TestFetchFollowsAStackToItsModules(t *testing.T) {
 	testtree.Contains(t, got.stdout, "REAL-id")
 }
 
-func TestFetchStaysAPathWhereItWasOne(t *testing.T) {
-	dir := testtree.New(t, testtree.Files{"a/terragrunt.hcl": ""})
-	testtree.Equal(t, run(dir, "fetch").stdout, "No remote sources to fetch.\n")
-	testtree.Contains(t, run(dir, "-- fetch").stderr, "fetch: no such file")
-	testtree.Lacks(t, run(dir, "--changed fetch").stdout, "to fetch")
-	testtree.Write(t, dir, testtree.Files{"fetch/terragrunt.hcl": "inputs = { v = local.nope }"})
-	testtree.Contains(t, run(dir, "fetch").stdout, "fetch/terragrunt.hcl:1")
-}
-
 func TestAnUntiedCredentialStaysWithTheHostsOfTheBase(t *testing.T) {
 	known, stranger := fetchtest.NewServer(t), fetchtest.NewServer(t)
 	for _, server := range []*fetchtest.Server{known, stranger} {

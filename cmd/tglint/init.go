@@ -1,10 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/spf13/cobra"
 
 	"tglint/internal/diag"
 	"tglint/internal/lint"
@@ -13,12 +14,24 @@ import (
 	"tglint/internal/starter"
 )
 
+func newInitCommand(c *invocation) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "init",
+		Short:             "Write a commented .tglint.hcl for the tree below here",
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              c.action(c.initialize),
+	}
+	c.addTreeFlags(cmd)
+	c.addTrustedRefFlag(cmd)
+	return cmd
+}
+
 func (c *invocation) initialize() (int, error) {
 	if len(c.args) > 0 {
 		return exitTrouble, errors.New("init takes no paths; run it at the top of the tree")
 	}
 	dir := source.Canonical(c.workDir)
-	if err := cmp.Or(c.refuse("tglint init", "format", "config", "base", "baseline", "environment"), starter.CheckVacant(dir)); err != nil {
+	if err := starter.CheckVacant(dir); err != nil {
 		return exitTrouble, err
 	}
 	session, result, err := c.analyze()

@@ -114,9 +114,3 @@ func TestInitNeverOverwrites(t *testing.T) {
 	refuses(dir, "already exists")
 	testtree.Equal(t, exists(filepath.Join(dir, "elsewhere")), false)
 }
-
-func TestInitYieldsToAPath(t *testing.T) {
-	dir := testtree.New(t, testtree.VPC, unitsIn("init", 1, misspeltUnit))
-	testtree.Contains(t, run(dir, "init").stdout, "1 error in 1 unit")
-	testtree.Equal(t, exists(filepath.Join(dir, ".tglint.hcl")), false)
-}

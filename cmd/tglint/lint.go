@@ -7,17 +7,78 @@ import (
 	"io"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"tglint/internal/diag"
 	"tglint/internal/limit"
 	"tglint/internal/lint"
 	"tglint/internal/report"
 	"tglint/internal/settings"
 	"tglint/internal/source"
+	"tglint/rules"
 )
+
+// lintFlags holds the flags that only linting takes.
+type lintFlags struct {
+	only                                            []string
+	failOn, failUnder, writeBaseline, stdinFilename string
+	statistics, fix, diff, changed                  bool
+}
+
+func newLintCommand(c *invocation) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "tglint [flags] [PATH...]",
+		Long: `tglint finds Terragrunt units that only work on the second apply. It executes nothing from the tree.
+
+With no command, it lints the units below each directory, and those that read each file.
+A folder with the name of a command is written ./NAME.
+
+Exit status: 0 if nothing is at or above --fail-on, 1 if something is, 2 if tglint could not do its job.`,
+		Example: `  tglint                                          lint everything below here
+  tglint --fetch                                  the same, with the remote modules too
+  tglint --statistics                             see which rules and folders have the findings
+  tglint --base origin/main                       review a change against what is applied
+  tglint modules/vpc/outputs.tf                   lint what an edit to this file affects
+  tglint --diff                                   see what --fix would change
+  tglint --write-baseline .tglint-baseline.json   accept today's findings,
+  tglint --baseline .tglint-baseline.json         and block only new ones`,
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: completePaths,
+	}
+	cmd.RunE = c.action(func() (int, error) {
+		status, err := c.lint()
+		return status, c.withCommandHint(cmd, err)
+	})
+	addFormatFlag(c.flags, cmd, report.Formats)
+	c.addTreeFlags(cmd)
+	c.addSettingsFlags(cmd)
+	c.addBaseFlags(cmd)
+	set := cmd.Flags()
+	set.StringSliceVar(&c.only, "only", nil, "report and fix only the findings of `RULES`, and fold none")
+	set.BoolVar(&c.statistics, "statistics", false, "count the findings by rule and by folder")
+	set.StringVar(&c.failOn, "fail-on", "", "exit 1 from this `LEVEL` up: error (the default), warning, info or none")
+	set.StringVar(&c.failUnder, "fail-under", "", "exit 1 if less than this `PERCENT` of output reads is checked, or a stack's units are missing")
+	set.StringVar(&c.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
+	set.BoolVar(&c.fix, "fix", false, "apply the fixes that hold up, and report what is left")
+	set.BoolVar(&c.diff, "diff", false, "show those fixes as a diff, and change nothing")
+	set.BoolVar(&c.changed, "changed", false, "take the paths as a commit's files, and add those deleted since HEAD")
+	set.StringVar(&c.stdinFilename, "stdin-filename", "", "lint standard input as the unsaved content of `FILE`")
+	completeFlag(cmd, "only", rules.Names())
+	completeFlag(cmd, "fail-on", settings.FailOnLevels)
+	return cmd
+}
+
+// completePaths has the shell offer files where no command's word matches.
+func completePaths(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return nil, cobra.ShellCompDirectiveDefault
+}
 
 func (c *invocation) lint() (int, error) {
 	write, err := pick(report.Formats, c.format)
-	if err = cmp.Or(err, c.prepareLint()); err != nil {
+	if err = cmp.Or(err, c.checkThresholds()); err != nil {
+		return exitTrouble, err
+	}
+	if err := c.prepareLint(); err != nil {
 		return exitTrouble, err
 	}
 	session, result, err := c.analyze()
@@ -26,7 +87,7 @@ func (c *invocation) lint() (int, error) {
 	}
 	switch {
 	case err != nil:
-		return exitTrouble, c.withCommandHint(err)
+		return exitTrouble, err
 	case c.writeBaseline != "":
 		return c.recordBaseline(session, result)
 	case c.diff:
@@ -62,6 +123,16 @@ func (c *invocation) writeAside(aside *report.Printer, result *lint.Result) {
 	}
 }
 
+func (c *invocation) checkThresholds() error {
+	if _, err := settings.ParsePercentage(c.failUnder); err != nil && c.set.Changed("fail-under") {
+		return fmt.Errorf("--fail-under %w", err)
+	}
+	if c.set.Changed("fail-on") {
+		return oneOf("--fail-on", c.failOn, settings.FailOnLevels)
+	}
+	return nil
+}
+
 func (c *invocation) prepareLint() error {
 	c.options.Paths = c.args
 	c.options.UsesCache = !c.noCache && !c.fix && !c.diff && c.writeBaseline == ""
@@ -92,9 +163,9 @@ func (c *invocation) prepareLint() error {
 	return c.refuse("--stdin-filename", "fix", "write-baseline")
 }
 
-func (c *invocation) withCommandHint(err error) error {
+func (c *invocation) withCommandHint(root *cobra.Command, err error) error {
 	if errors.Is(err, lint.ErrNoSuchPath) && len(c.args) > 0 {
-		return fmt.Errorf("%w%s", err, diag.Suggest(c.args[0], commandNames))
+		return fmt.Errorf("%w%s", err, diag.Suggest(c.args[0], commandNames(root)))
 	}
 	return err
 }

@@ -122,12 +122,6 @@ func TestOnlyCountsWhatItsRulesHide(t *testing.T) {
 	testtree.Lacks(t, got, "fixed")
 }
 
-func TestHelpShowsSwitchesWithoutValues(t *testing.T) {
-	help := run(t.TempDir(), "--help").stdout
-	testtree.Contains(t, help, "--statistics                   count the findings")
-	testtree.Lacks(t, help, "true|false")
-}
-
 func TestStatistics(t *testing.T) {
 	dir := testtree.New(t, testtree.VPC, unitsIn("live/dev", 3, mockedUnit), unitsIn("live/prod", 1, misspeltUnit), unitsIn("live/prod/eu", 2, mockedUnit))
 	got := run(dir, "--statistics live")

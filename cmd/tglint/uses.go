@@ -4,10 +4,26 @@ import (
 	"errors"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
 	"tglint/internal/report"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
+
+func newUsesCommand(c *invocation) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "uses UNIT [OUTPUT]",
+		Short:   "List the reads of a unit's outputs",
+		Example: `  tglint uses prod/vpc vpc_id`,
+		RunE:    c.action(c.uses),
+	}
+	addFormatFlag(c.flags, cmd, report.UsesFormats)
+	c.addTreeFlags(cmd)
+	c.addSettingsFlags(cmd)
+	c.addTrustedRefFlag(cmd)
+	return cmd
+}
 
 func (c *invocation) uses() (int, error) {
 	write, err := pick(report.UsesFormats, c.format)
@@ -17,7 +33,8 @@ func (c *invocation) uses() (int, error) {
 	if len(c.args) == 0 || len(c.args) > 2 {
 		return exitTrouble, errors.New("uses takes a unit, and one of its outputs or none: tglint uses UNIT [OUTPUT]")
 	}
-	if err := c.refuse("tglint uses", "base"); err != nil {
+	// The readers may lie anywhere, so --fetch covers the whole tree.
+	if err := c.fetchFirst(); err != nil {
 		return exitTrouble, err
 	}
 	unit, output := c.args[0], append(c.args, "")[1]
