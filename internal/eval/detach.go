@@ -42,3 +42,13 @@ func (v Value) rewritten(edit func(*extra)) Value {
 	}
 	return Value{v.Raw, rewrite(v.x)}
 }
+
+// Unmarked returns the value without Terraform's mark of sensitivity. It is still masked.
+func (v Value) Unmarked() Value {
+	if !v.Provenance().Has(Sensitive) {
+		return v
+	}
+	return v.rewritten(func(x *extra) {
+		x.own.Flags, x.all.Flags, x.rest.Flags = x.own.Flags&^Sensitive, x.all.Flags&^Sensitive, x.rest.Flags&^Sensitive
+	})
+}

@@ -14,7 +14,10 @@ func sensitive(ev *Evaluator, call Call) Value {
 	if len(call.Args) != 1 {
 		return ev.Fail(call.Span, Provenance{}, call.Name+" takes one argument")
 	}
-	return call.Args[0].Flagged(Secret)
+	if call.Name == "nonsensitive" {
+		return call.Args[0].Unmarked().Flagged(Secret)
+	}
+	return call.Args[0].Flagged(Secret | Sensitive)
 }
 
 // nonsensitive keeps the mask: what it uncovers still has no place in a log.

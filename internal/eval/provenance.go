@@ -30,6 +30,8 @@ const (
 	// Configured rests on a variable, a feature flag or a command's output that the user has given tglint.
 	// Findings take it as it is given, but a fix must hold for other values too.
 	Configured
+	// Sensitive data carries Terraform's own mark, which an output of a root module must declare. It is also Secret.
+	Sensitive
 )
 
 // Changeable holds the flags of a value that may be another in another run.
@@ -125,7 +127,7 @@ func (f Provenance) Join(other Provenance) Provenance {
 
 // Control is what passes on from a value that selects another without being part of it.
 func (f Provenance) Control() Provenance {
-	f.Flags &^= Secret
+	f.Flags &^= Secret | Sensitive
 	return f
 }
 

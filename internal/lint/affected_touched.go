@@ -165,18 +165,10 @@ func (c *treeChange) changedFilesOf(u *simulate.Unit) (reasons []string) {
 	return reasons
 }
 
+// hasCodeIn reports whether a folder is the unit's own, or that of a module which it runs.
 func hasCodeIn(u *simulate.Unit, dir string) bool {
 	if !u.IsStack && (u.Dir == dir || filepath.Dir(u.Config) == dir) {
 		return true
 	}
-	first, _ := slices.BinarySearch(u.Sources, dir+string(filepath.Separator))
-	for _, path := range u.Sources[first:] {
-		if !source.Within(path, dir) {
-			break
-		}
-		if filepath.Dir(path) == dir && isUnitOrModuleFile(path) && !strings.HasPrefix(filepath.Base(path), terragrunt.UnitFile) {
-			return true
-		}
-	}
-	return false
+	return u.Module != nil && (u.Module.SourceDir == dir || slices.Contains(u.Module.CalledDirs, dir))
 }

@@ -29,6 +29,7 @@ func Describe(r *simulate.Result, u *simulate.Unit, e *tgconfig.Evaluation, name
 		m.Outputs = withCredentialsMasked(module.StoredOutputs())
 		m.addPlan(e.Plan)
 	}
+	m.MayHaveMoreResources = m.MayHaveMoreResources || !m.IsModuleRead
 	return m
 }
 
@@ -137,9 +138,7 @@ func (m *Unit) addPlan(plan *tfeval.Plan) {
 	slices.SortStableFunc(m.Resources, byAddress)
 	slices.SortStableFunc(m.DataSources, byAddress)
 	for _, address := range plan.Unexpanded {
-		if address.Resource.Mode == tfconfig.Ephemeral {
-			continue
-		}
+		m.MayHaveMoreResources = m.MayHaveMoreResources || address.IsModule() || address.Resource.Mode == tfconfig.Managed
 		if text := withoutKeys(address); text == "" {
 			m.IsModuleRead = false
 		} else if !slices.Contains(m.Unexpanded, text) {

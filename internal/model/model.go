@@ -31,6 +31,8 @@ type Unit struct {
 	// Unexpanded holds the addresses of the blocks whose instances are not known. IsModuleRead is false if any may be missing.
 	Unexpanded   []string
 	IsModuleRead bool
+	// MayHaveMoreResources is set if either leaves out a managed resource.
+	MayHaveMoreResources bool
 }
 
 // Source is terraform.source. Each part is a string, or null if the source has none.

@@ -78,7 +78,7 @@ func addressCell(v eval.Value) string {
 // resourceCount ends in a plus if the unit may have more instances than are known.
 func resourceCount(u *model.Unit) string {
 	count := strconv.Itoa(len(u.Resources))
-	if !u.IsModuleRead || len(u.Unexpanded) > 0 {
+	if u.MayHaveMoreResources {
 		return count + "+"
 	}
 	return count

@@ -104,7 +104,7 @@ func (r *Result) needsEvaluation(u *Unit) bool {
 		isKnown := actual.Presence == Present && actual.Value.Raw.IsKnown() || len(read.Path) == 0 && read.From.Source == RealOutputs
 		// A guard hands an id on to a variable, whose type it may not fit.
 		isKnown = isKnown || actual.Value.IsIdentifier() && read.Guard != nil
-		if actual.isMissing() || actual.indexesSet || isKnown && !u.ignores(read) {
+		if actual.isMissing() || actual.indexesSet || isKnown && !u.onlyPassesOn(read) {
 			return true
 		}
 	}
@@ -113,11 +113,9 @@ func (r *Result) needsEvaluation(u *Unit) bool {
 	})
 }
 
-// ignores reports whether a read only goes, as it is, into variables that the module does not use.
-func (u *Unit) ignores(read Read) bool {
-	return read.isPassedOn() && !slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool {
-		return u.hasWholeModule() && u.Module.Variable(use.Input) != nil && !slices.Contains(u.Module.Unused, use.Input)
-	})
+// onlyPassesOn reports whether a read goes, as it is, through the inputs into resources, where its value decides nothing.
+func (u *Unit) onlyPassesOn(read Read) bool {
+	return read.isPassedOn() && (u.Module == nil || !slices.Contains(u.Module.ComputesWith, &read.Origin))
 }
 
 // differsByState reports whether the unit may be given something else on the first run than on the second.

@@ -151,14 +151,20 @@ func inLoadOrder(files []*File) []*File {
 	return files
 }
 
+// IsShared reports whether other units can have the same Declarations.
+func (m *Module) IsShared() bool { return areShared(m.Files) }
+
+func areShared(files []*File) bool {
+	return !slices.ContainsFunc(files, func(f *File) bool { return f.declaresNames() && f.serial == 0 })
+}
+
 func (l Loader) declarations(files []*File) *Declarations {
+	if !areShared(files) {
+		return declare(files)
+	}
 	var key []byte
 	for _, f := range files {
-		switch {
-		case !f.declaresNames():
-		case f.serial == 0:
-			return declare(files)
-		default:
+		if f.declaresNames() {
 			key = binary.AppendUvarint(key, f.serial)
 		}
 	}

@@ -42,6 +42,14 @@ func (v *Variable) CheckInput(ev *eval.Evaluator, input eval.Value) (found *Type
 	return found, f.misspelt
 }
 
+// CheckArgument tries a value that a module block passes. Unlike an input, that keeps its type on the way.
+func (v *Variable) CheckArgument(value eval.Value) *TypeMismatch {
+	if value.Raw.IsNull() && v.nonNullable && v.IsRequired() {
+		return &TypeMismatch{Given: "null", Wanted: "a value"}
+	}
+	return (&typeCheck{}).check(value, v.Type, "")
+}
+
 func (v *Variable) typeAt(path []string) cty.Type {
 	t := v.Type
 	for _, key := range path {
@@ -106,7 +114,14 @@ func isSmall(v cty.Value) bool {
 }
 
 func (v *Variable) validate(ev *eval.Evaluator, value eval.Value) *TypeMismatch {
-	for _, condition := range v.validations {
+	if !v.HasValidation() {
+		return nil
+	}
+	for _, block := range v.Validations.Blocks {
+		condition := block.Attribute("condition")
+		if condition == nil {
+			continue
+		}
 		if holds, isKnown := (loneScope{v.Name, value}).evaluate(ev, condition.Expr).AsBool(); isKnown && !holds {
 			at := condition.Range
 			if at.Filename != v.Span.Filename {

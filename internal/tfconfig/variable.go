@@ -33,7 +33,10 @@ type Variable struct {
 	defaults    *typeexpr.Defaults
 	// defaultValue is nil for a required variable.
 	defaultValue func() (eval.Value, []eval.Problem)
-	validations  []*parser.Attribute
+	// Validations holds its validation blocks, or is nil.
+	Validations *parser.Block
+	// valueType is Type as a converted value has it.
+	valueType cty.Type
 }
 
 // Variables are those of one module.
@@ -41,6 +44,8 @@ type Variables struct {
 	byName map[string]*Variable
 	// Names lists all in order, and Required those that must be given a value.
 	Names, Required []string
+	// Validated lists those that have a validation block.
+	Validated []*Variable
 	// similar holds the names that a word may be a misspelling of.
 	similar source.Cache[string, []string]
 }
@@ -64,6 +69,9 @@ func newVariables(blocks []*parser.Block, files []*File, decodedAsJSON []string)
 		if v.IsRequired() && (!files[i].IsTentative || files[i].Path == "") {
 			all.Required = append(all.Required, v.Name)
 		}
+		if v.HasValidation() {
+			all.Validated = append(all.Validated, v)
+		}
 		all.byName[v.Name] = v
 	}
 	all.Names = slices.Sorted(maps.Keys(all.byName))
@@ -86,10 +94,10 @@ func EitherVariables(a, b *Variables) *Variables {
 
 func (v Variable) either(other *Variable) *Variable {
 	if v.Typed != other.Typed || !v.Type.Equals(other.Type) {
-		v.Typed, v.Type, v.defaults, v.isAny = true, cty.DynamicPseudoType, nil, false
+		v.Typed, v.Type, v.valueType, v.defaults, v.isAny = true, cty.DynamicPseudoType, cty.DynamicPseudoType, nil, false
 	}
 	v.Sensitive, v.IsDecodedAsJSON = v.Sensitive || other.Sensitive, v.IsDecodedAsJSON || other.IsDecodedAsJSON
-	v.validations, v.nonNullable = nil, v.nonNullable && other.nonNullable
+	v.Validations, v.nonNullable = nil, v.nonNullable && other.nonNullable
 	return &v
 }
 
@@ -106,11 +114,10 @@ func readVariable(block *parser.Block) *Variable {
 			return value, problems
 		})
 	}
-	for _, inner := range block.Blocks {
-		if condition := inner.Attribute("condition"); inner.Type == "validation" && condition != nil {
-			v.validations = append(v.validations, condition)
-		}
+	if block.Block("validation") != nil {
+		v.Validations = &parser.Block{Blocks: block.Blocks}
 	}
+	v.valueType = v.Type.WithoutOptionalAttributesDeep()
 	v.Sensitive, v.nonNullable = isLiteral(block, "sensitive", cty.True), isLiteral(block, "nullable", cty.False)
 	return v
 }
@@ -122,13 +129,13 @@ func (v *Variable) IsRequired() bool { return v.defaultValue == nil }
 func (v *Variable) IsNullable() bool { return !v.nonNullable }
 
 // HasValidation reports whether the variable has a validation block.
-func (v *Variable) HasValidation() bool { return len(v.validations) > 0 }
+func (v *Variable) HasValidation() bool { return v.Validations != nil }
 
 // Value returns what the module sees in the variable. If nothing is given, that value still says why not.
 func (v *Variable) Value(ev *eval.Evaluator, given eval.Value, isGiven bool) (value eval.Value) {
 	switch takesDefault := !isGiven || given.Raw.IsNull() && v.nonNullable; {
 	case takesDefault && v.IsRequired():
-		value = eval.Unknown(given.Provenance())
+		value = eval.Of(cty.UnknownVal(v.valueType)).With(given.Provenance())
 	case takesDefault:
 		defaultValue, problems := v.defaultValue()
 		ev.Note(problems...)
@@ -137,19 +144,19 @@ func (v *Variable) Value(ev *eval.Evaluator, given eval.Value, isGiven bool) (va
 		value = v.convertOrUnknown(ev, given)
 	}
 	if v.Sensitive {
-		return value.Flagged(eval.Secret)
+		return value.Flagged(eval.Secret | eval.Sensitive)
 	}
 	return value
 }
 
 func (v *Variable) convertOrUnknown(ev *eval.Evaluator, value eval.Value) eval.Value {
-	if value.Raw.Type() == cty.String && v.Type == cty.String {
+	if v.defaults == nil && value.Raw.Type().Equals(v.valueType) {
 		return value
 	}
 	if converted, ok := v.convert(ev.Bounded(value, v.Span)); ok {
 		return converted
 	}
-	return eval.Of(cty.UnknownVal(v.Type.WithoutOptionalAttributesDeep())).With(value.Provenance())
+	return eval.Of(cty.UnknownVal(v.valueType)).With(value.Provenance())
 }
 
 // convert fills in the optional attributes of a value that has passed Bounded, and gives it the variable's type.

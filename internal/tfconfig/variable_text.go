@@ -29,6 +29,8 @@ func (v *Variable) FromText(ev *eval.Evaluator, value eval.Value) (eval.Value, b
 		return value.AsJSON(), true
 	case isLiteral:
 		return unknown(), true
+	case value.Raw.Type() != cty.String && v.Type.HasDynamicTypes():
+		return value.Converted(throughJSON(ev.Bounded(value, v.Span).Raw)), true
 	case value.Raw.Type() != cty.String:
 		return value, true
 	}
@@ -42,6 +44,29 @@ func (v *Variable) FromText(ev *eval.Evaluator, value eval.Value) (eval.Value, b
 	}
 	expr := root.Attributes[0].Expr
 	return Constant(ev, expr).With(provenance), len(expr.Variables()) == 0
+}
+
+// throughJSON returns a value as it is after a trip through JSON, which has only tuples and objects.
+func throughJSON(v cty.Value) cty.Value {
+	switch shape := eval.ShapeOf(v.Type()); {
+	case v.IsNull():
+		return cty.NullVal(cty.DynamicPseudoType)
+	case shape.IsCollection() && (!v.IsKnown() || v.Type().IsSetType() && !v.IsWhollyKnown()):
+		return cty.DynamicVal
+	case shape == eval.Sequence:
+		elements := v.AsValueSlice()
+		for i, element := range elements {
+			elements[i] = throughJSON(element)
+		}
+		return cty.TupleVal(elements)
+	case shape == eval.Mapping:
+		attributes := v.AsValueMap()
+		for name, attribute := range attributes {
+			attributes[name] = throughJSON(attribute)
+		}
+		return cty.ObjectVal(attributes)
+	}
+	return v
 }
 
 var leadingWord = regexp.MustCompile(`^[A-Za-z_/][\w-]*`)

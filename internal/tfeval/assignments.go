@@ -93,7 +93,8 @@ func (given *assignments) valueOf(ev *eval.Evaluator, declared *tfconfig.Variabl
 	if given.awaitsFile() {
 		v = v.Flagged(eval.Assumed)
 	}
-	return v, isGiven
+	// A mark of sensitivity does not travel through the environment.
+	return v.Unmarked(), isGiven
 }
 
 // awaitsFile reports whether another unit may yet write a variable file.

@@ -2,9 +2,11 @@ package tfeval
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/eval"
 	"tglint/internal/tfconfig"
@@ -60,10 +62,14 @@ func (s *scope) nestedBlocks(block *parser.Block) eval.Value {
 	if a := block.Attribute("iterator"); a != nil {
 		iterator = cmp.Or(hcl.ExprAsKeyword(a.Expr), iterator)
 	}
-	collection := s.attribute(block.Attribute("for_each"))
+	collection := s.compute(block.Attribute("for_each"))
+	if collection.Raw.IsNull() || collection.Raw.Type().IsPrimitiveType() {
+		message := fmt.Sprintf("for_each of the dynamic block %q must be a collection, not %s", block.Label(), collection.Describe())
+		s.fail(Failure{Span: block.Attribute("for_each").Expr.Range(), Message: message, Provenance: collection.Provenance().Control()})
+	}
 	keys, values, isKnown := collection.Entries()
 	if !isKnown || !s.isWithinLimit(len(keys)) {
-		inner := s.with(iterator, eval.Unknown(collection.Provenance()).Identified(collection.Identity()))
+		inner := s.with(iterator, anyEntry(collection, cty.DynamicPseudoType))
 		inner.mayNotExist = true
 		anyBlock := inner.body(content, nil)
 		return eval.Unknown(eval.ProvenanceOf(collection, anyBlock)).Identified(collection.Identity().Join(anyBlock.Identity()))

@@ -50,7 +50,7 @@ func (m *moduleInstance) addCall(call *tfconfig.Call) {
 		if children == nil {
 			s.body(call.Block, callMetaArguments)
 		} else {
-			children[i].evaluateArguments()
+			children[i].checkArguments()
 			children[i].evaluateAll()
 		}
 	}
@@ -59,11 +59,11 @@ func (m *moduleInstance) addCall(call *tfconfig.Call) {
 	}
 }
 
-// evaluateArguments evaluates all that the call passes, whether or not the module uses it.
-func (m *moduleInstance) evaluateArguments() {
+// checkArguments evaluates all that the call passes, whether or not the module uses it.
+func (m *moduleInstance) checkArguments() {
 	for _, a := range m.call.Attributes {
 		if !slices.Contains(callMetaArguments, a.Name) {
-			m.callArgument(a)
+			m.checkArgument(a)
 		}
 	}
 }
@@ -75,9 +75,10 @@ func (m *moduleInstance) findCodeBelow(call *tfconfig.Call) {
 		return
 	}
 	called.isSearched = true
-	s := m.scope()
-	s.mayNotExist = true
-	child := s.instantiate(call, called)
+	absent := *m.scope()
+	absent.mayNotExist = true
+	child := absent.instantiate(call, called)
+	child.addValidationFailures()
 	for _, inner := range called.Calls {
 		child.findCodeBelow(inner)
 	}

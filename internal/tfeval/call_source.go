@@ -26,6 +26,8 @@ type code struct {
 	mayGainFiles bool
 	// isSearched is set once the modules that it calls have been looked for.
 	isSearched bool
+	// isValidated is set once what fails for any variables has been recorded.
+	isValidated bool
 }
 
 // Missing is a source, or a module that the code calls, which Terragrunt will not find.
@@ -44,6 +46,9 @@ type Missing struct {
 
 // calledCode returns the module behind a call, or nil if it cannot be read.
 func (m *moduleInstance) calledCode(call *tfconfig.Call) *code {
+	if m.isValidating {
+		return nil // Each module is validated by itself.
+	}
 	if len(m.address) >= limit.ModuleDepth {
 		m.noteLimit(diag.LargeValue, fmt.Sprintf("modules call each other beyond the limit of %d levels", limit.ModuleDepth))
 		return nil
@@ -127,6 +132,9 @@ func (m *moduleInstance) load(dir, writtenDir string) *code {
 	}
 	if len(loaded.Files) == 0 {
 		return nil
+	}
+	for _, origin := range m.copy.Origins(dir) {
+		m.result.CalledDirs = append(m.result.CalledDirs, m.Loader.FS.Target(origin))
 	}
 	return loaded
 }

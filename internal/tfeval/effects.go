@@ -32,21 +32,6 @@ type Write struct {
 	Content *eval.Value
 }
 
-// pathArguments are those that name a file or a folder which a provider opens, by type of resource or data source.
-var pathArguments = map[string][]string{
-	"archive_file":                 {"source_dir", "source_file"},
-	"aws_lambda_function":          {"filename"},
-	"aws_lambda_layer_version":     {"filename"},
-	"aws_s3_bucket_object":         {"source"},
-	"aws_s3_object":                {"source"},
-	"azurerm_storage_blob":         {"source"},
-	"google_storage_bucket_object": {"source"},
-	"helm_release":                 {"chart"},
-	"kustomization_build":          {"path"},
-	"local_file":                   {"source"},
-	"template_dir":                 {"source_dir"},
-}
-
 // contentArguments are the ways in which a local_file is given its content.
 var contentArguments = []string{"content", "content_base64", "sensitive_content", "source"}
 
@@ -54,6 +39,7 @@ func (r *resourceScope) addEffects() {
 	resource := r.Address.Resource
 	for _, name := range pathArguments[resource.Type] {
 		if path, isSet := r.Arguments.Attribute(name); isSet && !path.Raw.IsNull() {
+			r.noteComputed(path)
 			r.markAsRead(path)
 		}
 	}
@@ -91,6 +77,7 @@ func (r *resourceScope) addLocalFileWrite() {
 	if !isSet {
 		return
 	}
+	r.noteComputed(r.Arguments)
 	path, isResolved := r.resolve(written)
 	if !isResolved || r.copy.Holds(path) {
 		return

@@ -38,6 +38,7 @@ type Request struct {
 	DataFiles datafile.Reader
 	// Locator finds the remote modules that the code calls.
 	Locator modsource.Locator
+	Cache   *Cache
 	Shared  *eval.Shared
 }
 
@@ -103,8 +104,16 @@ func (r *Request) generatesCodeIn(place modsource.Place) bool {
 }
 
 func (r *Request) evaluateAt(place modsource.Place) (*RootModule, *Plan) {
+	m, plan := r.evaluateWith(place, nil)
+	if slices.ContainsFunc(m.Failures, func(f Failure) bool { return !f.ForAnyInputs }) {
+		plan.Steps += r.blameFailures(place, m.Failures)
+	}
+	return m, plan
+}
+
+func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *Plan) {
 	m := &RootModule{Incomplete: r.Incomplete, HasSource: r.Source != "", HasNoResources: true, RareFacts: &RareFacts{}}
-	e := &evaluation{Request: r, copy: new(r.Copy), ev: eval.New(r.Shared), result: m}
+	e := &evaluation{Request: r, copy: new(r.Copy), ev: eval.New(r.Shared), result: m, blame: b}
 	e.plan, e.ev.IsTerraform = &Plan{Copy: e.copy}, true
 	code := e.loadRoot(place)
 	m.Variables = code.Variables
@@ -112,8 +121,9 @@ func (r *Request) evaluateAt(place modsource.Place) (*RootModule, *Plan) {
 
 	e.collect(func() { e.given = e.readAssignments() })
 	e.plan.root = &moduleInstance{evaluation: e, code: code}
-	e.plan.root.evaluateAll()
 	e.collect(e.checkInputs)
+	e.plan.root.evaluateAll()
+	e.dropFilesThatMayBeWritten()
 	m.KeyInput, m.Unused = e.given.keyInput(code.EncryptionVariables()), e.plan.root.unusedInputs()
 	if r.ForAnyRun {
 		e.collect(func() { m.NeverNull = e.plan.root.neverNullOutputs() })
@@ -188,7 +198,7 @@ func either(a, b *RootModule) *RootModule {
 	m := &RootModule{
 		Incomplete: cmp.Or(a.Incomplete, b.Incomplete), HasSource: true, OwnBackend: a.OwnBackend, HasNoResources: a.HasNoResources && b.HasNoResources,
 		Variables: tfconfig.EitherVariables(a.Variables, b.Variables),
-		RareFacts: &RareFacts{Assumption: cmp.Or(a.Assumption, b.Assumption), Called: slices.Concat(a.Called, b.Called)},
+		RareFacts: &RareFacts{Assumption: cmp.Or(a.Assumption, b.Assumption), Called: slices.Concat(a.Called, b.Called), CalledDirs: slices.Concat(a.CalledDirs, b.CalledDirs, []string{a.SourceDir, b.SourceDir})},
 	}
 	if a.Backend != nil && b.Backend != nil && a.Backend.Span == b.Backend.Span {
 		m.Backend = a.Backend

@@ -20,6 +20,10 @@ type evaluation struct {
 	given  *assignments
 	result *RootModule
 	plan   *Plan
+	// blame is nil unless the evaluation is to find the causes of failures.
+	blame *blame
+	// isValidating is set if every variable, count and for_each is taken as unknown.
+	isValidating bool
 	// called holds the code of the called modules, by directory or by remote address.
 	called          map[string]*code
 	moduleInstances int
@@ -27,17 +31,18 @@ type evaluation struct {
 	remoteStates []*RemoteState
 }
 
-// collect runs work whose failures no caller can catch: in Terraform, try does not reach into a local.
-func (e *evaluation) collect(work func()) {
-	for _, p := range e.ev.Collect(work) {
-		if p.Kind == eval.Refused {
-			p.Kind, p.Reason = eval.Undecided, diag.LargeValue
-			p.Message = fmt.Sprintf("the module takes more steps than the limit of %d for one unit", limit.Steps)
-		}
-		if p.Reason == diag.LargeValue || p.Reason == diag.UnreadableModule {
+// collect runs work whose problems no caller can catch: in Terraform, try does not reach into a local.
+func (e *evaluation) collect(work func()) []eval.Problem {
+	problems := e.ev.Collect(work)
+	for _, p := range problems {
+		switch {
+		case p.Kind == eval.Refused:
+			e.noteLimit(diag.LargeValue, fmt.Sprintf("the module takes more steps than the limit of %d for one unit", limit.Steps))
+		case p.Reason == diag.LargeValue || p.Reason == diag.UnreadableModule:
 			e.noteLimit(p.Reason, p.Message)
 		}
 	}
+	return problems
 }
 
 func (e *evaluation) noteLimit(reason diag.Reason, message string) {

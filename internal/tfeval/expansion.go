@@ -32,12 +32,17 @@ func (s *scope) expand(a *parser.Attribute) expansion {
 	if a == nil {
 		return expansion{scopes: []*scope{s}, isKnown: true}
 	}
-	value := s.attribute(a)
-	all := expansion{argument: a.Name, cause: value.OwnProvenance()}
-	switch a.Name {
-	case "count":
+	value := s.compute(a)
+	all := expansion{argument: a.Name, cause: s.blame.ofExpansion(value.OwnProvenance())}
+	refusal := whyRefused(a.Name, value)
+	if refusal != "" {
+		s.fail(Failure{Span: a.Expr.Range(), Message: refusal, Provenance: value.Provenance().Control()})
+	}
+	switch {
+	case refusal != "" || s.isValidating:
+	case a.Name == "count":
 		all.scopes, all.isKnown = s.counted(value)
-	case "for_each":
+	case a.Name == "for_each":
 		all.scopes, all.isKnown = s.forEach(value)
 	default:
 		var isEnabled bool
@@ -47,11 +52,48 @@ func (s *scope) expand(a *parser.Attribute) expansion {
 	}
 	if !all.isKnown {
 		all.cause = value.Provenance()
-		anyInstance := eval.Unknown(all.cause).Identified(value.Identity())
-		all.scopes = []*scope{s.with("count", anyInstance).with("each", anyInstance)}
+		index := eval.Object(map[string]eval.Value{"index": eval.Of(cty.UnknownVal(cty.Number))})
+		all.scopes = []*scope{s.with("count", index).with("each", anyEntry(value, cty.String))}
 		all.scopes[0].mayNotExist = true
 	}
 	return all
+}
+
+// anyEntry stands for the key and the value of each entry of a collection that is not known.
+func anyEntry(collection eval.Value, keyType cty.Type) eval.Value {
+	valueType := cty.DynamicPseudoType
+	if t := collection.Raw.Type(); t.IsCollectionType() {
+		valueType = t.ElementType()
+	}
+	entry := cty.ObjectVal(map[string]cty.Value{"key": cty.UnknownVal(keyType), "value": cty.UnknownVal(valueType)})
+	return eval.Of(entry).With(collection.Provenance()).Identified(collection.Identity())
+}
+
+// whyRefused says why Terraform does not take a value for count or for_each, or returns "".
+func whyRefused(argument string, v eval.Value) string {
+	t := v.Raw.Type()
+	switch {
+	case argument == "enabled":
+	case v.Raw.IsNull():
+		return argument + " must not be null"
+	case argument == "count":
+		text, isKnown := v.AsString()
+		if n, err := strconv.Atoi(text); v.Shape().IsCollection() || t == cty.Bool || isKnown && (err != nil || n < 0) {
+			return "count must be a whole number that is not negative, not " + v.Brief(40)
+		}
+	case v.OwnProvenance().Has(eval.Sensitive) && v.Raw.IsKnown():
+		return "for_each must not be sensitive, since its keys become part of addresses"
+	case t.IsPrimitiveType():
+		return "for_each must be a map or a set of strings, not " + v.Describe()
+	case t.IsListType() || t.IsTupleType() && t.Length() > 0:
+		// An empty tuple may be one branch of a conditional whose other, unknown branch would have made it a set.
+		return "for_each must be a map or a set of strings, not a list: use toset()"
+	case t.IsSetType() && v.Raw.IsWhollyKnown() && v.Raw.LengthInt() > 0:
+		if t.ElementType() != cty.String || v.Raw.HasElement(cty.NullVal(cty.String)).True() {
+			return "for_each takes a set only if all of its elements are strings"
+		}
+	}
+	return ""
 }
 
 func (s *scope) isWithinLimit(instances int) bool {

@@ -31,7 +31,7 @@ const maxFileReads = 256
 // resolve returns the file that a path names when Terraform runs, unless that is not known.
 func (e *evaluation) resolve(written eval.Value) (string, bool) {
 	text, isKnown := written.AsString()
-	return source.Join(e.copy.Dir(), text), isKnown && text != "" && !strings.HasPrefix(text, "~")
+	return source.Join(e.copy.Dir(), text), isKnown && text != "" && !strings.HasPrefix(text, "~") && (!e.isValidating || filepath.IsAbs(text))
 }
 
 func (s *scope) fileFunction(call eval.Call) eval.Value {
@@ -67,7 +67,7 @@ func (s *scope) readFile(call eval.Call, file string) eval.Value {
 		}
 	}
 	switch {
-	case origin == "" || !s.Loader.FS.MayRead(origin) || !isThere && !s.copy.Holds(file):
+	case origin == "" || !s.Loader.FS.MayRead(origin) || !isThere && !s.copy.Holds(file) && !source.Within(file, s.copy.UnitDir):
 		// Another unit may write the file before this one runs.
 		return eval.Unknown(call.Provenance())
 	case call.Name == "fileexists" && isThere:
@@ -76,7 +76,7 @@ func (s *scope) readFile(call eval.Call, file string) eval.Value {
 	case call.Name == "fileexists":
 		return eval.Bool(false).Flagged(eval.Assumed)
 	case !isThere:
-		return s.ev.Missing(call.Span, call.Provenance(), diag.MissingFile, s.DataFiles.ShowPath(origin, call.Args[0])+" is not there")
+		return s.ev.MissingFile(call.Span, call.Args[0].Provenance(), eval.Sought{Name: file}, "")
 	}
 	return s.DataFiles.Call(s.ev, call, origin, s.functions)
 }
@@ -129,7 +129,7 @@ func (s *scope) search(search datafile.Search) (found eval.Value, isSearched boo
 func (s *scope) markAsRead(written eval.Value) {
 	text := written.PartialString()
 	known, _, isPartial := strings.Cut(text, partial.Unknown)
-	if known == "" || strings.HasPrefix(known, "~") || isPartial && !strings.Contains(known, "/") {
+	if s.isValidating || known == "" || strings.HasPrefix(known, "~") || isPartial && !strings.Contains(known, "/") {
 		return
 	}
 	pattern := "**"

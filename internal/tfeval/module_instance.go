@@ -19,6 +19,7 @@ type moduleInstance struct {
 	call   *tfconfig.Call
 	caller *scope
 
+	plain      *scope
 	variables  map[*tfconfig.Variable]eval.Value
 	attributes map[*parser.Attribute]eval.Value
 	expansions map[*parser.Block]expansion
@@ -30,10 +31,13 @@ type moduleInstance struct {
 
 // scope returns the scope of the expressions that stand in no repeated block.
 func (m *moduleInstance) scope() *scope {
-	if m.caller == nil {
-		return &scope{moduleInstance: m}
+	if m.plain == nil {
+		m.plain = &scope{moduleInstance: m}
+		if m.caller != nil {
+			m.plain.mayNotExist, m.plain.hasSecretKey = m.caller.mayNotExist, m.caller.hasSecretKey
+		}
 	}
-	return &scope{moduleInstance: m, mayNotExist: m.caller.mayNotExist, hasSecretKey: m.caller.hasSecretKey}
+	return m.plain
 }
 
 func (m *moduleInstance) addressOf(resource tfconfig.ResourceAddress, key tfconfig.InstanceKey) tfconfig.Address {
@@ -42,11 +46,14 @@ func (m *moduleInstance) addressOf(resource tfconfig.ResourceAddress, key tfconf
 
 // evaluateAll evaluates what a plan does. The outputs come first, since other units need them if the steps run out.
 func (m *moduleInstance) evaluateAll() {
+	m.addValidationFailures()
 	for _, output := range m.Outputs {
 		if value := m.output(output); m.call == nil {
 			m.addOutput(output, value)
 		}
+		m.scope().checkConditions(output.Block, "precondition")
 	}
+	m.checkVariables()
 	if m.call == nil {
 		sortOutputs(m.result.Outputs)
 		m.result.Backend = m.backend()
@@ -71,6 +78,9 @@ func (m *moduleInstance) variable(declared *tfconfig.Variable) eval.Value {
 		m.collect(func() {
 			given, isGiven := m.argument(declared)
 			v = declared.Value(m.ev, given, isGiven)
+			if m.call == nil {
+				v = m.blame.marked(declared.Name, v, isGiven)
+			}
 		})
 		return v
 	})
@@ -78,6 +88,9 @@ func (m *moduleInstance) variable(declared *tfconfig.Variable) eval.Value {
 
 // argument returns what a variable is given. If that is nothing, the value still says why not.
 func (m *moduleInstance) argument(declared *tfconfig.Variable) (eval.Value, bool) {
+	if m.isValidating {
+		return unknown, true
+	}
 	if m.call == nil {
 		return m.given.valueOf(m.ev, declared)
 	}
@@ -98,7 +111,7 @@ func (m *moduleInstance) local(a *parser.Attribute) eval.Value {
 func (m *moduleInstance) output(declared *tfconfig.Output) eval.Value {
 	value := m.local(declared.Attribute("value"))
 	if declared.Sensitive {
-		return value.Flagged(eval.Secret)
+		return value.Flagged(eval.Secret | eval.Sensitive)
 	}
 	return value
 }
@@ -106,6 +119,8 @@ func (m *moduleInstance) output(declared *tfconfig.Output) eval.Value {
 func (m *moduleInstance) addOutput(declared *tfconfig.Output, value eval.Value) {
 	output := Output{Name: declared.Name, Span: m.Locate(declared.Header)}
 	m.noteWholeStates(value, output.Span)
+	m.noteComputed(value)
+	m.checkSensitivity(declared, value)
 	m.collect(func() { output.Value = m.ev.Bounded(value, output.Span).Detached() })
 	if a := declared.Attribute("value"); a != nil {
 		_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
@@ -117,6 +132,7 @@ func (m *moduleInstance) addProvider(block *parser.Block) {
 	all := m.expansion(block)
 	for _, s := range all.scopes {
 		arguments := s.body(block, providerMetaArguments)
+		m.noteComputed(arguments)
 		alias, _ := s.attribute(block.Attribute("alias")).AsString()
 		m.plan.Providers = append(m.plan.Providers, Provider{Name: block.Label(), Alias: alias, Arguments: arguments})
 	}

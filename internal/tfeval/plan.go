@@ -34,6 +34,15 @@ func (p *Plan) Variable(name string) (eval.Value, bool) {
 	return p.root.variable(p.root.Variables.Find(name)), true
 }
 
+// AssignmentSpan returns the line of a variable file, or the flag, that outranks the input of a name. It is zero if there is none.
+func (p *Plan) AssignmentSpan(name string) diag.Span {
+	if p.root == nil {
+		return diag.Span{}
+	}
+	assignment, _ := p.root.given.override(name)
+	return assignment.Span
+}
+
 // Bounded returns a value of the plan if it is small enough to walk, and else an unknown.
 func Bounded(v eval.Value) eval.Value {
 	ev := eval.New(&eval.Shared{})

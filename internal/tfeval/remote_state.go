@@ -83,9 +83,9 @@ func (r *resourceScope) remoteStateValue() eval.Value {
 	outputs := eval.Probed(stateOutputs{r.remoteState, r.moduleInstance}, eval.From(&r.remoteState.whole)).Identified(id)
 	if r.ReadState != nil {
 		if stored, isKnown := r.ReadState(r.remoteState); isKnown {
-			layers := []eval.Value{stored}
+			layers := []eval.Value{stored.Unmarked()}
 			if defaults, isSet := r.Arguments.Attribute("defaults"); isSet {
-				layers = []eval.Value{defaults, stored}
+				layers = []eval.Value{defaults, stored.Unmarked()}
 			}
 			r.collect(func() { outputs = r.ev.Merge(r.Block.Header, false, layers...) })
 		}

@@ -32,6 +32,9 @@ func (m *moduleInstance) resourceInstances(resource *tfconfig.Resource) []*resou
 			if m.isWithinBlockSteps(start) {
 				instance.Arguments = s.body(resource.Block, resourceMetaArguments)
 			}
+			if resource.Address.Mode == tfconfig.Data {
+				m.noteComputed(instance.Arguments)
+			}
 			if resource.Address.Mode == tfconfig.Data && resource.Address.Type == remoteStateType {
 				instances[i].remoteState = instances[i].describeRemoteState()
 			}
@@ -61,7 +64,16 @@ func (m *moduleInstance) addResource(resource *tfconfig.Resource) {
 		if !instance.mayNotExist {
 			m.plan.Resources = append(m.plan.Resources, instance.ResourceInstance)
 		}
+		instance.checkLifecycle()
 		instance.addEffects()
+	}
+}
+
+func (r *resourceScope) checkLifecycle() {
+	lifecycle := r.Block.Block("lifecycle")
+	r.checkConditions(lifecycle, "precondition")
+	if lifecycle.Block("postcondition") != nil {
+		r.with("self", r.value()).checkConditions(lifecycle, "postcondition")
 	}
 }
 
@@ -98,14 +110,14 @@ func (r *resourceScope) value() eval.Value {
 			attributes[name] = eval.Unknown(argument.Provenance()).Identified(object.Join(argument.Identity()))
 		}
 	}
+	for _, name := range sensitiveAttributes[r.Address.Resource.Type] {
+		attribute, isSet := attributes[name]
+		if !isSet {
+			attribute = unknown
+		}
+		attributes[name] = attribute.Flagged(eval.Secret | eval.Sensitive)
+	}
 	return eval.OpenObject(attributes, eval.Provenance{}).Identified(object)
-}
-
-// identifierAttributes are, besides id and arn, those that are surely text and never empty. Modules test them in a count.
-var identifierAttributes = map[string][]string{
-	"aws_caller_identity": {"account_id"},
-	"aws_partition":       {"partition", "dns_suffix"},
-	"aws_region":          {"name", "region"},
 }
 
 // isKeptAsWritten reports whether a provider gives an argument back as it is. It may compute one that is null or empty,

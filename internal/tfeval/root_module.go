@@ -45,6 +45,11 @@ type RareFacts struct {
 	// Missing lists the local modules that the code calls in vain, and Called the remote ones that it calls.
 	Missing []Missing
 	Called  []modsource.Place
+	// CalledDirs are the folders of the tree that the called modules are copied from.
+	CalledDirs []string
+	Failures   []Failure
+	// ComputesWith holds the reads of other units whose values do more in the module than go into a resource as they are.
+	ComputesWith []*eval.Origin
 	Effects
 	InputFaults
 	// KeyInput is a variable that the encryption of the state needs and that only an input sets, or "".

@@ -1,6 +1,8 @@
 package tfeval
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -45,8 +47,47 @@ func (s *scope) evaluate(expr hclsyntax.Expression) (v eval.Value) {
 	if s.mayNotExist {
 		context.Reach = eval.Maybe
 	}
-	s.collect(func() { v = s.ev.In(context, expr) })
+	problems := s.collect(func() { v = s.ev.In(context, expr) })
+	s.addProblems(problems, expr.Range())
+	if len(v.Provenance().Taints) > 0 && !onlyPassesOn(expr) {
+		s.noteComputed(v)
+	}
 	return v
+}
+
+// compute evaluates an argument whose value decides something, so that it matters whether that is known.
+func (s *scope) compute(a *parser.Attribute) eval.Value {
+	v := s.attribute(a)
+	s.noteComputed(v)
+	return v
+}
+
+// noteComputed lists the reads of other units behind a value.
+func (e *evaluation) noteComputed(v eval.Value) {
+	for _, taint := range v.Provenance().Taints {
+		if !taint.Origin.Undecided && !slices.Contains(e.result.ComputesWith, taint.Origin) {
+			e.result.ComputesWith = append(e.result.ComputesWith, taint.Origin)
+		}
+	}
+}
+
+// onlyPassesOn reports whether an expression hands on variables and locals as they are, alone or in a list or a map.
+func onlyPassesOn(expr hclsyntax.Expression) bool {
+	switch e := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return len(e.Traversal) == 2
+	case *hclsyntax.TupleConsExpr:
+		return !slices.ContainsFunc(e.Exprs, func(element hclsyntax.Expression) bool { return !onlyPassesOn(element) })
+	case *hclsyntax.ObjectConsExpr:
+		return !slices.ContainsFunc(e.Items, func(item hclsyntax.ObjectConsItem) bool {
+			_, isLiteralKey := eval.LiteralKey(item.KeyExpr)
+			return !isLiteralKey || !onlyPassesOn(item.ValueExpr)
+		})
+	case *hclsyntax.TemplateExpr:
+		return e.IsStringLiteral()
+	}
+	_, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
+	return isLiteral
 }
 
 // Variable implements eval.Scope.
@@ -82,6 +123,13 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 }
 
 func (s *scope) path(name string) eval.Value {
+	if s.isValidating {
+		// Only the module's own folder is the same for every unit.
+		if name == "module" {
+			return eval.String(s.dir)
+		}
+		return unknown
+	}
 	switch name {
 	case "module":
 		return eval.String(source.Relative(s.copy.Dir(), s.dir))

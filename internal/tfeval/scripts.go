@@ -49,6 +49,7 @@ func (r *resourceScope) addScript(block *parser.Block, arguments eval.Value, nam
 	if !isSet || len(r.result.Scripts) >= maxScripts {
 		return
 	}
+	r.noteComputed(arguments)
 	script := Script{
 		Owner: r.Address.Resource.String(), Span: r.Locate(block.Header), CommandSpan: r.Locate(block.Attribute(name).NameRange),
 		Command: command.Detached(), Provenance: eval.Provenance{Flags: arguments.Provenance().Flags},
@@ -62,6 +63,9 @@ func (r *resourceScope) addScript(block *parser.Block, arguments eval.Value, nam
 	isSame := func(other Script) bool { return other.Span == script.Span && other.AsRun.Equal(script.AsRun) }
 	if len(script.AsRun.Argv) > 0 && !slices.ContainsFunc(r.result.Scripts, isSame) {
 		r.result.Scripts = append(r.result.Scripts, script)
+		if block.Attribute("on_failure") == nil {
+			r.checkScript(script, block.Attribute(name).NameRange)
+		}
 	}
 }
 

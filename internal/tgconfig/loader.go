@@ -11,6 +11,7 @@ import (
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
 // Context is the run that configs are evaluated for.
@@ -43,12 +44,13 @@ type Loader struct {
 	// mixedMaps are the entries of the source map that the tree takes at more than one ref.
 	mixedMaps []string
 
-	clones      modsource.Clones
-	moduleFiles tfconfig.Cache
-	documents   source.Memo[string, *document]
-	dataFiles   datafile.Cache
-	sizes       source.Memo[string, int]
-	configs     source.Memo[sharedKey, *readResult]
+	clones       modsource.Clones
+	moduleValues tfeval.Cache
+	moduleFiles  tfconfig.Cache
+	documents    source.Memo[string, *document]
+	dataFiles    datafile.Cache
+	sizes        source.Memo[string, int]
+	configs      source.Memo[sharedKey, *readResult]
 	// readCosts holds what the shared ones took, if that is much.
 	readCosts   source.Memo[string, []budget.Shared]
 	pins        source.Memo[string, pin]

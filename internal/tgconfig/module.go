@@ -20,7 +20,7 @@ func (v view) loadModule() {
 	u := v.Unit
 	request := tfeval.Request{
 		Copy: tfconfig.WorkingCopy{UnitDir: u.Dir, Engine: v.engine()}, Inputs: v.Inputs, ForAnyRun: v.forAnyRun,
-		Loader: tfconfig.Loader{FS: v.fs, Cache: &v.moduleFiles}, DataFiles: v.files(), Shared: v.shared,
+		Loader: tfconfig.Loader{FS: v.fs, Cache: &v.moduleFiles}, DataFiles: v.files(), Cache: &v.moduleValues, Shared: v.shared,
 	}
 	if v.producers != nil {
 		request.ReadState = v.producers.RemoteState
@@ -46,6 +46,7 @@ func (v view) loadModule() {
 	v.followTerraformBlocks(&request)
 	u.Module, v.Plan = tfeval.Evaluate(request)
 	v.ev.Note(v.Plan.Limits...)
+	v.locateFailures(u.Module)
 	v.locateInputFaults(&u.Module.InputFaults)
 	for _, place := range u.Module.Called {
 		v.noteSource(place)
