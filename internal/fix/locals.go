@@ -37,12 +37,10 @@ func (r *rewriter) findMovedLocals() {
 	}
 }
 
-// repeatable functions give the same result, and do nothing else, however often and whenever a config calls them.
-var repeatable = slices.Concat(eval.PureFunctions(), []string{
-	"get_env", "get_platform", "get_terragrunt_dir", "get_original_terragrunt_dir", "get_parent_terragrunt_dir",
-	"get_repo_root", "get_path_from_repo_root", "get_path_to_repo_root", "find_in_parent_folders",
-	"path_relative_to_include", "path_relative_from_include", "get_aws_account_id",
-})
+// isRepeatable reports whether a function gives the same result, and does nothing else, however often a config calls it.
+func isRepeatable(function string) bool {
+	return terragrunt.Functions[function].Repeatable || slices.Contains(eval.PureFunctions(), function)
+}
 
 // scopeNames are what moved text may refer to. A loop variable of such a name would capture it.
 var scopeNames = []string{"local", "dependency", "include", "values", "feature"}
@@ -52,7 +50,7 @@ func (r *rewriter) checkMovedLocals() (err error) {
 	for _, name := range slices.Sorted(maps.Keys(r.moved)) {
 		visit(r.locals[name].Expr, func(node hclsyntax.Node) {
 			call, isCall := node.(*hclsyntax.FunctionCallExpr)
-			if isCall && err == nil && !r.Span.Overlaps(call.NameRange) && !slices.Contains(repeatable, call.Name) {
+			if isCall && err == nil && !r.Span.Overlaps(call.NameRange) && !isRepeatable(call.Name) {
 				err = fmt.Errorf("local.%s calls %s(), which must not be moved or copied", name, call.Name)
 			}
 		})

@@ -16,8 +16,10 @@ import (
 )
 
 // PinFiles are the files in which version managers name a release, strongest first. Of those that a * matches, the last wins.
-var PinFiles = []string{
-	".terragrunt-version", ".tgswitchrc", tgswitchConfig,
+var PinFiles = slices.Concat([]string{".terragrunt-version", ".tgswitchrc", tgswitchConfig}, toolFiles)
+
+// toolFiles are those of mise, asdf and aqua, which pin any tool.
+var toolFiles = []string{
 	".mise.local.toml", "mise.local.toml", ".mise/config.local.toml", "mise/config.local.toml",
 	".config/mise.local.toml", ".config/mise/mise.local.toml", ".config/mise/config.local.toml",
 	".mise.toml", "mise.toml", ".rtx.toml", ".mise/config.toml", "mise/config.toml",
@@ -86,8 +88,12 @@ func fromVersionFile(pins string) (Release, error) {
 	return Release{}, errors.New("it is empty")
 }
 
-// toolName matches the names that mise and asdf know Terragrunt by, with any backend and options.
-var toolName = regexp.MustCompile(`^(\w+:(\S*/)?(asdf-|mise-)?)?terragrunt(\.git)?(\[.*\])?$`)
+// toolPattern matches the names that mise and asdf know a tool by, with any backend and options.
+func toolPattern(names string) *regexp.Regexp {
+	return regexp.MustCompile(`^(\w+:(\S*/)?(asdf-|mise-)?)?(` + names + `)(\.git)?(\[.*\])?$`)
+}
+
+var toolName = toolPattern("terragrunt")
 
 func fromToolVersions(pins string) (Release, error) {
 	for line := range strings.Lines(pins) {
@@ -112,9 +118,13 @@ func fromTgswitch(pins string) (Release, error) {
 	return pinned(config.Version)
 }
 
-func fromMise(pins string) (Release, error) {
+type miseConfig struct {
 	// A tool's value is a string, a list or a table.
-	var config struct{ Tools map[string]any }
+	Tools map[string]any
+}
+
+func fromMise(pins string) (Release, error) {
+	var config miseConfig
 	if toml.Unmarshal([]byte(pins), &config) != nil {
 		return Release{}, errNotTOML
 	}
@@ -138,10 +148,12 @@ func fromMise(pins string) (Release, error) {
 	return Release{}, errors.New("it gives Terragrunt no version in quotes")
 }
 
+type aquaConfig struct {
+	Packages []struct{ Name, Version string }
+}
+
 func fromAqua(pins string) (Release, error) {
-	var config struct {
-		Packages []struct{ Name, Version string }
-	}
+	var config aquaConfig
 	if yaml.Unmarshal([]byte(pins), &config) != nil {
 		return Release{}, errors.New("it is not a valid aqua config")
 	}

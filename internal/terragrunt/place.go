@@ -21,6 +21,14 @@ const (
 	AtRunTime      Place = "a run-time setting"
 )
 
+// PrecedesDependencies reports whether the place is evaluated before the dependency blocks are known.
+func (p Place) PrecedesDependencies() bool {
+	return p == InInclude || p == InFeature || p == InLocals || p == InDependency
+}
+
+// FollowsOutputs reports whether every release evaluates the place only after it has fetched the outputs.
+func (p Place) FollowsOutputs() bool { return p == InInputs || p == InGenerate || p == AtRunTime }
+
 // InDiscovery reports whether `run --all` evaluates the place while it builds the graph.
 func (p Place) InDiscovery(v Release) bool {
 	switch p {
@@ -28,8 +36,6 @@ func (p Place) InDiscovery(v Release) bool {
 		return v.Has(RemoteStateInDiscovery)
 	case InFlags:
 		return v.Has(DiscoverySkipsOutputs)
-	case InInputs, InGenerate, AtRunTime:
-		return false
 	}
-	return true
+	return !p.FollowsOutputs()
 }

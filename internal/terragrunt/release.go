@@ -35,6 +35,8 @@ type Change [3]int
 var (
 	// GenerateNamesClash: a unit and a shallow include may not share the name of a generate block (validateGenerateConfigs).
 	GenerateNamesClash = Change{0, 51, 5}
+	// FindsOpenTofu: `tofu` may be run without being named (DefaultWrappedPath).
+	FindsOpenTofu = Change{0, 52, 0}
 	// ExcludesFileRead: .terragrunt-excludes keeps directories out of a run.
 	ExcludesFileRead = Change{0, 61, 0}
 	// SkipInherited: a unit takes `skip` from what it includes (Merge).
@@ -94,7 +96,7 @@ func (v Release) From(origin string) Release {
 // Origin says what named the release, or is "" for the default.
 func (v Release) Origin() string { return v.origin }
 
-// AssumingAtLeast words the doubt about a fault that a change brought, or gives "" if the tree allows no release without it.
+// AssumingAtLeast words what a finding about a change assumes, or gives "" if the tree allows no release without it.
 func (v Release) AssumingAtLeast(change Change) string {
 	if v.SurelyHas(change) {
 		return ""

@@ -30,26 +30,29 @@ type lateUse struct {
 	span diag.Span
 }
 
-func (n *needs) noteSettings(block *parser.Block) {
-	note := func(name string, at diag.Span) {
-		if availability, isLate := terragrunt.LateSettings[terragrunt.Setting{Block: block.Type, Name: name}]; isLate {
+func (n *needs) noteSettings(schema *terragrunt.Block, block *parser.Block) {
+	note := func(availability terragrunt.Availability, name string, at diag.Span) {
+		if availability.Since != (terragrunt.Change{}) {
 			n.late = append(n.late, lateUse{availability, strings.TrimPrefix(block.Type+"."+name, "."), at})
 		}
 	}
 	for _, a := range block.Attributes {
-		note(a.Name, a.NameRange)
+		if known := schema.Argument(a.Name); known != nil {
+			note(known.Availability, a.Name, a.NameRange)
+		}
 	}
 	for _, inner := range block.Blocks {
-		if note(inner.Type, inner.Header); inner.Type != "locals" {
-			n.noteSettings(inner)
+		if known := schema.Block(inner.Type); known != nil {
+			note(known.Availability, inner.Type, inner.Header)
+			n.noteSettings(known, inner)
 		}
 	}
 }
 
 // mayNeedWalk spares most files a walk of their expressions.
 func mayNeedWalk(content []byte) bool {
-	for name := range terragrunt.ExperimentalFunctions {
-		if bytes.Contains(content, []byte(name)) {
+	for name, function := range terragrunt.Functions {
+		if function.Experiment != "" && bytes.Contains(content, []byte(name)) {
 			return true
 		}
 	}
@@ -65,8 +68,8 @@ func (n *needs) noteExpressions(block *parser.Block) {
 			case !isCall:
 			case call.Name == "try" || call.Name == "can":
 				guards = append(guards, call.Range())
-			case terragrunt.ExperimentalFunctions[call.Name] != "" && !isGuarded(call.NameRange):
-				n.late = append(n.late, lateUse{terragrunt.Availability{Experiment: terragrunt.ExperimentalFunctions[call.Name]}, call.Name + "()", call.NameRange})
+			case terragrunt.Functions[call.Name].Experiment != "" && !isGuarded(call.NameRange):
+				n.late = append(n.late, lateUse{terragrunt.Availability{Experiment: terragrunt.Functions[call.Name].Experiment}, call.Name + "()", call.NameRange})
 			}
 			return nil
 		})

@@ -265,7 +265,7 @@ func (c *config) evaluateAll() {
 			if at, known := places[a.Name]; known {
 				l.attribute(a, at)
 			}
-			if slices.Contains(retired, a.Name) && c.Unit.Version.Has(terragrunt.SkipRemoved) {
+			if known := terragrunt.Config.Argument(a.Name); known != nil && known.IsRemovedIn(c.Unit.Version) {
 				c.fault(Fault{Kind: Retired, Span: a.NameRange, Subject: a.Name, Detail: retiredMessage(a.Name)})
 			}
 		}

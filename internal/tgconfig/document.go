@@ -79,7 +79,7 @@ func (d *document) setBody(body *parser.Block) {
 	}
 	if name := filepath.Base(d.path); name != terragrunt.StackFile && name != terragrunt.ValuesFile && body.Block("unit") == nil && body.Block("stack") == nil {
 		d.checkSchema()
-		d.needs.noteSettings(body)
+		d.needs.noteSettings(terragrunt.Config, body)
 	}
 }
 

@@ -17,13 +17,13 @@ var functionNames = slices.Sorted(slices.Values(slices.Concat(eval.PureFunctions
 var functionSince = func() map[string]terragrunt.Change {
 	since := make(map[string]terragrunt.Change, len(functionNames))
 	for _, name := range functionNames {
-		since[name] = terragrunt.Functions[name]
+		since[name] = terragrunt.Functions[name].Since
 	}
 	return since
 }()
 
 // Lacks implements eval.FunctionTable.
-func (s *scope) Lacks(function string) (message, unless string) {
+func (s *scope) Lacks(function string) (message, assumption string) {
 	version := s.Unit.Version
 	since, exists := functionSince[function]
 	if !version.Has(since) {
@@ -38,7 +38,7 @@ func (s *scope) Lacks(function string) (message, unless string) {
 	}
 	suggestion := diag.Suggest(function, functionNames)
 	if suggestion == "" && !version.IsSurveyed() {
-		unless = fmt.Sprintf("a release after %s has it", terragrunt.Surveyed)
+		assumption = fmt.Sprintf("a release after %s has it", terragrunt.Surveyed)
 	}
-	return message + suggestion, unless
+	return message + suggestion, assumption
 }

@@ -13,13 +13,6 @@ import (
 	"tglint/internal/terragrunt"
 )
 
-var commandLists = map[string]string{
-	"get_terraform_commands_that_need_vars":        "apply console destroy import plan push refresh",
-	"get_terraform_commands_that_need_locking":     "apply destroy import plan refresh taint untaint",
-	"get_terraform_commands_that_need_input":       "apply import init plan refresh",
-	"get_terraform_commands_that_need_parallelism": "apply plan destroy",
-}
-
 // Call implements eval.Scope with the functions that depend on a config's place, or on the world.
 func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 	if s.siblings != nil && !isSameForSiblings(call) {
@@ -48,8 +41,8 @@ func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 		}
 		return unknownText(ev.Unknown(call.Span, eval.Provenance{}, diag.CloudLookup, call.Name+"() needs credentials")), true
 	}
-	if list, ok := commandLists[call.Name]; ok {
-		return tupleOf(words(list)), true
+	if commands := terragrunt.Functions[call.Name].Commands; commands != nil {
+		return tupleOf(commands), true
 	}
 	if v, ok := s.pathFunction(call); ok {
 		return v.With(call.Provenance()), true

@@ -54,6 +54,7 @@ type Loader struct {
 	// readCosts holds what the shared ones took, if that is much.
 	readCosts   source.Memo[string, []budget.Shared]
 	pins        source.Memo[string, pin]
+	enginePins  source.Memo[string, terragrunt.EnginePins]
 	filters     source.Memo[sharedKey, []runFilter]
 	constraints source.Cache[string, constrained]
 	lists       commonLists
@@ -80,6 +81,7 @@ func (l *Loader) For(files *source.Snapshot) *Loader {
 	next.readCosts.Inherit(&l.readCosts, change)
 	next.sizes.Inherit(&l.sizes, change)
 	next.pins.Inherit(&l.pins, change)
+	next.enginePins.Inherit(&l.enginePins, change)
 	next.filters.Inherit(&l.filters, change)
 	next.costly.Inherit(&l.costly, change)
 	return next

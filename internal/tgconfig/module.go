@@ -54,7 +54,7 @@ func (v view) loadModule() {
 	v.followModuleEffects()
 }
 
-// engine returns the program that runs the module, as far as the environment or the config names it.
+// engine returns the program that runs the module, as far as the environment, the config or a pin names it.
 func (v view) engine() terragrunt.Engine {
 	for _, name := range []string{"TG_TF_PATH", "TERRAGRUNT_TFPATH"} {
 		if program, _ := v.context.Env(name); program != "" && partial.IsKnown(program) {
@@ -64,7 +64,7 @@ func (v view) engine() terragrunt.Engine {
 	}
 	l, a := v.topAttribute("terraform_binary")
 	if a == nil {
-		return terragrunt.AnyEngine
+		return v.pinnedEngine()
 	}
 	program := l.attribute(a, places["terraform_binary"])
 	if program.Provenance().Has(eval.Assumed) {

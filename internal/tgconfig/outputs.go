@@ -84,13 +84,13 @@ func (s *scope) callers() []diag.Label {
 func (s *scope) offersDependency() bool {
 	version := s.Unit.Version
 	switch {
-	case s.kind == stackConfig || s.place <= inDependency:
+	case s.kind == stackConfig || s.place.PrecedesDependencies():
 		return false
 	case s.place == inSource && version.Has(terragrunt.SourceRefusesDependency):
 		return false
-	case s.kind == readConfig || s.place >= inInputs:
+	case s.kind == readConfig || s.place.FollowsOutputs():
 		return true
-	case s.place == inRemoteState && (!s.place.inDiscovery(version) || version.Has(terragrunt.RemoteStateSeesDependency)):
+	case s.place == inRemoteState && (!s.place.InDiscovery(version) || version.Has(terragrunt.RemoteStateSeesDependency)):
 		return true
 	case s.place == inExclude:
 		return version.Has(terragrunt.RemoteStateSeesDependency)
@@ -100,9 +100,9 @@ func (s *scope) offersDependency() bool {
 }
 
 func (s *scope) outOfScope(at diag.Span) eval.Value {
-	fault := Fault{Kind: OutOfScope, Span: at, Subject: placeNames[s.place]}
+	fault := Fault{Kind: OutOfScope, Span: at, Subject: string(s.place)}
 	if s.kind == stackConfig {
-		fault.Subject = placeNames[inStack]
+		fault.Subject = string(inStack)
 	}
 	if s.kind == stackConfig || s.place == inStack {
 		fault.Place = InStackFile

@@ -7,53 +7,39 @@ import (
 	"tglint/parser"
 )
 
-// place is where in a config an expression stands, which decides when it is evaluated and what it can see.
-type place uint8
+type place = terragrunt.Place
 
+// Short names for the places, since nearly every evaluation names one.
 const (
-	inInclude place = iota
-	inFeature
-	inLocals
-	inDependency
-	inDependencies
-	inExclude
-	inErrors
-	inSource
-	inRemoteState
-	inFlags
-	inStack
-	inInputs
-	inGenerate
-	atRunTime
+	inInclude      = terragrunt.InInclude
+	inFeature      = terragrunt.InFeature
+	inLocals       = terragrunt.InLocals
+	inDependency   = terragrunt.InDependency
+	inDependencies = terragrunt.InDependencies
+	inExclude      = terragrunt.InExclude
+	inErrors       = terragrunt.InErrors
+	inSource       = terragrunt.InSource
+	inRemoteState  = terragrunt.InRemoteState
+	inFlags        = terragrunt.InFlags
+	inStack        = terragrunt.InStack
+	inInputs       = terragrunt.InInputs
+	inGenerate     = terragrunt.InGenerate
+	atRunTime      = terragrunt.AtRunTime
 )
 
-var placeNames = [...]string{
-	inInclude: "an include block", inFeature: "a feature block", inLocals: "locals", inDependency: "a dependency block",
-	inDependencies: "a dependencies block", inExclude: "an exclude block", inErrors: "an errors block", inSource: "terraform.source",
-	inRemoteState: "remote_state", inFlags: "this setting", inStack: "a stack file", inInputs: "inputs",
-	inGenerate: "a generate block", atRunTime: "a run-time setting",
-}
-
-// places maps each top-level block and attribute. terraform.source is the one exception within a block.
-var places = map[string]place{
-	"feature": inFeature, "dependency": inDependency, "dependencies": inDependencies, "exclude": inExclude, "errors": inErrors,
-	"remote_state": inRemoteState, "inputs": inInputs, "generate": inGenerate,
-	"terraform": atRunTime, "download_dir": atRunTime, "engine": atRunTime,
-	"iam_role": inFlags, "prevent_destroy": inFlags, "skip": inFlags, "terraform_binary": inFlags,
-	"terraform_version_constraint": inFlags, "terragrunt_version_constraint": inFlags,
-	"iam_assume_role_duration": atRunTime, "iam_assume_role_session_name": atRunTime, "iam_web_identity_token": inFlags,
-}
-
-// inDiscovery reports whether `run --all` evaluates the place while it builds the graph.
-func (p place) inDiscovery(v terragrunt.Release) bool {
-	switch p {
-	case inRemoteState:
-		return v.Has(terragrunt.RemoteStateInDiscovery)
-	case inFlags:
-		return v.Has(terragrunt.DiscoverySkipsOutputs)
+// places gives the place of each top-level block and argument that is evaluated after the includes and the locals.
+var places = func() map[string]place {
+	places := map[string]place{}
+	for _, a := range terragrunt.Config.Arguments {
+		places[a.Name] = a.Place
 	}
-	return p <= inStack
-}
+	for _, block := range terragrunt.Config.Blocks {
+		if block.Place != "" && block.Place != inInclude && block.Place != inLocals {
+			places[block.Name] = block.Place
+		}
+	}
+	return places
+}()
 
 // early reports whether the scope is evaluated before anything is applied.
 func (s *scope) early() bool {
@@ -63,7 +49,7 @@ func (s *scope) early() bool {
 	case s.kind == stackConfig:
 		return true
 	}
-	return s.place.inDiscovery(s.Unit.Version) || s.isWhollyExposed()
+	return s.place.InDiscovery(s.Unit.Version) || s.isWhollyExposed()
 }
 
 // stopsDiscovery reports whether a failure here keeps `run --all` from starting. Discovery
@@ -74,13 +60,13 @@ func (s *scope) stopsDiscovery() bool {
 	}
 	s = s.outermost()
 	version := s.Unit.Version
-	if s.kind == stackConfig || s.place.inDiscovery(version) || !version.Has(terragrunt.ExposedIncludeMayFail) {
+	if s.kind == stackConfig || s.place.InDiscovery(version) || !version.Has(terragrunt.ExposedIncludeMayFail) {
 		return true
 	}
 	needsInclude := func(a *parser.Attribute) bool { return a != nil && mentions(a.Expr, "include") }
 	return needsInclude(s.own.doc.body.Block("terraform").Attribute("source")) || slices.ContainsFunc(s.own.doc.body.Blocks, func(b *parser.Block) bool {
 		at, known := places[b.Type]
-		return (b.Type == "locals" || known && at.inDiscovery(version)) && slices.ContainsFunc(b.Attributes, needsInclude)
+		return (b.Type == "locals" || known && at.InDiscovery(version)) && slices.ContainsFunc(b.Attributes, needsInclude)
 	})
 }
 
@@ -93,11 +79,11 @@ func (s *scope) position() string {
 	case s.caller != nil:
 		return "a config that is read from " + s.outermost().position()
 	case s.kind == stackConfig:
-		return placeNames[inStack]
-	case !s.place.inDiscovery(s.Unit.Version) && s.isWhollyExposed():
+		return string(inStack)
+	case !s.place.InDiscovery(s.Unit.Version) && s.isWhollyExposed():
 		return "an exposed include"
 	}
-	return placeNames[s.place]
+	return string(s.place)
 }
 
 func (s *scope) outermost() *scope {

@@ -46,7 +46,7 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	case s.kind == stackConfig && s.place != inLocals && (root == "unit" || root == "stack"):
 		return s.componentPath(reference)
 	}
-	return s.undefined(reference, fmt.Sprintf("there is no variable named %q in %s", root, placeNames[s.place])), len(reference)
+	return s.undefined(reference, fmt.Sprintf("there is no variable named %q in %s", root, s.place)), len(reference)
 }
 
 // undefined fails a reference. In locals, Terragrunt checks names before it evaluates, so no guard or branch helps.

@@ -114,6 +114,5 @@ func isSameForSiblings(call eval.Call) bool {
 	case "read_terragrunt_config", "read_tfvars_file":
 		return len(call.Args) > 0 && filepath.IsAbs(call.Args[0].PartialString())
 	}
-	_, isList := commandLists[call.Name]
-	return isList
+	return terragrunt.Functions[call.Name].Commands != nil
 }

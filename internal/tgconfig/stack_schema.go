@@ -12,68 +12,62 @@ import (
 	"tglint/parser"
 )
 
-var (
-	stackFileBlocks = words("locals include unit stack")
-	memberArguments = words("source path values no_dot_terragrunt_stack no_validation update_source_with_cas mutable")
-	memberBlocks    = words("autoinclude expansion")
-)
-
 // checkStackSchema reports what is wrong with the text of a stack file, and of the files that it includes.
 func (c *config) checkStackSchema() {
 	for _, l := range c.layers {
 		switch {
 		case l.doc.body == nil:
 		case l.include != nil:
-			c.checkStackBody(l.doc.body, "in a file that a stack includes", words("unit stack"))
+			c.checkStackBody(l.doc.body, "in a file that a stack includes", terragrunt.IncludedStack)
 		default:
-			c.checkStackBody(l.doc.body, "at the top of a stack file", stackFileBlocks)
+			c.checkStackBody(l.doc.body, "at the top of a stack file", terragrunt.Stack)
 		}
 	}
 }
 
-func (r *run) checkStackBody(body *parser.Block, where string, allowed []string) {
+func (r *run) checkStackBody(body *parser.Block, where string, schema *terragrunt.Block) {
 	for _, a := range body.Attributes {
-		r.breach(a.NameRange, a.Name, "", "Terragrunt accepts no argument %q %s", a.Name, where)
+		r.violation(a.NameRange, a.Name, "", "Terragrunt accepts no argument %q %s", a.Name, where)
 	}
 	for _, block := range body.Blocks {
 		switch {
-		case !slices.Contains(allowed, block.Type):
-			r.breach(block.Header, block.Type, "", "Terragrunt accepts no block %q %s%s", block.Type, where, diag.Suggest(block.Type, allowed))
+		case schema.Block(block.Type) == nil:
+			r.violation(block.Header, block.Type, "", "Terragrunt accepts no block %q %s%s", block.Type, where, diag.Suggest(block.Type, schema.BlockNames()))
 		case block.Type == "unit" || block.Type == "stack":
-			r.checkMemberBlock(block)
+			r.checkMemberBlock(schema.Block(block.Type), block)
 		case block.Type == "locals" && block != body.Block("locals"):
-			r.breach(block.Header, block.Type, "", "Terragrunt allows one locals block in a file")
+			r.violation(block.Header, block.Type, "", "Terragrunt allows one locals block in a file")
 		}
 	}
 }
 
-// breach reports a breach of the schema. A doubt makes it a warning.
-func (r *run) breach(at diag.Span, subject, unless, format string, args ...any) {
-	r.fault(Fault{Kind: Malformed, Span: at, Subject: subject, Detail: fmt.Sprintf(format, args...), Assumption: unless})
+// violation reports what the schema does not allow. An assumption makes it a warning.
+func (r *run) violation(at diag.Span, subject, assumption, format string, args ...any) {
+	r.fault(Fault{Kind: Malformed, Span: at, Subject: subject, Detail: fmt.Sprintf(format, args...), Assumption: assumption})
 }
 
-func (r *run) checkMemberBlock(block *parser.Block) {
-	verb, unless, arguments := "refuses", "", memberArguments
+func (r *run) checkMemberBlock(schema *terragrunt.Block, block *parser.Block) {
+	verb, assumption, arguments := "refuses", "", schema.ArgumentNames()
 	if r.Unit.Version.Has(terragrunt.MemberBlocksIgnoreUnknown) {
 		// The unit that `enabled` was to leave out is checked like any other, so that one passes.
-		verb, unless, arguments = "ignores", "it is meant to have no effect: the run goes on without it, and says nothing", append(words("enabled"), arguments...)
+		verb, assumption, arguments = "ignores", "it is meant to have no effect: the run goes on without it, and says nothing", append(words("enabled"), arguments...)
 	}
 	if len(block.Labels) != 1 {
-		r.breach(block.Header, block.Type, "", "a %s block needs one label", block.Type)
+		r.violation(block.Header, block.Type, "", "a %s block needs one label", block.Type)
 	}
-	for _, name := range words("source path") {
-		if block.Attribute(name) == nil {
-			r.breach(block.Header, name, "", "the argument %q is required in a %s block", name, block.Type)
+	for _, a := range schema.Arguments {
+		if a.Required && block.Attribute(a.Name) == nil {
+			r.violation(block.Header, a.Name, "", "the argument %q is required in a %s block", a.Name, block.Type)
 		}
 	}
 	for _, a := range block.Attributes {
 		if !slices.Contains(arguments, a.Name) {
-			r.breach(a.NameRange, a.Name, unless, "Terragrunt %s the argument %q in a %s block%s", verb, a.Name, block.Type, diag.Suggest(a.Name, memberArguments))
+			r.violation(a.NameRange, a.Name, assumption, "Terragrunt %s the argument %q in a %s block%s", verb, a.Name, block.Type, diag.Suggest(a.Name, schema.ArgumentNames()))
 		}
 	}
 	for _, inner := range block.Blocks {
-		if !slices.Contains(memberBlocks, inner.Type) {
-			r.breach(inner.Header, inner.Type, unless, "Terragrunt %s the block %q in a %s block%s", verb, inner.Type, block.Type, diag.Suggest(inner.Type, memberBlocks))
+		if schema.Block(inner.Type) == nil {
+			r.violation(inner.Header, inner.Type, assumption, "Terragrunt %s the block %q in a %s block%s", verb, inner.Type, block.Type, diag.Suggest(inner.Type, schema.BlockNames()))
 		}
 	}
 	switch auto := block.Block("autoinclude"); {
@@ -81,7 +75,7 @@ func (r *run) checkMemberBlock(block *parser.Block) {
 	case !r.Unit.Version.Has(terragrunt.StackDependencies):
 		r.lacksAutoInclude(auto)
 	case block.Type == "stack":
-		r.checkStackBody(auto, "in the autoinclude of a stack block", words("unit stack"))
+		r.checkStackBody(auto, "in the autoinclude of a stack block", terragrunt.IncludedStack)
 	default:
 		r.checkUnitAutoInclude(auto)
 	}
@@ -106,7 +100,7 @@ func (r *run) needsNewerRelease(at diag.Span, subject, outcome string) {
 
 func (r *run) checkUnitAutoInclude(auto *parser.Block) {
 	if locals := auto.Block("locals"); locals != nil {
-		r.breach(locals.Header, "locals", "", "an autoinclude may hold no locals: move them to the top of the stack file")
+		r.violation(locals.Header, "locals", "", "an autoinclude may hold no locals: move them to the top of the stack file")
 	}
 	body := &parser.Block{Header: auto.Header, Range: auto.Range, Attributes: auto.Attributes, Blocks: auto.Blocks}
 	generated := &document{path: auto.Header.Filename, body: body}
@@ -137,7 +131,7 @@ func (r *run) checkDirectives(block *parser.Block) {
 func (r *run) checkCopiedDirective(directive hclsyntax.Expression) {
 	for _, reference := range directive.Variables() {
 		if root := reference.RootName(); slices.Contains(stackVariables, root) {
-			r.breach(reference.SourceRange(), root+" in directive", "this part of the template is never used",
+			r.violation(reference.SourceRange(), root+" in directive", "this part of the template is never used",
 				"a template directive that reads a dependency is copied into the unit as it stands, and the stack's `%s` is not known there", root)
 			return
 		}

@@ -1,6 +1,7 @@
 package tgconfig
 
 import (
+	"path/filepath"
 	"strings"
 
 	"tglint/internal/terragrunt"
@@ -11,7 +12,7 @@ import (
 // SyntaxOf returns the schema to parse a file with, for a caller that reads files of both languages.
 func SyntaxOf(path string) parser.Schema {
 	switch {
-	case tfconfig.IsCode(path):
+	case tfconfig.IsCode(filepath.Base(path)):
 		return tfconfig.Syntax
 	case strings.HasSuffix(path, ".tfvars.json"):
 		return nil

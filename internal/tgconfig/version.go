@@ -3,10 +3,7 @@ package tgconfig
 import (
 	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/partial"
@@ -21,44 +18,11 @@ type pin struct {
 	unread []Fault
 }
 
-func firstElement(path string) string {
-	first, _, _ := strings.Cut(path, "/")
-	return first
-}
-
-var leadsToPin = func() source.Names {
-	var names []string
-	for _, path := range terragrunt.PinFiles {
-		names = append(names, firstElement(path))
-	}
-	return source.NamesOf(names...)
-}()
-
-// pinFilesIn lists the pin files that a directory may have, strongest first.
-func (r *run) pinFilesIn(dir string) (names []string) {
-	// One listing keeps the read set smaller than a probe for each name.
-	entries := r.fs.ListNamed(dir, leadsToPin)
-	for _, name := range terragrunt.PinFiles {
-		if !slices.ContainsFunc(entries, func(e source.Entry) bool { return e.Name == firstElement(name) }) {
-			continue
-		}
-		folder, extension, isPattern := strings.Cut(name, "*")
-		if !isPattern {
-			names = append(names, name)
-			continue
-		}
-		for _, entry := range slices.Backward(r.fs.List(filepath.Join(dir, folder), source.AnyName)) {
-			if path.Ext(entry.Name) == extension {
-				names = append(names, folder+entry.Name)
-			}
-		}
-	}
-	return names
-}
+var releasePinFiles = newPinFiles(terragrunt.PinFiles)
 
 func (r *run) pinIn(dir string) pin {
 	p := pin{version: terragrunt.Latest}
-	for _, name := range r.pinFilesIn(dir) {
+	for _, name := range releasePinFiles.in(r.fs, dir) {
 		file := filepath.Join(dir, name)
 		if kind := r.fs.Kind(file); kind == source.Missing || kind == source.Dir {
 			continue

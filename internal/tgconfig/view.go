@@ -7,6 +7,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/terragrunt"
 	"tglint/parser"
 )
 
@@ -24,9 +25,15 @@ func (c *config) wholeView(reader *scope) view {
 	return view{config: c, layers: slices.Collect(c.merged), top: c.own, reader: reader, route: ThroughReadConfig}
 }
 
-var viewFields = words(`locals inputs dependency dependencies terraform remote_state generate feature exclude errors catalog engine
-	download_dir iam_role iam_assume_role_duration iam_assume_role_session_name iam_web_identity_token prevent_destroy
-	terraform_binary terraform_version_constraint terragrunt_version_constraint skip retryable_errors`)
+// viewFields are the attributes of a config as a value: all that it may set, except its includes.
+var viewFields = func() (names []string) {
+	for _, name := range slices.Concat(terragrunt.Config.ArgumentNames(), terragrunt.Config.BlockNames()) {
+		if name != "include" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}()
 
 func (v view) object() eval.Value {
 	fields := make(map[string]eval.Value, len(viewFields))
@@ -94,7 +101,7 @@ func (v view) inputs() eval.Value {
 			own = eval.Unknown(eval.Provenance{Flags: eval.Assumed})
 		case a == nil:
 			continue
-		case v.route == ThroughExposedInclude && v.reader.place.inDiscovery(v.Unit.Version) && !v.reader.isMerged():
+		case v.route == ThroughExposedInclude && v.reader.place.InDiscovery(v.Unit.Version) && !v.reader.isMerged():
 			own = (&scope{layer: l, place: inInputs, alone: true}).evaluateAside(a)
 		default:
 			own = l.attribute(a, inInputs)
