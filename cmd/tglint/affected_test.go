@@ -142,9 +142,3 @@ func TestMatrixLeavesOutExcludedUnits(t *testing.T) {
 	testtree.Equal(t, affectedBy(t, dir, "a/main.tf"), "1 a: a/main.tf changed; is excluded from run --all")
 	testtree.Equal(t, run(dir, "affected -f matrix a/main.tf").stdout, "{\"include\":[]}\n")
 }
-
-func TestAffectedNeedsAChange(t *testing.T) {
-	got := run(testtree.New(t, layers), "affected")
-	testtree.Equal(t, got.status, 2)
-	testtree.Contains(t, got.stderr, "give --base REF")
-}

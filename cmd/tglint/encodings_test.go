@@ -56,3 +56,9 @@ func TestSettingsWithLinesThatEndInCR(t *testing.T) {
 	dir := testtree.New(t, testtree.Case(t, "dns-child-zones"), testtree.Files{".tglint.hcl": "# For now.\rfail_on = \"none\"\r"})
 	testtree.Equal(t, run(dir, "").status, 0)
 }
+
+func TestBaselineCutShortInUTF16GetsOneLine(t *testing.T) {
+	got := run(testtree.New(t, testtree.VPC, testtree.Files{"wide.json": "\xff\xfe{\x00"}), "--baseline wide.json")
+	testtree.Equal(t, [3]int{got.status, len(got.stdout), strings.Count(got.stderr, "\n")}, [3]int{exitTrouble, 0, 1})
+	testtree.Contains(t, got.stderr, "UTF-16")
+}

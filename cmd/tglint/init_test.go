@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -92,25 +90,4 @@ func TestInitKeepsNamesAsText(t *testing.T) {
 	testtree.Contains(t, file, `"for" = ""`, `"a\"$${b}\nc" = ""`, `environment "dev"`)
 	testtree.Contains(t, run(dir, "").stdout, "No findings in 3 units")
 	testtree.Contains(t, run(dir, "--environment dev").stdout, "No findings in 1 unit")
-}
-
-func TestInitNeverOverwrites(t *testing.T) {
-	refuses := func(dir, reason string) {
-		t.Helper()
-		got := run(dir, "init")
-		testtree.Equal(t, got.status, exitTrouble)
-		testtree.Contains(t, got.stderr, reason)
-	}
-	dir := testtree.New(t, testtree.VPC, testtree.Files{".tglint.hcl": "not { valid"})
-	refuses(dir, ".tglint.hcl already exists")
-	refuses(filepath.Join(dir, "vpc"), "../.tglint.hcl already exists")
-	testtree.Equal(t, testtree.Read(t, dir, ".tglint.hcl"), "not { valid")
-	testtree.Equal(t, exists(filepath.Join(dir, "vpc", ".tglint.hcl")), false)
-
-	dir = testtree.New(t)
-	refuses(dir, "there is no terragrunt.hcl")
-	testtree.Write(t, dir, testtree.VPC)
-	testtree.Must(t, os.Symlink("elsewhere", filepath.Join(dir, ".tglint.hcl")))
-	refuses(dir, "already exists")
-	testtree.Equal(t, exists(filepath.Join(dir, "elsewhere")), false)
 }

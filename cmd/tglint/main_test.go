@@ -65,57 +65,6 @@ func TestOnlyFetchCanExecuteOrConnect(t *testing.T) {
 	}
 }
 
-func TestExitStatus(t *testing.T) {
-	bad, warned := fixture(t, "dns-child-zones"), fixture(t, "mock-no-allowed-list")
-	for _, c := range []struct {
-		dir, line string
-		status    int
-	}{
-		{bad, "", 1}, {bad, "--fail-on none", 0}, {bad, "--disable run-cmd-too-early", 0}, {bad, "prod/dns-parent", 0}, {bad, "graph", 0},
-		{bad, "explain prod/dns-child", 0}, {warned, "", 0}, {warned, "--fail-on warning", 1}, {warned, "--fail-on info", 1},
-	} {
-		if got := run(c.dir, c.line); got.status != c.status || got.stderr != "" {
-			t.Errorf("tglint %s: %+v, want status %d", c.line, got, c.status)
-		}
-	}
-}
-
-func TestMisuseGetsOneLine(t *testing.T) {
-	dir := testtree.New(t, testtree.Case(t, "dns-child-zones"), testtree.Files{
-		"key.hcl": "\nexclued = []\n", "rule.hcl": "\n\nrule \"unknown-ouptut\" {}\n", "level.hcl": "rule \"unknown-output\" { severity = \"eror\" }\n",
-		"future.hcl": "version = 2\nnew = 1\n", "future.json": `{"version": 2}`, "cut.json": "{\n\"version\": 1,\n", "wide.json": "\xff\xfe{\x00",
-	})
-	for line, want := range map[string]string{
-		"--fromat json":            `did you mean "--format"?`,
-		"--format dot":             "--format must be one of",
-		"graph --format sarif":     "dot, json, mermaid, text",
-		"--fail-on never":          "--fail-on must be one of",
-		"--enable mock-in-plan":    `unknown rule "mock-in-plan"`,
-		"rules null-ouput":         `did you mean "null-output"?`,
-		"--terragrunt-version new": "not a Terragrunt version",
-		"--source-map x":           "needs URL=DIR",
-		"nowhere":                  "nowhere: no such file or directory",
-		"grpah":                    `did you mean "graph"?`,
-		"modules":                  "there is no terragrunt.hcl in or below modules",
-		"explain prod":             "prod is not a unit",
-		"graph --fix":              "--fix does not go with tglint graph",
-		"completion csh":           "bash, zsh, fish",
-		"--config none.hcl":        "cannot read the settings in none.hcl",
-		"--config key.hcl":         `key.hcl:2: unknown setting "exclued"; did you mean "exclude"?`,
-		"--config rule.hcl":        `rule.hcl:3: unknown rule "unknown-ouptut"; did you mean "unknown-output"?`,
-		"--config level.hcl":       `did you mean "error"?`,
-		"--config future.hcl":      "reads settings of version 1",
-		"--baseline none.json":     "there is no baseline none.json",
-		"--baseline future.json":   "it has version 2",
-		"--baseline cut.json":      "line 3",
-		"--baseline wide.json":     "UTF-16",
-	} {
-		if got := run(dir, line); got.status != 2 || got.stdout != "" || strings.Count(got.stderr, "\n") != 1 || !strings.Contains(got.stderr, want) {
-			t.Errorf("tglint %s: %+v, want one line with %q", line, got, want)
-		}
-	}
-}
-
 func TestColor(t *testing.T) {
 	dir := fixture(t, "dns-child-zones")
 	colored := func(terminal bool, noColor, line string) bool {
@@ -219,16 +168,6 @@ func TestProgress(t *testing.T) {
 	<-slow.written
 	p.stop()
 	testtree.Equal(t, strings.HasSuffix(slow.String(), "3 of 7\r\x1b[K"), true)
-}
-
-func TestQuietPrintsOnlyWhatFails(t *testing.T) {
-	dir := testtree.New(t, testtree.Case(t, "dns-child-zones"), testtree.Case(t, "mock-no-allowed-list"))
-	for _, format := range []string{"text", "short"} {
-		got := run(dir, "--quiet --format "+format)
-		testtree.Contains(t, got.stdout+got.stderr, "error[run-cmd-too-early]", "1 error, 1 warning")
-		testtree.Lacks(t, got.stdout, "warning[")
-		testtree.Contains(t, run(dir, "--quiet --fail-on warning --format "+format).stdout, "warning[")
-	}
 }
 
 func TestWrongPathsGetOnlyPlausibleSuggestions(t *testing.T) {

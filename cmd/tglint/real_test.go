@@ -98,10 +98,13 @@ func TestRealReleaseArchive(t *testing.T) {
 }
 
 func TestRealShellCompletion(t *testing.T) {
+	t.Setenv("PATH", filepath.Dir(realtools.Build(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
 	dir := t.TempDir()
+	// The functions stand in for those of bash-completion and of compinit, which need a terminal.
 	for shell, ask := range map[string]string{
-		"bash": `source ./script; COMP_WORDS=(tglint --format sa); COMP_CWORD=2; _tglint; echo "${COMPREPLY[@]}"`,
-		"zsh":  `compdef() { :; }; compadd() { echo "$@"; }; source ./script; words=(tglint --format sa); CURRENT=3; _tglint`,
+		"bash": `_get_comp_words_by_ref() { words=(tglint --format sa) cword=2 cur=sa prev=--format; }; compopt() { :; }
+			source ./script; __start_tglint; echo "${COMPREPLY[@]}"`,
+		"zsh":  `compdef() { :; }; _describe() { echo $completions; }; source ./script; words=(tglint --format sa); CURRENT=3; _tglint`,
 		"fish": `source ./script; complete -C 'tglint --format sa'`,
 	} {
 		testtree.Write(t, dir, testtree.Files{"script": run(dir, "completion "+shell).stdout})

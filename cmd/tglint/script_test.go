@@ -21,8 +21,11 @@ import (
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
-		// tglint takes the top of the checkout as the edge of the tree.
-		Setup: func(env *testscript.Env) error { return os.Mkdir(filepath.Join(env.WorkDir, ".git"), 0o755) },
+		Setup: func(env *testscript.Env) error {
+			env.Values["test"] = env.T()
+			// tglint takes the top of the checkout as the edge of the tree.
+			return os.Mkdir(filepath.Join(env.WorkDir, ".git"), 0o755)
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"tglint": scriptCommand(func(ts *testscript.TestScript, args []string) { runInScript(ts, exitClean, args) }),
 			"exits": scriptCommand(func(ts *testscript.TestScript, args []string) {
@@ -37,7 +40,8 @@ func TestScripts(t *testing.T) {
 				}
 			}),
 			"fixture": scriptCommand(func(ts *testscript.TestScript, args []string) {
-				testtree.Write(t, ts.MkAbs("."), testtree.Case(t, args[0]))
+				test := ts.Value("test").(testing.TB)
+				testtree.Write(test, ts.MkAbs("."), testtree.Case(test, args[0]))
 			}),
 		},
 	})

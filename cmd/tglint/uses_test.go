@@ -83,32 +83,6 @@ func TestUsesFindsEachKindOfRead(t *testing.T) {
 	}
 }
 
-func TestUsesGoesThroughStacks(t *testing.T) {
-	dir := testtree.New(t, testtree.VPC, testtree.Files{
-		"net/terragrunt.stack.hcl": "unit \"main\" {\n  source = \"../vpc\"\n  path = \"main\"\n}\n",
-		"app/terragrunt.hcl":       "dependency \"net\" {\n  config_path = \"../net\"\n}\ninputs = {\n  a = dependency.net.outputs.main.id\n  b = dependency.net.outputs\n}",
-	})
-	testtree.Contains(t, run(dir, "uses net/.terragrunt-stack/main").stdout, "id\n  app/terragrunt.hcl:5 -> input a\n", "name)\n  app/terragrunt.hcl:6 -> input b\n", "no read names subnets")
-	testtree.Contains(t, run(dir, "uses net").stderr, "name one below it: net/.terragrunt-stack/main")
-	testtree.Contains(t, run(dir, "graph app").stdout, "(dependency): id, all outputs")
-}
-
-func TestUsesSaysWhatIsWrong(t *testing.T) {
-	dir := testtree.New(t, testtree.VPC, testtree.Files{"app/terragrunt.hcl": vpcBlock + "inputs = { a = dependency.vpc.outputs.gone }"})
-	for line, want := range map[string]string{
-		"uses":             "tglint uses UNIT [OUTPUT]",
-		"uses vpc subnet":  `vpc has no output "subnet"; did you mean "subnets"?`,
-		"uses vpc nothing": "it has id, subnets",
-		"uses vpcc":        `vpcc is not a unit: it holds no terragrunt.hcl; did you mean "vpc"?`,
-		"uses vpc -f dot":  "json, text",
-	} {
-		got := run(dir, line)
-		testtree.Contains(t, got.stderr, want)
-		testtree.Equal(t, got.status, exitTrouble)
-	}
-	testtree.Contains(t, run(dir, "uses vpc/terragrunt.hcl gone").stdout, "app/terragrunt.hcl:4 -> input a", `note: vpc has no output "gone"`)
-}
-
 func TestUsesKeepsTextAndSecrets(t *testing.T) {
 	testtree.Lacks(t, run(hostileTree(t), "uses vpc").stdout, "\x1b", "\n::error::")
 	dir := testtree.New(t, testtree.VPC, testtree.Files{
