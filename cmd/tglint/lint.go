@@ -60,7 +60,7 @@ Exit status: 0 if nothing is at or above --fail-on, 1 if something is, 2 if tgli
 	set.StringVar(&c.failUnder, "fail-under", "", "exit 1 if less than this `PERCENT` of output reads is checked, or a stack's units are missing")
 	set.StringVar(&c.writeBaseline, "write-baseline", "", "record the present findings in `FILE`")
 	set.BoolVar(&c.fix, "fix", false, "apply the fixes that hold up, and report what is left")
-	set.BoolVar(&c.diff, "diff", false, "show those fixes as a diff, and change nothing")
+	set.BoolVar(&c.diff, "diff", false, "show what --fix would change, as a diff")
 	set.BoolVar(&c.changed, "changed", false, "take the paths as a commit's files, and add those deleted since HEAD")
 	set.StringVar(&c.stdinFilename, "stdin-filename", "", "lint standard input as the unsaved content of `FILE`")
 	completeFlag(cmd, "only", rules.Names())
