@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/source"
 )
 
 // Tally counts the findings of one rule or one folder.
@@ -58,7 +59,7 @@ func foldersAtFork(r *Result) map[string]string {
 			dirs = append(dirs, u.Dir)
 		}
 	}
-	fork := commonFolder(dirs)
+	fork := source.CommonDir(dirs)
 	var lone []string
 	for dir := range folderOf {
 		folderOf[dir] = firstStep(fork, dir)

@@ -7,8 +7,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"tglint/internal/diag"
 	"tglint/internal/lint"
@@ -74,16 +72,8 @@ func (p *Printer) place(at diag.Span) string {
 	return fmt.Sprintf("%s:%d:%d", p.Session.Name(at.Filename), at.Start.Line, at.Start.Column)
 }
 
-// Plain keeps text from the user's files from steering a terminal or a log: it
-// replaces control characters, marks of direction, and bytes that are not UTF-8. It also hides the credentials in URLs.
-func Plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' {
-			return utf8.RuneError
-		}
-		return r
-	}, strings.ToValidUTF8(redact.URLs(text), "\ufffd"))
-}
+// Plain is how every format prints text from the user's files.
+func Plain(text string) string { return redact.Printable(text) }
 
 // details is a finding's text beyond its message, for the formats that have one field for it.
 func (p *Printer) details(f diag.Finding) []string {

@@ -23,7 +23,7 @@ func (p *Printer) Text(r *lint.Result) {
 		p.printf("%s\n", p.paint(dim, "--diff shows what --fix would change."))
 	}
 	if !p.IsNarrowed {
-		p.parked(r)
+		p.suggestExclude(r)
 	}
 }
 

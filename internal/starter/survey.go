@@ -1,4 +1,4 @@
-// Package starter looks at a tree, and writes its first settings file.
+// Package starter guesses the settings that a tree needs: for `tglint init`, and for the report's hint on what to exclude.
 package starter
 
 import (
@@ -16,16 +16,16 @@ type Survey struct {
 	Release      Release
 	Variables    []Variable
 	Environments []Environment
-	// Parked has no folders if none seems so. Errors counts all of the tree's.
-	Parked lint.Parked
-	Errors int
+	// Exclude has no folders if all seem deployed. Errors counts all of the tree's.
+	Exclude SuggestedExclude
+	Errors  int
 	// NeedsFetch is set if a remote module or stack unit is not in the cache.
 	NeedsFetch bool
 }
 
 // Look surveys the tree in the options' working directory, of which the result is a full run.
 func Look(ctx context.Context, options lint.Options, session *lint.Session, r *lint.Result) (Survey, error) {
-	survey := Survey{Release: releaseOf(r), Parked: session.ParkedOrShelved(r), Errors: r.Count(diag.Error)}
+	survey := Survey{Release: releaseOf(r), Exclude: guessExclude(session, r), Errors: r.Count(diag.Error)}
 	survey.NeedsFetch = slices.ContainsFunc(r.AllUndecided(), func(open diag.Undecided) bool {
 		return open.Reason == diag.RemoteModule || open.Reason == diag.RemoteStack
 	})
@@ -34,7 +34,7 @@ func Look(ctx context.Context, options lint.Options, session *lint.Session, r *l
 		return survey, err
 	}
 	units := slices.DeleteFunc(deployed(bare.Units), func(u *simulate.Unit) bool {
-		return slices.ContainsFunc(survey.Parked.Folders, func(folder string) bool { return source.Within(u.Dir, folder) })
+		return isWithinAny(u.Dir, survey.Exclude.Folders)
 	})
 	survey.Variables = wantedVariables(bare)
 	survey.Environments = likelyEnvironments(session, source.Canonical(options.WorkDir), units)
@@ -77,6 +77,6 @@ func (s Survey) Guesses() (guesses []string) {
 	}
 	add(len(s.Variables), "variable")
 	add(len(s.Environments), "environment")
-	add(len(s.Parked.Folders), "parked folder")
+	add(len(s.Exclude.Folders), "excluded folder")
 	return guesses
 }

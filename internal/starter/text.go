@@ -8,7 +8,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"tglint/internal/diag"
-	"tglint/internal/report"
+	"tglint/internal/redact"
 	"tglint/internal/settings"
 )
 
@@ -22,7 +22,7 @@ func (d *draft) remark(format string, args ...any) {
 	if d.Len() > 0 {
 		d.WriteString("\n")
 	}
-	for line := range strings.SplitSeq(wordwrap.WrapString(report.Plain(fmt.Sprintf(format, args...)), lineWidth), "\n") {
+	for line := range strings.SplitSeq(wordwrap.WrapString(redact.Printable(fmt.Sprintf(format, args...)), lineWidth), "\n") {
 		d.WriteString("## " + line + "\n")
 	}
 }
@@ -40,7 +40,7 @@ func (s Survey) Text() string {
 	d.release(s.Release)
 	d.variables(s.Variables)
 	d.environments(s.Environments)
-	d.parked(s)
+	d.exclude(s)
 	return d.String()
 }
 
@@ -64,7 +64,7 @@ func (d *draft) variables(variables []Variable) {
 	if len(variables) == 0 {
 		return
 	}
-	d.remark("Variables for get_env, those that gain most first. Fill in the ones that you keep; the real environment wins over them. Give a secret a stand-in, never its value.")
+	d.remark("Variables for get_env, those that gain most first. Fill in the ones that you keep; the real environment wins over them. Give a secret a placeholder, never its value.")
 	d.guess("env = {")
 	for _, v := range variables {
 		gain := "read by " + diag.Count(v.Units, "unit")
@@ -103,20 +103,20 @@ func (d *draft) environments(environments []Environment) {
 	}
 }
 
-func (d *draft) parked(s Survey) {
-	if len(s.Parked.Folders) == 0 {
+func (d *draft) exclude(s Survey) {
+	if len(s.Exclude.Folders) == 0 {
 		return
 	}
-	folders := "this folder, which seems parked"
-	if len(s.Parked.Folders) > 1 {
-		folders = "these folders, which seem parked"
+	folders := "this folder, which seems no longer deployed"
+	if len(s.Exclude.Folders) > 1 {
+		folders = "these folders, which seem no longer deployed"
 	}
-	evidence := fmt.Sprintf("Only the name speaks for setting aside %s.", folders)
-	if s.Parked.Errors > 0 {
-		evidence = report.ParkedText(s.Parked, s.Errors, folders)
+	evidence := fmt.Sprintf("Only the name speaks for excluding %s.", folders)
+	if s.Exclude.Errors > 0 {
+		evidence = s.Exclude.Evidence(s.Errors, folders)
 	}
 	d.remark("%s What is excluded gets no findings, but is still read for the units that depend on it.", evidence)
-	d.list("", "exclude", s.Parked.Exclude)
+	d.list("", "exclude", s.Exclude.Globs)
 }
 
 func (d *draft) list(indent, name string, texts []string) {

@@ -1,30 +1,31 @@
-package lint
+package starter
 
 import (
 	"slices"
 	"sync"
 
 	"tglint/internal/diag"
+	"tglint/internal/lint"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
 
-// headcount counts deployed units, those of them with an error, and the errors that no other unit has.
-type headcount struct{ units, failing, errors int }
+// tally counts deployed units, those of them with an error, and the errors that no other unit has.
+type tally struct{ units, failing, errors int }
 
-// errorCensus says where in a tree the errors come from.
-type errorCensus struct {
-	session     *Session
+// errorCounts says where in a tree the errors come from.
+type errorCounts struct {
+	session     *lint.Session
 	settingsDir string
 	// errors holds the units of each.
 	errors  [][]string
-	all     headcount
-	folders map[string]headcount
+	all     tally
+	folders map[string]tally
 	edges   func() []simulate.Edge
 }
 
-func (s *Session) newErrorCensus(r *Result, settingsDir string) *errorCensus {
-	c := &errorCensus{session: s, settingsDir: settingsDir, folders: map[string]headcount{}, edges: sync.OnceValue(r.Edges)}
+func countErrors(s *lint.Session, r *lint.Result, settingsDir string) *errorCounts {
+	c := &errorCounts{session: s, settingsDir: settingsDir, folders: map[string]tally{}, edges: sync.OnceValue(r.Edges)}
 	fails := map[string]bool{}
 	for _, u := range r.Units {
 		if u.IsDeployed() {
@@ -34,41 +35,41 @@ func (s *Session) newErrorCensus(r *Result, settingsDir string) *errorCensus {
 	for _, f := range r.Findings {
 		if f.Severity == diag.Error {
 			c.errors = append(c.errors, f.Units)
-			c.add(commonFolder(f.Units), headcount{errors: 1})
+			c.add(source.CommonDir(f.Units), tally{errors: 1})
 			for _, dir := range f.Units {
 				fails[dir] = true
 			}
 		}
 	}
 	for dir, isFailing := range fails {
-		c.add(dir, headcount{units: 1})
+		c.add(dir, tally{units: 1})
 		if isFailing {
-			c.add(dir, headcount{failing: 1})
+			c.add(dir, tally{failing: 1})
 		}
 	}
 	return c
 }
 
-func (h headcount) plus(other headcount) headcount {
-	return headcount{h.units + other.units, h.failing + other.failing, h.errors + other.errors}
+func (h tally) plus(other tally) tally {
+	return tally{h.units + other.units, h.failing + other.failing, h.errors + other.errors}
 }
 
 // add counts something for a directory, and for each above it.
-func (c *errorCensus) add(dir string, count headcount) {
+func (c *errorCounts) add(dir string, count tally) {
 	c.all = c.all.plus(count)
 	for more := true; more; dir, more = source.Parent(dir) {
 		c.folders[dir] = c.folders[dir].plus(count)
 	}
 }
 
-func (c *errorCensus) sum(folders []string) (sum headcount) {
+func (c *errorCounts) sum(folders []string) (sum tally) {
 	for _, folder := range folders {
 		sum = sum.plus(c.folders[folder])
 	}
 	return sum
 }
 
-func (c *errorCensus) errorsWithin(folders []string) (n int) {
+func (c *errorCounts) errorsWithin(folders []string) (n int) {
 	for _, units := range c.errors {
 		if !slices.ContainsFunc(units, func(dir string) bool { return !isWithinAny(dir, folders) }) {
 			n++
