@@ -52,18 +52,18 @@ func (p *Project) addOutlines(outlines []*Outline) {
 	units, facts := make([]Unit, len(outlines)), make([]tgconfig.Unit, len(outlines))
 	p.leftOut, p.everyUnit = make(map[string]*Unit, len(outlines)), slices.Clone(p.Units)
 	for i, o := range outlines {
-		facts[i] = tgconfig.Unit{Dir: o.Dir, Config: o.Config, Includes: o.Includes, RareFacts: o.rareFacts()}
+		facts[i] = tgconfig.Unit{Dir: o.Dir, Config: o.Config, Includes: o.Includes, OptionalFields: o.optionalFields()}
 		units[i] = Unit{Unit: &facts[i], outline: o}
 		p.leftOut[o.Dir], p.everyUnit = &units[i], append(p.everyUnit, &units[i])
 	}
 	slices.SortFunc(p.everyUnit, func(a, b *Unit) int { return strings.Compare(a.Dir, b.Dir) })
 }
 
-func (o *Outline) rareFacts() *tgconfig.RareFacts {
+func (o *Outline) optionalFields() *tgconfig.OptionalFields {
 	if o.NotDeployable == "" && o.FilteredBy == "" {
-		return tgconfig.NoRareFacts
+		return tgconfig.NoOptionalFields
 	}
-	facts := &tgconfig.RareFacts{NotDeployable: o.NotDeployable}
+	facts := &tgconfig.OptionalFields{NotDeployable: o.NotDeployable}
 	if o.FilteredBy != "" {
 		facts.FilteredBy = &diag.Span{Filename: o.FilteredBy}
 	}

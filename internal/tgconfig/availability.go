@@ -16,24 +16,24 @@ import (
 	"tglint/parser"
 )
 
-// needs is what a file asks of the run that reads it. It is noted once, when the file is parsed.
-type needs struct {
-	late []lateUse
+// requirements are what a file asks of the run that reads it. They are noted once, when the file is parsed.
+type requirements struct {
+	late []versionedUse
 	// features are the references to feature flags outside any try or can.
 	features []hcl.Traversal
 }
 
-// lateUse is a setting or a function that not every run offers.
-type lateUse struct {
+// versionedUse is a setting or a function that not every run offers.
+type versionedUse struct {
 	terragrunt.Availability
 	name string
 	span diag.Span
 }
 
-func (n *needs) noteSettings(schema *terragrunt.Block, block *parser.Block) {
+func (n *requirements) noteSettings(schema *terragrunt.Block, block *parser.Block) {
 	note := func(availability terragrunt.Availability, name string, at diag.Span) {
 		if availability.Since != (terragrunt.Change{}) {
-			n.late = append(n.late, lateUse{availability, strings.TrimPrefix(block.Type+"."+name, "."), at})
+			n.late = append(n.late, versionedUse{availability, strings.TrimPrefix(block.Type+"."+name, "."), at})
 		}
 	}
 	for _, a := range block.Attributes {
@@ -59,7 +59,7 @@ func mayNeedWalk(content []byte) bool {
 	return bytes.Contains(content, []byte("feature."))
 }
 
-func (n *needs) noteExpressions(block *parser.Block) {
+func (n *requirements) noteExpressions(block *parser.Block) {
 	for _, a := range block.Attributes {
 		var guards []diag.Span
 		isGuarded := func(at diag.Span) bool { return slices.ContainsFunc(guards, at.Overlaps) }
@@ -69,7 +69,7 @@ func (n *needs) noteExpressions(block *parser.Block) {
 			case call.Name == "try" || call.Name == "can":
 				guards = append(guards, call.Range())
 			case terragrunt.Functions[call.Name].Experiment != "" && !isGuarded(call.NameRange):
-				n.late = append(n.late, lateUse{terragrunt.Availability{Experiment: terragrunt.Functions[call.Name].Experiment}, call.Name + "()", call.NameRange})
+				n.late = append(n.late, versionedUse{terragrunt.Availability{Experiment: terragrunt.Functions[call.Name].Experiment}, call.Name + "()", call.NameRange})
 			}
 			return nil
 		})
@@ -84,8 +84,8 @@ func (n *needs) noteExpressions(block *parser.Block) {
 	}
 }
 
-// checkNeeds reports what the unit's files ask for, and its run does not offer.
-func (c *config) checkNeeds() {
+// checkRequirements reports what the unit's files ask for, and its run does not offer.
+func (c *config) checkRequirements() {
 	for _, l := range c.layers {
 		for _, use := range l.doc.needs.late {
 			c.checkAvailable(use)
@@ -96,7 +96,7 @@ func (c *config) checkNeeds() {
 	}
 }
 
-func (c *config) checkAvailable(use lateUse) {
+func (c *config) checkAvailable(use versionedUse) {
 	fault := Fault{Kind: Malformed, Span: use.span, Subject: use.name}
 	switch version := c.Unit.Version; {
 	case !version.Has(use.Since):

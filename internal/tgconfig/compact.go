@@ -11,13 +11,13 @@ import (
 
 // A run keeps the facts of every unit to its end, and the collector walks them all each time. So what is equal is kept once.
 
-// NoRareFacts must not be changed.
-var NoRareFacts = &RareFacts{}
+// NoOptionalFields is shared by the units that have none, and must not be changed.
+var NoOptionalFields = &OptionalFields{}
 
 // compact is the last change to a unit.
 func (u *Unit) compact() {
-	if reflect.ValueOf(u.RareFacts).Elem().IsZero() {
-		u.RareFacts = NoRareFacts
+	if reflect.ValueOf(u.OptionalFields).Elem().IsZero() {
+		u.OptionalFields = NoOptionalFields
 	}
 	if u.Module != nil {
 		u.Module.Compact()
@@ -27,7 +27,7 @@ func (u *Unit) compact() {
 // interned returns a copy of a text that the units which are loaded at about the same time share.
 func interned(text string) string { return unique.Make(text).Value() }
 
-// commonLists holds the lists that many dependency blocks spell alike.
+// commonLists holds the lists that many dependency blocks have in common.
 type commonLists struct {
 	cache source.Cache[string, []string]
 }

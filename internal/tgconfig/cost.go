@@ -41,7 +41,7 @@ func (r *run) cost() budget.Cost {
 	shared := r.sharedWork
 	for _, path := range u.Sources {
 		if path != u.Config && !slices.Contains(u.Includes, path) {
-			work, _ := r.readCosts.Peek(r.fs, path)
+			work, _ := r.loader.readCosts.Peek(r.fs, path)
 			shared = append(shared, work...)
 		}
 	}
@@ -56,8 +56,8 @@ func (r *run) isInCostlyConfig(f Fault) bool {
 	if f.Kind != Refused {
 		return false
 	}
-	_, isCostly := r.costly.Peek(r.fs, f.Span.Filename)
-	_, isConfig := r.documents.Peek(r.fs, f.Span.Filename)
+	_, isCostly := r.loader.costly.Peek(r.fs, f.Span.Filename)
+	_, isConfig := r.loader.documents.Peek(r.fs, f.Span.Filename)
 	return isCostly && isConfig
 }
 
@@ -69,7 +69,7 @@ func (r *run) stepsBeyondData(work eval.Work, files []string) int {
 	steps, onData := work.Steps()
 	for _, path := range files {
 		if onData > limit.LargeWork && !tfconfig.IsCode(path) {
-			onData = max(0, onData-r.sizeOf(path)/bytesPerFreeStep)
+			onData = max(0, onData-r.loader.sizeOf(path)/bytesPerFreeStep)
 		}
 	}
 	return steps + onData
@@ -91,8 +91,8 @@ func (l *Loader) sizeOf(path string) int {
 
 // placeMembersWithinBudget refuses the stacks that come after others have spent the budget. Stacks are evaluated in turn.
 func (r *run) placeMembersWithinBudget(depth int) {
-	if steps := budget.Limit(len(r.stacks.Files)); r.stacks.spent > steps {
-		r.Unit.Config, r.Unit.Partial, r.stacks.Open[r.Unit.Dir] = filepath.Join(r.Unit.Dir, terragrunt.StackFile), true, true
+	if steps := budget.Limit(len(r.loader.stacks.Files)); r.loader.stacks.spent > steps {
+		r.Unit.Config, r.Unit.Partial, r.loader.stacks.Open[r.Unit.Dir] = filepath.Join(r.Unit.Dir, terragrunt.StackFile), true, true
 		r.ev.Refuse(diag.StartOf(r.Unit.Config), fmt.Sprintf("the stacks before this one take more steps than the limit of %d for a run", steps))
 		return
 	}
@@ -102,7 +102,7 @@ func (r *run) placeMembersWithinBudget(depth int) {
 // chargeStack takes a stack that is done.
 func (r *run) chargeStack() {
 	r.Unit.Cost = r.cost()
-	r.stacks.spent += r.Unit.Cost.Own
+	r.loader.stacks.spent += r.Unit.Cost.Own
 }
 
 // mark is a point in a run.
@@ -127,6 +127,6 @@ func (r *run) shareCost(path string, since mark, reads *source.ReadSet) {
 		shared = append(shared, budget.Shared{Path: path, Steps: r.stepsBeyondData(work, reads.Files())})
 	}
 	if len(shared) > 0 {
-		r.readCosts.Put(path, budget.Distinct(shared), reads)
+		r.loader.readCosts.Put(path, budget.Distinct(shared), reads)
 	}
 }

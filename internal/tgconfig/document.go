@@ -24,17 +24,17 @@ type document struct {
 	faults []Fault
 	// absence says why a file that is not at fault gave no body.
 	absence diag.Reason
-	needs   needs
+	needs   requirements
 	// attributes counts those of the file and of its outer blocks.
 	attributes int
 	siblings   source.Cache[siblingsKey, *siblingValues]
 }
 
 func (r *run) sharedDocument(target string) *document {
-	if p, costly := r.costly.Peek(r.fs, target); costly {
+	if p, costly := r.loader.costly.Peek(r.fs, target); costly {
 		return &document{path: target, faults: []Fault{{Kind: Refused, Span: p.Span, Detail: p.Message}}}
 	}
-	return r.documents.Get(r.fs, target, func() *document { return r.parseDocument(target) })
+	return r.loader.documents.Get(r.fs, target, func() *document { return r.parseDocument(target) })
 }
 
 func (r *run) parseDocument(path string) *document {

@@ -25,5 +25,5 @@ func (r *run) enginePinsIn(dir string) (pins terragrunt.EnginePins) {
 	if !hasParent || dir == r.fs.Root().Dir {
 		return pins
 	}
-	return pins.Union(r.enginePins.Get(r.fs, parent, func() terragrunt.EnginePins { return r.enginePinsIn(parent) }))
+	return pins.Union(r.loader.enginePins.Get(r.fs, parent, func() terragrunt.EnginePins { return r.enginePinsIn(parent) }))
 }

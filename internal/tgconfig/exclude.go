@@ -36,7 +36,7 @@ func (v view) collectExclusion() {
 	}
 	v.collectPossibilities()
 	v.checkMerging()
-	v.checkNeeds()
+	v.checkRequirements()
 }
 
 func (v view) applyExclude(l *layer, block *parser.Block) {

@@ -124,7 +124,7 @@ func (r *run) placeMembers(depth int) {
 	if u.Config = c.own.doc.path; c.own.doc.absence == diag.Template || r.isScaffolding(u.Dir) {
 		u.NotDeployable = Scaffolding
 	}
-	r.stacks.Open[u.Dir] = c.isPartial()
+	r.loader.stacks.Open[u.Dir] = c.isPartial()
 	for block := range c.own.doc.blocks("locals") {
 		c.own.evaluateBlock(block, inLocals)
 	}
@@ -134,17 +134,17 @@ func (r *run) placeMembers(depth int) {
 	for _, p := range c.members() {
 		host := r.stackAt(p.stack)
 		if p.block.Block("expansion") != nil {
-			r.stacks.Open[u.Dir] = true
+			r.loader.stacks.Open[u.Dir] = true
 			continue
 		}
 		host.placedValues(p)
 		dir, known := host.destination(p.block, u.Dir)
 		if !host.checkMemberPath(p.block) || !known {
-			r.stacks.Open[u.Dir] = true
+			r.loader.stacks.Open[u.Dir] = true
 			continue
 		}
 		if !r.claim(taken, p.block, "name", blockTitle(p.block)) || !r.claim(taken, p.block, "path", dir) {
-			r.stacks.Open[u.Dir] = true
+			r.loader.stacks.Open[u.Dir] = true
 			continue
 		}
 		member := Member{Name: p.block.Label(), Dir: dir, IsStack: p.block.Type == "stack"}
@@ -154,9 +154,9 @@ func (r *run) placeMembers(depth int) {
 		}
 		if p.from != "" && r.mayPlace(p, depth) {
 			member.Expanded = true
-			r.stacks.placements[dir], r.stacks.Catalog[p.from] = p, true
+			r.loader.stacks.placements[dir], r.loader.stacks.Catalog[p.from] = p, true
 		}
-		r.stacks.Members[u.Dir] = append(r.stacks.Members[u.Dir], member)
+		r.loader.stacks.Members[u.Dir] = append(r.loader.stacks.Members[u.Dir], member)
 	}
 	r.seekMissingMembers()
 	// Each unit follows the reads in its own values; here they would count twice.
@@ -190,7 +190,7 @@ func (r *run) mayPlace(p placement, depth int) bool {
 	switch {
 	case p.block.Type == "stack" && depth >= limit.StackDepth:
 		r.ev.Refuse(p.block.Header, fmt.Sprintf("stacks are nested deeper than the limit of %d", limit.StackDepth))
-	case len(r.stacks.placements) >= limit.StackUnits:
+	case len(r.loader.stacks.placements) >= limit.StackUnits:
 		r.ev.Refuse(p.block.Header, fmt.Sprintf("stacks generate more units than the limit of %d", limit.StackUnits))
 	case p.block.Type == "stack" && r.isPlacedFrom(r.Unit.Dir, p.from):
 		r.ev.Fail(p.block.Header, eval.Provenance{}, "the stack places a copy of itself, without end")
@@ -202,7 +202,7 @@ func (r *run) mayPlace(p placement, depth int) bool {
 
 func (r *run) isPlacedFrom(dir, from string) bool {
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if r.stacks.Files[dir] != nil || dir == r.Unit.Dir {
+		if r.loader.stacks.Files[dir] != nil || dir == r.Unit.Dir {
 			if r.fs.Target(dir) == from {
 				return true
 			}

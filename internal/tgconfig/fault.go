@@ -1,12 +1,6 @@
 package tgconfig
 
-import (
-	"fmt"
-
-	"tglint/internal/diag"
-	"tglint/internal/eval"
-	"tglint/internal/source"
-)
+import "tglint/internal/diag"
 
 // FaultKind names a mistake that shows within one unit.
 type FaultKind uint8
@@ -33,7 +27,8 @@ const (
 	UnreadPin
 )
 
-// Fault is a mistake that shows within one unit.
+// Fault is a mistake that shows within one unit, and that a rule reports. An eval.Problem is only what one
+// expression ran into; classifyProblems decides which of those are faults.
 type Fault struct {
 	Kind FaultKind
 	Span diag.Span
@@ -62,20 +57,3 @@ const (
 	InRemoteState
 	InGeneratedCode
 )
-
-// describeUnsure words a failure that other variables may put right. It quotes no value, since that may be secret.
-func (r *run) describeUnsure(p eval.Problem) string {
-	message := fmt.Sprintf("the expression at %s:%d fails in this environment, and may work in another", source.Relative(r.fs.Root().Dir, p.Span.Filename), p.Span.Start.Line)
-	if key := p.MissingKey; key != nil && key.File != "" {
-		message += "; it asks " + key.File + " for a key that is not there"
-	}
-	return message
-}
-
-// describeSecret words a failure on a secret without quoting it.
-func describeSecret(p eval.Problem) string {
-	if key := p.MissingKey; key != nil && key.File != "" {
-		return "the expression asks " + key.File + " for a key that is not there, and that may be secret"
-	}
-	return "the expression fails on the value that it is given, which may be secret"
-}

@@ -12,7 +12,7 @@ import (
 
 // files reads data files for this run.
 func (r *run) files() datafile.Reader {
-	return datafile.Reader{FS: r.fs, Cache: &r.dataFiles, ShowPath: r.shownPath}
+	return datafile.Reader{FS: r.fs, Cache: &r.loader.dataFiles, ShowPath: r.shownPath}
 }
 
 // fromFile lets a failure on a value name the file that it is taken from.

@@ -24,7 +24,7 @@ func (r *run) filtersAbove(dir string) []runFilter {
 	if !more || dir == r.fs.Root().Dir {
 		return nil
 	}
-	return r.filters.Get(r.fs, sharedKey{parent, r.Unit.Version.From("")}, func() []runFilter {
+	return r.loader.filters.Get(r.fs, sharedKey{parent, r.Unit.Version.From("")}, func() []runFilter {
 		above, own := r.filtersAbove(parent), runFilter{dir: parent}
 		for _, entry := range r.fs.ListNamed(parent, filterFiles) {
 			if content, err := r.fs.Read(filepath.Join(parent, entry.Name)); err == nil {

@@ -25,7 +25,7 @@ type fixedPart struct {
 	inCall bool
 }
 
-// partPrefix starts a name that no config can spell.
+// partPrefix starts a name that no config can contain.
 const partPrefix = "\x00"
 
 var (

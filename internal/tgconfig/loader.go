@@ -29,8 +29,8 @@ type Context struct {
 	Version   *terragrunt.Release
 	SourceMap map[string]string
 
-	// standIns gives each unset variable, and each lookup of the account, a text of its own.
-	standIns bool
+	// usesPlaceholders gives each unset variable, and each lookup of the account, a text of its own.
+	usesPlaceholders bool
 }
 
 // Loader evaluates the units of one snapshot, and keeps what they share. It is safe for concurrent use.

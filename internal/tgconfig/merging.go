@@ -44,7 +44,7 @@ func (c *config) checkGenerateNames() {
 	}
 }
 
-// assumptionSince is the doubt about a fault that came long ago: a tree that says nothing of its release is taken to be past it.
+// assumptionSince is AssumingAtLeast for an old change. A tree that names no release is taken to be past it.
 func (c *config) assumptionSince(change terragrunt.Change) string {
 	if c.Unit.Version.AllowsAny() {
 		return ""

@@ -8,7 +8,7 @@ import (
 	"tglint/internal/eval"
 )
 
-// mockKeys says where one mock_outputs spells out each output. A tree has very many, so they are kept small.
+// mockKeys says where one mock_outputs names each output. A tree has very many, so they are kept small.
 type mockKeys struct {
 	file string
 	keys []mockKey

@@ -20,7 +20,7 @@ func (v view) loadModule() {
 	u := v.Unit
 	request := tfeval.Request{
 		Copy: tfconfig.WorkingCopy{UnitDir: u.Dir, Engine: v.engine()}, Inputs: v.Inputs, ForAnyRun: v.forAnyRun,
-		Loader: tfconfig.Loader{FS: v.fs, Cache: &v.moduleFiles}, DataFiles: v.files(), Cache: &v.moduleValues, Shared: v.shared,
+		Loader: tfconfig.Loader{FS: v.fs, Cache: &v.loader.moduleFiles}, DataFiles: v.files(), Cache: &v.loader.moduleValues, Shared: v.loader.shared,
 	}
 	if v.producers != nil {
 		request.ReadState = v.producers.RemoteState

@@ -11,7 +11,7 @@ import (
 )
 
 // ShownName returns a computed name, or the mask if it may hold the value of an environment
-// variable: the unit calls get_env, and none of its files spells the name out.
+// variable: the unit calls get_env, and none of its files contains the name.
 func (u *Unit) ShownName(fs *source.Snapshot, name string) string {
 	if u.CallsGetEnv(fs) && !slices.ContainsFunc(u.Sources, func(path string) bool { return SpellsOut(fs, path, name) }) {
 		return diag.Masked
@@ -21,7 +21,7 @@ func (u *Unit) ShownName(fs *source.Snapshot, name string) string {
 
 // shownName is ShownName while the unit is being evaluated.
 func (r *run) shownName(name string) string {
-	return (&Unit{Sources: r.fs.Files()}).ShownName(r.snapshot, name)
+	return (&Unit{Sources: r.fs.Files()}).ShownName(r.loader.snapshot, name)
 }
 
 // CallsGetEnv reports whether a config that the unit reads names get_env.

@@ -49,7 +49,7 @@ func (s *scope) early() bool {
 	case s.kind == stackConfig:
 		return true
 	}
-	return s.place.InDiscovery(s.Unit.Version) || s.isWhollyExposed()
+	return s.place.InDiscovery(s.Unit.Version) || s.isParsedInFull()
 }
 
 // stopsDiscovery reports whether a failure here keeps `run --all` from starting. Discovery
@@ -71,7 +71,7 @@ func (s *scope) stopsDiscovery() bool {
 }
 
 // An exposed include is parsed in full during discovery, unless it has a dependency block.
-func (s *scope) isWhollyExposed() bool { return s.exposed && s.doc.body.Block("dependency") == nil }
+func (s *scope) isParsedInFull() bool { return s.exposed && s.doc.body.Block("dependency") == nil }
 
 // position names the place for a message.
 func (s *scope) position() string {
@@ -80,7 +80,7 @@ func (s *scope) position() string {
 		return "a config that is read from " + s.outermost().position()
 	case s.kind == stackConfig:
 		return string(inStack)
-	case !s.place.InDiscovery(s.Unit.Version) && s.isWhollyExposed():
+	case !s.place.InDiscovery(s.Unit.Version) && s.isParsedInFull():
 		return "an exposed include"
 	}
 	return string(s.place)

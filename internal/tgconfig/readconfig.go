@@ -59,7 +59,7 @@ func (s *scope) readTerragruntConfig(call eval.Call) eval.Value {
 
 func (s *scope) readOnce(call eval.Call, path string) *readResult {
 	shared := sharedKey{path, s.Unit.Version}
-	if result, ok := s.configs.Peek(s.fs, shared); ok {
+	if result, ok := s.loader.configs.Peek(s.fs, shared); ok {
 		return result
 	}
 	private := privateKey{path, s.early(), s.ev.Guard != nil, s.ev.Reach}
@@ -80,7 +80,7 @@ func (s *scope) readOnce(call eval.Call, path string) *readResult {
 	reads := s.fs.Record(func() { result = s.evaluateRead(call, path) })
 	if result.reads = reads; !reads.IsPrivate() && !s.ev.Exhausted() {
 		s.shareCost(path, start, reads)
-		s.configs.Put(shared, result, reads)
+		s.loader.configs.Put(shared, result, reads)
 		return result
 	}
 	if s.readConfigs == nil {

@@ -3,12 +3,10 @@ package tgconfig
 import (
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/limit"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 )
@@ -16,7 +14,9 @@ import (
 // run is one evaluation of one unit.
 type run struct {
 	Evaluation
-	*Loader
+	// loader holds what the run shares with those of other units.
+	loader  *Loader
+	context *Context
 	// fs records all that the run reads.
 	fs        *source.Reader
 	ev        *eval.Evaluator
@@ -37,8 +37,8 @@ type run struct {
 }
 
 func (l *Loader) newRun(dir string, producers Producers) *run {
-	r := &run{Loader: l, fs: l.snapshot.NewReader(), ev: eval.New(l.shared), producers: producers, traced: map[*eval.Origin]*ReadSite{}}
-	r.Unit = &Unit{Dir: dir, Version: terragrunt.Latest, RareFacts: &RareFacts{}}
+	r := &run{loader: l, context: &l.context, fs: l.snapshot.NewReader(), ev: eval.New(l.shared), producers: producers, traced: map[*eval.Origin]*ReadSite{}}
+	r.Unit = &Unit{Dir: dir, Version: terragrunt.Latest, OptionalFields: &OptionalFields{}}
 	r.Inputs = eval.Unknown(eval.Provenance{})
 	return r
 }
@@ -47,7 +47,7 @@ func (l *Loader) newRun(dir string, producers Producers) *run {
 func (r *run) protect(evaluate func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.Unit = &Unit{Dir: r.Unit.Dir, Config: r.Unit.Config, Partial: true, RareFacts: &RareFacts{Crash: DescribePanic(cause)}}
+			r.Unit = &Unit{Dir: r.Unit.Dir, Config: r.Unit.Config, Partial: true, OptionalFields: &OptionalFields{Crash: DescribePanic(cause)}}
 		}
 		r.finishReadSet()
 	}()
@@ -63,7 +63,7 @@ func (r *run) finishReadSet() {
 	}
 	r.fs.Include(own)
 	for _, dir := range r.placedBy {
-		if stack := r.stacks.Files[dir]; stack != nil {
+		if stack := r.loader.stacks.Files[dir]; stack != nil {
 			r.fs.Include(stack.ReadSet)
 		}
 	}
@@ -108,90 +108,6 @@ func (r *run) undecided(reason diag.Reason, message string) {
 		r.noted[key] = true
 		u.Undecided = append(u.Undecided, diag.Undecided{Reason: reason, Message: message})
 	}
-}
-
-// classifyProblems sorts what went wrong into certain faults and open questions.
-func (r *run) classifyProblems() {
-	for _, problem := range r.Problems {
-		switch {
-		case problem.Kind == eval.Refused:
-			r.refused(problem)
-		case problem.Sought != nil && r.noteAbsentFile(problem):
-		case problem.Kind == eval.Absent && r.noteMissed(problem):
-		case problem.Kind != eval.Invalid:
-			r.undecided(problem.Reason, problem.Message)
-		case problem.Maybe || problem.Provenance.Has(eval.Failed):
-		case problem.Message == "" || r.dependsOnRead(problem.Provenance):
-			if !problem.Provenance.Has(eval.Assumed | eval.Varies) {
-				r.Failures = append(r.Failures, problem)
-			}
-		case problem.Provenance.Has(eval.Assumed | eval.Varies):
-			r.undecided(diag.Environment, r.describeUnsure(problem))
-		case problem.Provenance.Has(eval.Secret):
-			problem.Message = describeSecret(problem)
-			r.invalid(problem)
-		default:
-			r.invalid(problem)
-		}
-	}
-	// What was cut short may lack anything, so only the refusal is certain.
-	if r.ev.Exhausted() {
-		u := r.Unit
-		u.Faults = slices.DeleteFunc(u.Faults, func(f Fault) bool { return f.Kind != Refused })
-		r.Unit = &Unit{Dir: u.Dir, Config: u.Config, IsStack: u.IsStack, Version: u.Version, Partial: true, Includes: u.Includes, RareFacts: &RareFacts{Faults: u.Faults}}
-	}
-}
-
-// maxRepeats bounds the other places shown for one mistake.
-const maxRepeats = 8
-
-// invalid makes one fault of a mistake that a file repeats, such as a local that it lacks.
-func (r *run) invalid(p eval.Problem) {
-	key := [2]string{p.Span.Filename, p.Message}
-	if p.MissingKey != nil {
-		key[1] = p.MissingKey.Name // One finding, whichever files lack the name, as baselines have it.
-	}
-	i, repeated := r.invalids[key]
-	if !repeated {
-		if r.invalids == nil {
-			r.invalids = map[[2]string]int{}
-		}
-		r.invalids[key] = len(r.Unit.Faults)
-		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message, Assumption: p.Assumption, ByDefault: p.Provenance.Has(eval.FeatureDefault)})
-		return
-	}
-	f, repeat := &r.Unit.Faults[i], diag.Label{Span: p.Span, Message: "here too"}
-	if p.Message != f.Detail {
-		repeat.Message = p.Message
-	}
-	if len(f.Related) < maxRepeats && f.Span != p.Span && !slices.Contains(f.Related, repeat) {
-		f.Related = append(f.Related, repeat)
-	}
-}
-
-// noteMissed leaves it to the tree to say whether an absent file is a gap, or another unit's product.
-func (r *run) noteMissed(problem eval.Problem) bool {
-	for _, read := range r.Unit.Files {
-		if read.Span.Filename == problem.Span.Filename && read.Span.Start == problem.Span.Start && read.Missed == nil {
-			read.Missed = &diag.Undecided{Reason: problem.Reason, Message: problem.Message}
-			return true
-		}
-	}
-	return false
-}
-
-func (r *run) refused(p eval.Problem) {
-	if slices.ContainsFunc(r.Unit.Faults, func(f Fault) bool { return f.Kind == Refused && f.Span.Filename == p.Span.Filename }) {
-		return
-	}
-	r.fault(Fault{Kind: Refused, Span: p.Span, Detail: p.Message})
-	if p.Span.Filename != r.Unit.Config && r.ev.Spent() > limit.Steps/30 {
-		r.costly.Put(p.Span.Filename, p, r.fs.Record(func() { r.fs.NoteFile(p.Span.Filename) }))
-	}
-}
-
-func (r *run) dependsOnRead(provenance eval.Provenance) bool {
-	return slices.ContainsFunc(provenance.Taints, func(m eval.Taint) bool { return r.traced[m.Origin] != nil })
 }
 
 // trace fills in where a read stands, and starts to follow its value.

@@ -34,7 +34,7 @@ func (s *scope) original() *scope {
 
 // placementOf returns the block that generates a directory. The run evaluates that block for itself.
 func (r *run) placementOf(dir string) (placement, bool) {
-	p, placed := r.stacks.placements[dir]
+	p, placed := r.loader.stacks.placements[dir]
 	if placed {
 		r.fs.NotePrivate()
 		r.fs.NoteFile(p.file)

@@ -24,7 +24,7 @@ var (
 type textMask struct {
 	fs  *source.Snapshot
 	env func(name string) (string, bool)
-	// configs are those that the unit reads. What they spell out is committed, and so no secret.
+	// configs are those that the unit reads. What they contain is committed, and so no secret.
 	configs []string
 	// hidesNames puts the mask where the name of a variable would stand.
 	hidesNames bool
@@ -38,7 +38,7 @@ func (l *Loader) maskFor(sources []string) textMask {
 }
 
 // ShownPath writes, for a message, an absolute path that a unit has computed from something secret.
-// The value of a variable appears as ${NAME}, and any other word that no config spells out as the mask.
+// The value of a variable appears as ${NAME}, and any other word that no config contains as the mask.
 func (l *Loader) ShownPath(u *Unit, path string) string { return l.maskFor(u.Sources).path(path) }
 
 // ShownText is ShownPath for text that is no path on disk, such as a URL.
@@ -72,7 +72,7 @@ func (r *run) shownText(text string, provenance eval.Provenance) string {
 
 func (r *run) mask() textMask {
 	r.fs.NotePrivate() // What may be shown depends on the unit's other files.
-	return r.maskFor(r.fs.SoFar().Files())
+	return r.loader.maskFor(r.fs.SoFar().Files())
 }
 
 func (m textMask) path(path string) string {
@@ -111,7 +111,7 @@ func (m textMask) without(variables []setVariable, text string) string {
 			return strings.Join(pieces, "${"+v.name+"}")
 		}
 	}
-	if m.spellsOut(text) {
+	if m.isInConfigs(text) {
 		return text
 	}
 	// What is left may be a secret that a function has changed.
@@ -119,8 +119,8 @@ func (m textMask) without(variables []setVariable, text string) string {
 	for i, segment := range segments {
 		extension := filepath.Ext(segment)
 		switch {
-		case m.spellsOutWords(segment):
-		case m.spellsOutWords(extension):
+		case m.wordsAreInConfigs(segment):
+		case m.wordsAreInConfigs(extension):
 			segments[i] = diag.Masked + extension
 		default:
 			segments[i] = diag.Masked
@@ -131,7 +131,7 @@ func (m textMask) without(variables []setVariable, text string) string {
 
 type setVariable struct{ name, value string }
 
-// variables lists those that the configs ask for and whose value they do not spell out, the longest value first.
+// variables lists those that the configs ask for and whose value they do not contain, the longest value first.
 func (m textMask) variables() (found []setVariable) {
 	// A shorter value, such as 1, is in many a path by chance.
 	const shortest = 3
@@ -139,7 +139,7 @@ func (m textMask) variables() (found []setVariable) {
 		content, _ := m.fs.Read(path)
 		for _, call := range getEnvCall.FindAllSubmatch(content, -1) {
 			name := string(call[1])
-			if value, _ := m.env(name); len(value) >= shortest && !m.spellsOut(value) {
+			if value, _ := m.env(name); len(value) >= shortest && !m.isInConfigs(value) {
 				found = append(found, setVariable{name, value})
 			}
 		}
@@ -148,13 +148,13 @@ func (m textMask) variables() (found []setVariable) {
 	return found
 }
 
-func (m textMask) spellsOut(text string) bool {
+func (m textMask) isInConfigs(text string) bool {
 	return slices.ContainsFunc(m.configs, func(path string) bool { return SpellsOut(m.fs, path, text) })
 }
 
-func (m textMask) spellsOutWords(text string) bool {
-	if m.spellsOut(strings.Trim(text, "._-")) {
+func (m textMask) wordsAreInConfigs(text string) bool {
+	if m.isInConfigs(strings.Trim(text, "._-")) {
 		return true
 	}
-	return !slices.ContainsFunc(pathWord.FindAllString(text, -1), func(word string) bool { return !m.spellsOut(word) })
+	return !slices.ContainsFunc(pathWord.FindAllString(text, -1), func(word string) bool { return !m.isInConfigs(word) })
 }

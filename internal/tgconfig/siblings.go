@@ -51,7 +51,7 @@ const maxFolders = 16
 func (l *layer) valuesOfSiblings() *siblingValues {
 	folder, _ := source.Parent(l.dir)
 	l.doc.siblings.Trim(maxFolders)
-	return l.doc.siblings.Get(siblingsKey{weak.Make(l.Loader), l.path, folder, l.Unit.Version}, func() *siblingValues {
+	return l.doc.siblings.Get(siblingsKey{weak.Make(l.loader), l.path, folder, l.Unit.Version}, func() *siblingValues {
 		return &siblingValues{version: l.Unit.Version, values: make(map[*parser.Attribute]*siblingValue, l.doc.attributes)}
 	})
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (r *run) locator() modsource.Locator {
-	return modsource.Locator{Files: r.fs, SourceMap: r.context.SourceMap, Cache: r.cache, Clones: &r.clones}
+	return modsource.Locator{Files: r.fs, SourceMap: r.context.SourceMap, Cache: r.loader.cache, Clones: &r.loader.clones}
 }
 
 // sourceQuery asks for a source that is written in the config in dir.
@@ -38,7 +38,7 @@ func (r *run) assumptionAbout(place modsource.Place) string {
 	if place.MapKey != "" {
 		r.Unit.MappedRefs = append(r.Unit.MappedRefs, MappedRef{place.MapKey, place.Address.Ref})
 	}
-	if place.IgnoresRef && slices.Contains(r.mixedMaps, place.MapKey) {
+	if place.IgnoresRef && slices.Contains(r.loader.mixedMaps, place.MapKey) {
 		return "the mapped directory is not the source at this ref: units pin several refs, and the source map gives one directory for all"
 	}
 	return place.Assumption
@@ -99,8 +99,8 @@ func (v view) withVersion(query modsource.Query) modsource.Query {
 
 // placementsAbove yields the blocks that generate the run's directory and those around it, the innermost first.
 func (r *run) placementsAbove(yield func(placement) bool) {
-	for dir, more := r.Unit.Dir, len(r.stacks.placements) > 0; more; dir, more = source.Parent(dir) {
-		if p, placed := r.stacks.placements[dir]; placed {
+	for dir, more := r.Unit.Dir, len(r.loader.stacks.placements) > 0; more; dir, more = source.Parent(dir) {
+		if p, placed := r.loader.stacks.placements[dir]; placed {
 			if r.placedBy = append(r.placedBy, p.by); !yield(p) {
 				return
 			}
@@ -119,7 +119,7 @@ func (r *run) placedAt() diag.Span {
 
 // sourceBase is where a relative source starts: at the unit, unless its stack rewrites the source from the original.
 func (v view) sourceBase() string {
-	p, placed := v.stacks.placements[v.dir]
+	p, placed := v.loader.stacks.placements[v.dir]
 	if placed && v.own.readSwitch(v.own.doc.body.Block("terraform").Attribute("update_source_with_cas"), inSource, false).On {
 		return p.from
 	}
@@ -141,7 +141,7 @@ func (c *config) locateMember(block *parser.Block, stackDir string) modsource.Pl
 	written := c.own.attribute(a, inStack)
 	var place modsource.Place
 	isNowhere := true
-	for _, base := range []string{stackDir, cmp.Or(c.stacks.placements[stackDir].from, stackDir)} {
+	for _, base := range []string{stackDir, cmp.Or(c.loader.stacks.placements[stackDir].from, stackDir)} {
 		place = c.locator().Locate(sourceQuery(base, written))
 		if place.Address.IsRemote() || c.holdsMember(place) {
 			break
@@ -175,7 +175,7 @@ func (r *run) holdsMember(place modsource.Place) bool {
 func (r *run) noteOwnCatalog(place modsource.Place) {
 	if a := place.Address; a.IsRemote() && a.Subdir != "" && (place.Dir == "" || source.InRevision(place.Dir)) {
 		if own := source.Join(r.fs.Root().Dir, a.Subdir); r.fs.IsUnitOrStack(own) {
-			r.stacks.Catalog[own] = true
+			r.loader.stacks.Catalog[own] = true
 		}
 	}
 }

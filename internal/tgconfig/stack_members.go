@@ -57,7 +57,7 @@ func (r *run) claim(taken claims, block *parser.Block, what, key string) bool {
 // checkRelativeSource reports a source in a nested stack that is only to be found from the stack's original.
 // Terragrunt starts at the generated copy, unless update_source_with_cas rewrites the source while it copies.
 func (c *config) checkRelativeSource(block *parser.Block, stackDir string, found modsource.Place) {
-	outer, isNested := c.stacks.placements[stackDir]
+	outer, isNested := c.loader.stacks.placements[stackDir]
 	a := block.Attribute("source")
 	written := c.own.attribute(a, inStack)
 	if !isNested || found.Address.IsRemote() || written.Provenance().Has(eval.Changeable) || c.holdsMember(c.locator().Locate(sourceQuery(stackDir, written))) {

@@ -41,11 +41,11 @@ type Unit struct {
 	Sources []string
 	// Cost is what evaluating it took of the run's budget.
 	Cost budget.Cost
-	*RareFacts
+	*OptionalFields
 }
 
-// RareFacts is what many units have none of. Those share one, which spares a large tree much memory.
-type RareFacts struct {
+// OptionalFields holds the fields that are empty in most units. Those units share NoOptionalFields, which saves memory in a large tree.
+type OptionalFields struct {
 	// NotDeployable says why the config cannot work where it lies, as in a catalog. It is "" for an ordinary unit.
 	NotDeployable string
 

@@ -17,7 +17,7 @@ import (
 func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
 	at := reference.SourceRange()
 	values, given := s.givenValues()
-	p, placed := s.stacks.placements[s.dir]
+	p, placed := s.loader.stacks.placements[s.dir]
 	isNeeded := s.ev.Guard == nil && s.ev.Reach == eval.Live
 	if dir := filepath.Dir(s.path); s.kind == unitConfig && s.include != nil && dir != s.dir && (given || placed) {
 		if values, given = (&config{run: s.run, kind: s.kind, dir: dir}).givenValues(); !given {
@@ -41,7 +41,7 @@ func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
 	} else if placed {
 		return s.ev.Fail(at, s.values.Provenance(), "the block that places this "+p.block.Type+" passes no values")
 	}
-	if _, placed := s.stacks.placements[s.Unit.Dir]; !placed && isNeeded {
+	if _, placed := s.loader.stacks.placements[s.Unit.Dir]; !placed && isNeeded {
 		s.Unit.NotDeployable = "it needs values from a stack"
 	}
 	return s.ev.Missing(at, eval.Provenance{}, diag.Template, "no stack gives the unit its values")

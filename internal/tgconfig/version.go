@@ -41,7 +41,7 @@ func (r *run) pinIn(dir string) pin {
 		}
 	}
 	if parent, more := source.Parent(dir); more && dir != r.fs.Root().Dir {
-		above := r.pins.Get(r.fs, parent, func() pin { return r.pinIn(parent) })
+		above := r.loader.pins.Get(r.fs, parent, func() pin { return r.pinIn(parent) })
 		return pin{above.version, append(p.unread, above.unread...)}
 	}
 	return p
@@ -82,7 +82,7 @@ func (c *config) constrainVersion() {
 		return
 	}
 	text := value.PartialString()
-	allowed := c.constraints.Get(text, func() constrained {
+	allowed := c.loader.constraints.Get(text, func() constrained {
 		version, ok := terragrunt.FromConstraint(text)
 		return constrained{version, ok}
 	})

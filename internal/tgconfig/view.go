@@ -102,7 +102,7 @@ func (v view) inputs() eval.Value {
 		case a == nil:
 			continue
 		case v.route == ThroughExposedInclude && v.reader.place.InDiscovery(v.Unit.Version) && !v.reader.isMerged():
-			own = (&scope{layer: l, place: inInputs, alone: true}).evaluateAside(a)
+			own = (&scope{layer: l, place: inInputs, alone: true}).evaluateEarly(a)
 		default:
 			own = l.attribute(a, inInputs)
 		}
@@ -118,8 +118,8 @@ func (v view) inputs() eval.Value {
 
 func (s *scope) isMerged() bool { return s.dependencies != nil && s.dependencies.done }
 
-// evaluateAside evaluates an attribute ahead of its turn. Its problems are noted when that turn comes.
-func (s *scope) evaluateAside(a *parser.Attribute) (v eval.Value) {
+// evaluateEarly evaluates an attribute ahead of its turn. Its problems are noted when that turn comes.
+func (s *scope) evaluateEarly(a *parser.Attribute) (v eval.Value) {
 	if s.doc.body.Block("dependency") == nil && !mentions(a.Expr, "dependency") {
 		return s.attribute(a, s.place)
 	}
