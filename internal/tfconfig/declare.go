@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -74,6 +75,9 @@ func declare(files []*File) *Declarations {
 		locals: map[string]*parser.Attribute{}, outputs: map[string]*Output{}, resources: map[ResourceAddress]*Resource{}, calls: map[string]*Call{},
 	}}
 	for _, f := range files {
+		if f.declaresNames() {
+			d.files = append(d.files, f)
+		}
 		for _, block := range f.Blocks {
 			d.add(f, block)
 		}
@@ -89,9 +93,10 @@ func declare(files []*File) *Declarations {
 		d.Resources, d.resources[resource.Address] = append(d.Resources, resource), resource
 	}
 	for _, block := range d.callBlocks.blocks {
-		call := &Call{block.Label(), block}
+		call := &Call{Name: block.Label(), Block: block}
 		d.Calls, d.calls[call.Name] = append(d.Calls, call), call
 	}
+	d.Declarations.variableBlocks, d.validated = d.variableBlocks.blocks, sync.OnceValue(d.validate)
 	return d.Declarations
 }
 

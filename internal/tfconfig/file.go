@@ -2,13 +2,17 @@ package tfconfig
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/source"
 	"tglint/parser"
 )
@@ -36,6 +40,21 @@ type File struct {
 	mayDecodeJSON bool
 	// serial tells apart the files that units share. It is 0 for the others.
 	serial uint64
+
+	// text and flags are those of a generated file, as it was parsed.
+	text  string
+	flags eval.Flags
+	// mayBeAbsent is set if it is not sure that a generated file is written.
+	mayBeAbsent bool
+	// lostProvider and lostNames are set if unknown text kept a provider block, or one of another type, from being read.
+	lostProvider, lostNames bool
+	// hasConflictMarkers and mayBeLiteralJSON explain a SyntaxError.
+	hasConflictMarkers, mayBeLiteralJSON bool
+	// assignments are those of a variable file.
+	assignments []*parser.Attribute
+
+	listAddresses sync.Once
+	addresses     []string
 }
 
 var serials atomic.Uint64
@@ -85,6 +104,8 @@ func (f *File) HasBackend() bool { return backendIn(f.setUp) != nil }
 
 func (f *File) declaresNames() bool { return len(f.Blocks) > len(f.setUp) }
 
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7}) `)
+
 func parseFile(name, path string, content []byte) *File {
 	f := &File{Name: name, Path: path}
 	root, err := Syntax.Parse(path, content)
@@ -94,8 +115,10 @@ func parseFile(name, path string, content []byte) *File {
 		return f
 	case err != nil:
 		f.SyntaxError = err
+		f.hasConflictMarkers = conflictMarker.Match(content)
+		f.mayBeLiteralJSON = json.Valid(content) && filepath.Ext(name) == ".json"
 		return f
-	case len(root.Attributes) > 0 && filepath.Ext(name) != ".json":
+	case len(root.Attributes) > 0:
 		f.SyntaxError = &parser.Error{Range: root.Attributes[0].NameRange, Summary: "an argument stands outside any block"}
 	}
 	f.Blocks, f.mayDecodeJSON = root.Blocks, bytes.Contains(content, []byte("jsondecode"))

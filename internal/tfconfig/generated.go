@@ -25,6 +25,8 @@ type Generated struct {
 	KeepsExisting bool
 	// IsTentative is set where it is not sure that the file replaces one of its name, so that both count.
 	IsTentative bool
+	// MayBeAbsent is set if the block may be disabled, or may write to another path.
+	MayBeAbsent bool
 }
 
 func (l Loader) generatedFile(g Generated) *File {
@@ -33,6 +35,7 @@ func (l Loader) generatedFile(g Generated) *File {
 		f := g.parse()
 		f.Name, f.Path, f.GeneratedBy, f.IsTentative = path.Base(g.Name), "", g.Span, g.IsTentative
 		f.HidesNames = f.HidesNames || slices.ContainsFunc(f.Blocks, hasUnknownName)
+		f.flags, f.mayBeAbsent = g.Flags, g.MayBeAbsent
 		f.share()
 		return f
 	})
@@ -51,7 +54,9 @@ var (
 func (g Generated) parse() *File {
 	name := path.Base(g.Name)
 	if partial.IsKnown(g.Contents) {
-		return parseFile(name, name, []byte(g.Contents))
+		f := parseFile(name, name, []byte(g.Contents))
+		f.text = g.Contents
+		return f
 	}
 	read, unknownBackend := outlineHCL, unknownBackendHCL
 	if strings.HasSuffix(name, ".json") {
@@ -59,6 +64,8 @@ func (g Generated) parse() *File {
 	}
 	o := read(g.Contents)
 	f, title := parseFile(name, name, []byte(o.code)), g.Label+" "+name
+	f.text = o.code
+	f.noteLostBlocks(o.types)
 	if o.hasHole && !f.HasBackend() && backendName.MatchString(title) {
 		settings := parseFile(name, name, []byte(unknownBackend)).setUp
 		f.Blocks, f.setUp = append(f.Blocks, settings...), append(f.setUp, settings...)
@@ -68,4 +75,21 @@ func (g Generated) parse() *File {
 	f.HidesNames = o.isBroken || o.hasHole && !isSetUp || f.SyntaxError != nil
 	f.SyntaxError = nil // The unknown text may well mend it.
 	return f
+}
+
+// noteLostBlocks compares the blocks that were read with the types of those that the text shows.
+func (f *File) noteLostBlocks(types []string) {
+	missing := map[string]int{}
+	for _, blockType := range types {
+		missing[blockType]++
+	}
+	for _, block := range f.Blocks {
+		missing[block.Type]--
+		hasUnknownLocal := block.Type == "locals" && slices.ContainsFunc(block.Attributes, func(a *parser.Attribute) bool { return !partial.IsKnown(a.Name) })
+		f.lostNames = f.lostNames || hasUnknownLocal
+	}
+	for blockType, count := range missing {
+		f.lostProvider = f.lostProvider || count > 0 && blockType == "provider"
+		f.lostNames = f.lostNames || count > 0 && blockType != "provider" && blockType != "terraform"
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/source"
 	"tglint/parser"
 )
 
@@ -36,6 +37,11 @@ type Declarations struct {
 	outputs   map[string]*Output
 	resources map[ResourceAddress]*Resource
 	calls     map[string]*Call
+
+	// files are those that declare names.
+	files          []*File
+	variableBlocks []*parser.Block
+	validated      func() *validated
 }
 
 // Output is an output block.
@@ -55,6 +61,8 @@ type Resource struct {
 type Call struct {
 	Name string
 	*parser.Block
+	// compared holds the errors of the call against the module that it calls.
+	compared source.Cache[*Declarations, []Error]
 }
 
 // Local returns nil if there is none of that name, as do Output, Resource and Call.

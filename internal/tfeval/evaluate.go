@@ -29,6 +29,8 @@ type Request struct {
 	Incomplete *Incomplete
 	Inputs     eval.Value
 	Overrides  Overrides
+	// GeneratedBackend is the file that the generate setting of remote_state writes, or nil.
+	GeneratedBackend *tfconfig.Generated
 	// ForAnyRun asks for NeverNull, and marks each variable that the unit leaves to the environment as varying.
 	ForAnyRun bool
 	// ReadState returns the outputs that a terraform_remote_state finds, if they are known. It may be nil.
@@ -127,6 +129,9 @@ func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *P
 	m.KeyInput, m.Unused = e.given.keyInput(code.EncryptionVariables()), e.plan.root.unusedInputs()
 	if r.ForAnyRun {
 		e.collect(func() { m.NeverNull = e.plan.root.neverNullOutputs() })
+	}
+	if b == nil {
+		e.collect(e.findStaticErrors)
 	}
 	m.HasNoResources = m.HasNoResources && m.Incomplete == nil
 	e.plan.Steps = e.ev.Cost()

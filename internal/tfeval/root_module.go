@@ -52,6 +52,7 @@ type RareFacts struct {
 	ComputesWith []*eval.Origin
 	Effects
 	InputFaults
+	StaticFacts
 	// KeyInput is a variable that the encryption of the state needs and that only an input sets, or "".
 	KeyInput string
 	// NeverNull lists the outputs that are in the state after any apply. Only a request ForAnyRun fills it.
