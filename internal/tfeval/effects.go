@@ -37,7 +37,7 @@ var contentArguments = []string{"content", "content_base64", "sensitive_content"
 
 func (r *resourceScope) addEffects() {
 	resource := r.Address.Resource
-	for _, name := range pathArguments[resource.Type] {
+	for _, name := range resourceTypes[resource.Type].reads.list() {
 		if path, isSet := r.Arguments.Attribute(name); isSet && !path.Raw.IsNull() {
 			r.noteComputed(path)
 			r.markAsRead(path)

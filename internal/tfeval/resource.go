@@ -96,7 +96,7 @@ func (r *resourceScope) value() eval.Value {
 	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
 	object := r.objectIdentity(arguments)
 	attributes := map[string]eval.Value{}
-	for _, name := range slices.Concat([]string{"id", "arn"}, identifierAttributes[r.Address.Resource.Type]) {
+	for _, name := range slices.Concat([]string{"id", "arn"}, resourceTypes[r.Address.Resource.Type].identifiers.list()) {
 		attributes[name] = eval.Identifier.Identified(object.Join(eval.IdentityOf(name)))
 	}
 	isBuiltIn := r.Address.Resource.Type == "terraform_data"
@@ -110,7 +110,7 @@ func (r *resourceScope) value() eval.Value {
 			attributes[name] = eval.Unknown(argument.Provenance()).Identified(object.Join(argument.Identity()))
 		}
 	}
-	for _, name := range sensitiveAttributes[r.Address.Resource.Type] {
+	for _, name := range resourceTypes[r.Address.Resource.Type].sensitive.list() {
 		attribute, isSet := attributes[name]
 		if !isSet {
 			attribute = unknown
