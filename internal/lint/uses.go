@@ -66,7 +66,7 @@ func (s *Session) Uses(r *Result, path, output string) (*Uses, error) {
 		}
 	}
 	if r.lacksOutput(u.Dir, output) {
-		uses.Missing = describeLack(u, output)
+		uses.Missing = describeMissingOutput(u, output)
 		if !slices.ContainsFunc(uses.Reads, func(read refs.Usage) bool { return read.Output == output }) {
 			return nil, errors.New(uses.Missing)
 		}
@@ -82,20 +82,20 @@ func unitOfConfig(simulation *simulate.Result, path string) *simulate.Unit {
 }
 
 func (s *Session) notAUnit(simulation *simulate.Result, path, dir string) error {
-	var all, below, namesakes []string
+	var all, below, sameName []string
 	for _, u := range simulation.Units {
 		if all = append(all, u.Name); source.Within(u.Dir, dir) {
 			below = append(below, u.Name)
 		} else if filepath.Base(u.Dir) == filepath.Base(dir) {
-			namesakes = append(namesakes, u.Name)
+			sameName = append(sameName, u.Name)
 		}
 	}
 	const most = 3
 	hint := cmp.Or(diag.Suggest(s.Name(dir), all), "; `tglint graph` lists the units")
 	if len(below) > 0 {
 		hint = "; name one below it: " + diag.List(below, most)
-	} else if len(namesakes) > 0 {
-		hint = "; units of that name: " + diag.List(namesakes, most)
+	} else if len(sameName) > 0 {
+		hint = "; units of that name: " + diag.List(sameName, most)
 	}
 	return fmt.Errorf("%s is not a unit: it holds no %s%s", path, terragrunt.UnitFile, hint)
 }
@@ -112,7 +112,7 @@ func (r *Result) lacksOutput(dir, output string) bool {
 	})
 }
 
-func describeLack(u *simulate.Unit, output string) string {
+func describeMissingOutput(u *simulate.Unit, output string) string {
 	const most = 8
 	names, hint := u.Module.OutputNames(), "; it declares none"
 	if len(names) > 0 {

@@ -22,7 +22,7 @@ type initializeResult struct {
 }
 
 func (s *server) initialize(params initializeParams) initializeResult {
-	// Whatever does not fit in these two is passed over.
+	// Whatever does not fit in these two is ignored.
 	var options struct{ Coverage bool }
 	var able clientCapabilities
 	_ = json.Unmarshal(params.InitializationOptions, &options)
@@ -33,7 +33,7 @@ func (s *server) initialize(params initializeParams) initializeResult {
 		wantsCoverage:       options.Coverage,
 	}
 	for _, open := range append(params.WorkspaceFolders, struct{ URI string }{params.RootURI}) {
-		if dir, ok := pathOf(open.URI); ok {
+		if dir, ok := s.pathOf(open.URI); ok {
 			s.client.folders = append(s.client.folders, folder{open.URI, dir})
 		}
 	}

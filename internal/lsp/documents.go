@@ -26,12 +26,12 @@ func (d *document) owedVersion() int {
 }
 
 func (s *server) document(params documentParams) *document {
-	path, _ := pathOf(params.TextDocument.URI)
+	path, _ := s.pathOf(params.TextDocument.URI)
 	return s.documents[path]
 }
 
 func (s *server) didOpen(params documentParams) nothing {
-	path, ok := pathOf(params.TextDocument.URI)
+	path, ok := s.pathOf(params.TextDocument.URI)
 	if !ok {
 		return nil
 	}

@@ -48,7 +48,7 @@ type explainResult struct {
 }
 
 func (s *server) explain(params documentParams) (*explainResult, error) {
-	path, isFile := pathOf(params.TextDocument.URI)
+	path, isFile := s.pathOf(params.TextDocument.URI)
 	if !isFile {
 		return nil, errors.New("only a file on disk belongs to a unit")
 	}

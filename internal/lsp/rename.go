@@ -33,7 +33,7 @@ func (w *workspace) names() *refs.Index {
 
 // siteAt returns the name under the cursor, or nil. The document need not be open.
 func (s *server) siteAt(params documentParams) (*workspace, *refs.Site, error) {
-	path, isFile := pathOf(params.TextDocument.URI)
+	path, isFile := s.pathOf(params.TextDocument.URI)
 	if !isFile {
 		return nil, nil, nil
 	}

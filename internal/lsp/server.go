@@ -14,6 +14,7 @@ import (
 
 	"tglint/internal/lint"
 	"tglint/internal/report"
+	"tglint/internal/source"
 	"tglint/internal/tgconfig"
 )
 
@@ -25,6 +26,8 @@ type server struct {
 	conn    *jsonrpc2.Conn
 	options lint.Options
 	version string
+	// disk tells the stored letter case of a path.
+	disk source.Backend
 
 	queue   chan *jsonrpc2.Request
 	mutex   sync.Mutex
@@ -40,13 +43,17 @@ type server struct {
 	shutDown   bool
 }
 
+func newServer(options lint.Options, version string, disk source.Backend) *server {
+	return &server{
+		options: options, version: version, disk: disk, queue: make(chan *jsonrpc2.Request, 1024), abandon: func() {},
+		documents: map[string]*document{}, workspaces: map[string]*workspace{}, complaints: map[string]bool{},
+	}
+}
+
 // Serve speaks the protocol until the client exits, hangs up or dies, and reports whether it asked for a shutdown first.
 // clientProcess is the id of the client's process, or 0.
 func Serve(in io.Reader, out io.Writer, options lint.Options, version string, clientProcess int) bool {
-	s := &server{
-		options: options, version: version, queue: make(chan *jsonrpc2.Request, 1024), abandon: func() {},
-		documents: map[string]*document{}, workspaces: map[string]*workspace{}, complaints: map[string]bool{},
-	}
+	s := newServer(options, version, source.Disk{})
 	s.watch(clientProcess)
 	stream := newStream(in, out)
 	s.conn = jsonrpc2.NewConn(context.Background(), stream, s, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))

@@ -13,13 +13,19 @@ import (
 
 const onWindows = runtime.GOOS == "windows"
 
-// pathOf returns the file that a URI names, as the disk spells it.
-func pathOf(uri string) (string, bool) {
+// pathOf returns the file that a URI names, in the letter case that the disk stores.
+func (s *server) pathOf(uri string) (string, bool) {
+	// Once its file is deleted, the disk no longer tells the case of an open document.
+	for _, doc := range s.documents {
+		if doc.uri == uri {
+			return doc.path, true
+		}
+	}
 	slashed, isFile := parseFileURI(uri, onWindows)
 	if !isFile {
 		return "", false
 	}
-	return source.Canonical(filepath.FromSlash(slashed)), true
+	return source.CanonicalOn(s.disk, filepath.FromSlash(slashed)), true
 }
 
 // url.Parse refuses the escape in a host such as wsl%24, which is how editors write \\wsl$.
@@ -53,7 +59,7 @@ func parseFileURI(uri string, isWindows bool) (slashed string, isFile bool) {
 	return "", false
 }
 
-// uncPath takes server/share/rest. Windows ignores the case of the first two, and no listing tells their spelling.
+// uncPath takes server/share/rest. Windows ignores the case of the first two, and no listing tells their stored case.
 func uncPath(address string) (string, bool) {
 	server, rest, _ := strings.Cut(address, "/")
 	share, rest, _ := strings.Cut(rest, "/")
@@ -69,7 +75,7 @@ func formatFileURI(slashed string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(slashed, "/")}).String()
 }
 
-// uriOf prefers the client's own spelling, which may lead through a symlink or be in another letter case.
+// uriOf prefers the client's own URI, which may lead through a symlink or be in another letter case.
 func (s *server) uriOf(file string) string {
 	if doc := s.documents[file]; doc != nil {
 		return doc.uri

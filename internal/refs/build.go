@@ -22,13 +22,12 @@ type builder struct {
 	*Index
 	simulation *simulate.Result
 	loader     *tgconfig.Loader
+	modules    tfconfig.Loader
 	// units and code are by directory, and absent holds the producers that are not there.
 	units  map[string]*unit
 	code   map[string]*code
 	absent map[string]*outputs
 	states map[stateBlock]value
-	// generatedBy holds the generate block behind each name that stands for a generated file.
-	generatedBy map[string]diag.Span
 	// isListed holds the objects whose keys are in the index.
 	isListed map[scope]bool
 	// isMixed holds the places that take a name from one of several objects, of which one is computed.
@@ -38,25 +37,38 @@ type builder struct {
 	// These are listed on first use.
 	treeFiles, moduleDirs func() []string
 	localStates           func() map[string]value
-	// isAside is set while a config is followed that is not applied where it lies.
-	isAside bool
+	plainRootModules      func() []*outputs
+	// isUndeployed is set while a config is followed that is not applied where it lies.
+	isUndeployed bool
+	// current is the module that is being followed, or nil.
+	current *tfconfig.Module
+	// recorder is nil unless the usages of one unit are asked for.
+	recorder *recorder
+}
+
+func newBuilder(x *Index, simulation *simulate.Result, modules *tfconfig.Cache) *builder {
+	b := &builder{
+		Index: x, simulation: simulation, units: map[string]*unit{}, code: map[string]*code{}, absent: map[string]*outputs{},
+		states: map[stateBlock]value{}, isListed: map[scope]bool{}, isMixed: map[diag.Span]bool{}, matches: map[pathPattern]value{},
+	}
+	b.modules.Cache = modules
+	b.use(simulation.Loader)
+	b.treeFiles = sync.OnceValue(func() []string { return b.filesBelow(b.files.Root().Dir) })
+	b.moduleDirs, b.localStates = sync.OnceValue(b.listModuleDirs), sync.OnceValue(b.listLocalStates)
+	b.plainRootModules = sync.OnceValue(b.listPlainRootModules)
+	return b
+}
+
+func (b *builder) use(loader *tgconfig.Loader) {
+	b.loader, b.files = loader, loader.Snapshot()
+	b.modules.FS = b.files.NewReader()
 }
 
 // Build indexes a tree, of which it is given a simulation for each environment. shown writes a path for a message.
 func Build(simulations []*simulate.Result, shown func(path string) string) *Index {
-	x := &Index{
-		shown: shown, sites: map[Place]*Site{}, bySymbol: map[symbol][]*Site{}, obstacles: map[symbol]obstacle{},
-		neighbours: map[scope][]scope{}, seen: map[string]bool{}, broken: map[string]bool{},
-	}
-	generatedBy := map[string]diag.Span{}
+	x := newIndex(shown)
 	for i, simulation := range simulations {
-		b := &builder{
-			Index: x, simulation: simulation, loader: simulation.Loader, units: map[string]*unit{}, code: map[string]*code{},
-			absent: map[string]*outputs{}, states: map[stateBlock]value{}, generatedBy: generatedBy, isListed: map[scope]bool{},
-			isMixed: map[diag.Span]bool{}, matches: map[pathPattern]value{},
-		}
-		b.treeFiles = sync.OnceValue(func() []string { return b.filesBelow(b.files.Root().Dir) })
-		b.moduleDirs, b.localStates = sync.OnceValue(b.listModuleDirs), sync.OnceValue(b.listLocalStates)
+		b := newBuilder(x, simulation, &tfconfig.Cache{})
 		b.followUnits()
 		if i == len(simulations)-1 {
 			b.followOtherFiles()
@@ -66,6 +78,8 @@ func Build(simulations []*simulate.Result, shown func(path string) string) *Inde
 	return x
 }
 
+const namedInGeneratedCode = "it is named in generated code"
+
 func (b *builder) name(s symbol, at diag.Span)    { b.note(s, at, false) }
 func (b *builder) declare(s symbol, at diag.Span) { b.note(s, at, true) }
 
@@ -73,30 +87,36 @@ func (b *builder) note(s symbol, at diag.Span, isDeclaration bool) {
 	if b.isMixed[at] {
 		b.obstruct(s, at, "it may be taken from a computed object too")
 	}
-	if _, isGenerated := b.generatedBy[at.Filename]; isGenerated {
-		b.obstruct(s, at, "it is named in generated code")
+	if b.locate(at) != at {
+		b.obstruct(s, at, namedInGeneratedCode)
 	} else {
 		b.add(s, at, isDeclaration)
 	}
 }
 
 func (b *builder) obstruct(s symbol, at diag.Span, why string) {
-	if block, isGenerated := b.generatedBy[at.Filename]; isGenerated {
-		at = block
-	}
-	b.Index.obstruct(s, at, why)
+	b.Index.obstruct(s, b.locate(at), why)
 }
+
+// locate returns the generate block for a span in generated code, and any other span as it is.
+func (b *builder) locate(at diag.Span) diag.Span {
+	if b.current == nil {
+		return at
+	}
+	return b.current.Locate(at)
+}
+
+func (b *builder) exists(path string) bool { return b.files.Kind(path) != source.Missing }
 
 // unitDirs lists the simulation's units, and those that the settings exclude: a rename must reach them too.
 func (b *builder) unitDirs() (dirs []string) {
-	isGenerated := func(dir string) bool { return strings.Contains(dir, terragrunt.StackDir) }
+	isInStackDir := func(dir string) bool { return strings.Contains(dir, terragrunt.StackDir) }
 	found := b.simulation.Files.Discover(b.simulation.Files.Root().Dir)
-	stacks := slices.DeleteFunc(found.Stacks, func(dir string) bool { return isGenerated(dir) || b.loader.Stacks().Files[dir] != nil })
+	stacks := slices.DeleteFunc(found.Stacks, func(dir string) bool { return isInStackDir(dir) || b.loader.Stacks().Files[dir] != nil })
 	if len(stacks) > 0 {
-		b.loader = b.loader.WithStacks(stacks)
+		b.use(b.loader.WithStacks(stacks))
 	}
-	b.files = b.loader.Snapshot()
-	dirs = slices.DeleteFunc(found.Units, isGenerated)
+	dirs = slices.DeleteFunc(found.Units, isInStackDir)
 	for _, members := range b.loader.Stacks().Members {
 		for _, member := range members {
 			if member.Expanded && !member.IsStack {
@@ -130,33 +150,38 @@ func (b *builder) followUnits() {
 		b.noteMissingMembers(dir)
 	}
 	for _, u := range units {
-		if b.noteHiddenReads(u); u.outline == nil {
+		w := b.newWalker()
+		if u.outline == nil {
 			b.noteIfBroken(u.Unit.Config)
-		} else if !u.isAside() {
-			b.followConfig(u.outline, false)
+		} else if !u.isUndeployed() {
+			w.config(newConfiguration(u.outline, nil))
 			b.followOtherIncludes(u)
 		}
+		w.noteCommands(u)
+		b.noteRemoteStates(u)
 	}
-	// A config that is only there to be included or placed has been followed in its users' terms.
+	// A config that is only there to be included or placed has been followed as part of the units that use it.
 	isUsed := maps.Clone(b.seen)
 	for _, u := range units {
-		if u.isAside() && u.outline != nil && !isUsed[u.outline.Own.Path] {
+		if u.isUndeployed() && u.outline != nil && !isUsed[u.outline.Own.Path] {
 			b.followConfig(u.outline, true)
 		}
 	}
 }
 
-func (b *builder) followConfig(outline *tgconfig.Outline, isAside bool) {
-	b.isAside = isAside
+func (b *builder) followConfig(outline *tgconfig.Outline, isUndeployed bool) {
+	b.isUndeployed = isUndeployed
 	b.newWalker().config(newConfiguration(outline, nil))
+	b.isUndeployed = false
 }
 
-// noteMissingMembers keeps the outputs of a stack's units as they are while others, which may read them, are not to be had.
+// noteMissingMembers refuses to rename the outputs of a stack's units if other units of the stack cannot be read.
 func (b *builder) noteMissingMembers(stack string) {
 	members := b.loader.Stacks().Members[stack]
 	if !slices.ContainsFunc(members, func(m tgconfig.Member) bool { return !m.Expanded }) {
 		return
 	}
+	b.hasUnreadStackMembers = true
 	for _, member := range members {
 		if u := b.units[member.Dir]; u != nil {
 			at := diag.StartOf(b.loader.Stacks().Files[stack].Config)
@@ -165,7 +190,7 @@ func (b *builder) noteMissingMembers(stack string) {
 	}
 }
 
-// followOtherFiles takes in what no unit leads to: configs that nothing reads, modules that only Terraform runs, and scripts.
+// followOtherFiles follows what no unit leads to: configs that nothing reads, modules that only Terraform runs, and scripts.
 func (b *builder) followOtherFiles() {
 	for _, u := range b.units {
 		for _, path := range u.Unit.Sources {
@@ -208,9 +233,8 @@ func (b *builder) filesBelow(dir string) (paths []string) {
 // followModules follows each directory's code by itself, and again for each unit that lays more over it.
 func (b *builder) followModules() {
 	for _, dir := range slices.Sorted(maps.Keys(b.units)) {
-		parts := slices.DeleteFunc(slices.Clone(b.units[dir].outputs.code), func(c *code) bool { return len(c.bodies) == 0 })
-		if len(parts) > 0 && (len(parts) > 1 || b.code[parts[0].path] == nil) {
-			b.newWalker().program(b.units[dir].outputs.code[0].path, parts...)
+		if u := b.units[dir]; u.needsAssembling() {
+			b.followWorkingCopy(u.workingCopy())
 		}
 	}
 	// Following one module finds those that it calls.
@@ -218,7 +242,7 @@ func (b *builder) followModules() {
 		for _, dir := range slices.Sorted(maps.Keys(b.code)) {
 			if !isDone[dir] {
 				isDone[dir] = true
-				b.newWalker().program(dir, b.code[dir])
+				b.followDir(dir)
 			}
 		}
 	}

@@ -22,9 +22,9 @@ var (
 	namedUse = regexp.MustCompile(`\b(?:dependency\.[\w-]+)?\.outputs\.[\w-]+|\bmodule\.[\w-]+(?:\[[^]]*\])?\.[\w-]+|^\s*(?:#|//).*`)
 	// unnamedUse matches, in what is left of a line, a use that may take any output.
 	unnamedUse = regexp.MustCompile(`\bdependency\s*(?:$|[^\s\w"])|\.outputs\b|"outputs"|\bmodule\.|\b(?:terragrunt|terraform|tofu)\b.*\boutput\b|file\(.*\.tfstate`)
-	// readsUnit matches the ways to get at the locals and the dependencies of a unit's config.
+	// readsUnit matches the ways to read the locals and the dependencies of a unit's config.
 	readsUnit = regexp.MustCompile(`read_terragrunt_config|find_in_parent_folders\(\s*\)|` + regexp.QuoteMeta(terragrunt.UnitFile))
-	// readsConfig matches the ways to get at those of any other config.
+	// readsConfig matches the ways to read those of any other config.
 	readsConfig = regexp.MustCompile(`read_terragrunt_config|\binclude\b`)
 )
 
@@ -33,8 +33,10 @@ func (x *Index) checkCheckedOut(from *Site, family []symbol, sites []*Site) erro
 	if err != nil {
 		return fmt.Errorf("cannot tell what the sparse checkout leaves out: %w", err)
 	}
-	if len(leftOut.Submodules) > 0 {
-		return fmt.Errorf("the submodule %s is not checked out, and may use it; `git submodule update --init --recursive` gets it", x.shown(leftOut.Submodules[0]))
+	for _, submodule := range leftOut.Submodules {
+		if x.submoduleMayUse(submodule, from, family) {
+			return fmt.Errorf("the submodule %s is not checked out, and may use it; `git submodule update --init --recursive` gets it", x.shown(submodule))
+		}
 	}
 	paths := slices.DeleteFunc(leftOut.Files, func(path string) bool {
 		return !isConfig(path) && !tfconfig.IsCode(filepath.Base(path)) && !isScript(path) && !isTest(path)

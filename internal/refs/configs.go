@@ -43,12 +43,14 @@ func newConfiguration(outline *tgconfig.Outline, reader *configuration) *configu
 	}
 	for _, file := range outline.Files {
 		f := &configFile{OutlineFile: file, config: c, locals: localsIn(file.Body)}
-		if c.files = append(c.files, f); file == outline.Own {
+		c.files = append(c.files, f)
+		if file == outline.Own {
 			c.own = f
 		}
 	}
 	for _, f := range c.files {
-		if f.localsOf = f; f.Stack != nil {
+		f.localsOf = f
+		if f.Stack != nil {
 			f.localsOf = newConfiguration(f.Stack, nil).own
 		} else if c.IsStack() {
 			f.localsOf = c.own
@@ -61,7 +63,11 @@ func blocksIn(body *parser.Block, blockType string) []*parser.Block {
 	if body == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(body.Blocks), func(block *parser.Block) bool { return block.Type != blockType })
+	return blocksOfType(body.Blocks, blockType)
+}
+
+func blocksOfType(blocks []*parser.Block, blockType string) []*parser.Block {
+	return slices.DeleteFunc(slices.Clone(blocks), func(block *parser.Block) bool { return block.Type != blockType })
 }
 
 func localsIn(body *parser.Block) map[string]*parser.Attribute {
@@ -77,12 +83,13 @@ func localsIn(body *parser.Block) map[string]*parser.Attribute {
 // config follows every expression of a config.
 func (w *walker) config(c *configuration) {
 	for _, f := range c.files {
-		if w.seen[f.Path] = true; f.Body == nil {
+		w.seen[f.Path] = true
+		if f.Body == nil {
 			w.noteUnreadable(f)
 			continue
 		}
 		for _, a := range f.Body.Attributes {
-			w.lose(w.attribute(f, a), a.NameRange)
+			w.escape(w.attribute(f, a), a.NameRange)
 		}
 		for _, block := range f.Body.Blocks {
 			w.configBlock(f, block)
@@ -102,8 +109,9 @@ func (w *walker) configBlock(f *configFile, block *parser.Block) {
 			w.declare(symbol{f.labels(), block.Label()}, block.Header)
 		}
 		w.consume(f, block, "mock_outputs")
+		producers := w.producerOf(f, block)
 		if a := block.Attribute("mock_outputs"); a != nil {
-			w.mock(w.attribute(f, a), w.producerOf(f, block), a.NameRange)
+			w.mock(w.attribute(f, a), producers, a.NameRange)
 		}
 	case "unit", "stack":
 		// An autoinclude is followed as part of the unit that it is for. Here, it has only the stack's locals.
@@ -113,6 +121,9 @@ func (w *walker) configBlock(f *configFile, block *parser.Block) {
 		for _, inner := range block.Blocks {
 			w.visit(f, inner)
 		}
+	case "terraform":
+		w.consume(f, block)
+		w.recordHooks(f, block)
 	default:
 		w.consume(f, block)
 	}
@@ -127,8 +138,9 @@ func (w *walker) visit(in language, block *parser.Block) {
 	}
 }
 
-// noteUnreadable keeps the labels of a config as they are if one of its files is not to be had.
+// noteUnreadable refuses to rename the labels of a config if one of its files cannot be read.
 func (w *walker) noteUnreadable(f *configFile) {
+	w.missingConfigs[f.Path] = true
 	why := "an included file cannot be worked out or read, and may use it"
 	if w.noteIfBroken(f.Path) {
 		why = w.shown(f.Path) + " does not parse, and may use it"
@@ -171,6 +183,9 @@ func (f *configFile) includes() value {
 }
 
 func (f *configFile) call(w *walker, call *hclsyntax.FunctionCallExpr, args []value) (value, bool) {
+	if call.Name == "run_cmd" && !call.ExpandFinal {
+		w.commandLines[call.Range()] = append(w.commandLines[call.Range()], commandLine{f.config.Dir(), args})
+	}
 	if call.Name != "read_terragrunt_config" || len(args) == 0 {
 		return nil, false
 	}
@@ -181,7 +196,7 @@ func (f *configFile) call(w *walker, call *hclsyntax.FunctionCallExpr, args []va
 			found = union(found, w.readConfig(f, text, call.NameRange))
 		}
 		if !isKnown && !path.Provenance().Has(eval.Failed) || isKnown && path.Provenance().Has(eval.Varies|eval.FeatureDefault) {
-			found = union(found, w.unplacedAt(f.config, path))
+			found = union(found, w.unresolvedAt(f.config, path))
 		}
 	}
 	return found, true
@@ -206,6 +221,9 @@ func alternatives(branches value, f *configFile, expr hclsyntax.Expression) (pat
 
 func (w *walker) readConfig(from *configFile, written string, call diag.Span) value {
 	path, exists := from.config.ConfigAt(written)
+	if !exists {
+		w.missingConfigs[path] = true
+	}
 	if !exists || from.config.depth >= limit.ReadDepth {
 		return nil
 	}
@@ -257,7 +275,7 @@ func (l locals) scope() scope { return scope{kind: Local, path: l.file.Path} }
 
 func (l locals) member(w *walker, name string, at diag.Span) value {
 	if l.file.Path == "" {
-		return w.member(w.member(w.unplacedInclude(l.file), "locals", at), name, at)
+		return w.member(w.member(w.unresolvedInclude(l.file), "locals", at), name, at)
 	}
 	if a := l.file.locals[name]; a != nil {
 		w.name(symbol{l.scope(), name}, at)
@@ -270,7 +288,7 @@ func (l locals) member(w *walker, name string, at diag.Span) value {
 
 func (l locals) members(w *walker, at diag.Span, how string) (all value) {
 	if l.file.Path == "" {
-		return w.members(w.member(w.unplacedInclude(l.file), "locals", at), at, how)
+		return w.members(w.member(w.unresolvedInclude(l.file), "locals", at), at, how)
 	}
 	w.obstruct(symbol{l.scope(), ""}, at, "the locals of its file "+how)
 	for _, name := range slices.Sorted(maps.Keys(l.file.locals)) {

@@ -59,7 +59,7 @@ func (d dependencies) member(w *walker, label string, at diag.Span) value {
 	}
 	w.name(symbol{d.file.labels(), label}, at)
 	if len(blocks) == 0 {
-		if slices.ContainsFunc(c.files, func(f *configFile) bool { return f.Body == nil }) && !w.isAside {
+		if slices.ContainsFunc(c.files, func(f *configFile) bool { return f.Body == nil }) && !w.isUndeployed {
 			return value{&record{map[string]value{"outputs": {unknownProducer}}}}
 		}
 		return nil
@@ -82,7 +82,9 @@ type dependency blockIn
 
 func (d dependency) member(w *walker, name string, at diag.Span) value {
 	switch {
-	case name == "outputs" || name == "mock_outputs":
+	case name == "outputs":
+		return union(w.producerOf(d.file, d.block), w.recorder.dependencyOutputs(d, w.expression))
+	case name == "mock_outputs":
 		return w.producerOf(d.file, d.block)
 	case d.block.Block("expansion") != nil:
 		return value{d}
@@ -112,11 +114,11 @@ func (w *walker) producerOf(f *configFile, block *parser.Block) value {
 			switch {
 			case isKnown:
 				producers = union(producers, w.producerIn(source.Join(f.config.Dir(), text), path))
-			case !path.Provenance().Has(eval.Failed) && !w.isAside:
+			case !path.Provenance().Has(eval.Failed) && !w.isUndeployed:
 				producers = union(producers, value{unknownProducer})
 			}
 		}
-		if !w.isAside {
+		if !w.isUndeployed {
 			producers = union(producers, w.otherProducers(holder, a))
 		}
 	}
@@ -130,7 +132,7 @@ func (w *walker) producerIn(path string, written eval.Value) value {
 	switch {
 	case w.absent[w.loader.UnitDir(path)] == nil:
 		return found
-	case w.isAside:
+	case w.isUndeployed:
 		return nil
 	case written.Provenance().Has(eval.Varies):
 		return value{unknownProducer}

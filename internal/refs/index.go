@@ -1,4 +1,5 @@
-// Package refs knows where each output, dependency label and local of a tree is named, and what would keep a rename from reaching it.
+// Package refs finds the definitions and the uses of each output, dependency label and local of a tree, and decides
+// whether a rename can reach all of them.
 //
 // It follows syntax, not values, so a branch that is not taken counts like any other. Only paths are evaluated.
 package refs
@@ -21,7 +22,7 @@ const (
 	Output Kind = "output"
 	Label  Kind = "dependency"
 	Local  Kind = "local"
-	// key is that of an object written out, which may serve as mocks or as a fallback for outputs.
+	// key is that of an object literal, which may serve as mocks or as a fallback for outputs.
 	key Kind = "key"
 )
 
@@ -69,17 +70,31 @@ type Index struct {
 
 	sites    map[Place]*Site
 	bySymbol map[symbol][]*Site
-	// obstacles holds the first of each symbol. Under the name "" is one that bears on all of a scope.
+	// obstacles holds the first of each symbol. Under the name "" is one that applies to all of a scope.
 	obstacles map[symbol]obstacle
 	// neighbours lists the scopes whose names must differ from a scope's, as those of a source and of the files laid over it.
 	neighbours map[scope][]scope
-	// unplaced holds the reads of configs whose path cannot be worked out.
-	unplaced []unplacedConfig
+	// unresolved holds the reads of configs whose path cannot be worked out.
+	unresolved []unresolvedConfig
 	// seen holds the files that were followed, and broken those that do not parse.
 	seen   map[string]bool
 	broken map[string]bool
 	// unfollowed holds the tree's other configs, scripts and tests, of which only the text is searched.
 	unfollowed []string
+
+	// isRoot holds the code that a unit runs, and isCalled the code that a module block calls.
+	isRoot, isCalled map[scope]bool
+	// moduleSources holds the local sources of units and calls, and missingConfigs the configs that are named and are not there.
+	moduleSources, missingConfigs map[string]bool
+	hasUnreadStackMembers         bool
+}
+
+func newIndex(shown func(path string) string) *Index {
+	return &Index{
+		shown: shown, sites: map[Place]*Site{}, bySymbol: map[symbol][]*Site{}, obstacles: map[symbol]obstacle{},
+		neighbours: map[scope][]scope{}, seen: map[string]bool{}, broken: map[string]bool{},
+		isRoot: map[scope]bool{}, isCalled: map[scope]bool{}, moduleSources: map[string]bool{}, missingConfigs: map[string]bool{},
+	}
 }
 
 // add notes that a name, written within a span, stands for a symbol.
@@ -96,7 +111,8 @@ func (x *Index) add(s symbol, within diag.Span, isDeclaration bool) {
 		site = &Site{Place: at, Name: s.name, line: within.Start.Line, symbols: map[symbol]bool{}}
 		x.sites[at] = site
 	}
-	if site.IsDeclaration = site.IsDeclaration || isDeclaration; !site.symbols[s] {
+	site.IsDeclaration = site.IsDeclaration || isDeclaration
+	if !site.symbols[s] {
 		site.symbols[s], x.bySymbol[s] = true, append(x.bySymbol[s], site)
 	}
 }
@@ -134,7 +150,7 @@ func (x *Index) References(from *Site) []*Site {
 	return x.sitesOf(x.family(from))
 }
 
-// family is what a site stands for, with the labels and keys that shared lines tie to it.
+// family is what a site stands for, with the labels and keys that shared lines connect to it.
 func (x *Index) family(from *Site) []symbol {
 	members := slices.SortedFunc(maps.Keys(from.symbols), compareSymbols)
 	isMember, isVisited := maps.Clone(from.symbols), map[*Site]bool{}

@@ -16,10 +16,16 @@ type outputs struct {
 	code []*code
 	// otherSources are the modules that the source may name under other variables.
 	otherSources []*code
+	// isAssembled is set if files are laid over the source. declaredIn then says whose output blocks Terraform loads.
+	isAssembled bool
+	declaredIn  map[string]*code
 }
 
 // scopeOf returns the code that declares an output, or else the one that should.
 func (o *outputs) scopeOf(name string) scope {
+	if c := o.declaredIn[name]; c != nil {
+		return c.scope
+	}
 	declares := func(c *code) bool { return c.outputs[name] }
 	return o.code[max(0, slices.IndexFunc(o.code, declares))].scope
 }
@@ -86,6 +92,7 @@ func (b *builder) producerAt(path string) value {
 	}
 	// It is still another producer than any in the tree, for a line that is shared.
 	if b.absent[dir] == nil {
+		b.missingConfigs[dir] = true
 		b.absent[dir] = &outputs{code: []*code{{scope: scope{kind: Output, path: filepath.Join(dir, terragrunt.UnitFile)}}}}
 	}
 	return value{b.absent[dir]}
@@ -103,8 +110,8 @@ func (w *walker) mock(mocks, of value, at diag.Span) {
 			}
 		case *collection, possibleState: // The expression that makes it is opaque too.
 		default:
-			w.lose(value{r}, at)
-			w.members(of, at, "have mocks that are not written out")
+			w.escape(value{r}, at)
+			w.members(of, at, "have mocks that are not an object literal")
 		}
 	}
 }
@@ -121,7 +128,7 @@ func (w *walker) mockByObject(mocks *object, of value, at diag.Span) {
 			if _, isStack := r.(stackOutputs); isStack {
 				w.mock(written.value, inner, at)
 			} else {
-				w.lose(written.value, at)
+				w.escape(written.value, at)
 			}
 		}
 	}
@@ -132,13 +139,13 @@ func (w *walker) mockByComputed(mocks eval.Value, of value, at diag.Span) {
 		return
 	}
 	if !mocks.Raw.IsKnown() {
-		w.lose(w.members(of, at, "have mocks that cannot be worked out"), at)
+		w.escape(w.members(of, at, "have mocks that cannot be worked out"), at)
 	}
 	for _, name := range mocks.Keys() {
 		for _, r := range of {
 			switch producer := r.(type) {
 			case *outputs:
-				producer.obstruct(w.builder, name, at, "its mock is computed, not written out")
+				producer.obstruct(w.builder, name, at, "its mock is computed, not an object literal")
 			case stackOutputs:
 				inner, _ := mocks.Attribute(name)
 				w.mockByComputed(inner, producer.named(w, name), at)

@@ -121,7 +121,7 @@ data "terraform_remote_state" "peer" {
   config  = { bucket = "b", key = var.key }
 }
 output "a" { value = data.terraform_remote_state.peer.outputs.old }`,
-			"app/main.tf:6 may read it",
+			"whose address is not fixed may read it, at app/main.tf:6",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

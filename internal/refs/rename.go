@@ -81,12 +81,12 @@ func (x *Index) checkObstacles(_ *Site, family []symbol, _ []*Site) error {
 	return nil
 }
 
-// unknownScopes lists the stand-ins, for producers and configs that cannot be worked out, that may be a scope.
+// unknownScopes lists the placeholders, for producers and configs that cannot be worked out, that may be a scope.
 func (x *Index) unknownScopes(s scope) (scopes []scope) {
 	if s.kind == Output {
 		return []scope{{kind: Output}}
 	}
-	for _, u := range x.unplaced {
+	for _, u := range x.unresolved {
 		if s.kind != key && u.mayBe(s.path) {
 			scopes = append(scopes, u.scope(s.kind))
 		}
@@ -106,8 +106,8 @@ func (x *Index) checkWritable(_ *Site, _ []symbol, sites []*Site) error {
 // isCopy reports whether a file was downloaded or generated, so that an edit to it would not last.
 func (x *Index) isCopy(path string) bool {
 	isCached := x.files.CacheDir() != "" && source.Within(path, x.files.CacheDir())
-	isGenerated := func(name string) bool { return source.IsPassedOver(name) || name == terragrunt.StackDir }
-	return isCached || source.InRevision(path) || slices.ContainsFunc(strings.Split(source.Relative(x.files.Root().Dir, path), "/"), isGenerated)
+	isGeneratedDir := func(name string) bool { return source.IsPassedOver(name) || name == terragrunt.StackDir }
+	return isCached || source.InRevision(path) || slices.ContainsFunc(strings.Split(source.Relative(x.files.Root().Dir, path), "/"), isGeneratedDir)
 }
 
 func (x *Index) checkDeclared(from *Site, family []symbol, _ []*Site) error {

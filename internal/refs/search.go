@@ -26,14 +26,15 @@ const wholeOutputs = `\.outputs(?:$|[^.\w])`
 func (x *Index) find(path string, pattern *regexp.Regexp) (line int, found bool) {
 	content, _ := x.files.Read(path)
 	for each := range bytes.Lines(text.Decode(content).Bytes) {
-		if line++; pattern.Match(each) {
+		line++
+		if pattern.Match(each) {
 			return line, true
 		}
 	}
 	return 0, false
 }
 
-func (x *Index) holds(path, pattern string) bool {
+func (x *Index) contains(path, pattern string) bool {
 	_, found := x.find(path, regexp.MustCompile(pattern))
 	return found
 }
@@ -49,20 +50,20 @@ func (x *Index) checkParsed(from *Site, family []symbol, sites []*Site) error {
 
 // mayUse reports whether a broken file may name something, or lead to a file that does.
 func (x *Index) mayUse(path string, from *Site, family []symbol, sites []*Site) bool {
-	names := func(path string) bool { return x.holds(path, word(from.Name)) }
+	names := func(path string) bool { return x.contains(path, word(from.Name)) }
 	switch {
 	case tfconfig.IsCode(filepath.Base(path)):
 		isInModule := slices.ContainsFunc(family, func(s symbol) bool { return s.path == filepath.Dir(path) })
-		return from.Kind() == Output && (isInModule || names(path) && x.holds(path, `module\.|terraform_remote_state`))
+		return from.Kind() == Output && (isInModule || names(path) && x.contains(path, `module\.|terraform_remote_state`))
 	case from.Kind() == Output:
 		isHiddenReader := func(other string) bool { return isConfig(other) && names(other) }
 		isSharedFile := func(s *Site) bool {
-			return isConfig(s.Path) && !isUnitFile(s.Path) && x.holds(path, word(filepath.Base(s.Path)))
+			return isConfig(s.Path) && !isUnitFile(s.Path) && x.contains(path, word(filepath.Base(s.Path)))
 		}
-		return names(path) || x.holds(path, wholeOutputs) || slices.ContainsFunc(x.unfollowed, isHiddenReader) || slices.ContainsFunc(sites, isSharedFile)
+		return names(path) || x.contains(path, wholeOutputs) || slices.ContainsFunc(x.unfollowed, isHiddenReader) || slices.ContainsFunc(sites, isSharedFile)
 	}
 	isShared := slices.ContainsFunc(sites, func(s *Site) bool { return !isUnitFile(s.Path) })
-	return names(path) && (isShared || x.holds(path, `read_terragrunt_config|`+regexp.QuoteMeta(terragrunt.UnitFile)))
+	return names(path) && (isShared || x.contains(path, `read_terragrunt_config|`+regexp.QuoteMeta(terragrunt.UnitFile)))
 }
 
 // checkUnfollowed looks for an output in the scripts that no unit runs, such as those of CI, and in its module's tests.

@@ -76,7 +76,7 @@ func (w *walker) decodeJSON(f frame, call *hclsyntax.FunctionCallExpr, text valu
 		if state, isState := r.(stateText); isState {
 			producers = append(producers, state.producer)
 		} else {
-			w.lose(value{r}, call.NameRange)
+			w.escape(value{r}, call.NameRange)
 		}
 	}
 	if len(producers) == 0 {

@@ -1,11 +1,15 @@
 package refs
 
 import (
+	"path/filepath"
 	"slices"
 
 	"tglint/internal/diag"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
 )
 
@@ -41,25 +45,65 @@ func (u Usage) MayRead(output string) bool { return u.Extent != OneOutput || u.O
 
 // taking narrows a usage to the output that a path starts with. An empty path takes all.
 func (u Usage) taking(path ...string) Usage {
-	if u.Extent, u.Output = AllOutputs, ""; len(path) > 0 {
+	u.Extent, u.Output = AllOutputs, ""
+	if len(path) > 0 {
 		u.Extent, u.Output = OneOutput, path[0]
 	}
 	return u
 }
 
 // usageFinder finds the usages in one simulation.
-type usageFinder struct{ *simulate.Result }
+type usageFinder struct {
+	*simulate.Result
+	modules *tfconfig.Cache
+}
 
-// Usages lists the reads of outputs that some units make, hidden ones too.
-func Usages(simulation *simulate.Result, consumers []*simulate.Unit) (usages []Usage) {
-	r := usageFinder{simulation}
-	written := newMentions(r.Files)
-	for _, u := range consumers {
-		usages = append(usages, r.dependencyUsages(u)...)
-		usages = append(usages, r.dormantUsages(u, written)...)
-		usages = append(usages, r.hiddenUsages(u, written)...)
+// Usages lists the reads of outputs that some units make, hidden ones too. The simulation has those that are evaluated,
+// and the walker that a rename uses finds the rest.
+func Usages(simulation *simulate.Result, consumers []*simulate.Unit) []Usage {
+	r := usageFinder{simulation, &tfconfig.Cache{}}
+	usages := make([][]Usage, len(consumers))
+	source.Parallel(len(consumers), func(i int) {
+		u := consumers[i]
+		references := r.referencesOf(u)
+		usages[i] = slices.Concat(r.dependencyUsages(u), r.dormantUsages(u, references), r.hiddenUsages(u, references))
+	})
+	return slices.Concat(usages...)
+}
+
+// referencesOf follows a unit's config for its dependency blocks, and its modules for their remote states.
+func (r usageFinder) referencesOf(u *simulate.Unit) []reference {
+	hasRemoteStates := u.Module != nil && len(u.Module.RemoteStates) > 0
+	if len(u.Dependencies) == 0 && !hasRemoteStates {
+		return nil
 	}
-	return usages
+	b := newBuilder(newIndex(r.Relative), r.Result, r.modules)
+	b.recorder = &recorder{unit: u}
+	evaluated := &unit{Evaluation: r.Loader.Evaluate(u.Dir, nil)}
+	if outline := evaluated.Outline(); outline != nil && len(u.Dependencies) > 0 {
+		// With no other unit in the index, there is no use in searching for those that a path may lead to.
+		b.followConfig(outline, true)
+	}
+	if hasRemoteStates {
+		b.followStateReaders(evaluated.workingCopy(), u.Module.RemoteStates)
+	}
+	return b.recorder.all()
+}
+
+// followStateReaders follows the root module, and the called modules that declare one of its remote states.
+func (b *builder) followStateReaders(workingCopy *tfconfig.WorkingCopy, states []*tfeval.RemoteState) {
+	b.followWorkingCopy(workingCopy)
+	isFollowed := map[string]bool{}
+	for _, f := range b.modules.Load(workingCopy, workingCopy.Dir()).Files {
+		isFollowed[filepath.Dir(f.Path)] = true
+	}
+	for _, state := range states {
+		dir := filepath.Dir(state.Span.Filename)
+		if tfconfig.IsCode(filepath.Base(state.Span.Filename)) && !isFollowed[dir] {
+			isFollowed[dir] = true
+			b.followDir(dir)
+		}
+	}
 }
 
 // dependencyUsages places each read where the output is named, with all that the value reaches from there.
@@ -119,7 +163,8 @@ func continues(r, earlier simulate.Read) bool {
 
 // usagesThrough follows a path into a block's outputs. One that ends at a stack reads each of its units.
 func (r usageFinder) usagesThrough(d *simulate.Dependency, path []string, usage Usage) (usages []Usage) {
-	if usage.Kind = project.DependencyEdge; d.InReadConfig() {
+	usage.Kind = project.DependencyEdge
+	if d.InReadConfig() {
 		usage.Kind = project.ReadConfigEdge
 	}
 	switch {
@@ -154,21 +199,21 @@ func (r usageFinder) usagesOfStack(stack string, path []string, usage Usage) (us
 	return nil
 }
 
-// dormantUsages finds the references that the evaluation passed over. They come alive with another variable or flag.
-func (r usageFinder) dormantUsages(u *simulate.Unit, written *mentions) (usages []Usage) {
-	if len(u.Dependencies) == 0 {
-		return nil
-	}
-	for _, file := range slices.Concat([]string{u.Config}, u.Includes) {
-		for _, m := range written.of(file, "dependency") {
-			isEvaluated := slices.ContainsFunc(u.Unit.Reads, func(read *tgconfig.OutputRead) bool { return read.Span.Overlaps(m.span) })
-			if len(m.steps) < 3 || m.steps[2] != "outputs" || isEvaluated || slices.ContainsFunc(u.UnfollowedReads, m.span.Overlaps) {
-				continue
-			}
-			if i := slices.IndexFunc(u.Dependencies, func(d simulate.Dependency) bool { return d.Label == m.steps[1] && !d.InReadConfig() }); i >= 0 {
-				usages = append(usages, r.usagesThrough(&u.Dependencies[i], m.steps[3:], Usage{Consumer: u, Span: m.span, IsDormant: true})...)
-			}
+// dormantUsages finds the references that are not evaluated here, and may be with another variable or feature flag.
+func (r usageFinder) dormantUsages(u *simulate.Unit, references []reference) (usages []Usage) {
+	for _, ref := range references {
+		if ref.dependency != nil && !isEvaluated(u, ref) {
+			usages = append(usages, r.usagesThrough(ref.dependency, ref.path, Usage{Consumer: u, Span: ref.span, IsDormant: true})...)
 		}
 	}
 	return usages
+}
+
+func isEvaluated(u *simulate.Unit, ref reference) bool {
+	// dependency[name].outputs.id is a reference to every block, and is evaluated for one.
+	isDirect := ref.span == ref.origin
+	isSame := func(read *tgconfig.OutputRead) bool {
+		return read.Span.Overlaps(ref.span) && (isDirect || read.Dependency.Label == ref.dependency.Label)
+	}
+	return slices.ContainsFunc(u.Unit.Reads, isSame) || slices.ContainsFunc(u.UnfollowedReads, ref.span.Overlaps)
 }

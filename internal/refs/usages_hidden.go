@@ -1,9 +1,6 @@
 package refs
 
 import (
-	"path/filepath"
-	"slices"
-
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/project"
@@ -13,23 +10,23 @@ import (
 )
 
 // hiddenUsages lists the reads through commands, files and remote states. Those of read configs go through blocks.
-func (r usageFinder) hiddenUsages(u *simulate.Unit, written *mentions) (usages []Usage) {
+func (r usageFinder) hiddenUsages(u *simulate.Unit, references []reference) (usages []Usage) {
 	for _, h := range u.HiddenReads {
 		usage := Usage{Consumer: u, ProducerDir: h.Producer.Dir, Kind: h.Kind, Span: h.Span, Extent: SomeOutputs, Reaches: h.Uses}
 		switch {
 		case h.Command != nil:
 			usages = append(usages, r.commandUsages(h.Command, h.Call, usage)...)
 		case h.Kind == project.RemoteStateEdge:
-			usages = append(usages, remoteStateUsages(h.Text, usage, written)...)
+			usages = append(usages, remoteStateUsages(h.Text, usage, references)...)
 		case h.File != nil:
 			usages = append(usages, usage)
 		}
 	}
-	return append(usages, r.unplacedUsages(u, written)...)
+	return append(usages, r.unresolvedUsages(u, references)...)
 }
 
-// unplacedUsages lists the commands and remote states whose producer cannot be worked out.
-func (r usageFinder) unplacedUsages(u *simulate.Unit, written *mentions) (usages []Usage) {
+// unresolvedUsages lists the commands and remote states whose producer cannot be worked out.
+func (r usageFinder) unresolvedUsages(u *simulate.Unit, references []reference) (usages []Usage) {
 	for _, c := range u.Commands {
 		for _, call := range c.Reads {
 			// A hook runs in the unit's own working copy, whose path is never known.
@@ -45,7 +42,7 @@ func (r usageFinder) unplacedUsages(u *simulate.Unit, written *mentions) (usages
 	}
 	for _, state := range u.Module.RemoteStates {
 		if !partial.IsKnown(state.Backend.Key) {
-			usages = append(usages, remoteStateUsages(state.Name, Usage{Consumer: u, Kind: project.RemoteStateEdge, Span: state.Span}, written)...)
+			usages = append(usages, remoteStateUsages(state.Name, Usage{Consumer: u, Kind: project.RemoteStateEdge, Span: state.Span}, references)...)
 		}
 	}
 	return usages
@@ -78,25 +75,17 @@ func (r usageFinder) commandUsages(c *tgconfig.Command, call shell.Read, usage U
 	return usages
 }
 
-// remoteStateUsages finds the references to a terraform_remote_state in the module that declares it.
-func remoteStateUsages(name string, usage Usage, written *mentions) (usages []Usage) {
-	files := written.codeIn(filepath.Dir(usage.Span.Filename))
-	if !slices.Contains(files, usage.Span.Filename) {
-		usage.Extent = SomeOutputs // The block is generated, and so may its references be.
-		return []Usage{usage}
-	}
-	for _, file := range files {
-		for _, m := range written.of(file, "data") {
-			if len(m.steps) < 3 || m.steps[1] != "terraform_remote_state" || m.steps[2] != name {
-				continue
-			}
-			var path []string
-			if i := slices.Index(m.steps[3:], "outputs"); i >= 0 {
-				path = m.steps[3+i+1:]
-			}
-			usage.Span, usage.Reaches = m.span, []tgconfig.Use{{Place: tgconfig.InSetting, Name: m.within, Span: m.span}}
-			usages = append(usages, usage.taking(path...))
+// remoteStateUsages lists the references to the terraform_remote_state that a usage's span declares.
+func remoteStateUsages(name string, usage Usage, references []reference) (usages []Usage) {
+	block := stateBlock{usage.Span, name}
+	for _, ref := range references {
+		if ref.dependency != nil || ref.state.id() != block {
+			continue
 		}
+		m := ref.state.module
+		usage.Span = m.Locate(ref.span)
+		usage.Reaches = []tgconfig.Use{{Place: tgconfig.InSetting, Name: enclosingName(m.Module, ref.span), Span: usage.Span}}
+		usages = append(usages, usage.taking(ref.path...))
 	}
 	return usages
 }

@@ -32,7 +32,7 @@ func (v value) orElse(computed *opaque) value {
 	return append(slices.DeleteFunc(slices.Clone(v), func(r referent) bool { return r == unknown }), computed)
 }
 
-// mayCompute reports whether a name may be taken from an object that is not written out.
+// mayCompute reports whether a name may be taken from an object that is no literal.
 func (v value) mayCompute(name string) bool {
 	return slices.ContainsFunc(v, func(r referent) bool {
 		o, isOpaque := r.(*opaque)
@@ -54,11 +54,11 @@ type collection struct{ elements value }
 func (c *collection) member(*walker, string, diag.Span) value  { return c.elements }
 func (c *collection) members(*walker, diag.Span, string) value { return c.elements }
 
-// object is one that is written out.
+// object is an object literal.
 type object struct {
 	scope
 	items map[string]item
-	// computed holds the values whose keys are not written out, and computedAt the last such key.
+	// computed holds the values whose keys are computed, and computedAt the last such key.
 	computed   value
 	computedAt *diag.Span
 }

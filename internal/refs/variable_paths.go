@@ -43,7 +43,7 @@ func (b *builder) producersMatching(pattern pathPattern) value {
 	}
 	dirs := slices.Concat(slices.Sorted(maps.Keys(b.units)), slices.Sorted(maps.Keys(b.loader.Stacks().Files)))
 	for _, dir := range pattern.matching(dirs) {
-		if u := b.units[dir]; u == nil || !u.isAside() {
+		if u := b.units[dir]; u == nil || !u.isUndeployed() {
 			producers = append(producers, b.producerAt(dir)...)
 		}
 	}
@@ -53,7 +53,7 @@ func (b *builder) producersMatching(pattern pathPattern) value {
 
 // findOtherSources notes the other local modules that a unit's source may name.
 func (b *builder) findOtherSources(u *unit) {
-	if u.outline == nil || u.isAside() {
+	if u.outline == nil || u.isUndeployed() {
 		return
 	}
 	w := b.newWalker()
@@ -65,6 +65,9 @@ func (b *builder) findOtherSources(u *unit) {
 				}
 			}
 		}
+	}
+	for _, c := range u.outputs.otherSources {
+		b.isRoot[c.scope] = true
 	}
 }
 

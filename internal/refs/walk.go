@@ -23,7 +23,7 @@ type referent interface {
 	members(w *walker, at diag.Span, how string) value
 }
 
-// The ways in which names are lost, as the end of a clause.
+// The ways in which names escape, as the end of a clause.
 const (
 	passedOn    = "are passed on as a whole"
 	computedKey = "are indexed by a computed key"
@@ -44,8 +44,12 @@ type language interface {
 type walker struct {
 	*builder
 	attributes map[attributeIn]value
-	lost       map[referent]bool
+	escaped    map[referent]bool
 	texts      map[*opaque][]string
+	// commandLines holds those of the run_cmd calls and hooks, by where they are written.
+	commandLines map[diag.Span][]commandLine
+	// expression is the innermost one that is being followed.
+	expression diag.Span
 }
 
 type attributeIn struct {
@@ -61,7 +65,10 @@ type frame struct {
 }
 
 func (b *builder) newWalker() *walker {
-	return &walker{builder: b, attributes: map[attributeIn]value{}, lost: map[referent]bool{}, texts: map[*opaque][]string{}}
+	return &walker{
+		builder: b, attributes: map[attributeIn]value{}, escaped: map[referent]bool{}, texts: map[*opaque][]string{},
+		commandLines: map[diag.Span][]commandLine{},
+	}
 }
 
 func union(values ...value) (all value) {
@@ -89,7 +96,7 @@ func (w *walker) attribute(in language, a *parser.Attribute) value {
 func (w *walker) consume(in language, block *parser.Block, except ...string) {
 	for _, a := range block.Attributes {
 		if v := w.attribute(in, a); !slices.Contains(except, a.Name) {
-			w.lose(v, a.NameRange)
+			w.escape(v, a.NameRange)
 		}
 	}
 	for _, inner := range block.Blocks {
@@ -97,12 +104,12 @@ func (w *walker) consume(in language, block *parser.Block, except ...string) {
 	}
 }
 
-// lose notes that a value goes, with all that it holds, where it cannot be followed.
-func (w *walker) lose(v value, at diag.Span) {
+// escape notes that a value goes, with all that it holds, where it cannot be followed.
+func (w *walker) escape(v value, at diag.Span) {
 	for _, r := range v {
-		if !w.lost[r] {
-			w.lost[r] = true
-			w.lose(r.members(w, at, passedOn), at)
+		if !w.escaped[r] {
+			w.escaped[r] = true
+			w.escape(r.members(w, at, passedOn), at)
 		}
 	}
 }
@@ -138,6 +145,8 @@ func (w *walker) traverse(v value, steps hcl.Traversal) value {
 }
 
 func (w *walker) follow(f frame, expr hclsyntax.Expression) value {
+	defer func(outer diag.Span) { w.expression = outer }(w.expression)
+	w.expression = expr.Range()
 	computed := &opaque{f, expr}
 	switch e := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
@@ -177,7 +186,7 @@ func (w *walker) follow(f frame, expr hclsyntax.Expression) value {
 	case *hclsyntax.TemplateExpr:
 		for _, part := range union(w.followAll(f, e.Parts...)...) {
 			if _, isState := part.(stateText); isState {
-				w.lose(value{part}, e.SrcRange)
+				w.escape(value{part}, e.SrcRange)
 			}
 		}
 	case *hclsyntax.TemplateJoinExpr:
@@ -186,7 +195,7 @@ func (w *walker) follow(f frame, expr hclsyntax.Expression) value {
 	return value{computed}
 }
 
-// splatItem is a name that no file can spell.
+// splatItem is a name that no loop variable can have.
 const splatItem = "*"
 
 func with(bound map[string]value, name string, v value) map[string]value {
@@ -206,7 +215,7 @@ func (w *walker) followAll(f frame, exprs ...hclsyntax.Expression) []value {
 	return values
 }
 
-// compare loses both sides of an equality, unless one is null or {}, which no name bears on.
+// compare lets both sides of an equality escape, unless one is null or {}, where the result depends on no name.
 func (w *walker) compare(f frame, e *hclsyntax.BinaryOpExpr) {
 	isEmpty := func(side hclsyntax.Expression) bool {
 		_, isLiteral := side.(*hclsyntax.LiteralValueExpr)
@@ -214,11 +223,11 @@ func (w *walker) compare(f frame, e *hclsyntax.BinaryOpExpr) {
 		return isLiteral || isObject && len(o.Items) == 0
 	}
 	if sides := w.followAll(f, e.LHS, e.RHS); !isEmpty(e.LHS) && !isEmpty(e.RHS) {
-		w.lose(union(sides...), e.SrcRange)
+		w.escape(union(sides...), e.SrcRange)
 	}
 }
 
-// pick takes a key, written out or computed.
+// pick takes a key, literal or computed.
 func (w *walker) pick(f frame, from value, key hclsyntax.Expression) value {
 	if name, isLiteral := eval.LiteralKey(key); isLiteral {
 		return w.member(from, name, key.Range())
@@ -268,7 +277,7 @@ func (w *walker) call(f frame, e *hclsyntax.FunctionCallExpr) value {
 		return w.decodeJSON(f, e, all)
 	case "file", "filebase64", "templatefile":
 		if len(args) > 0 {
-			w.lose(union(args[1:]...), e.NameRange)
+			w.escape(union(args[1:]...), e.NameRange)
 			return w.readFile(f.fileDir(), args[0], e.NameRange)
 		}
 	case "one", "element":
@@ -278,7 +287,7 @@ func (w *walker) call(f frame, e *hclsyntax.FunctionCallExpr) value {
 	case "keys":
 		w.members(all, e.NameRange, "are listed by keys()")
 	default:
-		w.lose(all, e.NameRange)
+		w.escape(all, e.NameRange)
 	}
 	return nil
 }

@@ -31,7 +31,12 @@ func Relative(dir, path string) string {
 }
 
 // Canonical resolves the symlinks in as much of an absolute path as exists, and gives each name the case that it has on disk.
-func Canonical(path string) string { return InStoredCase(Disk{}, withoutSymlinks(path)) }
+func Canonical(path string) string { return CanonicalOn(Disk{}, path) }
+
+// CanonicalOn is Canonical with the case that a backend stores.
+func CanonicalOn(backend Backend, path string) string {
+	return InStoredCase(backend, withoutSymlinks(path))
+}
 
 func withoutSymlinks(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
