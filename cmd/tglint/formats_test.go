@@ -40,6 +40,7 @@ func TestJSONFollowsItsSchemas(t *testing.T) {
 	eachFixture(t, func(t *testing.T, dir string) {
 		t.Helper()
 		validate(t, "lint", run(dir, "-f json").stdout)
+		validate(t, "list", run(dir, "list -f json").stdout)
 		validate(t, "gitlab", run(dir, "-f gitlab").stdout)
 		text := run(dir, "graph -f json").stdout
 		validate(t, "graph", text)

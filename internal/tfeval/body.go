@@ -70,7 +70,7 @@ func (s *scope) nestedBlocks(block *parser.Block) eval.Value {
 	keys, values, isKnown := collection.Entries()
 	if !isKnown || !s.isWithinLimit(len(keys)) {
 		inner := s.with(iterator, anyEntry(collection, cty.DynamicPseudoType))
-		inner.mayNotExist = true
+		inner.mayNotExist, inner.isNeverEvaluated = true, true
 		anyBlock := inner.body(content, nil)
 		return eval.Unknown(eval.ProvenanceOf(collection, anyBlock)).Identified(collection.Identity().Join(anyBlock.Identity()))
 	}

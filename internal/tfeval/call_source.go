@@ -40,6 +40,8 @@ type Missing struct {
 	IsCall bool
 	// Outside is set if Dir exists, and is then the directory that Terragrunt copies without it.
 	Outside string
+	// IsHidden is set if it is left out of that for a dot at the start of its name.
+	IsHidden bool
 	// Flags are those of the path.
 	Flags eval.Flags
 }

@@ -53,6 +53,8 @@ type MissingFile struct {
 	Path string
 	// LeftOutBy names why Terragrunt does not copy the file, although it is there, or is "".
 	LeftOutBy string
+	// IsOutsideCopy is set if the path leads out of the working copy.
+	IsOutsideCopy bool
 }
 
 // maxFailures bounds those of one unit. One cause seldom has more places.
@@ -79,7 +81,7 @@ func (s *scope) addProblems(problems []eval.Problem, within diag.Span) {
 
 // fail records a failure, unless it follows from another, or a value that may be different in a real run decides it.
 func (s *scope) fail(f Failure) {
-	isUnsure := s.mayNotExist && !s.isValidating || f.Provenance.Has(eval.Failed|eval.Assumed|eval.Varies)
+	isUnsure := s.isNeverEvaluated || s.mayNotExist && !s.isValidating || f.Provenance.Has(eval.Failed|eval.Assumed|eval.Varies)
 	if isUnsure || len(s.result.Failures) >= maxFailures || s.ev.Exhausted() {
 		return
 	}

@@ -22,6 +22,8 @@ type InputFaults struct {
 	AbsentVarFiles []string
 	Rejected       []RejectedInput
 	Misspelt       []Misspelling
+	// UndeclaredFlags are the -var flags for which the module has no variable.
+	UndeclaredFlags []Argument
 	// Unchecked names the inputs whose value may be another in another run.
 	Unchecked []string
 }
@@ -62,6 +64,11 @@ func (e *evaluation) checkInputs() {
 	}
 	if m.Incomplete != nil {
 		return
+	}
+	for _, flag := range e.Overrides.Flags {
+		if flag.Variable != "" && m.Variable(flag.Variable) == nil && !flag.Value.Provenance().Has(eval.Changeable) {
+			m.UndeclaredFlags = append(m.UndeclaredFlags, Argument{Variable: flag.Variable, Span: flag.Span, Value: flag.Value.Detached()})
+		}
 	}
 	isUnset := func(name string) bool { return !given.isSet(name) }
 	for _, name := range undeclared {

@@ -23,11 +23,12 @@ func (s *scope) failOnFile(file string, at diag.Span, path eval.Provenance) {
 		switch {
 		case s.Loader.FS.Kind(origin) == source.Missing:
 		case s.copy.IsHidden(file, origin):
-			missing = &MissingFile{origin, "its name starts with a dot, and include_in_copy does not list it"}
+			missing = &MissingFile{Path: origin, LeftOutBy: "its name starts with a dot, and include_in_copy does not list it"}
 		default:
-			missing = &MissingFile{origin, "exclude_from_copy lists it"}
+			missing = &MissingFile{Path: origin, LeftOutBy: "exclude_from_copy lists it"}
 		}
 	}
+	missing.IsOutsideCopy = !source.Within(file, s.copy.Top())
 	message := source.Relative(s.copy.Dir(), file) + " is not in the folder that the module runs in"
 	s.fail(Failure{Kind: FileNotThere, Span: at, Message: message, Provenance: path, File: missing})
 }

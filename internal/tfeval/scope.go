@@ -21,6 +21,8 @@ type scope struct {
 	// mayNotExist is set in the one instance that stands for a count or for_each which is not known.
 	mayNotExist  bool
 	hasSecretKey bool
+	// isNeverEvaluated is set in a dynamic block whose for_each is not known. Terraform does not look into that.
+	isNeverEvaluated bool
 }
 
 type symbol struct {

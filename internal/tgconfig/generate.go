@@ -158,6 +158,27 @@ func (v view) checkOverwrite(g generated) {
 	})
 }
 
+// checkSharedPath reports two generate blocks that write different text to one file. Terragrunt takes them in no fixed
+// order. The backend of remote_state always comes last.
+func (v view) checkSharedPath(g generated, earlier []generated) {
+	name := filepath.Clean(g.text("path"))
+	i := slices.IndexFunc(earlier, func(other generated) bool { return filepath.Clean(other.text("path")) == name })
+	if i < 0 || g.isBackend || !orderMatters(g, earlier[i]) || partial.MayEqual(g.text("contents"), earlier[i].text("contents")) {
+		return
+	}
+	shown := g.field("path").Shown(name)
+	v.fault(Fault{
+		Kind: Invalid, Span: g.spanOf("path"), Subject: "generate twice " + shown, Assumption: "the two texts mean the same",
+		Detail:  fmt.Sprintf("the generate blocks %q and %q both write %s, and chance decides which wins: give both one name, so that one overrides the other", earlier[i].label, g.label, shown),
+		Related: []diag.Label{{Span: earlier[i].spanOf("path"), Message: "the same path"}},
+	})
+}
+
+// orderMatters is false where one block skips and the other overwrites, which ends the same in either order.
+func orderMatters(a, b generated) bool {
+	return (a.text("if_exists") == "skip") == (b.text("if_exists") == "skip")
+}
+
 var mentionsOutputs = regexp.MustCompile(`\bdependency\.[\w-]+\.outputs\b`)
 
 // checkEscapes reports a reference to a dependency that reaches the generated code as text.

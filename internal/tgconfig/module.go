@@ -16,6 +16,14 @@ func (u *Unit) RunsInCache() bool {
 	return u.Version.Has(terragrunt.AlwaysRunsInCache) || u.Module == nil || u.Module.HasSource
 }
 
+// SurelyRunsInCache reports whether the tree names a release that runs even a unit with no source in a copy.
+func (u *Unit) SurelyRunsInCache() bool {
+	return u.Version != terragrunt.Latest && u.Version.SurelyHas(terragrunt.AlwaysRunsInCache)
+}
+
+// RunsInPlace is the assumption under which a unit with no source sees the files around it.
+var RunsInPlace = "the tree is run with a Terragrunt before " + terragrunt.AlwaysRunsInCache.String() + ", which terragrunt_version in the settings can say"
+
 func (v view) loadModule() {
 	u := v.Unit
 	request := tfeval.Request{

@@ -25,10 +25,21 @@ func (v view) locateFailures(m *tfeval.RootModule) {
 				f.InputSpan = v.inputSpan(f.Inputs[0])
 			}
 		}
-		if f.File != nil && f.File.LeftOutBy == "" && !source.InRevision(f.File.Path) {
-			f.Assumption = v.whatMaySupply(eval.Sought{Name: f.File.Path}, []string{f.File.Path})
+		if f.File != nil {
+			f.Assumption = v.assumptionAboutFile(*f.File)
 		}
 	}
+}
+
+func (v view) assumptionAboutFile(file tfeval.MissingFile) string {
+	mayRunInPlace := !v.Unit.Module.HasSource && !v.Unit.SurelyRunsInCache()
+	switch {
+	case mayRunInPlace && (file.LeftOutBy != "" || file.IsOutsideCopy):
+		return RunsInPlace
+	case file.LeftOutBy != "" || source.InRevision(file.Path):
+		return ""
+	}
+	return v.whatMaySupply(eval.Sought{Name: file.Path}, []string{file.Path})
 }
 
 func (v view) maySupply(file tfeval.MissingFile) bool {

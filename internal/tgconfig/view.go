@@ -38,12 +38,26 @@ var viewFields = func() (names []string) {
 func (v view) object() eval.Value {
 	fields := make(map[string]eval.Value, len(viewFields))
 	for _, name := range viewFields {
-		fields[name], _ = v.field(name)
+		if value, isThere := v.field(name); isThere {
+			fields[name] = value
+		}
 	}
 	return v.fromFile(eval.Object(fields), v.top.doc.path, eval.WholeConfig)
 }
 
+// lacksBlock reports whether a config surely has no block of a type. Terragrunt then gives its value no such attribute.
+func (v view) lacksBlock(blockType string) bool {
+	mayHaveIt := func(l *layer) bool {
+		return l.doc.body == nil || l.doc.body.Block(blockType) != nil || l.doc.body.Attribute(blockType) != nil
+	}
+	hasIncludes := v.top.doc.body.Block("include") != nil
+	return !hasIncludes && !slices.ContainsFunc(v.layers, mayHaveIt)
+}
+
 func (v view) field(name string) (eval.Value, bool) {
+	if (name == "remote_state" || name == "terraform") && v.lacksBlock(name) {
+		return eval.Value{}, false
+	}
 	switch name {
 	case "locals":
 		return v.fromFile(v.top.localsObject(), v.top.doc.path, eval.Locals), true

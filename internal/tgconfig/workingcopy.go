@@ -13,6 +13,7 @@ import (
 	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
 // copyPatterns returns the patterns of include_in_copy or exclude_from_copy, and whether all are known.
@@ -40,11 +41,24 @@ func (v view) checkWorkingCopy() {
 	if u.Partial || u.Excluded != nil {
 		return
 	}
-	for _, g := range v.generatedFiles() {
+	files := v.generatedFiles()
+	for i, g := range files {
 		v.checkOverwrite(g)
 		v.checkEscapes(g)
+		v.checkSharedPath(g, files[:i])
 	}
 	v.checkBackendBlock()
+	v.checkSourceIsCopied()
+}
+
+// checkSourceIsCopied records a source whose folder after the // Terragrunt leaves out of the copy.
+func (v view) checkSourceIsCopied() {
+	w := v.Plan.Copy
+	if w.Source.Dir == "" || !w.Source.IsExact() || len(w.Include) > 0 || !w.IsHidden(w.Dir(), w.Source.Dir) {
+		return
+	}
+	hidden := tfeval.Missing{Dir: w.Source.Dir, Span: v.Unit.SourceSpan, Outside: w.Source.Root, IsHidden: true, Flags: v.Unit.SourceProvenance.Flags}
+	v.Unit.MissingSources = append(v.Unit.MissingSources, hidden)
 }
 
 // checkBackendBlock reports a remote_state that has no backend block to configure.
