@@ -38,7 +38,7 @@ func (v Value) Converted(raw cty.Value) Value {
 	case raw.IsWhollyKnown():
 		return Of(raw).With(v.Provenance())
 	}
-	return Of(raw).With(v.Provenance()).Identified(v.Identity())
+	return Of(raw).With(v.Provenance()).Identified(v.Identity()).holding(v)
 }
 
 // Convert returns the value as a type, with its provenance.

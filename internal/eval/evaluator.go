@@ -56,6 +56,8 @@ type binding struct {
 // Evaluator serves one unit, on one goroutine.
 type Evaluator struct {
 	Context
+	// IsPlanning marks each result that a plan surely does not know.
+	IsPlanning bool
 	// IsTerraform picks today's behaviour where a function has changed since the release that Terragrunt embeds.
 	IsTerraform  bool
 	shared       *Shared
@@ -140,6 +142,9 @@ func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
 	ev.depth++
 	v := ev.dispatch(expr)
 	ev.depth--
+	if ev.IsPlanning {
+		v = ev.asPlanned(expr, v, ev.operands[first:])
+	}
 	if !v.Raw.IsKnown() && v.ownIdentity() == noIdentity {
 		v = v.Identified(ev.identityOf(operationOf(expr), ev.operands[first:]))
 	}

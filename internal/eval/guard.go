@@ -29,7 +29,7 @@ func (ev *Evaluator) attempt(guard *diag.Span, reach Reach, expr hclsyntax.Expre
 	if a.undecided && !a.fails {
 		a.value = Unknown(Provenance{a.value.Provenance().Flags &^ Failed, a.value.Provenance().Taints})
 	}
-	a.undecided = a.undecided || !a.value.Raw.IsKnown() && !a.value.IsOpen() && !a.value.IsIdentifier()
+	a.undecided = a.undecided || !a.value.Raw.IsKnown() && !a.value.IsOpen() && !a.value.IsIdentifier() && !a.value.IsAfterApply()
 	a.cause.Flags &^= Failed
 	ev.forgive(start, a.fails)
 	return a
@@ -74,7 +74,7 @@ func (ev *Evaluator) undecidedTry(e *hclsyntax.FunctionCallExpr, first Value, ne
 	}
 	others = others.Join(ev.branch(Maybe, Provenance{}, e.Args[last]).Provenance())
 	// What may stand in is followed, but says nothing of the value that is expected.
-	others.Flags &= Secret | Changeable
+	others.Flags &= Secret | Changeable | FromApply
 	return Unknown(first.Provenance().Join(others))
 }
 

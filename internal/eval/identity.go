@@ -50,6 +50,7 @@ func (v Value) ownIdentity() Identity {
 
 // selectedFrom gives a part that has no identity one from the value that holds it.
 func (v Value) selectedFrom(whole Value, key string) Value {
+	v = v.partOf(whole, key)
 	isPlain := v.Raw.IsKnown() && !v.Shape().IsCollection()
 	if whole.ownIdentity() == noIdentity || isPlain || v.ownIdentity() != noIdentity {
 		return v

@@ -32,6 +32,8 @@ const (
 	Configured
 	// Sensitive data carries Terraform's own mark, which an output of a root module must declare. It is also Secret.
 	Sensitive
+	// FromApply rests on something that may be unknown at plan. It is set only for an evaluator that IsPlanning.
+	FromApply
 )
 
 // Changeable holds the flags of a value that may be another in another run.

@@ -32,6 +32,8 @@ type extra struct {
 	set         *measuredSet
 	// isIdentifier is set for a string that an apply surely gives.
 	isIdentifier bool
+	// afterApply is set only by an evaluator that IsPlanning.
+	afterApply *afterApply
 	// id says what an unknown stands for.
 	id Identity
 	// decoded is what jsondecode gives for unknown text, or nil.
