@@ -18,6 +18,8 @@ type reference struct {
 	path []string
 	// span is the expression that takes the name, and origin the one that takes the outputs. They differ behind a local.
 	span, origin diag.Span
+	// hasEscaped is set if all outputs are passed on, and not merely tested or counted.
+	hasEscaped bool
 }
 
 // recorder gathers the references that the walker meets in one unit. A nil recorder gathers none.
@@ -70,7 +72,7 @@ func (r *recorder) all() []reference {
 // recordedOutputs are the outputs of one block, from where an expression takes them.
 type recordedOutputs struct {
 	reference
-	isSelected, hasEscaped bool
+	isSelected bool
 }
 
 func (o *recordedOutputs) member(w *walker, name string, _ diag.Span) value {

@@ -213,7 +213,10 @@ func isEvaluated(u *simulate.Unit, ref reference) bool {
 	// dependency[name].outputs.id is a reference to every block, and is evaluated for one.
 	isDirect := ref.span == ref.origin
 	isSame := func(read *tgconfig.OutputRead) bool {
-		return read.Span.Overlaps(ref.span) && (isDirect || read.Dependency.Label == ref.dependency.Label)
+		isSameBlock := read.Dependency.Label == ref.dependency.Label
+		// A loop over the blocks reads their outputs once, and can(d.outputs) in its body makes no further read.
+		isOnlyTested := len(ref.path) == 0 && !ref.hasEscaped && len(read.Path) == 0 && isSameBlock
+		return isOnlyTested || read.Span.Overlaps(ref.span) && (isDirect || isSameBlock)
 	}
 	return slices.ContainsFunc(u.Unit.Reads, isSame) || slices.ContainsFunc(u.UnfollowedReads, ref.span.Overlaps)
 }

@@ -24,6 +24,10 @@ func TestUsages(t *testing.T) {
   b = true ? 0 : length(dependency.net.outputs)
   c = [for dependency in [{ net = { outputs = { old = 1 } } }] : dependency.net.outputs.old]
 }`, []string{"app/terragrunt.hcl:6 one old a", "app/terragrunt.hcl:6 one other dormant", "app/terragrunt.hcl:7 all dormant"}},
+		"test in a loop": {
+			reader + "inputs = { a = [for d in dependency : d.outputs.old if can(d.outputs)] }",
+			[]string{"app/terragrunt.hcl:2 all a", "app/terragrunt.hcl:2 one old a"},
+		},
 		"remote state behind a local": {app + "-- app/main.tf --\n" + state + `locals { net = data.terraform_remote_state.net.outputs }
 output "a" { value = local.net.old }
 output "b" { value = data.terraform_remote_state.net.outputs }`, []string{"app/main.tf:6 one old output.a", "app/main.tf:7 all output.b"}},
