@@ -35,6 +35,8 @@ type Request struct {
 	ForAnyRun bool
 	// ReadState returns the outputs that a terraform_remote_state finds, if they are known. It may be nil.
 	ReadState func(*RemoteState) (eval.Value, bool)
+	// MovedFrom gives the earlier address of each instance that a change moves, so that its object keeps its identity.
+	MovedFrom map[string]string
 
 	Loader    tfconfig.Loader
 	DataFiles datafile.Reader

@@ -17,6 +17,7 @@ import (
 type expansion struct {
 	// argument names which of the three the block has, or is "".
 	argument string
+	value    eval.Value
 	// cause is what decides the instances.
 	cause eval.Provenance
 	// scopes holds one for each instance. If those are not known, one stands for all of them.
@@ -33,7 +34,7 @@ func (s *scope) expand(a *parser.Attribute) expansion {
 		return expansion{scopes: []*scope{s}, isKnown: true}
 	}
 	value := s.compute(a)
-	all := expansion{argument: a.Name, cause: s.blame.ofExpansion(value.OwnProvenance())}
+	all := expansion{argument: a.Name, value: value, cause: s.blame.ofExpansion(value.OwnProvenance())}
 	refusal := whyRefused(a.Name, value)
 	if refusal != "" {
 		s.fail(Failure{Span: a.Expr.Range(), Message: refusal, Provenance: value.Provenance().Control()})

@@ -1,6 +1,7 @@
 package tfeval
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -142,7 +143,8 @@ var replacingArguments = []string{"keepers", "triggers", "triggers_replace"}
 // objectIdentity stands for the real object, and so for what the provider computes. That is taken to last as long as
 // the resource, since only a schema could say which arguments replace it. A data source is read anew for any argument.
 func (r *resourceScope) objectIdentity(arguments eval.Value) eval.Identity {
-	id, resource := eval.IdentityOf(r.Address.String()), r.Address.Resource
+	address, resource := r.Address.String(), r.Address.Resource
+	id := eval.IdentityOf(cmp.Or(r.MovedFrom[address], address))
 	if resource.Mode != tfconfig.Managed || strings.HasPrefix(resource.Type, "random_") {
 		return id.Join(arguments.Identity())
 	}

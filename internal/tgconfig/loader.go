@@ -108,7 +108,13 @@ func (l *Loader) Load(dir string) *Unit { return l.Evaluate(dir, nil).Unit }
 
 // Evaluate evaluates the unit in dir under a scenario, which may be nil.
 func (l *Loader) Evaluate(dir string, producers Producers) *Evaluation {
+	return l.EvaluateMoved(dir, producers, nil)
+}
+
+// EvaluateMoved is Evaluate for a unit in which a change moves some resources. movedFrom is as in tfeval.Request.
+func (l *Loader) EvaluateMoved(dir string, producers Producers, movedFrom map[string]string) *Evaluation {
 	r := l.newRun(dir, producers)
+	r.movedFrom = movedFrom
 	r.protect(r.evaluateUnit)
 	r.Unit.Cost = r.cost()
 	r.Unit.compact()

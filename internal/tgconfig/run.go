@@ -23,6 +23,8 @@ type run struct {
 	producers Producers
 	// forAnyRun has the module work out what holds for its outputs in every run.
 	forAnyRun bool
+	// movedFrom is passed on to the module.
+	movedFrom map[string]string
 
 	traced       map[*eval.Origin]*ReadSite
 	outputReads  map[outputKey]*OutputRead
