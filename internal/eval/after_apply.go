@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"tglint/internal/limit"
 )
 
 // A value can be unknown for two reasons. Most often only tglint lacks it, as with the result of a data source.
@@ -55,6 +53,9 @@ func (v Value) Awaits() []*Origin { return surveyAll(v).origins }
 // MayAwaitApply reports whether a plan may lack some part of the value.
 func (v Value) MayAwaitApply() bool { return v.Provenance().Has(FromApply) && !v.Raw.IsWhollyKnown() }
 
+// maxSurveyedParts bounds one look at a value. What lies beyond counts as not known to wait.
+const maxSurveyedParts = 10_000
+
 // survey sums up the unknown parts of some values.
 type survey struct {
 	afterApply
@@ -62,7 +63,7 @@ type survey struct {
 }
 
 func surveyAll(values ...Value) afterApply {
-	s := survey{afterApply{isExact: true, coversParts: true}, limit.ValueNodes}
+	s := survey{afterApply{isExact: true, coversParts: true}, maxSurveyedParts}
 	for _, v := range values {
 		s.add(v)
 	}
@@ -80,7 +81,7 @@ func (s *survey) add(v Value) {
 		s.isExact = s.isExact && v.x.afterApply.isExact
 		s.coversParts = s.coversParts && !v.IsOpen() && (v.x.afterApply.coversParts || !v.Raw.IsKnown())
 	case !v.Provenance().Has(FromApply):
-		s.coversParts = s.coversParts && v.Raw.IsWhollyKnown()
+		s.coversParts = s.coversParts && !measure(v.Raw).partial
 	default:
 		parts, isSequence := v.Elements()
 		for _, key := range v.Keys() {

@@ -121,7 +121,7 @@ func (m *moduleInstance) outputs() eval.Value {
 		outputs[output.Name] = m.output(output)
 	}
 	if !m.IsWhole() || m.mayGainFiles {
-		return eval.OpenObject(outputs, eval.Provenance{}).Identified(eval.IdentityOf(tfconfig.Address{Module: m.address}.String()))
+		return eval.OpenObject(outputs, m.unreadOutputs()).Identified(eval.IdentityOf(tfconfig.Address{Module: m.address}.String()))
 	}
 	return eval.Object(outputs)
 }
@@ -129,5 +129,5 @@ func (m *moduleInstance) outputs() eval.Value {
 // unreadCall stands for the outputs of a module whose code cannot be read.
 func (s *scope) unreadCall(call *tfconfig.Call) eval.Value {
 	address := tfconfig.Address{Module: append(slices.Clip(s.address), tfconfig.CallInstance{Name: call.Name, Key: s.key})}
-	return eval.OpenObject(nil, eval.Provenance{}).Identified(eval.IdentityOf(address.String()))
+	return eval.OpenObject(nil, s.unreadOutputs()).Identified(eval.IdentityOf(address.String()))
 }

@@ -38,6 +38,11 @@ type Request struct {
 	// MovedFrom gives the earlier address of each instance that a change moves, so that its object keeps its identity.
 	MovedFrom map[string]string
 
+	// WritesOf lists the files that a command surely writes. It may be nil.
+	WritesOf func(Invocation, diag.Span) []string
+	// HookTexts holds the commands and scripts that Terragrunt runs first. They may write any file that they name.
+	HookTexts []string
+
 	Loader    tfconfig.Loader
 	DataFiles datafile.Reader
 	// Locator finds the remote modules that the code calls.
@@ -136,7 +141,10 @@ func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *P
 		e.collect(e.findStaticErrors)
 	}
 	m.HasNoResources = m.HasNoResources && m.Incomplete == nil
-	e.plan.Steps = e.ev.Cost()
+	if b == nil {
+		m.TooEarly, e.plan.Steps = e.findTooEarly(nil)
+	}
+	e.plan.Steps += e.ev.Cost()
 	return m, e.plan
 }
 

@@ -29,6 +29,16 @@ type evaluation struct {
 	moduleInstances int
 	// remoteStates holds those that are evaluated so far, whether or not they surely exist.
 	remoteStates []*RemoteState
+
+	// planTime is nil unless the evaluation is one at plan time.
+	planTime    *planTime
+	objectReads objectReads
+	// instances holds those that surely exist, and repetitions the blocks whose count or for_each a plan may not know.
+	instances   []*resourceScope
+	repetitions []blockIn
+	pathReads   []pathRead
+	// written is nil until the files that the apply writes are asked for.
+	written *[]writtenFile
 }
 
 // collect runs work whose problems no caller can catch: in Terraform, try does not reach into a local.

@@ -17,7 +17,8 @@ import (
 type expansion struct {
 	// argument names which of the three the block has, or is "".
 	argument string
-	value    eval.Value
+	// value is that of the argument.
+	value eval.Value
 	// cause is what decides the instances.
 	cause eval.Provenance
 	// scopes holds one for each instance. If those are not known, one stands for all of them.
@@ -26,7 +27,17 @@ type expansion struct {
 }
 
 func (m *moduleInstance) expansion(block *parser.Block) expansion {
-	return once(&m.expansions, block, expansion{}, func() expansion { return m.scope().expand(tfconfig.Repetition(block)) })
+	return once(&m.expansions, block, expansion{}, func() expansion {
+		a := tfconfig.Repetition(block)
+		all := m.scope().expand(a)
+		if m.objectReads.has(a) {
+			m.repetitions = append(m.repetitions, blockIn{m, block})
+			for _, s := range all.scopes {
+				s.repetition = a
+			}
+		}
+		return all
+	})
 }
 
 func (s *scope) expand(a *parser.Attribute) expansion {
@@ -48,11 +59,11 @@ func (s *scope) expand(a *parser.Attribute) expansion {
 	default:
 		var isEnabled bool
 		if isEnabled, all.isKnown = value.AsBool(); isEnabled {
-			all.scopes = []*scope{s}
+			all.scopes = []*scope{new(*s)}
 		}
 	}
 	if !all.isKnown {
-		all.cause = value.Provenance()
+		all.cause = value.Provenance().Join(s.unreadOutputs())
 		index := eval.Object(map[string]eval.Value{"index": eval.Of(cty.UnknownVal(cty.Number))})
 		all.scopes = []*scope{s.with("count", index).with("each", anyEntry(value, cty.String))}
 		all.scopes[0].mayNotExist = true

@@ -62,6 +62,7 @@ func (s *scope) readFile(call eval.Call, file string) eval.Value {
 		return eval.Unknown(call.Provenance())
 	}
 	if !isThere {
+		s.notePathRead(call, file, "")
 		for _, origin = range s.copy.Origins(file) {
 			s.Loader.FS.NoteFile(origin)
 		}
@@ -88,6 +89,9 @@ func (s *scope) fileset(call eval.Call, dir string) eval.Value {
 	}
 	fixed, rest := doublestar.SplitPattern(path.Clean(pattern))
 	base := source.Join(dir, fixed)
+	if isKnown {
+		s.notePathRead(call, base, rest)
+	}
 	var names []cty.Value
 	for _, origin := range s.copy.Origins(base) {
 		found, isSearched := s.search(datafile.Search{Dir: origin, Base: origin, Pattern: rest})

@@ -1,6 +1,8 @@
 package tfeval
 
 import (
+	"slices"
+
 	"tglint/internal/datafile"
 	"tglint/internal/eval"
 	"tglint/internal/source"
@@ -11,6 +13,9 @@ import (
 func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 	if arguments := datafile.Arguments(call.Name); arguments > 0 && arguments == len(call.Args) {
 		return s.fileFunction(call), true
+	}
+	if slices.Contains(applyTimeFunctions, call.Name) {
+		return s.applyTimeFunction(call), true
 	}
 	if len(call.Args) == 0 {
 		return unknown, true

@@ -20,6 +20,8 @@ type resourceScope struct {
 	*ResourceInstance
 	// remoteState is set for a terraform_remote_state.
 	remoteState *RemoteState
+	// scripts are the commands that it runs.
+	scripts []Script
 }
 
 // resourceInstances evaluates the arguments of each instance. As in Terraform, a reference to a resource waits for all of them.
@@ -64,6 +66,10 @@ func (m *moduleInstance) addResource(resource *tfconfig.Resource) {
 	for _, instance := range m.resourceInstances(resource) {
 		if !instance.mayNotExist {
 			m.plan.Resources = append(m.plan.Resources, instance.ResourceInstance)
+			m.instances = append(m.instances, instance)
+		}
+		if m.planTime != nil {
+			continue // Provisioners and postconditions wait for the apply.
 		}
 		instance.checkLifecycle()
 		instance.addEffects()
@@ -88,8 +94,15 @@ func (m *moduleInstance) resourceReference(resource *tfconfig.Resource) eval.Val
 	})
 }
 
-// value returns the instance as a reference sees it after the apply. No schema says what other attributes it has.
 func (r *resourceScope) value() eval.Value {
+	if r.planTime != nil {
+		return r.plannedValue()
+	}
+	return r.appliedValue()
+}
+
+// appliedValue returns the instance as a reference sees it after the apply. No schema says what other attributes it has.
+func (r *resourceScope) appliedValue() eval.Value {
 	if r.remoteState != nil {
 		return r.remoteStateValue()
 	}

@@ -48,6 +48,8 @@ type RareFacts struct {
 	// CalledDirs are the folders of the tree that the called modules are copied from.
 	CalledDirs []string
 	Failures   []Failure
+	// TooEarly is what the module needs before the same apply creates it, when there is no state.
+	TooEarly []TooEarly
 	// ComputesWith holds the reads of other units whose values do more in the module than go into a resource as they are.
 	ComputesWith []*eval.Origin
 	Effects

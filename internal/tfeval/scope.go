@@ -18,6 +18,8 @@ type scope struct {
 	key tfconfig.InstanceKey
 	// symbols holds each, count, self and the iterators of dynamic blocks.
 	symbols *symbol
+	// repetition is the for_each behind each, if that depends on a resource.
+	repetition *parser.Attribute
 	// mayNotExist is set in the one instance that stands for a count or for_each which is not known.
 	mayNotExist  bool
 	hasSecretKey bool
@@ -49,7 +51,9 @@ func (s *scope) evaluate(expr hclsyntax.Expression) (v eval.Value) {
 	if s.mayNotExist {
 		context.Reach = eval.Maybe
 	}
+	objectReads := s.objectReads.count
 	problems := s.collect(func() { v = s.ev.In(context, expr) })
+	s.objectReads.noteSince(objectReads, expr)
 	s.addProblems(problems, expr.Range())
 	if len(v.Provenance().Taints) > 0 && !onlyPassesOn(expr) {
 		s.noteComputed(v)
@@ -97,6 +101,7 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	root := reference.RootName()
 	for bound := s.symbols; bound != nil; bound = bound.outer {
 		if bound.name == root {
+			s.objectReads.noteUse(s.repetition)
 			return bound.value, 1
 		}
 	}
@@ -104,20 +109,26 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	switch root {
 	case "var":
 		if declared := s.Variables.Find(name); declared != nil {
+			if s.call != nil {
+				s.objectReads.noteUse(s.call.Attribute(name))
+			}
 			return s.variable(declared), 2
 		}
 	case "local":
 		if a := s.Local(name); a != nil {
+			s.objectReads.noteUse(a)
 			return s.local(a), 2
 		}
 	case "module":
 		if call := s.Module.Call(name); call != nil {
+			s.objectReads.count++
 			return s.callReference(call, reference)
 		}
 	case "path":
 		return s.path(name), min(2, len(reference))
 	default:
 		if address, steps := tfconfig.ReferredResource(reference); s.Resource(address) != nil {
+			s.objectReads.count++
 			return s.resourceReference(s.Resource(address)), steps
 		}
 	}

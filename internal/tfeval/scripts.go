@@ -62,7 +62,7 @@ func (r *resourceScope) addScript(block *parser.Block, arguments eval.Value, nam
 	}
 	isSame := func(other Script) bool { return other.Span == script.Span && other.AsRun.Equal(script.AsRun) }
 	if len(script.AsRun.Argv) > 0 && !slices.ContainsFunc(r.result.Scripts, isSame) {
-		r.result.Scripts = append(r.result.Scripts, script)
+		r.result.Scripts, r.scripts = append(r.result.Scripts, script), append(r.scripts, script)
 		if block.Attribute("on_failure") == nil {
 			r.checkScript(script, block.Attribute(name).NameRange)
 		}

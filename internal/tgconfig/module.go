@@ -52,6 +52,7 @@ func (v view) loadModule() {
 		request.Copy.Include = []string{"**"}
 	}
 	v.followTerraformBlocks(&request)
+	request.WritesOf, request.HookTexts = v.writesOf, v.mayWrite
 	u.Module, v.Plan = tfeval.Evaluate(request)
 	v.ev.Note(v.Plan.Limits...)
 	v.locateFailures(u.Module)
