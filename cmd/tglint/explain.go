@@ -21,9 +21,10 @@ type explainFlags struct {
 func newExplainCommand(c *invocation) *cobra.Command {
 	var own explainFlags
 	cmd := &cobra.Command{
-		Use:   "explain UNIT",
-		Short: "Show each input on the first and the second apply",
+		Use:   "explain UNIT [NAME]",
+		Short: "Show each input on both applies, or trace one to its line",
 		Example: `  tglint explain prod/app
+  tglint explain prod/app tags.owner
   tglint explain --command plan --alone prod/app`,
 		RunE: c.action(func() (int, error) { return c.explain(own) }),
 	}
@@ -45,8 +46,8 @@ func (c *invocation) explain(own explainFlags) (int, error) {
 	if err := oneOf("--command", own.command, explainedCommands); err != nil {
 		return exitTrouble, err
 	}
-	if len(c.args) > 1 {
-		return exitTrouble, errors.New("explain takes one unit")
+	if len(c.args) > 2 {
+		return exitTrouble, errors.New("explain takes one unit, and at most one name of an input")
 	}
 	if c.base != "" {
 		if err := c.refuse("--base, which shows the plan and the applies", "command", "alone"); err != nil {
@@ -62,6 +63,11 @@ func (c *invocation) explain(own explainFlags) (int, error) {
 	explanation, err := session.Explain(context.Background(), result, unit, simulate.Scenario{Command: terragrunt.CommandNamed(own.command), Alone: own.alone})
 	if err != nil {
 		return exitTrouble, err
+	}
+	if len(c.args) == 2 {
+		if explanation.Trace, err = explanation.TraceInput(c.args[1]); err != nil {
+			return exitTrouble, err
+		}
 	}
 	write(c.printer, explanation)
 	return c.statusAfter(result), nil

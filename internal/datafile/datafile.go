@@ -80,7 +80,7 @@ func (r Reader) Call(ev *eval.Evaluator, call eval.Call, path string, functions 
 		if d.err != nil {
 			return r.Unreadable(ev, call, path, d.err)
 		}
-		return eval.String(d.text)
+		return ev.ReadFrom(eval.String(d.text), target)
 	}
 	c := r.Content(target)
 	switch {
@@ -91,7 +91,7 @@ func (r Reader) Call(ev *eval.Evaluator, call eval.Call, path string, functions 
 	case !ev.SpendOnData(len(c.Bytes)/256, call.Span):
 		return eval.Unknown(call.Provenance())
 	case call.Name == "filebase64":
-		return eval.String(base64.StdEncoding.EncodeToString([]byte(c.Bytes)))
+		return ev.ReadFrom(eval.String(base64.StdEncoding.EncodeToString([]byte(c.Bytes))), target)
 	case c.Text.Raw.IsNull():
 		return ev.Fail(call.Span, call.Provenance(), call.Name+"() is given a file that is not UTF-8")
 	case call.Name == "templatefile":
@@ -99,7 +99,7 @@ func (r Reader) Call(ev *eval.Evaluator, call eval.Call, path string, functions 
 	case call.Name == "read_tfvars_file":
 		return r.tfvarsFile(ev, call, target, functions)
 	}
-	return c.Text
+	return ev.ReadFrom(c.Text, target)
 }
 
 // Unreadable is the result of reading a file that is there, but gave an error.

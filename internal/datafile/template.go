@@ -80,7 +80,7 @@ func (r Reader) templateFile(ev *eval.Evaluator, call eval.Call, target string, 
 func (r Reader) tfvarsFile(ev *eval.Evaluator, call eval.Call, target string, functions Functions) eval.Value {
 	c := r.Content(target)
 	if strings.HasSuffix(target, "json") {
-		return c.Text
+		return ev.ReadFrom(c.Text, target)
 	}
 	if !ev.SpendOnData(min(len(c.Bytes), limit.ConfigBytes)/4, call.Span) {
 		return eval.Unknown(call.Provenance())
@@ -91,7 +91,7 @@ func (r Reader) tfvarsFile(ev *eval.Evaluator, call eval.Call, target string, fu
 	}
 	variables := map[string]eval.Value{}
 	for _, a := range body.Attributes {
-		variables[a.Name] = r.Render(ev, call, a.Expr, eval.Unknown(eval.Provenance{}), functions)
+		variables[a.Name] = r.Render(ev, call, a.Expr, eval.Unknown(eval.Provenance{}), functions).AssignedTo(a.Name, a.NameRange)
 	}
 	encoded := ev.Apply(eval.Call{Name: "jsonencode", Args: []eval.Value{eval.Object(variables)}, Span: call.Span})
 	return encoded.FromFile(r.FS.Root().Dir, target, eval.Rendered)

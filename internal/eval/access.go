@@ -26,6 +26,9 @@ func (v Value) part(key string, raw cty.Value) Value {
 			part = part.through(&step)
 		}
 	}
+	if v.x.trace != nil {
+		part = part.withEvent(trace{whole: v.x.trace, key: key})
+	}
 	return part.With(v.x.own).within(v, SomePart).selectedFrom(v, key)
 }
 
@@ -36,7 +39,7 @@ func (v Value) Converted(raw cty.Value) Value {
 	case v.x == nil || !raw.Type().IsSetType() || v.measured() != nil && raw.Type().Equals(v.Raw.Type()):
 		return Value{raw, v.x}
 	case raw.IsWhollyKnown():
-		return Of(raw).With(v.Provenance())
+		return Of(raw).With(v.Provenance()).withHistory(v.x.trace)
 	}
 	return Of(raw).With(v.Provenance()).Identified(v.Identity()).holding(v)
 }

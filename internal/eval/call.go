@@ -160,6 +160,9 @@ func (ev *Evaluator) libraryResult(call Call, raw cty.Value, hasUnknownArguments
 		v = unknownOf(resultShapes[call.Name], Provenance{})
 	case isDecoder(call.Name):
 		v = v.within(call.Args[0], Document)
+		if ev.shared.isTracing {
+			return ev.traceDocument(call, v.With(call.Provenance()))
+		}
 	case hasUnknownArguments && v.Shape().IsCollection():
 		v = v.Identified(ev.identityOf(IdentityOf(call.Name), call.Args))
 	}
@@ -190,4 +193,10 @@ func convertArguments(f function.Function, call Call) ([]cty.Value, error) {
 }
 
 // Apply calls a function on arguments that are already evaluated.
-func (ev *Evaluator) Apply(call Call) Value { return ev.apply(call, len(ev.problems)) }
+func (ev *Evaluator) Apply(call Call) Value {
+	v := ev.apply(call, len(ev.problems))
+	if !ev.traces(call.Span) {
+		return v
+	}
+	return v.withOperation(TraceStep{Name: call.Name + "()", Span: firstCharacter(call.Span)}, call.Args)
+}

@@ -8,8 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// constant is an object that is spelled out in full, as most mocks and tags are. Even a
-// small cty object takes much time and memory, so units that spell the same one share it.
+// constant is an object that holds only literals, as most mocks and tags are. Even a
+// small cty object takes much time and memory, so units that write the same one share it.
 type constant struct {
 	raw  cty.Value
 	work Work
@@ -17,16 +17,16 @@ type constant struct {
 
 const (
 	// maxConstants bounds the cache where every unit has constants of its own.
-	maxConstants = 2048
-	maxSpelling  = 1024
+	maxConstants   = 2048
+	maxConstantKey = 1024
 )
 
 func (ev *Evaluator) sharedObject(e *hclsyntax.ObjectConsExpr) Value {
-	ev.spelling = ev.spelling[:0]
-	if !ev.spell(e) {
+	ev.constantKey = ev.constantKey[:0]
+	if !ev.appendKey(e) {
 		return ev.object(e)
 	}
-	key := string(ev.spelling)
+	key := string(ev.constantKey)
 	if known, ok := ev.shared.constants.Peek(key); ok && ev.Repeat(known.work) {
 		return Of(known.raw)
 	}
@@ -39,58 +39,58 @@ func (ev *Evaluator) sharedObject(e *hclsyntax.ObjectConsExpr) Value {
 	return v
 }
 
-// spell adds to the spelling what tells an expression from any other, and reports whether it is a small constant.
-func (ev *Evaluator) spell(expr hclsyntax.Expression) bool {
+// appendKey adds to the cache key what tells an expression from any other, and reports whether it is a small constant.
+func (ev *Evaluator) appendKey(expr hclsyntax.Expression) bool {
 	switch e := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		return ev.spellLiteral(e.Val)
+		return ev.appendLiteralKey(e.Val)
 	case *hclsyntax.TemplateExpr:
-		return e.IsStringLiteral() && ev.spellPart('"', 0, "") && ev.spell(e.Parts[0])
+		return e.IsStringLiteral() && ev.appendKeyPart('"', 0, "") && ev.appendKey(e.Parts[0])
 	case *hclsyntax.ObjectConsKeyExpr:
 		if name, isBare := bareKey(e); isBare {
-			return ev.spellPart('k', len(name), name)
+			return ev.appendKeyPart('k', len(name), name)
 		}
-		return ev.spell(e.Wrapped)
+		return ev.appendKey(e.Wrapped)
 	case *hclsyntax.TupleConsExpr:
-		ok := ev.spellPart('[', len(e.Exprs), "")
+		ok := ev.appendKeyPart('[', len(e.Exprs), "")
 		for _, element := range e.Exprs {
-			ok = ok && ev.spell(element)
+			ok = ok && ev.appendKey(element)
 		}
 		return ok
 	case *hclsyntax.ObjectConsExpr:
-		ok := ev.spellPart('{', len(e.Items), "")
+		ok := ev.appendKeyPart('{', len(e.Items), "")
 		for i := 0; ok && i < len(e.Items); i++ {
-			ok = ev.spell(e.Items[i].ValueExpr) && ev.spell(e.Items[i].KeyExpr)
+			ok = ev.appendKey(e.Items[i].ValueExpr) && ev.appendKey(e.Items[i].KeyExpr)
 		}
 		return ok
 	}
 	return false
 }
 
-func (ev *Evaluator) spellLiteral(v cty.Value) bool {
+func (ev *Evaluator) appendLiteralKey(v cty.Value) bool {
 	switch {
 	case !v.IsKnown() || v.IsNull():
 		return false
 	case v.Type() == cty.String:
-		return ev.spellPart('s', len(v.AsString()), v.AsString())
+		return ev.appendKeyPart('s', len(v.AsString()), v.AsString())
 	case v.Type() == cty.Bool && v.True():
-		return ev.spellPart('t', 0, "")
+		return ev.appendKeyPart('t', 0, "")
 	case v.Type() == cty.Bool:
-		return ev.spellPart('f', 0, "")
+		return ev.appendKeyPart('f', 0, "")
 	case v.Type() == cty.Number:
 		n, accuracy := v.AsBigFloat().Int64()
-		return accuracy == big.Exact && n == int64(int(n)) && ev.spellPart('n', int(n), "")
+		return accuracy == big.Exact && n == int64(int(n)) && ev.appendKeyPart('n', int(n), "")
 	}
 	return false
 }
 
-func (ev *Evaluator) spellPart(kind byte, n int, text string) bool {
-	if len(ev.spelling)+len(text) > maxSpelling {
+func (ev *Evaluator) appendKeyPart(kind byte, n int, text string) bool {
+	if len(ev.constantKey)+len(text) > maxConstantKey {
 		return false
 	}
-	if ev.spelling == nil {
-		ev.spelling = make([]byte, 0, maxSpelling/4)
+	if ev.constantKey == nil {
+		ev.constantKey = make([]byte, 0, maxConstantKey/4)
 	}
-	ev.spelling = append(binary.AppendVarint(append(ev.spelling, kind), int64(n)), text...)
+	ev.constantKey = append(binary.AppendVarint(append(ev.constantKey, kind), int64(n)), text...)
 	return true
 }

@@ -76,7 +76,7 @@ func yamlLine(text string, noticed int, cause string) int {
 }
 
 func isYAML(text string) bool {
-	if foreseeYAML(text) != "" {
+	if limitExceededByYAML(text) != "" {
 		return false
 	}
 	_, err := ctyyaml.YAMLDecodeFunc.Call([]cty.Value{cty.StringVal(text)})

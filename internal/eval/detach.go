@@ -5,7 +5,7 @@ package eval
 func (v Value) Detached() Value {
 	return v.rewritten(func(x *extra) {
 		x.own.Taints, x.all.Taints, x.rest.Taints = nil, nil, nil
-		x.via, x.probe, x.home = nil, nil, nil
+		x.via, x.probe, x.file = nil, nil, nil
 	})
 }
 

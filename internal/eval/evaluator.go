@@ -65,8 +65,8 @@ type Evaluator struct {
 	steps, depth int
 	// dataSteps counts the work on large values, which has a budget of its own.
 	dataSteps int
-	// spelling is room for the key of a constant.
-	spelling []byte
+	// constantKey is a buffer for the cache key of a constant.
+	constantKey []byte
 	// operands holds the values of the children of each expression that is under way, for the identity of an unknown result.
 	operands []Value
 	// hashed counts the parts of values that went into identities.
@@ -147,6 +147,9 @@ func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
 	}
 	if !v.Raw.IsKnown() && v.ownIdentity() == noIdentity {
 		v = v.Identified(ev.identityOf(operationOf(expr), ev.operands[first:]))
+	}
+	if ev.shared.isTracing {
+		v = ev.record(expr, v, ev.operands[first:])
 	}
 	ev.operands = append(ev.operands[:first], v)
 	return v
@@ -239,13 +242,13 @@ func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
 	open := false
 	for _, item := range e.Items {
 		if name, isBare := bareKey(item.KeyExpr); isBare && ev.Spend(1, item.KeyExpr.Range()) {
-			attributes[name] = ev.eval(item.ValueExpr)
+			attributes[name] = ev.keyed(ev.eval(item.ValueExpr), Null, item.KeyExpr)
 			continue
 		}
 		key, value := ev.eval(item.KeyExpr), ev.eval(item.ValueExpr)
 		key = ev.checkKey(key, item.KeyExpr)
 		if name, ok := key.AsString(); ok {
-			attributes[name], keys = value, keys.Join(key.Provenance())
+			attributes[name], keys = ev.keyed(value, key, item.KeyExpr), keys.Join(key.Provenance().withoutCauses())
 		} else {
 			open, rest = true, rest.Join(ProvenanceOf(key, value))
 		}

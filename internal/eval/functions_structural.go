@@ -146,7 +146,7 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 				unseen = layer.x.own.Join(layer.x.rest)
 			}
 			for name, below := range merged {
-				merged[name] = Unknown(below.Provenance().Join(Provenance{Flags: unseen.Flags &^ Failed}))
+				merged[name] = Unknown(below.Provenance().Join(Provenance{Flags: unseen.Flags &^ Failed, causes: unseen.causes})).Overriding(below)
 			}
 			open, rest = true, rest.Join(unseen)
 		} else if whole := layer.OwnProvenance(); layer.Raw.IsNull() || layer.Raw.LengthInt() == 0 {
@@ -154,9 +154,14 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 		} else {
 			own.Flags |= whole.Flags & Changeable
 		}
-		if deep {
+		switch {
+		case deep:
 			ev.layDeep(at, merged, layer, open)
-		} else {
+		case ev.shared.isTracing:
+			for name, above := range layer.Attributes() {
+				merged[name] = above.Overriding(merged[name])
+			}
+		default:
 			layer.copyAttributes(merged)
 		}
 	}
@@ -175,16 +180,17 @@ func (ev *Evaluator) layDeep(at diag.Span, merged map[string]Value, layer Value,
 		if !clashes && open {
 			below, clashes = Unknown(Provenance{}), true
 		}
-		if merged[name] = above; !clashes || above.Shape() == Primitive || ev.Exhausted() {
+		merged[name] = above.Overriding(below)
+		if !clashes || above.Shape() == Primitive || ev.Exhausted() {
 			continue
 		}
 		lower, lowerKnown := below.Elements()
 		upper, upperKnown := above.Elements()
 		switch {
 		case below.Shape() == Mapping && above.Shape() == Mapping:
-			merged[name] = ev.Merge(at, true, ev.Bounded(below, at), above)
+			merged[name] = ev.Merge(at, true, ev.Bounded(below, at), above).deepMergeOf(below, above)
 		case lowerKnown && upperKnown:
-			merged[name] = Tuple(slices.Concat(lower, upper))
+			merged[name] = Tuple(slices.Concat(lower, upper)).deepMergeOf(below, above)
 		case below.Shape() != Primitive && below.Shape() != NullShape && (!below.Raw.IsKnown() || !above.Raw.IsKnown()):
 			merged[name] = unknownOf(above.Shape(), ProvenanceOf(below, above))
 		}

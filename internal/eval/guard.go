@@ -27,7 +27,9 @@ func (ev *Evaluator) attempt(guard *diag.Span, reach Reach, expr hclsyntax.Expre
 	ev.Guard, ev.Reach = outer, outerReach
 	a.fails, a.undecided, a.cause = ev.outcome(start)
 	if a.undecided && !a.fails {
-		a.value = Unknown(Provenance{a.value.Provenance().Flags &^ Failed, a.value.Provenance().Taints})
+		provenance := a.value.Provenance()
+		provenance.Flags &^= Failed
+		a.value = Unknown(provenance)
 	}
 	a.undecided = a.undecided || !a.value.Raw.IsKnown() && !a.value.IsOpen() && !a.value.IsIdentifier() && !a.value.IsAfterApply()
 	a.cause.Flags &^= Failed
@@ -47,7 +49,7 @@ func (ev *Evaluator) try(e *hclsyntax.FunctionCallExpr) Value {
 		a := ev.attempt(&e.NameRange, Live, arg)
 		switch {
 		case a.fails:
-			caught = caught.Join(fallback(a.cause))
+			caught = caught.Join(fallback(a.cause)).Join(ev.causeAt(arg.Range()))
 		case a.undecided:
 			return ev.undecidedTry(e, a.value.With(a.cause), i+1).With(caught).Through(guard)
 		default:

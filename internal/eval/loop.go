@@ -7,14 +7,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// stepsPerTurn weighs one turn of a loop against one plain expression.
-const stepsPerTurn = 2
+// stepsPerIteration weighs one iteration of a loop against one plain expression.
+const stepsPerIteration = 2
 
-// loopResult gathers what the turns of one for expression yield.
+// loopResult gathers what the iterations of one for expression yield.
 type loopResult struct {
 	elements []Value
 	groups   map[string][]Value
-	// control decides which turns count; rest is what undecided turns may yield.
+	// control decides which iterations count; rest is what undecided iterations may yield.
 	control, rest union
 	undecided     bool
 }
@@ -27,19 +27,19 @@ func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
 	r := loopResult{groups: map[string][]Value{}}
 	r.control.add(collection.OwnProvenance().Control())
 	keys, values, known := entriesOf(collection, e.KeyVar != "")
-	if !ev.Spend(len(values)*stepsPerTurn, e.SrcRange) {
+	if !ev.Spend(len(values)*stepsPerIteration, e.SrcRange) {
 		return Unknown(Provenance{})
 	}
 	for i := range values {
-		ev.turn(e, keys[i], values[i], Live, &r)
+		ev.iterate(e, keys[i], values[i], Live, &r)
 	}
 	if !known {
 		r.undecided = true
 		r.rest.add(collection.Provenance())
-		ev.turn(e, Unknown(collection.Provenance()), Unknown(collection.Provenance()), Maybe, &r)
+		ev.iterate(e, Unknown(collection.Provenance()), Unknown(collection.Provenance()), Maybe, &r)
 	} else if len(values) == 0 {
 		start := len(ev.problems)
-		ev.turn(e, Unknown(Provenance{}), Unknown(Provenance{}), Skipped, &loopResult{})
+		ev.iterate(e, Unknown(Provenance{}), Unknown(Provenance{}), Skipped, &loopResult{})
 		r.undecided, _, _ = ev.outcome(start)
 	}
 	return r.value(e)
@@ -62,7 +62,7 @@ func entriesOf(collection Value, wantsPositions bool) (keys, values []Value, kno
 	}
 	for _, name := range collection.Keys() {
 		value, _ := collection.Attribute(name)
-		key := String(name).With(collection.OwnProvenance())
+		key := String(name).With(collection.OwnProvenance()).With(value.OwnProvenance().onlyCauses())
 		if collection.HasSecretKey(name) {
 			key = key.Flagged(Secret)
 		}
@@ -71,7 +71,7 @@ func entriesOf(collection Value, wantsPositions bool) (keys, values []Value, kno
 	return keys, values, true
 }
 
-func (ev *Evaluator) turn(e *hclsyntax.ForExpr, key, value Value, reach Reach, r *loopResult) {
+func (ev *Evaluator) iterate(e *hclsyntax.ForExpr, key, value Value, reach Reach, r *loopResult) {
 	outer := ev.bindings
 	defer func() { ev.bindings = outer }()
 	if e.KeyVar != "" {
@@ -101,7 +101,8 @@ func (ev *Evaluator) turn(e *hclsyntax.ForExpr, key, value Value, reach Reach, r
 		if reach == Live {
 			key = ev.checkKey(key, e.KeyExpr)
 		}
-		r.control.add(key.Provenance())
+		r.control.add(key.Provenance().withoutCauses())
+		element = element.With(key.Provenance().onlyCauses())
 		name, named = key.AsString()
 	}
 	switch {

@@ -83,8 +83,8 @@ func (ev *Evaluator) Fail(at diag.Span, provenance Provenance, message string) V
 	return Unknown(provenance).Flagged(Failed)
 }
 
-// forWantOf adds the missing key to the failure that has just been noted, and passes its stand-in on.
-func (ev *Evaluator) forWantOf(key string, from, failed Value) Value {
+// withMissingKey adds the missing key to the failure that has just been noted, and passes its stand-in on.
+func (ev *Evaluator) withMissingKey(key string, from, failed Value) Value {
 	missing := &MissingKey{Name: key, From: from.Raw}
 	if ev.Guard == nil {
 		missing.File = from.File()
@@ -93,16 +93,30 @@ func (ev *Evaluator) forWantOf(key string, from, failed Value) Value {
 	return failed
 }
 
-// Missing notes that an expression needs something that is not here.
-func (ev *Evaluator) Missing(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
+// MissingEnv notes that an expression needs an environment variable that is not set here.
+func (ev *Evaluator) MissingEnv(at diag.Span, provenance Provenance, name string) Value {
+	return ev.missing(at, provenance, diag.UnsetEnv, diag.NotSet(name)).WaitingFor(name)
+}
+
+// MissingValues notes that an expression needs the values of a stack, and no stack gives any.
+func (ev *Evaluator) MissingValues(at diag.Span) Value {
+	return ev.missing(at, Provenance{}, diag.Template, "no stack gives the unit its values")
+}
+
+// MissingDataFile notes that an expression reads a file that is not here, and that a run may yet write.
+func (ev *Evaluator) MissingDataFile(at diag.Span, provenance Provenance, message string) Value {
+	return ev.missing(at, provenance, diag.MissingFile, message)
+}
+
+func (ev *Evaluator) missing(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {
 	provenance = provenance.Join(Provenance{Flags: Assumed})
 	ev.Note(Problem{Kind: Absent, Reason: reason, Span: at, Message: message, Provenance: provenance})
 	return Unknown(provenance.Join(From(&Origin{Span: at, Text: message, Undecided: true, Reason: reason})))
 }
 
-// MissingFile is Missing for a file that Terragrunt cannot do without. The provenance is that of its path.
+// MissingFile notes that a file which the run cannot do without is not here. The provenance is that of its path.
 func (ev *Evaluator) MissingFile(at diag.Span, provenance Provenance, file Sought, message string) Value {
-	v := ev.Missing(at, provenance, diag.MissingFile, message)
+	v := ev.missing(at, provenance, diag.MissingFile, message)
 	if provenance.isFixed() {
 		ev.problems[len(ev.problems)-1].Sought = &file
 	}
@@ -115,7 +129,7 @@ func (ev *Evaluator) Unknown(at diag.Span, provenance Provenance, reason diag.Re
 	return Unknown(provenance.Join(From(&Origin{Span: at, Text: message, Undecided: true, Reason: reason})))
 }
 
-// WaitingFor names what would settle a value that Missing or Unknown has just returned.
+// WaitingFor names what would settle a value that Unknown has just returned.
 func (v Value) WaitingFor(subject string) Value {
 	taints := v.Provenance().Taints
 	taints[len(taints)-1].Origin.Subject = subject

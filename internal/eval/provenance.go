@@ -91,10 +91,11 @@ func (m Taint) Steps() []Step {
 }
 
 // Provenance is everything that a value depends on. It is kept beside the cty value,
-// because cty marks get lost in try, merge and for. Flows are never changed in place.
+// because cty marks get lost in try, merge and for. A provenance is never changed in place.
 type Provenance struct {
 	Flags  Flags
 	Taints []Taint
+	causes *causes
 }
 
 // From is the provenance of a value straight from an origin.
@@ -118,7 +119,7 @@ func (f Provenance) isFixed() bool {
 	return !f.Has(Changeable | Secret | Real | Mock | Fallback | Failed)
 }
 
-func (f Provenance) empty() bool { return f.Flags == 0 && len(f.Taints) == 0 }
+func (f Provenance) empty() bool { return f.Flags == 0 && len(f.Taints) == 0 && f.causes == nil }
 
 // Join unites two provenances.
 func (f Provenance) Join(other Provenance) Provenance {
@@ -161,6 +162,7 @@ type union struct {
 
 func (u *union) add(other Provenance) {
 	u.provenance.Flags |= other.Flags
+	u.provenance.causes = u.provenance.causes.join(other.causes)
 	if len(u.provenance.Taints) == 0 {
 		u.provenance.Taints = other.Taints
 		return

@@ -1,7 +1,8 @@
 package eval
 
 // WithSecrets marks as secret each known string within the value that a test picks by its key and its text.
-// An element of a list has the key of the list. The value must have passed Bounded.
+// An element of a list has the key of the list. A traced string is also picked by the names that it, or what it is computed from, has had.
+// The value must have passed Bounded.
 func (v Value) WithSecrets(isSecret func(key, text string) bool) Value {
 	marked, _ := v.withSecrets("", isSecret)
 	return marked
@@ -9,7 +10,7 @@ func (v Value) WithSecrets(isSecret func(key, text string) bool) Value {
 
 func (v Value) withSecrets(key string, isSecret func(key, text string) bool) (marked Value, hasChanged bool) {
 	if isText(v.Raw) {
-		if isSecret(key, v.Raw.AsString()) {
+		if text := v.Raw.AsString(); isSecret(key, text) || text != "" && v.history().hasName(isSecret, map[*trace]bool{}) {
 			return v.Flagged(Secret), true
 		}
 		return v, false
@@ -31,9 +32,29 @@ func (v Value) withSecrets(key string, isSecret func(key, text string) bool) (ma
 	case !hasChanged:
 		return v, false
 	case isSequence:
-		return Tuple(elements).With(v.OwnProvenance()), true
+		return Tuple(elements).With(v.OwnProvenance()).withHistory(v.history()), true
 	case v.IsOpen():
-		return OpenObject(attributes, v.x.rest).With(v.x.own).Identified(v.x.id), true
+		return OpenObject(attributes, v.x.rest).With(v.x.own).Identified(v.x.id).withHistory(v.history()), true
 	}
-	return Object(attributes).With(v.OwnProvenance()), true
+	return Object(attributes).With(v.OwnProvenance()).withHistory(v.history()), true
+}
+
+// hasName reports whether a value was, or was computed from, one whose name alone makes it secret.
+func (t *trace) hasName(isSecret func(key, text string) bool, seen map[*trace]bool) bool {
+	const anyText = "text"
+	for ; t != nil && !seen[t]; t = t.previous {
+		seen[t] = true
+		if t.step == nil {
+			continue
+		}
+		if isSecret(t.step.Name, anyText) {
+			return true
+		}
+		for _, operand := range t.step.Operands {
+			if isText(operand.Raw) && operand.history().hasName(isSecret, seen) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -86,7 +86,7 @@ func (ev *Evaluator) attribute(v Value, name string, at diag.Span) Value {
 	case v.IsOpen():
 		return Unknown(v.x.own.Join(v.x.rest))
 	case v.Raw.IsKnown() && v.Shape() == Mapping:
-		return ev.forWantOf(name, v, ev.Fail(at, v.OwnProvenance(), ev.lacks(v, name)+ev.suggest(name, v)))
+		return ev.withMissingKey(name, v, ev.Fail(at, v.OwnProvenance(), ev.lacks(v, name)+ev.suggest(name, v)))
 	}
 	raw, diags := hcl.GetAttr(v.Raw, name, new(at))
 	if diags.HasErrors() {
@@ -105,7 +105,7 @@ func (ev *Evaluator) suggest(name string, v Value) string {
 
 func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 	chosen := key.Provenance().Control()
-	if IsHugeNumber(key.Raw) || v.Shape() == Sequence && spellsHugeNumber(key.Raw) {
+	if IsHugeNumber(key.Raw) || v.Shape() == Sequence && parsesToHugeNumber(key.Raw) {
 		return ev.OverLimit(at, v.Provenance().Join(chosen), hugeNumber)
 	}
 	if probe := v.Probe(); probe != nil {
@@ -121,7 +121,7 @@ func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 	if diags.HasErrors() {
 		failed := ev.failWith(diags, at, ProvenanceOf(v, key))
 		if position, ok := key.AsString(); ok && key.Raw.Type() == cty.Number && v.Shape() == Sequence && !v.Raw.Type().IsSetType() {
-			return ev.forWantOf(position, v, failed)
+			return ev.withMissingKey(position, v, failed)
 		}
 		return failed
 	}

@@ -16,6 +16,9 @@ type Shared struct {
 	decoded   source.Cache[textCall, callResult]
 	onText    source.Cache[textCall, callResult]
 	constants source.Cache[string, constant]
+
+	isTracing     bool
+	documentLines source.Cache[documentKey, *extra]
 }
 
 // textCall is a function, and its arguments as one text.
@@ -72,7 +75,7 @@ func (s *Shared) call(f function.Function, name string, args []cty.Value) callRe
 }
 
 func callWithinLimits(f function.Function, name string, args []cty.Value) callResult {
-	if excess := foresee(name, args); excess != "" {
+	if excess := exceededLimit(name, args); excess != "" {
 		return callResult{excess: excess}
 	}
 	value, err := f.Call(args)

@@ -227,11 +227,11 @@ func IsHugeNumber(v cty.Value) bool {
 	return float64(max(exponent, -exponent)) > limit.NumberDigits*bitsPerDigit
 }
 
-var hugeSpelling = regexp.MustCompile(`^[-+]?[0-9.]+[eEpP][-+]?[0-9]{4,}$|^[-+]?[0-9.]{1000}`)
+var hugeNumberText = regexp.MustCompile(`^[-+]?[0-9.]+[eEpP][-+]?[0-9]{4,}$|^[-+]?[0-9.]{1000}`)
 
-// spellsHugeNumber reports whether converting a string to a number would pass the limit.
-func spellsHugeNumber(v cty.Value) bool {
-	return v.Type() == cty.String && v.IsKnown() && !v.IsNull() && hugeSpelling.MatchString(v.AsString())
+// parsesToHugeNumber reports whether converting a string to a number would pass the limit.
+func parsesToHugeNumber(v cty.Value) bool {
+	return v.Type() == cty.String && v.IsKnown() && !v.IsNull() && hugeNumberText.MatchString(v.AsString())
 }
 
 func isUniform(tuple cty.Type) bool {

@@ -39,7 +39,9 @@ type extra struct {
 	// decoded is what jsondecode gives for unknown text, or nil.
 	decoded *Value
 	holds   Holds
-	home    *home
+	file    *sourceFile
+	// trace is nil unless the evaluator is tracing.
+	trace *trace
 }
 
 // Probe gives meaning to selections from a value that is not known yet, such as a unit's outputs.
@@ -75,7 +77,7 @@ func unknownOf(shape Shape, provenance Provenance) Value {
 // Identifier is the id or the ARN of a resource: a string that is not known yet, but surely there.
 var Identifier = Value{cty.UnknownVal(cty.String).RefineNotNull(), &extra{isIdentifier: true}}
 
-// IsIdentifier reports whether the value is an Identifier, which spells neither a list nor a map.
+// IsIdentifier reports whether the value is an Identifier, which parses as neither a list nor a map.
 func (v Value) IsIdentifier() bool { return v.x != nil && v.x.isIdentifier }
 
 // Probed is an unknown value whose selections go to a probe.

@@ -20,6 +20,8 @@ type Explanation struct {
 	// Environment is the one of the settings that the prediction is for, or "".
 	Environment string
 	Findings    []diag.Finding
+	// Trace is set if one input is asked about.
+	Trace *simulate.InputTrace
 }
 
 // Explain predicts the unit that a path names, by its directory or its config. Its findings are those of the run, whatever the scenario.

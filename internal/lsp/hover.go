@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tglint/internal/diag"
@@ -10,7 +11,11 @@ import (
 	"tglint/internal/simulate"
 )
 
-const hoverWidth = 400
+const (
+	hoverWidth = 400
+	// hoverRows bounds the rows of a trace under one label.
+	hoverRows = 8
+)
 
 func (s *server) hover(params documentParams) *hoverResult {
 	c := s.cursor(params)
@@ -19,10 +24,11 @@ func (s *server) hover(params documentParams) *hoverResult {
 	}
 	session, simulation := c.workspace.session, c.simulation
 	prediction := simulation.Predict(c.unit)
-	title, first, second, ok := c.values(prediction)
-	if !ok {
+	title, trace := c.trace(prediction)
+	if trace == nil {
 		return nil
 	}
+	first, second := trace.First.Value, trace.Second.Value
 	lines := []string{
 		title + " in " + c.unit.Name,
 		"first apply:  " + report.Outcome(first, hoverWidth),
@@ -40,6 +46,12 @@ func (s *server) hover(params documentParams) *hoverResult {
 	for i, line := range lines {
 		lines[i] = report.Plain(line)
 	}
+	if rows := report.TraceRows(session, trace.Second, hoverRows); len(rows) > 0 {
+		lines = slices.Concat(lines, []string{""}, report.TraceLines(rows))
+	}
+	if trace.IsIgnored {
+		lines = append(lines, "", report.IgnoredRemark)
+	}
 	text := strings.Join(lines, "\n")
 	if s.client.hoverFormat == plainText {
 		return &hoverResult{markupContent{plainText, text}}
@@ -48,22 +60,30 @@ func (s *server) hover(params documentParams) *hoverResult {
 	return &hoverResult{markupContent{markdown, "```text\n" + text + "\n```"}}
 }
 
-func (c *cursor) values(p *simulate.Prediction) (title string, first, second eval.Value, ok bool) {
+// trace returns nil unless the cursor is on an output, a local or an input.
+func (c *cursor) trace(p *simulate.Prediction) (title string, trace *simulate.InputTrace) {
+	traceOf := func(name string, first, second eval.Value) *simulate.InputTrace {
+		return &simulate.InputTrace{Name: name, First: simulate.TraceOf(name, first), Second: simulate.TraceOf(name, second)}
+	}
 	if link, path := c.link(); link != nil {
-		first, second = p.Output(link, path)
-		return strings.Join(c.names, "."), first, second, true
+		title = strings.Join(c.names, ".")
+		first, second := p.Output(link, path)
+		return title, traceOf(title, first, second)
 	}
 	if name, isLocal := c.local(); isLocal {
-		first, _ = p.First.Local(c.path, name)
-		second, ok = p.Second.Local(c.path, name)
-		return "local." + name, first, second, ok
+		first, second, isThere := p.Local(c.path, name)
+		if !isThere {
+			return "", nil
+		}
+		return "local." + name, traceOf("local."+name, first, second)
 	}
-	if name, isInput := c.input(); isInput {
-		for _, input := range p.Inputs() {
-			if input.Name == name {
-				return "input " + name, input.First, input.Second, true
-			}
+	name, isInput := c.input()
+	for _, input := range p.Inputs() {
+		if isInput && input.Name == name {
+			trace = traceOf(name, input.First, input.Second)
+			trace.IsIgnored = input.IsIgnored
+			return "input " + name, trace
 		}
 	}
-	return "", first, second, false
+	return "", nil
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -29,6 +30,8 @@ type jsonOutcome struct {
 type jsonInput struct {
 	Name         string        `json:"name"`
 	Location     jsonSpan      `json:"location"`
+	SetAt        *jsonSpan     `json:"set_at,omitempty"`
+	Ignored      bool          `json:"ignored"`
 	From         []jsonSpan    `json:"from"`
 	Applied      *jsonOutcome  `json:"applied,omitempty"`
 	Planned      *jsonOutcome  `json:"planned,omitempty"`
@@ -46,11 +49,7 @@ func (p *Printer) jsonOverride(input simulate.Input) *jsonOverride {
 	if input.Winner == nil {
 		return nil
 	}
-	override := &jsonOverride{Name: input.Winner.By}
-	if input.Winner.Span.Filename != "" {
-		override.Location = new(p.jsonSpan(diag.Label{Span: input.Winner.Span}))
-	}
-	return override
+	return &jsonOverride{Name: input.Winner.By, Location: p.jsonPlace(input.Winner.Span)}
 }
 
 type jsonFails struct {
@@ -73,6 +72,7 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 		j := jsonInput{
 			Name: redact.URLs(input.Name), Location: p.jsonSpan(diag.Label{Span: input.Span}), From: p.jsonSpans(input.Sources()),
 			First: outcome(input.First), Second: outcome(input.Second), OverriddenBy: p.jsonOverride(input),
+			SetAt: p.jsonPlace(input.SetAt), Ignored: input.IsIgnored,
 		}
 		if e.Change != nil {
 			j.addChange(e, input)
@@ -84,18 +84,23 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 		fails.Plan = &e.Change.PlanFails
 	}
 	writeJSON(p, struct {
-		Version  int           `json:"version"`
-		Unit     string        `json:"unit"`
-		Command  string        `json:"command"`
-		Alone    bool          `json:"alone"`
-		Complete bool          `json:"complete"`
-		Fails    jsonFails     `json:"fails"`
-		Inputs   []jsonInput   `json:"inputs"`
-		Findings []jsonFinding `json:"findings"`
-	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.Raw.IsKnown(), fails, inputs, p.jsonFindings(e.Findings)})
+		Version  int             `json:"version"`
+		Unit     string          `json:"unit"`
+		Command  string          `json:"command"`
+		Alone    bool            `json:"alone"`
+		Complete bool            `json:"complete"`
+		Fails    jsonFails       `json:"fails"`
+		Inputs   []jsonInput     `json:"inputs"`
+		Findings []jsonFinding   `json:"findings"`
+		Trace    *jsonInputTrace `json:"trace,omitempty"`
+	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.Raw.IsKnown(), fails, inputs, p.jsonFindings(e.Findings), p.jsonInputTrace(e.Trace)})
 }
 
-const valueWidth = 44
+const (
+	valueWidth = 44
+	// ignoredMark follows the name of an input for which the module declares no variable.
+	ignoredMark = " (ignored by the module)"
+)
 
 var originStyles = map[simulate.Origin]style{
 	simulate.RealOrigin: green, simulate.UnknownOrigin: dim,
@@ -121,22 +126,38 @@ type cell struct {
 	style style
 }
 
-func (p *Printer) explainText(e *lint.Explanation) {
-	headings := [2]string{"FIRST APPLY", "SECOND APPLY"}
+func applyHeadings(e *lint.Explanation) [2]string {
 	if e.Command != terragrunt.Apply || e.Alone {
-		headings = [2]string{"NO STATE", "ALL APPLIED"}
+		return [2]string{"NO STATE", "ALL APPLIED"}
 	}
+	return [2]string{"FIRST APPLY", "SECOND APPLY"}
+}
+
+func (p *Printer) explainHeading(e *lint.Explanation) {
+	tree := "a tree with no state"
+	if e.Change != nil {
+		tree = "the state that the base leaves"
+	}
+	p.printf("%s, under `%s` on %s (Terragrunt %s)\n\n", p.paint(bold, e.Unit.Name), e.Scenario, tree, e.Unit.Version)
+}
+
+func (p *Printer) explainText(e *lint.Explanation) {
+	if e.Trace != nil {
+		p.traceText(e)
+		return
+	}
+	headings := applyHeadings(e)
 	rows := [][]cell{{{"INPUT", bold}, {headings[0], bold}, {headings[1], bold}, {"FROM", bold}}}
-	row, tree := p.inputRow, "a tree with no state"
+	row := p.inputRow
 	if e.Change != nil {
 		rows[0] = slices.Insert(rows[0], 1, cell{"APPLIED", bold}, cell{"PLANNED", bold})
-		row, tree = func(input simulate.Input) []cell { return p.changeRow(e, input) }, "the state that the base leaves"
+		row = func(input simulate.Input) []cell { return p.changeRow(e, input) }
 	}
 	shown, folded := p.arrange(e)
 	for _, input := range shown {
 		rows = append(rows, row(input))
 	}
-	p.printf("%s, under `%s` on %s (Terragrunt %s)\n\n", p.paint(bold, e.Unit.Name), e.Scenario, tree, e.Unit.Version)
+	p.explainHeading(e)
 	if len(shown) > 0 {
 		p.table(rows)
 	} else if len(folded) == 0 {
@@ -167,6 +188,8 @@ func (p *Printer) arrange(e *lint.Explanation) (shown []simulate.Input, folded [
 			others = append(others, input)
 		case p.Verbose:
 			static = append(static, input)
+		case input.IsIgnored:
+			folded = append(folded, input.Name+ignoredMark)
 		default:
 			folded = append(folded, input.Name)
 		}
@@ -175,8 +198,9 @@ func (p *Printer) arrange(e *lint.Explanation) (shown []simulate.Input, folded [
 }
 
 func (p *Printer) inputRow(input simulate.Input) []cell {
-	from := fmt.Sprintf("%s:%d", p.Session.Name(input.Span.Filename), input.Span.Start.Line)
+	from := lineOf(p.Session, input.SetAt)
 	if sources := input.Sources(); len(sources) > 0 {
+		from = cmp.Or(lineOf(p.Session, sources[0].Span), from)
 		var names []string
 		for _, source := range sources {
 			names = append(names, source.Message)
@@ -186,7 +210,10 @@ func (p *Printer) inputRow(input simulate.Input) []cell {
 	if winner := input.Winner; winner != nil && winner.Span.Filename == "" {
 		from = winner.By + ", which overrides " + from
 	} else if winner != nil {
-		from = fmt.Sprintf("%s:%d, which overrides %s", p.Session.Name(winner.Span.Filename), winner.Span.Start.Line, from)
+		from = lineOf(p.Session, cmp.Or(winner.Value.SetAt(), winner.Span)) + ", which overrides " + from
+	}
+	if input.IsIgnored {
+		from += ignoredMark
 	}
 	first := cell{Outcome(input.First, valueWidth), originStyles[simulate.OriginOf(input.First)]}
 	second := cell{Outcome(input.Second, valueWidth), originStyles[simulate.OriginOf(input.Second)]}

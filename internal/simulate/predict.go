@@ -1,11 +1,13 @@
 package simulate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/redact"
 	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
 )
@@ -53,6 +55,8 @@ type Prediction struct {
 	First, Second *tgconfig.Evaluation
 	// isChange is set if the tree is applied as its base is, and isStopped if no apply then gets past a read.
 	isChange, isStopped bool
+	// firstRun and secondRun are the runs behind First and Second.
+	firstRun, secondRun TracedRun
 }
 
 // Input is one input on both applies.
@@ -62,6 +66,10 @@ type Input struct {
 	First, Second eval.Value
 	// Winner is what outranks the input, or nil. First and Second are then its values.
 	Winner *tfeval.Assignment
+	// IsIgnored is set if the module declares no such variable.
+	IsIgnored bool
+	// SetAt is the place that sets the value which the input has, whether or not it wins. Span is that of its key.
+	SetAt diag.Span
 	// passed is what the input itself depends on.
 	passed eval.Provenance
 	// trueName is never masked.
@@ -70,8 +78,15 @@ type Input struct {
 
 // Predict shows the values behind a unit's outcome.
 func (r *Result) Predict(u *Unit) *Prediction {
-	evaluations := r.onEachApply(u, func(run *Run) *tgconfig.Evaluation { return run.Evaluate(u) })
-	return &Prediction{Result: r, Unit: u, First: evaluations[FirstApply], Second: evaluations[SecondApply]}
+	p := &Prediction{Result: r, Unit: u, firstRun: r.TraceFrom(NoState, r.Scenario), secondRun: r.TraceSettled()}
+	evaluations := r.onEachApply(u, func(run *Run) *tgconfig.Evaluation {
+		if run == r.First {
+			return p.firstRun.Evaluate(u)
+		}
+		return p.secondRun.Evaluate(u)
+	})
+	p.First, p.Second = evaluations[FirstApply], evaluations[SecondApply]
+	return p
 }
 
 // Fails reports whether Terragrunt surely stops on the unit.
@@ -97,6 +112,7 @@ func (p *Prediction) Inputs() []Input {
 			input.Span = p.First.InputSpan(name)
 		}
 		input.passed = eval.ProvenanceOf(input.First, input.Second)
+		input.IsIgnored, input.SetAt = p.ignores(name), cmp.Or(input.Second.SetAt(), input.First.SetAt(), input.Span)
 		p.override(&input.First, &input, p.First)
 		p.override(&input.Second, &input, p.Second)
 		if p.First.InputName(p.Files, name) != name || p.Second.InputName(p.Files, name) != name {
@@ -117,7 +133,7 @@ func (p *Prediction) override(v *eval.Value, input *Input, e *tgconfig.Evaluatio
 		return
 	}
 	if winner, isOverridden := e.Unit.Module.Overridden[input.Name]; isOverridden {
-		*v, input.Winner = Masked(p.Unit.Module, input.Name, winner.Value), &winner
+		*v, input.Winner = p.shown(input.Name, winner.Value.Overriding(*v)), &winner
 	}
 }
 
@@ -128,7 +144,26 @@ func (p *Prediction) input(e *tgconfig.Evaluation, name string) eval.Value {
 	} else if !passed {
 		v = eval.Unknown(e.Inputs.Provenance())
 	}
-	return Masked(p.Unit.Module, name, v)
+	return p.shown(name, v)
+}
+
+// shown masks what goes to a sensitive variable, and each literal credential.
+func (p *Prediction) shown(name string, v eval.Value) eval.Value {
+	return withoutCredentials(name, Masked(p.Unit.Module, name, v))
+}
+
+func withoutCredentials(name string, v eval.Value) eval.Value {
+	return tfeval.Bounded(v).WithSecrets(func(key, text string) bool { return redact.IsCredential(cmp.Or(key, name), text) })
+}
+
+// Local predicts a local of the unit's config, or of a file that it includes.
+func (p *Prediction) Local(file, name string) (first, second eval.Value, isThere bool) {
+	first, isInFirst := p.First.Local(file, name)
+	second, isInSecond := p.Second.Local(file, name)
+	if !isInFirst || !isInSecond {
+		return first, second, false
+	}
+	return withoutCredentials(name, first), withoutCredentials(name, second), true
 }
 
 // ComesFromOtherUnit reports whether a read of another unit reaches the input.
@@ -166,9 +201,9 @@ func (p *Prediction) Output(d *Dependency, path []string) (first, second eval.Va
 		case answer.Fails || found.Presence == Absent:
 			return fatal.Value
 		case found.Presence == Present:
-			return found.Value
+			return withoutCredentials(strings.Join(path, "."), found.Value)
 		}
 		return eval.Unknown(answer.Value.OwnProvenance())
 	}
-	return on(p.Result.First), on(p.Result.Second)
+	return on(p.firstRun.Run), on(p.secondRun.Run)
 }

@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/eval"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 	"tglint/internal/tgconfig"
 )
 
@@ -24,16 +25,18 @@ type ChangePrediction struct {
 // Predict shows the values of a unit of the head at each step of the change.
 func (r *Review) Predict(u *Unit) *ChangePrediction {
 	r.reached()
-	first := r.Head.RunFrom(r.BaseState(r.before), r.Head.Scenario)
-	second := r.Head.RunFrom(first.After, r.Head.Scenario)
+	base := r.Base.TraceSettled()
+	applied := r.BaseState(base.Run)
+	first := r.Head.TraceFrom(applied, r.Head.Scenario)
+	second := r.Head.TraceFrom(first.After, r.Head.Scenario)
 	p := &ChangePrediction{
-		Prediction: &Prediction{Result: r.Head, Unit: u, First: first.Evaluate(u), Second: second.Evaluate(u)},
-		Planned:    r.plan(r.before).Evaluate(u),
+		Prediction: &Prediction{Result: r.Head, Unit: u, First: first.Evaluate(u), Second: second.Evaluate(u), firstRun: first, secondRun: second},
+		Planned:    r.Head.TraceFrom(applied, Scenario{Command: terragrunt.Plan}).Evaluate(u),
 		baseFiles:  r.Base.Files,
 		Applies:    r.appliesToSettle(u, map[*Unit]bool{}),
 	}
 	if old := r.Before(u); old != nil && !old.IsStack && !old.Partial {
-		p.old, p.Applied = old, r.before.Evaluate(old)
+		p.old, p.Applied = old, base.Evaluate(old)
 	}
 	p.PlanFails = len(p.Planned.Failures) > 0
 	for _, read := range r.unappliedReadsOf(u) {
@@ -54,7 +57,7 @@ func (p *ChangePrediction) Before(input Input) (applied *eval.Value, planned eva
 		step := &Prediction{Result: p.Result, Unit: u, isChange: true}
 		v := step.input(e, input.trueName)
 		step.override(&v, &Input{Name: input.trueName}, e)
-		return Masked(p.Unit.Module, input.trueName, v)
+		return p.shown(input.trueName, v)
 	}
 	if p.Applied != nil {
 		applied = new(at(p.old, p.Applied))

@@ -41,6 +41,7 @@ func (given *assignments) assign(name string, a Assignment) {
 	if given.set == nil {
 		given.set, given.sure = map[string]Assignment{}, map[string]bool{}
 	}
+	a.Value = a.Value.AssignedTo(a.By, a.Span).Overriding(given.set[name].Value)
 	given.set[name], given.sure[name] = a, true
 }
 
@@ -84,9 +85,9 @@ func (given *assignments) valueOf(ev *eval.Evaluator, declared *tfconfig.Variabl
 	case isOverridden && !a.isText:
 		v = a.Value
 	case isOverridden:
-		v, _ = declared.FromText(ev, a.Value)
+		v = fromText(ev, declared, a.Value)
 	case isInput:
-		v, _ = declared.FromText(ev, v)
+		v = fromText(ev, declared, v)
 	default:
 		v = eval.Null.Flagged(given.inputs.OwnProvenance().Flags | given.unsetFlags)
 	}

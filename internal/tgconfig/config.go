@@ -196,7 +196,7 @@ func (l *layer) attribute(a *parser.Attribute, at place) eval.Value {
 }
 
 func (l *layer) evaluateAt(a *parser.Attribute, at place) eval.Value {
-	v := (&scope{layer: l, place: at}).evaluate(a)
+	v := (&scope{layer: l, place: at}).evaluate(a).AssignedTo(a.Name, a.NameRange)
 	if at == inLocals {
 		v = v.Through(eval.Step{Kind: eval.ThroughLocal, Span: a.NameRange, Name: a.Name})
 	}

@@ -133,5 +133,5 @@ func (s *scope) unread(call eval.Call, path string, l look) eval.Value {
 	if call.Name == "read_terragrunt_config" {
 		return s.ev.MissingFile(call.Span, call.Args[0].Provenance(), eval.Sought{Name: path}, message).With(l.provenance)
 	}
-	return s.ev.Missing(call.Span, l.provenance.Join(call.Args[0].Provenance()), diag.MissingFile, message)
+	return s.ev.MissingDataFile(call.Span, l.provenance.Join(call.Args[0].Provenance()), message)
 }

@@ -83,7 +83,7 @@ func (s *scope) getEnv(call eval.Call) eval.Value {
 	// What is not set holds no secret.
 	provenance = call.Args[0].Provenance().Join(eval.Provenance{Flags: eval.Varies})
 	shown := call.Args[0].Shown(name)
-	return unknownText(s.ev.Missing(call.Span, provenance, diag.UnsetEnv, diag.NotSet(shown)).WaitingFor(shown))
+	return unknownText(s.ev.MissingEnv(call.Span, provenance, shown))
 }
 
 func (s *scope) pathExpand(call eval.Call) eval.Value {

@@ -3,6 +3,7 @@ package tgconfig
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"tglint/internal/budget"
 	"tglint/internal/datafile"
@@ -60,6 +61,9 @@ type Loader struct {
 	lists       commonLists
 	// costly holds the shared files that used up a unit's budget, so that no other unit pays again.
 	costly source.Memo[string, eval.Problem]
+
+	makeTraced sync.Once
+	tracing    *Loader
 }
 
 // NewLoader returns a loader that has read nothing.
@@ -71,20 +75,36 @@ func NewLoader(files *source.Snapshot, context Context) *Loader {
 
 // For returns a loader for another snapshot of the tree, with the same stacks and all else that still holds there.
 func (l *Loader) For(files *source.Snapshot) *Loader {
-	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared, cache: l.cache, mixedMaps: l.mixedMaps}
 	change := files.ChangeSince(l.snapshot)
+	next := l.withFilesFor(files, change)
+	next.configs.Inherit(&l.configs, change)
+	next.readCosts.Inherit(&l.readCosts, change)
+	return next
+}
+
+// withFilesFor is For without the values of the read configs.
+func (l *Loader) withFilesFor(files *source.Snapshot, change *source.Change) *Loader {
+	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared, cache: l.cache, mixedMaps: l.mixedMaps}
 	next.clones.Inherit(&l.clones, change)
 	next.moduleFiles.Inherit(&l.moduleFiles, change)
 	next.documents.Inherit(&l.documents, change)
 	next.dataFiles.Inherit(&l.dataFiles, change)
-	next.configs.Inherit(&l.configs, change)
-	next.readCosts.Inherit(&l.readCosts, change)
 	next.sizes.Inherit(&l.sizes, change)
 	next.pins.Inherit(&l.pins, change)
 	next.enginePins.Inherit(&l.enginePins, change)
 	next.filters.Inherit(&l.filters, change)
 	next.costly.Inherit(&l.costly, change)
 	return next
+}
+
+// Traced returns a loader that records the trace of every value, in configs and in modules. It shares the parsed
+// files with this one, but no value.
+func (l *Loader) Traced() *Loader {
+	l.makeTraced.Do(func() {
+		l.tracing = l.withFilesFor(l.snapshot, l.snapshot.ChangeSince(l.snapshot))
+		l.tracing.shared = eval.Tracing()
+	})
+	return l.tracing
 }
 
 // MixedMaps returns what WithMixedMaps was given.

@@ -44,7 +44,7 @@ func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
 	if _, placed := s.loader.stacks.placements[s.Unit.Dir]; !placed && isNeeded {
 		s.Unit.NotDeployable = "it needs values from a stack"
 	}
-	return s.ev.Missing(at, eval.Provenance{}, diag.Template, "no stack gives the unit its values")
+	return s.ev.MissingValues(at)
 }
 
 // checkOriginalIsOutOfReach reports a nested stack that needs values, and whose source lies below the stack

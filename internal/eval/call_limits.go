@@ -13,8 +13,8 @@ import (
 	"tglint/internal/limit"
 )
 
-// foresee names the limit that a call would pass, before any of its result is built.
-func foresee(name string, args []cty.Value) string {
+// exceededLimit names the limit that a call would pass, before any of its result is built.
+func exceededLimit(name string, args []cty.Value) string {
 	for _, arg := range args {
 		if IsHugeNumber(arg) {
 			return hugeNumber
@@ -25,12 +25,12 @@ func foresee(name string, args []cty.Value) string {
 	}
 	switch name {
 	case "format", "formatlist":
-		return foreseeFormat(args)
+		return limitExceededByFormat(args)
 	case "indent":
 		width, _ := args[0].AsBigFloat().Float64()
 		return overString(width * float64(1+strings.Count(args[1].AsString(), "\n")))
 	case "replace":
-		return foreseeReplace(args[0].AsString(), args[1].AsString(), args[2].AsString())
+		return limitExceededByReplace(args[0].AsString(), args[1].AsString(), args[2].AsString())
 	case "join":
 		return overString(float64(len(args[0].AsString())) * float64(measure(args[1:]...).nodes))
 	case "split":
@@ -38,15 +38,15 @@ func foresee(name string, args []cty.Value) string {
 	case "regexall":
 		return overNodes(float64(len(args[1].AsString())) / 4 * float64(1+strings.Count(args[0].AsString(), "(")))
 	case "setproduct":
-		return foreseeProduct(args)
+		return limitExceededByProduct(args)
 	case "parseint", "tonumber", "sum":
-		return foreseeNumbers(args)
+		return limitExceededByNumbers(args)
 	case "csvdecode":
 		return overNodes(float64(strings.Count(args[0].AsString(), ",") + strings.Count(args[0].AsString(), "\n")))
 	case "jsondecode":
-		return foreseeJSON(args[0].AsString())
+		return limitExceededByJSON(args[0].AsString())
 	case "yamldecode":
-		return foreseeYAML(args[0].AsString())
+		return limitExceededByYAML(args[0].AsString())
 	}
 	return ""
 }
@@ -67,7 +67,7 @@ func overNodes(nodes float64) string {
 
 var formatVerb = regexp.MustCompile(`%[-+# 0]*(\d*)(?:\.(\d*))?(?:\[\d+\])?([a-zA-Z%])`)
 
-func foreseeFormat(args []cty.Value) string {
+func limitExceededByFormat(args []cty.Value) string {
 	if args[0].IsNull() {
 		return ""
 	}
@@ -89,7 +89,7 @@ func foreseeFormat(args []cty.Value) string {
 			}
 			bytes += width
 		}
-		if strings.ContainsAny(verb[3], "bdoxXeEfgG") && foreseeNumbers(args[1:]) != "" {
+		if strings.ContainsAny(verb[3], "bdoxXeEfgG") && limitExceededByNumbers(args[1:]) != "" {
 			return hugeNumber
 		}
 		if strings.Contains(verb[0], "[") {
@@ -99,7 +99,7 @@ func foreseeFormat(args []cty.Value) string {
 	return overString((bytes + float64(largest)) * float64(repeats))
 }
 
-func foreseeReplace(text, old, replacement string) string {
+func limitExceededByReplace(text, old, replacement string) string {
 	matches := float64(strings.Count(text, old))
 	if isPattern(old) {
 		pattern, err := regexp.Compile(old[1 : len(old)-1])
@@ -115,7 +115,7 @@ func foreseeReplace(text, old, replacement string) string {
 	return overString(float64(len(text)) + matches*float64(len(replacement)-len(old)))
 }
 
-func foreseeProduct(args []cty.Value) string {
+func limitExceededByProduct(args []cty.Value) string {
 	combinations, each := 1.0, 1.0
 	for _, arg := range args {
 		if ShapeOf(arg.Type()) == Sequence {
@@ -126,17 +126,17 @@ func foreseeProduct(args []cty.Value) string {
 	return overNodes(combinations * each)
 }
 
-func foreseeNumbers(args []cty.Value) string {
+func limitExceededByNumbers(args []cty.Value) string {
 	for _, arg := range args {
 		elements, _ := Of(arg).Elements()
-		if spellsHugeNumber(arg) || slices.ContainsFunc(elements, func(v Value) bool { return spellsHugeNumber(v.Raw) }) {
+		if parsesToHugeNumber(arg) || slices.ContainsFunc(elements, func(v Value) bool { return parsesToHugeNumber(v.Raw) }) {
 			return hugeNumber
 		}
 	}
 	return ""
 }
 
-func foreseeJSON(text string) string {
+func limitExceededByJSON(text string) string {
 	depth, nodes, digits, quoted := 0, 0, 0, false
 	for i := 0; i < len(text); i++ {
 		c := text[i]
@@ -164,8 +164,8 @@ func foreseeJSON(text string) string {
 	return overNodes(float64(nodes))
 }
 
-// foreseeYAML counts a document as it would be once its aliases are expanded.
-func foreseeYAML(text string) string {
+// limitExceededByYAML counts a document as it would be once its aliases are expanded.
+func limitExceededByYAML(text string) string {
 	if len(text) < limit.Nesting && !strings.Contains(text, "*") {
 		return ""
 	}

@@ -25,58 +25,58 @@ const (
 	Document
 )
 
-// home is the file that a collection or a text comes from, so that a failure can name it.
-type home struct {
+// sourceFile is the file that a collection or a text comes from, so that a failure can name it.
+type sourceFile struct {
 	root, path string
-	// merged holds the homes of a merge's layers, in place of a path.
-	merged []*home
+	// merged holds the files of a merge's layers, in place of a path.
+	merged []*sourceFile
 }
 
 // FromFile notes the file of a tree that a value is taken from, unless the value knows a more exact one.
 func (v Value) FromFile(root, path string, holds Holds) Value {
-	if !v.takesHome(holds) {
+	if !v.takesFile(holds) {
 		return v
 	}
-	return v.at(&home{root: root, path: path}, holds)
+	return v.at(&sourceFile{root: root, path: path}, holds)
 }
 
-func (v Value) takesHome(holds Holds) bool {
-	return (v.x == nil || v.x.home == nil) && v.Raw.IsKnown() && (holds == Text || holds == Rendered || v.Shape().IsCollection())
+func (v Value) takesFile(holds Holds) bool {
+	return (v.x == nil || v.x.file == nil) && v.Raw.IsKnown() && (holds == Text || holds == Rendered || v.Shape().IsCollection())
 }
 
-func (v Value) at(h *home, holds Holds) Value {
+func (v Value) at(file *sourceFile, holds Holds) Value {
 	x := v.edit()
-	x.home, x.holds = h, holds
+	x.file, x.holds = file, holds
 	return Value{v.Raw, x}
 }
 
-// within gives a value the home of another, that it is a part of or was decoded from.
+// within gives a value the file of another, that it is a part of or was decoded from.
 func (v Value) within(whole Value, holds Holds) Value {
-	if whole.x == nil || whole.x.home == nil || whole.x.home.merged != nil || !v.takesHome(holds) {
+	if whole.x == nil || whole.x.file == nil || whole.x.file.merged != nil || !v.takesFile(holds) {
 		return v
 	}
-	return v.at(whole.x.home, holds)
+	return v.at(whole.x.file, holds)
 }
 
-// mergedFrom gives the result of a merge the homes of its layers.
+// mergedFrom gives the result of a merge the files of its layers.
 func (v Value) mergedFrom(layers []Value) Value {
-	var homes []*home
+	var files []*sourceFile
 	for _, layer := range layers {
-		if layer.x != nil && layer.x.home != nil {
-			homes = append(homes, layer.x.home)
+		if layer.x != nil && layer.x.file != nil {
+			files = append(files, layer.x.file)
 		}
 	}
-	if homes == nil {
+	if files == nil {
 		return v
 	}
-	return v.at(&home{merged: homes}, SomePart)
+	return v.at(&sourceFile{merged: files}, SomePart)
 }
 
 // maxMerged bounds the files that a message lists, and the search for them in merges of merges.
 const maxMerged = 16
 
-func (h *home) names() (names []string) {
-	queue := []*home{h}
+func (file *sourceFile) names() (names []string) {
+	queue := []*sourceFile{file}
 	for i := 0; i < len(queue) && i < maxMerged; i++ {
 		if queue[i].merged != nil {
 			queue = append(queue, queue[i].merged...)
@@ -89,10 +89,10 @@ func (h *home) names() (names []string) {
 
 // File names the file that a value is taken from, or the files that it is merged from, or is "".
 func (v Value) File() string {
-	if v.x == nil || v.x.home == nil {
+	if v.x == nil || v.x.file == nil {
 		return ""
 	}
-	names := v.x.home.names()
+	names := v.x.file.names()
 	if last := len(names) - 1; last > 0 {
 		return strings.Join(names[:last], ", ") + " and " + names[last]
 	}
@@ -109,7 +109,7 @@ func (ev *Evaluator) lacks(v Value, key string) string {
 	switch {
 	case file == "":
 		return fmt.Sprintf("this value has no attribute %q", key)
-	case v.x.home.merged != nil:
+	case v.x.file.merged != nil:
 		return fmt.Sprintf("this value, merged from %s, has no attribute %q", file, key)
 	case v.x.holds == Locals:
 		return fmt.Sprintf("%s has no local named %q", file, key)
