@@ -13,6 +13,8 @@ type page struct {
 	finds, why, bad, good string
 	// base is what is applied, for a rule that judges a change. The examples then show only the files that differ.
 	base string
+	// block is the text of a check block, which has no examples.
+	block string
 }
 
 // Summary says in one sentence what the rule finds.
@@ -23,6 +25,9 @@ func (r *Rule) Page() string {
 	level := r.Severity().String()
 	if r.optIn {
 		level = fmt.Sprintf("off; %s once enabled", level)
+	}
+	if r.page.block != "" {
+		return r.checkPage(level)
 	}
 	applied := ""
 	if r.page.base != "" {

@@ -105,7 +105,7 @@ func (r *reader) follow(language, text string) string {
 		testtree.Must(r.t, json.Unmarshal([]byte(text), &document))
 	case "toml":
 		testtree.Must(r.t, toml.Unmarshal([]byte(text), &document))
-	case "yaml", "lua":
+	case "yaml", "lua", "rego":
 		// The recipes are run by the tests behind the real tag.
 		recipes := testtree.Load(r.t, testtree.Project("docs", "recipes"))
 		testtree.Contains(r.t, fmt.Sprint(recipes), text)

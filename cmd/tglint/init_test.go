@@ -19,8 +19,14 @@ func initialized(t *testing.T, dir string, env map[string]string) (file, steps s
 	testtree.Equal(t, got.status, exitClean)
 	testtree.Equal(t, runWords(dir, env, "-f", "json"), before)
 	file = testtree.Read(t, dir, ".tglint.hcl")
-	testtree.Write(t, dir, testtree.Files{".tglint.hcl": guessMark.ReplaceAllString(file, "")})
+	uncommented := guessMark.ReplaceAllString(file, "")
+	testtree.Write(t, dir, testtree.Files{".tglint.hcl": uncommented})
 	testtree.Equal(t, runWords(dir, env).status == exitTrouble, false)
+	// The examples of checks come last, are those of the manual, and are no guess about the tree.
+	guesses, examples, _ := strings.Cut(uncommented, "\ncheck ")
+	testtree.Equal(t, strings.Count(examples, "error_message"), 3)
+	testtree.Contains(t, testtree.Read(t, testtree.Project("docs", "checks.md")), examples)
+	testtree.Write(t, dir, testtree.Files{".tglint.hcl": guesses + "\n"})
 	return file, got.stdout
 }
 

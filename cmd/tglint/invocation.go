@@ -83,7 +83,9 @@ func (c *invocation) analyze() (*lint.Session, *lint.Result, error) {
 		return nil, nil, err
 	}
 	c.printer.Session = session
-	session.TurnOnIfOff(c.only)
+	if err := session.TurnOnIfOff(c.only); err != nil {
+		return nil, nil, err
+	}
 	result, err := session.Run(context.Background())
 	if err == nil {
 		session.KeepOnly(c.only, result)

@@ -121,6 +121,9 @@ func (c *invocation) writeAside(aside *report.Printer, result *lint.Result) {
 	} else {
 		aside.Fixed(result)
 	}
+	if c.format != "short" && c.format != "markdown" {
+		aside.Weakened(result)
+	}
 }
 
 func (c *invocation) checkThresholds() error {
@@ -141,9 +144,6 @@ func (c *invocation) prepareLint() error {
 		err = c.refuse("--write-baseline", "fix", "diff", "base", "only", "statistics")
 	} else if c.diff {
 		err = c.refuse("--diff", "statistics")
-	}
-	for _, name := range c.only {
-		err = cmp.Or(err, settings.CheckRule(name))
 	}
 	if c.changed {
 		c.options.Paths, c.options.Changed = nil, append([]string{}, c.args...)

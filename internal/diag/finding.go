@@ -71,12 +71,17 @@ type Finding struct {
 	Key          string
 	Fingerprint  string
 	SuggestedFix *SuggestedFix
+	// Cause, if set, is equal for findings in several files that are reported as one.
+	Cause string
 	// Sensitive is set if the source lines may spell out a value for a sensitive variable.
 	Sensitive bool
 }
 
-// Labels returns At, then Related.
-func (f *Finding) Labels() []Label { return append([]Label{f.At}, f.Related...) }
+// Labels returns At, then those of Related that differ from it.
+func (f *Finding) Labels() []Label {
+	others := slices.DeleteFunc(slices.Clone(f.Related), func(l Label) bool { return l == f.At })
+	return append([]Label{f.At}, others...)
+}
 
 // RefusedKey marks a finding about input that was not checked. Nothing hides such a finding.
 const RefusedKey = "refused"

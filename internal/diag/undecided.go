@@ -19,6 +19,7 @@ const (
 	Environment      Reason = "environment"
 	Template         Reason = "template"
 	LargeValue       Reason = "large-value"
+	Check            Reason = "check"
 )
 
 // Undecided is something that tglint could not settle, and the units that it touches.

@@ -51,7 +51,11 @@ func (s *Session) analyze(load func(environment) (*project.Configs, error), prev
 		if v.simulation.Refusal != nil {
 			return nil, v.simulation.Refusal
 		}
-		findings := s.runRules(v.simulation)
+		failed, err := s.runChecks(v, previous.viewNamed(e.Name))
+		if err != nil {
+			return nil, err
+		}
+		findings := append(s.runRules(v.simulation), failed...)
 		if applied != nil {
 			review := applied.review(v)
 			a.reviews, findings = append(a.reviews, review), append(findings, s.runChangeRules(review)...)

@@ -16,6 +16,7 @@ import (
 type base struct {
 	*analysis
 	changed []string
+	setup   *baseSetup
 }
 
 // comparison is a merge base, and the paths at which the working tree differs from it.
@@ -95,7 +96,7 @@ func (s *Session) analyzeAll(ctx context.Context) (*analysis, error) {
 			return head, nil
 		}
 		return load(e)
-	}, applied, &base{applied, c.changed})
+	}, applied, &base{applied, c.changed, c.setup})
 }
 
 // review pairs an environment's simulation with that of the base.
@@ -118,7 +119,7 @@ func (a *analysis) newFindings(findings []diag.Finding) (fresh, old []diag.Findi
 		return withoutDir(cmp.Or(f.Key, f.Message), source.Relative(a.Files.Root().Dir, dir))
 	}
 	left := map[cause]int{}
-	for _, f := range merge(slices.Clone(a.base.shown)) {
+	for _, f := range mergeByPlace(slices.Clone(a.base.shown)) {
 		for _, dir := range f.Units {
 			left[cause{f.Rule, keyOf(f, dir), dir, f.Severity}]++
 		}

@@ -27,6 +27,8 @@ type Result struct {
 	InBase int
 	// StaleEntries lists the baseline's entries that are no longer found.
 	StaleEntries []baseline.Entry
+	// Weakened names the ways in which the change asks less in the settings, under --base.
+	Weakened []string
 	// Crashes describe bugs in tglint.
 	Crashes []string
 	// BaseUnreadable, if set, is why git could not tell what has changed, so that every unit is selected.
@@ -115,7 +117,7 @@ func (s *Session) report(a *analysis, r *Result) {
 	if a.base != nil {
 		var old []diag.Finding
 		findings, old = a.newFindings(findings)
-		r.InBase = len(merge(old))
+		r.InBase, r.Weakened = len(merge(old)), s.weakenedSince(a.base.setup, a)
 	}
 	r.Baselined, r.Findings, r.shown = len(merge(baselined)), merge(findings), findings
 	if !s.isProving {

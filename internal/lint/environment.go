@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/check"
 	"tglint/internal/diag"
 	"tglint/internal/project"
 	"tglint/internal/settings"
@@ -23,6 +24,7 @@ type view struct {
 	environment
 	*project.Configs
 	simulation *simulate.Result
+	checks     *check.Results
 	// covers reports whether the environment applies to the unit in a directory.
 	covers func(dir string) bool
 }
@@ -97,6 +99,7 @@ func (s *Session) loadOptions(e environment) project.LoadOptions {
 			Declares: func(name string) bool { _, isSet := s.declaredVariable(e, name); return isSet },
 			Features: s.features(e), Commands: slices.Concat(e.Commands, s.Settings.Commands),
 			Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
+			Keep: check.Keep(s.checks()),
 		},
 		Dirs:     slices.Clone(s.roots),
 		Excludes: s.Settings.Excludes,

@@ -7,7 +7,6 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
-	"tglint/internal/settings"
 	"tglint/internal/source"
 	"tglint/internal/tgconfig"
 	"tglint/rules"
@@ -62,8 +61,8 @@ func (s *Session) applyIgnores(a *analysis) (shown, hidden []diag.Finding) {
 	sortOut := func(findings []diag.Finding) {
 		for _, f := range findings {
 			covered := false
-			for _, comment := range a.comments[f.At.Span.Filename] {
-				if comment.Covers(&f) && f.Key != diag.RefusedKey {
+			for comment := range a.comments.covering(&f) {
+				if f.Key != diag.RefusedKey {
 					use := usedIgnore{comment.Span, f.Rule}
 					covered, used[use], a.usedIgnores[f.Units[0]] = true, true, append(a.usedIgnores[f.Units[0]], use)
 				}
@@ -107,10 +106,10 @@ func (s *Session) idleNames(unitDir string, comment ignore.Comment, used map[use
 		return []ignore.Idle{{Span: comment.Span, Unit: unitDir}}
 	}
 	for _, name := range comment.Rules {
-		rule := rules.Lookup(name)
+		rule := s.Settings.Rule(name)
 		couldHaveFired := rule != nil && !rule.JudgesIgnores() && s.severity(rule, unitDir, comment.Span.Filename) != diag.Off
 		if use := (usedIgnore{comment.Span, name}); rule == nil || couldHaveFired && !used[use] && !s.leftOut.uses(use) {
-			idle = append(idle, ignore.Idle{Span: comment.Span, Unit: unitDir, Rule: name, Mistake: settings.CheckRule(name)})
+			idle = append(idle, ignore.Idle{Span: comment.Span, Unit: unitDir, Rule: name, Mistake: s.Settings.CheckRule(name)})
 		}
 	}
 	return idle

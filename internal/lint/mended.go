@@ -15,13 +15,12 @@ import (
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
-	"tglint/rules"
 )
 
 // mended picks, from entries that a run did not find, those whose check really ran. In doubt, an entry stays.
 func (s *Session) mended(r *Result, missing []baseline.Entry) []baseline.Entry {
 	due := slices.DeleteFunc(slices.Clone(missing), func(entry baseline.Entry) bool {
-		dir, rule := filepath.Join(s.Root(), entry.Unit), rules.Lookup(entry.Rule)
+		dir, rule := filepath.Join(s.Root(), entry.Unit), s.Settings.Rule(entry.Rule)
 		isOn := rule != nil && !rule.NeedsBase() && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off
 		return !isOn || !r.selected[dir] && !s.isGone(r, dir)
 	})
@@ -40,7 +39,7 @@ func (s *Session) mended(r *Result, missing []baseline.Entry) []baseline.Entry {
 				Dir: filepath.Join(s.Root(), entry.Unit), File: filepath.Join(s.Root(), entry.File), Key: entry.Key,
 				Actual: v.simulation, Open: open, LacksVariables: lacksVariables,
 			}
-			if r.selected[question.Dir] && v.covers(question.Dir) && !rules.Lookup(entry.Rule).CouldTell(question) {
+			if r.selected[question.Dir] && v.covers(question.Dir) && !s.couldTell(v, entry.Rule, question) {
 				isOpen[entry] = true
 			}
 		}

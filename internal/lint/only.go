@@ -6,16 +6,19 @@ import (
 
 	"tglint/internal/baseline"
 	"tglint/internal/diag"
-	"tglint/rules"
 )
 
 // TurnOnIfOff enables those of some rules that are on nowhere. One that is on for some paths stays as it is.
-func (s *Session) TurnOnIfOff(names []string) {
+func (s *Session) TurnOnIfOff(names []string) error {
 	for _, name := range names {
-		if rule := rules.Lookup(name); rule != nil && !s.mayBeOn(rule) {
+		if err := s.Settings.CheckRule(name); err != nil {
+			return err
+		}
+		if !s.mayBeOn(s.Settings.Rule(name)) {
 			s.options.Enable = append(slices.Clip(s.options.Enable), name)
 		}
 	}
+	return nil
 }
 
 // KeepOnly makes the latest result that of some rules, if any is named. The others have still run, as unused-ignore needs.
@@ -40,7 +43,7 @@ func (s *Session) FixOnly(ctx context.Context, names []string, first *Result, ma
 	if len(names) > 0 {
 		disabled := s.options.Disable
 		defer func() { s.options.Disable = disabled }()
-		others := slices.DeleteFunc(slices.Clone(rules.Names()), func(name string) bool { return slices.Contains(names, name) })
+		others := slices.DeleteFunc(s.Settings.RuleNames(), func(name string) bool { return slices.Contains(names, name) })
 		s.options.Disable = slices.Concat(disabled, others)
 	}
 	fixes, err := s.FixAll(ctx, first, mayWrite)

@@ -70,7 +70,7 @@ func Open(options Options) (*Session, error) {
 		s.checkReleaseAgainstPin()
 	}
 	for _, name := range slices.Concat(options.Enable, options.Disable) {
-		if err := settings.CheckRule(name); err != nil {
+		if err := s.Settings.CheckRule(name); err != nil {
 			return nil, err
 		}
 	}

@@ -59,6 +59,9 @@ func (d *assumptions) addDeployed(u *simulate.Unit) {
 	for _, open := range u.AllUndecided() {
 		d.add(u, open.Reason, open.Message)
 	}
+	for _, message := range d.result.views[0].checks.Undecided(u) {
+		d.add(u, diag.Check, message)
+	}
 	d.addModule(u)
 	for i := range u.Dependencies {
 		d.addModule(u.Dependencies[i].Producer)

@@ -30,7 +30,7 @@ type indexing struct {
 // openIndex returns nil for a run that is not about the files on disk alone.
 func (s *Session) openIndex() *indexing {
 	o, sources := s.options, modsource.UserCache(s.options.Env).Dir
-	if !o.UsesCache || sources == "" || o.Base != "" || len(o.Overlay) > 0 || o.Watch {
+	if !o.UsesCache || sources == "" || o.Base != "" || len(o.Overlay) > 0 || o.Watch || s.checksReadAllUnits() {
 		return nil
 	}
 	searched := s.loadOptions(environment{}).Dirs

@@ -10,7 +10,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
 	"tglint/internal/lint"
-	"tglint/rules"
 )
 
 func (s *server) codeActions(params documentParams) []codeAction {
@@ -35,7 +34,7 @@ func (s *server) codeActions(params documentParams) []codeAction {
 		if change, ok := w.session.Fix(ctx, f); ok {
 			add(change.Title, change.Path, editFor(change), true)
 		}
-		if inRange(f.At) && f.Key != diag.RefusedKey && !rules.Lookup(f.Rule).JudgesIgnores() && !strings.HasSuffix(doc.path, ".json") {
+		if inRange(f.At) && f.Key != diag.RefusedKey && !w.session.Settings.Rule(f.Rule).JudgesIgnores() && !strings.HasSuffix(doc.path, ".json") {
 			add(fmt.Sprintf("Ignore %s with a reason", f.Rule), doc.path, ignoreEdit(doc.text, f), false)
 		}
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"tglint/internal/partial"
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
@@ -19,15 +21,41 @@ var unknown = eval.Unknown(eval.Provenance{})
 
 // Describe returns the model of a unit, given its evaluation in a run. nameOf writes a directory as the user knows it.
 func Describe(r *simulate.Result, u *simulate.Unit, e *tgconfig.Evaluation, nameOf func(dir string) string) *Unit {
-	m := &Unit{
-		Path: nameOf(u.Dir), IsExcluded: u.Excluded != nil || u.ExcludedByDefault != nil,
-		Source: sourceOf(r, u, e), State: stateOf(r, u), Inputs: inputsOf(r, e), Outputs: unknown,
+	return Describer{Result: r, NameOf: nameOf, Parts: AllParts()}.Describe(u, e)
+}
+
+// Describer builds some parts of the models of a run's units. The other parts are left empty.
+type Describer struct {
+	*simulate.Result
+	NameOf func(dir string) string
+	Parts  Parts
+	// Unmasked leaves secrets as they are, and some unmarked. Nothing of such a model may be shown.
+	Unmasked bool
+}
+
+// Describe returns the model of a unit.
+func (d Describer) Describe(u *simulate.Unit, e *tgconfig.Evaluation) *Unit {
+	m := &Unit{Path: d.NameOf(u.Dir), IsExcluded: u.Excluded != nil || u.ExcludedByDefault != nil, Outputs: unknown, isPartial: u.Partial}
+	if d.Parts["source"] {
+		m.Source = d.sourceOf(u, e)
 	}
-	m.addEdges(r, u, nameOf)
+	if d.Parts["state"] {
+		m.State = d.stateOf(u)
+	}
+	if d.Parts["inputs"] {
+		m.Inputs = d.inputsOf(e)
+	}
+	if d.Parts["dependencies"] || d.Parts["hidden_reads"] {
+		d.addEdges(m, u)
+	}
 	if module := e.Unit.Module; module != nil {
 		m.IsModuleRead = module.Incomplete == nil || module.HasNoCode
-		m.Outputs = withCredentialsMasked(module.StoredOutputs())
-		m.addPlan(e.Plan)
+		if d.Parts["outputs"] {
+			m.Outputs = d.withCredentialsMasked(module.StoredOutputs())
+		}
+		if d.Parts.NeedsPlan() {
+			d.addPlan(m, e.Plan)
+		}
 	}
 	m.MayHaveMoreResources = m.MayHaveMoreResources || !m.IsModuleRead
 	return m
@@ -35,7 +63,20 @@ func Describe(r *simulate.Result, u *simulate.Unit, e *tgconfig.Evaluation, name
 
 // withCredentialsMasked marks as secret each text that is a credential by its name or by its form.
 // What comes from the environment, from sops or from a sensitive variable is marked already.
-func withCredentialsMasked(v eval.Value) eval.Value { return v.WithSecrets(redact.IsCredential) }
+func (d Describer) withCredentialsMasked(v eval.Value) eval.Value {
+	if d.Unmasked {
+		return v
+	}
+	return v.WithSecrets(redact.IsCredential)
+}
+
+// argumentsOf prepares the arguments of a block. Only masking walks them, so only that needs them bounded.
+func (d Describer) argumentsOf(v eval.Value) eval.Value {
+	if d.Unmasked {
+		return v
+	}
+	return d.withCredentialsMasked(tfeval.Bounded(v))
+}
 
 // shown returns text that a unit has computed. It is secret if part of it has to be masked.
 func shown(text, masked string) eval.Value {
@@ -45,20 +86,20 @@ func shown(text, masked string) eval.Value {
 	return textOrNull(text)
 }
 
-func sourceOf(r *simulate.Result, u *simulate.Unit, e *tgconfig.Evaluation) *Source {
+func (d Describer) sourceOf(u *simulate.Unit, e *tgconfig.Evaluation) *Source {
 	if e.Source == nil {
 		return nil
 	}
 	part := func(text string) eval.Value {
-		if u.SourceProvenance.Has(eval.Secret) && text != "" && partial.IsKnown(text) {
-			return shown(text, r.ShownText(u, text))
+		if !d.Unmasked && u.SourceProvenance.Has(eval.Secret) && text != "" && partial.IsKnown(text) {
+			return shown(text, d.ShownText(u, text))
 		}
 		return textOrNull(text)
 	}
 	return &Source{Address: part(e.Source.Written), Ref: part(e.Source.Ref), Dir: part(e.Source.Subdir)}
 }
 
-func stateOf(r *simulate.Result, u *simulate.Unit) State {
+func (d Describer) stateOf(u *simulate.Unit) State {
 	if u.State == nil {
 		return State{unknown, unknown}
 	}
@@ -69,7 +110,7 @@ func stateOf(r *simulate.Result, u *simulate.Unit) State {
 	case location.IsZero():
 		return state
 	}
-	text := r.ShowState(u)
+	text := d.stateText(u)
 	state.Address = eval.String(strings.ReplaceAll(text, "…", partial.Unknown))
 	if !partial.IsKnown(u.State.Type) {
 		state.Address = unknown
@@ -79,53 +120,69 @@ func stateOf(r *simulate.Result, u *simulate.Unit) State {
 	return state
 }
 
-func inputsOf(r *simulate.Result, e *tgconfig.Evaluation) eval.Value {
+func (d Describer) stateText(u *simulate.Unit) string {
+	if !d.Unmasked {
+		return d.ShowState(u)
+	}
+	address := u.State.Config.Address()
+	if address.Backend == "local" && filepath.IsAbs(address.Key) {
+		address.Key = source.Relative(d.Files.Root().Dir, address.Key)
+	}
+	return address.String()
+}
+
+func (d Describer) inputsOf(e *tgconfig.Evaluation) eval.Value {
+	if d.Unmasked {
+		return e.Inputs
+	}
 	inputs, hidden := fields{}, 0
 	for _, name := range e.Inputs.Keys() {
 		value, _ := e.Inputs.Attribute(name)
 		value = simulate.Masked(e.Unit.Module, name, value)
-		if e.InputName(r.Files, name) != name {
+		if e.InputName(d.Files, name) != name {
 			hidden++
 			name = eval.MaskedKey(hidden)
 		}
 		inputs[name] = value
 	}
 	if !e.Inputs.Raw.IsKnown() {
-		return withCredentialsMasked(eval.OpenObject(inputs, eval.Provenance{}))
+		return d.withCredentialsMasked(eval.OpenObject(inputs, eval.Provenance{}))
 	}
-	return withCredentialsMasked(eval.Object(inputs))
+	return d.withCredentialsMasked(eval.Object(inputs))
 }
 
-func (m *Unit) addEdges(r *simulate.Result, u *simulate.Unit, nameOf func(dir string) string) {
+func (d Describer) addEdges(m *Unit, u *simulate.Unit) {
 	pathOf := func(target tgconfig.Target) eval.Value {
-		dir := r.Loader.UnitDir(target.Path)
-		switch {
-		case target.Path == "":
+		if target.Path == "" {
 			return unknown
-		case r.Unit(dir) == nil && target.Provenance.Has(eval.Secret):
+		}
+		dir := d.Loader.UnitDir(target.Path)
+		if !d.Unmasked && d.Unit(dir) == nil && target.Provenance.Has(eval.Secret) {
 			return eval.String(diag.Masked).Flagged(eval.Secret)
 		}
-		return eval.String(nameOf(dir))
+		return eval.String(d.NameOf(dir))
 	}
-	for _, d := range u.Dependencies {
-		if !d.InReadConfig() && !d.Enabled.Is(false) {
-			m.Dependencies = append(m.Dependencies, Dependency{Name: d.Label, Path: pathOf(d.Target)})
+	for _, block := range u.Dependencies {
+		if !block.InReadConfig() && !block.Enabled.Is(false) {
+			m.Dependencies = append(m.Dependencies, Dependency{block.Label, pathOf(block.Target), block.Target.Span})
+			m.hasUndecidedDependency = m.hasUndecidedDependency || !block.Enabled.Known
 		}
 	}
 	for _, target := range u.DependenciesPaths {
-		m.Dependencies = append(m.Dependencies, Dependency{Path: pathOf(target)})
+		m.Dependencies = append(m.Dependencies, Dependency{Path: pathOf(target), Span: target.Span})
 	}
 	for _, h := range u.HiddenReads {
-		if read := (HiddenRead{string(h.Kind), nameOf(h.Producer.Dir)}); !slices.Contains(m.HiddenReads, read) {
+		read := HiddenRead{string(h.Kind), d.NameOf(h.Producer.Dir), h.Span}
+		if !slices.ContainsFunc(m.HiddenReads, func(other HiddenRead) bool { return other.Kind == read.Kind && other.Path == read.Path }) {
 			m.HiddenReads = append(m.HiddenReads, read)
 		}
 	}
 }
 
-func (m *Unit) addPlan(plan *tfeval.Plan) {
+func (d Describer) addPlan(m *Unit, plan *tfeval.Plan) {
 	for _, instance := range plan.Resources {
 		of := instance.Address.Resource
-		resource := Resource{addressOf(instance.Address, instance.HasSecretKey), of.Type, of.Name, withCredentialsMasked(tfeval.Bounded(instance.Arguments))}
+		resource := Resource{addressOf(instance.Address, instance.HasSecretKey), of.Type, of.Name, d.argumentsOf(instance.Arguments), instance.Block}
 		switch of.Mode {
 		case tfconfig.Managed:
 			m.Resources = append(m.Resources, resource)
@@ -139,6 +196,7 @@ func (m *Unit) addPlan(plan *tfeval.Plan) {
 	slices.SortStableFunc(m.DataSources, byAddress)
 	for _, address := range plan.Unexpanded {
 		m.MayHaveMoreResources = m.MayHaveMoreResources || address.IsModule() || address.Resource.Mode == tfconfig.Managed
+		m.mayHaveMoreDataSources = m.mayHaveMoreDataSources || address.IsModule() || address.Resource.Mode == tfconfig.Data
 		if text := withoutKeys(address); text == "" {
 			m.IsModuleRead = false
 		} else if !slices.Contains(m.Unexpanded, text) {
@@ -146,16 +204,16 @@ func (m *Unit) addPlan(plan *tfeval.Plan) {
 		}
 	}
 	for _, p := range plan.Providers {
-		m.Providers = append(m.Providers, Provider{p.Name, p.Alias, withCredentialsMasked(tfeval.Bounded(p.Arguments))})
+		m.Providers = append(m.Providers, Provider{p.Name, p.Alias, d.argumentsOf(p.Arguments)})
 	}
 	for _, move := range plan.Moves {
-		m.Moved = append(m.Moved, Move{move.From.String(), move.To.String()})
+		m.Moved = append(m.Moved, Move{move.From.String(), move.To.String(), move.Span})
 	}
 	for _, i := range plan.Imports {
-		m.Imports = append(m.Imports, Import{addressOf(i.To, i.HasSecretKey), tfeval.Bounded(i.ID)})
+		m.Imports = append(m.Imports, Import{addressOf(i.To, i.HasSecretKey), tfeval.Bounded(i.ID), i.Span})
 	}
 	for _, removal := range plan.Removals {
-		m.Removed = append(m.Removed, Removal{removal.From.String(), removal.Destroy})
+		m.Removed = append(m.Removed, Removal{removal.From.String(), removal.Destroy, removal.Span})
 	}
 }
 

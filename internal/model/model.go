@@ -6,8 +6,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/tfconfig"
+	"tglint/parser"
 )
 
 // Unit is a unit once the whole tree is applied. It never changes.
@@ -33,6 +35,9 @@ type Unit struct {
 	IsModuleRead bool
 	// MayHaveMoreResources is set if either leaves out a managed resource.
 	MayHaveMoreResources bool
+
+	// isPartial is set if some of the config cannot be read.
+	isPartial, hasUndecidedDependency, mayHaveMoreDataSources bool
 }
 
 // Source is terraform.source. Each part is a string, or null if the source has none.
@@ -46,10 +51,15 @@ type Dependency struct {
 	// Name is the label of the block. It is "" for an entry of dependencies.paths.
 	Name string
 	Path eval.Value
+	// Span is where the path is written.
+	Span diag.Span
 }
 
 // HiddenRead is a read of another unit that makes no edge.
-type HiddenRead struct{ Kind, Path string }
+type HiddenRead struct {
+	Kind, Path string
+	Span       diag.Span
+}
 
 // Provider is a provider block.
 type Provider struct {
@@ -63,41 +73,76 @@ type Resource struct {
 	Address    eval.Value
 	Type, Name string
 	Arguments  eval.Value
+	Block      *parser.Block
 }
 
 // Move is a moved block.
-type Move struct{ From, To string }
+type Move struct {
+	From, To string
+	Span     diag.Span
+}
 
 // Import is one instance of an import block.
-type Import struct{ To, ID eval.Value }
+type Import struct {
+	To, ID eval.Value
+	Span   diag.Span
+}
 
 // Removal is a removed block.
 type Removal struct {
 	From    string
 	Destroy eval.Value
+	Span    diag.Span
 }
 
 type fields = map[string]eval.Value
 
 // Value returns the unit as one object, with the keys that its JSON has.
 func (u *Unit) Value() eval.Value {
-	source := eval.Null
-	if u.Source != nil {
-		source = eval.Object(fields{"address": u.Source.Address, "ref": u.Source.Ref, "dir": u.Source.Dir})
+	attributes := fields{}
+	for name := range UnitShape.Attributes {
+		attributes[name] = u.attribute(name)
 	}
-	return eval.Object(fields{
-		"path": eval.String(u.Path), "excluded": eval.Bool(u.IsExcluded), "source": source, "inputs": u.Inputs, "outputs": u.Outputs,
-		"state":        eval.Object(fields{"backend": u.State.Backend, "address": u.State.Address}),
-		"dependencies": listOf(u.Dependencies, func(d Dependency) fields { return fields{"name": textOrNull(d.Name), "path": d.Path} }),
-		"hidden_reads": listOf(u.HiddenReads, func(h HiddenRead) fields { return fields{"kind": eval.String(h.Kind), "path": eval.String(h.Path)} }),
-		"providers": listOf(u.Providers, func(p Provider) fields {
+	return eval.Object(attributes)
+}
+
+func (u *Unit) attribute(name string) eval.Value {
+	switch name {
+	case "path":
+		return eval.String(u.Path)
+	case "excluded":
+		return eval.Bool(u.IsExcluded)
+	case "source":
+		if u.Source == nil {
+			return eval.Null
+		}
+		return eval.Object(fields{"address": u.Source.Address, "ref": u.Source.Ref, "dir": u.Source.Dir})
+	case "state":
+		return eval.Object(fields{"backend": u.State.Backend, "address": u.State.Address})
+	case "inputs":
+		return u.Inputs
+	case "outputs":
+		return u.Outputs
+	case "dependencies":
+		return listOf(u.Dependencies, func(d Dependency) fields { return fields{"name": textOrNull(d.Name), "path": d.Path} })
+	case "hidden_reads":
+		return listOf(u.HiddenReads, func(h HiddenRead) fields { return fields{"kind": eval.String(h.Kind), "path": eval.String(h.Path)} })
+	case "providers":
+		return listOf(u.Providers, func(p Provider) fields {
 			return fields{"name": eval.String(p.Name), "alias": textOrNull(p.Alias), "arguments": p.Arguments}
-		}),
-		"resources": listOf(u.Resources, Resource.fields), "data_sources": listOf(u.DataSources, Resource.fields),
-		"moved":   listOf(u.Moved, func(m Move) fields { return fields{"from": eval.String(m.From), "to": eval.String(m.To)} }),
-		"imports": listOf(u.Imports, func(i Import) fields { return fields{"to": i.To, "id": i.ID} }),
-		"removed": listOf(u.Removed, func(r Removal) fields { return fields{"from": eval.String(r.From), "destroy": r.Destroy} }),
-	})
+		})
+	case "resources":
+		return listOf(u.Resources, Resource.fields)
+	case "data_sources":
+		return listOf(u.DataSources, Resource.fields)
+	case "moved":
+		return listOf(u.Moved, func(m Move) fields { return fields{"from": eval.String(m.From), "to": eval.String(m.To)} })
+	case "imports":
+		return listOf(u.Imports, func(i Import) fields { return fields{"to": i.To, "id": i.ID} })
+	case "removed":
+		return listOf(u.Removed, func(r Removal) fields { return fields{"from": eval.String(r.From), "destroy": r.Destroy} })
+	}
+	return unknown
 }
 
 func (r Resource) fields() fields {

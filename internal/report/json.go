@@ -60,6 +60,7 @@ type jsonReport struct {
 	Findings   []jsonFinding    `json:"findings"`
 	Undecided  []jsonUndecided  `json:"undecided"`
 	Fixed      []baseline.Entry `json:"mended"`
+	Weakened   []string         `json:"weakened,omitempty"`
 	Summary    jsonSummary      `json:"summary"`
 	Statistics *jsonStatistics  `json:"statistics,omitempty"`
 }
@@ -70,6 +71,7 @@ func (p *Printer) JSON(r *lint.Result) {
 	for _, u := range r.AllUndecided() {
 		report.Undecided = append(report.Undecided, jsonUndecided{u.Reason, u.Message, p.names(u.Units)})
 	}
+	report.Weakened = r.Weakened
 	coverage := r.Coverage()
 	report.Summary = jsonSummary{
 		Units: len(r.Units), Errors: r.Count(diag.Error), Warnings: r.Count(diag.Warning), Infos: r.Count(diag.Info),

@@ -10,7 +10,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/lint"
 	"tglint/internal/source"
-	"tglint/rules"
 )
 
 type sarifText struct {
@@ -108,7 +107,7 @@ func (p *Printer) SARIF(r *lint.Result) {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Version = "tglint", p.Version
-	for _, rule := range rules.All() {
+	for _, rule := range p.Session.Settings.AllRules() {
 		summary, page := sarifText{Text: rule.Summary()}, rule.Page()
 		entry := sarifRule{ID: rule.Name(), ShortDescription: summary, FullDescription: summary, Help: sarifText{page, page}}
 		entry.Default.Enabled, entry.Default.Level = rule.OnByDefault(), sarifLevels[rule.Severity().String()]
@@ -117,7 +116,7 @@ func (p *Printer) SARIF(r *lint.Result) {
 	coverage := r.Coverage()
 	run.Properties.Reads, run.Properties.ReadsChecked = coverage.Reads, coverage.Checked
 	notices := []sarifNotification{{sarifLevels[coverageSeverity(coverage).String()], sarifMessage(CoverageText(coverage))}}
-	names := rules.Names()
+	names := p.Session.Settings.RuleNames()
 	findings := r.Findings
 	if len(findings) > maxSARIFResults {
 		findings = slices.SortedStableFunc(slices.Values(findings), func(a, b diag.Finding) int { return cmp.Compare(b.Severity, a.Severity) })

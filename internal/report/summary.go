@@ -27,11 +27,13 @@ var reasons = map[diag.Reason]string{
 	diag.Environment:      "an expression that fails in this environment",
 	diag.Template:         "a config that is a template",
 	diag.LargeValue:       "a file, script or value past one of tglint's limits",
+	diag.Check:            "a check that cannot be decided",
 }
 
 // Summary writes the counts, and what could not be decided.
 func (p *Printer) Summary(r *lint.Result) {
 	undecided := r.AllUndecided()
+	p.Weakened(r)
 	if len(r.Units)+len(r.Findings)+len(undecided) == 0 {
 		return
 	}
@@ -60,6 +62,7 @@ func (p *Printer) Summary(r *lint.Result) {
 		p.printf(" (%s)", strings.Join(hidden, ", "))
 	}
 	p.printf(".\nCoverage: %s.\n", Plain(CoverageText(coverage)))
+	p.undecidedChecks(undecided)
 	if p.Verbose {
 		p.releases(r)
 	}

@@ -10,13 +10,13 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"tglint/internal/check"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/text"
 	"tglint/parser"
-	"tglint/rules"
 )
 
 // formatVersion is the newest format that this release reads.
@@ -62,7 +62,13 @@ func Parse(path string, content []byte) (*Settings, error) {
 	if a := body.Attribute("version"); a != nil && r.text(a) != formatVersion {
 		r.fail(a.Expr.Range(), "this release of tglint reads settings of version "+formatVersion)
 	}
-	r.expect(body, topKeys, "rule", "override", "environment", "command")
+	r.expect(body, topKeys, "rule", "override", "environment", "command", "check")
+	// A rule or an override may name a check that stands below it.
+	for _, block := range body.Blocks {
+		if block.Type == "check" {
+			r.check(block, content)
+		}
+	}
 	for _, a := range body.Attributes {
 		r.attribute(a)
 	}
@@ -217,17 +223,20 @@ func keySpan(a *parser.Attribute, name string) diag.Span {
 }
 
 func (r *reader) checkRule(name string, at diag.Span) {
-	if err := CheckRule(name); err != nil {
+	if err := r.CheckRule(name); err != nil {
 		r.fail(at, err.Error())
 	}
 }
 
-// CheckRule fails for a name that is no rule's.
-func CheckRule(name string) error {
-	if rules.Lookup(name) != nil {
+// CheckRule fails for a name that is no rule's, and no check's.
+func (s *Settings) CheckRule(name string) error {
+	if s.Rule(name) != nil {
 		return nil
 	}
-	hint := diag.Suggest(name, rules.Names())
+	hint := diag.Suggest(name, s.RuleNames())
+	if s.CheckNamed(check.Prefix+name) != nil {
+		hint = fmt.Sprintf("; did you mean %q?", check.Prefix+name)
+	}
 	if hint == "" {
 		hint = "; `tglint rules` lists them"
 	}

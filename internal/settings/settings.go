@@ -42,6 +42,7 @@ type Settings struct {
 	Rules        map[string]*diag.Severity
 	Overrides    []Override
 	MockCommands []string
+	Checks       []*Check
 }
 
 // Environment is one way in which the tree is run.

@@ -41,6 +41,7 @@ func (s Survey) Text() string {
 	d.variables(s.Variables)
 	d.environments(s.Environments)
 	d.exclude(s)
+	d.checks()
 	return d.String()
 }
 

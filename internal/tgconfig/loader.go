@@ -29,6 +29,7 @@ type Context struct {
 	// Version, if set, wins over what the tree pins.
 	Version   *terragrunt.Release
 	SourceMap map[string]string
+	Keep      Keep
 
 	// usesPlaceholders gives each unset variable, and each lookup of the account, a text of its own.
 	usesPlaceholders bool
@@ -124,7 +125,7 @@ func (l *Loader) Snapshot() *source.Snapshot { return l.snapshot }
 func (l *Loader) CostlyFiles() []string { return l.costly.Keys() }
 
 // Load returns the facts of the unit in dir.
-func (l *Loader) Load(dir string) *Unit { return l.Evaluate(dir, nil).Unit }
+func (l *Loader) Load(dir string) *Unit { return l.Evaluate(dir, nil).keepValues(l.context.Keep) }
 
 // Evaluate evaluates the unit in dir under a scenario, which may be nil.
 func (l *Loader) Evaluate(dir string, producers Producers) *Evaluation {

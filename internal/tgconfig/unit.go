@@ -39,6 +39,8 @@ type Unit struct {
 	// ReadSet is all that the facts depend on. Sources are the files that the unit reads or looks for, in order.
 	ReadSet *source.ReadSet
 	Sources []string
+	// Kept holds the values that Context.Keep asks for, or is nil.
+	Kept *Evaluation
 	// Cost is what evaluating it took of the run's budget.
 	Cost budget.Cost
 	*OptionalFields

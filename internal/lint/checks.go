@@ -1,0 +1,122 @@
+package lint
+
+import (
+	"errors"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tglint/internal/check"
+	"tglint/internal/diag"
+	"tglint/internal/ignore"
+	"tglint/internal/settings"
+	"tglint/internal/simulate"
+	"tglint/internal/source"
+)
+
+// checks lists the check blocks of the settings.
+func (s *Session) checks() []*check.Check {
+	checks := make([]*check.Check, len(s.Settings.Checks))
+	for i, c := range s.Settings.Checks {
+		checks[i] = c.Check
+	}
+	return checks
+}
+
+// checksReadAllUnits reports whether a check needs the units that a warm run would leave out.
+func (s *Session) checksReadAllUnits() bool {
+	return slices.ContainsFunc(s.Settings.Checks, func(c *settings.Check) bool { return c.ReadsUnits() && s.mayBeOn(c.Rule) })
+}
+
+// runChecks runs the check blocks in one environment, and takes over what still holds of an earlier view.
+func (s *Session) runChecks(v, earlier *view) (findings []diag.Finding, err error) {
+	if len(s.Settings.Checks) == 0 {
+		return nil, nil
+	}
+	options := check.Options{NameOf: s.pathInChecks, Earlier: earlier.checks, Applies: s.checkApplies}
+	for _, u := range v.simulation.Units {
+		if u.IsDeployed() && v.covers(u.Dir) && !s.Settings.Excludes(u.Dir) {
+			options.Units = append(options.Units, u)
+		}
+	}
+	if v.checks, err = check.Run(s.checks(), v.simulation, options); err != nil {
+		return nil, inSettings(err)
+	}
+	for _, c := range s.Settings.Checks {
+		findings = append(findings, s.rated(c.Rule, v.checks.Findings(c.Check))...)
+	}
+	// An editor must mark each config that fails, whichever is open.
+	for i := 0; s.options.Watch && i < len(findings); i++ {
+		findings[i].Cause = ""
+	}
+	return findings, nil
+}
+
+// inSettings makes a mistake in a check the same kind of error as any other in the settings.
+func inSettings(err error) error {
+	if mistake, ok := errors.AsType[*check.Mistake](err); ok {
+		return &settings.Error{Span: mistake.Span, Message: mistake.Message}
+	}
+	return err
+}
+
+func (s *Session) checkApplies(c *check.Check, u *simulate.Unit) bool {
+	block := s.Settings.CheckNamed(c.Name)
+	return s.Settings.Covers(block, u.Dir) && s.severity(block.Rule, u.Dir, u.Config) != diag.Off
+}
+
+// pathInChecks starts where the globs of the settings do, so that a check means the same wherever tglint runs.
+func (s *Session) pathInChecks(dir string) string {
+	if start := filepath.Dir(s.Settings.Path); source.Within(dir, start) && source.Within(start, s.Root()) {
+		return source.Relative(start, dir)
+	}
+	return source.Relative(s.Root(), dir)
+}
+
+// couldTell reports whether a rule or a check would have found an old finding, had it still been there.
+func (s *Session) couldTell(v *view, rule string, question simulate.Question) bool {
+	return s.Settings.Rule(rule).CouldTell(question) && !v.checks.IsUndecided(rule, v.simulation.Unit(question.Dir))
+}
+
+// covering yields the comments that hide a finding. For a check, one may also stand on any line that it leads to.
+func (all comments) covering(f *diag.Finding) iter.Seq[ignore.Comment] {
+	lines := []diag.Label{f.At}
+	if strings.HasPrefix(f.Rule, check.Prefix) {
+		lines = f.Labels()
+	}
+	return func(yield func(ignore.Comment) bool) {
+		for _, line := range lines {
+			for _, comment := range all[line.Span.Filename] {
+				if comment.Covers(&diag.Finding{Rule: f.Rule, At: line}) && !yield(comment) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// mergeByCause joins the findings that stand in several configs for one cause. The first speaks for all.
+func mergeByCause(findings []diag.Finding) []diag.Finding {
+	type cause struct {
+		rule, cause string
+		severity    diag.Severity
+	}
+	merged, positions := findings[:0], map[cause]int{}
+	for _, f := range findings {
+		key := cause{f.Rule, f.Cause, f.Severity}
+		i, isRepeated := positions[key]
+		if !isRepeated || f.Cause == "" {
+			positions[key], merged = len(merged), append(merged, f)
+			continue
+		}
+		first := &merged[i]
+		first.Units, first.Environments = append(first.Units, f.Units...), append(first.Environments, f.Environments...)
+		first.Sensitive = first.Sensitive || f.Sensitive
+	}
+	for _, i := range positions {
+		merged[i].Units = slices.Compact(slices.Sorted(slices.Values(merged[i].Units)))
+		merged[i].Environments = slices.Compact(slices.Sorted(slices.Values(merged[i].Environments)))
+	}
+	return merged
+}
