@@ -45,34 +45,32 @@ remote_state {
 	},
 }
 
-func checkBackendMDNSHost(p *pass) {
-	for u := range p.units {
-		if u.Module == nil {
+func checkBackendMDNSHost(p *pass, u *unit) {
+	if u.Module == nil {
+		return
+	}
+	backends := []*tfeval.Backend{u.Module.Backend}
+	if u.State != nil {
+		backends = []*tfeval.Backend{&u.State.Backend, u.Module.Backend}
+	}
+	for _, backend := range backends {
+		if backend == nil {
 			continue
 		}
-		backends := []*tfeval.Backend{u.Module.Backend}
-		if u.State != nil {
-			backends = []*tfeval.Backend{&u.State.Backend, u.Module.Backend}
-		}
-		for _, backend := range backends {
-			if backend == nil {
+		for _, endpoint := range backend.Endpoints {
+			name, isLocal := strings.CutSuffix(strings.TrimSuffix(strings.ToLower(endpoint.Host), "."), ".local")
+			if !isLocal || name == "" || strings.Contains(name, ".") {
 				continue
 			}
-			for _, endpoint := range backend.Endpoints {
-				name, isLocal := strings.CutSuffix(strings.TrimSuffix(strings.ToLower(endpoint.Host), "."), ".local")
-				if !isLocal || name == "" || strings.Contains(name, ".") {
-					continue
-				}
-				if endpoint.Secret {
-					endpoint.Host = diag.Masked
-				}
-				p.report(u, diag.Finding{
-					Message: fmt.Sprintf("the state endpoint %s is a multicast DNS name", endpoint.Host),
-					At:      label{Span: endpoint.Span, Message: "static Linux builds of Terraform and OpenTofu may not resolve this"},
-					Help:    "use an address or a DNS name, or let systemd-resolved answer multicast names",
-					Key:     endpoint.Setting,
-				})
+			if endpoint.Secret {
+				endpoint.Host = diag.Masked
 			}
+			p.report(diag.Finding{
+				Message: fmt.Sprintf("the state endpoint %s is a multicast DNS name", endpoint.Host),
+				At:      label{Span: endpoint.Span, Message: "static Linux builds of Terraform and OpenTofu may not resolve this"},
+				Help:    "use an address or a DNS name, or let systemd-resolved answer multicast names",
+				Key:     endpoint.Setting,
+			})
 		}
 	}
 }

@@ -58,3 +58,11 @@ func allowedMock(read simulate.MockedRead, message, arrival string) diag.Finding
 }
 
 const deliberateMock = "an empty or null mock of something optional is likely meant as its default"
+
+func unitNames(units []*unit) []string {
+	names := make([]string, len(units))
+	for i, u := range units {
+		names[i] = u.Name
+	}
+	return names
+}

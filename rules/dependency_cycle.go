@@ -37,8 +37,8 @@ inputs = {}
 	},
 }
 
-func checkDependencyCycle(p *pass) {
-	for _, legs := range p.Cycles {
+func checkDependencyCycle(p *pass, _ *unit) {
+	for _, legs := range p.Cycles() {
 		var names []string
 		f := diag.Finding{Help: "remove one of these dependencies, or move what the units share into a unit of its own"}
 		for i, leg := range legs {
@@ -51,6 +51,6 @@ func checkDependencyCycle(p *pass) {
 			f.Message, f.Help = names[0]+" waits for itself", "keep the unit from including the block that points at it, or disable the block there"
 		}
 		f.At, f.Key = f.Related[0], "cycle"
-		p.report(p.Unit(legs[0].From.Dir), f)
+		p.report(f)
 	}
 }

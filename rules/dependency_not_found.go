@@ -44,40 +44,46 @@ inputs = {
 	},
 }
 
-func checkDependencyNotFound(p *pass) {
-	for u := range p.units {
-		for d := range u.UnreadableStacks {
-			p.report(u, unreadableStackFinding(u, d))
-		}
-		for _, unresolved := range u.UnresolvedPaths {
-			f := diag.Finding{
-				Message: fmt.Sprintf("dependency %q points at no unit", unresolved.Label),
-				At:      label{Span: unresolved.Span},
-				Help:    "name a directory that holds a terragrunt.hcl or a terragrunt.stack.hcl",
-				Key:     "dependency." + unresolved.Label,
-			}
-			if unresolved.Label == "" {
-				f.Message, f.Key = "a dependencies path points at no unit", "dependencies"
-			}
-			path := p.ShownPath(u, unresolved.Path, unresolved.Provenance.Has(eval.Secret))
-			switch unresolved.Found {
-			case source.Dir:
-				f.At.Message = path + " holds no terragrunt.hcl"
-			case source.Missing:
-				f.At.Message = path + " does not exist"
-			default:
-				f.At.Message = path + " is a file, not a unit's directory"
-			}
-			if near := p.MeantUnit(u.Unit, unresolved.Path); near != nil && path == p.Relative(unresolved.Path) {
-				f.Help = fmt.Sprintf("did you mean %q?", u.PathTo(near.Dir))
-			}
-			if strings.HasPrefix(unresolved.Written, "..") && slices.Contains(u.Includes, unresolved.Span.Filename) {
-				f.Notes = []string{"a relative path in an included file starts at the unit, not at that file"}
-			}
-			onFeatureDefault(&f, unresolved.Provenance.Has(eval.FeatureDefault))
-			p.report(u, f)
+func checkDependencyNotFound(p *pass, u *unit) {
+	for i := range u.Dependencies {
+		if d := &u.Dependencies[i]; asksOldReleaseForStack(u, d) {
+			p.report(unreadableStackFinding(u, d))
 		}
 	}
+	for _, unresolved := range u.UnresolvedPaths {
+		f := diag.Finding{
+			Message: fmt.Sprintf("dependency %q points at no unit", unresolved.Label),
+			At:      label{Span: unresolved.Span},
+			Help:    "name a directory that holds a terragrunt.hcl or a terragrunt.stack.hcl",
+			Key:     "dependency." + unresolved.Label,
+		}
+		if unresolved.Label == "" {
+			f.Message, f.Key = "a dependencies path points at no unit", "dependencies"
+		}
+		path := p.ShownPath(u, unresolved.Path, unresolved.Provenance.Has(eval.Secret))
+		switch unresolved.Found {
+		case source.Dir:
+			f.At.Message = path + " holds no terragrunt.hcl"
+		case source.Missing:
+			f.At.Message = path + " does not exist"
+		default:
+			f.At.Message = path + " is a file, not a unit's directory"
+		}
+		if near := p.MeantUnit(unresolved.Path); near != nil && path == p.Relative(unresolved.Path) {
+			f.Help = fmt.Sprintf("did you mean %q?", u.PathTo(near.Dir))
+		}
+		if strings.HasPrefix(unresolved.Written, "..") && slices.Contains(u.Includes, unresolved.Span.Filename) {
+			f.Notes = []string{"a relative path in an included file starts at the unit, not at that file"}
+		}
+		onFeatureDefault(&f, unresolved.Provenance.Has(eval.FeatureDefault))
+		p.report(f)
+	}
+}
+
+// asksOldReleaseForStack reports whether a block fetches the outputs of a stack, under a release that cannot.
+func asksOldReleaseForStack(u *unit, d *simulate.Dependency) bool {
+	fetches := u.Excluded == nil && d.Enabled.SurelyIs(true) && d.SkipOutputs.SurelyIs(false)
+	return d.Stack != "" && fetches && !u.Version.Has(terragrunt.StackDependencies)
 }
 
 func unreadableStackFinding(u *unit, d *simulate.Dependency) diag.Finding {

@@ -10,10 +10,11 @@ import (
 )
 
 var dependencyOutOfScope = &Rule{
-	name:     "dependency-out-of-scope",
-	severity: diag.Error,
-	check:    checkDependencyOutOfScope,
-	looksAt:  simulate.Everything,
+	name:        "dependency-out-of-scope",
+	severity:    diag.Error,
+	check:       checkDependencyOutOfScope,
+	everyConfig: true,
+	looksAt:     simulate.Everything,
 	page: page{
 		finds: "`dependency` is used where Terragrunt does not offer it.",
 		why: "Outputs exist in `inputs`, `generate`, hooks and `extra_arguments`. Everything that decides the graph is " +
@@ -47,8 +48,8 @@ inputs = {
 	},
 }
 
-func checkDependencyOutOfScope(p *pass) {
-	for u, fault := range p.faults(tgconfig.OutOfScope) {
+func checkDependencyOutOfScope(p *pass, u *unit) {
+	for _, fault := range faults(u, tgconfig.OutOfScope) {
 		f := diag.Finding{
 			Message: "dependency cannot be used in " + fault.Subject,
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
@@ -67,6 +68,6 @@ func checkDependencyOutOfScope(p *pass) {
 				terragrunt.RemoteStateInDiscovery, terragrunt.RemoteStateSeesDependency)}
 		}
 		unless(&f, fault.Assumption)
-		p.report(u, f)
+		p.report(f)
 	}
 }

@@ -10,10 +10,11 @@ import (
 )
 
 var duplicateDependency = &Rule{
-	name:     "duplicate-dependency",
-	severity: diag.Error,
-	check:    checkDuplicateDependency,
-	looksAt:  simulate.Syntax,
+	name:        "duplicate-dependency",
+	severity:    diag.Error,
+	check:       checkDuplicateDependency,
+	everyConfig: true,
+	looksAt:     simulate.Syntax,
 	page: page{
 		finds: "Two `dependency` blocks in one file share a label.",
 		why:   "Terragrunt reports nothing, and one block hides the other, so reads get the outputs of the wrong unit.",
@@ -36,9 +37,9 @@ dependency "vpc" {
 	},
 }
 
-func checkDuplicateDependency(p *pass) {
-	for u, fault := range p.faults(tgconfig.DuplicateLabel) {
-		p.report(u, diag.Finding{
+func checkDuplicateDependency(p *pass, u *unit) {
+	for _, fault := range faults(u, tgconfig.DuplicateLabel) {
+		p.report(diag.Finding{
 			Message: fmt.Sprintf("two dependency blocks are named %q", fault.Subject),
 			At:      label{Span: fault.Span, Message: "the second of that name"},
 			Related: slices.Clone(fault.Related),

@@ -167,3 +167,13 @@ func addEdge(h *hiddenRead) (help string, suggestion *diag.SuggestedFix) {
 	}
 	return help, &diag.SuggestedFix{Kind: diag.AddEdge, Span: diag.StartOf(h.Consumer.Config), Producer: h.Producer.Dir}
 }
+
+// hiddenReads lists a unit's hidden reads with a verdict.
+func hiddenReads(u *unit, verdict simulate.Verdict) (reads []*hiddenRead) {
+	for _, h := range u.HiddenReads {
+		if h.Verdict == verdict {
+			reads = append(reads, h)
+		}
+	}
+	return reads
+}

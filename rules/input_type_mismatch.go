@@ -51,26 +51,24 @@ inputs = {
 	},
 }
 
-func checkInputTypeMismatch(p *pass) {
-	for u := range p.units {
-		for _, mismatch := range u.InputTypeMismatchs {
-			name := mismatch.Variable.Name
-			if mismatch.Use.Name == diag.Masked {
-				name = diag.Masked
-			}
-			f := mismatchFinding(mismatch.Name(), name, mismatch.Use.Span, mismatch.Variable, mismatch.TypeMismatch.TypeMismatch)
-			if output := mismatch.Actual.Output; output != nil {
-				f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: mismatch.Actual.Value.Describe()})
-			}
-			f.Key = "inputs." + mismatch.Use.Name
-			p.report(u, f)
+func checkInputTypeMismatch(p *pass, u *unit) {
+	for _, mismatch := range u.InputTypeMismatchs {
+		name := mismatch.Variable.Name
+		if mismatch.Use.Name == diag.Masked {
+			name = diag.Masked
 		}
-		for _, mismatch := range u.ComputedTypeMismatchs() {
-			name := p.ShownName(u, mismatch.Variable.Name)
-			f := mismatchFinding("the input", name, mismatch.Span, mismatch.Variable, mismatch.TypeMismatch)
-			f.Key = "inputs." + name
-			p.report(u, f)
+		f := mismatchFinding(mismatch.Name(), name, mismatch.Use.Span, mismatch.Variable, mismatch.TypeMismatch.TypeMismatch)
+		if output := mismatch.Actual.Output; output != nil {
+			f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: mismatch.Actual.Value.Describe()})
 		}
+		f.Key = "inputs." + mismatch.Use.Name
+		p.report(f)
+	}
+	for _, mismatch := range u.ComputedTypeMismatchs() {
+		name := p.ShownName(u, mismatch.Variable.Name)
+		f := mismatchFinding("the input", name, mismatch.Span, mismatch.Variable, mismatch.TypeMismatch)
+		f.Key = "inputs." + name
+		p.report(f)
 	}
 }
 

@@ -8,16 +8,18 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
-	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tgconfig"
 )
 
 var invalidConfig = &Rule{
-	name:     "invalid-config",
-	severity: diag.Error,
-	check:    checkInvalidConfig,
-	looksAt:  simulate.Everything,
+	name:            "invalid-config",
+	severity:        diag.Error,
+	check:           checkInvalidConfig,
+	everyConfig:     true,
+	offers:          absentFileNames,
+	checkUnreadable: unreadableDirFinding,
+	looksAt:         simulate.Everything,
 	page: page{
 		finds: "A file that Terragrunt would load cannot be parsed, or is wrong whatever the environment.",
 		why: "This covers syntax, unknown arguments, settings that the release lacks, repeated `generate` names, undefined locals, functions that Terragrunt lacks, and expressions that fail on " +
@@ -52,8 +54,8 @@ inputs = {
 	},
 }
 
-func checkInvalidConfig(p *pass) {
-	for u, fault := range p.faults(tgconfig.Unparsable, tgconfig.Refused, tgconfig.Malformed, tgconfig.Retired, tgconfig.Invalid, tgconfig.UnreadPin) {
+func checkInvalidConfig(p *pass, u *unit) {
+	for _, fault := range faults(u, tgconfig.Unparsable, tgconfig.Refused, tgconfig.Malformed, tgconfig.Retired, tgconfig.Invalid, tgconfig.UnreadPin) {
 		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject}
 		if fault.Kind == tgconfig.Refused {
 			f.Message, f.Key = "not checked: "+fault.Detail, diag.RefusedKey
@@ -70,49 +72,66 @@ func checkInvalidConfig(p *pass) {
 		}
 		onFeatureDefault(&f, fault.ByDefault)
 		unless(&f, fault.Assumption)
-		p.report(u, f)
+		p.report(f)
 	}
-	for _, file := range p.AbsentFiles() {
-		for _, u := range file.Units {
-			p.report(u, absentFileFinding(file))
-		}
+	for _, fault := range absentFiles(p, u) {
+		p.report(absentFileFinding(p, fault))
 	}
-	for _, dir := range p.Unreadable {
-		if _, err := p.Files.List(dir); err != nil && p.Files.Kind(dir) == source.Dir {
-			p.findings = append(p.findings, diag.Finding{
-				Rule: p.rule.name, Key: diag.RefusedKey, Units: []string{dir},
-				Message: fmt.Sprintf("not checked: the directory cannot be read: %v", err), At: label{Span: diag.StartOf(dir)},
-			})
-		}
+	for _, d := range u.RefusedMerges {
+		p.report(diag.Finding{
+			Message: `Terragrunt refuses the merge strategy "deep" once the producer has outputs`,
+			At:      label{Span: d.MergeSpan},
+			Help:    `write "deep_map_only" or "shallow"`,
+			Key:     blockKey(d),
+		})
 	}
-	for u := range p.units {
-		for _, d := range u.RefusedMerges {
-			p.report(u, diag.Finding{
-				Message: `Terragrunt refuses the merge strategy "deep" once the producer has outputs`,
-				At:      label{Span: d.MergeSpan},
-				Help:    `write "deep_map_only" or "shallow"`,
-				Key:     blockKey(d),
-			})
-		}
-		for _, failure := range u.OtherFailures {
-			p.report(u, failureFinding(u, failure))
-		}
+	for _, failure := range u.OtherFailures {
+		p.report(failureFinding(u, failure))
 	}
 }
 
-func absentFileFinding(file *simulate.AbsentFile) diag.Finding {
+func unreadableDirFinding(dir string, err error) diag.Finding {
+	return diag.Finding{Message: fmt.Sprintf("not checked: the directory cannot be read: %v", err), At: label{Span: diag.StartOf(dir)}, Key: diag.RefusedKey}
+}
+
+// absentFiles lists the files without which Terragrunt stops, and that nothing in the tree writes.
+func absentFiles(p *pass, u *unit) []tgconfig.Fault {
+	return slices.DeleteFunc(faults(u, tgconfig.AbsentFile), func(fault tgconfig.Fault) bool { return p.IsWritten(fault.Paths...) })
+}
+
+func absentFileNames(p *pass, u *unit) (names []string) {
+	for _, fault := range absentFiles(p, u) {
+		names = append(names, fault.Detail)
+	}
+	return names
+}
+
+// absentFileFinding is the same for all units that lack a file, and lies where the first asks for it.
+func absentFileFinding(p *pass, own tgconfig.Fault) diag.Finding {
 	const mostPlaces = 3
-	f := diag.Finding{
-		Message: file.Detail,
-		At:      label{Span: file.Span, Message: "Terragrunt stops without this file"},
-		Help:    "correct the path, or commit the file; if it is made at run time, list it in .gitignore",
-		Key:     "absent " + file.Subject,
-	}
-	for _, at := range file.OtherPlaces[:min(len(file.OtherPlaces), mostPlaces)] {
-		f.Related = append(f.Related, label{Span: at, Message: "here too"})
-	}
-	unless(&f, file.Assumption)
-	return f
+	type question struct{ detail, assumption string }
+	return simulate.Once(p.View, question{own.Detail, own.Assumption}, func() diag.Finding {
+		var same []tgconfig.Fault
+		for _, u := range p.unitsOffering(own.Detail) {
+			for _, fault := range absentFiles(p, u) {
+				isListed := slices.ContainsFunc(same, func(other tgconfig.Fault) bool { return other.Span == fault.Span })
+				if fault.Detail == own.Detail && fault.Assumption == own.Assumption && !isListed && len(same) <= mostPlaces {
+					same = append(same, fault)
+				}
+			}
+		}
+		f := diag.Finding{
+			Message: own.Detail,
+			At:      label{Span: same[0].Span, Message: "Terragrunt stops without this file"},
+			Help:    "correct the path, or commit the file; if it is made at run time, list it in .gitignore",
+			Key:     "absent " + same[0].Subject,
+		}
+		for _, other := range same[1:] {
+			f.Related = append(f.Related, label{Span: other.Span, Message: "here too"})
+		}
+		unless(&f, own.Assumption)
+		return f
+	})
 }
 
 // failureFinding describes an expression that fails on what another unit gives.

@@ -41,31 +41,29 @@ inputs = {
 	},
 }
 
-func checkLostOrdering(p *pass) {
-	for u := range p.units {
-		for _, d := range u.UnorderedBlocks {
-			p.report(u, diag.Finding{
-				Message:      fmt.Sprintf("%s does not wait for %s, because config_path names a file", u.Name, d.Producer.Name),
-				At:           label{Span: d.Target.Span, Message: "gives outputs, but does not make the unit wait"},
-				Related:      []label{{Span: d.MocksSpan, Message: "may be applied in place of the real outputs"}},
-				Help:         fmt.Sprintf("name the directory: %q", u.PathTo(d.Producer.Dir)),
-				Key:          blockKey(d),
-				SuggestedFix: &diag.SuggestedFix{Kind: diag.NameDirectory, Span: d.Target.Span},
-			})
-		}
-		for _, d := range u.UndiscoveredProducers {
-			p.report(u, diag.Finding{
-				Severity: diag.Info,
-				Message:  fmt.Sprintf("`run --all` does not find %s, which has only a JSON config", d.Producer.Name),
-				At:       label{Span: d.Target.Span, Message: "must be applied on its own first"},
-				Help:     "give the producer a terragrunt.hcl",
-				Key:      blockKey(d),
-			})
-		}
+func checkLostOrdering(p *pass, u *unit) {
+	for _, d := range u.UnorderedBlocks {
+		p.report(diag.Finding{
+			Message:      fmt.Sprintf("%s does not wait for %s, because config_path names a file", u.Name, d.Producer.Name),
+			At:           label{Span: d.Target.Span, Message: "gives outputs, but does not make the unit wait"},
+			Related:      []label{{Span: d.MocksSpan, Message: "may be applied in place of the real outputs"}},
+			Help:         fmt.Sprintf("name the directory: %q", u.PathTo(d.Producer.Dir)),
+			Key:          blockKey(d),
+			SuggestedFix: &diag.SuggestedFix{Kind: diag.NameDirectory, Span: d.Target.Span},
+		})
 	}
-	for h := range p.hiddenReads(simulate.GatesEdge) {
+	for _, d := range u.UndiscoveredProducers {
+		p.report(diag.Finding{
+			Severity: diag.Info,
+			Message:  fmt.Sprintf("`run --all` does not find %s, which has only a JSON config", d.Producer.Name),
+			At:       label{Span: d.Target.Span, Message: "must be applied on its own first"},
+			Help:     "give the producer a terragrunt.hcl",
+			Key:      blockKey(d),
+		})
+	}
+	for _, h := range hiddenReads(u, simulate.GatesEdge) {
 		d := h.GatedDependency()
-		p.report(h.Consumer, diag.Finding{
+		p.report(diag.Finding{
 			Message: fmt.Sprintf("dependency %q is disabled until %s has been applied, so the first run does not wait for it", d.Label, h.Producer.Name),
 			At:      label{Span: d.Enabled.Span, Message: "decided once, while the graph is built"},
 			Related: append(route(h), label{Span: h.Span, Message: "finds nothing on the first run"}, label{Span: d.MocksSpan, Message: "applied in place of the real outputs"}),

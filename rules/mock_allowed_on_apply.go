@@ -45,30 +45,28 @@ inputs = {
 	},
 }
 
-func checkMockAllowedOnApply(p *pass) {
+func checkMockAllowedOnApply(p *pass, u *unit) {
 	const listName = "mock_outputs_allowed_terraform_commands"
-	for u := range p.units {
-		for _, read := range u.MocksOnApply {
-			d := read.From
-			f := allowedMock(read, fmt.Sprintf("dependency %q lets apply use its mocks", d.Label), "deployed if the unit is applied before its producer")
-			f.Help = "list the commands other than apply in " + listName
-			block, isOnPurpose := d.MocksHeader(), d.Allowed.Names(terragrunt.Apply)
-			switch misplaced := d.MockSpan(listName); {
-			case isOnPurpose:
-				f.Severity, f.At.Message = diag.Info, "this names apply"
-				f.Help = `if that is not meant, take "apply" off the list`
-			case d.Allowed.Set:
-				f.At.Message, block = "an empty list allows every command", d.Allowed.Header()
-			case misplaced != d.MocksSpan:
-				f.Related = f.Labels()
-				f.At, f.Help = label{Span: misplaced, Message: "inside mock_outputs this is one more mock, and limits nothing"}, "move the list out of mock_outputs"
-			case d.Replaces != nil:
-				f.Related = append(f.Related, label{Span: *d.Replaces, Message: "this list is lost, since the unit's block replaces the whole included block"})
-			}
-			if !read.IsDeliberate && !isOnPurpose {
-				f.SuggestedFix = &diag.SuggestedFix{Kind: diag.LimitMocks, Span: block}
-			}
-			p.report(u, f)
+	for _, read := range u.MocksOnApply {
+		d := read.From
+		f := allowedMock(read, fmt.Sprintf("dependency %q lets apply use its mocks", d.Label), "deployed if the unit is applied before its producer")
+		f.Help = "list the commands other than apply in " + listName
+		block, isOnPurpose := d.MocksHeader(), d.Allowed.Names(terragrunt.Apply)
+		switch misplaced := d.MockSpan(listName); {
+		case isOnPurpose:
+			f.Severity, f.At.Message = diag.Info, "this names apply"
+			f.Help = `if that is not meant, take "apply" off the list`
+		case d.Allowed.Set:
+			f.At.Message, block = "an empty list allows every command", d.Allowed.Header()
+		case misplaced != d.MocksSpan:
+			f.Related = f.Labels()
+			f.At, f.Help = label{Span: misplaced, Message: "inside mock_outputs this is one more mock, and limits nothing"}, "move the list out of mock_outputs"
+		case d.Replaces != nil:
+			f.Related = append(f.Related, label{Span: *d.Replaces, Message: "this list is lost, since the unit's block replaces the whole included block"})
 		}
+		if !read.IsDeliberate && !isOnPurpose {
+			f.SuggestedFix = &diag.SuggestedFix{Kind: diag.LimitMocks, Span: block}
+		}
+		p.report(f)
 	}
 }

@@ -46,11 +46,9 @@ inputs = {
 	},
 }
 
-func checkMockAlwaysApplied(p *pass) {
-	for u := range p.units {
-		for _, mock := range u.DeployedMocks {
-			p.report(u, deployedMockFinding(u, mock))
-		}
+func checkMockAlwaysApplied(p *pass, u *unit) {
+	for _, mock := range u.DeployedMocks {
+		p.report(deployedMockFinding(u, mock))
 	}
 }
 

@@ -45,21 +45,19 @@ inputs = {
 	},
 }
 
-func checkMockMissingCommand(p *pass) {
+func checkMockMissingCommand(p *pass, u *unit) {
 	expected := p.options.MockCommands
 	if expected == nil {
 		expected = []string{"validate", "plan", "show", "destroy"}
 	}
-	for u := range p.units {
-		for _, d := range u.Dependencies {
-			if missing := d.CommandsWithoutMocks(expected); len(missing) > 0 {
-				p.report(u, diag.Finding{
-					Message: fmt.Sprintf("dependency %q has no mocks for %s", d.Label, strings.Join(missing, ", ")),
-					At:      label{Span: d.Allowed.Span, Message: "other commands fail while the producer has no state"},
-					Help:    fmt.Sprintf(`add "%s" to the list`, strings.Join(missing, `", "`)),
-					Key:     blockKey(&d),
-				})
-			}
+	for _, d := range u.Dependencies {
+		if missing := d.CommandsWithoutMocks(expected); len(missing) > 0 {
+			p.report(diag.Finding{
+				Message: fmt.Sprintf("dependency %q has no mocks for %s", d.Label, strings.Join(missing, ", ")),
+				At:      label{Span: d.Allowed.Span, Message: "other commands fail while the producer has no state"},
+				Help:    fmt.Sprintf(`add "%s" to the list`, strings.Join(missing, `", "`)),
+				Key:     blockKey(&d),
+			})
 		}
 	}
 }

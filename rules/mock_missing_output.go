@@ -44,25 +44,23 @@ inputs = {
 	},
 }
 
-func checkMockMissingOutput(p *pass) {
-	for u := range p.units {
-		for _, read := range u.MissingMocks {
-			d, depth := read.From, read.Mock.Depth
-			missing := strings.Join(read.Path[:depth+1], ".")
-			f := diag.Finding{
-				Message: fmt.Sprintf("dependency %q has no mock for %q, so a fresh tree cannot be planned", d.Label, missing),
-				At:      label{Span: d.MocksSpan, Message: "lacks " + missing},
-				Related: []label{{Span: read.Span, Message: "fails while the mocks are in use"}},
-				Help:    fmt.Sprintf("add %s to mock_outputs", missing),
-				Key:     blockKey(d) + ".outputs." + missing,
-			}
-			if depth > 0 {
-				f.At.Span = d.MockSpan(read.Path[0])
-			}
-			if read.Misspelt != "" {
-				f.Help = fmt.Sprintf("rename the mock %q to %q", read.Misspelt, read.Path[depth])
-			}
-			p.report(u, f)
+func checkMockMissingOutput(p *pass, u *unit) {
+	for _, read := range u.MissingMocks {
+		d, depth := read.From, read.Mock.Depth
+		missing := strings.Join(read.Path[:depth+1], ".")
+		f := diag.Finding{
+			Message: fmt.Sprintf("dependency %q has no mock for %q, so a fresh tree cannot be planned", d.Label, missing),
+			At:      label{Span: d.MocksSpan, Message: "lacks " + missing},
+			Related: []label{{Span: read.Span, Message: "fails while the mocks are in use"}},
+			Help:    fmt.Sprintf("add %s to mock_outputs", missing),
+			Key:     blockKey(d) + ".outputs." + missing,
 		}
+		if depth > 0 {
+			f.At.Span = d.MockSpan(read.Path[0])
+		}
+		if read.Misspelt != "" {
+			f.Help = fmt.Sprintf("rename the mock %q to %q", read.Misspelt, read.Path[depth])
+		}
+		p.report(f)
 	}
 }

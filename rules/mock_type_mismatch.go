@@ -44,14 +44,12 @@ inputs = {
 	},
 }
 
-func checkMockTypeMismatch(p *pass) {
-	for u := range p.units {
-		for _, mismatch := range u.MockTypeMismatchs {
-			p.report(u, mockTypeMismatchFinding(mismatch))
-		}
-		for _, failing := range u.FailingMocks {
-			p.report(u, failingMockFinding(failing))
-		}
+func checkMockTypeMismatch(p *pass, u *unit) {
+	for _, mismatch := range u.MockTypeMismatchs {
+		p.report(mockTypeMismatchFinding(mismatch))
+	}
+	for _, failing := range u.FailingMocks {
+		p.report(failingMockFinding(failing))
 	}
 }
 

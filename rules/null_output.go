@@ -59,19 +59,17 @@ inputs = {
 	},
 }
 
-func checkNullOutput(p *pass) {
-	for u := range p.units {
-		for _, read := range u.NullOutputs {
-			output, producer := read.Actual.Output, read.Actual.Producer.Name
-			f := diag.Finding{
-				Message: fmt.Sprintf("output %q of %s is null, so it is missing from the state", output.Name, producer),
-				At:      label{Span: read.Span, Message: "fails on every apply"},
-				Related: []label{{Span: output.Span, Message: "null for the inputs of " + producer}},
-				Help:    fmt.Sprintf("write try(%s, null)", read.Name()),
-				Key:     read.Name(),
-			}
-			unless(&f, read.Assumption)
-			p.report(u, f)
+func checkNullOutput(p *pass, u *unit) {
+	for _, read := range u.NullOutputs {
+		output, producer := read.Actual.Output, read.Actual.Producer.Name
+		f := diag.Finding{
+			Message: fmt.Sprintf("output %q of %s is null, so it is missing from the state", output.Name, producer),
+			At:      label{Span: read.Span, Message: "fails on every apply"},
+			Related: []label{{Span: output.Span, Message: "null for the inputs of " + producer}},
+			Help:    fmt.Sprintf("write try(%s, null)", read.Name()),
+			Key:     read.Name(),
 		}
+		unless(&f, read.Assumption)
+		p.report(f)
 	}
 }

@@ -68,15 +68,18 @@ output "url" { value = "postgres://db.internal" }
 	},
 }
 
-func checkOutputNotApplied(p *pass) {
-	for _, read := range p.review.UnappliedReads() {
-		u, what := read.Consumer, p.shownPath(read.Consumer, read.Path)
+func checkOutputNotApplied(p *pass, review *simulate.Review, u *unit) {
+	if !review.Reaches(u) {
+		return
+	}
+	for _, read := range review.UnappliedReads(u) {
+		what := p.shownPath(u, read.Path)
 		cause := describeGap(read.Gap, diag.List(unitNames(read.Producers), 3), what)
 		f := diag.Finding{
 			Message: fmt.Sprintf("the plan of %s fails, because %s", u.Name, cause),
 			At:      label{Span: read.Span, Message: "a plan reads what is applied, and that cannot answer this"},
 			Related: p.declarationOf(read),
-			Help:    "apply " + strings.Join(unitNames(p.review.ApplyFirst(read)), ", then ") + " first",
+			Help:    "apply " + strings.Join(unitNames(review.ApplyFirst(read)), ", then ") + " first",
 		}
 		if read.From != nil {
 			f.Key = strings.TrimSuffix(blockKey(read.From)+".outputs."+what, ".outputs.")
@@ -93,9 +96,9 @@ func checkOutputNotApplied(p *pass) {
 		if read.Gap == simulate.MovedAway {
 			f.Help = "migrate the state of " + read.Producers[0].Name + " first"
 		}
-		p.offerMocks(&f, read)
+		offerMocks(review, &f, read)
 		unless(&f, read.Assumption)
-		p.report(u, f)
+		p.report(f)
 	}
 }
 
@@ -138,7 +141,7 @@ func (p *pass) declarationOf(read simulate.UnappliedRead) (labels []label) {
 	return labels
 }
 
-func (p *pass) offerMocks(f *diag.Finding, read simulate.UnappliedRead) {
+func offerMocks(review *simulate.Review, f *diag.Finding, read simulate.UnappliedRead) {
 	if read.From == nil || read.Outcome != simulate.PlanFails || read.Gap == simulate.Reshaped || read.Gap == simulate.MovedAway {
 		return
 	}
@@ -146,7 +149,7 @@ func (p *pass) offerMocks(f *diag.Finding, read simulate.UnappliedRead) {
 	if strategy := read.Gap.MergeStrategy(); strategy != "" {
 		f.Help += fmt.Sprintf(" with mock_outputs_merge_strategy_with_state = %q", strategy)
 	}
-	if mocks, strategy, ok := p.review.MocksFor(read); ok {
+	if mocks, strategy, ok := review.MocksFor(read); ok {
 		text := string(hclwrite.TokensForValue(mocks).Bytes())
 		f.SuggestedFix = &diag.SuggestedFix{Kind: diag.MergeMocks, Span: read.From.Header, Mocks: text, Strategy: strategy}
 	}

@@ -12,10 +12,11 @@ import (
 )
 
 var outputsTooEarly = &Rule{
-	name:     "outputs-too-early",
-	severity: diag.Error,
-	check:    checkOutputsTooEarly,
-	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
+	name:        "outputs-too-early",
+	severity:    diag.Error,
+	check:       checkOutputsTooEarly,
+	everyConfig: true,
+	looksAt:     simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "Outputs come through a read config or an exposed include where Terragrunt gives null or a mock.",
 		why: "While it builds the graph, Terragrunt fetches no outputs: in a config read from `locals` they are null, or the " +
@@ -53,9 +54,9 @@ inputs = {
 	},
 }
 
-func checkOutputsTooEarly(p *pass) {
+func checkOutputsTooEarly(p *pass, u *unit) {
 	const help = "declare the dependency block in the unit, or in a file that it includes, and read its outputs in inputs"
-	for h := range p.hiddenReads(simulate.TooEarly) {
+	for _, h := range hiddenReads(u, simulate.TooEarly) {
 		if h.Kind != project.ReadConfigEdge {
 			continue
 		}
@@ -69,21 +70,19 @@ func checkOutputsTooEarly(p *pass) {
 			f.Message = fmt.Sprintf("%s needs an output of %s before anything is applied, so `run --all` never starts", h.Consumer.Name, h.Producer.Name)
 			f.Related, f.At = f.Labels(), label{Span: h.DiscoveryFailure.Span, Message: "no real output exists yet, and no mock stands in"}
 		}
-		p.report(h.Consumer, f)
+		p.report(f)
 	}
-	for u := range p.units {
-		for _, read := range u.ExposedReads {
-			p.report(u, diag.Finding{
-				Message: fmt.Sprintf("the outputs of dependency %q are always null when read through an include", read.Dependency.Label),
-				At:      label{Span: read.Span, Message: "an exposed include carries no outputs"},
-				Related: chain(read.Uses, "never gets the real value"),
-				Help:    fmt.Sprintf("read %s in inputs: the included block is already the unit's own", read.Name()),
-				Key:     read.Name(),
-			})
-		}
+	for _, read := range u.ExposedReads {
+		p.report(diag.Finding{
+			Message: fmt.Sprintf("the outputs of dependency %q are always null when read through an include", read.Dependency.Label),
+			At:      label{Span: read.Span, Message: "an exposed include carries no outputs"},
+			Related: chain(read.Uses, "never gets the real value"),
+			Help:    fmt.Sprintf("read %s in inputs: the included block is already the unit's own", read.Name()),
+			Key:     read.Name(),
+		})
 	}
-	for u, fault := range p.faults(tgconfig.ExposedInputs) {
-		p.report(u, diag.Finding{
+	for _, fault := range faults(u, tgconfig.ExposedInputs) {
+		p.report(diag.Finding{
 			Message: "the inputs of this include are null while Terragrunt builds the graph, so `run --all` never starts",
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
 			Related: slices.Clone(fault.Related),

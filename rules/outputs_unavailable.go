@@ -49,30 +49,30 @@ inputs = {
 	},
 }
 
-func checkOutputsUnavailable(p *pass) {
-	for u := range p.units {
-		for _, unavailable := range u.Unavailable {
-			p.report(u, unavailableFinding(u, unavailable))
-		}
-		for _, read := range u.EndlessFallbacks {
-			p.report(u, diag.Finding{
-				Severity: diag.Info,
-				Message:  fmt.Sprintf("dependency %q never has outputs on apply, so %s always takes its fallback", read.From.Label, setting(read.Uses)),
-				At:       cause(read.From),
-				Related:  chain(read.Uses, "never gets the real value"),
-				Help:     unavailableHelp[read.From.Cause],
-				Key:      blockKey(read.From) + " -> fallback",
-			})
+func checkOutputsUnavailable(p *pass, u *unit) {
+	for _, unavailable := range u.Unavailable {
+		p.report(unavailableFinding(u, unavailable))
+	}
+	for _, read := range u.EndlessFallbacks {
+		p.report(diag.Finding{
+			Severity: diag.Info,
+			Message:  fmt.Sprintf("dependency %q never has outputs on apply, so %s always takes its fallback", read.From.Label, setting(read.Uses)),
+			At:       cause(read.From),
+			Related:  chain(read.Uses, "never gets the real value"),
+			Help:     unavailableHelp[read.From.Cause],
+			Key:      blockKey(read.From) + " -> fallback",
+		})
+	}
+	for i := range u.Dependencies {
+		if d := &u.Dependencies[i]; u.Excluded == nil && fetchesUnreachableState(d) {
+			p.report(unreachableFinding(d))
 		}
 	}
-	for u, d := range p.UnreachableStates {
-		p.report(u, unreachableFinding(d))
-	}
-	for h := range p.hiddenReads(simulate.Misdirected) {
+	for _, h := range hiddenReads(u, simulate.Misdirected) {
 		f := hazard(h, "finds no state, however often the producer is applied")
 		f.Message = fmt.Sprintf("%s looks for the state of %s in its directory, but the unit runs in .terragrunt-cache", h.Call.Tool, h.Producer.Name)
 		f.Related, f.Help, f.SuggestedFix = append(f.Related, chain(h.Uses, "never gets the real value")...), dependencyHelp(h), useDependency(h)
-		p.report(h.Consumer, f)
+		p.report(f)
 	}
 }
 
@@ -97,6 +97,11 @@ func unavailableFinding(u *unit, unavailable simulate.Unavailable) diag.Finding 
 	}
 	unless(&f, d.Assumption())
 	return f
+}
+
+func fetchesUnreachableState(d *simulate.Dependency) bool {
+	fetches := d.Source == simulate.RealOutputs && d.IsCertain() && d.Producer != nil
+	return fetches && d.Producer.IsDeployed() && d.Producer.State != nil && d.Producer.State.UnreachableState != nil
 }
 
 func unreachableFinding(d *simulate.Dependency) diag.Finding {

@@ -52,21 +52,19 @@ inputs = {
 	},
 }
 
-func checkOverriddenInput(p *pass) {
-	for u := range p.units {
-		for _, lost := range u.OverriddenInputs {
-			f := diag.Finding{
-				Message: fmt.Sprintf("input %q loses to %s, so %s never arrives", lost.Use.Name, lost.Winner.By, lost.Name()),
-				At:      label{Span: lost.Use.Span, Message: "overridden"},
-				Related: []label{{Span: lost.Span, Message: "the output"}, {Span: lost.Winner.Span, Message: "wins"}},
-				Help:    fmt.Sprintf("remove the variable from %s, or else the input", lost.Winner.By),
-				Key:     "inputs." + lost.Use.Name,
-			}
-			// A unit may well pin, in a file of its own, what an include wires up for all.
-			if lost.Use.Span.Filename != u.Config && lost.Winner.Span.Filename == u.Config {
-				f.Severity = diag.Info
-			}
-			p.report(u, f)
+func checkOverriddenInput(p *pass, u *unit) {
+	for _, lost := range u.OverriddenInputs {
+		f := diag.Finding{
+			Message: fmt.Sprintf("input %q loses to %s, so %s never arrives", lost.Use.Name, lost.Winner.By, lost.Name()),
+			At:      label{Span: lost.Use.Span, Message: "overridden"},
+			Related: []label{{Span: lost.Span, Message: "the output"}, {Span: lost.Winner.Span, Message: "wins"}},
+			Help:    fmt.Sprintf("remove the variable from %s, or else the input", lost.Winner.By),
+			Key:     "inputs." + lost.Use.Name,
 		}
+		// A unit may well pin, in a file of its own, what an include wires up for all.
+		if lost.Use.Span.Filename != u.Config && lost.Winner.Span.Filename == u.Config {
+			f.Severity = diag.Info
+		}
+		p.report(f)
 	}
 }

@@ -1,13 +1,12 @@
 package rules
 
 import (
-	"iter"
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
-	"tglint/internal/tgconfig"
 )
 
 type (
@@ -16,75 +15,54 @@ type (
 	label      = diag.Label
 )
 
-// pass is one rule's reading of one simulation.
+// pass is one rule's check of one unit. Its view is the only way to the rest of the tree.
 type pass struct {
-	*simulate.Result
-	// review is nil unless the rule needs a base.
-	review   *simulate.Review
+	simulate.View
+	*checking
+	unit *unit
+}
+
+// checking is what a rule's passes over one simulation share.
+type checking struct {
 	rule     *Rule
 	options  Options
+	offers   *project.Index[*unit]
 	findings []diag.Finding
 }
 
-func (p *pass) report(u *unit, f diag.Finding) {
+// unitsOffering lists, in the order of the tree, the units for which the rule's offers function returns a name.
+func (p *pass) unitsOffering(name string) []*unit { return p.offers.Find(p.unit.Unit, name) }
+
+// report adds a finding of the pass's unit. Those of several units with one place and key are merged into one later.
+func (p *pass) report(f diag.Finding) {
+	u := p.unit
+	// Findings share their slices with each other and with the simulation.
+	f.Notes, f.Related = slices.Clone(f.Notes), slices.Clone(f.Related)
 	f.Rule, f.Units = p.rule.name, append([]string{u.Dir}, f.Units...)
 	f.Related = slices.DeleteFunc(f.Related, func(l label) bool { return l.Span.Filename == "" || l.Span == f.At.Span })
 	if f.SuggestedFix != nil {
 		f.SuggestedFix.Consumer = u.Dir
 	}
 	f.Sensitive = u.FeedsSensitive(f)
+	p.moveToOwnLine(u, &f)
+	isError := f.Severity == diag.Error || f.Severity == diag.Off && p.rule.severity == diag.Error
+	if isError && !u.IsStack {
+		unless(&f, u.Assumption) // The config may be the wrong one.
+	}
+	shortenPaths(&f, p.Files.Root().Dir)
 	p.findings = append(p.findings, f)
 }
 
-// shortenPaths takes the paths of this machine out of the values and errors that the findings quote.
-func (p *pass) shortenPaths() {
-	root := p.Files.Root().Dir
-	for i := range p.findings {
-		f := &p.findings[i]
-		// Findings share their slices with each other and with the simulation.
-		f.Notes, f.Related = slices.Clone(f.Notes), slices.Clone(f.Related)
-		for _, text := range []*string{&f.Message, &f.At.Message, &f.Help} {
-			*text = source.Shorten(root, *text)
-		}
-		for j, note := range f.Notes {
-			f.Notes[j] = source.Shorten(root, note)
-		}
-		for j, related := range f.Related {
-			f.Related[j].Message = source.Shorten(root, related.Message)
-		}
+// shortenPaths takes the paths of this machine out of the values and errors that a finding quotes.
+func shortenPaths(f *diag.Finding, root string) {
+	for _, text := range []*string{&f.Message, &f.At.Message, &f.Help} {
+		*text = source.Shorten(root, *text)
 	}
-}
-
-// units yields the units that are applied where they lie.
-func (p *pass) units(yield func(*unit) bool) {
-	for _, u := range p.Units {
-		if u.IsDeployed() && !yield(u) {
-			return
-		}
+	for i, note := range f.Notes {
+		f.Notes[i] = source.Shorten(root, note)
 	}
-}
-
-// hiddenReads yields the hidden reads with a verdict.
-func (p *pass) hiddenReads(verdict simulate.Verdict) iter.Seq[*hiddenRead] {
-	return func(yield func(*hiddenRead) bool) {
-		for u := range p.units {
-			for _, h := range u.HiddenReads {
-				if h.Verdict == verdict && !yield(h) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// faults yields the mistakes of some kinds within units and stack files.
-func (p *pass) faults(kinds ...tgconfig.FaultKind) iter.Seq2[*unit, tgconfig.Fault] {
-	return func(yield func(*unit, tgconfig.Fault) bool) {
-		for u, fault := range p.Faults {
-			if slices.Contains(kinds, fault.Kind) && !yield(u, fault) {
-				return
-			}
-		}
+	for i, related := range f.Related {
+		f.Related[i].Message = source.Shorten(root, related.Message)
 	}
 }
 

@@ -44,20 +44,18 @@ inputs = {}
 	},
 }
 
-func checkProvisionerTeleportBastion(p *pass) {
-	for u := range p.units {
-		if u.Module == nil {
-			continue
-		}
-		for _, bastion := range u.Module.Bastions {
-			if bastion.Port == "3023" {
-				p.report(u, diag.Finding{
-					Message: "a provisioner's bastion is on Teleport's proxy port",
-					At:      label{Span: bastion.Span, Message: "with some Teleport versions, Terraform is reported to retry until it times out"},
-					Help:    "forward a local port with `tsh ssh -L`, or use `tsh ssh` in a local-exec provisioner",
-					Key:     "bastion_port",
-				})
-			}
+func checkProvisionerTeleportBastion(p *pass, u *unit) {
+	if u.Module == nil {
+		return
+	}
+	for _, bastion := range u.Module.Bastions {
+		if bastion.Port == "3023" {
+			p.report(diag.Finding{
+				Message: "a provisioner's bastion is on Teleport's proxy port",
+				At:      label{Span: bastion.Span, Message: "with some Teleport versions, Terraform is reported to retry until it times out"},
+				Help:    "forward a local port with `tsh ssh -L`, or use `tsh ssh` in a local-exec provisioner",
+				Key:     "bastion_port",
+			})
 		}
 	}
 }

@@ -41,8 +41,8 @@ inputs = {
 	},
 }
 
-func checkRecursiveRunCmd(p *pass) {
-	for h := range p.hiddenReads(simulate.Recursive) {
+func checkRecursiveRunCmd(p *pass, u *unit) {
+	for _, h := range hiddenReads(u, simulate.Recursive) {
 		f := diag.Finding{
 			Message: fmt.Sprintf("this command starts Terragrunt on %s, which comes to run it again, without end", h.Producer.Name),
 			At:      label{Span: h.Span, Message: "each run of this starts another"},
@@ -56,6 +56,6 @@ func checkRecursiveRunCmd(p *pass) {
 		if h.Producer == h.Consumer && !h.Consumer.Version.Has(terragrunt.WorkingDirFlag) {
 			f.Notes = append(f.Notes, fmt.Sprintf("before %s, Terragrunt ignores --working-dir; it knows --terragrunt-working-dir", terragrunt.WorkingDirFlag))
 		}
-		p.report(h.Consumer, f)
+		p.report(f)
 	}
 }

@@ -1,5 +1,8 @@
-// Package rules holds tglint's rules and their manual pages. A rule puts
-// the results of a simulation into words; it works nothing out and touches no file.
+// Package rules holds tglint's rules and their manual pages. The simulation says what happens, and a rule
+// says whether that is wrong. A rule is one file, with its condition beside its words, and a line in the list below.
+//
+// A rule is checked for one unit at a time, and changes nothing. Where another rule's finding says more about the same
+// cause, it calls the function that holds that rule's condition, and keeps quiet.
 package rules
 
 import (
@@ -8,7 +11,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
 	"tglint/internal/simulate"
-	"tglint/internal/source"
 )
 
 // all is in the order of the manual.
@@ -58,11 +60,17 @@ type Rule struct {
 	page     page
 	// looksAt is what must be decided for the absence of a finding to mean anything.
 	looksAt simulate.Subject
-	check   func(*pass)
-	// checkChange stands in its place for a rule that needs a base.
-	checkChange func(*pass)
+	// check is called for each deployed unit. With everyConfig, it is called for stack files and templates too.
+	check       func(*pass, *unit)
+	everyConfig bool
+	// offers, if set, returns the names by which pass.unitsOffering finds a unit, such as the address of its state.
+	offers func(*pass, *unit) []string
+	// checkUnreadable is for a directory that cannot be searched for units.
+	checkUnreadable func(dir string, err error) diag.Finding
+	// checkChange takes the place of check in a rule that needs a base. It is also called for a unit that the change deletes.
+	checkChange func(*pass, *simulate.Review, *unit)
 	// checkIgnores is for the rule that speaks after the others, about the comments that hid nothing.
-	checkIgnores func(*pass, []ignore.Idle)
+	checkIgnores func(*pass, ignore.Idle)
 }
 
 // All lists the rules.
@@ -102,33 +110,11 @@ type Options struct {
 	MockCommands []string
 }
 
-// Check returns one finding for each unit at fault.
-func (r *Rule) Check(result *simulate.Result, options Options) []diag.Finding {
-	p := &pass{Result: result, rule: r, options: options}
-	if r.check != nil {
-		r.check(p)
-		p.bringHome()
-		p.shortenPaths()
-	}
-	return p.findings
-}
-
-// CheckIgnores is Check for the ignore comments that hid none of the rules' findings.
-func (r *Rule) CheckIgnores(result *simulate.Result, idle []ignore.Idle) []diag.Finding {
-	p := &pass{Result: result, rule: r}
-	if r.checkIgnores != nil {
-		// Nobody here can remove a comment from a remote file.
-		// One for a rule that needs a base may serve another change than this one.
-		r.checkIgnores(p, slices.DeleteFunc(slices.Clone(idle), func(i ignore.Idle) bool {
-			named := Lookup(i.Rule)
-			return source.InRevision(i.Span.Filename) || named != nil && named.NeedsBase()
-		}))
-	}
-	return p.findings
-}
-
 // JudgesIgnores reports whether the rule's findings are about ignore comments.
 func (r *Rule) JudgesIgnores() bool { return r.checkIgnores != nil }
 
 // CouldTell reports whether the rule would have found something, had it been there.
 func (r *Rule) CouldTell(question simulate.Question) bool { return question.IsDecided(r.looksAt) }
+
+// NeedsBase reports whether the rule judges a change, and so is silent without --base.
+func (r *Rule) NeedsBase() bool { return r.checkChange != nil }

@@ -47,8 +47,8 @@ inputs = {
 	},
 }
 
-func checkRunCmdTooEarly(p *pass) {
-	for h := range p.hiddenReads(simulate.TooEarly) {
+func checkRunCmdTooEarly(p *pass, u *unit) {
+	for _, h := range hiddenReads(u, simulate.TooEarly) {
 		if h.Kind != project.RunCmdEdge || h.IsDiscarded() {
 			continue
 		}
@@ -58,7 +58,7 @@ func checkRunCmdTooEarly(p *pass) {
 		switch {
 		case c.UnknownFlag != "":
 			f.At.Message = fmt.Sprintf("Terragrunt %s takes %s for the program's name, so this always fails", h.Consumer.Version, c.UnknownFlag)
-			p.report(h.Consumer, f)
+			p.report(f)
 			continue
 		case h.LagsBehind() && !h.IsResultIgnored():
 			f.Message = fmt.Sprintf("%s of %s lags one apply behind each change to %s", setting(h.Uses), h.Consumer.Name, producer)
@@ -72,6 +72,6 @@ func checkRunCmdTooEarly(p *pass) {
 			note += "; the dependency on " + producer + " does not delay that"
 		}
 		f.Notes = append(f.Notes, note)
-		p.report(h.Consumer, f)
+		p.report(f)
 	}
 }

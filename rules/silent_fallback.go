@@ -39,13 +39,13 @@ inputs = {
 	},
 }
 
-func checkSilentFallback(p *pass) {
-	for h := range p.hiddenReads(simulate.SilentFallback) {
+func checkSilentFallback(p *pass, u *unit) {
+	for _, h := range hiddenReads(u, simulate.SilentFallback) {
 		fallback := "a fallback"
 		if h.Effect.Value != "" && h.Effect.Input == h.Uses[0].Name {
 			fallback = h.Effect.Value
 		}
-		p.report(h.Consumer, diag.Finding{
+		p.report(diag.Finding{
 			Message: fmt.Sprintf("%s would hold %s if %s were applied before %s", setting(h.Uses), fallback, h.Consumer.Name, h.Producer.Name),
 			At:      label{Span: h.Span, Message: "right under `run --all`, and silent when it finds nothing"},
 			Related: append(route(h), chain(h.Uses, "takes the fallback")...),

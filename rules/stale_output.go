@@ -60,9 +60,12 @@ output "host" { value = "new.internal" }
 	},
 }
 
-func checkStaleOutput(p *pass) {
-	for _, stale := range p.review.StaleReads() {
-		u, producer, h := stale.Consumer, stale.Producer.Name, stale.Hidden
+func checkStaleOutput(p *pass, review *simulate.Review, u *unit) {
+	if !review.Reaches(u) {
+		return
+	}
+	for _, stale := range review.StaleReads(u) {
+		producer, h := stale.Producer.Name, stale.Hidden
 		path := strings.Split(stale.Output, ".")
 		what := "what " + producer + " writes"
 		if stale.Output != "" {
@@ -92,6 +95,6 @@ func checkStaleOutput(p *pass) {
 			unless(&f, "a condition that cannot be decided here keeps the value from being used")
 		}
 		unless(&f, stale.Assumption)
-		p.report(u, f)
+		p.report(f)
 	}
 }

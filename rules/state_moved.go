@@ -56,46 +56,45 @@ remote_state {
 	},
 }
 
-func checkStateMoved(p *pass) {
+func checkStateMoved(p *pass, review *simulate.Review, u *unit) {
 	const acknowledge = "; then add the unit to moved_states in .tglint.hcl, in this change"
-	for _, move := range p.review.MovedStates() {
-		old, u := move.Old, move.New
-		f := diag.Finding{Key: p.Relative(old.Dir)}
-		if u == nil {
-			f.Message = fmt.Sprintf("%s is deleted, but its state stays at %s, and nothing destroys its resources", old.Name, move.From)
-			f.At = label{Span: diag.StartOf(old.Config), Message: "deleted by this change"}
-			if old.PlacedAt.Filename != "" {
-				f.At = label{Span: diag.StartOf(old.PlacedAt.Filename), Message: "no longer places it"}
-			}
-			f.Help = fmt.Sprintf("on the base, run `terragrunt destroy --working-dir %s`", shellWord(old.Name)) + acknowledge
-		} else {
-			name := u.Name
-			if u.Dir != old.Dir {
-				name += " (was " + old.Name + ")"
-			}
-			f.Message = fmt.Sprintf("the state of %s moves from %s to %s, so the apply creates everything again", name, move.From, move.To)
-			if move.Relation == backend.UnknownKey || move.Relation == backend.UnknownContainer {
-				f.Message = fmt.Sprintf("the state of %s may move from %s to %s, and the apply would then create everything again", name, move.From, move.To)
-			}
-			if move.Relation == backend.UnknownContainer {
-				f.Severity = diag.Info
-			}
-			f.At = label{Span: diag.StartOf(u.Config), Message: "gives the new address"}
-			if u.State != nil {
-				f.At.Span = u.State.Span
-			}
-			f.Help = fmt.Sprintf("on the base, run `terragrunt state pull --working-dir %s > moved.tfstate`; on this change, `terragrunt state push --working-dir %s \"$PWD/moved.tfstate\"`",
-				shellWord(old.Name), shellWord(u.Name)) + acknowledge
-		}
-		if len(move.Readers) > 0 {
-			f.Notes = append(f.Notes, "terraform_remote_state still reads the old state in "+diag.List(unitNames(move.Readers), 5))
-		}
-		unless(&f, move.Assumption)
-		if u == nil {
-			u = old
-		}
-		p.report(u, f)
+	move, isMoved := review.MovedState(u)
+	if !isMoved {
+		return
 	}
+	old := move.Old
+	f := diag.Finding{Key: p.Relative(old.Dir)}
+	if move.New == nil {
+		f.Message = fmt.Sprintf("%s is deleted, but its state stays at %s, and nothing destroys its resources", old.Name, move.From)
+		f.At = label{Span: diag.StartOf(old.Config), Message: "deleted by this change"}
+		if old.PlacedAt.Filename != "" {
+			f.At = label{Span: diag.StartOf(old.PlacedAt.Filename), Message: "no longer places it"}
+		}
+		f.Help = fmt.Sprintf("on the base, run `terragrunt destroy --working-dir %s`", shellWord(old.Name)) + acknowledge
+	} else {
+		name := u.Name
+		if u.Dir != old.Dir {
+			name += " (was " + old.Name + ")"
+		}
+		f.Message = fmt.Sprintf("the state of %s moves from %s to %s, so the apply creates everything again", name, move.From, move.To)
+		if move.Relation == backend.UnknownKey || move.Relation == backend.UnknownContainer {
+			f.Message = fmt.Sprintf("the state of %s may move from %s to %s, and the apply would then create everything again", name, move.From, move.To)
+		}
+		if move.Relation == backend.UnknownContainer {
+			f.Severity = diag.Info
+		}
+		f.At = label{Span: diag.StartOf(u.Config), Message: "gives the new address"}
+		if u.State != nil {
+			f.At.Span = u.State.Span
+		}
+		f.Help = fmt.Sprintf("on the base, run `terragrunt state pull --working-dir %s > moved.tfstate`; on this change, `terragrunt state push --working-dir %s \"$PWD/moved.tfstate\"`",
+			shellWord(old.Name), shellWord(u.Name)) + acknowledge
+	}
+	if len(move.Readers) > 0 {
+		f.Notes = append(f.Notes, "terraform_remote_state still reads the old state in "+diag.List(unitNames(move.Readers), 5))
+	}
+	unless(&f, move.Assumption)
+	p.report(f)
 }
 
 func shellWord(text string) string {

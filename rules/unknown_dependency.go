@@ -11,10 +11,11 @@ import (
 )
 
 var unknownDependency = &Rule{
-	name:     "unknown-dependency",
-	severity: diag.Error,
-	check:    checkUnknownDependency,
-	looksAt:  simulate.Labels,
+	name:        "unknown-dependency",
+	severity:    diag.Error,
+	check:       checkUnknownDependency,
+	everyConfig: true,
+	looksAt:     simulate.Labels,
 	page: page{
 		finds: "A reference names no declared dependency, or uses `.output` or `.inputs`.",
 		why: "Unguarded, the unit fails. Under `try` it is worse: the fallback is deployed, silently and for ever. A config " +
@@ -42,8 +43,11 @@ inputs = {
 	},
 }
 
-func checkUnknownDependency(p *pass) {
-	for u, fault := range p.faults(tgconfig.UnknownLabel, tgconfig.UnknownField) {
+func checkUnknownDependency(p *pass, u *unit) {
+	for _, fault := range faults(u, tgconfig.UnknownLabel, tgconfig.UnknownField) {
+		if isDeclaredForAnother(p, u, fault) {
+			continue
+		}
 		f := diag.Finding{At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: "dependency." + fault.Subject}
 		switch {
 		case fault.Kind == tgconfig.UnknownLabel:
@@ -68,6 +72,15 @@ func checkUnknownDependency(p *pass) {
 		if fault.Guarded {
 			f.Notes = append(f.Notes, "the guard around it hides the mistake, so its fallback is used on every apply")
 		}
-		p.report(u, f)
+		p.report(f)
 	}
+}
+
+// isDeclaredForAnother reports whether a guarded read in a shared file finds its block in another unit.
+func isDeclaredForAnother(p *pass, u *unit, fault tgconfig.Fault) bool {
+	if fault.Kind != tgconfig.UnknownLabel || !fault.Guarded || fault.Span.Filename == u.Config {
+		return false
+	}
+	_, isRead := bestPresences(p, fault.Span.Filename)[fault.Span]
+	return isRead
 }

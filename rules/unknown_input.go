@@ -7,6 +7,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 var unknownInput = &Rule{
@@ -54,29 +55,69 @@ inputs = {
 	},
 }
 
-func checkUnknownInput(p *pass) {
-	for u := range p.units {
-		for _, dropped := range u.DroppedInputs {
-			name := dropped.Use.Name
-			f := diag.Finding{
-				Message: fmt.Sprintf("the module of %s has no variable %q, so the output passed to it is dropped", u.Name, name),
-				At:      label{Span: dropped.Use.Span, Message: "ignored by Terraform"},
-				Related: []label{{Span: dropped.Span, Message: "the output"}},
-				Help:    "declare the variable, or remove the input",
-				Key:     "inputs." + name,
-			}
-			if near := diag.Nearest(name, u.Module.Variables.Names); near != "" && name != diag.Masked {
-				f.Help = fmt.Sprintf("did you mean %q?", near)
-				if variable := u.Module.Variable(near); slices.Contains(u.Module.Unset, near) {
-					f.Related = append(f.Related, label{Span: variable.Span, Message: "nothing sets " + near})
-				}
-			}
-			p.report(u, f)
+func checkUnknownInput(p *pass, u *unit) {
+	all := droppedInputs(p, u)
+	for _, dropped := range all {
+		name := dropped.use.Name
+		f := diag.Finding{
+			Message: fmt.Sprintf("the module of %s has no variable %q, so the output passed to it is dropped", u.Name, name),
+			At:      label{Span: dropped.use.Span, Message: "ignored by Terraform"},
+			Related: []label{{Span: dropped.read, Message: "the output"}},
+			Help:    "declare the variable, or remove the input",
+			Key:     "inputs." + name,
 		}
-		for _, misspelt := range u.Misspellings() {
-			p.report(u, misspellingFinding(u, misspelt))
+		if near := diag.Nearest(name, u.Module.Variables.Names); near != "" && name != diag.Masked {
+			f.Help = fmt.Sprintf("did you mean %q?", near)
+			if variable := u.Module.Variable(near); slices.Contains(u.Module.Unset, near) {
+				f.Related = append(f.Related, label{Span: variable.Span, Message: "nothing sets " + near})
+			}
+		}
+		p.report(f)
+	}
+	for _, misspelt := range misspellings(u, all) {
+		p.report(misspellingFinding(u, misspelt))
+	}
+}
+
+// droppedInput is an output that goes to an input which the unit's module does not declare.
+type droppedInput struct {
+	read diag.Span
+	use  tgconfig.Use
+}
+
+func droppedInputs(p *pass, u *unit) (dropped []droppedInput) {
+	for read := range u.Reads {
+		// An input that is read again, as through an exposed include, has served its purpose.
+		if read.Implicit || slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool { return !u.Drops(use) }) {
+			continue
+		}
+		for _, use := range read.Uses {
+			if use.Span.Filename == u.Config || !isDeclaredByAnyIncluder(p, use.Span.Filename, use.Input) {
+				dropped = append(dropped, droppedInput{read.Span, use})
+			}
 		}
 	}
+	return dropped
+}
+
+func isDeclaredByAnyIncluder(p *pass, file, variable string) bool {
+	type question struct{ file, variable string }
+	return simulate.Once(p.View, question{file, variable}, func() bool {
+		return slices.ContainsFunc(p.ReadersOf(file), func(u *unit) bool {
+			return u.IsDeployed() && slices.Contains(u.Includes, file) && u.MayDeclare(variable)
+		})
+	})
+}
+
+// misspellings returns the misspelt attributes, and the misspelt inputs that the unit's own file sets and no output goes to.
+func misspellings(u *unit, dropped []droppedInput) []tfeval.Misspelling {
+	if !u.HasCertainModule() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(u.Module.Misspelt), func(m tfeval.Misspelling) bool {
+		isDropped := slices.ContainsFunc(dropped, func(d droppedInput) bool { return d.use.Input == m.Input })
+		return m.Attribute == "" && (m.Span.Filename != u.Config || isDropped)
+	})
 }
 
 func misspellingFinding(u *unit, m tfeval.Misspelling) diag.Finding {

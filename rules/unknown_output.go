@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -47,26 +48,33 @@ inputs = {
 	},
 }
 
-func checkUnknownOutput(p *pass) {
-	for u := range p.units {
-		for _, missing := range u.MissingOutputs {
-			p.report(u, p.missingOutputFinding(missing))
-		}
-		for _, pick := range u.MissingPicks {
-			if pick.Command.Kind == project.RemoteStateEdge {
-				p.report(u, p.missingStateOutputFinding(pick))
+func checkUnknownOutput(p *pass, u *unit) {
+	for _, missing := range u.MissingOutputs {
+		if !missing.MustSucceed() || missing.From.Source != simulate.RealOutputs {
+			// The line does no harm here, and may be there for another unit that shares it.
+			switch bestPresences(p, missing.Span.Filename)[missing.Span] {
+			case simulate.Undecided:
+				missing.Assumption = cmp.Or(missing.Assumption, "the producer of another unit that shares the line, whose outputs are not known, has it")
+			case simulate.Present, simulate.NullOutput:
 				continue
 			}
-			producer := pick.Command.Producer
-			name := eval.Unknown(pick.Command.Command.Provenance).Shown(p.ShownName(u, pick.Name))
-			p.report(u, diag.Finding{
-				Message: fmt.Sprintf("%s has no output %q", producer.Name, name),
-				At:      label{Span: pick.Span, Message: "never exists"},
-				Related: []label{{Span: pick.Command.Span, Message: "reads the outputs of " + producer.Name}},
-				Help:    outputHelp(name, p.PublicOutputs(producer)),
-				Key:     "run_cmd()." + name,
-			})
 		}
+		p.report(p.missingOutputFinding(missing))
+	}
+	for _, pick := range u.MissingPicks {
+		if pick.Command.Kind == project.RemoteStateEdge {
+			p.report(p.missingStateOutputFinding(pick))
+			continue
+		}
+		producer := pick.Command.Producer
+		name := eval.Unknown(pick.Command.Command.Provenance).Shown(p.ShownName(u, pick.Name))
+		p.report(diag.Finding{
+			Message: fmt.Sprintf("%s has no output %q", producer.Name, name),
+			At:      label{Span: pick.Span, Message: "never exists"},
+			Related: []label{{Span: pick.Command.Span, Message: "reads the outputs of " + producer.Name}},
+			Help:    outputHelp(name, p.PublicOutputs(producer)),
+			Key:     "run_cmd()." + name,
+		})
 	}
 }
 

@@ -41,8 +41,8 @@ inputs = {
 	},
 }
 
-func checkUnorderedRead(p *pass) {
-	for h := range p.hiddenReads(simulate.Racing) {
+func checkUnorderedRead(p *pass, u *unit) {
+	for _, h := range hiddenReads(u, simulate.Racing) {
 		if h.Kind == project.RemoteStateEdge || h.IsDiscarded() {
 			continue
 		}
@@ -56,13 +56,13 @@ func checkUnorderedRead(p *pass) {
 		} else {
 			f = withConsequence(f, h)
 		}
-		p.report(h.Consumer, f)
+		p.report(f)
 	}
-	for h := range p.hiddenReads(simulate.TooEarly) {
+	for _, h := range hiddenReads(u, simulate.TooEarly) {
 		if h.Kind == project.FileEdge {
 			f := withConsequence(hazard(h, fmt.Sprintf("evaluated in %s, before any dependency takes effect", h.Position)), h)
 			f.Help = dependencyHelp(h) + ", or move the read into inputs and list the producer in dependencies"
-			p.report(h.Consumer, f)
+			p.report(f)
 		}
 	}
 }

@@ -57,8 +57,8 @@ dependencies {
 	},
 }
 
-func checkUnorderedRemoteState(p *pass) {
-	for h := range p.hiddenReads(simulate.Racing) {
+func checkUnorderedRemoteState(p *pass, u *unit) {
+	for _, h := range hiddenReads(u, simulate.Racing) {
 		if h.Kind != project.RemoteStateEdge {
 			continue
 		}
@@ -69,6 +69,6 @@ func checkUnorderedRemoteState(p *pass) {
 			Key:     "terraform_remote_state." + h.Text,
 		}
 		f.Help, f.SuggestedFix = addEdge(h)
-		p.report(h.Consumer, f)
+		p.report(f)
 	}
 }

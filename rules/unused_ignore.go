@@ -39,18 +39,16 @@ inputs = {
 	},
 }
 
-func checkUnusedIgnore(p *pass, comments []ignore.Idle) {
-	for _, comment := range comments {
-		f := diag.Finding{At: label{Span: comment.Span}, Key: comment.Rule}
-		switch {
-		case comment.Rule == "":
-			f.Message, f.Help = "this comment names no rule", "write # "+ignore.Marker+" RULE -- reason"
-		case comment.Mistake != nil:
-			f.Message, f.Help = comment.Mistake.Error(), "put the reason after --"
-		default:
-			f.Message = fmt.Sprintf("there is no %s finding here to ignore", comment.Rule)
-			f.Help = "remove the comment, or move it onto or above the line of the finding"
-		}
-		p.report(p.UnitOrStack(comment.Unit), f)
+func checkUnusedIgnore(p *pass, comment ignore.Idle) {
+	f := diag.Finding{At: label{Span: comment.Span}, Key: comment.Rule}
+	switch {
+	case comment.Rule == "":
+		f.Message, f.Help = "this comment names no rule", "write # "+ignore.Marker+" RULE -- reason"
+	case comment.Mistake != nil:
+		f.Message, f.Help = comment.Mistake.Error(), "put the reason after --"
+	default:
+		f.Message = fmt.Sprintf("there is no %s finding here to ignore", comment.Rule)
+		f.Help = "remove the comment, or move it onto or above the line of the finding"
 	}
+	p.report(f)
 }

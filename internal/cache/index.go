@@ -5,7 +5,6 @@ package cache
 import (
 	"tglint/internal/diag"
 	"tglint/internal/project"
-	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
 
@@ -28,7 +27,7 @@ type Unit struct {
 	IsStack bool
 	// Reads is a position in the index's table.
 	Reads int32
-	simulate.Ties
+	project.Record
 	Outlines []Outline
 	Costs    []Cost
 	// Causes and UsedIgnores are all that other units' findings take from this one's.

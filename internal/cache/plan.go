@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"tglint/internal/project"
-	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
 
@@ -130,10 +129,10 @@ func (p *Plan) Fill(gaps project.Gaps) {
 		p.Affect(dir)
 	}
 	for _, dir := range gaps.Units {
-		p.Need(simulate.UnitKey(dir))
+		p.Need(project.UnitKey(dir))
 	}
 	for _, file := range gaps.ReadersOf {
-		p.Need(simulate.ReaderKey(file))
+		p.Need(project.ReaderKey(file))
 	}
 }
 

@@ -12,7 +12,9 @@ import (
 	"tglint/internal/redact"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
+	"tglint/rules"
 )
 
 // Undecided lists what could not be settled about the selected units and their producers.
@@ -109,15 +111,13 @@ func (d *assumptions) list() []diag.Undecided {
 // missingSources holds, by directory and message, what would be undecided if module-not-found did not report it.
 func (d *assumptions) missingSources() map[[2]string]bool {
 	reported := map[[2]string]bool{}
-	for _, missing := range d.result.Simulation.MissingModules() {
-		for _, use := range missing.Uses {
-			if u := use.Unit; u.IsStack {
-				reported[[2]string{u.Dir, tgconfig.MemberNotFound(use.Block)}] = true
-			} else if !use.IsCall && u.Module.Incomplete != nil && u.Module.Incomplete.Subject == use.Dir {
-				reported[[2]string{u.Dir, d.describeIncomplete(u)}] = true
-			}
+	rules.MissingModules(d.result.Simulation, func(u *simulate.Unit, use tfeval.Missing) {
+		if u.IsStack {
+			reported[[2]string{u.Dir, tgconfig.MemberNotFound(use.Block)}] = true
+		} else if !use.IsCall && u.Module.Incomplete != nil && u.Module.Incomplete.Subject == use.Dir {
+			reported[[2]string{u.Dir, d.describeIncomplete(u)}] = true
 		}
-	}
+	})
 	return reported
 }
 

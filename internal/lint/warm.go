@@ -7,7 +7,6 @@ import (
 
 	"tglint/internal/cache"
 	"tglint/internal/project"
-	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
 
@@ -132,7 +131,7 @@ func (x *indexing) learn(a *analysis) {
 	for _, u := range fresh {
 		old := x.plan.Indexed(u.Dir, u.IsStack)
 		isLoaded[old] = true
-		x.plan.Need(simulate.UnitKey(u.Dir))
+		x.plan.Need(project.UnitKey(u.Dir))
 		x.plan.Need(u.Needs...)
 		x.compare(old, u)
 	}
@@ -165,7 +164,7 @@ func (x *indexing) compare(old, now *cache.Unit) {
 	default:
 		x.hasNewUnits = true
 		x.plan.Affect(either.Dir)
-		x.plan.Change(simulate.UnitListKey)
+		x.plan.Change(project.UnitListKey)
 	}
 	if now != nil && x.plan.IsAffected(old) {
 		x.plan.Change(now.Offers...)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tglint/internal/cache"
+	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
@@ -60,8 +61,8 @@ func addViews(described *cache.Unit, views []unitInView, table *source.TableWrit
 	for _, in := range views {
 		u, simulation := in.unit, in.view.simulation
 		described.Costs = append(described.Costs, in.view.costOf(u))
-		ties := simulation.TiesOf(u)
-		described.Needs, described.Offers = append(described.Needs, ties.Needs...), append(described.Offers, ties.Offers...)
+		record := u.Record()
+		described.Needs, described.Offers = append(described.Needs, record.Needs...), append(described.Offers, record.Offers...)
 		described.Outlines = append(described.Outlines, cache.Outline{Environment: in.view.Name, Outline: simulation.OutlineOf(u.Unit)})
 		reads, paths = slices.AppendSeq(reads, u.ReadSets), append(paths, u.PathsToUnits()...)
 	}
@@ -88,5 +89,5 @@ func (x *indexing) addFindings(a *analysis, unitIn func(dir string) *cache.Unit)
 
 func (use usedIgnore) stored() cache.UsedIgnore {
 	at := use.comment
-	return cache.UsedIgnore{Readers: simulate.ReaderKey(at.Filename), Digest: digest(fmt.Appendf(nil, "%q %d %s", at.Filename, at.Start.Byte, use.rule))}
+	return cache.UsedIgnore{Readers: project.ReaderKey(at.Filename), Digest: digest(fmt.Appendf(nil, "%q %d %s", at.Filename, at.Start.Byte, use.rule))}
 }

@@ -309,10 +309,10 @@ var roleBearings = map[string]bearing{
 }
 
 var fileBearings = map[string]bearing{
-	"instructions that set a variable": {tree: files{"a/": "", "a/main.tf": `variable "needed" {}`, "README.md": ""}, edit: files{"README.md": "Set TF_VAR_needed."}},
-	"new instructions":                 {tree: files{"a/": "", "a/main.tf": `variable "needed" {}`}, edit: files{"docs/setup.md": "Set TF_VAR_needed."}},
-	"a script that makes a module":     {tree: files{"a/": sourceAt("../vendored/m"), "Makefile": ""}, edit: files{"Makefile": "all:\n\tgit clone $(URL) vendored\n"}},
-	"a module that git ignores":        {tree: files{"a/": sourceAt("../vendored/m"), ".gitignore": ""}, edit: files{".gitignore": "vendored/\n"}},
+	"a script that sets a variable": {tree: files{"a/": "", "a/main.tf": `variable "needed" {}`, "run.sh": ""}, edit: files{"run.sh": "export TF_VAR_needed=1"}},
+	"a new script":                  {tree: files{"a/": "", "a/main.tf": `variable "needed" {}`}, edit: files{"ci/setup.sh": "export TF_VAR_needed=1"}},
+	"a script that makes a module":  {tree: files{"a/": sourceAt("../vendored/m"), "Makefile": ""}, edit: files{"Makefile": "all:\n\tgit clone $(URL) vendored\n"}},
+	"a module that git ignores":     {tree: files{"a/": sourceAt("../vendored/m"), ".gitignore": ""}, edit: files{".gitignore": "vendored/\n"}},
 	"a module in a submodule": {
 		tree: files{"a/": sourceAt("../vendored/m"), ".gitmodules": ""},
 		edit: files{".gitmodules": "[submodule \"v\"]\n\tpath = vendored\n"},

@@ -37,23 +37,37 @@ type Edge struct {
 
 // excludeDependencies carries out exclude_dependencies, which reaches one level down.
 func (p *Project) excludeDependencies() {
+	excluders := NewIndex[*diag.Span]("excluder of")
 	for _, u := range p.Units {
-		if !u.ExcludesDependencies || u.Role != Deployed {
-			continue
+		if u.ExcludesDependencies || u.InSomeRun.ExcludesDependencies {
+			p.addExclusions(excluders, u)
 		}
-		exclude := func(producer *Unit, by tgconfig.Target) {
-			if producer != nil && !by.Provenance.Has(eval.Assumed) {
-				producer.Excluded = cmp.Or(producer.Excluded, u.Unit.Excluded)
-			}
+	}
+	for _, u := range p.Units {
+		u.Excluded = cmp.Or(u.Excluded, cmp.Or(excluders.Find(u, u.Dir)...))
+	}
+}
+
+// addExclusions enters nil for a producer that only another run may exclude, since a fix must hold there too.
+func (p *Project) addExclusions(excluders *Index[*diag.Span], u *Unit) {
+	add := func(to destination, path tgconfig.Target, isEdge bool) {
+		members, _ := p.UnitsOfStack(to.Stack)
+		for _, dir := range members {
+			excluders.Add(u, dir, nil)
 		}
-		for _, d := range u.Resolved {
-			if !d.InReadConfig() && !d.NamesFile && d.Enabled.SurelyIs(true) {
-				exclude(d.Producer, d.Target)
-			}
+		switch {
+		case to.Producer == nil:
+		case isEdge && u.ExcludesDependencies && u.Role == Deployed && !path.Provenance.Has(eval.Assumed):
+			excluders.Add(u, to.Producer.Dir, u.Unit.Excluded)
+		default:
+			excluders.Add(u, to.Producer.Dir, nil)
 		}
-		for i, to := range u.waitsFor {
-			exclude(to.Producer, u.DependenciesPaths[i])
-		}
+	}
+	for _, d := range u.Resolved {
+		add(d.destination, d.Target, !d.InReadConfig() && !d.NamesFile && d.Enabled.SurelyIs(true))
+	}
+	for i, to := range u.waitsFor {
+		add(to, u.DependenciesPaths[i], true)
 	}
 }
 

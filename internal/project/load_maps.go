@@ -46,3 +46,14 @@ func (l *loading) settleMixedMaps(c *Configs) {
 	}
 	c.Loader, c.Evaluated = l.loader, l.evaluated
 }
+
+// recordMappedSources records what mixedMaps has compared, which it does before there are records.
+func (p *Project) recordMappedSources() {
+	users := NewIndex[*Unit]("mapped source")
+	for _, u := range p.Units {
+		for _, mapped := range u.MappedRefs {
+			users.Add(u, mapped.Key, u)
+			users.Find(u, mapped.Key)
+		}
+	}
+}

@@ -16,6 +16,7 @@ const maxCandidates = 200
 // MeantUnit guesses which unit a path that leads nowhere was meant to name: one
 // of that name some levels up or down, or else a misspelt sibling.
 func (p *Project) MeantUnit(from *Unit, path string) *Unit {
+	from.Need(UnitListKey)
 	parent, name := filepath.Dir(path), filepath.Base(path)
 	if name == terragrunt.UnitFile && p.Unit(parent) != nil {
 		return p.Unit(parent)

@@ -5,6 +5,7 @@ package project
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,8 +24,8 @@ type Project struct {
 	// Units and Stacks are sorted by directory.
 	Units, Stacks []*Unit
 
-	// KeepsTies is as in the options.
-	KeepsTies bool
+	// KeepsRecords is as in the options.
+	KeepsRecords bool
 
 	byDir map[string]*Unit
 	found map[string]bool
@@ -66,6 +67,9 @@ type Unit struct {
 	waitsFor []destination
 	// outline is set for a unit that is left out.
 	outline *Outline
+	// record is nil unless the options ask for it. With it, followed holds the paths that were looked up.
+	record   *Record
+	followed []string
 }
 
 // Options are what the user says about a tree.
@@ -74,8 +78,8 @@ type Options struct {
 	WorkDir string
 	// RoleOf, if set, overrules the evidence on whether the config in a directory is deployed.
 	RoleOf func(dir string) (Role, bool)
-	// KeepsTies has a simulation note all by which one unit bears on another.
-	KeepsTies bool
+	// KeepsRecords gives each unit a Record, for the cache.
+	KeepsRecords bool
 }
 
 // New joins the configs of a tree.
@@ -85,7 +89,13 @@ func New(configs *Configs, options Options) *Project {
 	for _, u := range p.Units {
 		p.byDir[u.Dir] = u
 	}
-	p.KeepsTies, p.found = options.KeepsTies, configs.found
+	p.KeepsRecords, p.found = options.KeepsRecords, configs.found
+	if p.KeepsRecords {
+		for _, u := range slices.Concat(p.Stacks, p.Units) {
+			u.record = &Record{}
+		}
+		p.recordMappedSources()
+	}
 	p.addOutlines(configs.LeftOut)
 	p.byName = sync.OnceValue(func() map[string][]*Unit {
 		return index(p.everyUnit, func(u *Unit) []string { return []string{filepath.Base(u.Dir)} })

@@ -40,7 +40,7 @@ func (p *Project) ReplacedCycles() (cycles [][]*Edge) {
 func (p *Project) replacedEdges() (edges []*Edge) {
 	for _, u := range p.Units {
 		for _, d := range u.ReplacedDependencies {
-			to := p.UnitAt(d.Target.Path)
+			to := p.Follow(u, d.Target.Path)
 			isCertain := to != nil && d.Enabled.SurelyIs(true) && !d.Target.Provenance.Has(eval.Assumed)
 			if isCertain && u.Role == Deployed && u.Excluded == nil && p.Order(u, to) == Unordered {
 				edges = append(edges, &Edge{From: u, To: to, ToDir: to.Dir, Kind: DependencyEdge, Span: &d.Target.Span, Certain: true})

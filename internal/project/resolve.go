@@ -6,6 +6,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/git"
+	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tgconfig"
@@ -60,7 +61,7 @@ func (p *Project) resolvePaths(u *Unit) {
 		}
 	}
 	for _, path := range u.DependenciesPaths {
-		to := p.follow(path.Path)
+		to := p.lookUp(u, path.Path)
 		if to.NamesFile {
 			to = destination{isNowhere: true} // A dependencies block takes directories only.
 		}
@@ -77,7 +78,7 @@ func isNeeded(block *tgconfig.Dependency) bool {
 
 // Resolve follows the path of a block, which may come from any evaluation of the unit.
 func (p *Project) Resolve(u *Unit, block *tgconfig.Dependency) ResolvedDependency {
-	to := p.follow(block.Target.Path)
+	to := p.lookUp(u, block.Target.Path)
 	// Older releases accept any config file as a dependency.
 	if to.isNowhere && !u.Version.Has(terragrunt.EdgesMatchDirectories) && p.Files.Kind(block.Target.Path) == source.File {
 		to.isNowhere = false
@@ -102,6 +103,24 @@ func (p *Project) noteDeadEnd(u *Unit, path UnresolvedPath, isCertain bool) {
 
 // UnitAt returns the unit that a path names, by its directory or its config, or nil.
 func (p *Project) UnitAt(path string) *Unit { return p.follow(path).Producer }
+
+// Follow is UnitAt for a path in a unit's config, and records the lookup.
+func (p *Project) Follow(from *Unit, path string) *Unit { return p.lookUp(from, path).Producer }
+
+func (p *Project) lookUp(from *Unit, path string) destination {
+	if from.record != nil && path != "" && partial.IsKnown(path) {
+		dir := path
+		if p.Unit(path) == nil {
+			dir = p.Loader.UnitDir(path)
+		}
+		members, _ := p.UnitsOfStack(dir)
+		for _, dir := range append(members, dir) {
+			from.Need(UnitKey(dir))
+		}
+		from.followed = append(from.followed, path)
+	}
+	return p.follow(path)
+}
 
 func (p *Project) follow(path string) destination {
 	if u := p.Unit(path); u != nil || path == "" {

@@ -30,7 +30,7 @@ func (r *Result) moduleInAnyRun(producer *Unit) *tfeval.RootModule {
 }
 
 func (r *Result) loadForAnyRun(u *Unit) *tfeval.RootModule {
-	if !u.hasWholeModule() || u.SourceProvenance.Has(eval.RunDependent) || u.InSomeRun.HasOtherIncludes {
+	if !u.HasWholeModule() || u.SourceProvenance.Has(eval.RunDependent) || u.InSomeRun.HasOtherIncludes {
 		return nil
 	}
 	m := r.Loader.LoadForAnyRun(u.Dir).Module

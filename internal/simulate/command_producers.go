@@ -6,22 +6,24 @@ import (
 	"strings"
 
 	"tglint/internal/partial"
+	"tglint/internal/project"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tgconfig"
 )
 
 // withProducers returns a copy of a command's read for each unit that it reaches, and whether its target is in the tree.
-func (r *Result) withProducers(h HiddenRead) (reads []HiddenRead, isFound bool) {
+func (r *Result) withProducers(u *Unit, h HiddenRead) (reads []HiddenRead, isFound bool) {
 	switch call := h.Call; {
 	case call.Tool == "":
-		p, _ := r.producerOf(call.Path)
+		p, _ := r.producerOf(u, call.Path)
 		h.Producer, h.Product = p.by, p.span
 	case !partial.IsKnown(call.Path):
 	case call.OfStack:
+		u.Need(project.EveryUnitKey) // Any stack below the directory has a part in it.
 		return r.stackReads(h)
 	default:
-		h.Producer = r.of(r.UnitAt(call.Path))
+		h.Producer = r.of(r.Follow(u.Unit, call.Path))
 	}
 	if h.Producer == nil {
 		return nil, false

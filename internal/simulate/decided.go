@@ -56,7 +56,7 @@ func (q Question) IsDecided(subjects Subject) bool {
 		needs(Labels) && !q.knowsEverything(actual) && tgconfig.SpellsOut(q.Actual.Files, q.File, q.label()),
 		needs(Blocks) && !q.knowsBlocks(open, needs(ProducerModules)),
 		needs(Graph) && slices.ContainsFunc(q.Open.Units, func(u *Unit) bool { return u.Partial || !u.knowsEdges() }),
-		needs(OwnModule|Variables) && !open.hasWholeModule(),
+		needs(OwnModule|Variables) && !open.HasWholeModule(),
 		needs(Assignments) && !open.knowsAssignments(),
 		needs(OwnModule|Variables) && !open.knowsInput(q.Key),
 		needs(Variables) && q.hasReaderWithUnknownModule(),
@@ -72,7 +72,7 @@ func (u *Unit) IsWhole() bool {
 		!slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool { return f.Kind == tgconfig.Refused })
 }
 
-func (u *Unit) hasWholeModule() bool {
+func (u *Unit) HasWholeModule() bool {
 	return u != nil && u.IsDeployed() && u.Module != nil && u.Module.Incomplete == nil
 }
 
@@ -117,7 +117,7 @@ func (q Question) knowsBlocks(u *Unit, withProducer bool) bool {
 		return u.knowsEdges()
 	}
 	return !slices.ContainsFunc(u.Dependencies, func(d Dependency) bool {
-		lacksProducer := d.Source == UnknownSource || d.Producer != nil && !d.Producer.hasWholeModule()
+		lacksProducer := d.Source == UnknownSource || d.Producer != nil && !d.Producer.HasWholeModule()
 		return d.Label == label && (!d.isDecided() || withProducer && lacksProducer)
 	})
 }
@@ -161,7 +161,7 @@ func dependsOnUndecided(v eval.Value) bool {
 // hasReaderWithUnknownModule looks at the units that share the finding's file, any of which may excuse the others.
 func (q Question) hasReaderWithUnknownModule() bool {
 	return slices.ContainsFunc(q.Actual.ReadersOf(q.File), func(u *Unit) bool {
-		return u.IsDeployed() && slices.Contains(u.Includes, q.File) && !u.hasWholeModule()
+		return u.IsDeployed() && slices.Contains(u.Includes, q.File) && !u.HasWholeModule()
 	})
 }
 
@@ -169,7 +169,7 @@ func (q Question) hasReaderWithUnknownModule() bool {
 func (q Question) knowsHiddenReads(actual, open *Unit, withOutputs bool) bool {
 	isFollowed := func(site *tgconfig.ReadSite) bool {
 		return !strings.HasPrefix(q.Key, site.Text) || !site.Maybe && slices.ContainsFunc(actual.HiddenReads, func(h *HiddenRead) bool {
-			return h.Span == site.Span && (!withOutputs || q.Open.Unit(h.Producer.Dir).hasWholeModule())
+			return h.Span == site.Span && (!withOutputs || q.Open.Unit(h.Producer.Dir).HasWholeModule())
 		})
 	}
 	isUnknownCommand := func(u diag.Undecided) bool { return u.Reason == diag.Command }

@@ -221,13 +221,13 @@ func (u *Unit) dependencyFinder() func(*tgconfig.Dependency) *Dependency {
 	return func(block *tgconfig.Dependency) *Dependency { return index[block] }
 }
 
-// mustSucceed reports whether a failure of the read surely fails the unit.
-func (r Read) mustSucceed() bool { return r.Guard == nil && !r.Maybe && !r.Implicit }
+// MustSucceed reports whether a failure of the read surely fails the unit.
+func (r Read) MustSucceed() bool { return r.Guard == nil && !r.Maybe && !r.Implicit }
 
 // stopsAt reports whether a lookup ends at a key that this read, and no earlier one, selects.
 func (r Read) stopsAt(found Lookup) bool { return found.isMissing() && found.Depth >= r.Inherited }
 
 // isPassedOn reports whether the value only goes, as it is, into inputs, where nothing can fail on it.
 func (r Read) isPassedOn() bool {
-	return r.mustSucceed() && len(r.Uses) > 0 && !slices.ContainsFunc(r.Uses, func(use tgconfig.Use) bool { return !use.Whole })
+	return r.MustSucceed() && len(r.Uses) > 0 && !slices.ContainsFunc(r.Uses, func(use tgconfig.Use) bool { return !use.Whole })
 }

@@ -48,7 +48,7 @@ func (u *Unit) computesWithMocks() bool {
 		return variable != nil && variable.HasValidation()
 	}
 	for read := range u.Reads {
-		if read.mustSucceed() && read.From.mocksStandIn() && (!read.isPassedOn() || slices.ContainsFunc(read.Uses, isValidated)) {
+		if read.MustSucceed() && read.From.mocksStandIn() && (!read.isPassedOn() || slices.ContainsFunc(read.Uses, isValidated)) {
 			return u.Excluded == nil
 		}
 	}
@@ -56,7 +56,7 @@ func (u *Unit) computesWithMocks() bool {
 }
 
 func (r *Result) evaluateOnMocks(u *Unit) (failures []mockFailure) {
-	evaluation := r.evaluateAgain(u, mockedTurn{unit: u})
+	evaluation := r.Loader.Evaluate(u.Dir, mockedTurn{unit: u})
 	u.outcome.note(evaluation)
 	for _, p := range evaluation.Failures {
 		failsAnyway := slices.ContainsFunc(u.outcome.failures[SecondApply], func(other eval.Problem) bool { return other.Span == p.Span })
@@ -64,7 +64,7 @@ func (r *Result) evaluateOnMocks(u *Unit) (failures []mockFailure) {
 			failures = append(failures, mockFailure{diag.Label{Span: p.Span, Message: "fails on the mock"}, p.Provenance})
 		}
 	}
-	if m := evaluation.Unit.Module; m != nil && u.hasSureModule() {
+	if m := evaluation.Unit.Module; m != nil && u.HasCertainModule() {
 		for _, mismatch := range m.Rejected {
 			if mismatch.IsByValidation() && mismatch.Provenance.Has(eval.Mock) && !u.refusesAnyway(mismatch.Variable.Name) {
 				failures = append(failures, mockFailure{diag.Label{Span: mismatch.Validation, Message: conditionNotMet}, mismatch.Provenance})

@@ -32,7 +32,6 @@ type Hazards struct {
 	// RefusedMerges have a strategy that Terragrunt rejects.
 	RefusedMerges []*Dependency
 
-	DroppedInputs      []DroppedInput
 	InputTypeMismatchs []InputTypeMismatch
 	OverriddenInputs   []OverriddenInput
 
@@ -62,7 +61,7 @@ func (u *Unit) ownHazards() *Hazards {
 func (h *Hazards) isEmpty() bool {
 	return len(h.MissingOutputs)+len(h.MissingPicks)+len(h.NullOutputs)+len(h.Unavailable)+len(h.EndlessFallbacks)+len(h.ExposedReads)+
 		len(h.DeployedMocks)+len(h.MocksOnApply)+len(h.MissingMocks)+len(h.MockTypeMismatchs)+len(h.FailingMocks)+len(h.OverriddenInputs)+len(h.RefusedMerges)+
-		len(h.DroppedInputs)+len(h.InputTypeMismatchs)+len(h.UnorderedBlocks)+len(h.UndiscoveredProducers)+len(h.OtherFailures) == 0
+		len(h.InputTypeMismatchs)+len(h.UnorderedBlocks)+len(h.UndiscoveredProducers)+len(h.OtherFailures) == 0
 }
 
 // Failure is an expression that fails on what another unit gives.
@@ -149,7 +148,7 @@ func (r *Result) explainedPlaces(u *Unit) map[diag.Span]bool {
 	for i := range u.Dependencies {
 		d := &u.Dependencies[i]
 		isAtFault := d.IsUnresolved || slices.Contains(u.UnorderedBlocks, d) || slices.Contains(u.RefusedMerges, d)
-		places[d.Header] = places[d.Header] || isAtFault || r.isPoisonedFor(u, d.Producer)
+		places[d.Header] = places[d.Header] || isAtFault || u.GetsEmptyOutputsOf(d.Producer)
 	}
 	for _, unavailable := range u.Unavailable {
 		places[unavailable.Header] = true

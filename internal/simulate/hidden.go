@@ -122,6 +122,7 @@ func (r *Result) findHiddenReads(earlier *Result) {
 	for _, u := range readers {
 		r.findFallbacks(u)
 	}
+	r.shareOutputCache(readers)
 	shareCommandCache(readers)
 	r.findRecursion(readers)
 }
@@ -138,7 +139,7 @@ func (r *Result) findCommands(u *Unit) {
 	for _, c := range u.Commands {
 		isFound := false
 		for _, call := range c.Reads {
-			reads, isInTree := r.withProducers(HiddenRead{ReadSite: &c.ReadSite, Kind: project.RunCmdEdge, Command: c, Call: call})
+			reads, isInTree := r.withProducers(u, HiddenRead{ReadSite: &c.ReadSite, Kind: project.RunCmdEdge, Command: c, Call: call})
 			isFound = isFound || isInTree
 			for _, h := range reads {
 				if !c.Hook || h.Call.ReadsState && h.Producer != u {

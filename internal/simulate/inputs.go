@@ -9,12 +9,6 @@ import (
 	"tglint/internal/tgconfig"
 )
 
-// DroppedInput is an output that goes to an input which the unit's module does not declare.
-type DroppedInput struct {
-	Read
-	Use tgconfig.Use
-}
-
 // InputTypeMismatch is a real output that its variable cannot take as it is meant.
 type InputTypeMismatch struct {
 	Read
@@ -37,13 +31,6 @@ type OverriddenInput struct {
 }
 
 func (u *Unit) checkInputs(read Read, actual Lookup) {
-	// An input that is read again, as through an exposed include, has served its purpose.
-	isUsed := slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool { return !u.drops(use) })
-	if !isUsed && !read.Implicit {
-		for _, use := range read.Uses {
-			u.DroppedInputs = append(u.DroppedInputs, DroppedInput{read, use})
-		}
-	}
 	u.checkOverrides(read)
 	if read.From.Source != RealOutputs || read.Maybe {
 		return
@@ -92,7 +79,7 @@ func (u *Unit) checkOverrides(read Read) {
 		winner, isOverridden := u.overrideOf(use)
 		// The environment differs from run to run, and a winner that reads another unit may hold the output itself.
 		isFixed := winner.Span.Filename != "" && winner.IsFixed
-		if isOverridden && isFixed && u.mayDeclare(use.Input) {
+		if isOverridden && isFixed && u.MayDeclare(use.Input) {
 			u.OverriddenInputs = append(u.OverriddenInputs, OverriddenInput{read, use, winner})
 		}
 	}
@@ -116,7 +103,7 @@ func (u *Unit) overridesAll(read Read) bool {
 
 // ComputedTypeMismatchs returns the inputs, other than outputs that are passed as they are, that their variables cannot take.
 func (u *Unit) ComputedTypeMismatchs() []tfeval.RejectedInput {
-	if !u.hasSureModule() {
+	if !u.HasCertainModule() {
 		return nil
 	}
 	var mismatchs []tfeval.RejectedInput
@@ -131,29 +118,18 @@ func (u *Unit) ComputedTypeMismatchs() []tfeval.RejectedInput {
 	return mismatchs
 }
 
-// Misspellings returns the misspelt attributes, and the misspelt inputs that the unit's own file sets and no output goes to.
-func (u *Unit) Misspellings() []tfeval.Misspelling {
-	if !u.hasSureModule() {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(u.Module.Misspelt), func(m tfeval.Misspelling) bool {
-		isDropped := slices.ContainsFunc(u.DroppedInputs, func(dropped DroppedInput) bool { return dropped.Use.Input == m.Input })
-		return m.Attribute == "" && (m.Span.Filename != u.Config || isDropped)
-	})
+func (u *Unit) HasCertainModule() bool {
+	return u.IsWhole() && u.HasWholeModule() && u.Module.Assumption == ""
 }
 
-func (u *Unit) hasSureModule() bool {
-	return u.IsWhole() && u.hasWholeModule() && u.Module.Assumption == ""
-}
-
-// drops reports whether a value goes to an input that the unit's module surely lacks.
-func (u *Unit) drops(use tgconfig.Use) bool {
-	return use.Place == tgconfig.InInput && use.Input != "" && !u.mayDeclare(use.Input)
+// Drops reports whether a value goes to an input that the unit's module surely lacks.
+func (u *Unit) Drops(use tgconfig.Use) bool {
+	return use.Place == tgconfig.InInput && use.Input != "" && !u.MayDeclare(use.Input)
 }
 
 // reservedNames are those that Terraform lets no variable have, so such an input goes nowhere.
 var reservedNames = []string{"count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"}
 
-func (u *Unit) mayDeclare(variable string) bool {
+func (u *Unit) MayDeclare(variable string) bool {
 	return u.Module == nil || (u.Module.Incomplete != nil || u.Module.Assumption != "") && !slices.Contains(reservedNames, variable) || u.Module.Variable(variable) != nil
 }

@@ -55,7 +55,7 @@ func (r *Result) checkMock(u *Unit, read Read, actual Lookup) {
 		u.DeployedMocks = append(u.DeployedMocks, u.deployedMock(read, actual, mock.Value))
 	}
 	// A name that the producer lacks as well is the read's fault.
-	if d.Mocks.Shape() == eval.Mapping && read.mustSucceed() && !d.Source.IsNeverReal() && d.Cause != Disabled && read.stopsAt(mock) && !read.stopsAt(actual) {
+	if d.Mocks.Shape() == eval.Mapping && read.MustSucceed() && !d.Source.IsNeverReal() && d.Cause != Disabled && read.stopsAt(mock) && !read.stopsAt(actual) {
 		near := diag.Nearest(read.Path[mock.Depth], r.PublicNames(mock))
 		if near != "" && r.Real(d, append(slices.Clone(read.Path[:mock.Depth]), near)).Presence != Absent {
 			near = ""
@@ -86,7 +86,7 @@ func (u *Unit) deployedMock(read Read, actual Lookup, mock eval.Value) DeployedM
 	all := func(holds func(tgconfig.Use) bool) bool {
 		return !slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool { return !holds(use) })
 	}
-	deployed.IsDropped = all(u.drops)
+	deployed.IsDropped = all(u.Drops)
 	deployed.IsIdle = !deployed.IsDropped && read.From.Cause == Disabled && all(func(use tgconfig.Use) bool {
 		return use.Place == tgconfig.InInput && u.Module != nil && u.Module.Incomplete == nil && slices.Contains(u.Module.Unused, use.Input)
 	})
@@ -179,4 +179,9 @@ func (d *Dependency) CommandsWithoutMocks(commands []string) []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(commands), func(name string) bool { return !d.Allowed.Forbid(terragrunt.CommandNamed(name)) })
+}
+
+// MockedReads is that of the result, for the unit.
+func (v View) MockedReads(command terragrunt.Command) []MockedRead {
+	return v.shared.result.MockedReads(v.unit, command)
 }

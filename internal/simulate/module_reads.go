@@ -14,7 +14,7 @@ import (
 
 func (r *Result) findFiles(u *Unit) {
 	for _, read := range u.Files {
-		if p, isProduced := r.producerFor(read); isProduced {
+		if p, isProduced := r.producerFor(u, read); isProduced {
 			r.addHiddenRead(u, HiddenRead{ReadSite: &read.ReadSite, Kind: project.FileEdge, File: read, Producer: p.by, Product: p.span})
 		} else if read.Missed != nil {
 			u.UndecidedReads = append(u.UndecidedReads, *read.Missed)
@@ -97,4 +97,14 @@ func (r *Result) stateReads(h *HiddenRead) (reads []tfeval.StateRead) {
 		}
 	}
 	return reads
+}
+
+// leaveWrittenFilesOpen counts as undecided each absent file that some unit writes, unless the read of it is followed.
+func (r *Result) leaveWrittenFilesOpen(u *Unit) {
+	for _, fault := range u.Faults {
+		isFollowed := func(h *HiddenRead) bool { return h.File != nil && slices.Contains(fault.Paths, h.File.Path) }
+		if fault.Kind == tgconfig.AbsentFile && r.isWritten(u, fault.Paths) && !slices.ContainsFunc(u.HiddenReads, isFollowed) {
+			u.undecided(diag.MissingFile, fault.Detail)
+		}
+	}
 }

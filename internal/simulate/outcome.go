@@ -23,8 +23,8 @@ type outcome struct {
 	cost    budget.Cost
 	// reads holds the read set of each evaluation.
 	reads []*source.ReadSet
-	// isQuiet is set if the unit has no hazard, not even one that another unit excuses.
-	isQuiet bool
+	// needs is what the evaluations have looked up.
+	needs []source.Key
 }
 
 func (o *outcome) note(e *tgconfig.Evaluation) {
@@ -47,20 +47,19 @@ func (u *Unit) wholeModule(apply Apply) *tfeval.RootModule {
 func (r *Result) simulateUnit(u, earlier *Unit) {
 	if earlier != nil && r.hasSameSurroundings(u, earlier) {
 		u.outcome = earlier.outcome
-		if !u.outcome.isQuiet {
-			r.findHazards(u)
-		}
+		u.Need(u.outcome.needs...)
+		r.findHazards(u)
 		return
 	}
 	u.outcome = newOutcome(u)
 	if u.IsDeployed() && r.needsEvaluation(u) {
-		r.evaluate(u)
+		u.outcome.needs = u.NeedsOf(func() { r.evaluate(u) })
 	}
 	if u.IsDeployed() && u.computesWithMocks() {
 		u.outcome.onMocks = r.evaluateOnMocks(u)
 	}
 	r.findHazards(u)
-	u.outcome.isQuiet = u.isEmpty()
+
 }
 
 // hasSameSurroundings reports whether all that a unit's outcome depends on is as it was.
@@ -73,10 +72,10 @@ func (r *Result) hasSameSurroundings(u, earlier *Unit) bool {
 			return now.Producer == then.Producer
 		}
 		return now.Producer.level < u.level && then.Producer.level < earlier.level && now.Producer.Role == then.Producer.Role &&
-			!now.Producer.cachePoisoned && !then.Producer.cachePoisoned && now.restsOn().Flags == then.restsOn().Flags &&
+			now.restsOn().Flags == then.restsOn().Flags &&
 			now.Producer.modules == then.Producer.modules
 	}
-	return u.Role == earlier.Role && u.Excluded == earlier.Excluded && len(u.Files)+len(u.ReadConfigDependencies) == 0 &&
+	return u.Role == earlier.Role && u.Excluded == earlier.Excluded && len(u.Files)+len(u.ReadConfigDependencies)+len(u.cachedEmpty)+len(earlier.cachedEmpty) == 0 &&
 		slices.EqualFunc(u.HiddenReads, earlier.HiddenReads, isSameCommandRead) && slices.EqualFunc(u.Dependencies, earlier.Dependencies, isSame)
 }
 
@@ -152,7 +151,7 @@ func (r *Result) onEachApply(u *Unit, evaluate func(*Run) *tgconfig.Evaluation) 
 
 func (r *Result) evaluate(u *Unit) {
 	evaluations := r.onEachApply(u, func(run *Run) *tgconfig.Evaluation {
-		evaluation := r.evaluateAgain(u, producers{run, u})
+		evaluation := r.Loader.Evaluate(u.Dir, producers{run, u})
 		u.outcome.note(evaluation)
 		return evaluation
 	})
@@ -186,7 +185,7 @@ func (r *Result) isStuck(u *Unit) bool {
 func (r *Result) Fails(u *Unit, apply Apply) bool {
 	hasFatalFault := slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool {
 		if f.Kind == tgconfig.AbsentFile {
-			return f.Assumption == "" && !r.isWritten(f)
+			return f.Assumption == "" && !r.isWritten(u, f.Paths)
 		}
 		return f.Kind != tgconfig.Refused && f.Assumption == "" && f.Kind != tgconfig.DuplicateLabel && !f.Guarded
 	})

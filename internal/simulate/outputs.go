@@ -141,7 +141,7 @@ func (r *Result) checkAvailability(u *Unit) {
 			if d.Source == NoOutputs && !d.isOptional() && !read.Maybe && len(read.Uses) > 0 {
 				u.EndlessFallbacks = append(u.EndlessFallbacks, read)
 			}
-		case read.mustSucceed() && failingReads[d] == nil && (d.Source != OnlyMocks || read.stopsAt(d.Mock(read.Path))):
+		case read.MustSucceed() && failingReads[d] == nil && (d.Source != OnlyMocks || read.stopsAt(d.Mock(read.Path))):
 			failingReads[d] = read.OutputRead
 		}
 	}

@@ -40,7 +40,7 @@ func (run *Run) fetchesTooSoon(u *Unit, d *Dependency) bool {
 		return true
 	}
 	h := u.hiddenReadOf(d)
-	return d.Producer != nil && (h != nil && h.lags() || run.isPoisonedFor(u, d.Producer) || run.Order(u.Unit, d.Producer.Unit) == project.Unordered)
+	return d.Producer != nil && (h != nil && h.lags() || u.GetsEmptyOutputsOf(d.Producer) || run.Order(u.Unit, d.Producer.Unit) == project.Unordered)
 }
 
 func (u *Unit) failsInDiscoveryOn(d *Dependency) bool {
@@ -103,7 +103,7 @@ func (p producers) File(f *tgconfig.FileRead) (tgconfig.Answer, bool) {
 	h := p.hiddenRead(&f.ReadSite, func(h *HiddenRead) bool { return h.File != nil && h.File.Path == f.Path })
 	if h == nil {
 		// It stands in a branch that the first evaluation did not take.
-		writer, isProduced := p.producerFor(f)
+		writer, isProduced := p.producerFor(p.unit, f)
 		if !isProduced || writer.by == p.unit {
 			return tgconfig.Answer{}, false
 		}

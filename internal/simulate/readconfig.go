@@ -62,35 +62,70 @@ func (r *Result) judgeReadConfigDependency(h *HiddenRead) {
 		h.Effect = &Effect{Failure: &eval.Problem{Span: h.Span, StopsDiscovery: h.Verdict == TooEarly}}
 	}
 	if h.DiscoveryFailure == nil {
-		h.AffectedConsumers = slices.DeleteFunc(slices.Clone(r.consumersOf(h.Producer)), func(u *Unit) bool { return u == h.Consumer })
-		h.Producer.cachePoisoned = h.Producer.cachePoisoned || !h.Maybe
+		h.AffectedConsumers = slices.DeleteFunc(slices.Clone(r.consumersOf(h.Consumer, h.Producer)), func(u *Unit) bool { return u == h.Consumer })
+	}
+}
+
+type unitBlock struct {
+	unit *Unit
+	*Dependency
+}
+
+func (r *Result) indexBlocks() {
+	r.blocksOn, r.consumers = project.NewIndex[unitBlock]("consumer of"), map[*Unit][]*Unit{}
+	for _, u := range r.Units {
+		for i := range u.Dependencies {
+			if d := &u.Dependencies[i]; d.Producer != nil {
+				r.blocksOn.Add(u.Unit, d.Producer.Dir, unitBlock{u, d})
+			}
+		}
 	}
 }
 
 // consumersOf lists the units that fetch a producer's outputs in the proper order, and would suffer from an empty answer.
-func (r *Result) consumersOf(producer *Unit) []*Unit {
-	if r.consumers != nil {
-		return r.consumers[producer]
+func (r *Result) consumersOf(asker, producer *Unit) []*Unit {
+	blocks := r.blocksOn.Find(asker.Unit, producer.Dir)
+	consumers, isKnown := r.consumers[producer]
+	if isKnown {
+		return consumers
 	}
-	r.consumers = map[*Unit][]*Unit{}
-	for _, u := range r.Units {
-		for i := range u.Dependencies {
-			d := &u.Dependencies[i]
-			known := r.consumers[d.Producer]
-			wouldSuffer := u.IsDeployed() && d.Producer != nil && d.Source == RealOutputs && (d.Referenced || d.refusesMocks())
-			isListed := len(known) > 0 && known[len(known)-1] == u
-			if wouldSuffer && !isListed && len(known) < maxAffectedConsumers && r.Order(u.Unit, d.Producer.Unit) == project.Ordered {
-				r.consumers[d.Producer] = append(known, u)
-			}
+	for _, d := range blocks {
+		wouldSuffer := d.unit.IsDeployed() && d.Source == RealOutputs && (d.Referenced || d.refusesMocks())
+		isListed := len(consumers) > 0 && consumers[len(consumers)-1] == d.unit
+		if wouldSuffer && !isListed && len(consumers) < maxAffectedConsumers && r.Order(d.unit.Unit, producer.Unit) == project.Ordered {
+			consumers = append(consumers, d.unit)
 		}
 	}
-	return r.consumers[producer]
+	r.consumers[producer] = consumers
+	return consumers
 }
 
 // maxAffectedConsumers keeps many readers of one producer with many consumers from being quadratic.
 const maxAffectedConsumers = 200
 
-// isPoisonedFor reports whether a consumer is named among those that get the producer's cached, empty outputs.
-func (r *Result) isPoisonedFor(consumer, producer *Unit) bool {
-	return producer != nil && producer.cachePoisoned && slices.Contains(r.consumers[producer], consumer)
+// shareOutputCache finds the units that are handed the empty outputs which a read config has fetched too soon.
+func (r *Result) shareOutputCache(readers []*Unit) {
+	earlyFetches := project.NewIndex[*HiddenRead]("early fetch of")
+	for _, u := range readers {
+		for _, h := range u.HiddenReads {
+			if h.Kind == project.ReadConfigEdge && h.Verdict.IsFault() && h.DiscoveryFailure == nil {
+				earlyFetches.Add(u.Unit, h.Producer.Dir, h)
+			}
+		}
+	}
+	isCertain := func(h *HiddenRead) bool { return !h.Maybe }
+	for _, u := range r.Units {
+		for i := range u.Dependencies {
+			producer := u.Dependencies[i].Producer
+			isCachedEmpty := producer != nil && slices.ContainsFunc(earlyFetches.Find(u.Unit, producer.Dir), isCertain)
+			if isCachedEmpty && slices.Contains(r.consumersOf(u, producer), u) {
+				u.cachedEmpty = append(u.cachedEmpty, producer)
+			}
+		}
+	}
+}
+
+// GetsEmptyOutputsOf reports whether the unit is handed a producer's outputs as they were cached before its apply.
+func (u *Unit) GetsEmptyOutputsOf(producer *Unit) bool {
+	return slices.Contains(u.cachedEmpty, producer)
 }

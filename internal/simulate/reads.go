@@ -21,10 +21,7 @@ func (u *Unit) laterReads(yield func(*source.ReadSet) bool) {
 	for _, effect := range u.effects {
 		sets = append(sets, effect.reads)
 	}
-	if u.identityReads != nil {
-		sets = append(sets, u.identityReads)
-	}
-	slices.Values(sets)(yield)
+	slices.Values(append(sets, u.viewReads...))(yield)
 }
 
 // IsTouched reports whether a test holds for any of the unit's read sets.

@@ -38,6 +38,7 @@ func NewReview(base, head *Result, changed []string) *Review {
 	r.baseStates, r.headStates = sync.OnceValue(base.unitsByState), sync.OnceValue(head.unitsByState)
 	r.identities = map[*Unit]tgconfig.StateIdentity{}
 	r.baseIdentity, r.headIdentity = sync.OnceValue(base.Loader.StateIdentities), sync.OnceValue(head.Loader.StateIdentities)
+	r.findReach()
 	r.Removed = base.deployedOnlyHere(head)
 	gone, added := slices.Clone(r.Removed), head.deployedOnlyHere(base)
 	for _, isSame := range []func(old, u *Unit) bool{r.hasSameState, r.isCopyUnderSameName, r.hasSameConfig, hasSameNameAndCode, r.takesOverConsumer} {
@@ -92,7 +93,7 @@ func hasSameInterface(old, u *Unit) bool {
 
 // takesOverConsumer reports whether a dependency block that led to the old unit now leads to one with the same outputs.
 func (r *Review) takesOverConsumer(old, u *Unit) bool {
-	return hasSameInterface(old, u) && slices.ContainsFunc(r.Base.consumersOf(old), func(consumer *Unit) bool {
+	return hasSameInterface(old, u) && slices.ContainsFunc(r.Base.consumersOf(old, old), func(consumer *Unit) bool {
 		now := r.Head.Unit(consumer.Dir)
 		return now != nil && slices.ContainsFunc(now.Dependencies, func(d Dependency) bool { return d.Producer == u })
 	})

@@ -18,19 +18,6 @@ type stateOwner struct {
 // isTouched reports whether the change reaches anything that a unit of the head reads for itself.
 func (r *Review) isTouched(u *Unit) bool { return r.Base.counterpart(u) == nil }
 
-// reached lists the deployed units that the change can bear on: those that it touches, and all that need one.
-func (r *Review) reached() []*Unit {
-	if r.reach == nil {
-		r.reach = map[*Unit]bool{}
-		if touched := slices.DeleteFunc(slices.Clone(r.Head.Units), func(u *Unit) bool { return !r.isTouched(u) }); len(touched) > 0 && len(r.Changed) > 0 {
-			for _, u := range r.Head.Dependents(touched) {
-				r.reach[u] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(r.Head.Units), func(u *Unit) bool { return !r.reach[u] || !u.IsWhole() })
-}
-
 // BaseState returns the state that the change starts from: what a run of the base leaves at each unit's address.
 func (r *Review) BaseState(base *Run) State {
 	return func(u *Unit) Applied {
@@ -61,7 +48,7 @@ func (r *Review) ownerOf(u *Unit) stateOwner {
 func (r *Review) findOwner(u *Unit) (owner *Unit, isDecided bool) {
 	old := r.Before(u)
 	switch {
-	case !u.IsWhole() || old != nil && (old.IsStack || !old.IsWhole() || !old.hasWholeModule() || old.Module.Assumption != ""):
+	case !u.IsWhole() || old != nil && (old.IsStack || !old.IsWhole() || !old.HasWholeModule() || old.Module.Assumption != ""):
 		return nil, false
 	case old != nil && r.keepsState(old, u):
 		return old, true
@@ -82,4 +69,31 @@ func (r *Result) mayHide(dir string) bool {
 		return source.Within(dir, stack.Dir) && (stack.Partial || r.Loader.Stacks().Open[stack.Dir] || slices.ContainsFunc(r.Loader.Stacks().Members[stack.Dir],
 			func(m tgconfig.Member) bool { return !m.Expanded && source.Within(dir, m.Dir) }))
 	}) || slices.ContainsFunc(r.Unreadable, func(closed string) bool { return source.Within(dir, closed) })
+}
+
+// findReach marks the units that the change touches, and all that need one.
+func (r *Review) findReach() {
+	r.reach = map[*Unit]bool{}
+	touched := slices.DeleteFunc(slices.Clone(r.Head.Units), func(u *Unit) bool { return !r.isTouched(u) })
+	if len(touched) > 0 && len(r.Changed) > 0 {
+		for _, u := range r.Head.Dependents(touched) {
+			r.reach[u] = true
+		}
+	}
+}
+
+// Reaches reports whether the change can affect a unit of the head that is deployed and read whole.
+func (r *Review) Reaches(u *Unit) bool { return r.reach[u] && u.IsWhole() }
+
+// Units lists the units of the head that the change can affect, and then those of the base that it deletes.
+func (r *Review) Units() []*Unit {
+	isMoved := map[*Unit]bool{}
+	for _, old := range r.movedFrom {
+		isMoved[old] = true
+	}
+	affected := slices.DeleteFunc(slices.Clone(r.Head.Units), func(u *Unit) bool { return !r.reach[u] })
+	deleted := slices.DeleteFunc(slices.Clone(r.Removed), func(old *Unit) bool {
+		return isMoved[old] || r.Head.Unit(old.Dir) != nil || len(r.Changed) == 0
+	})
+	return append(affected, deleted...)
 }

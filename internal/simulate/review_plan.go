@@ -53,15 +53,8 @@ const (
 	PlanFallsBack
 )
 
-// UnappliedReads lists the reads that fail the change's plan, or give it a fallback.
-func (r *Review) UnappliedReads() (reads []UnappliedRead) {
-	for _, u := range r.reached() {
-		reads = append(reads, r.unappliedReadsOf(u)...)
-	}
-	return reads
-}
-
-func (r *Review) unappliedReadsOf(u *Unit) []UnappliedRead {
+// UnappliedReads lists the reads of a unit that fail the change's plan, or give it a fallback.
+func (r *Review) UnappliedReads(u *Unit) []UnappliedRead {
 	reads, isDone := r.unapplied[u]
 	if !isDone {
 		reads = r.unappliedBlockReads(u)
@@ -263,7 +256,7 @@ func (r *Review) ApplyFirst(read UnappliedRead) (units []*Unit) {
 		}
 		seen[u] = true
 		if u.IsWhole() {
-			for _, earlier := range r.unappliedReadsOf(u) {
+			for _, earlier := range r.UnappliedReads(u) {
 				for _, producer := range earlier.Producers {
 					visit(producer)
 				}

@@ -24,7 +24,6 @@ type ChangePrediction struct {
 
 // Predict shows the values of a unit of the head at each step of the change.
 func (r *Review) Predict(u *Unit) *ChangePrediction {
-	r.reached()
 	base := r.Base.TraceSettled()
 	applied := r.BaseState(base.Run)
 	first := r.Head.TraceFrom(applied, r.Head.Scenario)
@@ -39,7 +38,7 @@ func (r *Review) Predict(u *Unit) *ChangePrediction {
 		p.old, p.Applied = old, base.Evaluate(old)
 	}
 	p.PlanFails = len(p.Planned.Failures) > 0
-	for _, read := range r.unappliedReadsOf(u) {
+	for _, read := range r.UnappliedReads(u) {
 		if read.Outcome == PlanFails && read.Assumption == "" {
 			p.PlanFails = true
 			if read.StopsApply {

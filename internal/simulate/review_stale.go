@@ -30,14 +30,6 @@ const (
 	filterAssumption   = "the read takes only outputs that stay the same"
 )
 
-// StaleReads lists the reads that lag behind the change.
-func (r *Review) StaleReads() (stale []StaleRead) {
-	for _, u := range r.reached() {
-		stale = append(stale, r.staleReadsOf(u)...)
-	}
-	return stale
-}
-
 // lags reports whether `run --all apply` makes the read before it applies the producer.
 func (h *HiddenRead) lags() bool {
 	switch {
@@ -57,10 +49,11 @@ func (r *Result) blockLags(u *Unit, d *Dependency) bool {
 	if h := u.hiddenReadOf(d); h != nil {
 		return h.lags()
 	}
-	return d.Producer != nil && (r.isPoisonedFor(u, d.Producer) || slices.Contains(u.UnorderedBlocks, d))
+	return d.Producer != nil && (u.GetsEmptyOutputsOf(d.Producer) || slices.Contains(u.UnorderedBlocks, d))
 }
 
-func (r *Review) staleReadsOf(u *Unit) (stale []StaleRead) {
+// StaleReads lists the reads of a unit that lag behind the change.
+func (r *Review) StaleReads(u *Unit) (stale []StaleRead) {
 	if known, isDone := r.stale[u]; isDone {
 		return known
 	}
@@ -89,7 +82,7 @@ func (r *Review) staleReadsOf(u *Unit) (stale []StaleRead) {
 
 // failsOn reports whether a read stops the unit on the applied state, so that no old value arrives.
 func (r *Review) failsOn(u *Unit, at diag.Span) bool {
-	return slices.ContainsFunc(r.unappliedReadsOf(u), func(read UnappliedRead) bool {
+	return slices.ContainsFunc(r.UnappliedReads(u), func(read UnappliedRead) bool {
 		return read.Outcome == PlanFails && (read.Span == at || read.Hidden != nil && read.Hidden.Span == at)
 	})
 }
@@ -101,7 +94,7 @@ func (r *Review) appliesToSettle(u *Unit, seen map[*Unit]bool) int {
 		return applies
 	}
 	seen[u] = true
-	for _, s := range r.staleReadsOf(u) {
+	for _, s := range r.StaleReads(u) {
 		applies = max(applies, s.Applies)
 	}
 	for i := range u.Dependencies {
@@ -113,7 +106,7 @@ func (r *Review) appliesToSettle(u *Unit, seen map[*Unit]bool) int {
 }
 
 func (r *Review) canCompare(producer *Unit) bool {
-	return r.reach[producer] && producer.hasWholeModule() && r.ownerOf(producer).unit.hasWholeModule()
+	return r.reach[producer] && producer.HasWholeModule() && r.ownerOf(producer).unit.HasWholeModule()
 }
 
 func (r *Review) comparePaths(s StaleRead, paths ...[]string) (StaleRead, bool) {
@@ -236,7 +229,7 @@ func (r *Review) compareInputs(h *HiddenRead) (assumption string, difference Pre
 			was, is = inputOf(first, use.Input), inputOf(second, use.Input)
 		}
 		switch comparison := eval.Compare(was, is); {
-		case u.drops(use):
+		case u.Drops(use):
 		case comparison != eval.Same:
 			return assumptionAbout(comparison), Present
 		case is.Provenance().Has(eval.Fallback):

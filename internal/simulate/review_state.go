@@ -41,7 +41,7 @@ func (r *Review) compareStates(old, u *Unit) backend.Relation {
 		return backend.Same
 	case from.IsZero() && to.IsZero():
 		return backend.Different // Each is in its own working copy.
-	case from.IsZero() && !old.hasWholeModule(), to.IsZero() && !u.hasWholeModule():
+	case from.IsZero() && !old.HasWholeModule(), to.IsZero() && !u.HasWholeModule():
 		return backend.UnknownKey // The module may declare the backend.
 	case from.IsZero() || to.IsZero():
 		return backend.Different
@@ -107,32 +107,6 @@ func (r *Result) unitsByState() map[backend.Address][]*Unit {
 	return units
 }
 
-// MovedStates lists the states that lose their unit, in the order of the base's units.
-func (r *Review) MovedStates() (moved []MovedState) {
-	if len(r.Changed) == 0 {
-		return nil
-	}
-	successors := map[*Unit]*Unit{}
-	for u, old := range r.movedFrom {
-		successors[old] = u
-	}
-	for _, old := range r.Base.Units {
-		if r.Head.counterpart(old) != nil || !old.mayBeApplied() || stateAddress(old).IsZero() {
-			continue
-		}
-		u := successors[old]
-		if u == nil {
-			u = r.Head.Unit(old.Dir)
-		}
-		if r.losesState(old, u) {
-			if move, matters := r.describeMove(old, u); matters {
-				moved = append(moved, move)
-			}
-		}
-	}
-	return moved
-}
-
 // mayBeApplied reports whether a unit may have a state. A config that is only partly read counts, unless it is at fault.
 func (u *Unit) mayBeApplied() bool {
 	isUnread := u.IsDeployed() && u.Partial && u.Excluded == nil && len(u.Faults) == 0
@@ -158,8 +132,8 @@ func (r *Review) takesOverState(heir, old *Unit, isDeleted bool) bool {
 	}
 	if address := stateAddress(old); before != nil && (!address.IsKnown() || address.Incomplete) {
 		// The units of two accounts often have addresses that look alike.
-		state := inAccount(r.identity(r.Base, old))
-		if state == (stateInAccount{}) || state != inAccount(r.identity(r.Head, heir)) {
+		state := InAccount(r.identity(r.Base, old))
+		if state == (StateInAccount{}) || state != InAccount(r.identity(r.Head, heir)) {
 			return false
 		}
 	}
@@ -169,7 +143,7 @@ func (r *Review) takesOverState(heir, old *Unit, isDeleted bool) bool {
 
 func (r *Review) describeMove(old, u *Unit) (move MovedState, matters bool) {
 	move = MovedState{Old: old, New: u, Readers: r.readersOfState(old)}
-	if old.hasWholeModule() && old.modules[SecondApply].HasNoResources && len(move.Readers) == 0 {
+	if old.HasWholeModule() && old.modules[SecondApply].HasNoResources && len(move.Readers) == 0 {
 		return move, false
 	}
 	move.From = r.Base.ShowState(old)
@@ -195,7 +169,7 @@ func assumptionAboutResources(old *Unit) string {
 	switch {
 	case old.MayBeExcluded:
 		return "a condition has kept the unit out of every apply"
-	case !old.hasWholeModule():
+	case !old.HasWholeModule():
 		return "its module, which could not be read, creates nothing"
 	}
 	return ""
@@ -218,7 +192,7 @@ func (r *Review) readersOfState(old *Unit) (readers []*Unit) {
 // ShowState writes the address of a unit's state, with what comes from the environment masked.
 func (r *Result) ShowState(u *Unit) string {
 	switch address := stateAddress(u); {
-	case address.IsZero() && u.hasWholeModule():
+	case address.IsZero() && u.HasWholeModule():
 		return "a local file in its working directory"
 	case address.IsZero() || !partial.IsKnown(address.Backend):
 		return "an address that is not known"
@@ -240,4 +214,30 @@ func (r *Result) ShowState(u *Unit) string {
 		shown.Key = source.Relative(r.Files.Root().Dir, shown.Key)
 	}
 	return shown.String()
+}
+
+// StateInAccount is equal for two units that have one state whenever they are run alike. It is zero if that is not known.
+type StateInAccount struct {
+	address backend.Address
+	account string
+}
+
+// InAccount returns the zero value unless all of the address is known.
+func InAccount(identity tgconfig.StateIdentity) StateInAccount {
+	if identity.Location.IsZero() || identity.Location.Incomplete || !identity.Location.IsKnown() {
+		return StateInAccount{}
+	}
+	return StateInAccount{identity.Location, identity.Account}
+}
+
+// MovedState returns the state that one of Units leaves behind, if there is one.
+func (r *Review) MovedState(u *Unit) (move MovedState, isMoved bool) {
+	old := r.Before(u)
+	if old == u {
+		u = nil // It is deleted.
+	}
+	if old == nil || old.IsStack || r.Head.counterpart(old) != nil || !old.mayBeApplied() || stateAddress(old).IsZero() || !r.losesState(old, u) {
+		return move, false
+	}
+	return r.describeMove(old, u)
 }

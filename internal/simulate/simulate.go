@@ -11,6 +11,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/graph"
 	"tglint/internal/project"
+	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tfeval"
 )
@@ -56,10 +57,12 @@ type Result struct {
 	Refusal error
 
 	budget   *budget.Budget
-	products func() *products
+	products products
 	// dependencyExcluders lists the units whose exclude_dependencies takes effect in some run.
 	dependencyExcluders func() []*Unit
-	// consumers lists who fetches each producer's outputs in the proper order.
+	// blocksOn holds the dependency blocks by their producer's directory.
+	blocksOn *project.Index[unitBlock]
+	// consumers keeps the answers of consumersOf.
 	consumers map[*Unit][]*Unit
 }
 
@@ -72,16 +75,18 @@ type Unit struct {
 	*Hazards
 	// UndecidedReads says why some reads of other units could not be followed.
 	UndecidedReads []diag.Undecided
-	asked
+	// cachedEmpty lists the producers whose outputs another unit has fetched while they were empty, which lasts for the run.
+	cachedEmpty []*Unit
+	// viewReads holds the files that were read to check the unit, beyond those of its evaluations.
+	viewReads []*source.ReadSet
 
 	// level is above that of each producer, unless the two are on a cycle.
 	level int
 	// modules holds the module as each apply leaves it. Until the unit's level is done, both are that of its symbolic evaluation.
 	modules [2]*tfeval.RootModule
-	// cachePoisoned is set if another unit fetches this one's outputs while they are empty, which lasts for the run.
-	cachePoisoned bool
-	effects       map[diag.Span]*Effect
-	outcome       *outcome
+
+	effects map[diag.Span]*Effect
+	outcome *outcome
 	// anyRun is the unit's module as a fix may rely on it, or nil until a fix asks.
 	anyRun *anyRunModule
 }
@@ -89,7 +94,7 @@ type Unit struct {
 // Simulate works out the first and the second apply of a project. It takes over what still holds of an earlier result, which may be nil.
 func Simulate(p *project.Project, scenario Scenario, earlier *Result) *Result {
 	r := &Result{Project: p, Scenario: scenario, Units: wrap(p.Units), Stacks: wrap(p.Stacks), Cycles: append(p.Cycles(), p.ReplacedCycles()...)}
-	r.products = sync.OnceValue(r.findProducts)
+	r.products = r.findProducts()
 	r.dependencyExcluders = sync.OnceValue(r.findDependencyExcluders)
 	afterFirst := func(u *Unit) Applied { return appliedBy(u, u.modules[FirstApply]) }
 	afterSecond := func(u *Unit) Applied { return appliedBy(u, u.modules[SecondApply]) }
@@ -108,12 +113,13 @@ func Simulate(p *project.Project, scenario Scenario, earlier *Result) *Result {
 			u.Dependencies[i] = r.newDependency(&u.Resolved[i])
 		}
 	}
+	r.indexBlocks()
 	r.findHiddenReads(earlier)
 	r.judgeReadsAtGeneration()
 	for _, level := range r.levels() {
 		r.simulateLevel(level, earlier)
 	}
-	r.excuseSharedLines()
+
 	return r
 }
 
@@ -121,6 +127,9 @@ func wrap(units []*project.Unit) []*Unit {
 	wrapped, storage := make([]*Unit, len(units)), make([]Unit, len(units))
 	for i, u := range units {
 		storage[i], wrapped[i] = Unit{Unit: u, Hazards: noHazards, modules: [2]*tfeval.RootModule{u.Module, u.Module}}, &storage[i]
+		if u.IsStack {
+			storage[i].outcome = newOutcome(&storage[i])
+		}
 	}
 	return wrapped
 }

@@ -3,7 +3,6 @@ package simulate
 import (
 	"cmp"
 
-	"tglint/internal/terragrunt"
 	"tglint/internal/tgconfig"
 )
 
@@ -56,19 +55,6 @@ func (r *Result) whyStackGivesNothing(stack string) (cause Cause, excluded *Unit
 		}
 	}
 	return NoOutputsDeclared, excluded
-}
-
-// UnreadableStacks yields the blocks that ask a stack for its outputs, under a release that cannot.
-func (u *Unit) UnreadableStacks(yield func(*Dependency) bool) {
-	if u.Version.Has(terragrunt.StackDependencies) || u.Excluded != nil {
-		return
-	}
-	for i := range u.Dependencies {
-		d := &u.Dependencies[i]
-		if d.Stack != "" && d.Enabled.SurelyIs(true) && d.SkipOutputs.SurelyIs(false) && !yield(d) {
-			return
-		}
-	}
 }
 
 // judgeReadsAtGeneration faults the reads whose result a stack writes into a unit before anything is applied.

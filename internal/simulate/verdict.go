@@ -88,25 +88,36 @@ func (h *HiddenRead) looksBesideState() bool {
 // shareCommandCache finds the commands that are handed the empty result of an earlier, identical one.
 func shareCommandCache(readers []*Unit) {
 	var cached []*HiddenRead
+	byCacheKey := project.NewIndex[*HiddenRead]("cached command")
 	for _, u := range readers {
 		for _, h := range u.HiddenReads {
 			if h.Command != nil && h.Command.CacheKey != "" {
 				cached = append(cached, h)
+				byCacheKey.Add(u.Unit, h.Command.CacheKey, h)
 			}
 		}
 	}
 	fillers := map[string]*HiddenRead{}
 	for _, h := range cached {
-		filler := fillers[h.Command.CacheKey]
-		isEarly := h.Verdict == TooEarly && h.InDiscovery
-		if isEarly && (filler == nil || !filler.InDiscovery) || filler == nil && h.Verdict == Racing && !h.Command.Fails {
-			fillers[h.Command.CacheKey] = h
+		key := h.Command.CacheKey
+		identical := byCacheKey.Find(h.Consumer.Unit, key)
+		if identical[0] == h {
+			fillers[key] = firstToFillCache(identical)
 		}
-	}
-	for _, h := range cached {
-		filler := fillers[h.Command.CacheKey]
+		filler := fillers[key]
 		if filler != nil && h.Verdict != TooEarly && h.Order == project.Ordered && h.Call.ReadsState && !h.IsHarmless() {
 			h.Verdict, filler.Poisons = CachePoisoned, append(filler.Poisons, h)
 		}
 	}
+}
+
+// firstToFillCache returns the one of some identical commands that leaves an empty result in the cache, or nil.
+func firstToFillCache(identical []*HiddenRead) (filler *HiddenRead) {
+	for _, h := range identical {
+		isEarly := h.Verdict == TooEarly && h.InDiscovery
+		if isEarly && (filler == nil || !filler.InDiscovery) || filler == nil && h.Verdict == Racing && !h.Command.Fails {
+			filler = h
+		}
+	}
+	return filler
 }
