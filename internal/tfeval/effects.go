@@ -16,6 +16,7 @@ type Effects struct {
 	Bastions     []Bastion
 	Writes       []Write
 	Scripts      []Script
+	CloudObjects
 }
 
 // Bastion is the bastion_port of a provisioner's connection.

@@ -38,6 +38,8 @@ type Request struct {
 	// MovedFrom gives the earlier address of each instance that a change moves, so that its object keeps its identity.
 	MovedFrom map[string]string
 
+	// ProviderEnv returns a variable that Terragrunt sets for the providers, if it does. It may be nil.
+	ProviderEnv func(name string) (eval.Value, bool)
 	// WritesOf lists the files that a command surely writes. It may be nil.
 	WritesOf func(Invocation, diag.Span) []string
 	// HookTexts holds the commands and scripts that Terragrunt runs first. They may write any file that they name.
@@ -133,6 +135,7 @@ func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *P
 	e.collect(e.checkInputs)
 	e.plan.root.evaluateAll()
 	e.dropFilesThatMayBeWritten()
+	e.describeCloudObjects()
 	m.KeyInput, m.Unused = e.given.keyInput(code.EncryptionVariables()), e.plan.root.unusedInputs()
 	if r.ForAnyRun {
 		e.collect(func() { m.NeverNull = e.plan.root.neverNullOutputs() })

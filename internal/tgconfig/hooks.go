@@ -108,6 +108,9 @@ func (l *layer) followHook(block *parser.Block, request *tfeval.Request) {
 	for _, path := range c.Writes {
 		l.Unit.Writes = append(l.Unit.Writes, tfeval.Write{Path: path, Span: execute.Range})
 	}
+	if block.Type == "before_hook" && condition.Is(true) && slices.Contains(commands, l.context.Command.String()) {
+		l.noteHookWrites(block, c)
+	}
 	if len(c.Reads) > 0 {
 		s.trace(&c.ReadSite, execute.NameRange, blockTitle(block))
 		c.InDiscovery, c.Maybe = false, !condition.Known

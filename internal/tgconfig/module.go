@@ -52,6 +52,7 @@ func (v view) loadModule() {
 		request.Copy.Include = []string{"**"}
 	}
 	v.followTerraformBlocks(&request)
+	request.ProviderEnv = v.providerEnv
 	request.WritesOf, request.HookTexts = v.writesOf, v.mayWrite
 	u.Module, v.Plan = tfeval.Evaluate(request)
 	v.ev.Note(v.Plan.Limits...)
@@ -60,6 +61,7 @@ func (v view) loadModule() {
 	for _, place := range u.Module.Called {
 		v.noteSource(place)
 	}
+	v.findLateWrites(generates, request.Overrides.Flags)
 	v.followModuleEffects()
 }
 

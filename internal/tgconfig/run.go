@@ -36,6 +36,8 @@ type run struct {
 	placedBy []string
 	// mayWrite holds the unit's commands and scripts, and the names of its generated files.
 	mayWrite []string
+	// hookWrites holds the files of the tree that the before hooks write.
+	hookWrites []plannedWrite
 }
 
 func (l *Loader) newRun(dir string, producers Producers) *run {

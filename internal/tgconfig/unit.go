@@ -65,6 +65,7 @@ type OptionalFields struct {
 	Commands        []*Command
 	Files           []*FileRead
 	Writes          []tfeval.Write
+	LateWrites      []LateWrite
 
 	// PlacedAt is the value of the source by which a stack places the unit, in the nearest stack file that is not remote itself. It may be zero.
 	PlacedAt         diag.Span

@@ -1,0 +1,110 @@
+package tfeval
+
+import (
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/tfconfig"
+)
+
+// MockedRequest is a value that depends on a mock, and that a plan with no state has a provider ask its server about.
+type MockedRequest struct {
+	// Asker is the address of the data source or the provider, and Span its block.
+	Asker string
+	Span  diag.Span
+	// Setting is that of the provider. It is "" for a data source.
+	Setting string
+	Value   eval.Value
+}
+
+// mustFind reports whether a data source fails where nothing matches.
+func (f typeFacts) mustFind() bool {
+	return f.ifAbsent == fails || f.lookedUpBy != "" && f.ifAbsent != isEmpty
+}
+
+// noteAskedValues fills in AsksWith, so that only a unit which has some is evaluated with its mocks.
+func (e *evaluation) noteAskedValues() {
+	note := func(v eval.Value) {
+		for _, taint := range v.Provenance().Taints {
+			if !taint.Origin.Undecided && !slices.Contains(e.result.AsksWith, taint.Origin) {
+				e.result.AsksWith = append(e.result.AsksWith, taint.Origin)
+			}
+		}
+	}
+	for _, provider := range e.plan.Providers {
+		note(provider.Arguments)
+	}
+	e.plan.root.eachDataSource(func(r *resourceScope) {
+		if resourceTypes[r.Address.Resource.Type].mustFind() {
+			note(r.Arguments)
+		}
+	})
+}
+
+// eachDataSource also visits the instances that may not exist, since a mock may decide that they do.
+func (m *moduleInstance) eachDataSource(visit func(*resourceScope)) {
+	for _, resource := range m.Resources {
+		if resource.Address.Mode == tfconfig.Data {
+			for _, r := range m.resources[resource] {
+				visit(r)
+			}
+		}
+	}
+	for _, call := range m.Calls {
+		for _, child := range m.children[call] {
+			child.eachDataSource(visit)
+		}
+	}
+}
+
+// MockedRequests takes the plan of an evaluation that was given mocks. It also returns the steps that it took.
+func (p *Plan) MockedRequests() (requests []MockedRequest, steps int) {
+	if p.root == nil || p.root.ev.Exhausted() {
+		return nil, 0
+	}
+	search := &earlySearch{evaluation: p.root.evaluation, planned: p.root.atPlanTime(nil)}
+	for _, r := range search.instances {
+		if r.expansion(r.Block).cause.Has(unsure) || r.isInUnsureCall() {
+			continue
+		}
+		for _, request := range search.mockedRequestsOf(r) {
+			isSame := func(other MockedRequest) bool {
+				return other.Span == request.Span && other.Setting == request.Setting && eval.Compare(other.Value, request.Value) == eval.Same
+			}
+			if len(requests) < maxFailures && !slices.ContainsFunc(requests, isSame) {
+				requests = append(requests, request)
+			}
+		}
+	}
+	if search.planned.ev.Exhausted() {
+		requests = nil
+	}
+	return requests, search.planned.ev.Cost()
+}
+
+func (s *earlySearch) mockedRequestsOf(r *resourceScope) (requests []MockedRequest) {
+	resource := r.Address.Resource
+	isLookup := resource.Mode == tfconfig.Data && resourceTypes[resource.Type].mustFind()
+	if isLookup && r.Arguments.Provenance().Has(eval.Mock) && r.isReadAtPlan(s.planned) {
+		requests = append(requests, MockedRequest{Asker: resource.String(), Span: r.Locate(r.Block.Header), Value: r.Arguments})
+	}
+	facts, config := providers[providerName(resource.Type)], r.providerConfig()
+	for _, name := range slices.Concat(facts.checked.list(), facts.server.list()) {
+		value, isSet := config.setting(name)
+		if !isSet || !value.Provenance().Has(eval.Mock) || isAcceptedSetting(name, value) {
+			continue
+		}
+		if slices.Contains(facts.checked.list(), name) || s.needsServer(r) {
+			requests = append(requests, MockedRequest{Asker: "provider " + config.address, Span: config.module.Locate(config.block.Header), Setting: name, Value: value})
+		}
+	}
+	return requests
+}
+
+// isAcceptedSetting reports whether a mock is as good as a real value: any region that exists, or any well-formed key.
+func isAcceptedSetting(name string, value eval.Value) bool {
+	text, _ := value.AsString()
+	return name == "region" && awsRegion.MatchString(text) || name == "credentials" && strings.HasPrefix(strings.TrimSpace(text), "{")
+}
