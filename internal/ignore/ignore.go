@@ -16,8 +16,9 @@ import (
 
 const (
 	// Marker starts a comment for one line.
-	Marker     = "tglint-ignore:"
-	fileMarker = "tglint-ignore-file:"
+	Marker = "tglint-ignore:"
+	// FileMarker starts one for the whole file.
+	FileMarker = "tglint-ignore-file:"
 )
 
 // Comment is one ignore comment.
@@ -114,7 +115,7 @@ func parse(token hclsyntax.Token) (Comment, bool) {
 	written := strings.TrimRight(string(token.Bytes), "\r\n")
 	text := strings.TrimSpace(strings.TrimLeft(strings.TrimSuffix(written, "*/"), "#/*"))
 	c := Comment{Span: token.Range}
-	names, ok := strings.CutPrefix(text, fileMarker)
+	names, ok := strings.CutPrefix(text, FileMarker)
 	if !ok {
 		names, ok = strings.CutPrefix(text, Marker)
 		c.Line = token.Range.Start.Line

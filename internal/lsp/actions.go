@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
@@ -15,27 +14,31 @@ import (
 func (s *server) codeActions(params documentParams) []codeAction {
 	actions := []codeAction{}
 	doc, ctx := s.document(params), context.Background()
-	if doc == nil || !asksForQuickFixes(params.Context.Only) || doc.workspace.current(ctx) == nil {
+	if doc == nil || !asksForQuickFixes(params.Context.Only) || !bytes.Equal(doc.text, s.buffers[doc.path]) {
 		return actions
 	}
-	w := doc.workspace
+	for _, w := range s.workspaces {
+		w.current(ctx)
+	}
 	inRange := func(l diag.Label) bool {
 		return l.Span.Filename == doc.path && l.Span.Start.Line-1 <= params.Range.End.Line && params.Range.Start.Line <= l.Span.End.Line-1
 	}
-	for _, f := range w.result.Findings {
-		if !inRange(f.At) && !slices.ContainsFunc(f.Related, inRange) {
+	for _, f := range s.findings() {
+		// A mistake in the settings has no rule.
+		if f.Rule == "" || !slices.ContainsFunc(f.Labels(), inRange) {
 			continue
 		}
 		add := func(title, path string, edit textEdit, preferred bool) {
-			action := codeAction{Title: title, Kind: quickFix, Diagnostics: []diagnostic{s.diagnostic(w, f)}, IsPreferred: preferred}
+			action := codeAction{Title: title, Kind: quickFix, Diagnostics: []diagnostic{s.diagnostic(f)}, IsPreferred: preferred}
 			action.Edit.Changes = map[string][]textEdit{s.uriOf(path): {edit}}
 			actions = append(actions, action)
 		}
-		if change, ok := w.session.Fix(ctx, f); ok {
+		if change, ok := f.workspace.session.Fix(ctx, f.Finding); ok {
 			add(change.Title, change.Path, editFor(change), true)
 		}
-		if inRange(f.At) && f.Key != diag.RefusedKey && !w.session.Settings.Rule(f.Rule).JudgesIgnores() && !strings.HasSuffix(doc.path, ".json") {
-			add(fmt.Sprintf("Ignore %s with a reason", f.Rule), doc.path, ignoreEdit(doc.text, f), false)
+		if inRange(f.At) && f.Key != diag.RefusedKey && !f.workspace.session.Settings.Rule(f.Rule).JudgesIgnores() && !isJSON(doc.path) {
+			title, edit := ignoreAction(doc.text, f.Finding)
+			add(title, doc.path, edit, false)
 		}
 	}
 	return actions
@@ -59,7 +62,12 @@ func editFor(change lint.Change) textEdit {
 	return textEdit{rangeOf(change.Before, start, end), string(slices.Concat(after...))}
 }
 
-func ignoreEdit(text []byte, f diag.Finding) textEdit {
+func ignoreAction(text []byte, f diag.Finding) (title string, edit textEdit) {
+	title, marker := fmt.Sprintf("Ignore %s with a reason", f.Rule), ignore.Marker
+	// A finding about the whole file stays on the first line, so no comment can go above it.
+	if f.At.Span == diag.StartOf(f.At.Span.Filename) {
+		title, marker = fmt.Sprintf("Ignore %s in this file with a reason", f.Rule), ignore.FileMarker
+	}
 	at := position{Line: ignore.LineFor(text, f.At.Span.Start.Line) - 1}
 	line := text[offsetOf(text, at):]
 	indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
@@ -67,5 +75,5 @@ func ignoreEdit(text []byte, f diag.Finding) textEdit {
 	if bytes.Contains(text, []byte("\r\n")) {
 		end = "\r\n"
 	}
-	return textEdit{textRange{at, at}, fmt.Sprintf("%s# %s %s -- TODO: say why%s", indent, ignore.Marker, f.Rule, end)}
+	return title, textEdit{textRange{at, at}, fmt.Sprintf("%s# %s %s -- TODO: say why%s", indent, marker, f.Rule, end)}
 }

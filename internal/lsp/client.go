@@ -33,8 +33,8 @@ func (s *server) initialize(params initializeParams) initializeResult {
 		wantsCoverage:       options.Coverage,
 	}
 	for _, open := range append(params.WorkspaceFolders, struct{ URI string }{params.RootURI}) {
-		if dir, ok := s.pathOf(open.URI); ok {
-			s.client.folders = append(s.client.folders, folder{open.URI, dir})
+		if dir, ok := s.fileOf(open.URI); ok {
+			s.client.folders = append(s.client.folders, folder{open.URI, dir.path})
 		}
 	}
 	s.watch(params.ProcessID)

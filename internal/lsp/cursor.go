@@ -12,13 +12,13 @@ import (
 
 // cursor is what stands at a position in a document.
 type cursor struct {
-	*document
+	file
 	offset int
-	// unit is the one in whose terms the document is read.
-	unit       *simulate.Unit
-	simulation *simulate.Result
-	block      *parser.Block
-	attribute  *parser.Attribute
+	// readers are the units that read this place, and reader the one in whose terms it is shown.
+	readers []reader
+	reader
+	block     *parser.Block
+	attribute *parser.Attribute
 	// names spell the reference under the cursor, which is on names[step].
 	names []string
 	step  int
@@ -30,11 +30,14 @@ func (s *server) cursor(params documentParams) *cursor {
 		return nil
 	}
 	body, err := tgconfig.SyntaxOf(doc.path).Parse(doc.path, doc.text)
-	readers := doc.readers()
-	if err != nil || len(readers) == 0 {
+	if err != nil {
 		return nil
 	}
-	c := &cursor{document: doc, offset: offsetOf(doc.text, params.Position), unit: readers[0], simulation: doc.workspace.result.SimulationOf(readers[0].Dir)}
+	c := &cursor{file: doc.file, offset: offsetOf(doc.text, params.Position)}
+	if c.readers = s.readersAt(doc, doc.text, c.offset); len(c.readers) == 0 {
+		return nil
+	}
+	c.reader = c.readers[0]
 	c.descend(body)
 	if c.attribute != nil {
 		for _, reference := range c.attribute.Expr.Variables() {

@@ -13,18 +13,37 @@ func (s *server) define(params documentParams) []location {
 	if c == nil {
 		return locations
 	}
-	var places []diag.Span
-	if at, ok := c.definition(); ok {
-		places = []diag.Span{at}
-	} else {
-		places = c.inModules()
-	}
-	for _, at := range places {
-		if found := s.locate(c.workspace, at); !source.InRevision(at.Filename) && !slices.Contains(locations, found) {
+	add := func(w *workspace, at diag.Span) {
+		if found, ok := s.locateForOpening(w, at); ok && !slices.Contains(locations, found) {
 			locations = append(locations, found)
 		}
 	}
+	if at, ok := c.definition(); ok {
+		add(c.workspace, at)
+		return locations
+	}
+	// A source or an input in a shared file may lead to several modules.
+	for _, c.reader = range c.readers {
+		for _, at := range c.inModule() {
+			add(c.workspace, at)
+		}
+	}
 	return locations
+}
+
+// locateForOpening is locate, with a copy in place of a remote file.
+func (s *server) locateForOpening(w *workspace, at diag.Span) (location, bool) {
+	found := s.locate(w, at)
+	if !source.InRevision(at.Filename) {
+		return found, true
+	}
+	path, err := s.copyRemote(w, at.Filename)
+	if err != nil {
+		s.complain("cannot show " + w.session.Name(at.Filename) + ": " + err.Error())
+		return found, false
+	}
+	found.URI = s.uriOf(path)
+	return found, true
 }
 
 func (c *cursor) definition() (diag.Span, bool) {

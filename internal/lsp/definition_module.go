@@ -10,26 +10,23 @@ import (
 	"tglint/internal/tfconfig"
 )
 
-// inModules returns where a source or an input leads. One in a shared file may lead to several modules.
-func (c *cursor) inModules() (places []diag.Span) {
+// inModule returns where a source or an input leads.
+func (c *cursor) inModule() []diag.Span {
 	isOnSource := c.attribute != nil && c.attribute.Name == "source"
-	if isOnSource && (c.block.Type == "unit" || c.block.Type == "stack") {
-		return c.stackMember()
-	}
 	input, isOnInput := c.input()
-	for _, u := range c.units() {
-		switch {
-		case u.Module == nil:
-		case isOnSource && u.SourceSpan == c.attribute.Expr.Range():
-			places = append(places, c.entryOf(u.Module.SourceDir)...)
-		case isOnInput && c.names == nil && u.Module.Variable(input) != nil:
-			// A generated variable has no file to open.
-			if at := u.Module.Variable(input).Span; c.simulation.Files.Kind(at.Filename) == source.File {
-				places = append(places, at)
-			}
+	switch module := c.unit.Module; {
+	case isOnSource && (c.block.Type == "unit" || c.block.Type == "stack"):
+		return c.stackMember()
+	case module == nil:
+	case isOnSource && c.unit.SourceSpan == c.attribute.Expr.Range():
+		return c.entryOf(module.SourceDir)
+	case isOnInput && c.names == nil && module.Variable(input) != nil:
+		// A generated variable has no file to open.
+		if at := module.Variable(input).Span; c.simulation.Files.Kind(at.Filename) == source.File {
+			return []diag.Span{at}
 		}
 	}
-	return places
+	return nil
 }
 
 // entryOf returns a module's main.tf, or else its first file.

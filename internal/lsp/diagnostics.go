@@ -14,66 +14,124 @@ import (
 
 var severities = map[diag.Severity]int{diag.Error: 1, diag.Warning: 2, diag.Info: 3}
 
+// finding is one that the editor shows, and the tree that it comes from.
+type finding struct {
+	diag.Finding
+	workspace *workspace
+}
+
+// publishAll brings the editor up to date, unless a newer edit cancels that.
 func (s *server) publishAll(ctx context.Context) {
-	for _, w := range s.workspaces {
-		if w.stale && (w.current(ctx) != nil || ctx.Err() == nil) {
-			w.stale = false
-			s.publish(w)
-			s.publishCoverage(w)
+	stale := slices.DeleteFunc(s.trees(), func(w *workspace) bool { return !w.stale })
+	if len(stale) == 0 && !s.owesDiagnostics {
+		return
+	}
+	for _, w := range stale {
+		if w.current(ctx) == nil && ctx.Err() != nil {
+			return
 		}
+	}
+	for _, w := range stale {
+		w.stale = false
+		s.warnOfFault(w)
+	}
+	s.owesDiagnostics = false
+	s.publish()
+	for _, w := range stale {
+		s.publishCoverage(w)
 	}
 }
 
-// publish sends the diagnostics of the files whose findings have changed.
-func (s *server) publish(w *workspace) {
-	byFile := map[string][]diag.Finding{}
-	for _, f := range s.findings(w) {
-		byFile[f.At.Span.Filename] = append(byFile[f.At.Span.Filename], f)
+// findings joins those of all trees. What two of them find is listed once.
+func (s *server) findings() (all []finding) {
+	type cause struct {
+		rule, key, message string
+		at                 diag.Span
 	}
-	for path := range w.published {
-		byFile[path] = append(byFile[path], nil...)
-	}
-	for path, doc := range s.documents {
-		if doc.owed && doc.workspace == w {
-			byFile[path] = append(byFile[path], nil...)
+	isListed := map[cause]bool{}
+	for _, w := range s.trees() {
+		for _, f := range s.findingsOf(w) {
+			if c := (cause{f.Rule, f.Key, f.Message, f.At.Span}); !isListed[c] {
+				all, isListed[c] = append(all, finding{f, w}), true
+			}
 		}
 	}
-	// The edited documents go last, so that their diagnostics tell a client that the rest is up to date.
-	paths := slices.Sorted(maps.Keys(byFile))
-	slices.SortStableFunc(paths, func(a, b string) int { return s.documents[a].owedVersion() - s.documents[b].owedVersion() })
-	for _, path := range paths {
-		doc, digest := s.documents[path], digestOf(byFile[path])
-		if digest == w.published[path] && (doc == nil || !doc.owed) {
-			continue
-		}
-		params := publishParams{URI: s.uriOf(path), Diagnostics: []diagnostic{}}
-		for _, f := range byFile[path] {
-			params.Diagnostics = append(params.Diagnostics, s.diagnostic(w, f))
-		}
-		if doc != nil {
-			params.Version, doc.owed = new(doc.version), false
-		}
-		if w.published[path] = digest; digest == "" {
-			delete(w.published, path)
-		}
-		_ = s.conn.Notify(context.Background(), "textDocument/publishDiagnostics", params)
-	}
+	return all
 }
 
-func (s *server) findings(w *workspace) []diag.Finding {
+func (s *server) findingsOf(w *workspace) []diag.Finding {
+	findings := s.setupFindings(w)
 	if w.result == nil {
-		return s.setupFindings(w)
+		return findings
 	}
 	for _, crash := range w.result.Crashes {
 		s.complain("this is a bug in tglint, please report it: " + crash)
 	}
-	return append(s.setupFindings(w), w.result.Findings...)
+	isOwn := func(dir string) bool { return !s.isInInnerTree(w, dir) }
+	for _, f := range w.result.Findings {
+		if slices.ContainsFunc(f.Units, isOwn) {
+			findings = append(findings, f)
+		}
+	}
+	return findings
 }
 
-func digestOf(findings []diag.Finding) string {
+// publish sends the diagnostics of the URIs whose findings have changed.
+func (s *server) publish() {
+	byURI, open := map[string][]finding{}, map[string]*document{}
+	for uri := range s.published {
+		byURI[uri] = nil
+	}
+	for _, doc := range s.documents {
+		byURI[doc.uri], open[doc.uri] = nil, doc
+	}
+	byFile := map[string][]finding{}
+	for _, f := range s.findings() {
+		byFile[f.At.Span.Filename] = append(byFile[f.At.Span.Filename], f)
+	}
+	for path, findings := range byFile {
+		for _, uri := range s.urisOf(path) {
+			byURI[uri] = findings
+		}
+	}
+	// The edited documents go last, so that their diagnostics tell a client that the rest is up to date.
+	uris := slices.Sorted(maps.Keys(byURI))
+	slices.SortStableFunc(uris, func(a, b string) int { return open[a].owedVersion() - open[b].owedVersion() })
+	for _, uri := range uris {
+		s.publishFile(uri, open[uri], byURI[uri])
+	}
+}
+
+func (d *document) owedVersion() int {
+	if d == nil || !d.owed {
+		return -1
+	}
+	return d.version
+}
+
+// publishFile is given a nil document for a file that is not open.
+func (s *server) publishFile(uri string, doc *document, findings []finding) {
+	digest := digestOf(findings)
+	if digest == s.published[uri] && (doc == nil || !doc.owed) {
+		return
+	}
+	params := publishParams{URI: uri, Diagnostics: []diagnostic{}}
+	for _, f := range findings {
+		params.Diagnostics = append(params.Diagnostics, s.diagnostic(f))
+	}
+	if doc != nil {
+		params.Version, doc.owed = new(doc.version), false
+	}
+	if s.published[uri] = digest; digest == "" {
+		delete(s.published, uri)
+	}
+	_ = s.conn.Notify(context.Background(), "textDocument/publishDiagnostics", params)
+}
+
+func digestOf(findings []finding) string {
 	var digest strings.Builder
 	for _, f := range findings {
-		fmt.Fprint(&digest, f.Rule, f.Severity, f.Message, f.Help, f.Notes, f.Environments, len(f.Units))
+		fmt.Fprint(&digest, f.Rule, f.Severity, f.Message, f.Help, f.Notes, f.Environments, f.Units)
 		for _, label := range f.Labels() {
 			fmt.Fprint(&digest, label.Message, label.Span.Filename, label.Span.Start, label.Span.End)
 		}
@@ -81,22 +139,22 @@ func digestOf(findings []diag.Finding) string {
 	return digest.String()
 }
 
-func (s *server) diagnostic(w *workspace, f diag.Finding) diagnostic {
+func (s *server) diagnostic(f finding) diagnostic {
 	d := diagnostic{Severity: severities[f.Severity], Code: f.Rule, Source: "tglint", Message: redact.URLs(f.Message)}
-	if w.session == nil {
+	if f.workspace.session == nil {
 		line := f.At.Span.Start.Line - 1
 		d.Range = textRange{position{line, 0}, position{line + 1, 0}}
 		return d
 	}
-	d.Range = s.locate(w, f.At.Span).Range
+	d.Range = s.locate(f.workspace, f.At.Span).Range
 	for _, note := range f.Notes {
 		d.Message += "\nnote: " + redact.URLs(note)
 	}
 	if len(f.Environments) > 0 {
 		d.Message += "\nnote: holds in " + strings.Join(f.Environments, ", ")
 	}
-	if len(f.Units) > 1 {
-		d.Message += "\nnote: affects " + diag.Count(len(f.Units), "unit")
+	if names := f.otherUnits(); len(names) > 0 {
+		d.Message += "\nnote: affects " + diag.List(names, 5)
 	}
 	if f.Help != "" {
 		d.Message += "\nhelp: " + redact.URLs(f.Help)
@@ -104,8 +162,19 @@ func (s *server) diagnostic(w *workspace, f diag.Finding) diagnostic {
 	for _, label := range f.Related {
 		// No editor can open a file that exists only in git's objects.
 		if !source.InRevision(label.Span.Filename) {
-			d.Related = append(d.Related, relatedInformation{s.locate(w, label.Span), redact.URLs(label.Message)})
+			d.Related = append(d.Related, relatedInformation{s.locate(f.workspace, label.Span), redact.URLs(label.Message)})
 		}
 	}
 	return d
+}
+
+// otherUnits names the affected units, unless the finding is in a file that only its one unit reads.
+func (f finding) otherUnits() (names []string) {
+	if len(f.Units) == 0 || len(f.Units) == 1 && len(f.workspace.result.Simulation.ReadersOf(f.At.Span.Filename)) <= 1 && source.Within(f.At.Span.Filename, f.Units[0]) {
+		return nil
+	}
+	for _, dir := range f.Units {
+		names = append(names, f.workspace.session.Name(dir))
+	}
+	return names
 }

@@ -1,44 +1,80 @@
 package lsp
 
 import (
+	"bytes"
+	"errors"
+	"io/fs"
 	"slices"
 
+	"tglint/internal/source"
+	"tglint/internal/text"
 	"tglint/parser"
 )
 
-// document is a file that the editor has open.
+// document is a file that the editor has open. Several lead to one file if they are symlinks to it.
 type document struct {
-	uri, path string
-	version   int
-	text      []byte
+	uri string
+	file
+	version int
+	text    []byte
 	// parsable is the latest text that had no syntax error.
 	parsable []byte
+	// isSaved is set if the disk has held this very text, and isDeleted if the file has gone since.
+	isSaved, isDeleted bool
+	// lastUsed orders the documents by the client's latest message about each.
+	lastUsed int
 	// owed is set until diagnostics, even none, have been sent for this version.
 	owed      bool
 	workspace *workspace
 }
 
-func (d *document) owedVersion() int {
-	if d == nil || !d.owed {
-		return -1
+func (s *server) document(params documentParams) *document {
+	f, _ := s.fileOf(params.TextDocument.URI)
+	doc := s.documents[f.opened]
+	if doc != nil {
+		s.uses++
+		doc.lastUsed = s.uses
 	}
-	return d.version
+	return doc
 }
 
-func (s *server) document(params documentParams) *document {
-	path, _ := s.pathOf(params.TextDocument.URI)
-	return s.documents[path]
+// documentOf returns the document that stands for a file, or nil. Unsaved text goes first, then the latest in use.
+func (s *server) documentOf(path string) (found *document) {
+	for _, doc := range s.documents {
+		switch {
+		case doc.path != path || doc.isDeleted:
+		case found == nil, found.isSaved && !doc.isSaved, found.isSaved == doc.isSaved && found.lastUsed < doc.lastUsed:
+			found = doc
+		}
+	}
+	return found
+}
+
+func (s *server) updateBuffer(path string) {
+	if doc := s.documentOf(path); doc != nil {
+		s.setBuffer(path, doc.text)
+	} else {
+		s.setBuffer(path, nil)
+	}
+}
+
+// compareWithDisk finds a tab that has outlived its file, as after a branch switch. One with unsaved edits still counts.
+func (d *document) compareWithDisk() {
+	content, err := source.ReadFile(d.path)
+	if err == nil && bytes.Equal(text.Decode(content).Bytes, d.text) {
+		d.isSaved = true
+	}
+	d.isDeleted = d.isSaved && errors.Is(err, fs.ErrNotExist)
 }
 
 func (s *server) didOpen(params documentParams) nothing {
-	path, ok := s.pathOf(params.TextDocument.URI)
-	if !ok {
+	f, isFile := s.fileOf(params.TextDocument.URI)
+	if !isFile {
 		return nil
 	}
 	s.refresh()
-	doc := &document{uri: params.TextDocument.URI, path: path, workspace: s.workspaceFor(path)}
-	s.documents[path] = doc
-	s.setText(doc, []byte(params.TextDocument.Text), params.TextDocument.Version)
+	s.documents[f.opened] = &document{uri: params.TextDocument.URI, file: f, workspace: s.workspaceOf(f)}
+	s.setText(s.document(params), []byte(params.TextDocument.Text), params.TextDocument.Version)
 	return nil
 }
 
@@ -61,16 +97,18 @@ func (s *server) didChange(params documentParams) nothing {
 
 func (s *server) setText(doc *document, text []byte, version int) {
 	// An empty buffer must not be nil, which stands for the file on disk.
-	doc.text, doc.version, doc.owed = append([]byte{}, text...), version, true
+	doc.text, doc.version, doc.isSaved = append([]byte{}, text...), version, false
+	doc.owed, s.owesDiagnostics = true, true
 	if _, err := parser.Parse(doc.path, text); err == nil {
 		doc.parsable = doc.text
 	}
-	s.edit(doc.path, doc.text)
+	doc.compareWithDisk()
+	s.updateBuffer(doc.path)
 }
 
 func (s *server) didSave(params documentParams) nothing {
 	if doc := s.document(params); doc != nil {
-		doc.owed, doc.workspace.stale = true, true
+		doc.owed, s.owesDiagnostics = true, true
 	}
 	s.refresh()
 	return nil
@@ -78,8 +116,10 @@ func (s *server) didSave(params documentParams) nothing {
 
 func (s *server) didClose(params documentParams) nothing {
 	if doc := s.document(params); doc != nil {
-		delete(s.documents, doc.path)
-		s.edit(doc.path, nil)
+		delete(s.documents, doc.opened)
+		s.owesDiagnostics = true
+		s.updateBuffer(doc.path)
+		s.closeIdleTrees()
 	}
 	return nil
 }

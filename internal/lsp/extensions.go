@@ -21,6 +21,8 @@ type coverageParams struct {
 	// Remote counts the reads that a fetch would unblock.
 	Remote int    `json:"remote"`
 	Text   string `json:"text"`
+	// Failed is set if nothing could be checked. Text then says why.
+	Failed bool `json:"failed"`
 }
 
 func (s *server) publishCoverage(w *workspace) {
@@ -29,7 +31,7 @@ func (s *server) publishCoverage(w *workspace) {
 	}
 	params := coverageParams{URI: s.uriOf(w.dir)}
 	if w.result == nil {
-		params.Text = "checked nothing: " + w.whyNoResult().Error()
+		params.Failed, params.Text = true, "checked nothing: "+w.cause().Error()
 	} else {
 		coverage := w.result.Coverage()
 		params.Reads, params.Checked, params.Text = coverage.Reads, coverage.Checked, report.CoverageText(coverage)
@@ -42,47 +44,88 @@ func (s *server) publishCoverage(w *workspace) {
 	_ = s.conn.Notify(context.Background(), "tglint/coverage", params)
 }
 
+type unitChoice struct {
+	Name string `json:"name"`
+	URI  string `json:"uri"`
+}
+
+// units lists those that tglint/explain can be asked about for a file.
+func (s *server) units(params documentParams) ([]unitChoice, error) {
+	_, readers, err := s.explainable(params)
+	choices := make([]unitChoice, len(readers))
+	for i, r := range readers {
+		choices[i] = unitChoice{r.unit.Name, s.uriOf(r.unit.Dir)}
+	}
+	return choices, err
+}
+
+// explainable returns the units whose config a file is, or else those that read it. There is at least one.
+func (s *server) explainable(params documentParams) (file, []reader, error) {
+	f, isFile := s.fileOf(params.TextDocument.URI)
+	if !isFile {
+		return f, nil, errors.New("only a file on disk belongs to a unit")
+	}
+	s.refresh()
+	w := s.workspaceOf(f)
+	readers := s.readers(f)
+	switch {
+	case len(readers) > 0:
+	case w == nil:
+		return f, nil, errors.New("this copy belongs to no unit")
+	case w.result == nil:
+		return f, nil, w.whyNoResult()
+	default:
+		return f, nil, fmt.Errorf("%s belongs to no unit", w.session.Name(f.opened))
+	}
+	first := readers[0]
+	isConfig := first.unit.Config == f.path || first.isConfiguredAt(f)
+	return f, slices.DeleteFunc(readers, func(r reader) bool {
+		return r != first && (!r.unit.IsDeployed() || isConfig && r.unit.Config != f.path)
+	}), nil
+}
+
 type explainResult struct {
 	Unit string `json:"unit"`
 	Text string `json:"text"`
 }
 
+// pageColumns fit in a window of 1,366 pixels, beside a side bar.
+const pageColumns = 110
+
 func (s *server) explain(params documentParams) (*explainResult, error) {
-	path, isFile := s.pathOf(params.TextDocument.URI)
-	if !isFile {
-		return nil, errors.New("only a file on disk belongs to a unit")
-	}
-	s.refresh()
-	w, ctx := s.workspaceFor(path), context.Background()
-	if w.current(ctx) == nil {
-		return nil, w.whyNoResult()
-	}
-	unit, err := w.unitOf(path)
+	f, readers, err := s.explainable(params)
 	if err != nil {
 		return nil, err
 	}
-	explanation, err := w.session.Explain(ctx, w.result, unit.Dir, simulate.Scenario{})
+	r, err := s.chosen(f, readers, params.Unit)
+	if err != nil {
+		return nil, err
+	}
+	session := r.workspace.session
+	explanation, err := session.Explain(context.Background(), r.workspace.result, r.unit.Dir, simulate.Scenario{})
 	if err != nil {
 		return nil, err
 	}
 	var text strings.Builder
-	report.ExplainFormats["text"](&report.Printer{Out: &text, Session: w.session, Version: s.version}, explanation)
-	return &explainResult{unit.Name, text.String()}, nil
+	report.ExplainFormats["text"](&report.Printer{Out: &text, Session: session, Version: s.version, Verbose: true}, explanation)
+	return &explainResult{r.unit.Name, text.String()}, nil
 }
 
-// unitOf returns the unit whose config a file is, or else the only one that reads it.
-func (w *workspace) unitOf(path string) (*simulate.Unit, error) {
-	readers := w.readers(path)
-	deployed := slices.DeleteFunc(slices.Clone(readers), func(u *simulate.Unit) bool { return !u.IsDeployed() })
-	switch {
-	case len(readers) == 0:
-		return nil, fmt.Errorf("%s belongs to no unit", w.session.Name(path))
-	case len(deployed) <= 1 || readers[0].Config == path && deployed[1].Config != path:
+// chosen returns the unit at a URI. With no URI, it returns the file's own unit or its only one.
+func (s *server) chosen(f file, readers []reader, uri string) (reader, error) {
+	if uri == "" && (len(readers) == 1 || readers[0].isConfiguredAt(f)) {
 		return readers[0], nil
 	}
-	names := make([]string, len(deployed))
-	for i, u := range deployed {
-		names[i] = u.Name
+	var names []string
+	for _, r := range readers {
+		if s.uriOf(r.unit.Dir) == uri {
+			return r, nil
+		}
+		names = append(names, r.unit.Name)
 	}
-	return nil, fmt.Errorf("%s belongs to several units, so open the config of one: %s", w.session.Name(path), diag.List(names, 5))
+	name := readers[0].workspace.session.Name(f.opened)
+	if uri != "" {
+		return reader{}, fmt.Errorf("%s no longer belongs to that unit", name)
+	}
+	return reader{}, fmt.Errorf("%s belongs to several units, so choose one: %s", name, diag.List(names, 5))
 }

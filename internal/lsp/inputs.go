@@ -39,12 +39,11 @@ func (s *server) completeInput(doc *document, cursor int) []completionItem {
 	if text == nil {
 		return items
 	}
-	s.edit(doc.path, text)
-	defer s.edit(doc.path, doc.text)
-	for _, u := range doc.units() {
-		for _, v := range unsetVariables(doc.workspace.result.SimulationOf(u.Dir), u, keys) {
+	s.setBuffer(doc.path, text)
+	for _, r := range s.readersAt(doc, text, start) {
+		for _, v := range unsetVariables(r.simulation, r.unit, keys) {
 			if !slices.ContainsFunc(items, func(other completionItem) bool { return other.Label == v.Name }) {
-				items = append(items, s.inputItem(doc.workspace, v, rangeOf(doc.text, start, cursor+len(rest[1]))))
+				items = append(items, s.inputItem(r.workspace, v, rangeOf(doc.text, start, cursor+len(rest[1]))))
 			}
 		}
 	}
@@ -55,17 +54,18 @@ func (s *server) completeInput(doc *document, cursor int) []completionItem {
 // withInputKey joins the text around the cursor so that it parses, and lists the keys of its inputs. It returns nil if the cursor is on none.
 func withInputKey(path string, before, after []byte) (text []byte, keys []string) {
 	for _, after := range [][]byte{after, slices.Concat([]byte("null"), after), nil} {
-		for _, closers := range []string{"", "\n}\n", "\n})\n"} {
-			text := slices.Concat(before, after, []byte(closers))
-			body, err := parser.Parse(path, text)
-			if err != nil {
-				continue
-			}
-			if inputs := body.Attribute("inputs"); inputs != nil && slices.Contains(keysOf(inputs.Expr), keyBeingTyped) {
-				return text, keysOf(inputs.Expr)
-			}
-			return nil, nil
+		text := closed(path, slices.Concat(before, after))
+		if text == nil {
+			continue
 		}
+		body, _ := parser.Parse(path, text)
+		if block := unitBlockAt(path, text, len(before)); block != nil {
+			body = block.Block("autoinclude")
+		}
+		if inputs := body.Attribute("inputs"); inputs != nil && slices.Contains(keysOf(inputs.Expr), keyBeingTyped) {
+			return text, keysOf(inputs.Expr)
+		}
+		break
 	}
 	return nil, nil
 }
@@ -89,15 +89,6 @@ func keysOf(expr hclsyntax.Expression) (keys []string) {
 		return append(keysOf(e.TrueResult), keysOf(e.FalseResult)...)
 	}
 	return keys
-}
-
-// units returns the unit whose config a document is, or else some of those that read it.
-func (d *document) units() []*simulate.Unit {
-	readers := d.readers()
-	if len(readers) > 0 && readers[0].Config == d.path && readers[0].IsDeployed() {
-		return readers[:1]
-	}
-	return readers[:min(len(readers), maxReaders)]
 }
 
 func unsetVariables(simulation *simulate.Result, u *simulate.Unit, written []string) (unset []*tfconfig.Variable) {

@@ -59,7 +59,9 @@ type documentParams struct {
 	Position position
 	Range    textRange
 	NewName  string
-	Context  struct {
+	// Unit is the URI of one that tglint/units has listed.
+	Unit    string
+	Context struct {
 		Only               []string
 		IncludeDeclaration bool
 	}
@@ -84,6 +86,12 @@ type publishParams struct {
 	Version     *int         `json:"version,omitempty"`
 	Diagnostics []diagnostic `json:"diagnostics"`
 }
+
+// Types of message.
+const (
+	errorMessage   = 1
+	warningMessage = 2
+)
 
 type messageParams struct {
 	Type    int    `json:"type"`
@@ -120,6 +128,7 @@ type completionItem struct {
 	Detail        string         `json:"detail,omitempty"`
 	Documentation *markupContent `json:"documentation,omitempty"`
 	SortText      string         `json:"sortText,omitempty"`
+	FilterText    string         `json:"filterText,omitempty"`
 	TextEdit      textEdit       `json:"textEdit"`
 }
 

@@ -79,7 +79,7 @@ func TestBrokenSetupIsOneDiagnostic(t *testing.T) {
 		c.Notify("workspace/didChangeWatchedFiles", "{}")
 		c.Edit(app, head)
 		testtree.Equal(t, shown(c), "")
-		testtree.Equal(t, len(c.PopUps), 0)
+		testtree.Equal(t, len(c.PopUps), 1)
 	}
 }
 
@@ -89,7 +89,8 @@ func TestMistakeInTheSettingsFollowsTheBuffer(t *testing.T) {
 		c.Edit(".tglint.hcl", "\n\nexclued = []\n")
 		testtree.Equal(t, shown(c), " .tglint.hcl:3")
 		c.Edit(".tglint.hcl", "exclude = []\n")
-		testtree.Equal(t, shown(c)+strings.Join(c.PopUps, ""), "")
+		testtree.Equal(t, shown(c), "")
+		testtree.Equal(t, len(c.PopUps) > 0, saved != "")
 	}
 }
 
@@ -101,9 +102,7 @@ func TestFolderWithoutUnitsIsQuiet(t *testing.T) {
 
 func TestEditsUseTheClientsSpellingOfAFolder(t *testing.T) {
 	link := filepath.Join(t.TempDir(), "a link")
-	if os.Symlink(testtree.New(t, testtree.VPC, project), link) != nil {
-		t.Skip("this system has no symlinks")
-	}
+	testtree.Symlink(t, testtree.New(t, testtree.VPC, project), link)
 	c := lsptest.Start(t, link)
 	c.Edit(app, head+"inputs = { a = dependency.vpc.outputs.id }\n")
 	testtree.Contains(t, c.At("rename", app, "outputs.i", `"newName": "x"`), c.URI(app), c.URI("vpc/main.tf"))

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -31,22 +32,60 @@ func (w *workspace) names() *refs.Index {
 	return w.index
 }
 
-// siteAt returns the name under the cursor, or nil. The document need not be open.
-func (s *server) siteAt(params documentParams) (*workspace, *refs.Site, error) {
-	path, isFile := s.pathOf(params.TextDocument.URI)
+// symbol is the name under the cursor, and the trees that may use it.
+type symbol struct {
+	site      *refs.Site
+	workspace *workspace
+	trees     refs.Trees
+	// unchecked is set if one more tree may use it, and cannot be read.
+	unchecked error
+}
+
+// symbolAt returns nil if no name is under the cursor. The document need not be open.
+func (s *server) symbolAt(params documentParams) (*symbol, error) {
+	f, isFile := s.fileOf(params.TextDocument.URI)
 	if !isFile {
-		return nil, nil, nil
+		return nil, nil
 	}
+	doc := s.document(params)
 	s.refresh()
-	w := s.workspaceFor(path)
+	w := s.workspaceOf(f)
+	if w == nil {
+		return nil, nil
+	}
 	if w.names() == nil {
-		return nil, nil, w.whyNoResult()
+		return nil, w.whyNoResult()
 	}
-	content, skipped := s.textOf(w, path)
-	if _, fault := parser.Parse(path, content); fault != nil {
-		return nil, nil, fmt.Errorf("%s does not parse, at line %d", w.session.Name(path), fault.Range.Start.Line)
+	content, skipped := s.textOf(w, f.path)
+	if doc != nil && !bytes.Equal(doc.text, content) {
+		return nil, fmt.Errorf("%s differs from this tab: it was deleted, or another tab has unsaved edits", w.session.Name(f.path))
 	}
-	return w, w.index.At(path, skipped+offsetOf(content, params.Position)), nil
+	if _, fault := parser.Parse(f.path, content); fault != nil {
+		return nil, fmt.Errorf("%s does not parse, at line %d", w.session.Name(f.path), fault.Range.Start.Line)
+	}
+	found := &symbol{workspace: w, trees: refs.Trees{w.index}}
+	for _, other := range s.trees() {
+		if other.names() == nil {
+			found.unchecked = fmt.Errorf("%s may use it, but %w", source.Relative(w.dir, other.dir), other.whyNoResult())
+		} else if other != w {
+			found.trees = append(found.trees, other.index)
+		}
+	}
+	if found.site = found.trees.At(f.path, skipped+offsetOf(content, params.Position)); found.site == nil {
+		return nil, nil
+	}
+	return found, nil
+}
+
+// rename returns the places to rewrite. With the name "", it only checks that all can be reached.
+func (y *symbol) rename(name string) ([]*refs.Site, error) {
+	if y.unchecked != nil && y.site.Kind() == refs.Output {
+		return nil, fmt.Errorf("cannot rename output %q: %w", y.site.Name, y.unchecked)
+	}
+	if name == "" {
+		return y.trees.Renameable(y.site)
+	}
+	return y.trees.Rename(y.site, name)
 }
 
 func (s *server) locateSite(w *workspace, site *refs.Site) location {
@@ -55,42 +94,48 @@ func (s *server) locateSite(w *workspace, site *refs.Site) location {
 
 func (s *server) references(params documentParams) []location {
 	locations := []location{}
-	w, from, _ := s.siteAt(params)
-	if from == nil {
+	y, _ := s.symbolAt(params)
+	if y == nil {
 		return locations
 	}
-	for _, site := range w.index.References(from) {
+	for _, site := range y.trees.References(y.site) {
 		if (params.Context.IncludeDeclaration || !site.IsDeclaration) && !source.InRevision(site.Path) {
-			locations = append(locations, s.locateSite(w, site))
+			locations = append(locations, s.locateSite(y.workspace, site))
 		}
 	}
 	return locations
 }
 
 func (s *server) prepareRename(params documentParams) (*prepareRenameResult, error) {
-	w, from, err := s.siteAt(params)
-	if from == nil {
+	y, err := s.symbolAt(params)
+	if y == nil {
 		return nil, err
 	}
-	if _, err := w.index.Renameable(from); err != nil {
+	if _, err := y.rename(""); err != nil {
 		return nil, err
 	}
-	return &prepareRenameResult{s.locateSite(w, from).Range, from.Name}, nil
+	return &prepareRenameResult{s.locateSite(y.workspace, y.site).Range, y.site.Name}, nil
 }
 
 func (s *server) rename(params documentParams) (*workspaceEdit, error) {
-	w, from, err := s.siteAt(params)
-	if from == nil {
+	y, err := s.symbolAt(params)
+	if y == nil {
 		return nil, cmp.Or(err, errors.New("only an output, a dependency's label or a local of a config can be renamed"))
 	}
-	sites, err := w.index.Rename(from, params.NewName)
+	if params.NewName == "" {
+		return nil, errors.New("the new name is empty")
+	}
+	sites, err := y.rename(params.NewName)
 	if err != nil {
 		return nil, err
 	}
-	edit := &workspaceEdit{Changes: map[string][]textEdit{}}
+	byFile := map[string][]*refs.Site{}
 	for _, site := range sites {
-		at := s.locateSite(w, site)
-		edit.Changes[at.URI] = append(edit.Changes[at.URI], textEdit{at.Range, params.NewName})
+		byFile[site.Path] = append(byFile[site.Path], site)
+	}
+	edit := &workspaceEdit{Changes: map[string][]textEdit{}}
+	for path, sites := range byFile {
+		edit.Changes[s.uriOf(path)] = s.renameEdits(y.workspace, sites, params.NewName)
 	}
 	return edit, nil
 }

@@ -36,17 +36,29 @@ type server struct {
 	// client is nil until it has sent initialize.
 	client *client
 	// processes are those of the client. The server ends with any of them.
-	processes  []int
-	documents  map[string]*document
-	workspaces map[string]*workspace
-	complaints map[string]bool
-	shutDown   bool
+	processes []int
+	// documents are by the path that was opened, and uses counts the messages about them.
+	documents map[string]*document
+	uses      int
+	// buffers holds the text that the trees see in place of each file.
+	buffers map[string][]byte
+	// workspaces are by directory, and remoteFiles by the path of the copy.
+	workspaces     map[string]*workspace
+	areFoldersOpen bool
+	remoteFiles    map[string]remoteFile
+	// published holds a digest of what the editor shows for each URI.
+	published map[string]string
+	// owesDiagnostics is set if they may have to be sent although no tree has changed.
+	owesDiagnostics bool
+	complaints      map[string]bool
+	shutDown        bool
 }
 
 func newServer(options lint.Options, version string, disk source.Backend) *server {
 	return &server{
 		options: options, version: version, disk: disk, queue: make(chan *jsonrpc2.Request, 1024), abandon: func() {},
 		documents: map[string]*document{}, workspaces: map[string]*workspace{}, complaints: map[string]bool{},
+		buffers: map[string][]byte{}, remoteFiles: map[string]remoteFile{}, published: map[string]string{},
 	}
 }
 
@@ -116,12 +128,14 @@ func (s *server) protect(request *jsonrpc2.Request, work func()) {
 
 // complain shows a message, once.
 func (s *server) complain(message string) {
-	const errorMessage = 1
-	if s.complaints[message] {
-		return
+	if !s.complaints[message] {
+		s.complaints[message] = true
+		s.show(errorMessage, message)
 	}
-	s.complaints[message] = true
-	_ = s.conn.Notify(context.Background(), "window/showMessage", messageParams{errorMessage, "tglint: " + message})
+}
+
+func (s *server) show(kind int, message string) {
+	_ = s.conn.Notify(context.Background(), "window/showMessage", messageParams{kind, "tglint: " + report.Plain(message)})
 }
 
 func (s *server) refuse(request *jsonrpc2.Request, code int64, message string) {
@@ -183,15 +197,17 @@ func (s *server) dispatch(request *jsonrpc2.Request) {
 	case "completion":
 		serve(s, request, s.complete)
 	case "hover":
-		serve(s, request, s.hover)
+		serve(s, request, onRepairedText(s, s.hover))
 	case "definition":
-		serve(s, request, s.define)
+		serve(s, request, onRepairedText(s, s.define))
 	case "references":
 		serve(s, request, s.references)
 	case "prepareRename":
 		serveOrRefuse(s, request, s.prepareRename)
 	case "rename":
 		serveOrRefuse(s, request, s.rename)
+	case "tglint/units":
+		serveOrRefuse(s, request, s.units)
 	case "tglint/explain":
 		serveOrRefuse(s, request, s.explain)
 	case "codeAction":

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 
 	"tglint/internal/diag"
 	"tglint/internal/lint"
@@ -20,7 +21,7 @@ func (s *server) settingsPath(w *workspace) string {
 
 // setupFindings says what is wrong with the settings or the baseline. Settings take effect once saved, but a mistake shows as it is typed.
 func (s *server) setupFindings(w *workspace) []diag.Finding {
-	if doc := s.documents[source.Canonical(s.settingsPath(w))]; doc != nil {
+	if doc := s.documentOf(source.Canonical(s.settingsPath(w))); doc != nil {
 		_, err := settings.Parse(doc.path, doc.text)
 		if mistake, ok := errors.AsType[*settings.Error](err); ok {
 			return []diag.Finding{findingOf(mistake)}
@@ -29,7 +30,6 @@ func (s *server) setupFindings(w *workspace) []diag.Finding {
 			return nil
 		}
 	}
-	// With a session, a fault is that of a folder with no unit, which is no news to one who edits only Terraform there.
 	if w.session != nil {
 		return nil
 	}
@@ -39,8 +39,19 @@ func (s *server) setupFindings(w *workspace) []diag.Finding {
 	if path := s.faultyFile(w); path != "" {
 		return []diag.Finding{{Severity: diag.Error, Message: w.fault.Error(), At: diag.Label{Span: diag.StartOf(path)}}}
 	}
-	s.complain(w.fault.Error()) // One in the flags has no file.
-	return nil
+	return nil // One in the flags has no file.
+}
+
+// warnOfFault says why a tree is not checked, since an empty list of problems looks like a clean tree. It says each cause once.
+func (s *server) warnOfFault(w *workspace) {
+	warning := ""
+	if w.result == nil {
+		warning = fmt.Sprintf("nothing in %s is checked: %v", filepath.Base(w.dir), w.cause())
+	}
+	if warning != "" && warning != w.warning {
+		s.show(warningMessage, warning)
+	}
+	w.warning = warning
 }
 
 func findingOf(mistake *settings.Error) diag.Finding {
@@ -75,8 +86,12 @@ func (s *server) faultyFile(w *workspace) string {
 
 // whyNoResult is for a workspace that has none.
 func (w *workspace) whyNoResult() error {
+	return fmt.Errorf("the tree cannot be checked: %w", w.cause())
+}
+
+func (w *workspace) cause() error {
 	if mistake, ok := errors.AsType[*settings.Error](w.fault); ok {
 		return fmt.Errorf("%s:%d: %s", source.Relative(w.dir, mistake.Span.Filename), mistake.Span.Start.Line, mistake.Message)
 	}
-	return fmt.Errorf("the tree cannot be checked: %w", w.fault)
+	return w.fault
 }

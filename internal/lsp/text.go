@@ -2,12 +2,17 @@ package lsp
 
 import (
 	"bytes"
+	"errors"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"tglint/internal/diag"
+	"tglint/internal/source"
 	"tglint/internal/text"
 )
+
+func isJSON(path string) bool { return strings.HasSuffix(path, ".json") }
 
 func lineStart(text []byte, offset int) int { return bytes.LastIndexByte(text[:offset], '\n') + 1 }
 
@@ -50,11 +55,14 @@ func rangeOf(text []byte, start, end int) textRange {
 
 // textOf returns a file as the editor shows it, and how many bytes at its start that leaves out.
 func (s *server) textOf(w *workspace, path string) (content []byte, skipped int) {
-	if doc := s.documents[path]; doc != nil {
-		return doc.text, 0
+	if buffer, isOpen := s.buffers[path]; isOpen {
+		return buffer, 0
 	}
 	// An editor decodes a file that it loads, and drops the byte order mark.
-	content, _ = w.session.Read(path)
+	content, err := w.session.Read(path)
+	if errors.Is(err, source.ErrOutside) {
+		content, _ = source.ReadFile(path) // Another tree has named it.
+	}
 	decoded := text.Decode(content)
 	return decoded.Bytes, decoded.Skipped
 }

@@ -13,19 +13,29 @@ import (
 
 const onWindows = runtime.GOOS == "windows"
 
-// pathOf returns the file that a URI names, in the letter case that the disk stores.
-func (s *server) pathOf(uri string) (string, bool) {
+// file is what a URI names, in the letter case that the disk stores.
+type file struct {
+	// opened is the name in its directory, which may be a symlink or the copy of a remote file. path is the file behind it.
+	opened, path string
+}
+
+func (s *server) fileOf(uri string) (file, bool) {
 	// Once its file is deleted, the disk no longer tells the case of an open document.
 	for _, doc := range s.documents {
 		if doc.uri == uri {
-			return doc.path, true
+			return doc.file, true
 		}
 	}
 	slashed, isFile := parseFileURI(uri, onWindows)
 	if !isFile {
-		return "", false
+		return file{}, false
 	}
-	return source.CanonicalOn(s.disk, filepath.FromSlash(slashed)), true
+	typed := filepath.FromSlash(slashed)
+	opened := source.InStoredCase(s.disk, filepath.Join(source.CanonicalOn(s.disk, filepath.Dir(typed)), filepath.Base(typed)))
+	if original, isCopy := s.remoteFiles[opened]; isCopy {
+		return file{opened, original.path}, true
+	}
+	return file{opened, source.CanonicalOn(s.disk, opened)}, true
 }
 
 // url.Parse refuses the escape in a host such as wsl%24, which is how editors write \\wsl$.
@@ -76,17 +86,30 @@ func formatFileURI(slashed string) string {
 }
 
 // uriOf prefers the client's own URI, which may lead through a symlink or be in another letter case.
-func (s *server) uriOf(file string) string {
-	if doc := s.documents[file]; doc != nil {
+func (s *server) uriOf(path string) string {
+	if doc := s.documentOf(path); doc != nil {
 		return doc.uri
 	}
 	for _, folder := range s.client.folders {
-		if file == folder.dir {
+		if path == folder.dir {
 			return folder.uri
 		}
-		if source.Within(file, folder.dir) {
-			return strings.TrimSuffix(folder.uri, "/") + (&url.URL{Path: "/" + source.Relative(folder.dir, file)}).EscapedPath()
+		if source.Within(path, folder.dir) {
+			return strings.TrimSuffix(folder.uri, "/") + (&url.URL{Path: "/" + source.Relative(folder.dir, path)}).EscapedPath()
 		}
 	}
-	return formatFileURI(filepath.ToSlash(file))
+	return formatFileURI(filepath.ToSlash(path))
+}
+
+// urisOf lists each URI under which a file is open, or else its own.
+func (s *server) urisOf(path string) (uris []string) {
+	for _, doc := range s.documents {
+		if doc.path == path {
+			uris = append(uris, doc.uri)
+		}
+	}
+	if len(uris) == 0 {
+		return []string{s.uriOf(path)}
+	}
+	return uris
 }

@@ -3,12 +3,10 @@ package lsp
 import (
 	"bytes"
 	"context"
-	"path/filepath"
-	"slices"
+	"maps"
 
 	"tglint/internal/lint"
 	"tglint/internal/refs"
-	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/tgconfig"
 	"tglint/parser"
@@ -16,10 +14,15 @@ import (
 
 // workspace is one directory, linted as `tglint` run there would lint it.
 type workspace struct {
-	dir string
+	// root is the repository around dir.
+	dir, root string
+	// isInFolder is false for a tree that is linted only while one of its files is open.
+	isInFolder bool
 	// session is nil, and fault says why, while the settings are wrong. A run may leave a fault too.
 	session *lint.Session
 	fault   error
+	// warning is the latest fault that the user was told of.
+	warning string
 	result  *lint.Result
 	// index is built when it is first asked for, and holds as long as indexed is the result.
 	index   *refs.Index
@@ -31,32 +34,15 @@ type workspace struct {
 	}
 	// stale is set until the diagnostics for the latest change are out.
 	stale bool
-	// published holds a digest of what the editor shows for each file.
-	published map[string]string
-}
-
-// workspaceFor takes the editor's folder, or the file's repository where that lies within it.
-func (s *server) workspaceFor(path string) *workspace {
-	root := source.FindRoot(filepath.Dir(path))
-	dir := root.Dir
-	for _, folder := range s.client.folders {
-		if source.Within(path, folder.dir) && (!root.IsRepository || source.Within(folder.dir, root.Dir)) {
-			dir = folder.dir
-		}
-	}
-	if s.workspaces[dir] == nil {
-		s.workspaces[dir] = &workspace{dir: dir, published: map[string]string{}}
-		s.open(s.workspaces[dir])
-	}
-	return s.workspaces[dir]
 }
 
 func (s *server) optionsFor(w *workspace) lint.Options {
 	options := s.options
 	options.WorkDir, options.Paths, options.Watch = w.dir, []string{"."}, true
-	options.Overlay = map[string][]byte{}
-	for path, doc := range s.documents {
-		options.Overlay[path] = doc.text
+	options.Overlay = maps.Clone(s.buffers)
+	// A folder of modules beside the live tree names no environment.
+	if options.Environment != "" && len(configDirs(w.dir)) == 0 {
+		options.Environment = ""
 	}
 	return options
 }
@@ -68,6 +54,12 @@ func (s *server) open(w *workspace) {
 
 // refresh notices changes on disk.
 func (s *server) refresh() {
+	for _, doc := range s.documents {
+		doc.compareWithDisk()
+	}
+	for _, doc := range s.documents {
+		s.updateBuffer(doc.path)
+	}
 	for _, w := range s.workspaces {
 		if fault, wasStale := w.fault, w.stale; w.session == nil {
 			s.open(w)
@@ -80,7 +72,15 @@ func (s *server) refresh() {
 	}
 }
 
-func (s *server) edit(path string, text []byte) {
+// setBuffer has every tree see a text in place of a file, or the file again for nil.
+func (s *server) setBuffer(path string, text []byte) {
+	old, hadBuffer := s.buffers[path]
+	if source.InRevision(path) || hadBuffer == (text != nil) && bytes.Equal(old, text) {
+		return
+	}
+	if s.buffers[path] = text; text == nil {
+		delete(s.buffers, path)
+	}
 	for _, w := range s.workspaces {
 		if w.stale = true; w.session != nil {
 			w.session.Edit(path, text)
@@ -107,29 +107,4 @@ func (w *workspace) syntaxOf(path string) *parser.Block {
 		last.body, _ = tgconfig.SyntaxOf(path).Parse(path, content)
 	}
 	return w.parsed.body
-}
-
-func (d *document) readers() []*simulate.Unit { return d.workspace.readers(d.path) }
-
-// readers returns the units that read a file, the one whose config it is first.
-func (w *workspace) readers(path string) []*simulate.Unit {
-	result := w.current(context.Background())
-	if result == nil {
-		return nil
-	}
-	readers := slices.DeleteFunc(slices.Clone(result.Simulation.Units), func(n *simulate.Unit) bool { return !n.HasRead(path) })
-	for i, reader := range readers {
-		readers[i] = result.SimulationOf(reader.Dir).Unit(reader.Dir)
-	}
-	rank := func(n *simulate.Unit) int {
-		if n.Config == path && n.IsDeployed() {
-			return -1
-		}
-		if n.IsDeployed() {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(readers, func(a, b *simulate.Unit) int { return rank(a) - rank(b) })
-	return readers
 }

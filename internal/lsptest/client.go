@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -50,6 +51,7 @@ type message struct {
 type Coverage struct {
 	Reads, Checked, Remote int
 	Text                   string
+	Failed                 bool
 }
 
 // Client talks to a server in the same process.
@@ -82,8 +84,23 @@ func (c *Client) Initialize(members string) string {
 	return c.Request("initialize", fmt.Sprintf(`{"rootUri": %q, %s}`, c.URI("."), members))
 }
 
+// InitializeFolders opens some folders of the tree, and asks for their coverage.
+func (c *Client) InitializeFolders(folders ...string) {
+	var listed []string
+	for _, folder := range folders {
+		listed = append(listed, fmt.Sprintf(`{"uri": %q}`, c.URI(folder)))
+	}
+	c.Request("initialize", `{"workspaceFolders": [`+strings.Join(listed, ", ")+`], "initializationOptions": {"coverage": true}}`)
+}
+
 // Connect starts a server with some environment variables, and leaves it to the test to initialize it.
 func Connect(t testing.TB, dir string, env map[string]string) *Client {
+	t.Helper()
+	return ConnectWith(t, dir, lint.Options{Env: testtree.Env(env)})
+}
+
+// ConnectWith is Connect with what the flags of the server say.
+func ConnectWith(t testing.TB, dir string, options lint.Options) *Client {
 	t.Helper()
 	serverIn, to := io.Pipe()
 	from, serverOut := io.Pipe()
@@ -93,7 +110,7 @@ func Connect(t testing.TB, dir string, env map[string]string) *Client {
 	}
 	clean := make(chan bool)
 	go func() {
-		ok := lsp.Serve(serverIn, serverOut, lint.Options{Env: testtree.Env(env)}, "test", 0)
+		ok := lsp.Serve(serverIn, serverOut, options, "test", 0)
 		_ = serverOut.Close()
 		clean <- ok
 	}()
@@ -118,7 +135,16 @@ func Connect(t testing.TB, dir string, env map[string]string) *Client {
 
 // URI names a file of the tree.
 func (c *Client) URI(path string) string {
-	return (&url.URL{Scheme: "file", Path: source.Join(c.dir, path)}).String()
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(source.Join(c.dir, path)), "/")}).String()
+}
+
+// PathOf returns the file that a URI names.
+func PathOf(uri string) string {
+	path, _ := url.PathUnescape(strings.TrimPrefix(uri, "file://"))
+	if runtime.GOOS == "windows" {
+		path = strings.TrimPrefix(path, "/")
+	}
+	return filepath.FromSlash(path)
 }
 
 // Raw sends bytes as they are.
@@ -142,10 +168,9 @@ func (c *Client) next() message {
 	if !open {
 		c.t.Fatal("the server has stopped")
 	}
-	if parsed, err := url.Parse(m.Params.URI); err == nil && m.Method == "textDocument/publishDiagnostics" {
-		c.Diagnostics[source.Relative(c.dir, filepath.FromSlash(parsed.Path))] = m.Params.Diagnostics
-	}
 	switch m.Method {
+	case "textDocument/publishDiagnostics":
+		c.Diagnostics[source.Relative(c.dir, PathOf(m.Params.URI))] = m.Params.Diagnostics
 	case "tglint/coverage":
 		c.Coverage[m.Params.URI] = m.Params.Coverage
 	case "window/showMessage":

@@ -48,15 +48,20 @@ func (x *Index) checkCheckedOut(from *Site, family []symbol, sites []*Site) erro
 	if err != nil {
 		return fmt.Errorf("cannot read what the sparse checkout leaves out: %w", err)
 	}
-	mayUse := x.leftOutUses(from, family, sites)
+	mayUse, search := x.leftOutUses(from, family, sites), newOutputSearch(from.Name)
 	for _, path := range paths {
 		const why = "is outside the sparse checkout, and may use it; `git sparse-checkout disable` gets it"
-		lines, err := readLines(head, path)
+		content, err := readAll(head, path)
 		if err != nil { // A partial clone lacks the content.
 			return fmt.Errorf("%s %s", x.shown(path), why)
 		}
-		if i := slices.IndexFunc(lines, func(line string) bool { return mayUse(path, line) }); i >= 0 {
-			return fmt.Errorf("%s %s", x.line(path, i+1), why)
+		lines := strings.Split(text.Decode(content).String(), "\n")
+		number := 1 + slices.IndexFunc(lines, func(line string) bool { return mayUse(path, line) })
+		if isScript(path) && from.Kind() == Output {
+			number = search.in(newScript(content), true)
+		}
+		if number > 0 {
+			return fmt.Errorf("%s %s", x.line(path, number), why)
 		}
 	}
 	return nil
@@ -74,14 +79,13 @@ func (x *Index) headTree() (*git.Tree, error) {
 	return repository.Tree(head, repository.Dir)
 }
 
-func readLines(tree *git.Tree, path string) ([]string, error) {
+func readAll(tree *git.Tree, path string) ([]byte, error) {
 	file, _, err := tree.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(file)
-	return strings.Split(text.Decode(content).String(), "\n"), err
+	return io.ReadAll(file)
 }
 
 // leftOutUses returns the test for whether a line of a left-out file may use a name, by itself or through another file.
@@ -94,11 +98,8 @@ func (x *Index) leftOutUses(from *Site, family []symbol, sites []*Site) func(pat
 		}
 	}
 	isReadInSharedFile := x.sharedFileMayRead(name)
-	inScript := scriptUse(from.Name)
 	return func(path, line string) bool {
 		switch {
-		case isScript(path):
-			return inScript.MatchString(line)
 		case isConfig(path):
 			return mayTakeOutput(line, name) || isReadInSharedFile && readsConfig.MatchString(line)
 		case isTest(path) || slices.ContainsFunc(family, func(s symbol) bool { return s.path == filepath.Dir(path) }):

@@ -87,6 +87,8 @@ type Index struct {
 	// moduleSources holds the local sources of units and calls, and missingConfigs the configs that are named and are not there.
 	moduleSources, missingConfigs map[string]bool
 	hasUnreadStackMembers         bool
+	// unreadModules holds the source that names each module outside the repository, by the module's directory.
+	unreadModules map[string]diag.Span
 }
 
 func newIndex(shown func(path string) string) *Index {
@@ -94,6 +96,7 @@ func newIndex(shown func(path string) string) *Index {
 		shown: shown, sites: map[Place]*Site{}, bySymbol: map[symbol][]*Site{}, obstacles: map[symbol]obstacle{},
 		neighbours: map[scope][]scope{}, seen: map[string]bool{}, broken: map[string]bool{},
 		isRoot: map[scope]bool{}, isCalled: map[scope]bool{}, moduleSources: map[string]bool{}, missingConfigs: map[string]bool{},
+		unreadModules: map[string]diag.Span{},
 	}
 }
 
@@ -178,8 +181,12 @@ func (x *Index) sitesOf(symbols []symbol) (sites []*Site) {
 	for _, s := range symbols {
 		sites = append(sites, x.bySymbol[s]...)
 	}
-	slices.SortFunc(sites, func(a, b *Site) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start)) })
+	slices.SortFunc(sites, compareSites)
 	return slices.Compact(sites)
+}
+
+func compareSites(a, b *Site) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start))
 }
 
 func compareSymbols(a, b symbol) int {

@@ -141,7 +141,7 @@ func (w *walker) called(m *module, call *tfconfig.Call) value {
 	if callerOrigins := m.workingCopy.Origins(m.dir); len(origins) == 0 && len(callerOrigins) > 0 {
 		// The working copy lacks the directory, but the path still says which module is meant.
 		meant := source.Join(w.files.Target(callerOrigins[len(callerOrigins)-1]), path)
-		w.moduleSources[meant] = true
+		w.noteModuleSource(meant, a.Range)
 		origins = w.codeAt([]string{meant})
 	}
 	if len(origins) == 0 {

@@ -52,6 +52,10 @@ func (b *builder) stateProducers(s remoteState) value {
 	if !isEvaluated && s.module.dependsOnEngine {
 		return value{unknownProducer} // It may be in a file that only the other engine loads.
 	}
+	if !isEvaluated {
+		producers = b.producersAsWritten(s)
+		b.states[s.id()] = producers
+	}
 	return producers
 }
 
@@ -134,11 +138,12 @@ func mayEverBeSameState(own, read tfeval.Backend) bool {
 }
 
 // unitsWithState returns the outputs of each unit whose state matches, those that the settings exclude too.
+// reader is nil for a folder that only Terraform runs.
 func (b *builder) unitsWithState(reader *unit, state tfeval.Backend, matches func(own, read tfeval.Backend) bool) (owners []*outputs) {
-	if state.Type == "local" && partial.IsKnown(state.Key) {
-		state.Key = source.Join(reader.Unit.Dir, state.Key)
-	} else if state.Type == "local" {
+	if state.Type == "local" && !partial.IsKnown(state.Key) {
 		state.Key = partial.Unknown
+	} else if state.Type == "local" && reader != nil {
+		state.Key = source.Join(reader.Unit.Dir, state.Key)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(b.units)) {
 		u := b.units[dir]

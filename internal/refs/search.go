@@ -71,18 +71,18 @@ func (x *Index) checkUnfollowed(from *Site, family []symbol, _ []*Site) error {
 	if from.Kind() != Output {
 		return nil
 	}
-	inScript := scriptUse(from.Name)
+	search, isDumped := newOutputSearch(from.Name), slices.ContainsFunc(x.unfollowed, x.asksForAllOutputs)
 	inTest := regexp.MustCompile(`\b(?:output|run\.[\w-]+)` + word(from.Name))
 	for _, path := range x.unfollowed {
-		if content, _ := x.files.Read(path); !bytes.Contains(content, []byte("output")) && !isTest(path) {
-			continue
-		}
+		content, _ := x.files.Read(path)
 		isInModule := func(s symbol) bool { return s.kind == Output && source.Within(path, s.path) }
-		if isScript(path) {
-			if line, found := x.find(path, inScript); found {
+		switch {
+		case !bytes.Contains(text.Decode(content).Bytes, []byte(from.Name)):
+		case isScript(path):
+			if line := search.in(newScript(content), isDumped); line > 0 {
 				return fmt.Errorf("a script may ask for it, at %s", x.line(path, line))
 			}
-		} else if isTest(path) && slices.ContainsFunc(family, isInModule) {
+		case isTest(path) && slices.ContainsFunc(family, isInModule):
 			if line, found := x.find(path, inTest); found {
 				return fmt.Errorf("a test of the module names it, at %s", x.line(path, line))
 			}
@@ -91,11 +91,9 @@ func (x *Index) checkUnfollowed(from *Site, family []symbol, _ []*Site) error {
 	return nil
 }
 
-// scriptUse matches a line of a script that reads an output.
-func scriptUse(name string) *regexp.Regexp {
-	asksForIt := `\b(?:terragrunt|terraform|tofu)\b.*\boutput\b.*` + word(name)
-	takesItFromState := `\boutputs\W+` + regexp.QuoteMeta(name) + `[^\w-]+value\b`
-	return regexp.MustCompile(asksForIt + "|" + takesItFromState)
+func (x *Index) asksForAllOutputs(path string) bool {
+	content, _ := x.files.Read(path)
+	return isScript(path) && bytes.Contains(content, []byte("output")) && newScript(content).find(asksForAll) > 0
 }
 
 func isUnitFile(path string) bool {
@@ -108,9 +106,4 @@ func isConfig(path string) bool {
 
 func isTest(path string) bool {
 	return strings.HasSuffix(path, ".tftest.hcl") || strings.HasSuffix(path, ".tofutest.hcl")
-}
-
-func isScript(path string) bool {
-	return slices.Contains([]string{".sh", ".bash", ".ps1", ".py", ".mk", ".yml", ".yaml"}, filepath.Ext(path)) ||
-		slices.Contains([]string{"makefile", "justfile", "jenkinsfile"}, strings.ToLower(filepath.Base(path)))
 }

@@ -3,6 +3,7 @@ package refs
 import (
 	"slices"
 
+	"tglint/internal/diag"
 	"tglint/internal/modsource"
 	"tglint/internal/partial"
 	"tglint/internal/simulate"
@@ -56,7 +57,7 @@ func (b *builder) sourceCode(u *unit, written string) *code {
 		dir = u.Unit.Module.SourceDir
 	}
 	if !modsource.Parse(written).IsRemote() {
-		b.moduleSources[source.Join(u.Unit.Dir, written)] = true
+		b.noteModuleSource(source.Join(u.Unit.Dir, written), u.Unit.SourceSpan)
 	}
 	c := &code{scope: scope{kind: Output, path: u.Unit.Config}}
 	if dir != "" {
@@ -72,4 +73,12 @@ func (b *builder) sourceCode(u *unit, written string) *code {
 		b.obstruct(symbol{c.scope, ""}, u.Unit.SourceSpan, "its module cannot be read")
 	}
 	return c
+}
+
+// noteModuleSource records the directory that a local source names.
+func (b *builder) noteModuleSource(dir string, at diag.Span) {
+	b.moduleSources[dir] = true
+	if !b.files.MayEnter(dir) {
+		b.unreadModules[b.files.Target(dir)] = b.locate(at)
+	}
 }
