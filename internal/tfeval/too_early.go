@@ -2,6 +2,7 @@ package tfeval
 
 import (
 	"slices"
+	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
@@ -23,6 +24,8 @@ type TooEarly struct {
 	Way []diag.Label
 	// StopsPlan is set if the plan surely fails.
 	StopsPlan bool
+	// WorksOnSecondApply is set if the first apply still gets as far as to create what is needed.
+	WorksOnSecondApply bool
 }
 
 // TooEarlyKind says what is needed too early.
@@ -47,6 +50,14 @@ const (
 	UninstalledKind
 )
 
+// AwaitedNames lists the names of Awaited.
+func (t TooEarly) AwaitedNames() (names []string) {
+	for _, awaited := range t.Awaited {
+		names = append(names, awaited.Name)
+	}
+	return names
+}
+
 // Targets lists the resources to apply first. It is empty if that does not help.
 func (t TooEarly) Targets() (targets []string) {
 	for _, awaited := range t.Awaited {
@@ -65,13 +76,33 @@ func (t TooEarly) Targets() (targets []string) {
 	return slices.Compact(targets)
 }
 
-// TooEarlyOn finds what the module needs too early when its state holds some instances already.
-func (p *Plan) TooEarlyOn(exists func(tfconfig.Address) bool) []TooEarly {
+// TooEarlyAfter finds what the module needs too early when another plan has been applied to its state.
+func (p *Plan) TooEarlyAfter(applied *Plan) []TooEarly {
 	if p.root == nil {
 		return nil
 	}
-	found, _ := p.root.findTooEarly(exists)
+	instances, blocks := map[string]bool{}, slices.Clone(applied.Unexpanded)
+	for _, r := range applied.Resources {
+		instances[withoutFirstIndex(r.Address)] = true
+	}
+	for _, move := range p.Moves {
+		blocks = append(blocks, move.To)
+	}
+	found, _ := p.root.findTooEarly(func(address tfconfig.Address) bool {
+		return instances[withoutFirstIndex(address)] || slices.ContainsFunc(blocks, func(block tfconfig.Address) bool { return isWithin(address, block) })
+	})
 	return found
+}
+
+// withoutFirstIndex is equal for an address before and after its block gains or loses count.
+func withoutFirstIndex(address tfconfig.Address) string {
+	return strings.ReplaceAll(address.String(), "[0]", "")
+}
+
+// isWithin reports whether an address is that of an instance of a block, or lies in a called module.
+func isWithin(address, block tfconfig.Address) bool {
+	prefix := withoutKeys(block).String()
+	return prefix == "" || strings.HasPrefix(withoutKeys(address).String()+".", prefix+".")
 }
 
 // earlySearch looks through a finished evaluation for what is in question, and then asks one at plan time.
@@ -109,6 +140,7 @@ func (s *earlySearch) add(m *moduleInstance, t TooEarly) {
 	case s.planned.ev.Exhausted():
 	case i >= 0:
 		s.found[i].Awaited = appendAwaited(s.found[i].Awaited, t.Awaited...)
+		s.found[i].WorksOnSecondApply = s.found[i].WorksOnSecondApply && t.WorksOnSecondApply
 	case len(s.found) < maxFailures:
 		s.found = append(s.found, t)
 	}

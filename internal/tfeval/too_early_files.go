@@ -174,6 +174,7 @@ func (r *resourceScope) pathsReadByDataSource() (reads []pathRead) {
 
 func (s *earlySearch) addUnwrittenFile(read pathRead) {
 	t := TooEarly{Kind: UnwrittenFile, Span: read.span, Reader: read.reader, Subject: s.shownPath(read), StopsPlan: !read.isGuarded && s.copy.Holds(read.path)}
+	t.WorksOnSecondApply = read.isGuarded
 	if read.pattern != "" {
 		t.Kind = UnfilledFolder
 	}

@@ -93,7 +93,7 @@ func (s *earlySearch) findUnorderedNamespaces() {
 		pair := [2]blockIn{{r.moduleInstance, r.Block}, {namespace.moduleInstance, namespace.Block}}
 		if !checked[pair] && r.waitsForNoResource() {
 			at := r.Block.Block("metadata").Attribute("namespace").Range
-			s.add(r.moduleInstance, TooEarly{Kind: UnorderedNamespace, Span: at, Reader: "namespace", Awaited: []Awaited{namespace.awaited()}})
+			s.add(r.moduleInstance, TooEarly{Kind: UnorderedNamespace, Span: at, Reader: "namespace", Awaited: []Awaited{namespace.awaited()}, WorksOnSecondApply: true})
 		}
 		checked[pair] = true
 	}

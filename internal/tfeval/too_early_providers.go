@@ -132,8 +132,11 @@ func (s *earlySearch) checkConfigFile(r *resourceScope, config providerConfig, s
 	read := pathRead{path: file, isSecret: written.Provenance().Has(eval.Secret)}
 	for _, writer := range s.writersOf(read) {
 		// A provider that refers to the writer starts after it in the apply.
-		if !config.module.mayDependOn(config.block, writer) || s.needsServer(r) {
-			s.add(config.module, TooEarly{Kind: UnwrittenProviderConfig, Span: setting.Range, Reader: setting.Name, Subject: s.shownPath(read), Awaited: []Awaited{writer.awaited()}})
+		if isNeededAtPlan := s.needsServer(r); isNeededAtPlan || !config.module.mayDependOn(config.block, writer) {
+			s.add(config.module, TooEarly{
+				Kind: UnwrittenProviderConfig, Span: setting.Range, Reader: setting.Name, Subject: s.shownPath(read),
+				Awaited: []Awaited{writer.awaited()}, WorksOnSecondApply: !isNeededAtPlan,
+			})
 		}
 	}
 }

@@ -1,0 +1,78 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/simulate"
+	"tglint/internal/tfeval"
+)
+
+var unknownAtPlan = &Rule{
+	name:     "unknown-at-plan",
+	severity: diag.Error,
+	check:    checkUnknownAtPlan,
+	looksAt:  simulate.Everything,
+	page: page{
+		finds: "A `count`, `for_each`, `enabled` or import id is not known until apply.",
+		why: "The plan must know which instances there are. It fails if a key, a length or a condition comes from a resource " +
+			"that is yet to be created, or from a data source that waits for one. A second apply fails too, since the first " +
+			"made nothing. `-target` gets past it until that resource is replaced; keys that are written out cure it, and their " +
+			"values may stay unknown. Each unit is judged with its inputs, which are always known at plan. A provider can fill " +
+			"a computed attribute at plan, so only `id`, `arn` and a list of others count as unknown. With `--base`, only a " +
+			"resource that the change adds does.",
+		bad: `
+# app/terragrunt.hcl
+inputs = {}
+
+# app/main.tf
+resource "aws_iam_policy" "logs" {}
+
+resource "aws_iam_role_policy_attachment" "this" {
+  for_each   = toset([aws_iam_policy.logs.arn])
+  role       = "app"
+  policy_arn = each.value
+}
+`,
+		good: `
+# app/terragrunt.hcl
+inputs = {}
+
+# app/main.tf
+resource "aws_iam_policy" "logs" {}
+
+resource "aws_iam_role_policy_attachment" "this" {
+  for_each   = { logs = aws_iam_policy.logs.arn }
+  role       = "app"
+  policy_arn = each.value
+}
+`,
+	},
+}
+
+func checkUnknownAtPlan(p *pass, u *unit) {
+	for _, t := range p.tooEarly(u, tfeval.UnknownArgument) {
+		f := tooEarlyFinding(t, "its value is known only after the apply")
+		f.Message = fmt.Sprintf("%s of %s depends on %s, so it is not known until apply", t.Reader, t.Block, awaitedNames(t))
+		f.At.Message = "the plan fails here, on a second apply too"
+		f.Help = orApplyFirst(staticAlternative(t), t)
+		unless(&f, u.Module.Assumption)
+		p.report(f)
+	}
+}
+
+func staticAlternative(t tfeval.TooEarly) string {
+	isDeferred := func(awaited tfeval.Awaited) bool { return len(awaited.WaitsFor) > 0 }
+	help := "decide it by a variable or by the length of a written list, not by a computed value"
+	switch t.Reader {
+	case "for_each":
+		help = "use a map whose keys are written out, and keep the computed values in its values"
+	case "id":
+		help = "build the id from inputs or from arguments that the configuration sets"
+	}
+	if slices.ContainsFunc(t.Awaited, isDeferred) {
+		help += ", or let the data source be read at plan"
+	}
+	return help
+}
