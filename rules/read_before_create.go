@@ -61,7 +61,7 @@ func checkReadBeforeCreate(p *pass, u *unit) {
 func checkEarlyReadsOfModule(p *pass, u *unit) {
 	for _, t := range p.tooEarly(u, tfeval.UnwrittenFile, tfeval.UnfilledFolder, tfeval.UncreatedObject, tfeval.UnorderedNamespace) {
 		f, creator := tooEarlyFinding(t, "creates it during the apply"), awaitedNames(t)
-		f.At.Message, f.Help = "the plan fails here, on a second apply too", "add depends_on = ["+creator+"], so that it is read during the apply"
+		f.At.Message, f.Help = "the plan fails here, on a second apply too", "make it depend on "+creator+", so that it is read during the apply"
 		if t.WorksOnSecondApply {
 			f.At.Message = "the first apply silently goes without it"
 		}

@@ -21,6 +21,9 @@ var all = []*Rule{
 	lostOrdering,
 	recursiveRunCmd,
 	unorderedRemoteState,
+	unknownAtPlan,
+	readBeforeCreate,
+	providerTooEarly,
 	silentFallback,
 	mockAlwaysApplied,
 	mockAllowedOnApply,
@@ -108,6 +111,8 @@ func (r *Rule) OnByDefault() bool { return !r.optIn }
 type Options struct {
 	// MockCommands are those that mock-missing-command expects. Nil means its default.
 	MockCommands []string
+	// Review is the change under --base, or nil.
+	Review *simulate.Review
 }
 
 // JudgesIgnores reports whether the rule's findings are about ignore comments.

@@ -58,6 +58,10 @@ func checkUnknownAtPlan(p *pass, u *unit) {
 		f.At.Message = "the plan fails here, on a second apply too"
 		f.Help = orApplyFirst(staticAlternative(t), t)
 		unless(&f, u.Module.Assumption)
+		if t.Block == "import" && p.options.Review == nil {
+			// An import block is most often added to a unit that has been applied.
+			unless(&f, awaitedNames(t)+" is in the state already")
+		}
 		p.report(f)
 	}
 }

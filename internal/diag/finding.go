@@ -54,7 +54,7 @@ type Label struct {
 // Finding is one fault.
 type Finding struct {
 	Rule string
-	// Severity is set from the rule. A rule may set it first, as a ceiling.
+	// Severity is set from the rule. A rule may set it first, as a ceiling. An Error also takes the place of its default.
 	Severity Severity
 	Message  string
 	// At is the line to change. Related walks from cause to effect.

@@ -55,9 +55,12 @@ func (s *Session) analyze(load func(environment) (*project.Configs, error), prev
 		if err != nil {
 			return nil, err
 		}
-		findings := append(s.runRules(v.simulation), failed...)
+		var review *simulate.Review
 		if applied != nil {
-			review := applied.review(v)
+			review = applied.review(v)
+		}
+		findings := append(s.runRules(v.simulation, review), failed...)
+		if review != nil {
 			a.reviews, findings = append(a.reviews, review), append(findings, s.runChangeRules(review)...)
 		}
 		a.views, a.raw = append(a.views, v), append(a.raw, v.own(findings)...)
@@ -111,11 +114,11 @@ func (s *Session) roleInSettings(dir string) (role project.Role, isSet bool) {
 	return project.Catalog, s.Settings.Matches(s.Settings.Templates, dir)
 }
 
-func (s *Session) runRules(result *simulate.Result) (findings []diag.Finding) {
+func (s *Session) runRules(result *simulate.Result, review *simulate.Review) (findings []diag.Finding) {
 	for _, rule := range rules.All() {
 		// A rule that the settings turn off may still report a refused file, which must show.
 		if rule.OnByDefault() || s.mayBeOn(rule) {
-			findings = append(findings, s.rated(rule, rule.Check(result, rules.Options{MockCommands: s.Settings.MockCommands}))...)
+			findings = append(findings, s.rated(rule, rule.Check(result, rules.Options{MockCommands: s.Settings.MockCommands, Review: review}))...)
 		}
 	}
 	return findings

@@ -10,16 +10,21 @@ import (
 
 // severity is the rule's level for a unit and a file: --disable wins over overrides, those over --enable, and that over rule blocks.
 func (s *Session) severity(rule *rules.Rule, unitDir, file string) diag.Severity {
+	return s.severityOr(rule.Severity(), rule, unitDir, file)
+}
+
+// severityOr takes the level that holds if the rule is on and the settings name no other.
+func (s *Session) severityOr(usual diag.Severity, rule *rules.Rule, unitDir, file string) diag.Severity {
 	name, level := rule.Name(), diag.Off
 	configured, named := s.Settings.Rules[name]
 	switch {
 	case configured != nil:
 		level = *configured
 	case named || rule.OnByDefault():
-		level = rule.Severity()
+		level = usual
 	}
 	if level == diag.Off && slices.Contains(s.options.Enable, name) {
-		level = rule.Severity()
+		level = usual
 	}
 	for _, override := range s.Settings.Overrides {
 		if own, sets := override.Rules[name]; sets && (s.Settings.Matches(override.Paths, unitDir) || s.Settings.Matches(override.Paths, file)) {
@@ -40,7 +45,11 @@ func (s *Session) mayBeOn(rule *rules.Rule) bool {
 func (s *Session) rated(rule *rules.Rule, findings []diag.Finding) []diag.Finding {
 	for i := range findings {
 		f := &findings[i]
-		switch level := s.severity(rule, f.Units[0], f.At.Span.Filename); {
+		usual := rule.Severity()
+		if f.Severity == diag.Error {
+			usual = diag.Error
+		}
+		switch level := s.severityOr(usual, rule, f.Units[0], f.At.Span.Filename); {
 		case f.Key == diag.RefusedKey:
 			f.Severity = diag.Error
 		case f.Severity == diag.Off:

@@ -91,9 +91,10 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 		Complete bool            `json:"complete"`
 		Fails    jsonFails       `json:"fails"`
 		Inputs   []jsonInput     `json:"inputs"`
+		TooEarly []earlyValue    `json:"too_early,omitempty"`
 		Findings []jsonFinding   `json:"findings"`
 		Trace    *jsonInputTrace `json:"trace,omitempty"`
-	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.Raw.IsKnown(), fails, inputs, p.jsonFindings(e.Findings), p.jsonInputTrace(e.Trace)})
+	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.Raw.IsKnown(), fails, inputs, p.earlyValues(e), p.jsonFindings(e.Findings), p.jsonInputTrace(e.Trace)})
 }
 
 const (
@@ -166,6 +167,7 @@ func (p *Printer) explainText(e *lint.Explanation) {
 	if len(folded) > 0 {
 		p.printf("%s\n", p.paint(dim, fmt.Sprintf("%s (--verbose shows the values): %s", diag.Count(len(folded), "static input"), diag.List(folded, 8))))
 	}
+	p.earlyValuesTable(e)
 	for _, remark := range e.Remarks() {
 		p.printf("%s\n", Plain(source.Shorten(p.Session.Root(), remark)))
 	}

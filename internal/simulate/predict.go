@@ -53,6 +53,8 @@ type Prediction struct {
 	*Result
 	Unit          *Unit
 	First, Second *tgconfig.Evaluation
+	// TooEarly is what the module needs before the same apply creates it.
+	TooEarly []tfeval.TooEarly
 	// isChange is set if the tree is applied as its base is, and isStopped if no apply then gets past a read.
 	isChange, isStopped bool
 	// firstRun and secondRun are the runs behind First and Second.
@@ -78,7 +80,7 @@ type Input struct {
 
 // Predict shows the values behind a unit's outcome.
 func (r *Result) Predict(u *Unit) *Prediction {
-	p := &Prediction{Result: r, Unit: u, firstRun: r.TraceFrom(NoState, r.Scenario), secondRun: r.TraceSettled()}
+	p := &Prediction{Result: r, Unit: u, TooEarly: u.TooEarly(), firstRun: r.TraceFrom(NoState, r.Scenario), secondRun: r.TraceSettled()}
 	evaluations := r.onEachApply(u, func(run *Run) *tgconfig.Evaluation {
 		if run == r.First {
 			return p.firstRun.Evaluate(u)
@@ -91,6 +93,9 @@ func (r *Result) Predict(u *Unit) *Prediction {
 
 // Fails reports whether Terragrunt surely stops on the unit.
 func (p *Prediction) Fails(apply Apply) bool {
+	if p.stopsInModule() {
+		return true
+	}
 	if !p.isChange {
 		return p.Result.Fails(p.Unit, apply)
 	}
