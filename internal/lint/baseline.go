@@ -49,7 +49,7 @@ func (s *Session) applyBaseline(r *Result, findings []diag.Finding) (fresh, old 
 	}
 	// An editor does not show what is mended.
 	if !s.options.Watch {
-		r.StaleEntries = s.mended(r, missing)
+		r.StaleEntries = s.staleEntries(r, missing)
 	}
 	return fresh, old
 }
@@ -103,7 +103,7 @@ func (s *Session) WriteBaseline(path string, r *Result) (int, error) {
 		return 0, fmt.Errorf("%w; the file is left as it is", err)
 	}
 	_, missing := matchEntries(stored, r.entries)
-	_, unchecked := matchEntries(missing, s.mended(r, missing))
+	_, unchecked := matchEntries(missing, s.staleEntries(r, missing))
 	entries := slices.Concat(r.entries, unchecked)
 	return len(entries), source.WriteAtomically(path, baseline.Format(entries))
 }

@@ -63,17 +63,20 @@ func (s *Session) selectChanged(ctx context.Context, c *commit, a *analysis, r *
 		r.BaseUnreadable = c.base.Err()
 	}
 	if r.BaseUnreadable != nil {
-		r.selected.addAll(a)
+		s.selectEverything(a, r.selected)
 	}
 	return err
 }
 
 func (s *Session) selectSince(ctx context.Context, c *commit, a *analysis, selected selection) error {
 	paths := c.paths(a.Files)
-	if selected.addReaders(a, paths); slices.ContainsFunc(paths, s.isSetup) {
-		selected.addAll(a)
+	selected.addReaders(a, paths)
+	s.selectModulesReading(a, paths, selected)
+	if slices.ContainsFunc(paths, s.isSetup) {
+		s.selectEverything(a, selected)
 	}
-	if c.base == nil || selected.hasAll(a) {
+	isUnselected := func(dir string) bool { return !selected[dir] }
+	if c.base == nil || selected.hasAll(a) && !slices.ContainsFunc(s.unreached(a).dirs, isUnselected) {
 		return nil
 	}
 	return s.selectDifferences(ctx, a, a.Files.WithTree(c.base, paths...), selected)
@@ -117,6 +120,7 @@ func (s *Session) selectDifferences(ctx context.Context, now *analysis, before *
 		return err
 	}
 	now.beforeCommit = then
+	s.selectModuleDifferences(now, then, selected)
 	was, is := findingsByUnit(then.shown), findingsByUnit(now.shown)
 	for _, dir := range now.dirs() {
 		if !maps.Equal(was[dir], is[dir]) {

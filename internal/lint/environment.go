@@ -27,6 +27,8 @@ type view struct {
 	checks     *check.Results
 	// covers reports whether the environment applies to the unit in a directory.
 	covers func(dir string) bool
+	// unreached is set in the first view of an analysis, once it has been asked for.
+	unreached *unreachedModules
 }
 
 // environments lists the named ones that are to be checked.

@@ -49,6 +49,11 @@ func (all comments) scan(files *source.Snapshot, paths []string, scanned map[str
 	}
 }
 
+// cover reports whether a comment hides a finding.
+func (all comments) cover(f *diag.Finding) bool {
+	return slices.ContainsFunc(all[f.At.Span.Filename], func(comment ignore.Comment) bool { return comment.Covers(f) })
+}
+
 type usedIgnore struct {
 	comment diag.Span
 	rule    string

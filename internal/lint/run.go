@@ -12,9 +12,11 @@ import (
 // memory is what a session keeps of its runs.
 type memory struct {
 	// configs holds the latest load of each environment, by name. One may be from a run that was cancelled.
-	configs  map[string]*project.Configs
-	latest   *analysis
-	rewrites rewrites
+	configs map[string]*project.Configs
+	latest  *analysis
+	// latestUnreached holds the modules that the latest run checked without a unit.
+	latestUnreached *unreachedModules
+	rewrites        rewrites
 }
 
 // Refresh notices what has changed on disk, and reports whether that can bear on the findings.
@@ -26,7 +28,7 @@ func (s *Session) Refresh() bool {
 
 // latestStillHolds reports whether the files differ from those of the latest analysis only in what nothing looked at, such as a swap file.
 func (s *Session) latestStillHolds() bool {
-	return s.latest != nil && !slices.ContainsFunc(s.latest.views, func(old *view) bool {
+	return s.latest != nil && s.unreachedStillHold() && !slices.ContainsFunc(s.latest.views, func(old *view) bool {
 		change := s.fs.ChangeSince(old.Files)
 		isTouched := func(u *simulate.Unit) bool { return u.IsTouched(change.Touches) }
 		if slices.ContainsFunc(slices.Concat(old.simulation.Units, old.simulation.Stacks), isTouched) || change.Touches(old.Files.DirectReads(func(string) bool { return false })) {
@@ -74,7 +76,10 @@ func (s *Session) runOnce(ctx context.Context, c *commit) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(r.selected, func(dir string, _ bool) bool { return s.Settings.Excludes(dir) || a.viewOf(dir) == nil })
+	maps.DeleteFunc(r.selected, func(dir string, _ bool) bool {
+		return s.Settings.Excludes(dir) || a.viewOf(dir) == nil && !s.unreached(a).has(dir)
+	})
+	s.checkUnreachedModules(a, r)
 	s.report(a, r)
 	return r, nil
 }

@@ -47,16 +47,18 @@ func (s *Session) selectPaths(a *analysis) (selection, error) {
 		}
 	}
 	for _, dir := range s.dirs {
-		if !s.options.Watch && !selected.hasBelow(dir) && !mayHoldUnits(a.Files, dir) {
+		if !s.options.Watch && !selected.hasBelow(dir) && !mayHoldUnits(a.Files, dir) && !s.holdsUnreachedModule(a, dir) {
 			return nil, fmt.Errorf("there is no %s in or below %s", terragrunt.UnitFile, s.Name(dir))
 		}
 	}
 	for _, path := range s.files {
-		if a.Files.Kind(path) == source.Missing && !(selection{}).addReaders(a, []string{path}) {
+		if a.Files.Kind(path) == source.Missing && !(selection{}).addReaders(a, []string{path}) && !s.selectModulesReading(a, []string{path}, selected) {
 			return nil, fmt.Errorf("%s: %w", s.Name(path), ErrNoSuchPath)
 		}
 	}
 	selected.addReaders(a, s.files)
+	s.selectModules(a, selected, s.isBelowPaths)
+	s.selectModulesReading(a, s.files, selected)
 	return selected, nil
 }
 

@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,6 +52,8 @@ const (
 type errorList struct {
 	errors    []Error
 	positions map[errorIdentity]int
+	// assumption goes on each error that has none of its own.
+	assumption string
 }
 
 type errorIdentity struct{ file, key, assumption, provider string }
@@ -62,6 +65,7 @@ const (
 )
 
 func (l *errorList) add(e Error) {
+	e.Assumption = cmp.Or(e.Assumption, l.assumption)
 	identity := errorIdentity{e.Span.Filename, e.Key, e.Assumption, e.Provider}
 	if i, isRepeat := l.positions[identity]; isRepeat {
 		if first := &l.errors[i]; len(first.Related) < maxRelated {

@@ -139,8 +139,10 @@ func (v *validator) checkNestedBlock(block, outer *parser.Block, outerSchema *bl
 	case schema == dynamicBlock:
 		v.checkDynamic(block, outerSchema, at)
 	case outerSchema == dynamicBlock:
-		at.isConditional = true
-		v.checkBlock(block, schema, at.binding(iteratorOf(outer)))
+		outerAssumption := v.assumption
+		v.assumption = EmptyDynamicBlock
+		v.checkBlock(block, schema, at.binding(IteratorOf(outer)))
+		v.assumption = outerAssumption
 	case schema == provisionerBlock:
 		v.checkKeyword(block.Attribute("when"), "create", "destroy")
 		v.checkKeyword(block.Attribute("on_failure"), "continue", "fail")
@@ -153,6 +155,9 @@ func (v *validator) checkNestedBlock(block, outer *parser.Block, outerSchema *bl
 		v.checkBlock(block, schema, at)
 	}
 }
+
+// EmptyDynamicBlock is the assumption of an error in the content of a dynamic block. Terraform looks at that only to make a block of it.
+const EmptyDynamicBlock = "the for_each of the dynamic block is always empty"
 
 func (v *validator) checkDynamic(block *parser.Block, outerSchema *blockSchema, at position) {
 	key := at.title + " " + title(block)
@@ -172,10 +177,11 @@ func labelsIterator(block *parser.Block) []string {
 	if block.Attribute("labels") == nil {
 		return nil
 	}
-	return []string{iteratorOf(block)}
+	return []string{IteratorOf(block)}
 }
 
-func iteratorOf(dynamic *parser.Block) string {
+// IteratorOf returns the name under which a dynamic block gives its content each element.
+func IteratorOf(dynamic *parser.Block) string {
 	if a := dynamic.Attribute("iterator"); a != nil {
 		return keyword(a)
 	}

@@ -69,7 +69,7 @@ func (v *validator) checkExpressions(at position, exprs ...hclsyntax.Expression)
 	}
 }
 
-// NeverEvaluated is the assumption of an error in a branch, a loop or a dynamic block.
+// NeverEvaluated is the assumption of an error in a branch or a loop.
 const NeverEvaluated = "this part of the expression is never evaluated"
 
 // addIfEvaluated adds an error that Terraform meets only when it evaluates the expression.

@@ -3,6 +3,7 @@ package tfconfig
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -129,10 +130,12 @@ func (v *validator) checkResourceReference(reference hcl.Traversal, at position)
 			v.references.add(at.owner, address.String(), head.SourceRange())
 		}
 	case isScopedData(address, at.check), !partial.IsKnown(address.Name):
+	case address.Type == "dependency" && attributeAt(rest, 0) == "outputs" && !filepath.IsAbs(head.SourceRange().Filename):
+		// In generated code, that is a mistake in the config: see DependencyReferences.
 	case isJSON(head.SourceRange()) && (address.Name == "key" || address.Name == "value"):
 		// In JSON syntax, only the provider's schema shows a dynamic block within another block.
 	case address.Name == "":
-		v.addReference(head, at, Error{Message: dotted(head) + " is not a whole reference", Help: v.helpForReference(reference, at, "to write text, put it in quotes")})
+		v.addReference(head, at, Error{Message: dotted(head) + " names nothing: a reference has a prefix and a name, as in var.name", Help: v.helpForReference(reference, at, "to write text, put it in quotes")})
 	case address.Mode == Managed && !strings.Contains(address.Type, "_") || address.Name == "value" || address.Name == "key":
 		v.reportUndeclared(reference, at, fmt.Sprintf("iterator or resource type %q", address.Type))
 	default:

@@ -218,6 +218,7 @@ func either(a, b *RootModule) *RootModule {
 		Variables: tfconfig.EitherVariables(a.Variables, b.Variables),
 		RareFacts: &RareFacts{Assumption: cmp.Or(a.Assumption, b.Assumption), Called: slices.Concat(a.Called, b.Called), CalledDirs: slices.Concat(a.CalledDirs, b.CalledDirs, []string{a.SourceDir, b.SourceDir})},
 	}
+	m.StaticFacts = eitherStaticFacts(a.StaticFacts, b.StaticFacts)
 	if a.Backend != nil && b.Backend != nil && a.Backend.Span == b.Backend.Span {
 		m.Backend = a.Backend
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
@@ -87,6 +89,9 @@ func (v validation) checkModule(m *moduleInstance, module *tfconfig.Module, hasI
 		if e.NeedsInstance && !hasInstance || e.Provider != "" && !m.usesProvider(e.Provider, map[providerIn]bool{}) {
 			continue
 		}
+		if e.Assumption == tfconfig.EmptyDynamicBlock && m.makesBlockAt(e.Span) {
+			e.Assumption = ""
+		}
 		if e.Undeclared != "" && how.IsRoot {
 			e.Assumption = cmp.Or(e.Assumption, v.result.Assumption)
 		}
@@ -120,6 +125,33 @@ func (m *moduleInstance) anyInstanceOf(call *tfconfig.Call) *moduleInstance {
 	s := m.scope()
 	s.mayNotExist = true
 	return s.instantiate(call, called)
+}
+
+// makesBlockAt reports whether an instance of a resource surely has the nested block that holds a span.
+func (m *moduleInstance) makesBlockAt(at diag.Span) bool {
+	return slices.ContainsFunc(m.Resources, func(resource *tfconfig.Resource) bool {
+		return resource.Range.Overlaps(at) && slices.ContainsFunc(m.resources[resource], func(instance *resourceScope) bool {
+			return !instance.mayNotExist && instance.makesNestedBlockAt(resource.Block, at)
+		})
+	})
+}
+
+func (s *scope) makesNestedBlockAt(outer *parser.Block, at diag.Span) bool {
+	i := slices.IndexFunc(outer.Blocks, func(block *parser.Block) bool { return block.Range.Overlaps(at) })
+	if i < 0 {
+		return true
+	}
+	block := outer.Blocks[i]
+	if block.Type != "dynamic" || block.Block("content") == nil || !block.Block("content").Range.Overlaps(at) {
+		return s.makesNestedBlockAt(block, at)
+	}
+	collection := s.attribute(block.Attribute("for_each"))
+	keys, values, isKnown := collection.Entries()
+	if !isKnown || len(keys) == 0 || collection.Provenance().Has(eval.Changeable) {
+		return false
+	}
+	first := eval.Object(map[string]eval.Value{"key": keys[0], "value": values[0]})
+	return s.with(tfconfig.IteratorOf(block), first).makesNestedBlockAt(block.Block("content"), at)
 }
 
 type providerIn struct {
@@ -197,4 +229,12 @@ func (v validation) varFile(name string) *tfconfig.File {
 		return nil
 	}
 	return tfconfig.ParseVarFile(filepath.Base(origin), origin, content)
+}
+
+func eitherStaticFacts(a, b StaticFacts) StaticFacts {
+	either := StaticFacts{Errors: slices.Concat(a.Errors, b.Errors), AddedNames: slices.Concat(a.AddedNames, b.AddedNames)}
+	for i, e := range either.Errors {
+		either.Errors[i].Assumption = cmp.Or(e.Assumption, "a condition that is not known picks another source")
+	}
+	return either
 }

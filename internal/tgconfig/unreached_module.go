@@ -1,0 +1,51 @@
+package tgconfig
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tglint/internal/eval"
+	"tglint/internal/git"
+	"tglint/internal/source"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
+)
+
+// RunsItsModule reports whether the unit, where it is deployed, surely gets as far as its module.
+func (u *Unit) RunsItsModule() bool { return u.Module != nil && !u.Partial && u.Excluded == nil }
+
+// UnreachedModule is a folder of Terraform code that is checked by itself, because no unit runs it.
+type UnreachedModule struct {
+	Dir string
+	// Errors and Failures are those in its own files. A module that it calls has its own.
+	Errors   []tfconfig.Error
+	Failures []tfeval.Failure
+	// IsWhole is set if all of its code was read.
+	IsWhole bool
+	ReadSet *source.ReadSet
+	// Crash describes a bug in tglint, or is "".
+	Crash string
+}
+
+// LoadUnreachedModule evaluates the code in a directory with variables that are not known.
+func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
+	r, m := l.newRun(dir, nil), &UnreachedModule{Dir: dir}
+	r.protect(func() {
+		root, _ := tfeval.Evaluate(tfeval.Request{
+			Copy: tfconfig.WorkingCopy{UnitDir: dir, InPlace: true}, Inputs: eval.Unknown(eval.Provenance{}), Overrides: tfeval.Overrides{Unknown: true},
+			Loader: tfconfig.Loader{FS: r.fs, Cache: &l.moduleFiles}, DataFiles: r.files(), Locator: r.locator(), Cache: &l.moduleValues, Shared: l.shared,
+		})
+		m.IsWhole = root.Incomplete == nil
+		m.Errors = slices.DeleteFunc(root.Errors, func(e tfconfig.Error) bool {
+			// Whoever runs or calls the module may supply a provider configuration.
+			return filepath.Dir(e.Span.Filename) != dir || strings.HasPrefix(e.Undeclared, "provider ")
+		})
+		m.Failures = slices.DeleteFunc(root.Failures, func(f tfeval.Failure) bool { return filepath.Dir(f.Span.Filename) != dir })
+		if len(m.Errors)+len(m.Failures) > 0 && git.IsIgnored(r.fs, dir) {
+			m.Errors, m.Failures = nil, nil
+		}
+	})
+	m.ReadSet, m.Crash = r.Unit.ReadSet, r.Unit.Crash
+	return m
+}

@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"tglint/internal/diag"
+	"tglint/internal/simulate"
+)
+
+var invalidModule = &Rule{
+	name:     "invalid-module",
+	severity: diag.Error,
+	check:    checkModuleErrors,
+	looksAt:  simulate.OwnModule,
+	page: page{
+		finds: "Terraform refuses the module that Terragrunt assembles, whatever its inputs.",
+		why: "The rule reads the source together with the files beside the config and the generated ones. It finds syntax errors, " +
+			"blocks of the wrong shape, unknown functions, bad types and defaults, expressions where a constant is needed, variable " +
+			"files that refer to something, a resource with `count` or `for_each` that is read without an index, bad `moved`, " +
+			"`import` and `removed` blocks, and cycles. It also finds what is declared twice, such as a generated backend, provider " +
+			"or `required_providers` beside the module's own. Where OpenTofu and Terraform differ, it follows the engine that the " +
+			"tree runs, and accepts both if that is not known. An unknown function in a branch or a loop is a warning unless the " +
+			"unit evaluates it. Unknown arguments of resources, data sources and providers are not checked, since tglint has no " +
+			"provider schemas." + aboutModules,
+		bad: `
+# modules/app/versions.tf
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws" }
+  }
+}
+
+# app/terragrunt.hcl
+terraform {
+  source = "../modules//app"
+}
+generate "pins" {
+  path      = "pins.tf"
+  if_exists = "overwrite"
+  contents  = <<-EOT
+    terraform {
+      required_providers {
+        aws = { source = "hashicorp/aws", version = "~> 6.0" }
+      }
+    }
+  EOT
+}
+`,
+		good: `
+# modules/app/versions.tf
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws" }
+  }
+}
+
+# app/terragrunt.hcl
+terraform {
+  source = "../modules//app"
+}
+generate "pins" {
+  path      = "pins_override.tf"
+  if_exists = "overwrite"
+  contents  = <<-EOT
+    terraform {
+      required_providers {
+        aws = { source = "hashicorp/aws", version = "~> 6.0" }
+      }
+    }
+  EOT
+}
+`,
+	},
+}

@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/tfconfig"
+)
+
+// aboutModules ends the page of each rule that reports a tfconfig.Error.
+const aboutModules = " A mistake in a shared module is one finding that names its units, and one in a fetched module is reported at the " +
+	"unit's `source`. A module of the tree that no deployed unit reaches is checked too, and its findings are warnings."
+
+// moduleErrorKinds says which errors of a module each rule reports.
+var moduleErrorKinds = map[string]tfconfig.ErrorKind{
+	"undeclared-reference": tfconfig.UndeclaredReference,
+	"invalid-module":       tfconfig.Invalid,
+	"module-call-mismatch": tfconfig.CallMismatch,
+}
+
+func checkModuleErrors(p *pass, u *unit) {
+	if !u.RunsItsModule() {
+		return
+	}
+	for _, e := range u.Module.Errors {
+		if e.Kind == moduleErrorKinds[p.rule.name] {
+			p.report(moduleErrorFinding(e))
+		}
+	}
+}
+
+func moduleErrorFinding(e tfconfig.Error) diag.Finding {
+	f := diag.Finding{Message: e.Message, At: diag.Label{Span: e.Span}, Related: slices.Clone(e.Related), Help: e.Help, Key: e.Key}
+	unless(&f, e.Assumption)
+	return f
+}
+
+// CheckUnreachedModule is Check for the errors of a module that no unit runs. Its directory stands for the unit.
+func (r *Rule) CheckUnreachedModule(dir string, errors []tfconfig.Error) (findings []diag.Finding) {
+	kind, reportsErrors := moduleErrorKinds[r.name]
+	for _, e := range errors {
+		if reportsErrors && e.Kind == kind {
+			f := moduleErrorFinding(e)
+			f.Rule, f.Units, f.Severity = r.name, []string{dir}, diag.Warning
+			f.Notes = append(f.Notes, "no unit is known to run this module, so it was checked by itself")
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}

@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"tglint/internal/diag"
+	"tglint/internal/simulate"
+)
+
+var undeclaredReference = &Rule{
+	name:     "undeclared-reference",
+	severity: diag.Error,
+	check:    checkModuleErrors,
+	looksAt:  simulate.OwnModule,
+	page: page{
+		finds: "A module names a variable, local, resource, data source, module call, iterator or provider alias that it lacks.",
+		why: "Terraform resolves every reference before it evaluates anything, so the plan fails even if the reference stands in " +
+			"`try`, in a branch that is not taken or in a block with `count = 0`. The same holds for `each`, `count` and `self` where " +
+			"they are not available. What a `generate` block or a file beside the config declares is declared. There is no finding " +
+			"where generated text that is not known, or a hook, may declare the name. A `provider` block counts only if a resource " +
+			"uses it, and a reference in a `dynamic` block is a warning unless the unit surely makes such a block. " +
+			"The attributes of a resource are not checked, since tglint has no provider schemas." + aboutModules +
+			" For such a module, a name counts as declared if any unit of the tree generates it.",
+		bad: `
+# modules/app/main.tf
+variable "name" { default = "app" }
+output "bucket" { value = "${var.nmae}-logs" }
+
+# app/terragrunt.hcl
+terraform {
+  source = "../modules//app"
+}
+`,
+		good: `
+# modules/app/main.tf
+variable "name" { default = "app" }
+output "bucket" { value = "${var.name}-logs" }
+
+# app/terragrunt.hcl
+terraform {
+  source = "../modules//app"
+}
+`,
+	},
+}
