@@ -39,7 +39,7 @@ func cause(d *simulate.Dependency) label {
 }
 
 // allowedMock points at the list that lets a command use mocks, or at the mocks if there is no list.
-func allowedMock(read simulate.MockedRead, message, arrival string) diag.Finding {
+func allowedMock(read mockedRead, message, arrival string) diag.Finding {
 	d := read.From
 	f := diag.Finding{
 		Message: message,

@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/simulate"
 	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
 var inputTypeMismatch = &Rule{
@@ -52,19 +54,25 @@ inputs = {
 }
 
 func checkInputTypeMismatch(p *pass, u *unit) {
-	for _, mismatch := range u.InputTypeMismatchs {
+	var reported []string
+	for read := range u.Reads {
+		mismatch, actual := u.RealMismatch(read, p.Real(read.From, read.Path))
+		if mismatch == nil {
+			continue
+		}
+		reported = append(reported, mismatch.Use.Input)
 		name := mismatch.Variable.Name
 		if mismatch.Use.Name == diag.Masked {
 			name = diag.Masked
 		}
-		f := mismatchFinding(mismatch.Name(), name, mismatch.Use.Span, mismatch.Variable, mismatch.TypeMismatch.TypeMismatch)
-		if output := mismatch.Actual.Output; output != nil {
-			f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: mismatch.Actual.Value.Describe()})
+		f := mismatchFinding(read.Name(), name, mismatch.Use.Span, mismatch.Variable, mismatch.TypeMismatch)
+		if output := actual.Output; output != nil {
+			f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: actual.Value.Describe()})
 		}
 		f.Key = "inputs." + mismatch.Use.Name
 		p.report(f)
 	}
-	for _, mismatch := range u.ComputedTypeMismatchs() {
+	for _, mismatch := range computedMismatches(u, reported) {
 		name := p.ShownName(u, mismatch.Variable.Name)
 		f := mismatchFinding("the input", name, mismatch.Span, mismatch.Variable, mismatch.TypeMismatch)
 		f.Key = "inputs." + name
@@ -99,4 +107,21 @@ func refusalLabel(variable *tfconfig.Variable, refusal tfconfig.TypeMismatch) la
 		return label{Span: refusal.Validation, Message: "not met"}
 	}
 	return label{Span: variable.Span, Message: "needs " + refusal.Wanted}
+}
+
+// computedMismatches returns the inputs, other than outputs that are passed as they are, that their variables cannot take.
+func computedMismatches(u *unit, reported []string) []tfeval.RejectedInput {
+	if !u.HasCertainModule() {
+		return nil
+	}
+	var mismatches []tfeval.RejectedInput
+	for _, m := range slices.Concat(u.Module.Rejected, u.ModuleAfter(simulate.SecondApply).Rejected) {
+		isListed := slices.Contains(reported, m.Variable.Name) ||
+			slices.ContainsFunc(mismatches, func(other tfeval.RejectedInput) bool { return other.Variable.Name == m.Variable.Name })
+		// A mock or a fallback that is deployed has a finding of its own.
+		if !isListed && !m.Provenance.Has(eval.Mock|eval.Fallback) {
+			mismatches = append(mismatches, m)
+		}
+	}
+	return mismatches
 }

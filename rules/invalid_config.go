@@ -77,7 +77,11 @@ func checkInvalidConfig(p *pass, u *unit) {
 	for _, fault := range absentFiles(p, u) {
 		p.report(absentFileFinding(p, fault))
 	}
-	for _, d := range u.RefusedMerges {
+	for i := range u.Dependencies {
+		d := &u.Dependencies[i]
+		if !u.IsDeployed() || !d.HasRefusedMerge() {
+			continue
+		}
 		p.report(diag.Finding{
 			Message: `Terragrunt refuses the merge strategy "deep" once the producer has outputs`,
 			At:      label{Span: d.MergeSpan},
@@ -85,7 +89,7 @@ func checkInvalidConfig(p *pass, u *unit) {
 			Key:     blockKey(d),
 		})
 	}
-	for _, failure := range u.OtherFailures {
+	for _, failure := range otherFailures(p, u) {
 		p.report(failureFinding(u, failure))
 	}
 }
@@ -135,7 +139,7 @@ func absentFileFinding(p *pass, own tgconfig.Fault) diag.Finding {
 }
 
 // failureFinding describes an expression that fails on what another unit gives.
-func failureFinding(u *unit, failure simulate.Failure) diag.Finding {
+func failureFinding(u *unit, failure runFailure) diag.Finding {
 	when := "on every apply"
 	if failure.FirstOnly {
 		when = "on the first apply"

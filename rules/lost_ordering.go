@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var lostOrdering = &Rule{
@@ -42,24 +44,28 @@ inputs = {
 }
 
 func checkLostOrdering(p *pass, u *unit) {
-	for _, d := range u.UnorderedBlocks {
-		p.report(diag.Finding{
-			Message:      fmt.Sprintf("%s does not wait for %s, because config_path names a file", u.Name, d.Producer.Name),
-			At:           label{Span: d.Target.Span, Message: "gives outputs, but does not make the unit wait"},
-			Related:      []label{{Span: d.MocksSpan, Message: "may be applied in place of the real outputs"}},
-			Help:         fmt.Sprintf("name the directory: %q", u.PathTo(d.Producer.Dir)),
-			Key:          blockKey(d),
-			SuggestedFix: &diag.SuggestedFix{Kind: diag.NameDirectory, Span: d.Target.Span},
-		})
-	}
-	for _, d := range u.UndiscoveredProducers {
-		p.report(diag.Finding{
-			Severity: diag.Info,
-			Message:  fmt.Sprintf("`run --all` does not find %s, which has only a JSON config", d.Producer.Name),
-			At:       label{Span: d.Target.Span, Message: "must be applied on its own first"},
-			Help:     "give the producer a terragrunt.hcl",
-			Key:      blockKey(d),
-		})
+	for i := range u.Dependencies {
+		d := &u.Dependencies[i]
+		switch {
+		case d.InReadConfig() || d.Producer == nil || !d.Enabled.Is(true):
+		case p.IsUnordered(d):
+			p.report(diag.Finding{
+				Message:      fmt.Sprintf("%s does not wait for %s, because config_path names a file", u.Name, d.Producer.Name),
+				At:           label{Span: d.Target.Span, Message: "gives outputs, but does not make the unit wait"},
+				Related:      []label{{Span: d.MocksSpan, Message: "may be applied in place of the real outputs"}},
+				Help:         fmt.Sprintf("name the directory: %q", u.PathTo(d.Producer.Dir)),
+				Key:          blockKey(d),
+				SuggestedFix: &diag.SuggestedFix{Kind: diag.NameDirectory, Span: d.Target.Span},
+			})
+		case filepath.Ext(d.Producer.Config) == ".json" && u.Version.Has(terragrunt.JSONUnitsUndiscovered):
+			p.report(diag.Finding{
+				Severity: diag.Info,
+				Message:  fmt.Sprintf("`run --all` does not find %s, which has only a JSON config", d.Producer.Name),
+				At:       label{Span: d.Target.Span, Message: "must be applied on its own first"},
+				Help:     "give the producer a terragrunt.hcl",
+				Key:      blockKey(d),
+			})
+		}
 	}
 	for _, h := range hiddenReads(u, simulate.GatesEdge) {
 		d := h.GatedDependency()

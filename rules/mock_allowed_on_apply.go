@@ -47,7 +47,7 @@ inputs = {
 
 func checkMockAllowedOnApply(p *pass, u *unit) {
 	const listName = "mock_outputs_allowed_terraform_commands"
-	for _, read := range u.MocksOnApply {
+	for _, read := range mockedReads(p, u, terragrunt.Apply) {
 		d := read.From
 		f := allowedMock(read, fmt.Sprintf("dependency %q lets apply use its mocks", d.Label), "deployed if the unit is applied before its producer")
 		f.Help = "list the commands other than apply in " + listName

@@ -1,10 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/simulate"
+	"tglint/internal/tgconfig"
 )
 
 var mockAlwaysApplied = &Rule{
@@ -47,12 +51,22 @@ inputs = {
 }
 
 func checkMockAlwaysApplied(p *pass, u *unit) {
-	for _, mock := range u.DeployedMocks {
+	var mocks []deployedMock
+	for read := range u.Reads {
+		if !read.From.HasMocks() || len(read.Uses) == 0 || u.Excluded != nil {
+			continue
+		}
+		actual, mock := p.Real(read.From, read.Path), read.From.Mock(read.Path)
+		if isAlwaysMocked(p, read, actual) && mock.Presence == simulate.Present && !overridesAll(u, read) && !isFetched(u, mock.Value) {
+			mocks = append(mocks, newDeployedMock(u, read, actual, mock.Value))
+		}
+	}
+	for _, mock := range keepWorstDeployedMocks(mocks) {
 		p.report(deployedMockFinding(u, mock))
 	}
 }
 
-func deployedMockFinding(u *unit, mock simulate.DeployedMock) diag.Finding {
+func deployedMockFinding(u *unit, mock deployedMock) diag.Finding {
 	d := mock.From
 	written := label{Span: d.MockSpan(firstKey(mock.Path)), Message: "deployed on every apply"}
 	if mock.IsDropped {
@@ -96,4 +110,64 @@ var alwaysMockedHelp = map[simulate.Cause]string{
 	simulate.Skipped:           "remove skip_outputs, or pass the value as a plain input",
 	simulate.ProducerExcluded:  "exclude this unit too, or limit the mocks to validate and plan",
 	simulate.NoOutputsDeclared: "check config_path, or declare the output in the producer's module",
+}
+
+// deployedMock is a read that can get nothing but a mock.
+type deployedMock struct {
+	mockedRead
+	// Missing is the key that the merge strategy fills in, or "" where the block has nothing but mocks.
+	Missing string
+	// IsDropped is set if the module has no variable for it, and IsIdle if only what is switched off uses that.
+	IsDropped, IsIdle bool
+}
+
+// isFetched reports whether a value comes from a hidden read, and so is no stand-in.
+func isFetched(u *unit, v eval.Value) bool {
+	return slices.ContainsFunc(u.HiddenReads, func(h *hiddenRead) bool { return simulate.DependsOn(v.Provenance(), h.Span) })
+}
+
+func newDeployedMock(u *unit, read simulate.Read, actual simulate.Lookup, mock eval.Value) deployedMock {
+	isOptional := read.From.IsOptional() || read.From.Source == simulate.RealOutputs && actual.Presence == simulate.NullOutput
+	deployed := deployedMock{mockedRead: mockedRead{read, mock, isOptional && isEmpty(mock)}}
+	if read.From.Source == simulate.RealOutputs {
+		deployed.Missing = read.Path[actual.Depth]
+	}
+	all := func(holds func(tgconfig.Use) bool) bool {
+		return !slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool { return !holds(use) })
+	}
+	deployed.IsDropped = all(u.Drops)
+	deployed.IsIdle = !deployed.IsDropped && read.From.Cause == simulate.Disabled && all(func(use tgconfig.Use) bool {
+		return use.Place == tgconfig.InInput && u.Module != nil && u.Module.Incomplete == nil && slices.Contains(u.Module.Unused, use.Input)
+	})
+	return deployed
+}
+
+// Severity is how bad the mock is at most.
+func (m deployedMock) Severity() diag.Severity {
+	switch {
+	case m.IsDeliberate || m.IsIdle:
+		return diag.Info
+	case m.IsDropped || m.From.Assumption() != "":
+		return diag.Warning
+	}
+	return diag.Error
+}
+
+// keepWorstDeployedMocks lets one read speak for a block that has nothing but mocks.
+func keepWorstDeployedMocks(mocks []deployedMock) []deployedMock {
+	slices.SortStableFunc(mocks, func(a, b deployedMock) int { return cmp.Compare(b.Severity(), a.Severity()) })
+	hasSpoken := map[*simulate.Dependency]bool{}
+	return slices.DeleteFunc(mocks, func(m deployedMock) bool {
+		isRepeat := hasSpoken[m.From]
+		hasSpoken[m.From] = m.From.Source == simulate.OnlyMocks
+		return isRepeat
+	})
+}
+
+// overridesAll reports whether the configuration outranks every input that a read goes to.
+func overridesAll(u *unit, read simulate.Read) bool {
+	return !slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool {
+		winner, isOverridden := u.OverrideOf(use)
+		return !isOverridden || winner.Span.Filename == ""
+	})
 }

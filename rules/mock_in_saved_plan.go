@@ -46,7 +46,7 @@ inputs = {
 }
 
 func checkMockInSavedPlan(p *pass, u *unit) {
-	for _, read := range p.MockedReads(terragrunt.Plan) {
+	for _, read := range mockedReads(p, u, terragrunt.Plan) {
 		f := allowedMock(read, fmt.Sprintf("a saved plan can hold the mocks of dependency %q", read.From.Label), "stored in the plan if the producer is unapplied")
 		f.Help = "allow the mocks for validate only, or plan each unit again after its producers are applied"
 		p.report(f)

@@ -2,10 +2,12 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var mockMissingCommand = &Rule{
@@ -51,7 +53,7 @@ func checkMockMissingCommand(p *pass, u *unit) {
 		expected = []string{"validate", "plan", "show", "destroy"}
 	}
 	for _, d := range u.Dependencies {
-		if missing := d.CommandsWithoutMocks(expected); len(missing) > 0 {
+		if missing := commandsWithoutMocks(&d, expected); len(missing) > 0 {
 			p.report(diag.Finding{
 				Message: fmt.Sprintf("dependency %q has no mocks for %s", d.Label, strings.Join(missing, ", ")),
 				At:      label{Span: d.Allowed.Span, Message: "other commands fail while the producer has no state"},
@@ -60,4 +62,12 @@ func checkMockMissingCommand(p *pass, u *unit) {
 			})
 		}
 	}
+}
+
+// commandsWithoutMocks returns those of some commands that fail on the block while its producer has no state.
+func commandsWithoutMocks(d *simulate.Dependency, commands []string) []string {
+	if !d.HasMocks() || d.Enabled.Is(false) || !d.Referenced && d.SkipOutputs.Is(true) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(commands), func(name string) bool { return !d.Allowed.Forbid(terragrunt.CommandNamed(name)) })
 }

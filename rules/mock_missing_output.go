@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/simulate"
 )
 
@@ -45,8 +47,17 @@ inputs = {
 }
 
 func checkMockMissingOutput(p *pass, u *unit) {
-	for _, read := range u.MissingMocks {
-		d, depth := read.From, read.Mock.Depth
+	for read := range u.Reads {
+		d := read.From
+		if !d.HasMocks() || d.Mocks.Shape() != eval.Mapping || !read.MustSucceed() || d.Source.IsNeverReal() || d.Cause == simulate.Disabled {
+			continue
+		}
+		// A name that the producer lacks as well is the read's fault.
+		mock := d.Mock(read.Path)
+		if !read.StopsAt(mock) || read.StopsAt(p.Real(d, read.Path)) {
+			continue
+		}
+		depth := mock.Depth
 		missing := strings.Join(read.Path[:depth+1], ".")
 		f := diag.Finding{
 			Message: fmt.Sprintf("dependency %q has no mock for %q, so a fresh tree cannot be planned", d.Label, missing),
@@ -58,8 +69,9 @@ func checkMockMissingOutput(p *pass, u *unit) {
 		if depth > 0 {
 			f.At.Span = d.MockSpan(read.Path[0])
 		}
-		if read.Misspelt != "" {
-			f.Help = fmt.Sprintf("rename the mock %q to %q", read.Misspelt, read.Path[depth])
+		near := diag.Nearest(read.Path[depth], p.PublicNames(mock))
+		if near != "" && p.Real(d, append(slices.Clone(read.Path[:depth]), near)).Presence == simulate.Absent {
+			f.Help = fmt.Sprintf("rename the mock %q to %q", near, read.Path[depth])
 		}
 		p.report(f)
 	}

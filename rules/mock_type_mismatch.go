@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/simulate"
 )
 
@@ -45,15 +47,22 @@ inputs = {
 }
 
 func checkMockTypeMismatch(p *pass, u *unit) {
-	for _, mismatch := range u.MockTypeMismatchs {
-		p.report(mockTypeMismatchFinding(mismatch))
+	var reported []string
+	for read := range u.Reads {
+		if !read.From.HasMocks() || len(read.Path) == 0 || read.Maybe {
+			continue
+		}
+		if mismatch := mockMismatchOf(u, read, read.From.Mock(read.Path), p.Real(read.From, read.Path)); mismatch != nil {
+			p.report(mockTypeMismatchFinding(*mismatch))
+			reported = append(reported, read.Name())
+		}
 	}
-	for _, failing := range u.FailingMocks {
+	for _, failing := range failingMocks(u, reported) {
 		p.report(failingMockFinding(failing))
 	}
 }
 
-func mockTypeMismatchFinding(mismatch simulate.MockTypeMismatch) diag.Finding {
+func mockTypeMismatchFinding(mismatch mockMismatch) diag.Finding {
 	d, name := mismatch.From, strings.Join(mismatch.Path, ".")
 	mocks, read := label{Span: d.MocksSpan, Message: "the mocks"}, label{Span: mismatch.Span, Message: "read here"}
 	f := diag.Finding{At: label{Span: d.MockSpan(mismatch.Path[0]), Message: "used while the producer is unapplied"}, Key: mismatch.Name()}
@@ -77,7 +86,7 @@ func mockTypeMismatchFinding(mismatch simulate.MockTypeMismatch) diag.Finding {
 	return f
 }
 
-func failingMockFinding(failing simulate.FailingMock) diag.Finding {
+func failingMockFinding(failing failingMock) diag.Finding {
 	d := failing.From
 	return diag.Finding{
 		Message: fmt.Sprintf("the mock for %q fails where it is used, so a fresh tree cannot be planned", strings.Join(failing.Path, ".")),
@@ -86,4 +95,65 @@ func failingMockFinding(failing simulate.FailingMock) diag.Finding {
 		Help:    "give the mock the length and the form of the real output",
 		Key:     failing.Name(),
 	}
+}
+
+// mockMismatch is a mock of the wrong shape.
+type mockMismatch struct {
+	simulate.Read
+	Mock eval.Value
+	// Actual is the real output, if the mock differs from that. Else Variable says what the mock does not fit.
+	// With neither, the mocks as a whole are no map.
+	Actual   *simulate.Lookup
+	Variable *simulate.TypeMismatch
+}
+
+func mockMismatchOf(u *unit, read simulate.Read, mock, actual simulate.Lookup) *mockMismatch {
+	d := read.From
+	mismatch := mockMismatch{Read: read, Mock: mock.Value}
+	switch {
+	case d.Mocks.Shape() != eval.Mapping:
+	case mock.Presence != simulate.Present || !d.MocksReachVariables():
+		return nil
+	case actual.Presence == simulate.Present && shapesDiffer(mock.Value, actual.Value):
+		mismatch.Actual = new(actual)
+	default:
+		// Where the real output fits no better, the variable or the input is at fault.
+		if mismatch.Variable = u.FindTypeMismatch(read, mock.Value); mismatch.Variable == nil || actual.Presence == simulate.Present && u.FindTypeMismatch(read, actual.Value) != nil {
+			return nil
+		}
+	}
+	return &mismatch
+}
+
+func shapesDiffer(a, b eval.Value) bool {
+	return a.Shape().IsKnown() && b.Shape().IsKnown() && a.Shape() != b.Shape()
+}
+
+// failingMock is a mock on which an expression fails, or from which an input is made that its variable refuses.
+type failingMock struct {
+	simulate.Read
+	Failure diag.Label
+}
+
+// failingMocks blames each failure on the first mock that it depends on, unless another finding accounts for it.
+func failingMocks(u *unit, reported []string) (found []failingMock) {
+	isReported := func(read simulate.Read) bool {
+		return read.From.Mock(read.Path).Presence != simulate.Present || slices.Contains(reported, read.Name())
+	}
+	for _, failure := range u.FailuresOnMocks() {
+		var reads []simulate.Read
+		for read := range u.Reads {
+			isCause := slices.ContainsFunc(failure.Provenance.Taints, func(t eval.Taint) bool { return t.Origin.Span == read.Span })
+			if isCause && len(read.Path) > 0 && read.From.MocksStandIn() {
+				reads = append(reads, read)
+			}
+		}
+		if len(reads) == 0 || slices.ContainsFunc(reads, isReported) {
+			continue
+		}
+		if !failure.IsValidation() || reads[0].From.MocksReachVariables() {
+			found, reported = append(found, failingMock{reads[0], failure.Label}), append(reported, reads[0].Name())
+		}
+	}
+	return found
 }

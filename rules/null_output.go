@@ -60,7 +60,7 @@ inputs = {
 }
 
 func checkNullOutput(p *pass, u *unit) {
-	for _, read := range u.NullOutputs {
+	for _, read := range nullOutputs(p, u) {
 		output, producer := read.Actual.Output, read.Actual.Producer.Name
 		f := diag.Finding{
 			Message: fmt.Sprintf("output %q of %s is null, so it is missing from the state", output.Name, producer),
@@ -72,4 +72,19 @@ func checkNullOutput(p *pass, u *unit) {
 		unless(&f, read.Assumption)
 		p.report(f)
 	}
+}
+
+func nullOutputs(p *pass, u *unit) (found []missingOutput) {
+	for read := range u.Reads {
+		d, actual := read.From, p.Real(read.From, read.Path)
+		if actual.Presence != simulate.NullOutput || !read.StopsAt(actual) || read.Guard != nil || read.Implicit || u.Excluded != nil {
+			continue
+		}
+		_, isSure := u.Reaches(read)
+		allAreNull := d.Source == simulate.FetchFails && d.Cause == simulate.NoOutputsDeclared
+		if isSure && (d.Source == simulate.RealOutputs || allAreNull) && d.IsCertain() && p.MergedMock(read, actual) == simulate.Absent {
+			found = append(found, missingOutput{Read: read, Actual: actual, Assumption: d.Assumption(actual.Output.Value)})
+		}
+	}
+	return found
 }

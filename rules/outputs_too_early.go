@@ -72,7 +72,10 @@ func checkOutputsTooEarly(p *pass, u *unit) {
 		}
 		p.report(f)
 	}
-	for _, read := range u.ExposedReads {
+	for _, read := range u.Unit.Reads {
+		if !readsThroughExposedInclude(u, read) {
+			continue
+		}
 		p.report(diag.Finding{
 			Message: fmt.Sprintf("the outputs of dependency %q are always null when read through an include", read.Dependency.Label),
 			At:      label{Span: read.Span, Message: "an exposed include carries no outputs"},
@@ -90,4 +93,9 @@ func checkOutputsTooEarly(p *pass, u *unit) {
 			Key:     "include." + fault.Subject,
 		})
 	}
+}
+
+func readsThroughExposedInclude(u *unit, read *tgconfig.OutputRead) bool {
+	matters := len(read.Path) > 0 && !read.Maybe && (read.Guard == nil || len(read.Uses) > 0)
+	return u.IsDeployed() && !u.IsStack && read.Route == tgconfig.ThroughExposedInclude && matters
 }

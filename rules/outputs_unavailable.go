@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"tglint/internal/diag"
@@ -50,10 +51,14 @@ inputs = {
 }
 
 func checkOutputsUnavailable(p *pass, u *unit) {
-	for _, unavailable := range u.Unavailable {
+	for _, unavailable := range unavailableBlocks(p, u) {
 		p.report(unavailableFinding(u, unavailable))
 	}
-	for _, read := range u.EndlessFallbacks {
+	for read := range u.Reads {
+		// A guard behind a computed skip_outputs, or behind enabled, is the usual way to make a dependency optional.
+		if read.Guard == nil || read.From.Source != simulate.NoOutputs || read.From.IsOptional() || read.Maybe || len(read.Uses) == 0 {
+			continue
+		}
 		p.report(diag.Finding{
 			Severity: diag.Info,
 			Message:  fmt.Sprintf("dependency %q never has outputs on apply, so %s always takes its fallback", read.From.Label, setting(read.Uses)),
@@ -76,7 +81,7 @@ func checkOutputsUnavailable(p *pass, u *unit) {
 	}
 }
 
-func unavailableFinding(u *unit, unavailable simulate.Unavailable) diag.Finding {
+func unavailableFinding(u *unit, unavailable unavailableBlock) diag.Finding {
 	d, read := unavailable.Dependency, unavailable.Read
 	f := diag.Finding{
 		Message: fmt.Sprintf("dependency %q never has outputs on apply, so %s fails", d.Label, u.Name),
@@ -136,4 +141,32 @@ var unavailableHelp = map[simulate.Cause]string{
 	simulate.Skipped:           "remove skip_outputs",
 	simulate.ProducerExcluded:  "exclude this unit too, or apply the producer on its own first",
 	simulate.NoOutputsDeclared: "declare the outputs in the producer's module; to order the units only, set skip_outputs = true",
+}
+
+// unavailableBlock fails its unit, since it never has the outputs that are needed.
+type unavailableBlock struct {
+	*simulate.Dependency
+	// Read is one that needs them, or nil if fetching them is enough to fail.
+	Read *tgconfig.OutputRead
+}
+
+func unavailableBlocks(p *pass, u *unit) (found []unavailableBlock) {
+	failingReads := map[*simulate.Dependency]*tgconfig.OutputRead{}
+	for read := range u.Reads {
+		d := read.From
+		if d.Source.IsNeverReal() && read.MustSucceed() && failingReads[d] == nil && (d.Source != simulate.OnlyMocks || read.StopsAt(d.Mock(read.Path))) {
+			failingReads[d] = read.OutputRead
+		}
+	}
+	for i := range u.Dependencies {
+		d := &u.Dependencies[i]
+		mayBeCaught := d.InReadConfig() && (d.Reach.Guard != nil || d.Reach.Maybe)
+		fails := failingReads[d] != nil || d.Source == simulate.FetchFails && !mayBeCaught
+		// null-output says more.
+		isOfBlock := func(null missingOutput) bool { return null.From == d }
+		if fails && d.IsCertain() && u.Excluded == nil && !slices.ContainsFunc(nullOutputs(p, u), isOfBlock) {
+			found = append(found, unavailableBlock{d, failingReads[d]})
+		}
+	}
+	return found
 }

@@ -53,18 +53,29 @@ inputs = {
 }
 
 func checkOverriddenInput(p *pass, u *unit) {
-	for _, lost := range u.OverriddenInputs {
-		f := diag.Finding{
-			Message: fmt.Sprintf("input %q loses to %s, so %s never arrives", lost.Use.Name, lost.Winner.By, lost.Name()),
-			At:      label{Span: lost.Use.Span, Message: "overridden"},
-			Related: []label{{Span: lost.Span, Message: "the output"}, {Span: lost.Winner.Span, Message: "wins"}},
-			Help:    fmt.Sprintf("remove the variable from %s, or else the input", lost.Winner.By),
-			Key:     "inputs." + lost.Use.Name,
+	for read := range u.Reads {
+		if read.Implicit || read.From.Source.IsNeverReal() || u.Excluded != nil {
+			continue
 		}
-		// A unit may well pin, in a file of its own, what an include wires up for all.
-		if lost.Use.Span.Filename != u.Config && lost.Winner.Span.Filename == u.Config {
-			f.Severity = diag.Info
+		for _, use := range read.Uses {
+			winner, isOverridden := u.OverrideOf(use)
+			// The environment differs from run to run, and a winner that reads another unit may hold the output itself.
+			isFixed := winner.Span.Filename != "" && winner.IsFixed
+			if !isOverridden || !isFixed || !u.MayDeclare(use.Input) {
+				continue
+			}
+			f := diag.Finding{
+				Message: fmt.Sprintf("input %q loses to %s, so %s never arrives", use.Name, winner.By, read.Name()),
+				At:      label{Span: use.Span, Message: "overridden"},
+				Related: []label{{Span: read.Span, Message: "the output"}, {Span: winner.Span, Message: "wins"}},
+				Help:    fmt.Sprintf("remove the variable from %s, or else the input", winner.By),
+				Key:     "inputs." + use.Name,
+			}
+			// A unit may well pin, in a file of its own, what an include wires up for all.
+			if use.Span.Filename != u.Config && winner.Span.Filename == u.Config {
+				f.Severity = diag.Info
+			}
+			p.report(f)
 		}
-		p.report(f)
 	}
 }

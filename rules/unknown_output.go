@@ -3,12 +3,17 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
+	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 var unknownOutput = &Rule{
@@ -49,7 +54,7 @@ inputs = {
 }
 
 func checkUnknownOutput(p *pass, u *unit) {
-	for _, missing := range u.MissingOutputs {
+	for _, missing := range missingOutputs(p, u) {
 		if !missing.MustSucceed() || missing.From.Source != simulate.RealOutputs {
 			// The line does no harm here, and may be there for another unit that shares it.
 			switch bestPresences(p, missing.Span.Filename)[missing.Span] {
@@ -61,7 +66,7 @@ func checkUnknownOutput(p *pass, u *unit) {
 		}
 		p.report(p.missingOutputFinding(missing))
 	}
-	for _, pick := range u.MissingPicks {
+	for _, pick := range missingPicks(u) {
 		if pick.Command.Kind == project.RemoteStateEdge {
 			p.report(p.missingStateOutputFinding(pick))
 			continue
@@ -78,7 +83,7 @@ func checkUnknownOutput(p *pass, u *unit) {
 	}
 }
 
-func (p *pass) missingStateOutputFinding(pick simulate.MissingPick) diag.Finding {
+func (p *pass) missingStateOutputFinding(pick missingPick) diag.Finding {
 	state := pick.Command
 	f := diag.Finding{
 		Message: fmt.Sprintf("%s has no output %q", state.Producer.Name, pick.Name),
@@ -91,7 +96,7 @@ func (p *pass) missingStateOutputFinding(pick simulate.MissingPick) diag.Finding
 	return f
 }
 
-func (p *pass) missingOutputFinding(read simulate.MissingOutput) diag.Finding {
+func (p *pass) missingOutputFinding(read missingOutput) diag.Finding {
 	d, actual := read.From, read.Actual
 	key, offered := read.Path[actual.Depth], p.PublicNames(actual)
 	f := diag.Finding{At: label{Span: read.Span, Message: "fails once the producer is applied"}, Help: outputHelp(key, offered), Key: read.Name()}
@@ -140,4 +145,156 @@ func outputHelp(name string, offered []string) string {
 		offered = diag.RelatedFirst(name, offered)
 	}
 	return "it offers " + diag.List(offered, most)
+}
+
+// missingOutput is a read of something that the applied producer does not give.
+type missingOutput struct {
+	simulate.Read
+	Actual simulate.Lookup
+	// HasRealFallback is set if a try also names an output that the producer has, as after a renaming.
+	HasRealFallback bool
+	// Assumption names the possibility that would make the read right, or is "".
+	Assumption string
+	// Collection is the read of the whole, if it is an element of that which lacks the key.
+	Collection *tgconfig.OutputRead
+}
+
+// missingPick is an output that a command or a terraform_remote_state is asked for, and that its producer does not declare.
+type missingPick struct {
+	tgconfig.Pick
+	Command *hiddenRead
+	// Assumption names the possibility that would make the read right, or is "".
+	Assumption string
+}
+
+func appendMissingOutput(p *pass, u *unit, found []missingOutput, read simulate.Read, actual simulate.Lookup) []missingOutput {
+	d := read.From
+	isReached, isSure := u.Reaches(read)
+	merged := p.MergedMock(read, actual)
+	if !isReached || merged == simulate.Present {
+		return found
+	}
+	missing := missingOutput{Read: read, Actual: actual, HasRealFallback: hasRealFallback(p, u, read)}
+	// A guarded look into what the producer computes may be a question, not a claim.
+	mayBeQuestion := read.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1)
+	switch {
+	case mayBeQuestion && (!isSure || merged != simulate.Absent || !deploysFallback(read, actual)):
+		return found
+	case mayBeQuestion:
+		missing.Assumption = cmp.Or(d.Assumption(actual.Value), "the fallback is what is meant for this producer")
+	case d.Source != simulate.RealOutputs && d.HasMocks() && d.Mock(read.Path).Presence == simulate.Present && d.Source != simulate.UnknownSource:
+		return found // The mock is all that the read was ever meant to get.
+	case d.Source != simulate.RealOutputs:
+		missing.Assumption = "the block's outputs are never fetched"
+	case !isSure:
+		missing.Assumption = "a condition that cannot be decided here keeps the read from happening"
+	case merged == simulate.Undecided:
+		missing.Assumption = "a merged mock stands in"
+	default:
+		missing.Assumption = d.Assumption(actual.Value)
+	}
+	return append(found, missing)
+}
+
+// deploysFallback reports whether a guarded read passes over all that a collection holds, in favour of its fallback.
+// An empty collection is a feature that is switched off, and can only asks.
+func deploysFallback(read simulate.Read, actual simulate.Lookup) bool {
+	isEmpty := !actual.Value.Shape().IsCollection() || actual.Value.Raw.LengthInt() == 0
+	onlyAsks := slices.ContainsFunc(guardsOf(read.OutputRead), func(guard eval.Step) bool { return guard.Name == "can" })
+	return read.From.Source == simulate.RealOutputs && !isEmpty && !onlyAsks && len(read.Uses) > 0
+}
+
+func hasRealFallback(p *pass, u *unit, read simulate.Read) bool {
+	guards := guardsOf(read.OutputRead)
+	return len(guards) > 0 && slices.ContainsFunc(u.Unit.Reads, func(other *tgconfig.OutputRead) bool {
+		if other == read.OutputRead || other.Dependency != read.Dependency || len(other.Uses) == 0 || p.Real(read.From, other.Path).Presence != simulate.Present {
+			return false
+		}
+		return slices.ContainsFunc(guards, func(guard eval.Step) bool {
+			isAlternative := guard.Name == "try" && slices.Contains(guardsOf(other), guard) && (other.Maybe || read.Maybe)
+			return isAlternative || guard.Name == "can" && other.Maybe && other.Uses[0].Span == read.Uses[0].Span
+		})
+	})
+}
+
+// guardsOf lists the calls of try, can and lookup on a read's way to its first setting.
+func guardsOf(read *tgconfig.OutputRead) []eval.Step {
+	if len(read.Uses) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(read.Uses[0].Taint.Steps(), func(step eval.Step) bool { return step.Kind != eval.ThroughGuard })
+}
+
+func missingCommandOutputs(u *unit) (found []missingPick) {
+	for _, h := range u.HiddenReads {
+		if h.Command == nil || h.Command.Provenance.Has(eval.Assumed) {
+			continue
+		}
+		for _, pick := range h.Command.Picks {
+			// In a shared file, a guarded read may be there for another producer.
+			if h.ProducerLacks(pick.Name) && (!pick.Guarded || pick.Span.Filename == u.Config) {
+				found = append(found, missingPick{Pick: pick, Command: h})
+			}
+		}
+	}
+	return found
+}
+
+// appendMissingStateOutputs finds the outputs that the module takes from a state, and that its owner does not declare.
+func appendMissingStateOutputs(u *unit, found []missingPick, h *hiddenRead, state *tfeval.RemoteState) []missingPick {
+	for _, read := range state.Reads {
+		if len(read.Path) == 0 || read.Maybe {
+			continue
+		}
+		output, isGuarded := read.Path[0], read.Guard != nil
+		// In a module that units share, a guarded read may be there for another owner.
+		isShared := !source.Within(read.Span.Filename, u.Dir)
+		if !h.ProducerLacks(output) || state.HasDefault(output) || isGuarded && isShared {
+			continue
+		}
+		missing := missingPick{Pick: tgconfig.Pick{Name: output, Span: read.Span, Guarded: isGuarded}, Command: h}
+		switch {
+		case !partial.IsKnown(state.Backend.Container) || h.Producer.State != nil && !partial.IsKnown(h.Producer.State.Container):
+			missing.Assumption = "the state lies in another bucket than that of " + h.Producer.Name
+		case state.MayVary || u.Module.Assumption != "":
+			missing.Assumption = "another state is read in the environment that applies it"
+		case isGuarded:
+			missing.Assumption = "the fallback is what is meant"
+		}
+		if !slices.Contains(found, missing) {
+			found = append(found, missing)
+		}
+	}
+	return found
+}
+
+func missingOutputs(p *pass, u *unit) (found []missingOutput) {
+	for read := range u.Reads {
+		switch actual := p.Real(read.From, read.Path); {
+		case actual.Presence == simulate.Present:
+			found = appendMissingElements(u, found, read, actual)
+		case actual.Presence == simulate.Absent && read.StopsAt(actual):
+			found = appendMissingOutput(p, u, found, read, actual)
+		}
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	// outputs-unavailable speaks for a whole block, and a read that is certain for one that is not.
+	unavailable := unavailableBlocks(p, u)
+	return slices.DeleteFunc(slices.Clone(found), func(missing missingOutput) bool {
+		isUnavailable := slices.ContainsFunc(unavailable, func(other unavailableBlock) bool { return other.Dependency == missing.From })
+		return isUnavailable || missing.Maybe && slices.ContainsFunc(found, func(other missingOutput) bool { return !other.Maybe && other.Name() == missing.Name() })
+	})
+}
+
+func missingPicks(u *unit) (found []missingPick) {
+	for _, h := range u.HiddenReads {
+		for _, state := range h.States {
+			if u.Excluded == nil {
+				found = appendMissingStateOutputs(u, found, h, state)
+			}
+		}
+	}
+	return append(found, missingCommandOutputs(u)...)
 }

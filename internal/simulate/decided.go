@@ -72,6 +72,7 @@ func (u *Unit) IsWhole() bool {
 		!slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool { return f.Kind == tgconfig.Refused })
 }
 
+// HasWholeModule reports whether all code of a unit, which may be nil, was read.
 func (u *Unit) HasWholeModule() bool {
 	return u != nil && u.IsDeployed() && u.Module != nil && u.Module.Incomplete == nil
 }

@@ -118,7 +118,7 @@ func (d *Dependency) restsOn() eval.Provenance {
 	if d.Cause == ProducerExcluded && d.Producer.Excluded == nil {
 		flags |= eval.FeatureDefault
 	}
-	if d.moduleAssumption() != "" {
+	if d.ModuleAssumption() != "" {
 		flags |= eval.Assumed
 	}
 	return eval.Provenance{Flags: flags & (eval.Assumed | eval.FeatureDefault)}
@@ -137,8 +137,8 @@ func (d *Dependency) Assumption(values ...eval.Value) string {
 		flags = flags.Join(v.OwnProvenance())
 	}
 	switch {
-	case d.moduleAssumption() != "":
-		return d.moduleAssumption()
+	case d.ModuleAssumption() != "":
+		return d.ModuleAssumption()
 	case !d.IsCertain():
 		return "a variable or a file that is absent here gives the block another producer, or none"
 	case d.IsFilteredOut():
@@ -154,15 +154,16 @@ func (d *Dependency) IsFilteredOut() bool {
 	return d.Cause == ProducerExcluded && d.Producer.IsFilteredOut() && d.Producer.Excluded == nil
 }
 
-func (d *Dependency) moduleAssumption() string {
+// ModuleAssumption names the possibility that the producer has another module, or is "".
+func (d *Dependency) ModuleAssumption() string {
 	if d.Producer == nil || d.Producer.Module == nil || d.Cause == Disabled || d.Cause == Skipped || d.Cause == ProducerExcluded {
 		return ""
 	}
 	return d.Producer.Module.Assumption
 }
 
-// isOptional reports whether the config has a way to do without the producer.
-func (d *Dependency) isOptional() bool {
+// IsOptional reports whether the config has a way to do without the producer.
+func (d *Dependency) IsOptional() bool {
 	return d.Cause == Disabled || d.Enabled.Set && !d.Enabled.Literal || d.SkipOutputs.Set && !d.SkipOutputs.Literal
 }
 
@@ -224,10 +225,16 @@ func (u *Unit) dependencyFinder() func(*tgconfig.Dependency) *Dependency {
 // MustSucceed reports whether a failure of the read surely fails the unit.
 func (r Read) MustSucceed() bool { return r.Guard == nil && !r.Maybe && !r.Implicit }
 
-// stopsAt reports whether a lookup ends at a key that this read, and no earlier one, selects.
-func (r Read) stopsAt(found Lookup) bool { return found.isMissing() && found.Depth >= r.Inherited }
+// StopsAt reports whether a lookup ends at a key that this read, and no earlier one, selects.
+func (r Read) StopsAt(found Lookup) bool { return found.IsMissing() && found.Depth >= r.Inherited }
 
 // isPassedOn reports whether the value only goes, as it is, into inputs, where nothing can fail on it.
 func (r Read) isPassedOn() bool {
 	return r.MustSucceed() && len(r.Uses) > 0 && !slices.ContainsFunc(r.Uses, func(use tgconfig.Use) bool { return !use.Whole })
+}
+
+// IsUnordered reports whether a block gives outputs but makes no edge, since its path names a file.
+func (r *Result) IsUnordered(u *Unit, d *Dependency) bool {
+	isEnabled := !d.InReadConfig() && d.Producer != nil && d.Enabled.Is(true)
+	return isEnabled && d.NamesFile && r.Order(u.Unit, d.Producer.Unit) == project.Unordered
 }

@@ -33,7 +33,7 @@ func (r *Result) storedFor(d *Dependency, state State) Applied {
 func (d *Dependency) Give(stored Applied) (answer tgconfig.Answer, isKnown bool) {
 	source := d.Source
 	switch {
-	case d.IsUnresolved || d.hasRefusedMerge() && !stored.IsEmpty():
+	case d.IsUnresolved || d.HasRefusedMerge() && !stored.IsEmpty():
 		source = FetchFails
 	case source == RealOutputs && stored.IsEmpty():
 		source = d.sourceWithoutOutputs()
@@ -54,8 +54,8 @@ func (d *Dependency) Give(stored Applied) (answer tgconfig.Answer, isKnown bool)
 	return answer, true
 }
 
-// hasRefusedMerge reports whether Terragrunt stops at the block's merge strategy, which it does once there are outputs.
-func (d *Dependency) hasRefusedMerge() bool {
+// HasRefusedMerge reports whether Terragrunt stops at the block's merge strategy, which it does once there are outputs.
+func (d *Dependency) HasRefusedMerge() bool {
 	return d.Merge == "deep" && d.Source == RealOutputs && d.usesMocks()
 }
 

@@ -80,7 +80,8 @@ func passesGuard(provenance eval.Provenance) bool {
 	})
 }
 
-func dependsOn(provenance eval.Provenance, at diag.Span) bool {
+// DependsOn reports whether a value comes from the read at a place.
+func DependsOn(provenance eval.Provenance, at diag.Span) bool {
 	for _, taint := range provenance.Taints {
 		if taint.Origin.Span == at {
 			return true
@@ -92,14 +93,14 @@ func dependsOn(provenance eval.Provenance, at diag.Span) bool {
 func (r *Result) effectOf(e *tgconfig.Evaluation, at diag.Span) *Effect {
 	effect := &Effect{}
 	for _, problem := range e.Problems {
-		if problem.Fails() && dependsOn(problem.Provenance, at) && (effect.Failure == nil || problem.StopsDiscovery && !effect.Failure.StopsDiscovery) {
+		if problem.Fails() && DependsOn(problem.Provenance, at) && (effect.Failure == nil || problem.StopsDiscovery && !effect.Failure.StopsDiscovery) {
 			effect.FailsOnFallback = passesGuard(problem.Provenance)
 			problem.Provenance = eval.Provenance{Flags: problem.Provenance.Flags}
 			effect.Failure = &problem
 		}
 	}
 	for _, name := range e.Inputs.Keys() {
-		if input, _ := e.Inputs.Attribute(name); dependsOn(input.Provenance(), at) {
+		if input, _ := e.Inputs.Attribute(name); DependsOn(input.Provenance(), at) {
 			effect.Input = e.InputName(r.Files, name)
 			if part := changedPart(input, at); part.Raw.IsWhollyKnown() {
 				effect.Value = Masked(e.Unit.Module, name, part).Brief(60)
@@ -112,7 +113,7 @@ func (r *Result) effectOf(e *tgconfig.Evaluation, at diag.Span) *Effect {
 
 // changedPart descends to the first part that depends on a read as a whole.
 func changedPart(v eval.Value, at diag.Span) eval.Value {
-	if dependsOn(v.OwnProvenance(), at) {
+	if DependsOn(v.OwnProvenance(), at) {
 		return v
 	}
 	parts, _ := v.Elements()
@@ -121,7 +122,7 @@ func changedPart(v eval.Value, at diag.Span) eval.Value {
 		parts = append(parts, part)
 	}
 	for _, part := range parts {
-		if dependsOn(part.Provenance(), at) {
+		if DependsOn(part.Provenance(), at) {
 			return changedPart(part, at)
 		}
 	}

@@ -8,33 +8,28 @@ import (
 	"tglint/internal/tgconfig"
 )
 
-// FailingMock is a mock on which an expression fails, or from which an input is made that its variable refuses.
-type FailingMock struct {
-	Read
-	Failure diag.Label
-}
-
-type mockFailure struct {
+// MockFailure is an expression or a validation that fails only while mocks are in use.
+type MockFailure struct {
 	diag.Label
-	provenance eval.Provenance
+	Provenance eval.Provenance
 }
 
-// mockedTurn is a unit's turn while each block that has mocks gives them. All else stays symbolic.
-type mockedTurn struct {
+// mockedOutputs implements tgconfig.Producers with the mocks of each block that has any. All else stays symbolic.
+type mockedOutputs struct {
 	tgconfig.Symbolic
 	unit *Unit
 }
 
-func (t mockedTurn) Outputs(block *tgconfig.Dependency) (tgconfig.Answer, bool) {
+func (t mockedOutputs) Outputs(block *tgconfig.Dependency) (tgconfig.Answer, bool) {
 	i := slices.IndexFunc(t.unit.Dependencies, func(d Dependency) bool { return d.Header == block.Header })
-	if i < 0 || !t.unit.Dependencies[i].mocksStandIn() {
+	if i < 0 || !t.unit.Dependencies[i].MocksStandIn() {
 		return tgconfig.Answer{}, false
 	}
 	return tgconfig.Answer{Value: block.Mocks.Flagged(eval.Mock)}, true
 }
 
-// mocksStandIn reports whether the block has mocks that give way to real outputs later.
-func (d *Dependency) mocksStandIn() bool {
+// MocksStandIn reports whether the block has mocks that give way to real outputs later.
+func (d *Dependency) MocksStandIn() bool {
 	return d.HasMocks() && d.Mocks.Shape() == eval.Mapping && !d.Source.IsNeverReal() && d.Enabled.Is(true) && !d.InReadConfig()
 }
 
@@ -48,26 +43,26 @@ func (u *Unit) computesWithMocks() bool {
 		return variable != nil && variable.HasValidation()
 	}
 	for read := range u.Reads {
-		if read.MustSucceed() && read.From.mocksStandIn() && (!read.isPassedOn() || slices.ContainsFunc(read.Uses, isValidated)) {
+		if read.MustSucceed() && read.From.MocksStandIn() && (!read.isPassedOn() || slices.ContainsFunc(read.Uses, isValidated)) {
 			return u.Excluded == nil
 		}
 	}
 	return false
 }
 
-func (r *Result) evaluateOnMocks(u *Unit) (failures []mockFailure) {
-	evaluation := r.Loader.Evaluate(u.Dir, mockedTurn{unit: u})
+func (r *Result) evaluateOnMocks(u *Unit) (failures []MockFailure) {
+	evaluation := r.Loader.Evaluate(u.Dir, mockedOutputs{unit: u})
 	u.outcome.note(evaluation)
 	for _, p := range evaluation.Failures {
 		failsAnyway := slices.ContainsFunc(u.outcome.failures[SecondApply], func(other eval.Problem) bool { return other.Span == p.Span })
 		if p.Provenance.Has(eval.Mock) && !failsAnyway {
-			failures = append(failures, mockFailure{diag.Label{Span: p.Span, Message: "fails on the mock"}, p.Provenance})
+			failures = append(failures, MockFailure{diag.Label{Span: p.Span, Message: "fails on the mock"}, p.Provenance})
 		}
 	}
 	if m := evaluation.Unit.Module; m != nil && u.HasCertainModule() {
 		for _, mismatch := range m.Rejected {
 			if mismatch.IsByValidation() && mismatch.Provenance.Has(eval.Mock) && !u.refusesAnyway(mismatch.Variable.Name) {
-				failures = append(failures, mockFailure{diag.Label{Span: mismatch.Validation, Message: conditionNotMet}, mismatch.Provenance})
+				failures = append(failures, MockFailure{diag.Label{Span: mismatch.Validation, Message: conditionNotMet}, mismatch.Provenance})
 			}
 		}
 	}
@@ -86,27 +81,8 @@ func (u *Unit) refusesAnyway(variable string) bool {
 	return false
 }
 
-// collectFailingMocks blames each failure on the first mock that it depends on, unless another hazard accounts for it.
-func (u *Unit) collectFailingMocks() {
-	for _, failure := range u.outcome.onMocks {
-		var reads []Read
-		for read := range u.Reads {
-			isCause := slices.ContainsFunc(failure.provenance.Taints, func(t eval.Taint) bool { return t.Origin.Span == read.Span })
-			if isCause && len(read.Path) > 0 && read.From.mocksStandIn() {
-				reads = append(reads, read)
-			}
-		}
-		if len(reads) == 0 || slices.ContainsFunc(reads, u.hasMockHazard) {
-			continue
-		}
-		if failure.Message != conditionNotMet || reads[0].From.mocksReachVariables() {
-			u.FailingMocks = append(u.FailingMocks, FailingMock{reads[0], failure.Label})
-		}
-	}
-}
+// IsValidation reports whether it is a variable's condition that fails.
+func (f MockFailure) IsValidation() bool { return f.Message == conditionNotMet }
 
-func (u *Unit) hasMockHazard(read Read) bool {
-	return read.From.Mock(read.Path).Presence != Present ||
-		slices.ContainsFunc(u.MockTypeMismatchs, func(m MockTypeMismatch) bool { return m.Name() == read.Name() }) ||
-		slices.ContainsFunc(u.FailingMocks, func(m FailingMock) bool { return m.Name() == read.Name() })
-}
+// FailuresOnMocks lists what fails while the unit's blocks give their mocks.
+func (u *Unit) FailuresOnMocks() []MockFailure { return u.outcome.onMocks }

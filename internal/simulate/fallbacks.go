@@ -77,7 +77,7 @@ type givenOutputs struct {
 func (g givenOutputs) Outputs(block *tgconfig.Dependency) (tgconfig.Answer, bool) {
 	resolved := g.run.Resolve(g.unit.Unit, block)
 	d := g.run.newDependency(&resolved)
-	arrives := d.Source == RealOutputs && !d.IsUnresolved && !d.hasRefusedMerge() && !g.run.fetchesTooSoon(g.unit, &d)
+	arrives := d.Source == RealOutputs && !d.IsUnresolved && !d.HasRefusedMerge() && !g.run.fetchesTooSoon(g.unit, &d)
 	if d.InReadConfig() || !arrives || g.certainty == Surely && d.Assumption() != "" {
 		return tgconfig.Answer{}, false
 	}
@@ -97,7 +97,7 @@ func (g givenOutputs) Outputs(block *tgconfig.Dependency) (tgconfig.Answer, bool
 func (g givenOutputs) valueOf(found Lookup) (value eval.Value, isGiven bool) {
 	isFixed := found.Presence == Present && !found.Value.Provenance().Has(eval.Changeable)
 	switch {
-	case found.isMissing() || found.indexesSet:
+	case found.IsMissing() || found.indexesSet:
 		return value, false
 	case isFixed && (found.Value.Raw.IsKnown() || found.Value.IsIdentifier()):
 		return found.Value, true

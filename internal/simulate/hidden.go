@@ -7,6 +7,7 @@ import (
 	"tglint/internal/partial"
 	"tglint/internal/project"
 	"tglint/internal/shell"
+	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
 )
 
@@ -23,6 +24,8 @@ type HiddenRead struct {
 	Call       shell.Read
 	File       *tgconfig.FileRead
 	Dependency *Dependency
+	// States holds the instances of the data source, for a RemoteStateEdge.
+	States []*tfeval.RemoteState
 	// Product is where the producer creates what is read.
 	Product diag.Span
 	// Rendered is the unit whose rendered config holds the producer's outputs, or nil. RenderedAt is where it reads them.
@@ -82,8 +85,8 @@ func (h *HiddenRead) IsPlainOutputCommand() bool {
 	return h.Command != nil && h.Command.Direct && !h.Command.Hook && h.Call.IsOutput && len(h.Via) == 0 && partial.IsKnown(h.Call.Output)
 }
 
-// producerLacks reports whether the producer's module surely declares no such output.
-func (h *HiddenRead) producerLacks(output string) bool {
+// ProducerLacks reports whether the producer's module surely declares no such output.
+func (h *HiddenRead) ProducerLacks(output string) bool {
 	m := h.Producer.Module
 	if m == nil || m.Incomplete != nil || m.Assumption != "" {
 		return false
@@ -93,7 +96,7 @@ func (h *HiddenRead) producerLacks(output string) bool {
 }
 
 func (h *HiddenRead) picksWrongly() bool {
-	return h.Command != nil && slices.ContainsFunc(h.Command.Picks, func(pick tgconfig.Pick) bool { return h.producerLacks(pick.Name) })
+	return h.Command != nil && slices.ContainsFunc(h.Command.Picks, func(pick tgconfig.Pick) bool { return h.ProducerLacks(pick.Name) })
 }
 
 func (r *Result) findHiddenReads(earlier *Result) {

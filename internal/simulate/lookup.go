@@ -36,7 +36,8 @@ type Lookup struct {
 	indexesSet bool
 }
 
-func (l Lookup) isMissing() bool { return l.Presence == Absent || l.Presence == NullOutput }
+// IsMissing reports whether the state lacks the value.
+func (l Lookup) IsMissing() bool { return l.Presence == Absent || l.Presence == NullOutput }
 
 // Real follows a path into what a block's producer gives once it is applied.
 func (r *Result) Real(d *Dependency, path []string) Lookup {

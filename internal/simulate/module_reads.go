@@ -7,7 +7,6 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/project"
-	"tglint/internal/source"
 	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
 )
@@ -43,38 +42,8 @@ func (r *Result) addStateRead(u *Unit, state *tfeval.RemoteState, owner product)
 	if !slices.ContainsFunc(u.HiddenReads, isSame) {
 		r.addHiddenRead(u, HiddenRead{ReadSite: site, Kind: project.RemoteStateEdge, Producer: owner.by, Product: owner.span})
 	}
-	if i := slices.IndexFunc(u.HiddenReads, isSame); i >= 0 && u.Excluded == nil {
-		u.checkStateOutputs(u.HiddenReads[i], state)
-	}
-}
-
-// checkStateOutputs finds the outputs that the module takes from a state, and that its owner does not declare.
-func (u *Unit) checkStateOutputs(h *HiddenRead, state *tfeval.RemoteState) {
-	if !h.isOnStateOf(state) {
-		return
-	}
-	for _, read := range state.Reads {
-		if len(read.Path) == 0 || read.Maybe {
-			continue
-		}
-		output, isGuarded := read.Path[0], read.Guard != nil
-		// In a module that units share, a guarded read may be there for another owner.
-		isShared := !source.Within(read.Span.Filename, u.Dir)
-		if !h.producerLacks(output) || state.HasDefault(output) || isGuarded && isShared {
-			continue
-		}
-		missing := MissingPick{Pick: tgconfig.Pick{Name: output, Span: read.Span, Guarded: isGuarded}, Command: h}
-		switch {
-		case !partial.IsKnown(state.Backend.Container) || h.Producer.State != nil && !partial.IsKnown(h.Producer.State.Container):
-			missing.Assumption = "the state lies in another bucket than that of " + h.Producer.Name
-		case state.MayVary || u.Module.Assumption != "":
-			missing.Assumption = "another state is read in the environment that applies it"
-		case isGuarded:
-			missing.Assumption = "the fallback is what is meant"
-		}
-		if own := u.ownHazards(); !slices.Contains(own.MissingPicks, missing) {
-			own.MissingPicks = append(own.MissingPicks, missing)
-		}
+	if i := slices.IndexFunc(u.HiddenReads, isSame); i >= 0 && u.HiddenReads[i].isOnStateOf(state) {
+		u.HiddenReads[i].States = append(u.HiddenReads[i].States, state)
 	}
 }
 

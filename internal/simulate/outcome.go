@@ -19,7 +19,7 @@ type outcome struct {
 	// reached holds the reads that happen once all is applied, and whether each surely does. It is nil if nothing was evaluated.
 	reached map[diag.Span]bool
 	// onMocks is what fails while the mocks are in use.
-	onMocks []mockFailure
+	onMocks []MockFailure
 	cost    budget.Cost
 	// reads holds the read set of each evaluation.
 	reads []*source.ReadSet
@@ -48,7 +48,6 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 	if earlier != nil && r.hasSameSurroundings(u, earlier) {
 		u.outcome = earlier.outcome
 		u.Need(u.outcome.needs...)
-		r.findHazards(u)
 		return
 	}
 	u.outcome = newOutcome(u)
@@ -58,7 +57,6 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 	if u.IsDeployed() && u.computesWithMocks() {
 		u.outcome.onMocks = r.evaluateOnMocks(u)
 	}
-	r.findHazards(u)
 
 }
 
@@ -103,7 +101,7 @@ func (r *Result) needsEvaluation(u *Unit) bool {
 		isKnown := actual.Presence == Present && actual.Value.Raw.IsKnown() || len(read.Path) == 0 && read.From.Source == RealOutputs
 		// A guard hands an id on to a variable, whose type it may not fit.
 		isKnown = isKnown || actual.Value.IsIdentifier() && read.Guard != nil
-		if actual.isMissing() || actual.indexesSet || isKnown && !u.onlyPassesOn(read) {
+		if actual.IsMissing() || actual.indexesSet || isKnown && !u.onlyPassesOn(read) {
 			return true
 		}
 	}
@@ -181,7 +179,7 @@ func (r *Result) isStuck(u *Unit) bool {
 	})
 }
 
-// Fails reports whether Terragrunt surely stops on a unit. Under `run --all apply`, it then has a hazard or a fault.
+// Fails reports whether Terragrunt surely stops on a unit. Under `run --all apply`, it then has a finding.
 func (r *Result) Fails(u *Unit, apply Apply) bool {
 	hasFatalFault := slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool {
 		if f.Kind == tgconfig.AbsentFile {
@@ -191,4 +189,19 @@ func (r *Result) Fails(u *Unit, apply Apply) bool {
 	})
 	isRun := u.Excluded == nil || r.Alone
 	return u.IsDeployed() && (hasFatalFault || r.isStuck(u) || isRun && len(u.outcome.failures[apply]) > 0)
+}
+
+// Failures lists the expressions that fail on what other units give in an apply.
+func (u *Unit) Failures(apply Apply) []eval.Problem { return u.outcome.failures[apply] }
+
+// ModuleAfter returns the unit's module with the inputs that an apply gives it.
+func (u *Unit) ModuleAfter(apply Apply) *tfeval.RootModule { return u.outcome.modules[apply] }
+
+// Reaches reports whether a read happens once the producers are applied, and whether it surely does.
+func (u *Unit) Reaches(read Read) (isReached, isSure bool) {
+	if !read.Maybe || u.outcome.reached == nil {
+		return true, !read.Maybe
+	}
+	isSure, isReached = u.outcome.reached[read.Span]
+	return isReached, isSure
 }

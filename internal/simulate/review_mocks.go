@@ -25,7 +25,7 @@ func (r *Review) MocksFor(unapplied UnappliedRead) (mocks cty.Value, strategy st
 			continue
 		}
 		was := walk(a.Outputs, read.Path, 0)
-		if was.isMissing() && !a.IsEmpty() && read.Guard == nil {
+		if was.IsMissing() && !a.IsEmpty() && read.Guard == nil {
 			if was.Depth > 0 {
 				strategy = "deep_map_only"
 			} else if strategy == "" {

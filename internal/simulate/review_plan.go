@@ -195,20 +195,20 @@ func (r *Review) judgePlannedRead(found *UnappliedRead, read Read, plan *tgconfi
 		return slices.ContainsFunc(u.outcome.failures[SecondApply], func(other eval.Problem) bool { return other.Span == p.Span })
 	}
 	planned := given(read.Path)
-	if planned.isMissing() && !read.stopsAt(planned) {
+	if planned.IsMissing() && !read.StopsAt(planned) {
 		return false
 	}
 	switch {
-	case slices.ContainsFunc(plan.Failures, func(p eval.Problem) bool { return dependsOn(p.Provenance, read.Span) && !failsAnyway(p) }):
+	case slices.ContainsFunc(plan.Failures, func(p eval.Problem) bool { return DependsOn(p.Provenance, read.Span) && !failsAnyway(p) }):
 		return true
-	case planned.Presence == Present && read.Guard == nil && !read.Maybe && r.mismatchs(u, read, planned.Value):
+	case planned.Presence == Present && read.Guard == nil && !read.Maybe && r.mismatches(u, read, planned.Value):
 		return true
-	case planned.isMissing() && read.Guard == nil && !read.Implicit:
+	case planned.IsMissing() && read.Guard == nil && !read.Implicit:
 		if !isSure {
 			found.Assumption = "a condition that cannot be decided here keeps the read from happening"
 		}
 		return true
-	case !planned.isMissing() || read.Guard == nil || len(read.Uses) == 0:
+	case !planned.IsMissing() || read.Guard == nil || len(read.Uses) == 0:
 		return false
 	}
 	found.Outcome = PlanFallsBack
@@ -235,15 +235,16 @@ func (read Read) isReachedIn(e *tgconfig.Evaluation) (isReached, isSure bool) {
 	return isReached, isSure
 }
 
-// misfits reports whether a variable refuses the applied value, though it takes that of the change.
-func (r *Review) mismatchs(u *Unit, read Read, planned eval.Value) bool {
-	mismatch := u.findTypeMismatch(read, planned)
+// refusesApplied reports whether a variable refuses the applied value, though it takes that of the change.
+func (r *Review) mismatches(u *Unit, read Read, planned eval.Value) bool {
+	mismatch := u.FindTypeMismatch(read, planned)
 	if mismatch == nil || !mismatch.Variable.Typed || planned.Provenance().Has(eval.Mock) {
 		return false
 	}
 	// A string variable takes any value, as JSON text.
 	takesText := len(mismatch.Use.Path) == 0 && eval.ShapeOf(mismatch.Variable.Type) == eval.Primitive && mismatch.Variable.Type.FriendlyName() == "string"
-	return !takesText && !slices.ContainsFunc(u.InputTypeMismatchs, func(other InputTypeMismatch) bool { return other.Span == read.Span })
+	anyway, _ := u.RealMismatch(read, r.Head.Real(read.From, read.Path))
+	return !takesText && anyway == nil
 }
 
 // ApplyFirst lists the units to apply, in order, before a read finds what it needs: its producers, after the changed units that they read.

@@ -42,7 +42,7 @@ func (r *Review) judgePlannedCommand(found *UnappliedRead) bool {
 	}
 	harm := func(run *Run) (fails, fallsBack bool) {
 		e := run.Evaluate(u)
-		fails = slices.ContainsFunc(e.Failures, func(p eval.Problem) bool { return dependsOn(p.Provenance, h.Span) })
+		fails = slices.ContainsFunc(e.Failures, func(p eval.Problem) bool { return DependsOn(p.Provenance, h.Span) })
 		return fails, slices.ContainsFunc(h.Uses, func(use tgconfig.Use) bool { return inputOf(e, use.Input).Provenance().Has(eval.Fallback) })
 	}
 	failsAnyway, fallsBackAnyway := harm(r.Head.Second)
@@ -71,7 +71,7 @@ func (r *Review) unappliedStateReads(template UnappliedRead, a Applied, now eval
 	reads := r.Head.stateReads(h)
 	for _, read := range reads {
 		gap, hasGap := r.gapAt(h.Producer, a, now, read.Path)
-		if !hasGap || !walk(a.Outputs, read.Path, 0).isMissing() && !selectsFromText(a.Outputs, read.Path) {
+		if !hasGap || !walk(a.Outputs, read.Path, 0).IsMissing() && !selectsFromText(a.Outputs, read.Path) {
 			continue
 		}
 		unapplied := template

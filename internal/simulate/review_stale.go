@@ -49,7 +49,7 @@ func (r *Result) blockLags(u *Unit, d *Dependency) bool {
 	if h := u.hiddenReadOf(d); h != nil {
 		return h.lags()
 	}
-	return d.Producer != nil && (u.GetsEmptyOutputsOf(d.Producer) || slices.Contains(u.UnorderedBlocks, d))
+	return d.Producer != nil && (u.GetsEmptyOutputsOf(d.Producer) || r.IsUnordered(u, d))
 }
 
 // StaleReads lists the reads of a unit that lag behind the change.

@@ -1,6 +1,6 @@
 // Package simulate is the only engine. It works out what each unit of a project is given by a command,
-// first on a tree with no state and then on an applied one, and what goes wrong on the way.
-// Rules put its hazards into words; explain and the editor show its values.
+// first on a tree with no state and then on an applied one, and what fails on the way.
+// Rules say whether that is wrong; explain and the editor show its values.
 package simulate
 
 import (
@@ -72,7 +72,7 @@ type Unit struct {
 	// Dependencies are the unit's blocks, then those of the configs that it reads.
 	Dependencies []Dependency
 	HiddenReads  []*HiddenRead
-	*Hazards
+
 	// UndecidedReads says why some reads of other units could not be followed.
 	UndecidedReads []diag.Undecided
 	// cachedEmpty lists the producers whose outputs another unit has fetched while they were empty, which lasts for the run.
@@ -126,7 +126,7 @@ func Simulate(p *project.Project, scenario Scenario, earlier *Result) *Result {
 func wrap(units []*project.Unit) []*Unit {
 	wrapped, storage := make([]*Unit, len(units)), make([]Unit, len(units))
 	for i, u := range units {
-		storage[i], wrapped[i] = Unit{Unit: u, Hazards: noHazards, modules: [2]*tfeval.RootModule{u.Module, u.Module}}, &storage[i]
+		storage[i], wrapped[i] = Unit{Unit: u, modules: [2]*tfeval.RootModule{u.Module, u.Module}}, &storage[i]
 		if u.IsStack {
 			storage[i].outcome = newOutcome(&storage[i])
 		}

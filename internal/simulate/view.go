@@ -97,11 +97,6 @@ func (v View) Cycles() (cycles [][]*project.Edge) {
 	return cycles
 }
 
-// Order says whether edges put a producer before the unit.
-func (v View) Order(producer *Unit) project.Order {
-	return v.shared.result.Order(v.unit.Unit, producer.Unit)
-}
-
 // MeantUnit guesses which unit a path that leads nowhere was meant to name. It may return nil.
 func (v View) MeantUnit(path string) *project.Unit {
 	return v.shared.result.MeantUnit(v.unit.Unit, path)
@@ -144,3 +139,6 @@ func (v View) PublicNames(l Lookup) []string { return v.shared.result.PublicName
 
 // PublicOutputs returns those of a unit's outputs whose names may be shown.
 func (v View) PublicOutputs(u *Unit) []string { return v.shared.result.PublicOutputs(u) }
+
+// IsUnordered reports whether a block of the unit gives outputs but makes no edge.
+func (v View) IsUnordered(d *Dependency) bool { return v.shared.result.IsUnordered(v.unit, d) }

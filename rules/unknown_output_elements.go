@@ -1,21 +1,22 @@
-package simulate
+package rules
 
 import (
 	"slices"
 
 	"tglint/internal/eval"
+	"tglint/internal/simulate"
 	"tglint/internal/tgconfig"
 )
 
-// checkElements finds the keys that a for expression or a splat takes in vain from the elements of an output.
+// appendMissingElements finds the keys that a for expression or a splat takes in vain from the elements of an output.
 // No read names them, so they show only as failures once the producer is applied.
-func (u *Unit) checkElements(read Read, actual Lookup) {
-	if read.From.Source != RealOutputs || actual.Output == nil || u.Excluded != nil {
-		return
+func appendMissingElements(u *unit, found []missingOutput, read simulate.Read, actual simulate.Lookup) []missingOutput {
+	if read.From.Source != simulate.RealOutputs || actual.Output == nil || u.Excluded != nil {
+		return found
 	}
-	for _, failure := range u.outcome.failures[SecondApply] {
+	for _, failure := range u.Failures(simulate.SecondApply) {
 		key := failure.MissingKey
-		if key == nil || failure.Provenance.Has(eval.Secret|eval.Assumed) || !dependsOn(failure.Provenance, read.Span) || u.accountsFor(failure) {
+		if key == nil || failure.Provenance.Has(eval.Secret|eval.Assumed) || !simulate.DependsOn(failure.Provenance, read.Span) || accountsFor(u, found, failure) {
 			continue
 		}
 		element, depth, isFound := findPart(actual.Value, key)
@@ -26,17 +27,18 @@ func (u *Unit) checkElements(read Read, actual Lookup) {
 		selection.Span, selection.Guard, selection.Maybe, selection.Implicit = failure.Span, nil, false, false
 		selection.Path = slices.Concat(read.Path, slices.Repeat([]string{"*"}, depth), []string{key.Name})
 		absent := actual
-		absent.Presence, absent.Depth, absent.Value = Absent, len(selection.Path)-1, element
-		u.MissingOutputs = append(u.MissingOutputs, MissingOutput{
-			Read: Read{&selection, read.From}, Actual: absent, Collection: read.OutputRead,
+		absent.Presence, absent.Depth, absent.Value = simulate.Absent, len(selection.Path)-1, element
+		found = append(found, missingOutput{
+			Read: simulate.Read{OutputRead: &selection, From: read.From}, Actual: absent, Collection: read.OutputRead,
 			Assumption: read.From.Assumption(eval.Unknown(failure.Provenance)),
 		})
 	}
+	return found
 }
 
 // accountsFor reports whether a read or a missing output already stands where an expression fails.
-func (u *Unit) accountsFor(failure eval.Problem) bool {
-	return slices.ContainsFunc(u.MissingOutputs, func(missing MissingOutput) bool { return missing.Span == failure.Span }) ||
+func accountsFor(u *unit, found []missingOutput, failure eval.Problem) bool {
+	return slices.ContainsFunc(found, func(missing missingOutput) bool { return missing.Span == failure.Span }) ||
 		slices.ContainsFunc(u.Unit.Reads, func(read *tgconfig.OutputRead) bool {
 			return read.Span == failure.Span && slices.Contains(read.Path[read.Inherited:], failure.MissingKey.Name)
 		})
