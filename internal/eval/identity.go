@@ -26,6 +26,9 @@ var identitySeed = maphash.MakeSeed()
 // IdentityOf returns the identity of something that has a name, such as the address of a resource.
 func IdentityOf(name string) Identity { return Identity(maphash.String(identitySeed, name)) }
 
+// IsComparable is false for the identity of whatever is too large to hash.
+func (id Identity) IsComparable() bool { return id != incomparable }
+
 // Join returns the identity of something that is made from both, in this order.
 func (id Identity) Join(other Identity) Identity {
 	if id == incomparable || other == incomparable {

@@ -15,6 +15,9 @@ import (
 // Tracing returns the common state for evaluators that record the trace and the causes of each value.
 func Tracing() *Shared { return &Shared{isTracing: true} }
 
+// IsTracing reports whether values carry the way that they have come.
+func (s *Shared) IsTracing() bool { return s.isTracing }
+
 // traces reports whether the evaluator records a place. Generated code, which is in no file, has a bare name.
 func (ev *Evaluator) traces(at diag.Span) bool {
 	return ev.shared.isTracing && filepath.IsAbs(at.Filename)

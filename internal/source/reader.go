@@ -143,6 +143,11 @@ func (r *Reader) List(dir string, accepts func(name string) bool) []Entry {
 // IsEmptyDir is Snapshot.IsEmptyDir.
 func (r *Reader) IsEmptyDir(dir string) bool { return len(r.List(dir, AnyName)) == 0 }
 
+// HasSubfolder reports whether a directory holds one that is not hidden. It records no read, so no result may depend on it.
+func (r *Reader) HasSubfolder(dir string) bool {
+	return slices.ContainsFunc(r.files.list(dir).entries, func(e Entry) bool { return e.Kind == Dir && e.Name[0] != '.' })
+}
+
 // Names is a few names to look for in many directories.
 type Names struct{ filter filter }
 

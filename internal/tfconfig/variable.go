@@ -53,6 +53,12 @@ type Variables struct {
 // Find returns nil if there is no variable of that name.
 func (all *Variables) Find(name string) *Variable { return all.byName[name] }
 
+// Index returns the place of a variable in Names.
+func (all *Variables) Index(name string) int {
+	i, _ := slices.BinarySearch(all.Names, name)
+	return i
+}
+
 // HasSensitive reports whether any variable is sensitive.
 func (all *Variables) HasSensitive() bool {
 	return slices.ContainsFunc(all.Names, func(name string) bool { return all.byName[name].Sensitive })

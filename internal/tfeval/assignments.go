@@ -64,6 +64,15 @@ func (given *assignments) override(name string) (Assignment, bool) {
 	return Assignment{}, false
 }
 
+// strongest returns what sets a variable, which may be its input.
+func (given *assignments) strongest(name string) (Assignment, bool) {
+	if a, isOverridden := given.override(name); isOverridden {
+		return a, true
+	}
+	v, isInput := given.inputs.Attribute(name)
+	return Assignment{Value: v, isText: true}, isInput
+}
+
 func (given *assignments) isSet(name string) bool {
 	if _, isInput := given.inputs.Attribute(name); isInput {
 		return true

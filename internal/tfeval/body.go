@@ -62,7 +62,8 @@ func (s *scope) nestedBlocks(block *parser.Block) eval.Value {
 	if a := block.Attribute("iterator"); a != nil {
 		iterator = cmp.Or(hcl.ExprAsKeyword(a.Expr), iterator)
 	}
-	collection := s.compute(block.Attribute("for_each"))
+	var collection eval.Value
+	ofCollection := s.readsOf(func() { collection = s.compute(block.Attribute("for_each")) })
 	if collection.Raw.IsNull() || collection.Raw.Type().IsPrimitiveType() {
 		message := fmt.Sprintf("for_each of the dynamic block %q must be a collection, not %s", block.Label(), collection.Describe())
 		s.fail(Failure{Span: block.Attribute("for_each").Expr.Range(), Message: message, Provenance: collection.Provenance().Control()})
@@ -76,7 +77,8 @@ func (s *scope) nestedBlocks(block *parser.Block) eval.Value {
 	}
 	blocks := make([]eval.Value, len(keys))
 	for i := range blocks {
-		blocks[i] = s.with(iterator, eval.Object(map[string]eval.Value{"key": keys[i], "value": values[i]})).body(content, nil)
+		entry := eval.Object(map[string]eval.Value{"key": keys[i], "value": values[i]})
+		blocks[i] = s.instance(indexID(i), iterator, entry, ofCollection).body(content, nil)
 	}
 	return eval.Tuple(blocks).With(collection.OwnProvenance().Control())
 }

@@ -14,7 +14,7 @@ import (
 
 // childInstances returns the instances of a called module, none of whose values is evaluated yet. It is nil if the code cannot be read.
 func (m *moduleInstance) childInstances(call *tfconfig.Call) []*moduleInstance {
-	return once(&m.children, call, nil, func() []*moduleInstance {
+	return onceWithReads(m.evaluation, &m.children, call, nil, func() []*moduleInstance {
 		called, scopes := m.calledCode(call), m.expansion(call.Block).scopes
 		if called == nil {
 			return nil
@@ -96,7 +96,7 @@ func (m *moduleInstance) callReference(call *tfconfig.Call, reference hcl.Traver
 			return child.output(child.Output(name)).With(all.cause.Control()), steps + 1
 		}
 	}
-	return once(&m.references, call.Block, unknown, func() eval.Value {
+	return onceWithReads(m.evaluation, &m.references, call.Block, unknown, func() eval.Value {
 		return all.join(func(i int) eval.Value { return children[i].outputs() })
 	}), 2
 }

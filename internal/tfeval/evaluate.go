@@ -131,7 +131,7 @@ func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *P
 	e.describeCode(code.Module)
 
 	e.collect(func() { e.given = e.readAssignments() })
-	e.plan.root = &moduleInstance{evaluation: e, code: code}
+	e.plan.root, e.sharing = &moduleInstance{evaluation: e, code: code}, e.joinSharing(code)
 	e.collect(e.checkInputs)
 	e.plan.root.evaluateAll()
 	e.dropFilesThatMayBeWritten()

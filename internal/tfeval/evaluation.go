@@ -30,6 +30,12 @@ type evaluation struct {
 	// remoteStates holds those that are evaluated so far, whether or not they surely exist.
 	remoteStates []*RemoteState
 
+	// sharing is nil if the unit shares no results with others.
+	sharing *sharing
+	// reads is what the value that is under way has read so far, and nestedWork what other expressions have taken of its work.
+	reads      reads
+	nestedWork eval.Work
+
 	// planTime is nil unless the evaluation is one at plan time.
 	planTime    *planTime
 	objectReads objectReads
@@ -56,6 +62,7 @@ func (e *evaluation) collect(work func()) []eval.Problem {
 }
 
 func (e *evaluation) noteLimit(reason diag.Reason, message string) {
+	e.reads.add(unitSpecific)
 	if !slices.ContainsFunc(e.plan.Limits, func(p eval.Problem) bool { return p.Message == message }) {
 		e.plan.Limits = append(e.plan.Limits, eval.Problem{Kind: eval.Undecided, Reason: reason, Message: message})
 	}

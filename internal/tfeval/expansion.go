@@ -27,7 +27,7 @@ type expansion struct {
 }
 
 func (m *moduleInstance) expansion(block *parser.Block) expansion {
-	return once(&m.expansions, block, expansion{}, func() expansion {
+	return onceWithReads(m.evaluation, &m.expansions, block, expansion{}, func() expansion {
 		a := tfconfig.Repetition(block)
 		all := m.scope().expand(a)
 		if m.objectReads.has(a) {
@@ -126,7 +126,7 @@ func (s *scope) counted(value eval.Value) ([]*scope, bool) {
 	}
 	scopes := make([]*scope, count)
 	for i := range scopes {
-		scopes[i] = s.with("count", eval.Object(map[string]eval.Value{"index": eval.Of(cty.NumberIntVal(int64(i)))}))
+		scopes[i] = s.instance(indexID(i), "count", eval.Object(map[string]eval.Value{"index": eval.Of(cty.NumberIntVal(int64(i)))}), reads{})
 		scopes[i].key = tfconfig.InstanceKey{Kind: tfconfig.CountKey, Index: i}
 	}
 	return scopes, true
@@ -146,7 +146,7 @@ func (s *scope) forEach(collection eval.Value) ([]*scope, bool) {
 		if !isNamed {
 			return nil, false
 		}
-		scopes[i] = s.with("each", eval.Object(map[string]eval.Value{"key": key, "value": values[i]}))
+		scopes[i] = s.instance(eval.IdentityOf(name), "each", eval.Object(map[string]eval.Value{"key": key, "value": values[i]}), s.reads)
 		scopes[i].key = tfconfig.InstanceKey{Kind: tfconfig.ForEachKey, Name: name}
 		scopes[i].hasSecretKey = s.hasSecretKey || key.Provenance().Has(eval.Secret)
 	}

@@ -35,6 +35,7 @@ func (e *evaluation) resolve(written eval.Value) (string, bool) {
 }
 
 func (s *scope) fileFunction(call eval.Call) eval.Value {
+	s.reads.add(unitSpecific)
 	written := call.Args[0]
 	file, isResolved := s.resolve(written)
 	switch {

@@ -20,13 +20,13 @@ type moduleInstance struct {
 	caller *scope
 
 	plain      *scope
-	variables  map[*tfconfig.Variable]eval.Value
-	attributes map[*parser.Attribute]eval.Value
-	expansions map[*parser.Block]expansion
-	resources  map[*tfconfig.Resource][]*resourceScope
-	children   map[*tfconfig.Call][]*moduleInstance
+	variables  map[*tfconfig.Variable]withReads[eval.Value]
+	attributes map[*parser.Attribute]withReads[eval.Value]
+	expansions map[*parser.Block]withReads[expansion]
+	resources  map[*tfconfig.Resource]withReads[[]*resourceScope]
+	children   map[*tfconfig.Call]withReads[[]*moduleInstance]
 	// references holds the value of a reference to a resource or a call as a whole.
-	references map[*parser.Block]eval.Value
+	references map[*parser.Block]withReads[eval.Value]
 }
 
 // scope returns the scope of the expressions that stand in no repeated block.
@@ -34,6 +34,7 @@ func (m *moduleInstance) scope() *scope {
 	if m.plain == nil {
 		m.plain = &scope{moduleInstance: m}
 		if m.caller != nil {
+			m.plain.instanceID = m.caller.instanceID.Join(eval.IdentityOf(m.call.Name))
 			m.plain.mayNotExist, m.plain.hasSecretKey = m.caller.mayNotExist, m.caller.hasSecretKey
 		}
 	}
@@ -74,11 +75,12 @@ func (m *moduleInstance) evaluateAll() {
 }
 
 func (m *moduleInstance) variable(declared *tfconfig.Variable) eval.Value {
-	return once(&m.variables, declared, unknown, func() (v eval.Value) {
+	return onceWithReads(m.evaluation, &m.variables, declared, unknown, func() (v eval.Value) {
 		m.collect(func() {
 			given, isGiven := m.argument(declared)
 			v = declared.Value(m.ev, given, isGiven)
 			if m.call == nil {
+				m.reads.add(readOfVariable(m.Variables.Index(declared.Name)))
 				v = m.blame.marked(declared.Name, v, isGiven)
 			}
 		})
@@ -101,11 +103,11 @@ func (m *moduleInstance) argument(declared *tfconfig.Variable) (eval.Value, bool
 }
 
 func (m *moduleInstance) callArgument(a *parser.Attribute) eval.Value {
-	return once(&m.attributes, a, unknown, func() eval.Value { return m.caller.attribute(a) })
+	return onceWithReads(m.evaluation, &m.attributes, a, unknown, func() eval.Value { return m.caller.attribute(a) })
 }
 
 func (m *moduleInstance) local(a *parser.Attribute) eval.Value {
-	return once(&m.attributes, a, unknown, func() eval.Value { return m.scope().attribute(a) })
+	return onceWithReads(m.evaluation, &m.attributes, a, unknown, func() eval.Value { return m.scope().attribute(a) })
 }
 
 func (m *moduleInstance) output(declared *tfconfig.Output) eval.Value {

@@ -256,11 +256,8 @@ type objectReads struct {
 	expressions map[hclsyntax.Expression]bool
 }
 
-// noteSince marks an expression if the count has risen during its evaluation.
-func (o *objectReads) noteSince(count int, expr hclsyntax.Expression) {
-	if o.count == count {
-		return
-	}
+// note marks an expression during whose evaluation the count has risen.
+func (o *objectReads) note(expr hclsyntax.Expression) {
 	if o.expressions == nil {
 		o.expressions = map[hclsyntax.Expression]bool{}
 	}

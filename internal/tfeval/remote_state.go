@@ -79,6 +79,7 @@ func (r *resourceScope) describeRemoteState() *RemoteState {
 }
 
 func (r *resourceScope) remoteStateValue() eval.Value {
+	r.reads.add(unitSpecific)
 	id := r.objectIdentity(r.Arguments)
 	outputs := eval.Probed(stateOutputs{r.remoteState, r.moduleInstance}, eval.From(&r.remoteState.whole)).Identified(id)
 	if r.ReadState != nil {

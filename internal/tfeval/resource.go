@@ -26,7 +26,7 @@ type resourceScope struct {
 
 // resourceInstances evaluates the arguments of each instance. As in Terraform, a reference to a resource waits for all of them.
 func (m *moduleInstance) resourceInstances(resource *tfconfig.Resource) []*resourceScope {
-	return once(&m.resources, resource, nil, func() []*resourceScope {
+	return onceWithReads(m.evaluation, &m.resources, resource, nil, func() []*resourceScope {
 		scopes, start := m.expansion(resource.Block).scopes, m.ev.Spent()
 		instances := make([]*resourceScope, len(scopes))
 		for i, s := range scopes {
@@ -85,7 +85,7 @@ func (r *resourceScope) checkLifecycle() {
 }
 
 func (m *moduleInstance) resourceReference(resource *tfconfig.Resource) eval.Value {
-	return once(&m.references, resource.Block, unknown, func() eval.Value {
+	return onceWithReads(m.evaluation, &m.references, resource.Block, unknown, func() eval.Value {
 		all, instances := m.expansion(resource.Block), m.resourceInstances(resource)
 		if len(instances) != len(all.scopes) {
 			return unknown // The resource refers to itself.

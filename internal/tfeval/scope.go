@@ -16,6 +16,8 @@ import (
 type scope struct {
 	*moduleInstance
 	key tfconfig.InstanceKey
+	// instanceID tells the scope from those of the other instances of its block and its module.
+	instanceID eval.Identity
 	// symbols holds each, count, self and the iterators of dynamic blocks.
 	symbols *symbol
 	// repetition is the for_each behind each, if that depends on a resource.
@@ -30,11 +32,12 @@ type scope struct {
 type symbol struct {
 	name  string
 	value eval.Value
+	reads reads
 	outer *symbol
 }
 
 func (s scope) with(name string, value eval.Value) *scope {
-	s.symbols = &symbol{name, value, s.symbols}
+	s.symbols = &symbol{name, value, unitSpecific, s.symbols}
 	return &s
 }
 
@@ -46,19 +49,21 @@ func (s *scope) attribute(a *parser.Attribute) eval.Value {
 	return s.evaluate(a.Expr)
 }
 
-func (s *scope) evaluate(expr hclsyntax.Expression) (v eval.Value) {
+func (s *scope) evaluateHere(expr hclsyntax.Expression) (v eval.Value, problems []eval.Problem) {
 	context := eval.Context{Scope: s}
 	if s.mayNotExist {
 		context.Reach = eval.Maybe
 	}
 	objectReads := s.objectReads.count
-	problems := s.collect(func() { v = s.ev.In(context, expr) })
-	s.objectReads.noteSince(objectReads, expr)
+	problems = s.collect(func() { v = s.ev.In(context, expr) })
+	if s.objectReads.count != objectReads {
+		s.objectReads.note(expr)
+	}
 	s.addProblems(problems, expr.Range())
 	if len(v.Provenance().Taints) > 0 && !onlyPassesOn(expr) {
 		s.noteComputed(v)
 	}
-	return v
+	return v, problems
 }
 
 // compute evaluates an argument whose value decides something, so that it matters whether that is known.
@@ -102,6 +107,7 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	for bound := s.symbols; bound != nil; bound = bound.outer {
 		if bound.name == root {
 			s.objectReads.noteUse(s.repetition)
+			s.reads.add(bound.reads)
 			return bound.value, 1
 		}
 	}
@@ -145,6 +151,9 @@ func (s *scope) path(name string) eval.Value {
 	}
 	switch name {
 	case "module":
+		if !s.copy.Holds(s.dir) {
+			s.reads.add(unitSpecific)
+		}
 		return eval.String(source.Relative(s.copy.Dir(), s.dir))
 	case "root":
 		return eval.String(".")
@@ -156,6 +165,7 @@ func (s *scope) path(name string) eval.Value {
 
 // absolutePath marks a path in the working copy as assumed, since two of its folders have other names in truth.
 func (s *scope) absolutePath(path string) eval.Value {
+	s.reads.add(unitSpecific)
 	if s.copy.Holds(path) {
 		return eval.String(path).Flagged(eval.Assumed)
 	}

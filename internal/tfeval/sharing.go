@@ -1,0 +1,183 @@
+package tfeval
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"tglint/internal/eval"
+	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
+)
+
+// Most expressions of a module have the same value in most of its units. So each is evaluated once for each distinct
+// set of values of the variables that it reads, and the other units take that result.
+
+// These bound the memory. An expression that reads a unit's name has a new result in every unit.
+const (
+	maxResultsOfExpression = 6
+	maxSharedExpressions   = 50_000
+)
+
+// sameCode identifies the units that run the same code, called modules included.
+type sameCode struct {
+	*tfconfig.Declarations
+	root, dir string
+	engine    terragrunt.Engine
+	// unsetFlags go on each variable that a unit leaves at its default.
+	unsetFlags eval.Flags
+}
+
+// sharedResults holds the results of the expressions of one sameCode.
+type sharedResults struct {
+	mu           sync.RWMutex
+	byExpression map[expressionIn][]sharedResult
+}
+
+// expressionIn is an expression in one instance of its block and its module.
+type expressionIn struct {
+	expr     hclsyntax.Expression
+	instance eval.Identity
+}
+
+type sharedResult struct {
+	value eval.Value
+	reads reads
+	// given is the hash of what the variables in reads were given.
+	given eval.Identity
+	// work leaves out that of the other expressions which it refers to. Each unit is charged for it.
+	work        eval.Work
+	readsObject bool
+}
+
+// sharing is one unit's part in sharedResults.
+type sharing struct {
+	results *sharedResults
+	given   []givenVariable
+}
+
+type givenVariable struct {
+	index int
+	id    eval.Identity
+	// isShareable is false for a value that is unknown or has a provenance, which is the unit's own.
+	isShareable bool
+}
+
+// joinSharing returns nil if the unit's code, or the way in which its variables are set, is its own.
+func (e *evaluation) joinSharing(root *code) *sharing {
+	given, ofInputs := e.given, e.Inputs.OwnProvenance()
+	isPlainRun := e.blame == nil && !e.ForAnyRun && e.MovedFrom == nil && !e.Shared.IsTracing()
+	isPlainlySet := !given.isOpen && !given.awaitsFile() && e.Inputs.Raw.IsKnown() && len(ofInputs.Taints) == 0
+	if !isPlainRun || !isPlainlySet || !root.IsShared() || !e.copiesOnlyItsSource() {
+		return nil
+	}
+	key := sameCode{root.Declarations, e.copy.Source.Root, e.copy.Source.Dir, e.copy.Engine, ofInputs.Flags}
+	s := &sharing{results: e.Cache.results.Get(key, func() *sharedResults { return &sharedResults{byExpression: map[expressionIn][]sharedResult{}} })}
+	for index, name := range root.Variables.Names {
+		if a, isSet := given.strongest(name); isSet {
+			s.given = append(s.given, describeGiven(index, a))
+		}
+	}
+	return s
+}
+
+// copiesOnlyItsSource reports whether nothing of the unit's can change the modules that its source calls.
+func (e *evaluation) copiesOnlyItsSource() bool {
+	if e.copy.Source.Dir == "" || len(e.copy.Exclude) > 0 || e.copy.GeneratesUnknownName() {
+		return false
+	}
+	isElsewhere := func(g tfconfig.Generated) bool { return strings.Contains(g.Name, "/") }
+	return !slices.ContainsFunc(e.copy.Generated, isElsewhere) && !e.Loader.FS.HasSubfolder(e.copy.UnitDir)
+}
+
+func describeGiven(index int, a Assignment) givenVariable {
+	provenance := a.Value.Provenance()
+	if provenance.Flags != 0 || len(provenance.Taints) > 0 {
+		return givenVariable{index: index}
+	}
+	id := indexID(index).Join(a.Value.Identity())
+	if a.isText {
+		id = id.Join(eval.IdentityOf("text"))
+	}
+	return givenVariable{index, id, id.IsComparable() && a.Value.Raw.IsWhollyKnown()}
+}
+
+// hash sums up what the unit gives the variables in r. Those at their default add nothing.
+func (s *sharing) hash(r *reads) (sum eval.Identity, isShareable bool) {
+	for _, v := range s.given {
+		if !r.hasVariable(v.index) {
+			continue
+		}
+		if !v.isShareable {
+			return 0, false
+		}
+		sum += v.id
+	}
+	return sum, !r.isUnitSpecific
+}
+
+// find also reports whether there is room for another result.
+func (s *sharing) find(at expressionIn) (found *sharedResult, hasRoom bool) {
+	s.results.mu.RLock()
+	results, size := s.results.byExpression[at], len(s.results.byExpression)
+	s.results.mu.RUnlock()
+	var given eval.Identity
+	var isShareable bool
+	for i := range results {
+		if i == 0 || results[i].reads != results[i-1].reads {
+			given, isShareable = s.hash(&results[i].reads)
+		}
+		if isShareable && given == results[i].given {
+			return &results[i], false
+		}
+	}
+	return nil, len(results) < maxResultsOfExpression && size < maxSharedExpressions
+}
+
+func (s *sharing) keep(at expressionIn, result sharedResult) {
+	var isShareable bool
+	if result.given, isShareable = s.hash(&result.reads); !isShareable {
+		return
+	}
+	s.results.mu.Lock()
+	defer s.results.mu.Unlock()
+	s.results.byExpression[at] = append(s.results.byExpression[at], result)
+}
+
+// evaluate takes the result of an expression from another unit if it can.
+func (s *scope) evaluate(expr hclsyntax.Expression) eval.Value {
+	if s.sharing == nil {
+		v, _ := s.evaluateHere(expr)
+		return v
+	}
+	at := expressionIn{expr, s.instanceID}
+	found, hasRoom := s.sharing.find(at)
+	if found != nil && !s.mayNotExist && s.ev.Repeat(found.work) {
+		s.reads.add(found.reads)
+		s.nestedWork = s.nestedWork.Plus(found.work)
+		if found.readsObject {
+			s.objectReads.count++
+			s.objectReads.note(expr)
+		}
+		return found.value
+	}
+	result, isSound := s.evaluateToShare(expr)
+	if isSound && hasRoom && !s.mayNotExist {
+		s.sharing.keep(at, result)
+	}
+	return result.value
+}
+
+// evaluateToShare reports false if the expression fails, since each unit has to record that.
+func (s *scope) evaluateToShare(expr hclsyntax.Expression) (result sharedResult, isSound bool) {
+	start, outerWork, objectReads := s.ev.Work(), s.nestedWork, s.objectReads.count
+	s.nestedWork = eval.Work{}
+	var problems []eval.Problem
+	result.reads = s.readsOf(func() { result.value, problems = s.evaluateHere(expr) })
+	total := s.ev.Work().Minus(start)
+	result.work, result.readsObject = total.Minus(s.nestedWork), s.objectReads.count != objectReads
+	s.nestedWork = outerWork.Plus(total)
+	return result, !slices.ContainsFunc(problems, eval.Problem.Fails) && !s.ev.Exhausted()
+}
