@@ -33,6 +33,7 @@ type Variable struct {
 	defaults    *typeexpr.Defaults
 	// defaultValue is nil for a required variable.
 	defaultValue func() (eval.Value, []eval.Problem)
+	defaultSpan  diag.Span
 	// Validations holds its validation blocks, or is nil.
 	Validations *parser.Block
 	// valueType is Type as a converted value has it.
@@ -114,6 +115,7 @@ func readVariable(block *parser.Block) *Variable {
 		v.Type, v.defaults = readType(a.Expr)
 	}
 	if a := block.Attribute("default"); a != nil {
+		v.defaultSpan = a.Range
 		v.defaultValue = sync.OnceValues(func() (value eval.Value, problems []eval.Problem) {
 			ev := eval.New(&eval.Shared{})
 			problems = ev.Collect(func() { value = v.convertOrUnknown(ev, Constant(ev, a.Expr)) })
@@ -145,7 +147,7 @@ func (v *Variable) Value(ev *eval.Evaluator, given eval.Value, isGiven bool) (va
 	case takesDefault:
 		defaultValue, problems := v.defaultValue()
 		ev.Note(problems...)
-		value = defaultValue.With(given.Provenance())
+		value = ev.WrittenAt(defaultValue, "default", v.defaultSpan).With(given.Provenance())
 	default:
 		value = v.convertOrUnknown(ev, given)
 	}

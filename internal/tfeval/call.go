@@ -70,16 +70,13 @@ func (m *moduleInstance) checkArguments() {
 
 // findCodeBelow looks for the modules behind a call that has no instance. `init` needs them all the same.
 func (m *moduleInstance) findCodeBelow(call *tfconfig.Call) {
-	called := m.calledCode(call)
-	if called == nil || called.isSearched {
+	child := m.anyChild(call)
+	if child == nil || child.isSearched {
 		return
 	}
-	called.isSearched = true
-	absent := *m.scope()
-	absent.mayNotExist = true
-	child := absent.instantiate(call, called)
+	child.isSearched = true
 	child.addValidationFailures()
-	for _, inner := range called.Calls {
+	for _, inner := range child.Calls {
 		child.findCodeBelow(inner)
 	}
 }

@@ -47,13 +47,13 @@ func (e *evaluation) noteAskedValues() {
 func (m *moduleInstance) eachDataSource(visit func(*resourceScope)) {
 	for _, resource := range m.Resources {
 		if resource.Address.Mode == tfconfig.Data {
-			for _, r := range m.resources[resource] {
+			for _, r := range m.resources[resource].value {
 				visit(r)
 			}
 		}
 	}
 	for _, call := range m.Calls {
-		for _, child := range m.children[call] {
+		for _, child := range m.children[call].value {
 			child.eachDataSource(visit)
 		}
 	}

@@ -76,7 +76,7 @@ func (v validation) checkModule(m *moduleInstance, module *tfconfig.Module, hasI
 	errors := module.Errors(how)
 	how.MayGainCode = mayGainCode
 	for _, call := range m.Calls {
-		child := m.anyInstanceOf(call)
+		child := m.anyChild(call)
 		if child == nil {
 			continue
 		}
@@ -113,24 +113,10 @@ func (v validation) add(e tfconfig.Error) {
 	}
 }
 
-// anyInstanceOf returns an instance of a called module that serves to follow its own calls, or nil if the code cannot be read.
-func (m *moduleInstance) anyInstanceOf(call *tfconfig.Call) *moduleInstance {
-	if children := m.children[call]; len(children) > 0 {
-		return children[0]
-	}
-	called := m.calledCode(call)
-	if called == nil {
-		return nil
-	}
-	s := m.scope()
-	s.mayNotExist = true
-	return s.instantiate(call, called)
-}
-
 // makesBlockAt reports whether an instance of a resource surely has the nested block that holds a span.
 func (m *moduleInstance) makesBlockAt(at diag.Span) bool {
 	return slices.ContainsFunc(m.Resources, func(resource *tfconfig.Resource) bool {
-		return resource.Range.Overlaps(at) && slices.ContainsFunc(m.resources[resource], func(instance *resourceScope) bool {
+		return resource.Range.Overlaps(at) && slices.ContainsFunc(m.resources[resource].value, func(instance *resourceScope) bool {
 			return !instance.mayNotExist && instance.makesNestedBlockAt(resource.Block, at)
 		})
 	})
@@ -166,7 +152,7 @@ func (m *moduleInstance) usesProvider(address string, visited map[providerIn]boo
 	}
 	visited[providerIn{m.code, address}] = true
 	return m.UsesProvider(address) || slices.ContainsFunc(m.Calls, func(call *tfconfig.Call) bool {
-		child, passed := m.anyInstanceOf(call), call.PassedProviders()
+		child, passed := m.anyChild(call), call.PassedProviders()
 		if len(passed) == 0 && !strings.Contains(address, ".") {
 			passed[address] = address
 		}

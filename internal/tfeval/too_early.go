@@ -199,7 +199,7 @@ func (m *moduleInstance) wayFrom(origin *eval.Origin, to *parser.Attribute) (way
 
 // stepToward returns a local or an argument that an attribute refers to, and whose value depends on an origin.
 func (m *moduleInstance) stepToward(origin *eval.Origin, from *parser.Attribute) (*moduleInstance, *parser.Attribute, string) {
-	holdsOrigin := func(a *parser.Attribute) bool { return slices.Contains(m.attributes[a].Awaits(), origin) }
+	holdsOrigin := func(a *parser.Attribute) bool { return slices.Contains(m.attributes[a].value.Awaits(), origin) }
 	for _, reference := range from.Expr.Variables() {
 		switch name, _ := eval.StepName(reference, 1); {
 		case reference.RootName() == "local" && holdsOrigin(m.Local(name)):
