@@ -26,6 +26,7 @@ func TestModuleErrorsSayLessWhereCodeIsNotKnown(t *testing.T) {
 		"unknown value":             {generateBlock("more.tf", "", `locals { a = "`+unknown+`" }`), readsRegion, "error undeclared-reference main.tf:1"},
 		"provider twice":            {generateBlock("more.tf", "", `provider "aws" {}`), `provider "aws" {}`, "error invalid-module main.tf:1"},
 		"provider in an override":   {generateBlock("more_override.tf", "", `provider "aws" {}`), `provider "aws" {}`, ""},
+		"generate may be disabled":  {generateBlock("more.tf", `disable = "`+unknown+`" == ""`, `provider "aws" {}`), `provider "aws" {}`, ""},
 		"provider that is used":     {generateBlock("more.tf", "", provider), `resource "aws_vpc" "a" {}`, "error undeclared-reference terragrunt.hcl:6"},
 		"provider that is not used": {generateBlock("more.tf", "", provider), `resource "tls_key" "a" {}`, ""},
 		"engine not known":          {"", onlyInTofu, ""},

@@ -100,12 +100,7 @@ func (v view) generates() []generated {
 // generatedFiles lists what surely is generated, the backend of remote_state last.
 func (v view) generatedFiles() []generated {
 	all := v.generates()
-	state, a := v.remoteState()
-	if backend, isSet := state.Attribute("generate"); isSet && !backend.Raw.IsNull() && a != nil {
-		g := generated{value: backend, span: a.NameRange, isBackend: true}
-		if _, block := v.topBlock("remote_state"); block != nil {
-			g.span, g.attribute = block.Header, block.Attribute("generate")
-		}
+	if g, isGenerated := v.backendGenerate(); isGenerated {
 		all = append(all, g)
 	}
 	return slices.DeleteFunc(all, func(g generated) bool { return !g.isSurelyWritten() })
@@ -128,7 +123,7 @@ func (v view) addGenerated(request *tfeval.Request, g generated) {
 	}
 	request.Copy.Generated = append(request.Copy.Generated, tfconfig.Generated{
 		Name: strings.TrimPrefix(name, "./"), Contents: g.text("contents"), Flags: g.field("contents").Provenance().Flags,
-		Label: g.label, Span: g.span, KeepsExisting: g.text("if_exists") == "skip",
+		Label: g.label, Span: g.span, KeepsExisting: g.text("if_exists") == "skip", MayBeAbsent: !g.isSurelyWritten(),
 	})
 }
 

@@ -43,7 +43,7 @@ func (v view) loadModule() {
 	for _, g := range generates {
 		v.addGenerated(&request, g)
 	}
-	request.Overrides = v.overrides(generates)
+	request.Overrides, request.GeneratedBackend = v.overrides(generates), v.generatedBackend()
 	var areKnown bool
 	if request.Copy.Exclude, areKnown = v.copyPatterns("exclude_from_copy"); !areKnown {
 		request.Assumption = cmp.Or(request.Assumption, "exclude_from_copy leaves out some of the module's files")

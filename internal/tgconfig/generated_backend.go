@@ -1,0 +1,36 @@
+package tgconfig
+
+import (
+	"path/filepath"
+	"strings"
+
+	"tglint/internal/tfconfig"
+)
+
+// generatedBackend returns the file that the generate setting of remote_state surely writes into the working copy, or nil.
+// Its text only says that there is a backend.
+func (v view) generatedBackend() *tfconfig.Generated {
+	g, isGenerated := v.backendGenerate()
+	if !isGenerated || !g.isSurelyWritten() {
+		return nil
+	}
+	name, contents := filepath.Clean(g.text("path")), "terraform {\n  backend \"generated\" {}\n}\n"
+	if strings.HasSuffix(name, ".json") {
+		contents = `{"terraform": {"backend": {"generated": {}}}}`
+	}
+	return &tfconfig.Generated{Name: name, Contents: contents, Span: g.span, KeepsExisting: g.text("if_exists") == "skip"}
+}
+
+// backendGenerate returns the generate setting of remote_state.
+func (v view) backendGenerate() (generated, bool) {
+	state, a := v.remoteState()
+	setting, isSet := state.Attribute("generate")
+	if !isSet || setting.Raw.IsNull() || a == nil {
+		return generated{}, false
+	}
+	g := generated{value: setting, span: a.NameRange, isBackend: true}
+	if _, block := v.topBlock("remote_state"); block != nil {
+		g.span, g.attribute = block.Header, block.Attribute("generate")
+	}
+	return g, true
+}
