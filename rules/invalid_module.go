@@ -3,19 +3,20 @@ package rules
 import (
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
+	"tglint/internal/tfeval"
 )
 
 var invalidModule = &Rule{
 	name:     "invalid-module",
 	severity: diag.Error,
-	check:    checkModuleErrors,
+	check:    checkInvalidModule,
 	looksAt:  simulate.OwnModule,
 	page: page{
 		finds: "Terraform refuses the module that Terragrunt assembles, whatever its inputs.",
 		why: "The rule reads the source together with the files beside the config and the generated ones. It finds syntax errors, " +
 			"blocks of the wrong shape, unknown functions, bad types and defaults, expressions where a constant is needed, variable " +
 			"files that refer to something, a resource with `count` or `for_each` that is read without an index, bad `moved`, " +
-			"`import` and `removed` blocks, and cycles. It also finds what is declared twice, such as a generated backend, provider " +
+			"`import` and `removed` blocks, cycles, and an output that holds a sensitive value and is not marked. It also finds what is declared twice, such as a generated backend, provider " +
 			"or `required_providers` beside the module's own. Where OpenTofu and Terraform differ, it follows the engine that the " +
 			"tree runs, and accepts both if that is not known. An unknown function in a branch or a loop is a warning unless the " +
 			"unit evaluates it. Unknown arguments of resources, data sources and providers are not checked, since tglint has no " +
@@ -69,4 +70,15 @@ generate "pins" {
 }
 `,
 	},
+}
+
+func checkInvalidModule(p *pass, u *unit) {
+	checkModuleErrors(p, u)
+	for _, failure := range moduleFailures(u) {
+		if failure.Kind == tfeval.UnmarkedOutput {
+			f := diag.Finding{Message: failure.Message, At: label{Span: failure.Span}, Help: "add sensitive = true to the output", Key: failure.Block + " sensitive"}
+			lowerUnsureFailure(&f, u, failure)
+			p.report(f)
+		}
+	}
 }

@@ -13,9 +13,10 @@ const aboutModules = " A mistake in a shared module is one finding that names it
 
 // moduleErrorKinds says which errors of a module each rule reports.
 var moduleErrorKinds = map[string]tfconfig.ErrorKind{
-	"undeclared-reference": tfconfig.UndeclaredReference,
-	"invalid-module":       tfconfig.Invalid,
-	"module-call-mismatch": tfconfig.CallMismatch,
+	"undeclared-reference":    tfconfig.UndeclaredReference,
+	"invalid-module":          tfconfig.Invalid,
+	"module-call-mismatch":    tfconfig.CallMismatch,
+	"module-expression-fails": tfconfig.FailingExpression,
 }
 
 func checkModuleErrors(p *pass, u *unit) {

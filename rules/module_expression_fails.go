@@ -9,7 +9,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
-	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
 )
 
@@ -24,7 +23,7 @@ var moduleExpressionFails = &Rule{
 			"value of an input or a mock is what fails, `input-type-mismatch` or `mock-type-mismatch` reports it there instead. " +
 			"It is a warning if the failure depends on a variable's default, which a pipeline may override, or on a file that " +
 			"something outside the tree may supply. tglint has no provider schemas, so it does not check the arguments or the " +
-			"attributes of a resource.",
+			"attributes of a resource." + aboutModules,
 		bad: `
 # app/main.tf
 variable "has_replica" { type = bool }
@@ -60,17 +59,14 @@ func checkModuleExpressionFails(p *pass, u *unit) {
 	}
 }
 
-// moduleFailures lists what fails in the module once the unit's producers are applied, less what other findings explain.
+// moduleFailures lists what fails in the module once the unit's producers are applied.
 func moduleFailures(u *unit) []tfeval.Failure {
 	m := u.ModuleAfter(simulate.SecondApply)
-	if m == nil || len(m.Failures) == 0 || u.Excluded != nil || u.Partial {
+	if m == nil || len(m.Failures) == 0 || !u.RunsItsModule() {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(m.Failures), func(f tfeval.Failure) bool {
-		isInvalid := slices.ContainsFunc(m.Errors, func(e tfconfig.Error) bool { return e.Span.Overlaps(f.Span) })
-		isReadTooEarly := slices.ContainsFunc(m.TooEarly, func(t tfeval.TooEarly) bool { return t.Span.Overlaps(f.Span) })
-		return isInvalid || isReadTooEarly || f.Provenance.Has(eval.Mock|eval.Fallback)
-	})
+	// A mock or a fallback that is deployed has a finding of its own.
+	return slices.DeleteFunc(slices.Clone(m.Failures), func(f tfeval.Failure) bool { return f.Provenance.Has(eval.Mock | eval.Fallback) })
 }
 
 // isCausedByInput reports whether the value of an input is what to change. Where many go in, the code is more likely at fault.
@@ -87,7 +83,7 @@ func isCausedByInput(f tfeval.Failure) bool {
 
 func moduleFailureFinding(p *pass, u *unit, failure tfeval.Failure) diag.Finding {
 	f := diag.Finding{
-		Message: fmt.Sprintf("%s fails: %s", cmp.Or(failure.Block, "the module"), failure.Message),
+		Message: failure.Describe(),
 		At:      label{Span: failure.Span, Message: "fails for any inputs"},
 		Related: failure.Calls,
 		Key:     failure.Block,

@@ -10,8 +10,8 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
-	"tglint/internal/terragrunt"
 	"tglint/internal/tfeval"
+	"tglint/internal/tgconfig"
 )
 
 var moduleNotFound = &Rule{
@@ -88,11 +88,11 @@ func missingModules(p *pass, u *unit) (uses []missingUse) {
 		case missing.Outside == "":
 		case u.Module.HasSource:
 			c.call = missing.Span
-		case u.Version != terragrunt.Latest && u.Version.SurelyHas(terragrunt.AlwaysRunsInCache):
+		case u.SurelyRunsInCache():
 			c.folder = u.Dir
 		default:
 			// Such a tree most likely works, on an older release, and one line in its settings says so.
-			c = missingCause{assumption: "the tree is run with a Terragrunt before " + terragrunt.AlwaysRunsInCache.String() + ", which terragrunt_version in the settings can say"}
+			c = missingCause{assumption: tgconfig.RunsInPlace}
 		}
 		uses = append(uses, missingUse{missing, u, folder, c})
 	}
@@ -175,6 +175,9 @@ func missingModuleFinding(p *pass, uses []missingUse) diag.Finding {
 		Key:     cmp.Or(first.Block, "source"),
 	}
 	switch {
+	case first.IsHidden:
+		f.Message = "the source is not copied, because the name of its folder starts with a dot"
+		f.Help = "put the // after that folder, or list the folder in include_in_copy"
 	case first.Outside != "":
 		f.Message = fmt.Sprintf("%s is not copied with the unit's code", subject)
 		f.Related = []label{{Span: first.unit.SourceSpan, Message: "Terragrunt copies only " + show(first.Outside)}}

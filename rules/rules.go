@@ -49,6 +49,7 @@ var all = []*Rule{
 	undeclaredReference,
 	invalidModule,
 	moduleCallMismatch,
+	moduleExpressionFails,
 	dependencyCycle,
 	duplicateDependency,
 	unusedDependency,

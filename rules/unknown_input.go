@@ -19,9 +19,10 @@ var unknownInput = &Rule{
 		finds: "An input or an attribute is misspelt, or an output goes to an input that the module does not declare.",
 		why: "Terragrunt passes inputs through the environment, and Terraform ignores those that it does not know. A misspelt " +
 			"name leaves the variable at its default, without a word. An input in a shared file is fine if the module of any " +
-			"unit declares it. An input that holds no output is reported only if the unit's own file sets it, and its name is close to " +
+			"unit declares it. An input that holds no output is reported only if its name is close to " +
 			"that of a variable which nothing sets. Terraform also drops an attribute that an object's type lacks, so one that is " +
-			"close to an unset optional attribute is reported too.",
+			"close to an unset optional attribute is reported too. So is a `-var` in `extra_arguments` for a variable that the module " +
+			"lacks, which stops the plan.",
 		bad: `
 # app/main.tf
 variable "vpc_id" {
@@ -74,9 +75,29 @@ func checkUnknownInput(p *pass, u *unit) {
 		}
 		p.report(f)
 	}
-	for _, misspelt := range misspellings(u, all) {
+	if !u.HasCertainModule() {
+		return
+	}
+	for _, misspelt := range misspellings(p, u, all) {
 		p.report(misspellingFinding(u, misspelt))
 	}
+	for _, flag := range u.Module.UndeclaredFlags {
+		p.report(undeclaredFlagFinding(u, flag))
+	}
+}
+
+func undeclaredFlagFinding(u *unit, flag tfeval.Argument) diag.Finding {
+	name := flag.Value.Shown(flag.Variable)
+	f := diag.Finding{
+		Message: fmt.Sprintf("the module of %s has no variable %q, so Terraform refuses the -var that sets it", u.Name, name),
+		At:      label{Span: flag.Span, Message: "stops the plan"},
+		Help:    "declare the variable, or pass the value in inputs",
+		Key:     "-var " + name,
+	}
+	if near := diag.Nearest(name, u.Module.Variables.Names); near != "" {
+		f.Help = fmt.Sprintf("did you mean %q?", near)
+	}
+	return f
 }
 
 // droppedInput is an output that goes to an input which the unit's module does not declare.
@@ -109,14 +130,11 @@ func isDeclaredByAnyIncluder(p *pass, file, variable string) bool {
 	})
 }
 
-// misspellings returns the misspelt attributes, and the misspelt inputs that the unit's own file sets and no output goes to.
-func misspellings(u *unit, dropped []droppedInput) []tfeval.Misspelling {
-	if !u.HasCertainModule() {
-		return nil
-	}
+// misspellings returns the misspelt attributes, and the misspelt inputs that no output goes to and no module declares.
+func misspellings(p *pass, u *unit, dropped []droppedInput) []tfeval.Misspelling {
 	return slices.DeleteFunc(slices.Clone(u.Module.Misspelt), func(m tfeval.Misspelling) bool {
 		isDropped := slices.ContainsFunc(dropped, func(d droppedInput) bool { return d.use.Input == m.Input })
-		return m.Attribute == "" && (m.Span.Filename != u.Config || isDropped)
+		return m.Attribute == "" && (isDropped || m.Span.Filename != u.Config && isDeclaredByAnyIncluder(p, m.Span.Filename, m.Input))
 	})
 }
 

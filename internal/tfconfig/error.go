@@ -46,6 +46,7 @@ const (
 	Invalid ErrorKind = iota
 	UndeclaredReference
 	CallMismatch
+	FailingExpression
 )
 
 // errorList gathers errors. One that repeats the key of another in its file becomes a related span of that.

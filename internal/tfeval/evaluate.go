@@ -116,6 +116,7 @@ func (r *Request) generatesCodeIn(place modsource.Place) bool {
 
 func (r *Request) evaluateAt(place modsource.Place) (*RootModule, *Plan) {
 	m, plan := r.evaluateWith(place, nil)
+	m.dropExplainedFailures()
 	if slices.ContainsFunc(m.Failures, func(f Failure) bool { return !f.ForAnyInputs }) {
 		plan.Steps += r.blameFailures(place, m.Failures)
 	}

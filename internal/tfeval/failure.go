@@ -1,6 +1,7 @@
 package tfeval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,17 @@ type Failure struct {
 	// InputSpan is where the first of Inputs is set, and Assumption what the failure takes for granted. The caller of Evaluate fills them in.
 	InputSpan  diag.Span
 	Assumption string
+}
+
+// Describe names the block and says what fails in it.
+func (f Failure) Describe() string { return cmp.Or(f.Block, "the module") + " fails: " + f.Message }
+
+// dropExplainedFailures takes back each failure at a place where the module is invalid, or reads something too early.
+func (m *RootModule) dropExplainedFailures() {
+	m.Failures = slices.DeleteFunc(m.Failures, func(f Failure) bool {
+		isInvalid := slices.ContainsFunc(m.Errors, func(e tfconfig.Error) bool { return e.Span.Overlaps(f.Span) })
+		return isInvalid || slices.ContainsFunc(m.TooEarly, func(t TooEarly) bool { return t.Span.Overlaps(f.Span) })
+	})
 }
 
 // FailureKind says what fails.

@@ -18,9 +18,8 @@ func (u *Unit) RunsItsModule() bool { return u.Module != nil && !u.Partial && u.
 // UnreachedModule is a folder of Terraform code that is checked by itself, because no unit runs it.
 type UnreachedModule struct {
 	Dir string
-	// Errors and Failures are those in its own files. A module that it calls has its own.
-	Errors   []tfconfig.Error
-	Failures []tfeval.Failure
+	// Errors are those in its own files. A module that it calls has its own.
+	Errors []tfconfig.Error
 	// IsWhole is set if all of its code was read.
 	IsWhole bool
 	ReadSet *source.ReadSet
@@ -37,15 +36,25 @@ func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 			Loader: tfconfig.Loader{FS: r.fs, Cache: &l.moduleFiles}, DataFiles: r.files(), Locator: r.locator(), Cache: &l.moduleValues, Shared: l.shared,
 		})
 		m.IsWhole = root.Incomplete == nil
-		m.Errors = slices.DeleteFunc(root.Errors, func(e tfconfig.Error) bool {
+		m.Errors = slices.DeleteFunc(slices.Concat(root.Errors, r.failuresAsErrors(root)), func(e tfconfig.Error) bool {
 			// Whoever runs or calls the module may supply a provider configuration.
 			return filepath.Dir(e.Span.Filename) != dir || strings.HasPrefix(e.Undeclared, "provider ")
 		})
-		m.Failures = slices.DeleteFunc(root.Failures, func(f tfeval.Failure) bool { return filepath.Dir(f.Span.Filename) != dir })
-		if len(m.Errors)+len(m.Failures) > 0 && git.IsIgnored(r.fs, dir) {
-			m.Errors, m.Failures = nil, nil
+		if len(m.Errors) > 0 && git.IsIgnored(r.fs, dir) {
+			m.Errors = nil
 		}
 	})
 	m.ReadSet, m.Crash = r.Unit.ReadSet, r.Unit.Crash
 	return m
+}
+
+// failuresAsErrors returns the expressions that fail whichever unit runs the module.
+func (r *run) failuresAsErrors(root *tfeval.RootModule) (errors []tfconfig.Error) {
+	for _, f := range root.Failures {
+		isOwnFile := f.File != nil && !f.File.IsOutsideCopy && !r.isLeftOutOfCheckout(f.File.Path) && r.whatMaySupply(eval.Sought{Name: f.File.Path}, []string{f.File.Path}) == ""
+		if isOwnFile || f.Kind == tfeval.FailingExpression && f.ForAnyInputs {
+			errors = append(errors, tfconfig.Error{Kind: tfconfig.FailingExpression, Span: f.Span, Message: f.Describe(), Key: f.Block})
+		}
+	}
+	return errors
 }
