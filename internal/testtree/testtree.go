@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -97,8 +96,21 @@ func Read(t testing.TB, elements ...string) string {
 
 // Project returns a path within tglint's own checkout.
 func Project(elements ...string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(here), "..", ".."}, elements...)...)
+	return filepath.Join(append([]string{checkout}, elements...)...)
+}
+
+// checkout is found when the tests start, in their package's folder, since some of them change directory.
+var checkout = findCheckout()
+
+func findCheckout() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }
 
 // FindingsFile lists all the findings of a fixture, and lies beside its case.json.
