@@ -87,3 +87,16 @@ func TestChecksInTheEditor(t *testing.T) {
 		testtree.Equal(t, fmt.Sprint(c.Diagnostics[config][0].Code), "check.small")
 	}
 }
+
+func TestChecksInAWarmRunSeeAProducersValue(t *testing.T) {
+	dir := testtree.New(t, sizedUnits(1, 1), testtree.Files{
+		".tglint.hcl":       strings.Replace(sizeCheck, "{\n", "{\npaths = [\"u0\"]\n", 1),
+		"u0/terragrunt.hcl": "dependency \"p\" { config_path = \"../u1\" }\ninputs = { size = dependency.p.outputs.size }\n",
+		"u1/outputs.tf":     `output "size" { value = var.size }`,
+	})
+	a := app{workDir: dir, env: testtree.Env(map[string]string{"XDG_CACHE_HOME": t.TempDir()})}
+	for _, size := range []int{1, 200, 200, 3} {
+		testtree.Write(t, dir, testtree.Files{"u1/terragrunt.hcl": fmt.Sprintf("inputs = { size = %d }\n", size)})
+		testtree.Equal(t, strings.Contains(runWith(a, "u0").stdout, "u0 is large"), size > 10)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/model"
 	"tglint/internal/tgconfig"
 )
@@ -22,7 +23,9 @@ type Check struct {
 	condition, message hclsyntax.Expression
 	// conditionReads and messageReads are the parts of a unit that each needs.
 	conditionReads, messageReads model.Parts
-	readsUnits                   bool
+	// onlyInputs lists the inputs that the condition names, if it reads nothing else.
+	onlyInputs []string
+	readsUnits bool
 	// failsOnKnownEntries is set if an entry that fails the condition fails it whatever else the unit's lists hold.
 	failsOnKnownEntries bool
 	// filters holds, by the name of the call that stands for it, each loop over units that an index can shorten.
@@ -58,12 +61,24 @@ func Compile(name string, condition, message hclsyntax.Expression) (*Check, *Mis
 		Name: Prefix + name, condition: condition, message: message, conditionReads: ofCondition.reads, messageReads: ofMessage.reads,
 		readsUnits: ofCondition.readsUnits || ofMessage.readsUnits, filters: map[string]*filter{},
 	}
-	c.failsOnKnownEntries = isUniversal(condition)
+	c.failsOnKnownEntries, c.onlyInputs = isUniversal(condition), onlyInputs(condition)
 	for _, loop := range append(ofCondition.loopsOverUnits, ofMessage.loopsOverUnits...) {
 		c.useIndex(loop)
 	}
 	narrowReads(condition)
 	return c, nil
+}
+
+func onlyInputs(condition hclsyntax.Expression) (names []string) {
+	for _, reference := range condition.Variables() {
+		part, _ := eval.StepName(reference, 1)
+		name, isNamed := eval.StepName(reference, 2)
+		if reference.RootName() != "unit" || part != "inputs" || !isNamed {
+			return nil
+		}
+		names = append(names, name)
+	}
+	return names
 }
 
 func quantifierHint(kind model.Kind) string {

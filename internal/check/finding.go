@@ -1,17 +1,23 @@
 package check
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/model"
 	"tglint/internal/partial"
 	"tglint/internal/redact"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Bounds on what one finding shows.
@@ -21,35 +27,116 @@ const (
 	maxRelated = 10
 )
 
-// explain gives a verdict its finding, and returns the stage that this took. It evaluates the unit again, with traces,
-// and then the condition, to see what that reads. All that it shows comes from the masked model.
-func (j *judging) explain(v *verdict, at stage) stage {
+// report gives a verdict its finding, and returns the stage that this took. All that it shows comes from the masked model.
+func (j *judging) report(v *verdict, at stage) stage {
 	c, u := v.check, j.unit
-	if j.traces[at] == nil {
-		j.traces[at] = j.tracedEvaluation(u, at)
+	key, isShared := j.sharedInputs(c, at)
+	e := u.Kept
+	// A trace also tells which values come from a credential.
+	if !isShared || len(c.messageReads) > 1 || len(c.messageReads) == 1 && !c.messageReads["path"] {
+		e = j.trace(at)
 	}
-	describer, e := j.masked, j.traces[at]
-	describer.Parts = c.reads()
-	reads := &readTracker{unit: u, evaluation: e, model: describer.Describe(u, e.Kept(Keep([]*Check{c}))), parts: map[*eval.Origin]part{}}
-	s := &scope{c, reads.track(reads.model.OperandSoFar(describer.Parts), nil), j.maskedUnits[at]}
-
+	s, reads := j.track(c, c.messageReads, e, at)
 	message, isWhole := j.message(v, s, reads)
 	if !isWhole && at == loaded && (readsOthers(u) || c.readsUnits) && v.refusal == nil {
-		return j.explain(v, applied)
+		return j.report(v, applied)
 	}
+	var why explanation
+	if isShared {
+		why = j.explanations.Get(key, func() explanation { return j.explain(c, at) })
+	} else {
+		why = j.explain(c, at)
+	}
+	v.steps += why.steps
+	v.finding = &diag.Finding{
+		Rule: c.Name, Message: message, Units: []string{u.Dir}, Related: slices.Clone(why.lines), Notes: slices.Clone(why.notes), Cause: why.cause,
+		Sensitive: why.showsSecret || u.Module != nil && u.Module.Variables.HasSensitive(),
+	}
+	j.redact(v.finding)
+	j.place(v.finding, e.FirstStatement())
+	return at
+}
+
+// explanation is why a unit fails a condition.
+type explanation struct {
+	lines       []diag.Label
+	cause       string
+	notes       []string
+	showsSecret bool
+	steps       int
+}
+
+// sharedInputs is equal for the units that fail a check for the same inputs from the same includes. One trace serves them all.
+type sharedInputs struct {
+	check  *Check
+	inputs string
+}
+
+func (j *judging) sharedInputs(c *Check, at stage) (sharedInputs, bool) {
+	key := sharedInputs{check: c}
+	for _, name := range c.onlyInputs {
+		input := j.unit.Kept.SharedInput(name)
+		if input == "" || simulate.Masked(j.unit.Module, name, eval.Null).Provenance().Has(eval.Secret) {
+			return key, false
+		}
+		key.inputs += input + "\n"
+	}
+	return key, key.inputs != "" && isAsLoaded(j.unit, at)
+}
+
+func (j *judging) trace(at stage) *tgconfig.Evaluation {
+	if j.traces[at] == nil {
+		j.traces[at] = j.tracedEvaluation(j.unit, at)
+	}
+	return j.traces[at]
+}
+
+// track returns a scope in which some parts of the unit are masked, and tell whether they are read.
+func (j *judging) track(c *Check, parts model.Parts, e *tgconfig.Evaluation, at stage) (*scope, *readTracker) {
+	describer := j.masked
+	describer.Parts = parts
+	values := e.Kept(tgconfig.Keep{Inputs: parts["inputs"], Plan: parts.NeedsPlan()})
+	reads := &readTracker{unit: j.unit, evaluation: e, model: describer.Describe(j.unit, values), parts: map[*eval.Origin]part{}}
+	return &scope{c, reads.track(reads.model.OperandSoFar(parts), nil), j.maskedUnits[at]}, reads
+}
+
+// explain evaluates the unit again, with traces, and then the condition, to see what that reads.
+func (j *judging) explain(c *Check, at stage) (why explanation) {
+	s, reads := j.track(c, c.conditionReads, j.trace(at), at)
 	value, problems, steps := s.evaluate(j.shared, c.condition)
-	v.charge(steps, problems)
-	f := &diag.Finding{Rule: c.Name, Message: message, Units: []string{u.Dir}, Sensitive: reads.hasSecret}
 	provenance := value.Provenance()
 	if i := slices.IndexFunc(problems, eval.Problem.Fails); i >= 0 {
-		f.Notes, provenance = []string{describeFailure(problems[i], reads)}, problems[i].Provenance
+		why.notes, provenance = []string{describeFailure(problems[i], reads)}, problems[i].Provenance
 	} else if _, isBool := value.AsBool(); !isBool && value.Raw.IsKnown() {
-		f.Notes = []string{"the condition must be true or false, but is " + value.Describe()}
+		why.notes = []string{"the condition must be true or false, but is " + value.Describe()}
 	}
-	f.Related, f.Cause = reads.labels(provenance)
-	j.redact(f)
-	j.place(f, e.FirstStatement())
-	v.finding = f
+	why.lines, why.cause = reads.labels(provenance)
+	why.steps = steps
+	why.showsSecret = slices.ContainsFunc(reads.partsRead(provenance), func(p part) bool { return p.value.Provenance().Has(eval.Secret) })
+	for i, line := range why.lines {
+		why.lines[i].Span = j.withOffsets(line.Span)
+	}
+	return why
+}
+
+// withOffsets completes a place in a YAML or JSON file, of which a trace has only the line and the column.
+func (j *judging) withOffsets(at diag.Span) diag.Span {
+	if at.Start.Byte > 0 || at.Start.Line == 1 && at.Start.Column == 1 {
+		return at
+	}
+	content, _ := j.Files.NewReader().Read(at.Filename) // It is in the unit's read set already.
+	lines := bytes.SplitAfterN(content, []byte("\n"), at.Start.Line)
+	if len(lines) < at.Start.Line || at.Start.Line < 1 {
+		return at
+	}
+	rest := lines[len(lines)-1]
+	for range at.Start.Column - 1 {
+		_, width := utf8.DecodeRune(rest)
+		rest = rest[width:]
+	}
+	_, width := utf8.DecodeRune(rest)
+	at.Start.Byte = len(content) - len(rest)
+	at.End = hcl.Pos{Line: at.Start.Line, Column: at.Start.Column + 1, Byte: at.Start.Byte + width}
 	return at
 }
 

@@ -16,6 +16,7 @@ import (
 
 // A condition is decided on the unit as it was loaded, where that is enough. No fixture may then show other values than list does.
 func TestChecksSeeWhatListShows(t *testing.T) {
+	t.Parallel()
 	compared := 0
 	for _, fixture := range testtree.CaseDirs(t) {
 		files := testtree.Load(t, fixture)

@@ -55,10 +55,11 @@ func (j *judging) verdict(c *Check) verdict {
 		result = j.decide(&v, at)
 	}
 	if result == fails && v.refusal == nil {
-		at = j.explain(&v, at)
+		at = j.report(&v, at)
 	}
 	mayChange := func(part string) bool { return c.conditionReads[part] || c.messageReads[part] }
-	v.isOwn = at == loaded && !c.readsUnits && !mayChange("hidden_reads") && !mayChange("excluded") && (result == passes || len(j.unit.Files)+len(j.unit.Commands) == 0)
+	mayReadOthers := len(j.unit.HiddenReads)+len(j.unit.Files)+len(j.unit.Commands) > 0
+	v.isOwn = at == loaded && !c.readsUnits && !mayReadOthers && !mayChange("hidden_reads") && !mayChange("excluded")
 	return v
 }
 

@@ -25,7 +25,6 @@ type readTracker struct {
 	evaluation *tgconfig.Evaluation
 	model      *model.Unit
 	parts      map[*eval.Origin]part
-	hasSecret  bool
 }
 
 // part is a value within the unit, with the keys and indexes that lead to it.
@@ -49,7 +48,6 @@ func (t *readTracker) track(v eval.Value, path []string) eval.Value {
 	}
 	origin := &eval.Origin{}
 	t.parts[origin] = part{path, v, v.OwnProvenance().Has(eval.Secret) || isLeaf && v.Provenance().Has(eval.Secret)}
-	t.hasSecret = t.hasSecret || t.parts[origin].isSecret
 	return tracked.With(eval.From(origin))
 }
 
@@ -121,7 +119,7 @@ func (t *readTracker) labels(provenance eval.Provenance) (labels []diag.Label, c
 		found := t.placesOf(p)
 		for _, label := range found.causes {
 			add(label)
-			causes = append(causes, fmt.Sprint(label.Span.Filename, ":", label.Span.Start.Byte))
+			causes = append(causes, fmt.Sprint(label.Span.Filename, ":", label.Span.Start.Line, ":", label.Span.Start.Column))
 		}
 		for _, label := range found.others {
 			add(label)

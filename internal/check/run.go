@@ -10,6 +10,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/model"
 	"tglint/internal/simulate"
+	"tglint/internal/source"
 	"tglint/internal/tgconfig"
 )
 
@@ -126,6 +127,8 @@ type run struct {
 	plain, masked model.Describer
 	// plainUnits and maskedUnits hold the variable units, for each stage.
 	plainUnits, maskedUnits [2]*unitList
+	// explanations holds those that several units share.
+	explanations source.Cache[sharedInputs, explanation]
 
 	// mu guards the runs on demand, each of which serves one goroutine.
 	mu          sync.Mutex
@@ -165,8 +168,13 @@ func (r *run) operands(describer model.Describer, parts model.Parts, at stage) [
 // readsOthers reports whether a unit may be another once the tree is applied.
 func readsOthers(u *simulate.Unit) bool { return len(u.Unit.Reads)+len(u.HiddenReads) > 0 }
 
+// isAsLoaded is false for a unit with a hidden read at any stage: by itself, it takes another unit's file for absent.
+func isAsLoaded(u *simulate.Unit, at stage) bool {
+	return len(u.HiddenReads) == 0 && (at == loaded || !readsOthers(u))
+}
+
 func (r *run) evaluation(u *simulate.Unit, at stage) *tgconfig.Evaluation {
-	if at == loaded || !readsOthers(u) {
+	if isAsLoaded(u, at) {
 		return u.Kept
 	}
 	r.mu.Lock()
@@ -178,7 +186,7 @@ func (r *run) evaluation(u *simulate.Unit, at stage) *tgconfig.Evaluation {
 }
 
 func (r *run) tracedEvaluation(u *simulate.Unit, at stage) *tgconfig.Evaluation {
-	if at == loaded || !readsOthers(u) {
+	if isAsLoaded(u, at) {
 		return r.Loader.Traced().Evaluate(u.Dir, nil)
 	}
 	r.mu.Lock()

@@ -137,3 +137,22 @@ func TestVerdictsFollowEdits(t *testing.T) {
 		testtree.Equal(t, verdicts(session, result), step[1])
 	}
 }
+
+func TestUnitsShareAFindingOnlyForTheSameLines(t *testing.T) {
+	files := testtree.Files{
+		".tglint.hcl": block("unit.inputs.size < 5", `"m"`),
+		"sizes.yaml":  "all: 9\na: 9\nb: 9\n",
+		"all.hcl":     `inputs = { size = yamldecode(file("${get_parent_terragrunt_dir()}/sizes.yaml")).all }`,
+		"each.hcl":    `inputs = { size = yamldecode(file("${get_parent_terragrunt_dir()}/sizes.yaml"))[basename(get_terragrunt_dir())] }`,
+	}
+	for dir, include := range map[string]string{"x/a": "all", "x/b": "all", "y/a": "all", "z/a": "each", "z/b": "each"} {
+		files[dir+"/terragrunt.hcl"] = fmt.Sprintf(`include { path = "../../%s.hcl" }`, include)
+	}
+	_, result := testtree.Lint(t, testtree.New(t, files), lint.Options{})
+	var got []string
+	for _, f := range result.Findings {
+		at := f.Related[0].Span
+		got = append(got, fmt.Sprintf("%d at %s:%d %s", len(f.Units), filepath.Base(at.Filename), at.Start.Line, at.SliceBytes([]byte(files["sizes.yaml"]))))
+	}
+	testtree.Equal(t, strings.Join(got, ", "), "3 at sizes.yaml:1 9, 1 at sizes.yaml:2 9, 1 at sizes.yaml:3 9")
+}

@@ -1,7 +1,11 @@
 package tgconfig
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
@@ -18,12 +22,49 @@ type Keep struct {
 func (e *Evaluation) Kept(keep Keep) *Evaluation {
 	kept := &Evaluation{Unit: e.Unit, Source: e.Source, Inputs: eval.Unknown(eval.Provenance{})}
 	if keep.Inputs && e.root != nil && !e.root.ev.Exhausted() {
-		kept.Inputs = e.Inputs.Detached()
+		kept.Inputs, kept.kept = e.Inputs.Detached(), keptSyntax{e.FirstStatement(), e.root.inputLayers()}
 	}
 	if keep.Plan && e.Plan != nil {
 		kept.Plan = keptPlan(e.Plan)
 	}
 	return kept
+}
+
+type keptSyntax struct {
+	firstStatement diag.Span
+	inputs         []inputLayer
+}
+
+// inputLayer is the inputs attribute of one file.
+type inputLayer struct {
+	path, strategy string
+	keys           cty.Type
+	// isOwn is set if it may be another for the units beside this one.
+	isOwn bool
+}
+
+func (c *config) inputLayers() (layers []inputLayer) {
+	for l := range c.merged {
+		if a := l.doc.body.Attribute("inputs"); a != nil {
+			layers = append(layers, inputLayer{l.path, l.strategy, l.memos[a].value.Raw.Type(), l.siblings == nil || l.memos[a].isOwn})
+		}
+	}
+	return layers
+}
+
+// SharedInput returns a key that is equal for the units that get an input by the same way from the same lines.
+// It is "" unless the evaluation is kept, and only included files that do not depend on the unit set the input.
+func (e *Evaluation) SharedInput(name string) (key string) {
+	for _, l := range e.kept.inputs {
+		switch {
+		case l.keys.IsObjectType() && !l.keys.HasAttribute(name):
+		case l.isOwn || e.Unit.Partial:
+			return ""
+		default:
+			key += strings.Join([]string{filepath.Dir(e.Unit.Dir), l.path, l.strategy, ""}, "\x00")
+		}
+	}
+	return key
 }
 
 func keptPlan(plan *tfeval.Plan) *tfeval.Plan {
@@ -70,6 +111,9 @@ func (e *Evaluation) ValueAt(at diag.Span) (eval.Value, bool) {
 
 // FirstStatement returns the first block or attribute of the unit's config, on which an ignore comment can stand.
 func (e *Evaluation) FirstStatement() diag.Span {
+	if e.kept.firstStatement.Filename != "" {
+		return e.kept.firstStatement
+	}
 	var starts []diag.Span
 	if e.root != nil && e.root.own != nil && e.root.own.doc.body != nil {
 		for _, block := range e.root.own.doc.body.Blocks {

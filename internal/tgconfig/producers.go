@@ -58,6 +58,8 @@ type Evaluation struct {
 	Problems, Failures []eval.Problem
 
 	root *config
+	// kept is set in place of root, in what Kept returns.
+	kept keptSyntax
 	ledger
 }
 
