@@ -56,6 +56,7 @@ resource "aws_s3_object" "page" {
 
 func checkReadBeforeCreate(p *pass, u *unit) {
 	checkEarlyReadsOfModule(p, u)
+	checkLateWrites(p, u)
 }
 
 func checkEarlyReadsOfModule(p *pass, u *unit) {

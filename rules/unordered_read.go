@@ -43,7 +43,7 @@ inputs = {
 
 func checkUnorderedRead(p *pass, u *unit) {
 	for _, h := range hiddenReads(u, simulate.Racing) {
-		if h.Kind == project.RemoteStateEdge || h.IsDiscarded() {
+		if h.Kind == project.RemoteStateEdge || h.Kind == project.LookupEdge || h.IsDiscarded() {
 			continue
 		}
 		f := hazard(h, fmt.Sprintf("reads %s, and no dependency puts it first", h.Producer.Name))

@@ -73,6 +73,7 @@ func (e *Explanation) Remarks() (remarks []string) {
 	if e.Change != nil {
 		remarks = append(remarks, e.changeRemarks()...)
 	}
+	remarks = append(remarks, e.lookupRemarks()...)
 	switch {
 	case e.IsStuck():
 		remarks = append(remarks, "Terragrunt stops while it builds the graph, so a second run gets no further.")

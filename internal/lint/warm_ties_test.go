@@ -86,6 +86,11 @@ var edgeBearings = map[string]bearing{
 		tree: files{"a/": readerOf("../p"), "p/": "", "p/main.tf": linkTo + "../code/main.tf", "code/main.tf": plainModule},
 		edit: files{"code/main.tf": `output "other" { value = 1 }`},
 	},
+	"an object that is looked up": {tree: files{"a/": "", "a/main.tf": findsQueue, "p/": ""}, edit: files{"p/main.tf": createsQueue}},
+	"an object whose name is an output": {
+		tree: files{"a/": "", "a/main.tf": findsQueue, "n/": "", "p/": readerOf("../n"), "p/main.tf": takesV + `resource "aws_sqs_queue" "q" { name = var.v }`},
+		edit: files{"n/main.tf": `output "id" { value = "jobs" }`},
+	},
 	"a cycle": {tree: files{"a/": waitsFor("../b"), "b/": waitsFor("../c"), "c/": ""}, edit: files{"c/": waitsFor("../a")}},
 	"a member of a stack": {
 		tree: files{"a/": blockOn("../live") + input("dependency.d.outputs.u.id"), "live/terragrunt.stack.hcl": stackOf("../catalog/u"), "catalog/u/": ""},

@@ -21,6 +21,7 @@ const (
 	ReadConfigEdge   EdgeKind = "read_terragrunt_config"
 	FileEdge         EdgeKind = "file"
 	RemoteStateEdge  EdgeKind = "remote_state"
+	LookupEdge       EdgeKind = "lookup"
 )
 
 // Edge runs from a consumer to a producer.

@@ -23,6 +23,8 @@ const (
 	AllOutputs Extent = "all"
 	// SomeOutputs are those that a script, or a file that the producer writes, may or may not hold.
 	SomeOutputs Extent = "unknown"
+	// NoOutputs is the extent of a data source that looks up what the producer creates.
+	NoOutputs Extent = "none"
 )
 
 // Usage is one place where a unit reads another's outputs.
@@ -41,7 +43,9 @@ type Usage struct {
 }
 
 // MayRead reports whether the usage can depend on an output.
-func (u Usage) MayRead(output string) bool { return u.Extent != OneOutput || u.Output == output }
+func (u Usage) MayRead(output string) bool {
+	return u.Extent != NoOutputs && (u.Extent != OneOutput || u.Output == output)
+}
 
 // taking narrows a usage to the output that a path starts with. An empty path takes all.
 func (u Usage) taking(path ...string) Usage {

@@ -18,6 +18,9 @@ func (r usageFinder) hiddenUsages(u *simulate.Unit, references []reference) (usa
 			usages = append(usages, r.commandUsages(h.Command, h.Call, usage)...)
 		case h.Kind == project.RemoteStateEdge:
 			usages = append(usages, remoteStateUsages(h.Text, usage, references)...)
+		case h.Lookup != nil:
+			usage.Extent, usage.Reaches = NoOutputs, []tgconfig.Use{{Place: tgconfig.InSetting, Name: h.Text, Span: h.Span}}
+			usages = append(usages, usage)
 		case h.File != nil:
 			usages = append(usages, usage)
 		}

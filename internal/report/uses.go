@@ -74,7 +74,7 @@ func (p *Printer) jsonReads(usages []refs.Usage) []jsonRead {
 	for i, u := range usages {
 		reads[i] = jsonRead{u.Consumer.Name, u.Kind, u.Extent, redact.URLs(u.Output), u.IsDormant, p.jsonSpan(diag.Label{Span: u.Span}), p.jsonReaches(u.Reaches)}
 	}
-	extents := []refs.Extent{refs.OneOutput, refs.AllOutputs, refs.SomeOutputs}
+	extents := []refs.Extent{refs.OneOutput, refs.AllOutputs, refs.SomeOutputs, refs.NoOutputs}
 	compare := func(a, b jsonRead) int {
 		byExtent := cmp.Compare(slices.Index(extents, a.Takes), slices.Index(extents, b.Takes))
 		return cmp.Or(byExtent, cmp.Compare(a.Output, b.Output), cmp.Compare(a.Unit, b.Unit), compareLocations(a.Location, b.Location))
@@ -146,6 +146,8 @@ func (r jsonRead) heading() string {
 		return "(all outputs, or one by a computed name)"
 	case refs.SomeOutputs:
 		return "(its state or its files; which outputs is not known)"
+	case refs.NoOutputs:
+		return "(what it creates, looked up by name or tag)"
 	default:
 		return r.Output
 	}
@@ -191,12 +193,15 @@ func (d usesDocument) verdict() string {
 		subject = fmt.Sprintf("%q of %s", d.Output, d.Unit)
 	}
 	var units []string
+	open := len(d.Unfollowed)
 	for _, read := range d.Reads {
 		if read.Takes == refs.OneOutput {
 			units = append(units, read.Unit)
+		} else if read.Takes != refs.NoOutputs {
+			open++
 		}
 	}
-	named, open := len(units), len(d.Reads)-len(units)+len(d.Unfollowed)
+	named := len(units)
 	slices.Sort(units)
 	switch sentence := fmt.Sprintf("%s of %s by name, in %s", diag.Count(named, "read"), subject, diag.Count(len(slices.Compact(units)), "unit")); {
 	case named > 0 && open > 0:

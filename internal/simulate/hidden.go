@@ -19,13 +19,14 @@ type HiddenRead struct {
 	Order              project.Order
 	Verdict            Verdict
 
-	// Command and Call are set for a RunCmdEdge, File for a FileEdge, Dependency for a ReadConfigEdge.
+	// Command and Call are set for a RunCmdEdge, File for a FileEdge, Dependency for a ReadConfigEdge, Lookup for a LookupEdge.
 	Command    *tgconfig.Command
 	Call       shell.Read
 	File       *tgconfig.FileRead
 	Dependency *Dependency
 	// States holds the instances of the data source, for a RemoteStateEdge.
 	States []*tfeval.RemoteState
+	Lookup *CloudLookup
 	// Product is where the producer creates what is read.
 	Product diag.Span
 	// Rendered is the unit whose rendered config holds the producer's outputs, or nil. RenderedAt is where it reads them.

@@ -19,8 +19,9 @@ type outcome struct {
 	// reached holds the reads that happen once all is applied, and whether each surely does. It is nil if nothing was evaluated.
 	reached map[diag.Span]bool
 	// onMocks is what fails while the mocks are in use.
-	onMocks []MockFailure
-	cost    budget.Cost
+	onMocks        []MockFailure
+	mockedRequests []MockedRequest
+	cost           budget.Cost
 	// reads holds the read set of each evaluation.
 	reads []*source.ReadSet
 	// needs is what the evaluations have looked up.
@@ -57,7 +58,9 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 	if u.IsDeployed() && u.computesWithMocks() {
 		u.outcome.onMocks = r.evaluateOnMocks(u)
 	}
-
+	if u.IsDeployed() {
+		u.outcome.mockedRequests = r.findMockedRequests(u)
+	}
 }
 
 // hasSameSurroundings reports whether all that a unit's outcome depends on is as it was.
@@ -74,7 +77,7 @@ func (r *Result) hasSameSurroundings(u, earlier *Unit) bool {
 			now.Producer.modules == then.Producer.modules
 	}
 	return u.Role == earlier.Role && u.Excluded == earlier.Excluded && len(u.Files)+len(u.ReadConfigDependencies)+len(u.cachedEmpty)+len(earlier.cachedEmpty) == 0 &&
-		slices.EqualFunc(u.HiddenReads, earlier.HiddenReads, isSameCommandRead) && slices.EqualFunc(u.Dependencies, earlier.Dependencies, isSame)
+		slices.EqualFunc(u.HiddenReads, withoutLookups(earlier.HiddenReads), isSameCommandRead) && slices.EqualFunc(u.Dependencies, earlier.Dependencies, isSame)
 }
 
 // isSameCommandRead reports whether a command is answered as it was.
@@ -128,7 +131,7 @@ func (r *Result) differsByState(u *Unit) bool {
 			}
 		}
 	}
-	return len(u.HiddenReads) > 0
+	return len(withoutLookups(u.HiddenReads)) > 0
 }
 
 // passesOnWrongValue reports whether the unit's outputs hold a mock or a fallback that it was given.

@@ -97,7 +97,7 @@ func (p *Prediction) Fails(apply Apply) bool {
 		return true
 	}
 	if !p.isChange {
-		return p.Result.Fails(p.Unit, apply)
+		return p.Result.Fails(p.Unit, apply) || apply == FirstApply && p.Unit.FailsOnLookup()
 	}
 	return p.isStopped || !p.isStuck(p.Unit) && p.Result.Fails(p.Unit, SecondApply)
 }

@@ -58,7 +58,7 @@ func (r *Review) UnappliedReads(u *Unit) []UnappliedRead {
 	reads, isDone := r.unapplied[u]
 	if !isDone {
 		reads = r.unappliedBlockReads(u)
-		for _, h := range u.HiddenReads {
+		for _, h := range withoutLookups(u.HiddenReads) {
 			if h.Dependency == nil && h.Producer != u && r.reach[h.Producer] && h.Producer.Excluded == nil {
 				reads = append(reads, r.unappliedHiddenReads(h)...)
 			}

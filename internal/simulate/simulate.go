@@ -119,6 +119,7 @@ func Simulate(p *project.Project, scenario Scenario, earlier *Result) *Result {
 	for _, level := range r.levels() {
 		r.simulateLevel(level, earlier)
 	}
+	r.findCloudLookups()
 
 	return r
 }

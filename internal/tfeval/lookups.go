@@ -37,7 +37,8 @@ type CloudObject struct {
 // Block is a resource or a data source of the code. The units of one module share it.
 type Block struct {
 	Address string
-	Span    diag.Span
+	// NamedAt is the argument that gives the name or the tags. It may be zero.
+	Span, NamedAt diag.Span
 }
 
 // Lookup is a data source that asks by name or by tags.
@@ -140,13 +141,26 @@ func (r *resourceScope) addCreated() {
 func (r *resourceScope) cloudObject(resourceType string, criteria []string) CloudObject {
 	slices.Sort(criteria)
 	object := CloudObject{
-		Block: unique.Make(Block{r.Address.Resource.String(), r.Locate(r.Block.Header)}),
+		Block: unique.Make(Block{r.Address.Resource.String(), r.Locate(r.Block.Header), r.namedAt()}),
 		Place: unique.Make(r.place(resourceTypes[resourceType].uniqueIn)),
 	}
 	for _, criterion := range slices.Compact(criteria) {
 		object.Names = append(object.Names, unique.Make(resourceType+" "+criterion))
 	}
 	return object
+}
+
+func (r *resourceScope) namedAt() diag.Span {
+	for _, pair := range append(resourceTypes[r.Address.Resource.Type].lookedUpBy.list(), "tags") {
+		asked, _, _ := strings.Cut(pair, "=")
+		if a := r.Block.Attribute(asked); a != nil {
+			return r.Locate(a.Range)
+		}
+	}
+	if filter := r.Block.Block("filter"); filter != nil {
+		return r.Locate(filter.Header)
+	}
+	return diag.Span{}
 }
 
 // sets reports whether an argument has a value, which may be unknown. An empty list of blocks is none.

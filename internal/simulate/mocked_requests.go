@@ -1,0 +1,103 @@
+package simulate
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"tglint/internal/budget"
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
+)
+
+// MockedRequest is a data source or a provider that asks its server about a mock, in a plan of a tree with no state.
+type MockedRequest struct {
+	// ReadAt is the place of the read that gives the mock.
+	ReadAt diag.Span
+	// Asker is the address of the block at Span. Setting is "" for a data source.
+	Asker, Setting string
+	Span           diag.Span
+}
+
+// MockedRequests lists what the mocks of a read reach.
+func (u *Unit) MockedRequests(read Read) (requests []MockedRequest) {
+	for _, request := range u.outcome.mockedRequests {
+		if request.ReadAt == read.Span {
+			requests = append(requests, request)
+		}
+	}
+	return requests
+}
+
+// findMockedRequests evaluates a unit with its mocks, if its first evaluation shows that one may reach a request.
+func (r *Result) findMockedRequests(u *Unit) (found []MockedRequest) {
+	var reads []Read
+	for read := range u.Reads {
+		mayBeAsked := u.Module != nil && slices.Contains(u.Module.AsksWith, &read.Origin) || read.isGenerated()
+		if mayBeAsked && u.Excluded == nil && read.From.mocksStandIn() && read.From.Allowed.Permit(terragrunt.Plan) && !r.isMockedWithRealValue(read) {
+			reads = append(reads, read)
+		}
+	}
+	if len(reads) == 0 {
+		return nil
+	}
+	evaluation := r.Loader.Evaluate(u.Dir, mockedTurn{unit: u})
+	u.outcome.note(evaluation)
+	if evaluation.Plan == nil {
+		return nil
+	}
+	requests, steps := evaluation.Plan.MockedRequests()
+	u.outcome.charge(budget.Cost{Own: steps})
+	for _, request := range requests {
+		for _, read := range reads {
+			// Generated code is text, which keeps no origins.
+			mayReach := dependsOn(request.Value.Provenance(), read.Span) || read.isGenerated()
+			mocked := MockedRequest{read.Span, request.Asker, request.Setting, request.Span}
+			if mayReach && holdsMock(request.Value, read.From.Mock(read.Path).Value) && !slices.Contains(found, mocked) {
+				found = append(found, mocked)
+			}
+		}
+	}
+	return found
+}
+
+func (r Read) isGenerated() bool {
+	return slices.ContainsFunc(r.Uses, func(use tgconfig.Use) bool {
+		return use.Place == tgconfig.InSetting && strings.HasPrefix(use.Name, "generate ")
+	})
+}
+
+// isMockedWithRealValue reports whether the producer will give the very same, so that the mock is not what the plan fails on.
+func (r *Result) isMockedWithRealValue(read Read) bool {
+	actual, mock := r.Real(read.From, read.Path), read.From.Mock(read.Path)
+	return actual.Presence == Present && mock.Presence == Present && actual.Value.Raw.IsWhollyKnown() && eval.Compare(actual.Value, mock.Value) == eval.Same
+}
+
+// holdsMock reports whether some text of a mock is part of a value. A mock that only decides a condition is not asked about.
+func holdsMock(value, mock eval.Value) bool {
+	mockTexts := textsOf(mock, 0)
+	return slices.ContainsFunc(textsOf(value, eval.Mock), func(text string) bool {
+		return slices.ContainsFunc(mockTexts, func(part string) bool { return strings.Contains(text, part) })
+	})
+}
+
+// textsOf lists the strings in a value that are not empty, and have a flag if one is given.
+func textsOf(v eval.Value, flag eval.Flags) (texts []string) {
+	const most = 256
+	for queue := []eval.Value{v}; len(queue) > 0 && len(texts) < most && len(queue) < most; queue = queue[1:] {
+		part := queue[0]
+		if part.Raw.Type() == cty.NilType || flag != 0 && !part.Provenance().Has(flag) {
+			continue
+		}
+		if text, isKnown := part.AsString(); isKnown && text != "" {
+			texts = append(texts, text)
+		}
+		elements, _ := part.Elements()
+		queue = slices.AppendSeq(append(queue, elements...), maps.Values(part.Attributes()))
+	}
+	return texts
+}
