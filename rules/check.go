@@ -70,8 +70,8 @@ func (r *Rule) unreadableDirs(result *simulate.Result) (findings []diag.Finding)
 }
 
 // CheckChange is Check for a rule that needs a base.
-func (r *Rule) CheckChange(review *simulate.Review) []diag.Finding {
-	passOf, c := r.passes(review.Head, Options{})
+func (r *Rule) CheckChange(review *simulate.Review, options Options) []diag.Finding {
+	passOf, c := r.passes(review.Head, options)
 	for _, u := range review.Units() {
 		r.checkChange(passOf(u), review, u)
 	}

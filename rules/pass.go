@@ -43,7 +43,7 @@ func (p *pass) report(f diag.Finding) {
 	if f.SuggestedFix != nil {
 		f.SuggestedFix.Consumer = u.Dir
 	}
-	f.Sensitive = u.FeedsSensitive(f)
+	f.Sensitive = f.Sensitive || u.FeedsSensitive(f)
 	p.moveToOwnLine(u, &f)
 	isError := f.Severity == diag.Error || f.Severity == diag.Off && p.rule.severity == diag.Error
 	if isError && !u.IsStack {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/diff"
 	"tglint/internal/ignore"
 	"tglint/internal/simulate"
 )
@@ -46,6 +47,8 @@ var all = []*Rule{
 	outputNotApplied,
 	staleOutput,
 	stateMoved,
+	resourceDestroyed,
+	inputDropped,
 	dependencyNotFound,
 	moduleNotFound,
 	undeclaredReference,
@@ -117,6 +120,8 @@ func (r *Rule) OnByDefault() bool { return !r.optIn }
 type Options struct {
 	// MockCommands are those that mock-missing-command expects. Nil means its default.
 	MockCommands []string
+	// Harms returns what a change destroys and drops in a unit, or nil. It is set for the rules that need a base.
+	Harms func(*simulate.Unit) *diff.Unit
 	// Review is the change under --base, or nil.
 	Review *simulate.Review
 }

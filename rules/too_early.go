@@ -11,7 +11,9 @@ import (
 // tooEarly lists what a unit's module needs before the same apply creates it. With --base, what the base has applied exists.
 func (p *pass) tooEarly(u *unit, kinds ...tfeval.TooEarlyKind) []tfeval.TooEarly {
 	isOfOtherKind := func(t tfeval.TooEarly) bool { return !slices.Contains(kinds, t.Kind) }
-	ofKinds := func(all []tfeval.TooEarly) []tfeval.TooEarly { return slices.DeleteFunc(slices.Clone(all), isOfOtherKind) }
+	ofKinds := func(all []tfeval.TooEarly) []tfeval.TooEarly {
+		return slices.DeleteFunc(slices.Clone(all), isOfOtherKind)
+	}
 	found := ofKinds(u.TooEarly())
 	if len(found) > 0 && p.options.Review != nil {
 		return ofKinds(p.options.Review.TooEarly(u))

@@ -26,6 +26,7 @@ func newRootCommand(c *invocation) *cobra.Command {
 		newInitCommand(c),
 		newFetchCommand(c),
 		newListCommand(c),
+		newDiffCommand(c),
 		newExplainCommand(c),
 		newGraphCommand(c),
 		newAffectedCommand(c),

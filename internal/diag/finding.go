@@ -103,6 +103,8 @@ const (
 	NameDirectory
 	// MergeMocks adds Mocks and Strategy to the dependency block at Span.
 	MergeMocks
+	// AddMoved writes Moved below the block whose header is Span.
+	AddMoved
 )
 
 // SuggestedFix is a rule's proposal. It becomes a fix only after it has been verified.
@@ -118,6 +120,8 @@ type SuggestedFix struct {
 	Output, Format string
 	// Mocks is the text of an object, and Strategy a way to merge it with state, or "".
 	Mocks, Strategy string
+	// Moved is the text of some moved blocks.
+	Moved string
 }
 
 // ForAnyUnit leaves out what tells apart the units that one and the same edit serves.

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-
 	"tglint/internal/diag"
 	"tglint/internal/graph"
 	"tglint/internal/terragrunt"
@@ -34,7 +31,7 @@ func addressIn(m tfeval.CalledModule, block *parser.Block, name string) (pattern
 	if a == nil {
 		return nil, false
 	}
-	address, isValid := tfconfig.ParseAddress(a.Expr, func(hclsyntax.Expression) cty.Value { return cty.DynamicVal })
+	address, isValid := tfconfig.ParseAddress(a.Expr, unknownKey)
 	return append(patternOf(tfconfig.Address{Module: m.Path}).withAnyKeys(), patternOf(address)...), isValid
 }
 

@@ -83,6 +83,8 @@ func rewritesFor(request Request) []rewrite {
 		return []rewrite{(*editor).limitMocks}
 	case diag.MergeMocks:
 		return []rewrite{(*editor).mergeMocks}
+	case diag.AddMoved:
+		return []rewrite{(*editor).addMoved}
 	case diag.PluralOutputs:
 		return []rewrite{(*editor).pluralOutputs}
 	case diag.NameDirectory:

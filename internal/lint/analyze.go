@@ -2,8 +2,10 @@ package lint
 
 import (
 	"slices"
+	"sync"
 
 	"tglint/internal/diag"
+	"tglint/internal/diff"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
@@ -58,10 +60,11 @@ func (s *Session) analyze(load func(environment) (*project.Configs, error), prev
 		var review *simulate.Review
 		if applied != nil {
 			review = applied.review(v)
+			v.compared = sync.OnceValue(func() *diff.Comparison { return s.compareWithBase(v, review) })
 		}
 		findings := append(s.runRules(v.simulation, review), failed...)
 		if review != nil {
-			a.reviews, findings = append(a.reviews, review), append(findings, s.runChangeRules(review)...)
+			a.reviews, findings = append(a.reviews, review), append(findings, s.runChangeRules(v, review)...)
 		}
 		a.views, a.raw = append(a.views, v), append(a.raw, v.own(findings)...)
 	}
@@ -115,6 +118,9 @@ func (s *Session) roleInSettings(dir string) (role project.Role, isSet bool) {
 }
 
 func (s *Session) runRules(result *simulate.Result, review *simulate.Review) (findings []diag.Finding) {
+	if s.options.SkipsRules {
+		return nil
+	}
 	for _, rule := range rules.All() {
 		// A rule that the settings turn off may still report a refused file, which must show.
 		if rule.OnByDefault() || s.mayBeOn(rule) {

@@ -9,6 +9,7 @@ import (
 
 	"tglint/internal/check"
 	"tglint/internal/diag"
+	"tglint/internal/diff"
 	"tglint/internal/project"
 	"tglint/internal/settings"
 	"tglint/internal/simulate"
@@ -24,7 +25,9 @@ type view struct {
 	environment
 	*project.Configs
 	simulation *simulate.Result
-	checks     *check.Results
+	// compared returns how the units differ from the base. It is nil without one.
+	compared func() *diff.Comparison
+	checks   *check.Results
 	// covers reports whether the environment applies to the unit in a directory.
 	covers func(dir string) bool
 	// unreached is set in the first view of an analysis, once it has been asked for.

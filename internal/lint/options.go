@@ -33,6 +33,8 @@ type Options struct {
 	// UsesCache keeps an index of the tree in the user's cache, with which a run on a few paths loads only the units that bear on them.
 	// The result's simulation may then lack the others.
 	UsesCache bool
+	// SkipsRules is for a command that shows no finding.
+	SkipsRules bool
 	// Watch prepares for Refresh.
 	Watch bool
 	// Notify, if set, is told which settings are not used as they are written. It may be told one thing twice.

@@ -4,15 +4,17 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/diff"
 	"tglint/internal/simulate"
 	"tglint/rules"
 )
 
 // runChangeRules runs the rules that need a base, less the moves that the change acknowledges.
-func (s *Session) runChangeRules(review *simulate.Review) (findings []diag.Finding) {
+func (s *Session) runChangeRules(v *view, review *simulate.Review) (findings []diag.Finding) {
+	options := rules.Options{Harms: func(u *simulate.Unit) *diff.Unit { return v.compared().Harms(u) }}
 	for _, rule := range rules.All() {
-		if rule.NeedsBase() && s.mayBeOn(rule) {
-			findings = append(findings, s.rated(rule, rule.CheckChange(review))...)
+		if rule.NeedsBase() && s.mayBeOn(rule) && !s.options.SkipsRules {
+			findings = append(findings, s.rated(rule, rule.CheckChange(review, options))...)
 		}
 	}
 	return s.moves.filter(review, findings)

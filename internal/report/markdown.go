@@ -14,6 +14,7 @@ import (
 // The room of each part, in bytes. With the headings they stay below the 65,536 characters of a comment on GitHub.
 const (
 	findingsRoom = 32_000
+	diffRoom     = 8_000
 	orderRoom    = 14_000
 	removedRoom  = 3_000
 	pictureRoom  = 6_000
@@ -36,6 +37,8 @@ func (p *Printer) Markdown(r *lint.Result) {
 		p.within(findingsRoom, len(findings), "finding", func(i int) string { return p.markdownFinding(findings[i]) })
 	}
 	if r.Reviews != nil {
+		p.printf("\n")
+		p.diffMarkdown(p.Session.Diff(r), diffRoom)
 		p.printf("\n")
 		p.affectedMarkdown(p.Session.Affected(r, nil))
 	}

@@ -1,0 +1,170 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/tfconfig"
+)
+
+// Cause is a changed line that a difference comes from. Between two environments, it is a line that sets the value.
+type Cause struct {
+	File string
+	Line int
+	// IsDeleted is set if the change only takes the line away. Line is then its number in the base.
+	IsDeleted bool
+	// place is the line of the working tree at which it stands, or stood.
+	place int
+}
+
+func linesAt(at diag.Span) eval.Lines {
+	return eval.Lines{File: at.Filename, First: at.Start.Line, Last: at.End.Line}
+}
+
+func (u *unitComparison) causesOf(differences []Difference) []Cause {
+	var before, after []eval.Lines
+	for _, d := range differences {
+		if u.edits != nil {
+			before, after = append(before, d.Before.Causes()...), append(after, d.After.Causes()...)
+		} else {
+			before, after = append(before, linesAt(d.Before.SetAt())), append(after, linesAt(d.After.SetAt()))
+		}
+	}
+	return u.causesAt(before, after)
+}
+
+// causesAt picks the changed ones among some lines of each side, and joins them to others.
+func (u *unitComparison) causesAt(before, after []eval.Lines, others ...Cause) []Cause {
+	if !u.isTraced {
+		return nil
+	}
+	causes := slices.Clone(others)
+	if u.edits == nil {
+		for _, lines := range slices.Concat(before, after) {
+			if lines.File != "" {
+				causes = append(causes, Cause{File: lines.File, Line: lines.First})
+			}
+		}
+		return sorted(causes)
+	}
+	for _, lines := range after {
+		for _, h := range u.edits.hunksOf(lines.File) {
+			if line, isChanged := h.after.firstOf(lines); isChanged {
+				causes = append(causes, Cause{File: lines.File, Line: line, place: line})
+			}
+		}
+	}
+	for _, lines := range before {
+		for _, h := range u.edits.hunksOf(lines.File) {
+			isInHunk := func(c Cause) bool {
+				return c.File == lines.File && h.after.start <= c.place && c.place < max(h.after.end, h.after.start+1)
+			}
+			if line, isChanged := h.before.firstOf(lines); isChanged && !slices.ContainsFunc(causes, isInHunk) {
+				causes = append(causes, h.causeFor(lines.File, line))
+			}
+		}
+	}
+	return sorted(causes)
+}
+
+func (r lineRange) firstOf(lines eval.Lines) (int, bool) {
+	line := max(r.start, lines.First)
+	return line, line < r.end && line <= lines.Last
+}
+
+// causeFor takes a line of the base. If the hunk edits it in place, the cause is the new line.
+func (h hunk) causeFor(file string, line int) Cause {
+	if edited := h.after.start + line - h.before.start; h.after.end-h.after.start == h.before.end-h.before.start {
+		return Cause{File: file, Line: edited, place: edited}
+	}
+	return Cause{File: file, Line: line, IsDeleted: true, place: h.after.start}
+}
+
+func sorted(causes []Cause) []Cause {
+	slices.SortFunc(causes, func(a, b Cause) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	return slices.Compact(causes)
+}
+
+// sourceCauses returns the lines that give the unit other code: another source, or else other generated code, which has no lines of its own.
+func (u *unitComparison) sourceCauses() []Cause {
+	for _, c := range u.Changes {
+		if c.Kind == Source && c.Name == "source" || c.Kind == Generated && isCodeFile(c.Name) {
+			return c.Causes
+		}
+	}
+	return nil
+}
+
+// codeCauses returns the lines that put an instance in other code: another source, or another version of a call.
+func (u *unitComparison) codeCauses(c instanceChange) []Cause {
+	return u.causesAt(nil, u.after.config.sourceLines(c.at), u.sourceCauses()...)
+}
+
+// repetitions returns count and for_each, before and after, for each block on the way to an instance.
+func (u *unitComparison) repetitions(c instanceChange) (pairs []Difference) {
+	old := c.at
+	if c.before != nil {
+		old = patternOf(c.before.Address)
+	}
+	for i := range max(len(old), len(c.at)) {
+		before, after := u.before.config.repetition(old, i), u.after.config.repetition(c.at, i)
+		if eval.Compare(before, after) != eval.Same {
+			pairs = append(pairs, Difference{Before: before, After: after})
+		}
+	}
+	return pairs
+}
+
+// repetition returns what decides whether one step of an address exists. That leaves out the other entries of a map.
+func (c *config) repetition(address pattern, i int) eval.Value {
+	if i >= len(address) {
+		return eval.Null
+	}
+	v, isRepeated := c.Repetition(address[:i+1].address())
+	switch key := address[i].key; {
+	case !isRepeated:
+		return eval.Null
+	case key.Kind == tfconfig.ForEachKey && v.Shape() == eval.Mapping && v.Raw.IsKnown():
+		entry, isThere := attribute(v, key.Name)
+		return eval.Bool(isThere).With(entry.OwnProvenance())
+	}
+	return v
+}
+
+// actionCauses returns the lines that make an instance come, go or move.
+func (u *unitComparison) actionCauses(c instanceChange) []Cause {
+	if u.edits == nil {
+		return nil
+	}
+	if u.State == OtherState {
+		i := slices.IndexFunc(u.Changes, func(c Change) bool { return c.Kind == State })
+		if i >= 0 {
+			return u.Changes[i].Causes
+		}
+	}
+	var before, after []eval.Lines
+	for _, at := range c.blocks {
+		after = append(after, eval.Lines{File: at.Filename, First: at.Start.Line, Last: at.Start.Line + linesOfBlock})
+	}
+	if c.before != nil {
+		if gone := u.after.config.outermostMissing(patternOf(c.before.Address)); gone != nil {
+			before = append(before, linesAt(u.before.config.header(gone)))
+		}
+	}
+	if added := u.before.config.outermostMissing(c.at); added != nil && c.after != nil {
+		after = append(after, linesAt(u.after.config.header(added)))
+	}
+	causes := u.causesAt(before, after)
+	if len(causes) == 0 {
+		causes = u.causesOf(u.repetitions(c))
+	}
+	if len(causes) == 0 {
+		causes = u.codeCauses(c)
+	}
+	return causes
+}
+
+// linesOfBlock is how far below its header a moved or import block has its two arguments.
+const linesOfBlock = 2

@@ -1,0 +1,283 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/tfconfig"
+	"tglint/parser"
+)
+
+// DropKind says how an input stops reaching the module.
+type DropKind uint8
+
+// The ways.
+const (
+	// Undeclared inputs have lost their variable.
+	Undeclared DropKind = iota
+	// Unset inputs are no longer given, so the default counts.
+	Unset
+	// Shadowed inputs lose some keys to a shallow merge.
+	Shadowed
+	// FallsBack is an input for which try or lookup no longer finds the value of a stack.
+	FallsBack
+)
+
+// DroppedInput is an input that reached the module in the base, and whose place another value takes.
+type DroppedInput struct {
+	Kind DropKind
+	Name string
+	// At is the line to look at. Source is where the other value stands, or for Shadowed the lost one. It may be zero.
+	At, Source diag.Span
+	// Before and After are masked. After is what takes the place of the input.
+	Before, After eval.Value
+	// Replacement is the variable to set instead, or the misspelt input that is set. It may be "".
+	Replacement string
+	// Keys are those that a Shadowed input loses.
+	Keys []string
+	// Assumption is the possibility that nothing is lost, or "".
+	Assumption string
+}
+
+func (u *unitComparison) findDroppedInputs() {
+	if u.Before == nil || u.edits == nil {
+		return
+	}
+	for _, change := range u.Changes {
+		if change.Kind != Input {
+			continue
+		}
+		before, after := u.before.input(change.Name), u.after.input(change.Name)
+		if !before.reachesModule() || before.given.Raw.IsNull() {
+			continue
+		}
+		d := DroppedInput{Name: change.Name, Before: change.Before, After: change.After, At: u.placeOfInput(change, after)}
+		isDropped := false
+		switch {
+		case !after.arrives:
+			isDropped = before.variable != nil && u.describeUndeclared(&d, before, after)
+		case !after.isSet:
+			isDropped = u.describeUnset(&d, before, after)
+		default:
+			isDropped = u.describeShadowed(&d, before, after) || u.describeFallback(&d, before, after)
+		}
+		if after.given.OwnProvenance().Has(eval.Changeable) || before.given.OwnProvenance().Has(eval.Changeable) {
+			d.Assumption = "the environment of the real run sets it"
+		} else if after.arrives && after.variable == nil {
+			d.Assumption = "the module, which could not be read, does not use it"
+		}
+		if isDropped {
+			d.Before, d.After = d.Before.Detached(), d.After.Detached()
+			u.DroppedInputs = append(u.DroppedInputs, d)
+		}
+	}
+}
+
+func (u *unitComparison) placeOfInput(change Change, after input) diag.Span {
+	if at := u.after.config.AssignmentSpan(change.Name); at.Filename != "" {
+		return at
+	}
+	if after.isSet {
+		return u.after.evaluation.InputSpan(change.Name)
+	}
+	for _, cause := range change.Causes {
+		if !isCodeFile(cause.File) {
+			return u.edits.span(cause.File, cause.place)
+		}
+	}
+	return u.after.evaluation.InputSpan("")
+}
+
+func (u *unitComparison) describeUnset(d *DroppedInput, before, after input) bool {
+	if after.variable == nil || after.variable.IsRequired() || eval.Compare(before.value, after.value) != eval.Different {
+		return false
+	}
+	isUsed := func(name string) bool { return len(u.after.references()[name]) > 0 }
+	if !isUsed(d.Name) && len(u.before.references()[d.Name]) == 0 {
+		return false
+	}
+	d.Kind, d.Source = Unset, after.variable.Span
+	ignored := slices.DeleteFunc(u.after.evaluation.Inputs.Keys(), func(name string) bool {
+		return u.after.module.Variable(name) != nil || u.before.input(name).isSet || u.after.hidesInput(name)
+	})
+	if d.Replacement = diag.Nearest(d.Name, ignored); d.Replacement != "" {
+		d.At = u.after.evaluation.InputSpan(d.Replacement)
+	}
+	// The value may have moved to a new variable that the unit sets, while the old one stays for other callers.
+	return d.Replacement != "" || len(u.effectsOf(d.Name)) > 0 || len(u.NotCompared) > 0 || u.has(Setting)
+}
+
+// effectsOf lists the differences whose old value was made from a variable.
+func (u *unitComparison) effectsOf(name string) []Difference {
+	return slices.DeleteFunc(slices.Clone(u.effects), func(d Difference) bool {
+		causes := d.Before.Causes()
+		return !slices.ContainsFunc(u.before.references()[name], func(at diag.Span) bool { return covers(causes, at) })
+	})
+}
+
+func (u *unitComparison) describeUndeclared(d *DroppedInput, before, after input) bool {
+	effects := u.effectsOf(d.Name)
+	if len(effects) == 0 && len(u.NotCompared) == 0 && !u.has(Setting) {
+		return false
+	}
+	d.Kind, d.Replacement = Undeclared, u.replacementFor(d.Name, effects)
+	if d.Replacement != "" {
+		next := u.after.input(d.Replacement)
+		d.Source, d.After = next.variable.Span, masked(d.Replacement, next.value)
+		if d.Before.Provenance().Has(eval.Secret) {
+			d.After = asSecret(d.After)
+		}
+		return !next.isSet && !next.variable.IsRequired() && eval.Compare(before.value, next.value) != eval.Same && !isSameText(before.value, next.value)
+	}
+	// With no variable in its place, the input is lost only if the unit still sets it, and has not just given up the feature.
+	i := slices.IndexFunc(effects, func(d Difference) bool {
+		return d.IsCertain && d.Path != "" && (!d.After.Raw.IsNull() || u.has(Source))
+	})
+	if i < 0 || !after.isSet {
+		return false
+	}
+	d.After = effects[i].After
+	return true
+}
+
+// replacementFor finds the new variable that takes the place of an old one: by what it feeds, by its name and by its description.
+func (u *unitComparison) replacementFor(old string, effects []Difference) (best string) {
+	feeds := map[string]bool{}
+	for _, d := range effects {
+		for _, name := range u.after.variablesBehind(d.After) {
+			feeds[name] = true
+		}
+	}
+	description, bestScore := u.before.description(old), 0
+	for _, name := range u.after.module.Variables.Names {
+		if u.before.module.Variable(name) != nil {
+			continue
+		}
+		shared, all := sharedWords(old, name)
+		isPart := shared == min(strings.Count(old, "_"), strings.Count(name, "_"))+1
+		hasSameDescription := description != "" && description == u.after.description(name)
+		if !feeds[name] && !hasSameDescription && (!isPart || len(effects) > 0) {
+			continue
+		}
+		score := 1 + 100*shared/all
+		for _, holds := range []bool{feeds[name], hasSameDescription} {
+			if holds {
+				score += 100
+			}
+		}
+		if score > bestScore {
+			best, bestScore = name, score
+		}
+	}
+	return best
+}
+
+// sharedWords counts the words that two names have in common, and all their different words.
+func sharedWords(a, b string) (shared, all int) {
+	left, right := strings.Split(a, "_"), strings.Split(b, "_")
+	for _, word := range left {
+		if slices.Contains(right, word) {
+			shared++
+		}
+	}
+	return shared, max(1, len(left)+len(right)-shared)
+}
+
+// describeShadowed finds the keys that a map still has where it is inherited from, and that the new value hides.
+func (u *unitComparison) describeShadowed(d *DroppedInput, before, after input) bool {
+	if after.given.Shape() != eval.Mapping || !after.given.Raw.IsKnown() || len(after.given.Keys()) == 0 || isSecretAsWhole(before.given) {
+		return false
+	}
+	for _, weaker := range after.given.Overridden() {
+		for _, key := range before.given.PublicKeys() {
+			was, _ := before.given.Attribute(key)
+			inherited, isInherited := weaker.Attribute(key)
+			_, isKept := after.given.Attribute(key)
+			// A key that the unit repeated and now leaves out was not inherited.
+			if isInherited && !isKept && inherited.SetAt().Filename == was.SetAt().Filename && !slices.Contains(d.Keys, key) {
+				d.Kind, d.Keys, d.Source = Shadowed, append(d.Keys, key), inherited.SetAt()
+			}
+		}
+	}
+	if len(d.Keys) > 0 {
+		d.Source = u.edits.span(d.Source.Filename, d.Source.Start.Line)
+	}
+	return len(d.Keys) > 0
+}
+
+func (u *unitComparison) describeFallback(d *DroppedInput, before, after input) bool {
+	if u.After.PlacedAt.Filename == "" || !isFallback(after.given) || isFallback(before.given) || eval.Compare(before.given, after.given) != eval.Different {
+		return false
+	}
+	d.Kind, d.Source = FallsBack, u.edits.span(after.given.SetAt().Filename, after.given.SetAt().Start.Line)
+	d.At = u.After.PlacedAt
+	return true
+}
+
+// isFallback reports whether a value is written as an argument of try or lookup.
+func isFallback(v eval.Value) bool {
+	steps := v.Trace()
+	return len(steps) > 1 && (steps[1].Name == "try()" || steps[1].Name == "lookup()")
+}
+
+// references holds the places at which the root module reads each variable.
+func (v *version) references() map[string][]diag.Span {
+	if v.variableReads != nil || len(v.config.modules) == 0 {
+		return v.variableReads
+	}
+	v.variableReads = map[string][]diag.Span{}
+	var visit func(blocks []*parser.Block)
+	visit = func(blocks []*parser.Block) {
+		for _, block := range blocks {
+			if block.Type == "variable" {
+				continue
+			}
+			for _, a := range block.Attributes {
+				for _, reference := range a.Expr.Variables() {
+					if name, isNamed := eval.StepName(reference, 1); isNamed && reference.RootName() == "var" {
+						v.variableReads[name] = append(v.variableReads[name], reference.SourceRange())
+					}
+				}
+			}
+			visit(block.Blocks)
+		}
+	}
+	for _, f := range v.config.modules[0].Files {
+		visit(f.Blocks)
+	}
+	return v.variableReads
+}
+
+// variablesBehind names the variables of the root module that stand on the lines which a traced value comes from.
+func (v *version) variablesBehind(value eval.Value) (names []string) {
+	causes := value.Causes()
+	for name, spans := range v.references() {
+		if slices.ContainsFunc(spans, func(at diag.Span) bool { return covers(causes, at) }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func variableBlocks(m *tfconfig.Module) (blocks []*parser.Block) {
+	for _, f := range m.Files {
+		for _, block := range f.Blocks {
+			if block.Type == "variable" {
+				blocks = append(blocks, block)
+			}
+		}
+	}
+	return blocks
+}
+
+func (v *version) description(variable string) string {
+	for _, block := range variableBlocks(v.config.modules[0].Module) {
+		if block.Label() == variable {
+			text, _ := constant(block.Attribute("description")).AsString()
+			return text
+		}
+	}
+	return ""
+}

@@ -1,0 +1,363 @@
+package diff
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"tglint/internal/diag"
+	"tglint/internal/eval"
+	"tglint/internal/simulate"
+	"tglint/internal/source"
+	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
+)
+
+// Reason says why an apply destroys an instance.
+type Reason uint8
+
+// The reasons.
+const (
+	// Deleted is plainly meant: the change deletes the block, or the key in the unit's own inputs.
+	Deleted Reason = iota
+	Renamed
+	KeyChanged
+	// Shifted is the last instance of a counted list that has lost an earlier one.
+	Shifted
+	// MovedToUnit has a successor in another unit.
+	MovedToUnit
+	// MissedMove and MissedRemoval have a moved or a removed block that does not do what it was written for.
+	MissedMove
+	MissedRemoval
+	// FallsToDefault, SharedFile and NewSource name what takes a count or a for_each down.
+	FallsToDefault
+	SharedFile
+	NewSource
+	// OnlyOnTerraform is kept by OpenTofu, and the engine is not known.
+	OnlyOnTerraform
+	// Unexplained has no changed line among its causes.
+	Unexplained
+)
+
+// Loss is some instances that an apply destroys for one reason, at one place.
+type Loss struct {
+	Reason Reason
+	// At is the line to look at, and Causes are the changed lines.
+	At     diag.Span
+	Causes []diag.Span
+	// Block is the address of the first instance in the base, with no keys. Declared is its block in the head, or zero.
+	Block    string
+	Declared diag.Span
+	// Addresses are those of the base. Successors take their places, in SuccessorUnit if that is set.
+	Addresses, Successors []string
+	SuccessorUnit         *simulate.Unit
+	// IsImported is set if the successors are imported, so that the destroy deletes the very objects.
+	IsImported bool
+	// Moved holds the blocks that would keep the instances. IsClear is set if each instance surely is its successor.
+	Moved   []MovedBlock
+	IsClear bool
+	// Variable names the one whose default, or whose dropped input, takes the instances away. It may be "".
+	Variable string
+	// WasProtected is set if prevent_destroy is gone with the old block, and IsPrevented if it makes the plan fail.
+	WasProtected, IsPrevented bool
+	// IsSensitive is set if the lines may hold a secret.
+	IsSensitive bool
+	// Assumption is the possibility that nothing is destroyed, or "".
+	Assumption string
+}
+
+func (u *unitComparison) findLosses() {
+	if !u.isApplied() {
+		return
+	}
+	var changes []*instanceChange
+	for _, list := range [][]instanceChange{u.plan.changes, u.unexpanded} {
+		for i := range list {
+			changes = append(changes, &list[i])
+		}
+	}
+	successions := u.successions(changes)
+	for _, c := range changes {
+		if c.action == Destroy || c.needsOpenTofu {
+			u.addLoss(u.lossOf(c, successions))
+		}
+	}
+}
+
+func (u *unitComparison) addLoss(loss Loss) {
+	i := slices.IndexFunc(u.Losses, func(other Loss) bool {
+		return other.Reason == loss.Reason && other.At == loss.At && other.SuccessorUnit == loss.SuccessorUnit &&
+			other.WasProtected == loss.WasProtected && other.IsPrevented == loss.IsPrevented
+	})
+	if i < 0 {
+		u.Losses = append(u.Losses, loss)
+		return
+	}
+	all := &u.Losses[i]
+	all.Addresses, all.Successors = append(all.Addresses, loss.Addresses...), append(all.Successors, loss.Successors...)
+	for _, block := range loss.Moved {
+		if !slices.Contains(all.Moved, block) {
+			all.Moved = append(all.Moved, block)
+		}
+	}
+	// One block for a whole call is right if any of its instances shows it.
+	all.IsClear = all.IsClear && loss.IsClear || len(all.Moved) == 1 && (all.IsClear || loss.IsClear)
+	if loss.Assumption == "" {
+		all.Assumption = ""
+	}
+}
+
+func (u *unitComparison) lossOf(c *instanceChange, successions map[*instanceChange]succession) Loss {
+	old := patternOf(c.before.Address)
+	loss := Loss{
+		Block: BlockOf(c.before.Address), Declared: u.after.config.header(c.at), Addresses: []string{shownAddress(old, c.before.HasSecretKey)},
+		IsPrevented: c.isPrevented, IsSensitive: c.before.HasSecretKey, Assumption: u.assumptionAbout(c),
+	}
+	loss.WasProtected = c.action == Destroy && !c.isDeclared && u.before.config.preventsDestroy(old) && u.after.config.block(c.at) == nil
+	causes := u.actionCauses(*c)
+	for _, cause := range causes {
+		loss.Causes = append(loss.Causes, u.edits.span(cause.File, cause.place))
+	}
+	s, hasSuccessor := successions[c]
+	switch {
+	case c.needsOpenTofu:
+		loss.Reason = OnlyOnTerraform
+	case c.isDeclared:
+	case hasSuccessor:
+		u.describeSuccession(&loss, s)
+	case c.blockedAt != nil || len(c.blocks) > 0 && loss.Declared.Filename == "":
+		loss.Reason, loss.At = MissedMove, c.blocks[len(c.blocks)-1]
+		if c.blockedAt != nil {
+			loss.Successors = []string{shownAddress(c.blockedAt, c.before.HasSecretKey)}
+		}
+	case u.describeMoveToUnit(&loss, c):
+	case loss.Declared.Filename == "":
+		u.describeMissingBlock(&loss, c)
+	default:
+		u.describeFewerInstances(&loss, c, causes)
+	}
+	if loss.At.Filename == "" {
+		loss.At = u.bestPlace(loss)
+	}
+	return loss
+}
+
+// bestPlace prefers a line outside the module, since that is where a value starts.
+func (u *unitComparison) bestPlace(loss Loss) diag.Span {
+	if i := slices.IndexFunc(loss.Causes, func(at diag.Span) bool { return !isCodeFile(at.Filename) }); i >= 0 {
+		return loss.Causes[i]
+	}
+	for _, at := range append(slices.Clone(loss.Causes), loss.Declared, u.After.SourceSpan) {
+		if u.isOwnFile(at.Filename) {
+			return at
+		}
+	}
+	return diag.StartOf(u.After.Config)
+}
+
+func (u *unitComparison) assumptionAbout(c *instanceChange) string {
+	var provenance eval.Provenance
+	for _, r := range u.repetitions(*c) {
+		provenance = provenance.Join(eval.ProvenanceOf(r.Before, r.After))
+	}
+	switch {
+	case c.before.Block == nil:
+		return "it has no instances"
+	case u.State == UnknownState:
+		return "the unit gets another state"
+	case u.Before.MayBeExcluded || u.After.MayBeExcluded:
+		return "a condition keeps the unit out of the run"
+	case provenance.Has(eval.Assumed | eval.Varies):
+		return "a variable of the environment, or a file that is not here, gives it other instances"
+	case provenance.Has(eval.FeatureDefault):
+		return "a feature flag gives it other instances"
+	}
+	return cmp.Or(u.after.module.Assumption, u.before.module.Assumption)
+}
+
+func (u *unitComparison) describeSuccession(loss *Loss, s succession) {
+	loss.Successors, loss.IsImported = []string{s.next.name()}, s.next.action == Import
+	if loss.IsSensitive = loss.IsSensitive || s.next.after.HasSecretKey; !loss.IsSensitive {
+		loss.Moved, loss.IsClear = []MovedBlock{u.movedBlock(s)}, s.isClear && loss.Assumption == ""
+	}
+	idle := slices.IndexFunc(u.idleMoves(), func(m move) bool { return m.to.withAnyKeys().contains(s.next.at) })
+	switch added := u.before.config.outermostMissing(s.next.at); {
+	case len(s.old.blocks) > 0 && u.isEdited(s.old.blocks[len(s.old.blocks)-1]):
+		// The block that is there needs mending, rather than a second one.
+		loss.Reason, loss.At, loss.IsClear = MissedMove, s.old.blocks[len(s.old.blocks)-1], false
+		s.old = &instanceChange{placement: placement{at: patternOf(s.old.before.Address)}}
+		if loss.Moved != nil {
+			loss.Moved = []MovedBlock{u.movedBlock(s)}
+		}
+	case idle >= 0:
+		loss.Reason, loss.At, loss.IsClear = MissedMove, u.idleMoves()[idle].span, false
+	case slices.EqualFunc(s.old.at, s.next.at, step.isSameBlock):
+		loss.Reason = KeyChanged
+		u.describeChangedKey(loss, s)
+	default:
+		loss.Reason = Renamed
+		if added != nil && u.isOwnCode(added) {
+			loss.At = u.after.config.header(added)
+		}
+	}
+}
+
+// describeChangedKey points at count or for_each if the module has changed that, and else at the value.
+func (u *unitComparison) describeChangedKey(loss *Loss, s succession) {
+	for i := range s.old.at {
+		if s.old.at[i].key.Kind == s.next.at[i].key.Kind || !u.isOwnCode(s.next.at[:i+1]) {
+			continue
+		}
+		if a := tfconfig.Repetition(u.after.config.block(s.next.at[:i+1])); a != nil {
+			loss.At = u.after.config.moduleAround(s.next.at[:i+1]).Locate(a.Range)
+		}
+	}
+	if dropped := u.droppedInputBehind(s.old); dropped != nil && !s.isClear {
+		loss.Reason, loss.Variable, loss.At, loss.Moved, loss.Successors = FallsToDefault, dropped.Name, dropped.At, nil, nil
+	}
+}
+
+func (u *unitComparison) describeMoveToUnit(loss *Loss, c *instanceChange) bool {
+	next, isFound := u.successorElsewhere(c)
+	if isFound {
+		loss.Reason, loss.SuccessorUnit, loss.Successors, loss.IsImported = MovedToUnit, next.unit.After, []string{next.address}, next.action == Import
+	}
+	return isFound
+}
+
+func (u *unitComparison) describeMissingBlock(loss *Loss, c *instanceChange) {
+	gone := u.after.config.outermostMissing(c.at)
+	i := slices.IndexFunc(u.plan.removals, func(r removal) bool {
+		isUsed := slices.ContainsFunc(u.plan.objects, func(o *object) bool { return r.from.contains(o.at) })
+		return !isUsed && !r.destroys && u.isEdited(r.span) && r.from.last().resource.Type == gone.last().resource.Type
+	})
+	switch {
+	case len(c.blocks) > 0:
+		loss.Reason, loss.At = MissedRemoval, c.blocks[0]
+	case i >= 0:
+		loss.Reason, loss.At = MissedRemoval, u.plan.removals[i].span
+	case len(u.causesAt([]eval.Lines{linesAt(u.before.config.header(gone))}, nil)) > 0:
+		loss.Reason = Deleted
+	case len(u.codeCauses(*c)) > 0 || u.has(Source):
+		loss.Reason = NewSource
+	default:
+		loss.Reason = Unexplained
+	}
+}
+
+func (u *unitComparison) describeFewerInstances(loss *Loss, c *instanceChange, causes []Cause) {
+	changed := u.causesOf(u.repetitions(*c))
+	isShared := func(cause Cause) bool { return u.isShared(cause.File) }
+	dropped, defaulted := u.droppedInputBehind(c), u.defaultBehind(c)
+	switch shifted := u.shiftedInto(c); {
+	case shifted != nil:
+		loss.Reason, loss.Successors = Shifted, []string{shifted.name()}
+	case dropped != nil:
+		loss.Reason, loss.Variable, loss.At = FallsToDefault, dropped.Name, dropped.At
+	case defaulted != "":
+		loss.Reason, loss.Variable = FallsToDefault, defaulted
+	case slices.ContainsFunc(changed, isShared):
+		shared := changed[slices.IndexFunc(changed, isShared)]
+		loss.Reason, loss.At = SharedFile, u.edits.span(shared.File, shared.place)
+	case len(changed) > 0:
+		loss.Reason = Deleted
+	case len(causes) > 0:
+		loss.Reason = NewSource
+	default:
+		loss.Reason = Unexplained
+	}
+}
+
+// isEdited reports whether the change writes or edits the small block that starts at a header.
+func (u *unitComparison) isEdited(header diag.Span) bool {
+	return len(u.causesAt(nil, []eval.Lines{{File: header.Filename, First: header.Start.Line, Last: header.Start.Line + linesOfBlock}})) > 0
+}
+
+// isShared reports whether a file gives values to the unit from outside. Its module and its stack file speak of it directly.
+func (u *unitComparison) isShared(path string) bool {
+	switch {
+	case source.Within(path, u.After.Dir) || path == u.After.Config && len(u.after.ReadersOf(path)) == 1 || path == u.After.PlacedAt.Filename:
+		return false
+	case isCodeFile(path):
+		return !slices.Contains(u.After.Sources, path) // It is a producer's.
+	}
+	return filepath.Ext(path) == ".hcl" || len(u.after.ReadersOf(path)) != 1 || !slices.Contains(u.After.Sources, path)
+}
+
+// shiftedInto returns the earlier instance of a counted block that takes on the values of a destroyed one, or nil.
+func (u *unitComparison) shiftedInto(lost *instanceChange) *instanceChange {
+	if !slices.ContainsFunc(keysIn(lost.at), func(k tfconfig.InstanceKey) bool { return k.Kind == tfconfig.CountKey && k.Index > 0 }) {
+		return nil
+	}
+	arguments := tfeval.Bounded(lost.before.Arguments)
+	for i := range u.plan.changes {
+		c := &u.plan.changes[i]
+		if c.before == nil || c.after == nil || c.before.Block != lost.before.Block || eval.Compare(c.before.Arguments, c.after.Arguments) == eval.Same {
+			continue
+		}
+		// An argument that set the two apart now has the value of the lost one.
+		before, after := tfeval.Bounded(c.before.Arguments), tfeval.Bounded(c.after.Arguments)
+		stillDiffer := argumentDifferences(arguments, after)
+		for _, d := range argumentDifferences(arguments, before) {
+			if !slices.ContainsFunc(stillDiffer, func(other Difference) bool { return firstStep(other.Path) == firstStep(d.Path) }) {
+				return c
+			}
+		}
+	}
+	return nil
+}
+
+// droppedInputBehind returns the dropped input that the count or for_each of an instance was made from, or nil.
+func (u *unitComparison) droppedInputBehind(c *instanceChange) *DroppedInput {
+	for _, r := range u.repetitions(*c) {
+		names := u.before.variablesBehind(r.Before)
+		if i := slices.IndexFunc(u.DroppedInputs, func(d DroppedInput) bool { return slices.Contains(names, d.Name) }); i >= 0 {
+			return &u.DroppedInputs[i]
+		}
+	}
+	return nil
+}
+
+// defaultBehind names a variable whose default is new to the count or for_each of an instance, or returns "".
+func (u *unitComparison) defaultBehind(c *instanceChange) string {
+	for _, r := range u.repetitions(*c) {
+		before := u.before.config.defaultsBehind(r.Before)
+		for _, d := range u.after.config.defaultsBehind(r.After) {
+			i := slices.IndexFunc(before, func(old variableDefault) bool { return old.module == d.module && old.name == d.name })
+			old := u.before.config.code[d.module]
+			switch {
+			case i >= 0 && eval.Compare(before[i].value, d.value) == eval.Same:
+			case i < 0 && d.module == "" && old != nil && old.Variables.Find(d.name) != nil && !u.before.input(d.name).isSet:
+				// A condition has turned to a variable that had its default all along.
+			default:
+				return d.name
+			}
+		}
+	}
+	return ""
+}
+
+// variableDefault is the default of a variable in the module at an address.
+type variableDefault struct {
+	module, name string
+	value        eval.Value
+}
+
+func (c *config) defaultsBehind(v eval.Value) (defaults []variableDefault) {
+	causes := v.Causes()
+	for _, m := range c.modules {
+		for _, block := range variableBlocks(m.Module) {
+			if a := block.Attribute("default"); a != nil && covers(causes, a.Range) {
+				defaults = append(defaults, variableDefault{tfconfig.Address{Module: m.Path}.String(), block.Label(), constant(a)})
+			}
+		}
+	}
+	return defaults
+}
+
+// covers reports whether some lines hold the start of a span.
+func covers(all []eval.Lines, at diag.Span) bool {
+	return slices.ContainsFunc(all, func(lines eval.Lines) bool {
+		return lines.File == at.Filename && lines.First <= at.Start.Line && at.Start.Line <= lines.Last
+	})
+}
