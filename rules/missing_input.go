@@ -102,7 +102,7 @@ func mayGetVariablesLater(p *pass, u *unit) bool {
 // hasMisspeltInput reports whether unknown-input reports an input that was meant for a variable.
 func hasMisspeltInput(p *pass, u *unit, variable string) bool {
 	dropped := droppedInputs(p, u)
-	return slices.ContainsFunc(misspellings(u, dropped), func(m tfeval.Misspelling) bool { return m.Attribute == "" && m.Meant == variable }) ||
+	return slices.ContainsFunc(misspellings(p, u, dropped), func(m tfeval.Misspelling) bool { return m.Attribute == "" && m.Meant == variable }) ||
 		slices.ContainsFunc(dropped, func(d droppedInput) bool { return diag.Nearest(d.use.Name, u.Module.Variables.Names) == variable })
 }
 

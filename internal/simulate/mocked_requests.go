@@ -38,14 +38,14 @@ func (r *Result) findMockedRequests(u *Unit) (found []MockedRequest) {
 	var reads []Read
 	for read := range u.Reads {
 		mayBeAsked := u.Module != nil && slices.Contains(u.Module.AsksWith, &read.Origin) || read.isGenerated()
-		if mayBeAsked && u.Excluded == nil && read.From.mocksStandIn() && read.From.Allowed.Permit(terragrunt.Plan) && !r.isMockedWithRealValue(read) {
+		if mayBeAsked && u.Excluded == nil && read.From.MocksStandIn() && read.From.Allowed.Permit(terragrunt.Plan) && !r.isMockedWithRealValue(read) {
 			reads = append(reads, read)
 		}
 	}
 	if len(reads) == 0 {
 		return nil
 	}
-	evaluation := r.Loader.Evaluate(u.Dir, mockedTurn{unit: u})
+	evaluation := r.Loader.Evaluate(u.Dir, mockedOutputs{unit: u})
 	u.outcome.note(evaluation)
 	if evaluation.Plan == nil {
 		return nil
@@ -55,7 +55,7 @@ func (r *Result) findMockedRequests(u *Unit) (found []MockedRequest) {
 	for _, request := range requests {
 		for _, read := range reads {
 			// Generated code is text, which keeps no origins.
-			mayReach := dependsOn(request.Value.Provenance(), read.Span) || read.isGenerated()
+			mayReach := DependsOn(request.Value.Provenance(), read.Span) || read.isGenerated()
 			mocked := MockedRequest{read.Span, request.Asker, request.Setting, request.Span}
 			if mayReach && holdsMock(request.Value, read.From.Mock(read.Path).Value) && !slices.Contains(found, mocked) {
 				found = append(found, mocked)
