@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,9 @@ func pages(t *testing.T) []string {
 	t.Helper()
 	paths, err := filepath.Glob(testtree.Project("docs", "*.md"))
 	testtree.Must(t, err)
-	return append(paths, testtree.Project("README.md"))
+	guides, err := filepath.Glob(testtree.Project("docs", "guides", "*.md"))
+	testtree.Must(t, err)
+	return slices.Concat(paths, guides, []string{testtree.Project("README.md"), testtree.Project("CHANGELOG.md")})
 }
 
 func compareOrUpdate(t *testing.T, path, want string) {
@@ -63,7 +66,7 @@ type reader struct {
 	dir string
 }
 
-// TestDocsExamples runs the console blocks, with the files that the hcl blocks before them have written.
+// TestDocsExamples runs the console blocks, on the files that the hcl and diff blocks before them have written.
 func TestDocsExamples(t *testing.T) {
 	for _, path := range pages(t) {
 		if filepath.Base(path) == "rules.md" {
@@ -95,6 +98,10 @@ func (r *reader) follow(language, text string) string {
 		files := testtree.Split(text)
 		testtree.Equal(r.t, len(files) > 0, true)
 		testtree.Write(r.t, r.dir, files)
+	case "diff":
+		for path, hunk := range testtree.Split(text) {
+			r.patch(path, hunk)
+		}
 	case "sh":
 		for line := range strings.Lines(text) {
 			line, _, _ = strings.Cut(line, "#")
@@ -115,10 +122,27 @@ func (r *reader) follow(language, text string) string {
 	return text
 }
 
+// patch applies one hunk, whose lines start with a space, a minus or a plus.
+func (r *reader) patch(path, hunk string) {
+	var before, after string
+	for line := range strings.Lines(hunk) {
+		if line[0] != '+' {
+			before += line[1:]
+		}
+		if line[0] != '-' {
+			after += line[1:]
+		}
+	}
+	content := testtree.Read(r.t, r.dir, path)
+	testtree.Equal(r.t, strings.Count(content, before), 1)
+	testtree.Write(r.t, r.dir, testtree.Files{path: strings.Replace(content, before, after, 1)})
+}
+
 func (r *reader) execute(words []string) string {
 	switch words[0] {
 	case "cd":
 		r.dir = testtree.New(r.t, testtree.Load(r.t, testtree.Project(words[1])))
+		testtree.Commit(r.t, r.dir) // As it is in the user's clone.
 		return ""
 	case "git":
 		testtree.Equal(r.t, words[1], "commit")
@@ -183,7 +207,7 @@ func TestDocsTablesFollowTheSource(t *testing.T) {
 		{"limits.md", "internal/limit/limit.go", `= (\d+) << 10`, "| $1 KiB |"},
 		{"limits.md", "internal/limit/limit.go", `(?m)= ([\d_]+)$`, "| $1 |"},
 		{"model.md", "internal/terragrunt/release.go", `Change\{(\d+), (\d+), (\d+)\}`, "| $1.$2.$3 |"},
-		{"model.md", "internal/diag/undecided.go", `Reason = "(.+)"`, "| `$1` |"},
+		{"coverage.md", "internal/diag/undecided.go", `Reason = "(.+)"`, "| `$1` |"},
 	} {
 		page, pattern := testtree.Read(t, testtree.Project("docs", c.page)), regexp.MustCompile(c.pattern)
 		matches := pattern.FindAllString(testtree.Read(t, testtree.Project(c.source)), -1)

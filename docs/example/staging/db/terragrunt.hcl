@@ -1,0 +1,16 @@
+include "root" {
+  path = find_in_parent_folders("root.hcl")
+}
+
+terraform {
+  source = "../../modules//db"
+}
+
+dependency "vpc" {
+  config_path  = "../vpc"
+  mock_outputs = { id = "vpc-mock" }
+}
+
+inputs = {
+  vpc_id = dependency.vpc.outputs.id
+}
