@@ -120,7 +120,7 @@ func TestStoredKeyThatIsNowMaskedStillHides(t *testing.T) {
 		"b.json": `{"version": 1, "findings": [{"unit":"app","rule":"unknown-input","file":"app/terragrunt.hcl","key":"inputs.hunter"}]}`,
 	})
 	env := map[string]string{"S": "hunter"}
-	testtree.Equal(t, runInEnv(dir, env, "--baseline b.json").stdout, "No findings in 2 units (1 in the baseline).\nCoverage: checked 1 of 1 output read.\n")
+	testtree.Equal(t, runInEnv(dir, env, "--baseline b.json").stdout, "No findings in 2 units (1 in the baseline).\nCoverage: checked 1 of 1 output read, and the module in 1 of 2 units.\n")
 	runInEnv(dir, env, "--write-baseline b.json")
 	testtree.Contains(t, testtree.Read(t, dir, "b.json"), "inputs.(sensitive)")
 	testtree.Lacks(t, testtree.Read(t, dir, "b.json"), "hunter")

@@ -34,16 +34,25 @@ inputs = {
 
 func TestCoverageNamesTheBestStep(t *testing.T) {
 	dir := testtree.New(t, testtree.VPC, testtree.Txtar(partlySeen))
-	testtree.Contains(t, run(dir, "").stdout, "Coverage: checked 1 of 4 output reads; setting STAGE, with --env or in .tglint.hcl, would reach 2 more.")
+	testtree.Contains(t, run(dir, "").stdout, `Coverage: checked 1 of 4 output reads, and the module in 1 of 4 units.
+Not checked: 2 output reads, and the module and inputs of 1 unit, because there is no value for STAGE; give one with --env or in .tglint.hcl.
+`, "Not checked: in 2 units, what depends on an unset variable.")
 	testtree.Lacks(t, run(dir, "").stdout, "PASSWORD")
-	testtree.Contains(t, run(dir, "--env STAGE=prod").stdout, "checked 3 of 4 output reads; `tglint fetch` or --source-map would reach 1 more.")
+	testtree.Contains(t, run(dir, "--env STAGE=prod").stdout, "checked 3 of 4 output reads, and the module in 2 of 4 units.",
+		"Not checked: 1 output read, and the module and inputs of 1 unit, because the source is remote; run `tglint fetch`")
 	for _, format := range []string{"short", "sarif", "github", "gitlab", "junit"} {
 		got := run(dir, "-f "+format)
 		testtree.Contains(t, got.stdout+got.stderr, "checked 1 of 4 output reads")
 	}
-	testtree.Contains(t, run(dir, "-f json").stdout, `"reads": 4,`, `"reads_checked": 1,`)
+	testtree.Contains(t, run(dir, "-f json").stdout, `"reads": 4,`, `"reads_checked": 1,`, `"modules": 4,`, `"modules_checked": 1`)
 	validate(t, "gitlab", run(dir, "-f gitlab").stdout)
 	testtree.Must(t, checkSARIF(run(dir, "-f sarif").stdout))
+}
+
+func TestCoverageTellsOfChildModulesThatAreNotFetched(t *testing.T) {
+	dir := testtree.New(t, testtree.Files{"a/terragrunt.hcl": "", "a/main.tf": `module "m" { source = "git::https://example.com/m.git?ref=v1" }`})
+	testtree.Equal(t, run(dir, "").stdout, "No findings in 1 unit.\nCoverage: checked the module in 1 of 1 unit.\n"+
+		"Not checked: the remote child modules of 1 unit, because they are not in the cache; run `tglint fetch`.\n")
 }
 
 func TestFailUnder(t *testing.T) {
@@ -62,7 +71,7 @@ func TestARunThatCheckedNothingDoesNotLookClean(t *testing.T) {
 	dir := testtree.New(t, testtree.Files{"terragrunt.stack.hcl": "unit \"a\" {\n  source = \"git::https://example.com/c.git//a\"\n  path = \"a\"\n}\n"})
 	got := run(dir, "")
 	testtree.Lacks(t, got.stdout, "No findings")
-	testtree.Contains(t, got.stdout, "units are missing from 1 stack, which `tglint fetch` would get")
+	testtree.Contains(t, got.stdout, "some units of 1 stack, because their source is remote; run `tglint fetch`")
 	testtree.Contains(t, run(dir, "-f github").stdout, "::warning title=tglint coverage::")
 	testtree.Equal(t, [2]int{got.status, run(dir, "--fail-under 0").status}, [2]int{0, 1})
 }
@@ -138,6 +147,6 @@ func TestASettingSaysWhatACommandPrints(t *testing.T) {
 		"staged/terragrunt.hcl": `terraform { source = run_cmd("--terragrunt-quiet", "${get_repo_root()}/scripts/source.py", "staged") }`,
 		"said.hcl":              "command {\n  run = [\"scripts/source.py\"]\n  prints = \"../modules/dev\"\n}\n",
 	})
-	testtree.Contains(t, run(dir, "").stdout, "a command block for source.py in .tglint.hcl would reach 2 more")
+	testtree.Contains(t, run(dir, "").stdout, "because tglint does not run source.py; say what it prints in a command block of .tglint.hcl")
 	testtree.Contains(t, run(dir, "--config said.hcl").stdout, `staged has no output "b"`)
 }

@@ -9,39 +9,62 @@ import (
 	"tglint/internal/tgconfig"
 )
 
-// Coverage is how much of the selected units was checked. A unit counts once in each environment that covers it.
+// Coverage is how much of the selected units was checked.
 type Coverage struct {
+	// Reads counts the reads of outputs, once in each environment, and Checked those that were compared with what their producers declare.
 	Reads, Checked int
-	// Obstacles are why the other reads were not, the costliest first.
+	// Modules counts the deployed units, and ModulesChecked those whose module was read in full in each environment.
+	Modules, ModulesChecked int
+	// UnfetchedCalls counts the units whose module calls a remote one that is not in the cache.
+	UnfetchedCalls int
+	// Obstacles are why the other reads and modules were not checked, the costliest first.
 	Obstacles []Obstacle
 	// IncompleteStacks counts the stacks of which some units are missing, and RemoteStacks those that a fetch would complete.
 	IncompleteStacks, RemoteStacks int
 }
 
-// Obstacle is one cause of unchecked reads.
+// Obstacle is one cause, with the reads and modules that it keeps from being checked.
 type Obstacle struct {
 	simulate.Obstacle
-	Reads int
+	Reads, Modules int
 }
 
-// Coverage counts the reads of outputs that were compared with what their producers declare.
+// Coverage counts what was checked, and what was not.
 func (r *Result) Coverage() (c Coverage) {
-	obstacles := map[simulate.Obstacle]int{}
+	costs := map[simulate.Obstacle]*Obstacle{}
+	costOf := func(cause simulate.Obstacle) *Obstacle {
+		if costs[cause] == nil {
+			costs[cause] = &Obstacle{Obstacle: cause}
+		}
+		return costs[cause]
+	}
+	deployed, unchecked, callers := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, part := range r.ByEnvironment() {
 		for _, u := range part.Units {
+			if !u.IsDeployed() {
+				continue
+			}
 			own := part.Simulation.CoverageOf(u)
-			c.Reads, c.Checked = c.Reads+own.Reads, c.Checked+own.Checked
-			for obstacle, reads := range own.Obstacles {
-				obstacles[obstacle] += reads
+			c.Reads, c.Checked, deployed[u.Dir] = c.Reads+own.Reads, c.Checked+own.Checked, true
+			for cause, reads := range own.Obstacles {
+				costOf(cause).Reads += reads
+			}
+			if !u.IsModuleChecked() && !unchecked[u.Dir] {
+				unchecked[u.Dir] = true
+				costOf(u.ModuleObstacle()).Modules++
+			}
+			if u.CallsUnfetchedModule() {
+				callers[u.Dir] = true
 			}
 		}
 		c.countStacks(part)
 	}
-	for obstacle, reads := range obstacles {
-		c.Obstacles = append(c.Obstacles, Obstacle{obstacle, reads})
+	c.Modules, c.ModulesChecked, c.UnfetchedCalls = len(deployed), len(deployed)-len(unchecked), len(callers)
+	for _, cost := range costs {
+		c.Obstacles = append(c.Obstacles, *cost)
 	}
 	slices.SortFunc(c.Obstacles, func(a, b Obstacle) int {
-		return cmp.Or(cmp.Compare(b.Reads, a.Reads), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Subject, b.Subject))
+		return cmp.Or(cmp.Compare(b.Reads+b.Modules, a.Reads+a.Modules), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Subject, b.Subject))
 	})
 	return c
 }

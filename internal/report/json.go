@@ -53,6 +53,8 @@ type jsonSummary struct {
 	Reads            int `json:"reads"`
 	ReadsChecked     int `json:"reads_checked"`
 	IncompleteStacks int `json:"incomplete_stacks"`
+	Modules          int `json:"modules"`
+	ModulesChecked   int `json:"modules_checked"`
 }
 
 type jsonReport struct {
@@ -77,6 +79,7 @@ func (p *Printer) JSON(r *lint.Result) {
 		Units: len(r.Units), Errors: r.Count(diag.Error), Warnings: r.Count(diag.Warning), Infos: r.Count(diag.Info),
 		Undecided: len(report.Undecided), Ignored: r.Ignored, Baselined: r.Baselined, InBase: r.InBase,
 		Reads: coverage.Reads, ReadsChecked: coverage.Checked, IncompleteStacks: coverage.IncompleteStacks,
+		Modules: coverage.Modules, ModulesChecked: coverage.ModulesChecked,
 	}
 	if p.Counts {
 		report.Statistics = jsonStatisticsOf(p.Session.Statistics(r))

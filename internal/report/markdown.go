@@ -29,8 +29,12 @@ const (
 
 // Markdown writes a summary for a pull request. Under --base it also tells what the change affects.
 func (p *Printer) Markdown(r *lint.Result) {
-	p.printf("## tglint\n\n%s\n\nCoverage: %s.\n", markdownVerdict(r), markdownProse(CoverageText(r.Coverage())))
-	p.checksMarkdown(r)
+	coverage := r.Coverage()
+	p.printf("## tglint\n\n%s\n\nCoverage: %s.\n", markdownVerdict(r), checkedText(coverage))
+	for _, gap := range notChecked(coverage, r.AllUndecided()) {
+		p.printf("- Not checked: %s.\n", markdownProse(gap))
+	}
+	p.weakenedMarkdown(r)
 	if findings := slices.Clone(r.Findings); len(findings) > 0 {
 		slices.SortStableFunc(findings, func(a, b diag.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 		p.printf("\n### Findings\n\n")

@@ -17,7 +17,7 @@ var reasons = map[diag.Reason]string{
 	diag.UnreadableModule: "a module that cannot be read in full",
 	diag.RemoteStack:      "units from a remote source",
 	diag.UnsetEnv:         "an unset variable",
-	diag.MissingFile:      "a file that is not there or cannot be read",
+	diag.MissingFile:      "a missing or unreadable file",
 	diag.OutsideFile:      "a file outside the repository",
 	diag.CloudLookup:      "a value that needs credentials",
 	diag.Command:          "a command whose output is not known",
@@ -30,7 +30,7 @@ var reasons = map[diag.Reason]string{
 	diag.Check:            "a check that cannot be decided",
 }
 
-// Summary writes the counts, and what could not be decided.
+// Summary writes the counts, and what was not checked.
 func (p *Printer) Summary(r *lint.Result) {
 	undecided := r.AllUndecided()
 	p.Weakened(r)
@@ -61,8 +61,10 @@ func (p *Printer) Summary(r *lint.Result) {
 	if len(hidden) > 0 {
 		p.printf(" (%s)", strings.Join(hidden, ", "))
 	}
-	p.printf(".\nCoverage: %s.\n", Plain(CoverageText(coverage)))
-	p.undecidedChecks(undecided)
+	p.printf(".\nCoverage: %s.\n", checkedText(coverage))
+	for _, gap := range notChecked(coverage, undecided) {
+		p.printf("Not checked: %s.\n", Plain(gap))
+	}
 	if p.Verbose {
 		p.releases(r)
 	}
@@ -72,21 +74,21 @@ func (p *Printer) Summary(r *lint.Result) {
 }
 
 func (p *Printer) undecided(all []diag.Undecided) {
-	byReason, units := map[diag.Reason]map[string]bool{}, map[string]bool{}
+	if len(all) == 0 {
+		return
+	}
+	if !p.Verbose {
+		p.printf("%s\n", p.paint(dim, "--verbose names the units and the causes."))
+		return
+	}
+	byReason := map[diag.Reason]map[string]bool{}
 	for _, u := range all {
 		if byReason[u.Reason] == nil {
 			byReason[u.Reason] = map[string]bool{}
 		}
 		for _, dir := range u.Units {
-			byReason[u.Reason][dir], units[dir] = true, true
+			byReason[u.Reason][dir] = true
 		}
-	}
-	if len(all) == 0 {
-		return
-	}
-	if !p.Verbose {
-		p.printf("%s\n", p.paint(dim, fmt.Sprintf("--verbose lists what is undecided in %s.", diag.Count(len(units), "unit"))))
-		return
 	}
 	p.printf("Undecided:\n")
 	mostFirst := func(a, b diag.Reason) int { return cmp.Or(len(byReason[b])-len(byReason[a]), cmp.Compare(a, b)) }

@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/modsource"
 )
 
 // Coverage counts a unit's reads of outputs by name, each place once.
@@ -14,18 +15,15 @@ type Coverage struct {
 	Obstacles map[Obstacle]int
 }
 
-// Obstacle is why the outputs of a producer are not known.
+// Obstacle is why a module, or the outputs of a producer, are not known.
 type Obstacle struct {
 	Reason diag.Reason
 	// Subject names the variables or the command concerned, or is "".
 	Subject string
 }
 
-// CoverageOf says which of a unit's reads were compared with what their producers declare.
+// CoverageOf says which of a deployed unit's reads were compared with what their producers declare.
 func (r *Result) CoverageOf(u *Unit) (c Coverage) {
-	if !u.IsDeployed() {
-		return c
-	}
 	var places []diag.Span
 	obstacles := map[diag.Span]Obstacle{}
 	for read := range u.Reads {
@@ -78,13 +76,28 @@ func obstacleTo(d *Dependency) Obstacle {
 		return Obstacle{Reason: diag.UnknownPath}
 	case !producer.IsDeployed():
 		return Obstacle{Reason: diag.Template}
-	case producer.Module == nil || producer.Module.Incomplete == nil || producer.Partial && !producer.Module.HasSource:
-		return producer.obstacle()
-	case producer.Module.Incomplete.Reason == diag.RemoteModule && producer.Module.Incomplete.Address.IsKnown():
+	}
+	return producer.ModuleObstacle()
+}
+
+// IsModuleChecked reports whether all of the code of the unit's root module was read.
+func (u *Unit) IsModuleChecked() bool { return u.Module != nil && u.Module.Incomplete == nil }
+
+// CallsUnfetchedModule reports whether the unit's module calls a remote one that is not in the cache.
+func (u *Unit) CallsUnfetchedModule() bool {
+	return u.Module != nil && slices.ContainsFunc(u.Module.Called, func(called modsource.Place) bool { return called.Dir == "" })
+}
+
+// ModuleObstacle says why the unit's module is not known in full.
+func (u *Unit) ModuleObstacle() Obstacle {
+	switch {
+	case u.Module == nil || u.Module.Incomplete == nil || u.Partial && !u.Module.HasSource:
+		return u.obstacle()
+	case u.Module.Incomplete.Reason == diag.RemoteModule && u.Module.Incomplete.Address.IsKnown():
 		// All that is unknown is a credential in the URL, which a fetch does not need.
 		return Obstacle{Reason: diag.RemoteModule}
 	}
-	return obstacleIn(producer.SourceProvenance, producer.Module.Incomplete.Reason)
+	return obstacleIn(u.SourceProvenance, u.Module.Incomplete.Reason)
 }
 
 // obstacle says why a unit's config was not read whole.
