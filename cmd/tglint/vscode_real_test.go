@@ -33,6 +33,7 @@ func TestRealVSCode(t *testing.T) {
 		testtree.Write(t, tree, testtree.Case(t, "dns-child-zones"))
 		testtree.Write(t, tree, pair("prod", server.URL+"/vpc.zip", "id"))
 		realtools.Run(t, tree, "git", "init", "-q")
+		testtree.Commit(t, tree)
 		t.Setenv("SSL_CERT_FILE", server.CertFile)
 		t.Setenv("TGLINT_TEST_TREE", tree)
 

@@ -11,6 +11,8 @@ type client struct {
 	folders                          []folder
 	hoverFormat, documentationFormat string
 	wantsCoverage                    bool
+	// isBesideTerraformLS is set if another server checks the open .tf files.
+	isBesideTerraformLS bool
 }
 
 // folder is one that the editor has open. Its URI may lead to dir through a symlink.
@@ -23,7 +25,7 @@ type initializeResult struct {
 
 func (s *server) initialize(params initializeParams) initializeResult {
 	// Whatever does not fit in these two is ignored.
-	var options struct{ Coverage bool }
+	var options struct{ Coverage, BesideTerraformLS bool }
 	var able clientCapabilities
 	_ = json.Unmarshal(params.InitializationOptions, &options)
 	_ = json.Unmarshal(params.Capabilities, &able)
@@ -31,6 +33,7 @@ func (s *server) initialize(params initializeParams) initializeResult {
 		hoverFormat:         preferred(able.TextDocument.Hover.ContentFormat),
 		documentationFormat: preferred(able.TextDocument.Completion.CompletionItem.DocumentationFormat),
 		wantsCoverage:       options.Coverage,
+		isBesideTerraformLS: options.BesideTerraformLS,
 	}
 	for _, open := range append(params.WorkspaceFolders, struct{ URI string }{params.RootURI}) {
 		if dir, ok := s.fileOf(open.URI); ok {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -85,9 +86,14 @@ func (s *server) publish() {
 	for _, doc := range s.documents {
 		byURI[doc.uri], open[doc.uri] = nil, doc
 	}
-	byFile := map[string][]finding{}
-	for _, f := range s.findings() {
+	all, byFile := s.findings(), map[string][]finding{}
+	for _, f := range all {
 		byFile[f.At.Span.Filename] = append(byFile[f.At.Span.Filename], f)
+	}
+	for path := range s.buffers {
+		if isModuleCode(path) {
+			byFile[path] = s.inModuleFile(path, byFile[path], all)
+		}
 	}
 	for path, findings := range byFile {
 		for _, uri := range s.urisOf(path) {
@@ -168,9 +174,10 @@ func (s *server) diagnostic(f finding) diagnostic {
 	return d
 }
 
-// otherUnits names the affected units, unless the finding is in a file that only its one unit reads.
+// otherUnits names the affected units, unless the finding is in the folder of its only one.
 func (f finding) otherUnits() (names []string) {
-	if len(f.Units) == 0 || len(f.Units) == 1 && len(f.workspace.result.Simulation.ReadersOf(f.At.Span.Filename)) <= 1 && source.Within(f.At.Span.Filename, f.Units[0]) {
+	path := f.At.Span.Filename
+	if len(f.Units) == 1 && filepath.Dir(path) == f.Units[0] {
 		return nil
 	}
 	for _, dir := range f.Units {

@@ -89,9 +89,6 @@ type explainResult struct {
 	Text string `json:"text"`
 }
 
-// pageColumns fit in a window of 1,366 pixels, beside a side bar.
-const pageColumns = 110
-
 func (s *server) explain(params documentParams) (*explainResult, error) {
 	f, readers, err := s.explainable(params)
 	if err != nil {
@@ -107,7 +104,7 @@ func (s *server) explain(params documentParams) (*explainResult, error) {
 		return nil, err
 	}
 	var text strings.Builder
-	report.ExplainFormats["text"](&report.Printer{Out: &text, Session: session, Version: s.version, Verbose: true}, explanation)
+	(&report.Printer{Out: &text, Session: session, Version: s.version}).ExplainPage(explanation)
 	return &explainResult{r.unit.Name, text.String()}, nil
 }
 

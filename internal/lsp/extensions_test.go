@@ -28,8 +28,8 @@ func TestCoverageGoesOnlyToAClientThatAsks(t *testing.T) {
 func TestExplain(t *testing.T) {
 	c, _ := start(t)
 	c.Edit(app, head+"inputs = { unsaved = dependency.vpc.outputs.id }\n")
-	testtree.Contains(t, explain(c, app, ""), `"unit":"my app`, "FIRST APPLY", "unsaved", "REAL-id")
-	testtree.Lacks(t, explain(c, app, ""), `\u001b`)
+	testtree.Contains(t, explain(c, app, ""), `"unit":"my app`, `unsaved\n  value         real: \"REAL-id\"`)
+	testtree.Lacks(t, explain(c, app, ""), `\u001b`, "--verbose")
 	testtree.Contains(t, explain(c, "vpc/main.tf", ""), `"unit":"vpc"`)
 	testtree.Contains(t, explain(c, "notes.hcl", ""), "-32803", "notes.hcl belongs to no unit")
 	c.Edit("other/terragrunt.hcl", head)

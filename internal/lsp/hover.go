@@ -22,6 +22,28 @@ func (s *server) hover(params documentParams) *hoverResult {
 	if c == nil {
 		return nil
 	}
+	var lines []string
+	if isModuleCode(c.path) {
+		lines = s.variableLines(c)
+	} else {
+		lines = c.configLines()
+	}
+	if lines == nil {
+		return nil
+	}
+	for i, line := range lines {
+		lines[i] = report.Plain(line)
+	}
+	text := strings.Join(lines, "\n")
+	if s.client.hoverFormat == plainText {
+		return &hoverResult{markupContent{plainText, text}}
+	}
+	// No line starts with the user's text, so none can end the fence.
+	return &hoverResult{markupContent{markdown, "```text\n" + text + "\n```"}}
+}
+
+// configLines shows an output, a local or an input. It returns nil for anything else.
+func (c *cursor) configLines() []string {
 	session, simulation := c.workspace.session, c.simulation
 	prediction := simulation.Predict(c.unit)
 	title, trace := c.trace(prediction)
@@ -36,15 +58,10 @@ func (s *server) hover(params documentParams) *hoverResult {
 	}
 	sources := simulate.SourcesOf(first, second)
 	if link, path := c.link(); link != nil {
-		if actual := simulation.Real(link, path); actual.Output != nil {
-			sources = append(sources, diag.Label{Span: actual.Output.Span, Message: "an output of " + actual.Producer.Name})
-		}
+		sources = append(sources, c.outputSources(link, path, first, second)...)
 	}
 	for _, from := range sources[:min(len(sources), 8)] {
 		lines = append(lines, fmt.Sprintf("from:         %s (%s:%d)", from.Message, session.Name(from.Span.Filename), from.Span.Start.Line))
-	}
-	for i, line := range lines {
-		lines[i] = report.Plain(line)
 	}
 	if rows := report.TraceRows(session, trace.Second, hoverRows); len(rows) > 0 {
 		lines = slices.Concat(lines, []string{""}, report.TraceLines(rows))
@@ -52,12 +69,19 @@ func (s *server) hover(params documentParams) *hoverResult {
 	if trace.IsIgnored {
 		lines = append(lines, "", report.IgnoredRemark)
 	}
-	text := strings.Join(lines, "\n")
-	if s.client.hoverFormat == plainText {
-		return &hoverResult{markupContent{plainText, text}}
+	return lines
+}
+
+// outputSources says where the values of an output come from: the mocks, the producer, or each on one apply.
+func (c *cursor) outputSources(link *simulate.Dependency, path []string, first, second eval.Value) (sources []diag.Label) {
+	isMock := func(v eval.Value) bool { return simulate.OriginOf(v) == simulate.MockOrigin }
+	if len(path) > 0 && (isMock(first) || isMock(second)) {
+		sources = append(sources, diag.Label{Span: link.MockSpan(path[0]), Message: "mock_outputs"})
 	}
-	// No line starts with the user's text, so none can end the fence.
-	return &hoverResult{markupContent{markdown, "```text\n" + text + "\n```"}}
+	if actual := c.simulation.Real(link, path); actual.Output != nil && !isMock(second) {
+		sources = append(sources, diag.Label{Span: actual.Output.Span, Message: "an output of " + actual.Producer.Name})
+	}
+	return sources
 }
 
 // trace returns nil unless the cursor is on an output, a local or an input.

@@ -71,8 +71,8 @@ func TestRenameIsRefusedWithTheReason(t *testing.T) {
 func TestRenameAnswersInTheLetterCaseOfTheClient(t *testing.T) {
 	dir := testtree.New(t, testtree.VPC, project)
 	typed := filepath.Join(filepath.Dir(dir), strings.ToUpper(filepath.Base(dir)))
-	if err := os.Symlink(dir, typed); !errors.Is(err, fs.ErrExist) {
-		testtree.Must(t, err)
+	if _, err := os.Stat(typed); errors.Is(err, fs.ErrNotExist) {
+		testtree.Symlink(t, dir, typed)
 	}
 	c := lsptest.Start(t, typed)
 	c.Edit(app, head+"inputs = { unsaved = dependency.vpc.outputs.id }\n")

@@ -27,6 +27,10 @@ export function findBinary(search: Search): Found {
   if (search.setting !== "") {
     return { problem: `The setting tglint.path names ${search.setting}, but there is no such program.` };
   }
+  // Without trust, VS Code hides even whether the workspace sets tglint.path.
+  if (!search.isTrusted) {
+    return { problem: "tglint is not on PATH or in Go's bin folder, and this workspace's tglint.path counts only once you trust it. Trust the workspace, or install tglint." };
+  }
   return {
     problem:
       "tglint is not on PATH or in Go's bin folder. Unpack a release archive onto your PATH, " +

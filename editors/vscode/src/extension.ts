@@ -1,7 +1,9 @@
 import path from "node:path";
 import * as vscode from "vscode";
-import { Explainer } from "./explain.ts";
+import { showDiff } from "./diff.ts";
+import { explain } from "./explain.ts";
 import { fetchSources } from "./fetch.ts";
+import { Pages } from "./pages.ts";
 import { documentSelector, Server } from "./server.ts";
 import { StatusBar } from "./status.ts";
 
@@ -13,7 +15,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("tglint", { log: true });
   const status = new StatusBar();
   const server = (activeServer = new Server(log, status));
-  const explainer = new Explainer();
+  const pages = new Pages(() => server.running());
 
   const startFor = async (document: vscode.TextDocument) => {
     const isNeeded = !server.isWanted && (await belongsToTerragrunt(document));
@@ -27,8 +29,12 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     status,
-    vscode.workspace.registerTextDocumentContentProvider(Explainer.scheme, explainer),
-    vscode.commands.registerCommand("tglint.explain", () => explainer.explain(server)),
+    vscode.workspace.registerTextDocumentContentProvider(Pages.scheme, pages),
+    server.onDidLint(() => {
+      pages.refresh();
+    }),
+    vscode.commands.registerCommand("tglint.explain", () => explain(server, pages)),
+    vscode.commands.registerCommand("tglint.diff", () => showDiff(status.tree, pages)),
     vscode.commands.registerCommand("tglint.fetch", () => fetchSources(status.tree, log)),
     vscode.commands.registerCommand("tglint.restart", () => server.restart()),
     vscode.commands.registerCommand("tglint.showLog", () => {

@@ -2,13 +2,13 @@ import { spawn } from "node:child_process";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import * as vscode from "vscode";
-import { configuredProgram, type Program, showProblem } from "./settings.ts";
+import { askForTrust, configuredProgram, type Program, showProblem } from "./settings.ts";
+import { chooseTree } from "./status.ts";
 
 /** fetchSources runs `tglint fetch` in a tree. The server notices the cache by itself. */
 export async function fetchSources(tree: string | undefined, log: vscode.LogOutputChannel): Promise<void> {
-  // The command is disabled without trust, but another extension or a link may still call it.
   if (!vscode.workspace.isTrusted) {
-    void vscode.window.showWarningMessage("Fetching uses your credentials on the hosts that this workspace names, so it needs your trust.");
+    void askForTrust("Fetching uses your credentials on the hosts that this workspace names, so it needs your trust.");
     return;
   }
   const program = configuredProgram();
@@ -16,7 +16,7 @@ export async function fetchSources(tree: string | undefined, log: vscode.LogOutp
     void showProblem(program.problem);
     return;
   }
-  const dir = tree ?? (await askForFolder());
+  const dir = await chooseTree(tree);
   if (dir === undefined) {
     return;
   }
@@ -27,15 +27,6 @@ export async function fetchSources(tree: string | undefined, log: vscode.LogOutp
       void report(outcome, log);
     }
   });
-}
-
-async function askForFolder(): Promise<string | undefined> {
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  if (folders.length === 0) {
-    void vscode.window.showInformationMessage("Open a Terragrunt tree to fetch its modules.");
-  }
-  const folder = folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0];
-  return folder?.uri.fsPath;
 }
 
 interface Outcome {

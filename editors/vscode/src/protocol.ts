@@ -9,6 +9,8 @@ export interface Coverage {
   /** How many reads wait for a remote module. */
   remote: number;
   text: string;
+  /** Set if nothing could be checked. The text then says why. */
+  failed: boolean;
 }
 
 export interface Explanation {
@@ -18,4 +20,8 @@ export interface Explanation {
 
 export const coverageNotification = new NotificationType<Coverage>("tglint/coverage");
 
-export const explainRequest = new RequestType<{ textDocument: TextDocumentIdentifier }, Explanation, void>("tglint/explain");
+export const explainRequest = new RequestType<{ textDocument: TextDocumentIdentifier; unit: string }, Explanation, void>("tglint/explain");
+
+export const unitsRequest = new RequestType<{ textDocument: TextDocumentIdentifier }, { name: string; uri: string }[], void>("tglint/units");
+
+export const diffRequest = new RequestType<{ uri: string }, { base: string; text: string }, void>("tglint/diff");

@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { coverageNotification } from "./protocol.ts";
-import { configuredProgram, type Program, showProblem } from "./settings.ts";
+import { configuredProgram, isBesideTerraformLS, type Program, showProblem } from "./settings.ts";
 import type { StatusBar } from "./status.ts";
 
 /** Files are picked by name, since their language depends on which other extensions are installed. */
@@ -20,6 +20,9 @@ export class Server {
   #turn = Promise.resolve();
   /** isWanted is set once the server has been asked for, even if it could not start. */
   isWanted = false;
+  readonly #rounds = new vscode.EventEmitter<void>();
+  /** onDidLint fires after each round of diagnostics. */
+  readonly onDidLint = this.#rounds.event;
 
   constructor(log: vscode.LogOutputChannel, status: StatusBar) {
     this.#log = log;
@@ -64,14 +67,16 @@ export class Server {
       return;
     }
     const args = ["lsp", ...program.args];
+    const initializationOptions = { coverage: true, besideTerraformLS: isBesideTerraformLS() };
     const client = new LanguageClient(
       "tglint",
       { command: program.path, args },
-      { documentSelector, initializationOptions: { coverage: true }, outputChannel: this.#log, revealOutputChannelOn: RevealOutputChannelOn.Never },
+      { documentSelector, initializationOptions, outputChannel: this.#log, revealOutputChannelOn: RevealOutputChannelOn.Never },
     );
     this.#client = client;
     client.onNotification(coverageNotification, (coverage) => {
       this.#status.showCoverage(coverage);
+      this.#rounds.fire();
     });
     client.onDidChangeState(({ newState }) => {
       if (client !== this.#client) {

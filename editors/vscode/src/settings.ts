@@ -29,7 +29,28 @@ export function configuredProgram(): Program | { problem: string } {
   return "problem" in found ? found : { path: found.path, args };
 }
 
+/** isBesideTerraformLS reports whether another language server checks the open .tf files. */
+export function isBesideTerraformLS(): boolean {
+  const setting = vscode.workspace.getConfiguration("tglint").get<string>("besideTerraformLS");
+  if (setting !== "auto") {
+    return setting === "on";
+  }
+  const terraform = vscode.workspace.getConfiguration("terraform");
+  const isInstalled = vscode.extensions.getExtension("hashicorp.terraform") !== undefined;
+  return isInstalled && terraform.get("languageServer.enable") !== false && terraform.get("validation.enableEnhancedValidation") !== false;
+}
+
+export async function askForTrust(reason: string): Promise<void> {
+  if (await vscode.window.showWarningMessage(reason, "Manage Workspace Trust")) {
+    await vscode.commands.executeCommand("workbench.trust.manage");
+  }
+}
+
 export async function showProblem(problem: string): Promise<void> {
+  if (!vscode.workspace.isTrusted) {
+    await askForTrust(problem);
+    return;
+  }
   const choice = await vscode.window.showWarningMessage(problem, "Open Settings", "Try Again");
   if (choice === "Open Settings") {
     await vscode.commands.executeCommand("workbench.action.openSettings", "tglint.");

@@ -49,7 +49,9 @@ export class StatusBar {
     const holders = [...this.#trees.keys()].filter((tree) => file !== undefined && isWithin(file, tree));
     this.tree = holders.sort((a, b) => b.length - a.length)[0] ?? this.tree;
     const coverage = this.tree === undefined ? undefined : this.#trees.get(this.tree);
-    if (coverage !== undefined) {
+    if (coverage?.failed) {
+      this.#show("$(warning) tglint: nothing is checked", coverage.text);
+    } else if (coverage !== undefined) {
       const { checked, reads, remote, text } = coverage;
       const icon = remote > 0 ? "$(cloud-download) " : "";
       this.#show(`${icon}tglint: ${checked} of ${reads} ${reads === 1 ? "read" : "reads"} checked`, text);
@@ -61,4 +63,17 @@ export class StatusBar {
     this.#item.tooltip = tooltip;
     this.#item.show();
   }
+}
+
+/** chooseTree returns the tree that is being edited, or else asks for one of the workspace's folders. */
+export async function chooseTree(tree: string | undefined): Promise<string | undefined> {
+  if (tree !== undefined) {
+    return tree;
+  }
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length === 0) {
+    void vscode.window.showInformationMessage("Open a Terragrunt tree first.");
+  }
+  const folder = folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0];
+  return folder?.uri.fsPath;
 }

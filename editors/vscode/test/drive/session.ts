@@ -36,8 +36,8 @@ async function lintsWithoutTrust(vscode: Workbench): Promise<void> {
   await vscode.page.locator(".squiggly-error").first().waitFor();
   await vscode.see(status, "tglint: 0 of 1 read checked");
   await vscode.shown(status, "tglint:").click();
-  await vscode.see(".quick-input-list", "tglint: Explain This Unit");
-  assert.doesNotMatch(await vscode.page.locator(".quick-input-list").innerText(), /Fetch/);
+  await vscode.shown(".quick-input-list .monaco-list-row", "tglint: Fetch Remote Modules").click();
+  await vscode.see(notification, "needs your trust");
   assert.equal(existsSync(path.join(tree, ".vscode/bin/tglint.log")), false);
 }
 
@@ -70,7 +70,7 @@ async function fetches(vscode: Workbench): Promise<void> {
 
 async function explains(vscode: Workbench): Promise<void> {
   await vscode.command("tglint: Explain This Unit");
-  await vscode.see(".view-line", /public_zones.*fallback:.*real:/);
+  await vscode.see(".view-line", /first\sapply\s+fallback:/);
 }
 
 async function showsTheFinding(vscode: Workbench): Promise<void> {
@@ -91,12 +91,60 @@ async function fixes(vscode: Workbench): Promise<void> {
 async function renames(vscode: Workbench): Promise<void> {
   await vscode.open(producerModule, 10, 12);
   await vscode.see(status, "Plain Text");
-  const input = vscode.page.locator(".rename-box input");
-  await vscode.press(["F2"], input);
-  await input.fill("hosted_zones");
-  await input.press("Enter");
+  await renameTo(vscode, "hosted_zones");
   await saveUntil(vscode, producerModule, /output "hosted_zones"/);
   await saveUntil(vscode, consumer, /outputs\.hosted_zones/);
+}
+
+async function addsLayouts(vscode: Workbench): Promise<void> {
+  const unit = (name: string, color: string) => `unit "${name}" {\n  source = "../catalog/web"\n  path = "${name}"\n  values = { color = "${color}" }\n}\n`;
+  write("live/terragrunt.stack.hcl", unit("blue", "azure") + unit("green", "lime"));
+  write("catalog/web/terragrunt.hcl", "inputs = { color = values.color }\n");
+  write("catalog/web/main.tf", 'variable "color" {}\n');
+  write(".gitmodules", '[submodule "library"]\n\tpath = library\n\turl = ../library.git\n');
+  write("library/.git", "gitdir: ../.git/modules/library\n");
+  write("library/dns/main.tf", 'output "apex" {\n  value = "example.com"\n}\n');
+  write("edge/dns/terragrunt.hcl", 'terraform {\n  source = "../../library//dns"\n}\n');
+  write("edge/cdn/terragrunt.hcl", 'dependency "dns" {\n  config_path = "../dns"\n}\ninputs = { apex = dependency.dns.outputs.apex }\n');
+  await vscode.see(status, "tglint: 3 of 3 reads checked");
+}
+
+async function opensARemoteModule(vscode: Workbench): Promise<void> {
+  await vscode.open("prod/app/terragrunt.hcl", 4, 41);
+  await vscode.press(["F12"], vscode.shown(".tab.active", ".tf"));
+  await vscode.see(".view-line", /output\s"id"/);
+  await vscode.press(["x"], vscode.shown(".monaco-editor-overlaymessage", /read-?only/i));
+}
+
+async function offersTheUnitsOfAStack(vscode: Workbench): Promise<void> {
+  await vscode.open("catalog/web/terragrunt.hcl", 1, 2);
+  await vscode.command("tglint: Explain This Unit");
+  await vscode.shown(".quick-input-list .monaco-list-row", "green").click();
+  await vscode.see(".view-line", /value\s+"lime"/);
+  write("live/terragrunt.stack.hcl", read("live/terragrunt.stack.hcl").replace("lime", "moss"));
+  await vscode.see(".view-line", /value\s+"moss"/);
+}
+
+async function renamesInASubmodule(vscode: Workbench): Promise<void> {
+  await vscode.open("library/dns/main.tf", 1, 11);
+  await renameTo(vscode, "zone_name");
+  await saveUntil(vscode, "library/dns/main.tf", /output "zone_name"/);
+  await saveUntil(vscode, "edge/cdn/terragrunt.hcl", /outputs\.zone_name/);
+}
+
+async function showsTheDiff(vscode: Workbench): Promise<void> {
+  await vscode.command("tglint: Show Diff Against the Default Branch");
+  await vscode.see(".view-line", /tglint\sdiff\s--base\smain/);
+}
+
+/** The steps in other layouts take too long for each commit. */
+const layoutSteps = process.env.TGLINT_TEST_LAYOUTS ? [addsLayouts, opensARemoteModule, offersTheUnitsOfAStack, renamesInASubmodule, showsTheDiff] : [];
+
+async function renameTo(vscode: Workbench, name: string): Promise<void> {
+  const input = vscode.page.locator(".rename-box input");
+  await vscode.press(["F2"], input);
+  await input.fill(name);
+  await input.press("Enter");
 }
 
 async function saveUntil(vscode: Workbench, name: string, content: RegExp): Promise<void> {
@@ -121,7 +169,7 @@ try {
   server.run("--install-extension", path.join(release, "tglint_1.2.3_vscode.vsix"));
   assert.match(server.run("--list-extensions", "--show-versions"), /^tglint\.tglint@1\.2\.3$/m);
   await page.goto(`${await server.start()}?folder=${encodeURIComponent(tree)}`);
-  for (const step of [lintsWithoutTrust, takesTheSettingsOnceTrusted, followsTheSettings, fetches, explains, showsTheFinding, fixes, renames]) {
+  for (const step of [lintsWithoutTrust, takesTheSettingsOnceTrusted, followsTheSettings, fetches, explains, showsTheFinding, fixes, renames, ...layoutSteps]) {
     console.log(step.name);
     await step(new Workbench(page));
   }
