@@ -107,7 +107,7 @@ func (a *analysis) viewOf(dir string) *view {
 }
 
 func (s *Session) simulate(configs *project.Configs, scenario simulate.Scenario, earlier *simulate.Result) *simulate.Result {
-	return simulate.Simulate(project.New(configs, project.Options{WorkDir: s.options.WorkDir, RoleOf: s.roleInSettings, KeepsRecords: s.index != nil}), scenario, earlier)
+	return simulate.Simulate(project.New(configs, project.Options{WorkDir: s.options.WorkDir, RoleOf: s.roleInSettings, KeepsRecords: s.index != nil || s.options.Watch}), scenario, earlier)
 }
 
 func (s *Session) roleInSettings(dir string) (role project.Role, isSet bool) {

@@ -35,7 +35,7 @@ type Options struct {
 	UsesCache bool
 	// SkipsRules is for a command that shows no finding.
 	SkipsRules bool
-	// Watch prepares for Refresh.
+	// Watch prepares for Refresh and Preview.
 	Watch bool
 	// Notify, if set, is told which settings are not used as they are written. It may be told one thing twice.
 	Notify func(notice string)

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"slices"
 
@@ -13,12 +12,15 @@ import (
 
 func (s *server) codeActions(params documentParams) []codeAction {
 	actions := []codeAction{}
-	doc, ctx := s.document(params), context.Background()
+	doc, ctx := s.document(params), s.untilNextEdit()
 	if doc == nil || !asksForQuickFixes(params.Context.Only) || !bytes.Equal(doc.text, s.buffers[doc.path]) {
 		return actions
 	}
 	for _, w := range s.workspaces {
-		w.current(ctx)
+		// An editor asks after each keystroke, so the answer must not hold up the next.
+		if w.current(ctx) == nil && ctx.Err() != nil {
+			return actions
+		}
 	}
 	inRange := func(l diag.Label) bool {
 		return l.Span.Filename == doc.path && l.Span.Start.Line-1 <= params.Range.End.Line && params.Range.Start.Line <= l.Span.End.Line-1

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
+	"tglint/internal/lint"
 	"tglint/internal/redact"
 	"tglint/internal/source"
 )
@@ -19,6 +20,8 @@ var severities = map[diag.Severity]int{diag.Error: 1, diag.Warning: 2, diag.Info
 type finding struct {
 	diag.Finding
 	workspace *workspace
+	// result is nil for a mistake in the settings that keeps the tree from being checked.
+	result *lint.Result
 }
 
 // publishAll brings the editor up to date, unless a newer edit cancels that.
@@ -27,6 +30,7 @@ func (s *server) publishAll(ctx context.Context) {
 	if len(stale) == 0 && !s.owesDiagnostics {
 		return
 	}
+	s.publishPreviews(ctx)
 	for _, w := range stale {
 		if w.current(ctx) == nil && ctx.Err() != nil {
 			return
@@ -43,33 +47,38 @@ func (s *server) publishAll(ctx context.Context) {
 	}
 }
 
-// findings joins those of all trees. What two of them find is listed once.
-func (s *server) findings() (all []finding) {
+func (s *server) findings() []finding {
+	return s.findingsIn(func(w *workspace) *lint.Result { return w.result })
+}
+
+// findingsIn joins the findings in a result of each tree. What two of them find is listed once.
+func (s *server) findingsIn(resultOf func(*workspace) *lint.Result) (all []finding) {
 	type cause struct {
 		rule, key, message string
 		at                 diag.Span
 	}
 	isListed := map[cause]bool{}
 	for _, w := range s.trees() {
-		for _, f := range s.findingsOf(w) {
+		result := resultOf(w)
+		for _, f := range s.findingsOf(w, result) {
 			if c := (cause{f.Rule, f.Key, f.Message, f.At.Span}); !isListed[c] {
-				all, isListed[c] = append(all, finding{f, w}), true
+				all, isListed[c] = append(all, finding{f, w, result}), true
 			}
 		}
 	}
 	return all
 }
 
-func (s *server) findingsOf(w *workspace) []diag.Finding {
+func (s *server) findingsOf(w *workspace, result *lint.Result) []diag.Finding {
 	findings := s.setupFindings(w)
-	if w.result == nil {
+	if result == nil {
 		return findings
 	}
-	for _, crash := range w.result.Crashes {
-		s.complain("this is a bug in tglint, please report it: " + crash)
+	for _, crash := range result.Crashes {
+		s.complain(bugPrefix + crash)
 	}
 	isOwn := func(dir string) bool { return !s.isInInnerTree(w, dir) }
-	for _, f := range w.result.Findings {
+	for _, f := range result.Findings {
 		if slices.ContainsFunc(f.Units, isOwn) {
 			findings = append(findings, f)
 		}

@@ -19,6 +19,8 @@ func (s *server) inModuleFile(path string, own, all []finding) []finding {
 	return append(slices.Clip(own), underInputs(path, all)...)
 }
 
+const repeatedNote = "repeated from the unit's config"
+
 // underInputs repeats, at the module's line, each finding in a config whose unit fails there with its inputs.
 // Units that fail in the same way share one.
 func underInputs(path string, all []finding) (repeated []finding) {
@@ -36,8 +38,8 @@ func underInputs(path string, all []finding) (repeated []finding) {
 		key := failure{f.Related[i].Span, f.Rule, f.Message}
 		if _, isListed := positions[key]; !isListed {
 			positions[key] = len(repeated)
-			first := diag.Finding{Rule: f.Rule, Severity: f.Severity, Message: f.Message, At: f.Related[i], Help: f.Help}
-			repeated = append(repeated, finding{first, f.workspace})
+			first := diag.Finding{Rule: f.Rule, Severity: f.Severity, Message: f.Message, At: f.Related[i], Help: f.Help, Notes: []string{repeatedNote}}
+			repeated = append(repeated, finding{first, f.workspace, f.result})
 		}
 		shared := &repeated[positions[key]]
 		shared.Units, shared.Related = append(shared.Units, f.Units...), append(shared.Related, cause)
@@ -48,7 +50,7 @@ func underInputs(path string, all []finding) (repeated []finding) {
 // isOfUnitThatRuns is false for a finding that only points to the module of a producer.
 func (f finding) isOfUnitThatRuns(path string) bool {
 	return slices.ContainsFunc(f.Units, func(dir string) bool {
-		u := f.workspace.result.SimulationOf(dir).Unit(dir)
+		u := f.result.SimulationOf(dir).Unit(dir)
 		return u != nil && u.HasRead(path)
 	})
 }

@@ -1,10 +1,12 @@
 package lsp_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"tglint/internal/lsptest"
+	"tglint/internal/report"
 	"tglint/internal/testtree"
 )
 
@@ -46,8 +48,9 @@ func TestHoverShowsAVariableInEachUnit(t *testing.T) {
 
 func TestAnOpenModuleShowsWhatFailsUnderEachUnitsInputs(t *testing.T) {
 	c := lsptest.Start(t, testtree.New(t, sizedUnits, testtree.Files{
-		"c/terragrunt.hcl": sized(`{ size = ["large"] }`),
-		"d/terragrunt.hcl": "dependency \"a\" { config_path = \"../a\" }\ninputs = { a = dependency.a.outputs.typo }",
+		"c/terragrunt.hcl":       sized(`{ size = ["large"] }`),
+		"modules/app/outputs.tf": `output "id" { value = 1 }`,
+		"d/terragrunt.hcl":       "dependency \"a\" { config_path = \"../a\" }\ninputs = { a = dependency.a.outputs.typo }",
 	}))
 	c.Edit(sizedModule, sizedUnits[sizedModule])
 	const inConfigs = "input-type-mismatch c/terragrunt.hcl:4\nunknown-output d/terragrunt.hcl:2"
@@ -70,4 +73,55 @@ inputs = { a = dependency.vpc.outputs.id }
 	hover := c.At("hover", app, "outputs.i")
 	testtree.Contains(t, hover, "mock_outputs ("+app+":4)")
 	testtree.Lacks(t, hover, "an output of")
+}
+
+func TestAModuleOfManyUnitsGetsItsFindingsBeforeTheyAreAllEvaluated(t *testing.T) {
+	const module = "variable \"zones\" {}\noutput \"first\" { value = var.zones[0] }\n"
+	files := testtree.Files{sizedModule: module, "reader/terragrunt.hcl": "dependency \"u\" { config_path = \"../u05\" }\ninputs = { a = dependency.u.outputs.first }"}
+	for i := range 30 {
+		files[fmt.Sprintf("u%02d/terragrunt.hcl", i)] = sized(`{ zones = ["a", "b"] }`)
+	}
+	files["u20/terragrunt.hcl"] = sized(`{ zones = ["a"] }`)
+	c := lsptest.Start(t, testtree.New(t, files))
+	c.Edit(sizedModule, module)
+	rounds := func(text string) (early, full string) {
+		c.Edit(sizedModule, text)
+		early = shown(c)
+		c.Await(sizedModule)
+		return early, shown(c)
+	}
+	const typo = "undeclared-reference " + sizedModule + ":1"
+	early, full := rounds("locals { a = var.typo }\n" + strings.Replace(module, "first", "renamed", 1))
+	testtree.Equal(t, early, typo)
+	testtree.Equal(t, full, typo+"\nunknown-output reader/terragrunt.hcl:2")
+	rounds(module)
+
+	// What fails in one unit alone is found by the full round, and then moves with each edit at once.
+	failing := strings.Replace(module, "[0]", "[1]", 1)
+	early, full = rounds(failing)
+	testtree.Equal(t, early, "")
+	testtree.Contains(t, full, sizedModule+":2")
+	early, full = rounds("\n" + failing)
+	testtree.Contains(t, early, sizedModule+":3")
+	testtree.Equal(t, early, full)
+}
+
+func TestBesideTerraformLSNothingIsSaidTwice(t *testing.T) {
+	for options, want := range map[string]int{`{"besideTerraformLS": true}`: 1, `{}`: 2} {
+		c := lsptest.Connect(t, testtree.New(t, sizedUnits), nil)
+		c.Initialize(`"initializationOptions": ` + options)
+		c.Edit(sizedModule, sizedUnits[sizedModule]+"locals {\n  a = var.typo\n  b = module.disk.typo\n}\n")
+		testtree.Equal(t, len(c.Diagnostics[sizedModule]), want)
+		testtree.Contains(t, shown(c), "module-call-mismatch")
+	}
+}
+
+func TestHoverTracesAnInputAndMarksAnIgnoredOne(t *testing.T) {
+	config := "include \"root\" { path = \"../root.hcl\" }\nlocals { env = read_terragrunt_config(\"../env.hcl\") }\n" + sized("{ size = local.env.locals.size, colour = 1 }")
+	c := lsptest.Start(t, testtree.New(t, sizedUnits, testtree.Files{"root.hcl": "inputs = { size = 2 }", "env.hcl": "locals {\n  size = 7\n}"}))
+	c.Edit("a/terragrunt.hcl", config)
+	hover := c.At("hover", "a/terragrunt.hcl", "{ si")
+	testtree.Contains(t, hover, "env.hcl:2", "root.hcl:1")
+	testtree.Lacks(t, hover, report.IgnoredRemark)
+	testtree.Contains(t, c.At("hover", "a/terragrunt.hcl", "colo"), report.IgnoredRemark)
 }

@@ -21,6 +21,8 @@ import (
 // pollInterval is how often the disk is looked at. Not every editor watches files for its servers.
 const pollInterval = 2 * time.Second
 
+const bugPrefix = "this is a bug in tglint, please report it: "
+
 // server does all of its work on one goroutine. The connection's own only queues messages.
 type server struct {
 	conn    *jsonrpc2.Conn
@@ -118,7 +120,7 @@ func (s *server) untilNextEdit() context.Context {
 func (s *server) protect(request *jsonrpc2.Request, work func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			message := "this is a bug in tglint, please report it: " + tgconfig.DescribePanic(cause)
+			message := bugPrefix + tgconfig.DescribePanic(cause)
 			s.complain(message)
 			s.refuse(request, jsonrpc2.CodeInternalError, message)
 		}
@@ -210,6 +212,8 @@ func (s *server) dispatch(request *jsonrpc2.Request) {
 		serveOrRefuse(s, request, s.units)
 	case "tglint/explain":
 		serveOrRefuse(s, request, s.explain)
+	case "tglint/diff":
+		serveOrRefuse(s, request, s.diff)
 	case "codeAction":
 		serve(s, request, s.codeActions)
 	default:

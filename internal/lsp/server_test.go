@@ -229,6 +229,9 @@ func TestServerAgreesWithAFreshRun(t *testing.T) {
 				continue // The next edit cancels this one's work.
 			}
 			c.Edit("anchor/terragrunt.hcl", "")
+			for path, diagnostics := range c.Diagnostics {
+				c.Diagnostics[path] = slices.DeleteFunc(diagnostics, func(d lsptest.Diagnostic) bool { return strings.Contains(d.Message, "repeated from") })
+			}
 			var want []string
 			for line := range strings.Lines(testtree.Findings(testtree.Lint(t, testtree.New(t, disk, buffers), lint.Options{}))) {
 				_, rest, _ := strings.Cut(strings.TrimSpace(line), " ")

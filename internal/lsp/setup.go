@@ -73,7 +73,7 @@ func (s *server) faultyFile(w *workspace) string {
 	if s.options.Baseline != "" {
 		settingsPath, baseline = "", source.Join(w.dir, s.options.Baseline)
 	}
-	options := s.optionsFor(w)
+	options := s.optionsFor(w.dir)
 	options.IgnoreBaseline = true
 	if _, err := lint.Open(options); err != nil {
 		return ""

@@ -36,19 +36,19 @@ type workspace struct {
 	stale bool
 }
 
-func (s *server) optionsFor(w *workspace) lint.Options {
+func (s *server) optionsFor(dir string) lint.Options {
 	options := s.options
-	options.WorkDir, options.Paths, options.Watch = w.dir, []string{"."}, true
+	options.WorkDir, options.Paths, options.Watch = dir, []string{"."}, true
 	options.Overlay = maps.Clone(s.buffers)
 	// A folder of modules beside the live tree names no environment.
-	if options.Environment != "" && len(configDirs(w.dir)) == 0 {
+	if options.Environment != "" && len(configDirs(dir)) == 0 {
 		options.Environment = ""
 	}
 	return options
 }
 
 func (s *server) open(w *workspace) {
-	w.session, w.fault = lint.Open(s.optionsFor(w))
+	w.session, w.fault = lint.Open(s.optionsFor(w.dir))
 	w.result, w.stale = nil, true
 }
 

@@ -203,9 +203,15 @@ func (c *Client) Type(path, text string) {
 	c.texts[path], c.versions[path] = text, c.sent
 }
 
-// Edit is Type, and then waits for the diagnostics of that version, which the server sends last.
+// Edit is Type, and then Await.
 func (c *Client) Edit(path, text string) {
 	c.Type(path, text)
+	c.Await(path)
+}
+
+// Await waits for the diagnostics of a document's latest version, which the server sends last.
+// For a module of many units, it sends them first too.
+func (c *Client) Await(path string) {
 	c.Until(func(version int) bool { return version == c.versions[path] })
 }
 

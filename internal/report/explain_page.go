@@ -1,6 +1,8 @@
 package report
 
 import (
+	"strings"
+
 	"tglint/internal/lint"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
@@ -28,6 +30,11 @@ func (p *Printer) ExplainPage(e *lint.Explanation) {
 		}
 		row := p.inputRow(input)
 		p.printf("  from          %s\n\n", Plain(row[len(row)-1].text))
+	}
+	for _, t := range e.TooEarly {
+		first, second := onEachApply(t)
+		p.printf("%s, in the module\n  first apply   %s\n  second apply  %s\n", Plain(earlyName(t)), first, second)
+		p.printf("  from          %s <- %s\n\n", Plain(lineOf(p.Session, t.Span)), Plain(strings.Join(t.AwaitedNames(), ", ")))
 	}
 	for _, remark := range e.Remarks() {
 		p.printf("%s\n\n", Plain(source.Shorten(p.Session.Root(), remark)))

@@ -1,0 +1,56 @@
+//go:build bench && linux
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"tglint/internal/lsptest"
+	"tglint/internal/testtree"
+)
+
+func ownCPU(b *testing.B) float64 {
+	b.Helper()
+	var usage syscall.Rusage
+	testtree.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
+}
+
+// BenchmarkEditorModule edits each module of the tree that TGLINT_MODULES_TREE names, which tools/gen-real-modules writes.
+// It takes the CPU from an edit to the open file's findings, and to those of all files. Every other edit makes a mistake.
+func BenchmarkEditorModule(b *testing.B) {
+	dir := os.Getenv("TGLINT_MODULES_TREE")
+	if dir == "" {
+		b.Skip("TGLINT_MODULES_TREE is not set")
+	}
+	plain := build(b).linting(b, dir, ".", nil)
+	plainCPU := median([]float64{plain().cpu, plain().cpu, plain().cpu})
+	for _, module := range []string{"vpc", "eks", "rds"} {
+		b.Run(module, func(b *testing.B) {
+			path := filepath.Join("modules", module, "main.tf")
+			client, text := lsptest.Start(b, dir), testtree.Read(b, dir, path)
+			client.Edit(path, text)
+			clean := len(client.Diagnostics[path])
+			var openFile, allFiles []float64
+			for i := range 11 {
+				edited := fmt.Sprintf("locals {\n  typed = %s%d\n}\n%s", []string{"var.typo", ""}[i%2], i, text)
+				start := ownCPU(b)
+				client.Edit(path, edited)
+				openFile = append(openFile, ownCPU(b)-start)
+				testtree.Equal(b, len(client.Diagnostics[path]), clean+1-i%2)
+				client.Await(path)
+				allFiles = append(allFiles, ownCPU(b)-start)
+				testtree.Equal(b, len(client.Diagnostics[path]), clean+1-i%2)
+			}
+			b.ReportMetric(plainCPU, "plain-cpu-s")
+			b.ReportMetric(median(openFile)/plainCPU, "open-file-ratio")
+			b.ReportMetric(median(allFiles)/plainCPU, "all-files-ratio")
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+}
