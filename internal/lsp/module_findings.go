@@ -3,7 +3,6 @@ package lsp
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/tfconfig"
@@ -53,16 +52,4 @@ func (f finding) isOfUnitThatRuns(path string) bool {
 		u := f.result.SimulationOf(dir).Unit(dir)
 		return u != nil && u.HasRead(path)
 	})
-}
-
-// isReportedByTerraformLS knows a finding by its rule and its key. terraform-ls checks the syntax of an open file,
-// its references to variables and locals, and the labels and required arguments of its blocks.
-func isReportedByTerraformLS(f finding) bool {
-	switch f.Rule {
-	case "undeclared-reference":
-		return strings.HasPrefix(f.Key, "var.") || strings.HasPrefix(f.Key, "local.")
-	case "invalid-module":
-		return f.Key == "syntax" || strings.HasSuffix(f.Key, " labels") || strings.Contains(f.Key, " lacks ")
-	}
-	return false
 }

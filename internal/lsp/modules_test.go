@@ -76,7 +76,10 @@ inputs = { a = dependency.vpc.outputs.id }
 }
 
 func TestAModuleOfManyUnitsGetsItsFindingsBeforeTheyAreAllEvaluated(t *testing.T) {
-	const module = "variable \"zones\" {}\noutput \"first\" { value = var.zones[0] }\n"
+	const module = `variable "zones" { type = list(string) }
+output "first" { value = terraform_data.zone[0].id }
+resource "terraform_data" "zone" { count = length(var.zones) }
+`
 	files := testtree.Files{sizedModule: module, "reader/terragrunt.hcl": "dependency \"u\" { config_path = \"../u05\" }\ninputs = { a = dependency.u.outputs.first }"}
 	for i := range 30 {
 		files[fmt.Sprintf("u%02d/terragrunt.hcl", i)] = sized(`{ zones = ["a", "b"] }`)
@@ -107,12 +110,19 @@ func TestAModuleOfManyUnitsGetsItsFindingsBeforeTheyAreAllEvaluated(t *testing.T
 }
 
 func TestBesideTerraformLSNothingIsSaidTwice(t *testing.T) {
-	for options, want := range map[string]int{`{"besideTerraformLS": true}`: 1, `{}`: 2} {
-		c := lsptest.Connect(t, testtree.New(t, sizedUnits), nil)
-		c.Initialize(`"initializationOptions": ` + options)
-		c.Edit(sizedModule, sizedUnits[sizedModule]+"locals {\n  a = var.typo\n  b = module.disk.typo\n}\n")
-		testtree.Equal(t, len(c.Diagnostics[sizedModule]), want)
-		testtree.Contains(t, shown(c), "module-call-mismatch")
+	dir := testtree.New(t, sizedUnits)
+	alone, beside := lsptest.Start(t, dir), lsptest.Connect(t, dir, nil)
+	beside.Initialize(`"initializationOptions": {"besideTerraformLS": true}`)
+	for mistake, wantBeside := range map[string]int{
+		`locals {`: 0, `locals { a = var.typo }`: 0, `locals { a = local.typo }`: 0, `output "a" "b" { value = 1 }`: 0, `output "a" {}`: 0,
+		`variable "a" { defualt = 1 }`: 0, `varaible "a" {}`: 0, "variable \"a\" {\n  check {}\n}": 0,
+		`locals { a = module.disk.typo }`: 1, `locals { a = aws_vpc.typo.id }`: 1, `locals { a = ["a"][1] }`: 1, `variable "size" {}`: 1,
+	} {
+		for c, want := range map[*lsptest.Client]int{alone: 1, beside: wantBeside} {
+			if c.Edit(sizedModule, sizedUnits[sizedModule]+mistake+"\n"); len(c.Diagnostics[sizedModule]) != want {
+				t.Errorf("%s: want %d, got %v", mistake, want, c.Diagnostics[sizedModule])
+			}
+		}
 	}
 }
 
