@@ -115,12 +115,12 @@ func TestBesideTerraformLSNothingIsSaidTwice(t *testing.T) {
 	beside.Initialize(`"initializationOptions": {"besideTerraformLS": true}`)
 	for mistake, wantBeside := range map[string]int{
 		`locals {`: 0, `locals { a = var.typo }`: 0, `locals { a = local.typo }`: 0, `output "a" "b" { value = 1 }`: 0, `output "a" {}`: 0,
-		`variable "a" { defualt = 1 }`: 0, `varaible "a" {}`: 0, "variable \"a\" {\n  check {}\n}": 0,
-		`locals { a = module.disk.typo }`: 1, `locals { a = aws_vpc.typo.id }`: 1, `locals { a = ["a"][1] }`: 1, `variable "size" {}`: 1,
+		`varaible "a" {}`: 0, `terraform { typo = 1 }`: 0, "terraform {\n  typo {}\n}": 0,
+		`locals { a = module.disk.typo }`: 1, `locals { a = aws_vpc.typo.id }`: 1, `locals { a = ["a"][1] }`: 1, `variable "size" { default = 2 }`: 1,
 	} {
 		for c, want := range map[*lsptest.Client]int{alone: 1, beside: wantBeside} {
 			if c.Edit(sizedModule, sizedUnits[sizedModule]+mistake+"\n"); len(c.Diagnostics[sizedModule]) != want {
-				t.Errorf("%s: want %d, got %v", mistake, want, c.Diagnostics[sizedModule])
+				t.Errorf("%s: want %d, got %q", mistake, want, shown(c))
 			}
 		}
 	}
