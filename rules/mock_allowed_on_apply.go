@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 )
 
 var mockAllowedOnApply = &Rule{
@@ -14,12 +16,27 @@ var mockAllowedOnApply = &Rule{
 	check:    checkMockAllowedOnApply,
 	looksAt:  simulate.Blocks,
 	page: page{
-		finds: "A mock that is read may be used by `apply`.",
+		finds: "An `apply` before the producer's would deploy a mock.",
 		why: "An absent or empty `mock_outputs_allowed_terraform_commands` allows every command. `run --all apply` gets real " +
 			"values, but applying the unit alone or under a filter, before its producer, deploys the mock. A block that " +
 			"replaces an included one drops its list, and a deep merge joins the two lists. A list that names `apply` is taken " +
-			"to be meant, so it is an info and has no fix.",
+			"to be meant, so it is an info and has no fix. " +
+			"tglint evaluates such an apply, and reports nothing if it fails, if the mock equals the real output, or if the module has no use for it. " +
+			"The finding is a warning if the mock reaches a resource, an output, the backend or a hook. It is an info if the module " +
+			"cannot be read, if the mock only decides a `count` or a `for_each`, or if it stands where a provider needs something that " +
+			"exists, such as a `vpc_id` or its own server. It is an info too where the pipelines only ever apply all units in order.",
 		bad: `
+# app/main.tf
+variable "vpc_id" {
+  type = string
+}
+
+resource "aws_ssm_parameter" "vpc" {
+  name  = "/app/vpc"
+  type  = "String"
+  value = var.vpc_id
+}
+
 # app/terragrunt.hcl
 dependency "vpc" {
   config_path  = "../vpc"
@@ -49,6 +66,10 @@ func checkMockAllowedOnApply(p *pass, u *unit) {
 	const listName = "mock_outputs_allowed_terraform_commands"
 	for _, read := range mockedReads(p, u, terragrunt.Apply) {
 		d := read.From
+		use := p.EarlyApply(d)
+		if use.Kind == tfeval.MockUnused {
+			continue
+		}
 		f := allowedMock(read, fmt.Sprintf("dependency %q lets apply use its mocks", d.Label), "deployed if the unit is applied before its producer")
 		f.Help = "list the commands other than apply in " + listName
 		block, isOnPurpose := d.MocksHeader(), d.Allowed.Names(terragrunt.Apply)
@@ -67,6 +88,26 @@ func checkMockAllowedOnApply(p *pass, u *unit) {
 		if !read.IsDeliberate && !isOnPurpose {
 			f.SuggestedFix = &diag.SuggestedFix{Kind: diag.LimitMocks, Span: block}
 		}
+		f.Related = append(f.Related, label{Span: use.Span, Message: "gets the mock"})
+		if doubt := whyMockMayNotBeDeployed(p, u, use); doubt != "" {
+			f.Severity, f.Notes = diag.Info, append(f.Notes, doubt)
+		}
 		p.report(f)
 	}
+}
+
+// whyMockMayNotBeDeployed returns "" if an apply is likely to deploy the mock.
+func whyMockMayNotBeDeployed(p *pass, u *unit, use tfeval.MockUse) string {
+	switch {
+	case use.Kind == tfeval.MockRefused:
+		return fmt.Sprintf("such an apply is likely to fail, since %s needs a real %s", use.Block, cmp.Or(use.Argument, "value"))
+	case use.Kind == tfeval.MockPicksInstances:
+		return "the mock only decides which instances " + use.Block + " has"
+	case use.Kind == tfeval.MockUnfollowed:
+		return "tglint cannot tell what " + cmp.Or(use.Block, "the module") + " does with the mock"
+	}
+	if pipeline := wholeTreePipeline(p, u); pipeline != "" {
+		return p.Relative(pipeline) + " applies all units in order, which gives this one real outputs"
+	}
+	return ""
 }

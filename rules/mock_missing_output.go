@@ -8,6 +8,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 )
 
 var mockMissingOutput = &Rule{
@@ -72,6 +73,9 @@ func checkMockMissingOutput(p *pass, u *unit) {
 		near := diag.Nearest(read.Path[depth], p.PublicNames(mock))
 		if near != "" && p.Real(d, append(slices.Clone(read.Path[:depth]), near)).Presence == simulate.Absent {
 			f.Help = fmt.Sprintf("rename the mock %q to %q", near, read.Path[depth])
+		}
+		if d.Allowed.Permit(terragrunt.Apply) && !d.Allowed.Names(terragrunt.Apply) {
+			f.Help += ", and list the commands other than apply in mock_outputs_allowed_terraform_commands"
 		}
 		p.report(f)
 	}

@@ -16,7 +16,7 @@ func mockedReads(p *pass, u *unit, command terragrunt.Command) (reads []mockedRe
 			continue
 		}
 		mock := d.Mock(read.Path)
-		if isAlwaysMocked(p, read, p.Real(d, read.Path)) || read.Guard == nil && mock.Presence == simulate.Absent {
+		if isAlwaysMocked(p, read, p.Real(d, read.Path)) || read.Guard == nil && mock.Presence == simulate.Absent || p.IsMockedWithRealValue(read) {
 			continue
 		}
 		mocked := mockedRead{read, mock.Value, d.IsOptional() && mock.Presence == simulate.Present && isEmpty(mock.Value)}

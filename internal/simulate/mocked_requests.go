@@ -65,16 +65,12 @@ func (r *Result) findMockedRequests(u *Unit) (found []MockedRequest) {
 	return found
 }
 
-func (r Read) isGenerated() bool {
-	return slices.ContainsFunc(r.Uses, func(use tgconfig.Use) bool {
-		return use.Place == tgconfig.InSetting && strings.HasPrefix(use.Name, "generate ")
-	})
-}
+func (r Read) isGenerated() bool { return slices.ContainsFunc(r.Uses, tgconfig.Use.IsGenerated) }
 
 // isMockedWithRealValue reports whether the producer will give the very same, so that the mock is not what the plan fails on.
 func (r *Result) isMockedWithRealValue(read Read) bool {
 	actual, mock := r.Real(read.From, read.Path), read.From.Mock(read.Path)
-	return actual.Presence == Present && mock.Presence == Present && actual.Value.Raw.IsWhollyKnown() && eval.Compare(actual.Value, mock.Value) == eval.Same
+	return actual.Presence == Present && mock.Presence == Present && isRealValue(mock.Value, actual.Value)
 }
 
 // holdsMock reports whether some text of a mock is part of a value. A mock that only decides a condition is not asked about.

@@ -21,7 +21,9 @@ type outcome struct {
 	// onMocks is what fails while the mocks are in use.
 	onMocks        []MockFailure
 	mockedRequests []MockedRequest
-	cost           budget.Cost
+	// earlyApplies holds, by its header, what becomes of the mocks of each block that lets apply use them.
+	earlyApplies map[diag.Span]tfeval.MockUse
+	cost         budget.Cost
 	// reads holds the read set of each evaluation.
 	reads []*source.ReadSet
 	// needs is what the evaluations have looked up.
@@ -60,6 +62,7 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 	}
 	if u.IsDeployed() {
 		u.outcome.mockedRequests = r.findMockedRequests(u)
+		u.outcome.earlyApplies = r.applyEarly(u)
 	}
 }
 
@@ -184,14 +187,17 @@ func (r *Result) isStuck(u *Unit) bool {
 
 // Fails reports whether Terragrunt surely stops on a unit. Under `run --all apply`, it then has a finding.
 func (r *Result) Fails(u *Unit, apply Apply) bool {
-	hasFatalFault := slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool {
+	isRun := u.Excluded == nil || r.Alone
+	return u.IsDeployed() && (r.hasFatalFault(u) || r.isStuck(u) || isRun && len(u.outcome.failures[apply]) > 0)
+}
+
+func (r *Result) hasFatalFault(u *Unit) bool {
+	return slices.ContainsFunc(u.Faults, func(f tgconfig.Fault) bool {
 		if f.Kind == tgconfig.AbsentFile {
 			return f.Assumption == "" && !r.isWritten(u, f.Paths)
 		}
 		return f.Kind != tgconfig.Refused && f.Assumption == "" && f.Kind != tgconfig.DuplicateLabel && !f.Guarded
 	})
-	isRun := u.Excluded == nil || r.Alone
-	return u.IsDeployed() && (hasFatalFault || r.isStuck(u) || isRun && len(u.outcome.failures[apply]) > 0)
 }
 
 // Failures lists the expressions that fail on what other units give in an apply.

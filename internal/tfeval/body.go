@@ -18,6 +18,8 @@ var (
 	resourceMetaArguments = []string{"count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"}
 	callMetaArguments     = []string{"count", "for_each", "depends_on", "providers", "source", "version", "lifecycle"}
 	providerMetaArguments = []string{"alias", "for_each", "version"}
+
+	provisionerMetaArguments = []string{"when", "on_failure", "connection"}
 )
 
 // body evaluates a block into an object. The nested blocks of each type become a list, as in a plan.

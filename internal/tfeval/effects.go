@@ -98,7 +98,7 @@ func (r *resourceScope) addProvisioner(block *parser.Block) {
 	connection := block
 	if block.Type == "provisioner" {
 		connection = block.Block("connection")
-		arguments := s.body(block, []string{"when", "on_failure", "connection"})
+		arguments := s.body(block, provisionerMetaArguments)
 		if path, isSet := arguments.Attribute("source"); isSet && block.Label() == "file" {
 			r.markAsRead(path)
 		}

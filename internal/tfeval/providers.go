@@ -227,6 +227,28 @@ var providers = map[string]providerFacts{
 // offlineDataSources ask no server, although their provider has one.
 const offlineDataSources names = "vault_policy_document"
 
+// renderingDataSources turn their arguments into text for a resource, and ask no server.
+const renderingDataSources names = "aws_iam_policy_document cloudinit_config google_iam_policy template_cloudinit_config template_file vault_policy_document"
+
+// passedOnSettings are those that a provider adds to each resource.
+const passedOnSettings names = "default_tags default_labels"
+
+// referenceArguments name, in any resource of a provider, an object that must exist before the resource can be created.
+// The source of each row is the provider's documentation.
+var referenceArguments = map[string]names{
+	"aws": `vpc_id vpc.vpc_id subnet_id subnet_ids subnets vpc_zone_identifier vpc_config.subnet_ids network_configuration.subnets
+		security_group_id source_security_group_id security_group_ids security_groups vpc_security_group_ids vpc_config.security_group_ids
+		network_configuration.security_groups route_table_id route_table_ids gateway_id nat_gateway_id transit_gateway_id
+		transit_gateway_attachment_id zone_id certificate_arn load_balancer_arn listener_arn target_group_arn target_group_arns
+		peer_vpc_id peer_transit_gateway_id share_arn policy_arn db_subnet_group_name role`,
+	"azurerm": `resource_group_name resource_group_id virtual_network_name virtual_network_id subnet_id vnet_subnet_id ip_configuration.subnet_id
+		default_node_pool.vnet_subnet_id key_vault_id kubernetes_cluster_id service_plan_id storage_account_id log_analytics_workspace_id scope`,
+	"google": "project network subnetwork network_interface.network network_interface.subnetwork cluster managed_zone key_ring router",
+}
+
+// defaultedReferences are those for which an empty string picks a default, such as the default VPC.
+const defaultedReferences names = "vpc_id subnet_id db_subnet_group_name project network subnetwork"
+
 // chartAPIGroups lists the API groups whose kinds a Helm chart installs. The source of each row is the chart's own CRDs.
 var chartAPIGroups = map[string]names{
 	"argo-cd":                      "argoproj.io",

@@ -34,6 +34,11 @@ type Use struct {
 	Taint eval.Taint
 }
 
+// IsGenerated reports whether the setting is a generate block.
+func (use Use) IsGenerated() bool {
+	return use.Place == InSetting && strings.HasPrefix(use.Name, "generate ")
+}
+
 // use notes that every read in a provenance reaches a setting.
 func (r *run) use(provenance eval.Provenance, use Use) {
 	// The label of a generate attribute is a key, which may be computed.
