@@ -38,7 +38,7 @@ func TestRealVSCode(t *testing.T) {
 		t.Setenv("TGLINT_TEST_TREE", tree)
 
 		// Whatever becomes of the script, its processes end with their namespace.
-		realtools.Run(t, testtree.Project("editors", "vscode"), "timeout", "-s", "KILL", "480", "unshare", "-pf", "--mount-proc", "--kill-child", "node", "test/drive/session.ts")
+		realtools.Run(t, testtree.Project("editors", "vscode"), "timeout", "-s", "KILL", "1200", "unshare", "-pf", "--mount-proc", "--kill-child", "node", "test/drive/session.ts")
 
 		fixed := testtree.Case(t, "dns-child-zones-fixed")
 		for _, name := range []string{"prod/dns-child/terragrunt.hcl", "modules/parent-zones/main.tf"} {

@@ -1,6 +1,6 @@
 // One user's session in real VS Code. TestRealVSCode in cmd/tglint gives it a release and a tree, and judges the files that it leaves.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { chromium } from "playwright-core";
@@ -106,6 +106,11 @@ async function addsLayouts(vscode: Workbench): Promise<void> {
   write("library/dns/main.tf", 'output "apex" {\n  value = "example.com"\n}\n');
   write("edge/dns/terragrunt.hcl", 'terraform {\n  source = "../../library//dns"\n}\n');
   write("edge/cdn/terragrunt.hcl", 'dependency "dns" {\n  config_path = "../dns"\n}\ninputs = { apex = dependency.dns.outputs.apex }\n');
+  write("shared/app.hcl", "inputs = { region = basename(get_terragrunt_dir()) }\n");
+  for (const region of ["east", "west"]) {
+    write(`regions/${region}/main.tf`, 'variable "region" {}\n');
+    symlinkSync("../../shared/app.hcl", path.join(tree, "regions", region, "terragrunt.hcl"));
+  }
   await vscode.see(status, "tglint: 3 of 3 reads checked");
 }
 
@@ -125,6 +130,13 @@ async function offersTheUnitsOfAStack(vscode: Workbench): Promise<void> {
   await vscode.see(".view-line", /value\s+"moss"/);
 }
 
+async function offersTheUnitsThatShareAConfig(vscode: Workbench): Promise<void> {
+  await vscode.open("shared/app.hcl", 1, 3);
+  await vscode.command("tglint: Explain This Unit");
+  await vscode.shown(".quick-input-list .monaco-list-row", "regions/west").click();
+  await vscode.see(".view-line", /value\s+"west"/);
+}
+
 async function renamesInASubmodule(vscode: Workbench): Promise<void> {
   await vscode.open("library/dns/main.tf", 1, 11);
   await renameTo(vscode, "zone_name");
@@ -135,10 +147,13 @@ async function renamesInASubmodule(vscode: Workbench): Promise<void> {
 async function showsTheDiff(vscode: Workbench): Promise<void> {
   await vscode.command("tglint: Show Diff Against the Default Branch");
   await vscode.see(".view-line", /tglint\sdiff\s--base\smain/);
+  await vscode.see(".view-line", /\+.*unit/);
 }
 
 /** The steps in other layouts take too long for each commit. */
-const layoutSteps = process.env.TGLINT_TEST_LAYOUTS ? [addsLayouts, opensARemoteModule, offersTheUnitsOfAStack, renamesInASubmodule, showsTheDiff] : [];
+const layoutSteps = process.env.TGLINT_TEST_LAYOUTS
+  ? [addsLayouts, opensARemoteModule, offersTheUnitsOfAStack, offersTheUnitsThatShareAConfig, renamesInASubmodule, showsTheDiff]
+  : [];
 
 async function renameTo(vscode: Workbench, name: string): Promise<void> {
   const input = vscode.page.locator(".rename-box input");
