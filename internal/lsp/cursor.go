@@ -99,20 +99,20 @@ func (c *cursor) link() (*simulate.Dependency, []string) {
 	return nil, nil
 }
 
-// input returns the outermost key of `inputs` whose item holds the cursor.
-func (c *cursor) input() (name string, found bool) {
+// inputKeys returns the keys of `inputs` whose items hold the cursor, from the outermost in.
+func (c *cursor) inputKeys() (keys []string) {
 	if c.attribute == nil || c.attribute.Name != "inputs" {
-		return "", false
+		return nil
 	}
 	_ = hclsyntax.VisitAll(c.attribute.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		if object, ok := node.(*hclsyntax.ObjectConsExpr); ok {
 			for _, item := range object.Items {
-				if !found && c.isIn(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())) {
-					name, found = eval.LiteralKey(item.KeyExpr)
+				if key, isLiteral := eval.LiteralKey(item.KeyExpr); isLiteral && c.isIn(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())) {
+					keys = append(keys, key)
 				}
 			}
 		}
 		return nil
 	})
-	return name, found
+	return keys
 }

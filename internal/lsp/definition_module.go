@@ -13,16 +13,16 @@ import (
 // inModule returns where a source or an input leads.
 func (c *cursor) inModule() []diag.Span {
 	isOnSource := c.attribute != nil && c.attribute.Name == "source"
-	input, isOnInput := c.input()
+	keys := c.inputKeys()
 	switch module := c.unit.Module; {
 	case isOnSource && (c.block.Type == "unit" || c.block.Type == "stack"):
 		return c.stackMember()
 	case module == nil:
 	case isOnSource && c.unit.SourceSpan == c.attribute.Expr.Range():
 		return c.entryOf(module.SourceDir)
-	case isOnInput && c.names == nil && module.Variable(input) != nil:
+	case len(keys) > 0 && c.names == nil && module.Variable(keys[0]) != nil:
 		// A generated variable has no file to open.
-		if at := module.Variable(input).Span; c.simulation.Files.Kind(at.Filename) == source.File {
+		if at := module.Variable(keys[0]).Span; c.simulation.Files.Kind(at.Filename) == source.File {
 			return []diag.Span{at}
 		}
 	}

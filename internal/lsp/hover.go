@@ -86,28 +86,45 @@ func (c *cursor) outputSources(link *simulate.Dependency, path []string, first, 
 
 // trace returns nil unless the cursor is on an output, a local or an input.
 func (c *cursor) trace(p *simulate.Prediction) (title string, trace *simulate.InputTrace) {
-	traceOf := func(name string, first, second eval.Value) *simulate.InputTrace {
-		return &simulate.InputTrace{Name: name, First: simulate.TraceOf(name, first), Second: simulate.TraceOf(name, second)}
-	}
 	if link, path := c.link(); link != nil {
 		title = strings.Join(c.names, ".")
 		first, second := p.Output(link, path)
 		return title, traceOf(title, first, second)
 	}
 	if name, isLocal := c.local(); isLocal {
-		first, second, isThere := p.Local(c.path, name)
-		if !isThere {
-			return "", nil
-		}
-		return "local." + name, traceOf("local."+name, first, second)
+		return c.traceLocal(p, name)
 	}
-	name, isInput := c.input()
-	for _, input := range p.Inputs() {
-		if isInput && input.Name == name {
-			trace = traceOf(name, input.First, input.Second)
-			trace.IsIgnored = input.IsIgnored
+	// Each key within an input is traced by itself, unless what the unit is given lacks it.
+	for keys := c.inputKeys(); len(keys) > 0; keys = keys[:len(keys)-1] {
+		name := keys[0]
+		for _, key := range keys[1:] {
+			name += eval.KeySuffix(key)
+		}
+		if trace, err := p.TraceInput(name); err == nil && !trace.Second.IsMissing {
 			return "input " + name, trace
 		}
 	}
 	return "", nil
+}
+
+// traceLocal follows a reference such as local.env.locals.size as far as the cursor.
+func (c *cursor) traceLocal(p *simulate.Prediction, name string) (title string, trace *simulate.InputTrace) {
+	first, second, isThere := p.Local(c.path, name)
+	if !isThere {
+		return "", nil
+	}
+	title = "local." + name
+	for step := 2; step <= c.step; step++ {
+		firstPart, isInFirst := first.Part(c.names[step])
+		secondPart, isInSecond := second.Part(c.names[step])
+		if !isInFirst || !isInSecond {
+			break
+		}
+		first, second, title = firstPart, secondPart, title+eval.KeySuffix(c.names[step])
+	}
+	return title, traceOf(title, first, second)
+}
+
+func traceOf(name string, first, second eval.Value) *simulate.InputTrace {
+	return &simulate.InputTrace{Name: name, First: simulate.TraceOf(name, first), Second: simulate.TraceOf(name, second)}
 }

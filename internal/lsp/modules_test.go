@@ -127,11 +127,31 @@ func TestBesideTerraformLSNothingIsSaidTwice(t *testing.T) {
 }
 
 func TestHoverTracesAnInputAndMarksAnIgnoredOne(t *testing.T) {
-	config := "include \"root\" { path = \"../root.hcl\" }\nlocals { env = read_terragrunt_config(\"../env.hcl\") }\n" + sized("{ size = local.env.locals.size, colour = 1 }")
+	config := "include \"root\" { path = \"../root.hcl\" }\nlocals { env = read_terragrunt_config(\"../env.hcl\") }\n" + sized("{ size = local.env.locals.size, colour = { hue = 1 } }")
 	c := lsptest.Start(t, testtree.New(t, sizedUnits, testtree.Files{"root.hcl": "inputs = { size = 2 }", "env.hcl": "locals {\n  size = 7\n}"}))
 	c.Edit("a/terragrunt.hcl", config)
 	hover := c.At("hover", "a/terragrunt.hcl", "{ si")
 	testtree.Contains(t, hover, "env.hcl:2", "root.hcl:1")
 	testtree.Lacks(t, hover, report.IgnoredRemark)
-	testtree.Contains(t, c.At("hover", "a/terragrunt.hcl", "colo"), report.IgnoredRemark)
+	testtree.Contains(t, c.At("hover", "a/terragrunt.hcl", "hu"), "input colour.hue in a", report.IgnoredRemark)
+	testtree.Contains(t, c.At("hover", "a/terragrunt.hcl", "locals.si"), `local.env.locals.size in a\nfirst apply:  7`, "env.hcl:2")
+
+	c.Edit("a/terraform.tfvars", "size = 9\n")
+	testtree.Contains(t, c.At("hover", "a/terragrunt.hcl", "{ si"), `second apply: 9`, "a/terraform.tfvars:1", "overrides")
+}
+
+func TestHoverOnAPartOfAValueMasksSecrets(t *testing.T) {
+	const config = `locals {
+  db     = { password = "hunter2-hunter2" }
+  secret = { inner = "hunter2-hunter2" }
+}
+inputs = { a = local.db.password, db_password = { part = "hunter2-hunter2" }, c = { api_token = "hunter2-hunter2" }, d = local.secret.inner }
+`
+	c, _ := start(t)
+	c.Edit(app, config)
+	for _, after := range []string{"db.pass", "{ par", "{ api", "secret.in"} {
+		hover := c.At("hover", app, after)
+		testtree.Contains(t, hover, "(sensitive)")
+		testtree.Lacks(t, hover, "hunter2")
+	}
 }
