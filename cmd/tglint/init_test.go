@@ -78,14 +78,12 @@ func TestInitGivesAVariableToTheUnitsThatAskForIt(t *testing.T) {
 	testtree.Contains(t, run(dir, "").stdout, "No findings", "checked 4 of 4")
 }
 
-func TestInitGuessesParkedFoldersByName(t *testing.T) {
-	needsOld := strings.Replace(soundUnit, "VPC", "${get_repo_root()}/old/vpc", 1)
-	needed := testtree.Files{"old/vpc/terragrunt.hcl": "", "old/vpc/main.tf": `output "id" { value = 1 }`}
-	tree := []testtree.Files{testtree.VPC, needed, unitsIn("a", 1, needsOld), unitsIn("_archive", 2, soundUnit), unitsIn("legacy-api", 2, soundUnit)}
+func TestInitExcludesNoFolderForItsNameAlone(t *testing.T) {
+	tree := []testtree.Files{testtree.VPC, unitsIn("_archive", 2, soundUnit), unitsIn("legacy", 2, soundUnit)}
 	file, _ := initialized(t, testtree.New(t, tree...), nil)
-	testtree.Contains(t, file, "Only the name", "\n# exclude = [\"_archive\"]\n")
+	testtree.Lacks(t, file, "exclude")
 	file, _ = initialized(t, testtree.New(t, append(tree, unitsIn("x", 3, misspeltUnit))...), nil)
-	testtree.Contains(t, file, "All 3 errors come from 3 of the 5 units", "\n# exclude = [\"_archive\", \"x\"]\n")
+	testtree.Contains(t, file, "All 3 errors come from the 3 units", "\n# exclude = [\"x\"]\n")
 }
 
 func TestInitKeepsNamesAsText(t *testing.T) {

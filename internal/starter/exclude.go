@@ -13,9 +13,9 @@ import (
 
 // SuggestedExclude describes the folders that nobody seems to deploy any more.
 type SuggestedExclude struct {
-	// Folders are absolute, and sorted. Units counts those in them, and Failing those of them that have an error.
-	Folders        []string
-	Units, Failing int
+	// Folders are absolute, and sorted. Units counts those in them, each of which has an error.
+	Folders []string
+	Units   int
 	// Errors counts those that no unit outside the folders has.
 	Errors int
 	// Globs are the value of exclude, with its present entries, that takes those errors away if it stands in SettingsFile.
@@ -28,49 +28,31 @@ func SuggestExclude(s *lint.Session, r *lint.Result) (suggestion SuggestedExclud
 	if r.Count(diag.Error) == 0 || s.IsPartial() {
 		return SuggestedExclude{}, false
 	}
-	suggestion = excluding(s, r, (*errorCounts).likelyUnused)
+	suggestion = excluding(s, r)
 	if suggestion.Errors == 0 {
 		return SuggestedExclude{}, false
 	}
 	return suggestion, true
 }
 
-// guessExclude adds the folders of which only the name says so. That is evidence enough for a guess in the settings.
-func guessExclude(s *lint.Session, r *lint.Result) SuggestedExclude {
-	byErrors, _ := SuggestExclude(s, r)
-	both := func(c *errorCounts) []string { return outermost(slices.Concat(byErrors.Folders, c.namedAsUnused())) }
-	if wider := excluding(s, r, both); len(wider.Folders) > 0 {
-		return wider
-	}
-	return byErrors
-}
-
 // Evidence says what share of a run's errors the folders have.
 func (e SuggestedExclude) Evidence(errors int, folders string) string {
 	share := fmt.Sprintf("%d of the %d errors come", e.Errors, errors)
 	switch {
-	case errors == 1:
-		share = "The error comes"
 	case e.Errors == errors && errors == 2:
 		share = "Both errors come"
 	case e.Errors == errors:
 		share = fmt.Sprintf("All %d errors come", errors)
-	case e.Errors == 1:
-		share += "s"
 	}
-	units := fmt.Sprintf("the %d units", e.Units)
-	if e.Failing < e.Units {
-		units = fmt.Sprintf("%d of %s", e.Failing, units)
-	}
-	return fmt.Sprintf("%s from %s in %s.", share, units, folders)
+	return fmt.Sprintf("%s from the %d units in %s.", share, e.Units, folders)
 }
 
-// excluding describes the folders that a choice picks, or none if they would leave nothing to check.
-func excluding(s *lint.Session, r *lint.Result, choose func(*errorCounts) []string) (suggestion SuggestedExclude) {
+// excluding describes the folders that are likely unused, or none if they would leave nothing to check.
+func excluding(s *lint.Session, r *lint.Result) (suggestion SuggestedExclude) {
 	suggestion.SettingsFile = cmp.Or(s.Settings.Path, filepath.Join(s.WorkDir(), settings.FileName))
 	suggestion.Globs = slices.Clone(s.Settings.Exclude)
 	counts := countErrors(s, r, filepath.Dir(suggestion.SettingsFile))
-	for _, folder := range choose(counts) {
+	for _, folder := range counts.likelyUnused() {
 		if glob, ok := settings.GlobFor(counts.settingsDir, folder); ok {
 			suggestion.Folders, suggestion.Globs = append(suggestion.Folders, folder), append(suggestion.Globs, glob)
 		}
@@ -84,7 +66,7 @@ func excluding(s *lint.Session, r *lint.Result, choose func(*errorCounts) []stri
 	if inside.units == counts.all.units {
 		return SuggestedExclude{}
 	}
-	suggestion.Units, suggestion.Failing, suggestion.Errors = inside.units, inside.failing, counts.errorsWithin(suggestion.Folders)
+	suggestion.Units, suggestion.Errors = inside.units, counts.errorsWithin(suggestion.Folders)
 	return suggestion
 }
 

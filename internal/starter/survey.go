@@ -25,7 +25,8 @@ type Survey struct {
 
 // Look surveys the tree in the options' working directory, of which the result is a full run.
 func Look(ctx context.Context, options lint.Options, session *lint.Session, r *lint.Result) (Survey, error) {
-	survey := Survey{Release: releaseOf(r), Exclude: guessExclude(session, r), Errors: r.Count(diag.Error)}
+	survey := Survey{Release: releaseOf(r), Errors: r.Count(diag.Error)}
+	survey.Exclude, _ = SuggestExclude(session, r)
 	survey.NeedsFetch = slices.ContainsFunc(r.AllUndecided(), func(open diag.Undecided) bool {
 		return open.Reason == diag.RemoteModule || open.Reason == diag.RemoteStack
 	})

@@ -112,11 +112,7 @@ func (d *draft) exclude(s Survey) {
 	if len(s.Exclude.Folders) > 1 {
 		folders = "these folders, which seem no longer deployed"
 	}
-	evidence := fmt.Sprintf("Only the name speaks for excluding %s.", folders)
-	if s.Exclude.Errors > 0 {
-		evidence = s.Exclude.Evidence(s.Errors, folders)
-	}
-	d.remark("%s What is excluded gets no findings, but is still read for the units that depend on it.", evidence)
+	d.remark("%s What is excluded gets no findings, but is still read for the units that depend on it.", s.Exclude.Evidence(s.Errors, folders))
 	d.list("", "exclude", s.Exclude.Globs)
 }
 
