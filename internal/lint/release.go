@@ -9,6 +9,7 @@ import (
 	"tglint/internal/project"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // baseRelease returns the release that the flag or the base's own settings name, or nil if its pins decide.
@@ -56,8 +57,11 @@ func (s *Session) followMovedPin(ctx context.Context, c *comparison) error {
 	return nil
 }
 
+// Pipelines lists the files that CI runs.
+func (s *Session) Pipelines() []string { return tgconfig.PipelineFiles(s.fs.NewReader()) }
+
 func (s *Session) mayPinRelease(path string) bool {
-	if terragrunt.IsPinFile(filepath.ToSlash(path)) {
+	if terragrunt.IsPinFile(filepath.ToSlash(path)) || slices.Contains(s.Pipelines(), path) {
 		return true
 	}
 	if filepath.Ext(path) != ".hcl" {

@@ -13,6 +13,7 @@ import (
 	"tglint/internal/modsource"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
+	"tglint/internal/tgconfig"
 )
 
 // indexing is a session's use of the index in the user's cache.
@@ -54,7 +55,7 @@ func (x *indexing) setup(salt string, variables []string) string {
 	s, hash := x.session, sha256.New()
 	o := s.options
 	_, _ = fmt.Fprintf(hash, "%s %v %q %q %q %q %#v\n", salt, s.fs.Root(), s.setup[s.Settings.Path], o.Variables, o.Features, s.sourceMap(), o.TerragruntVersion)
-	_, _ = fmt.Fprintf(hash, "%q %q\n", s.Settings.AllowPaths, modsource.UserCache(o.Env))
+	_, _ = fmt.Fprintf(hash, "%q %q %#v\n", s.Settings.AllowPaths, modsource.UserCache(o.Env), tgconfig.PipelineRelease(s.fs.NewReader()))
 	for _, name := range variables {
 		value, isSet := o.Env(name)
 		_, _ = fmt.Fprintf(hash, "%q %t\n", value, isSet)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 	"tglint/internal/tgconfig"
 )
 
@@ -29,6 +30,7 @@ type Configs struct {
 	found map[string]bool
 	// isSettled is set if it is known which units there are: the load was not cut short.
 	isSettled bool
+	pipeline  pipelinePin
 }
 
 // LoadOptions say what to load. But for LeftOut, they must be the same in each load that builds on another.
@@ -48,16 +50,36 @@ type LoadOptions struct {
 // If the context is cancelled or the budget spent it returns that error, with a result that is good only as the next previous.
 func Load(ctx context.Context, files *source.Snapshot, options LoadOptions, previous *Configs) (*Configs, error) {
 	l := &loading{ctx: ctx, LoadOptions: options, previous: previous}
-	if previous == nil {
-		l.previous = &Configs{Files: files, Loader: tgconfig.NewLoader(files, options.Context)}
+	if previous != nil {
+		l.change = files.ChangeSince(previous.Files)
 	}
-	l.change = files.ChangeSince(l.previous.Files)
+	pipeline := l.readPipeline(files)
+	if previous == nil || pipeline.release != previous.pipeline.release {
+		options.Context.Pipeline = pipeline.release
+		l.previous, l.change = &Configs{Files: files, Loader: tgconfig.NewLoader(files, options.Context)}, files.ChangeSince(files)
+	}
 	configs, done := l.reloadEdited(files)
 	if !done {
 		configs = l.loadAll(files)
 	}
+	configs.pipeline = pipeline
 	l.settleMixedMaps(configs)
 	return configs, context.Cause(l.ctx)
+}
+
+// pipelinePin is the release that the pipelines install. It is kept out of the units' read sets, since an edit to a pipeline affects no unit.
+type pipelinePin struct {
+	release terragrunt.Release
+	reads   *source.ReadSet
+}
+
+func (l *loading) readPipeline(files *source.Snapshot) pipelinePin {
+	if l.previous != nil && !l.change.Touches(l.previous.pipeline.reads) {
+		return l.previous.pipeline
+	}
+	reader := files.NewReader()
+	release := tgconfig.PipelineRelease(reader)
+	return pipelinePin{release, reader.Finish()}
 }
 
 // loading is one call of Load.

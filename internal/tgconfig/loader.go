@@ -27,7 +27,9 @@ type Context struct {
 	// Commands say what some run_cmd calls print. The first that matches counts.
 	Commands []KnownCommand
 	// Version, if set, wins over what the tree pins.
-	Version   *terragrunt.Release
+	Version *terragrunt.Release
+	// Pipeline is the release that counts where no version manager names one. Its zero value names none.
+	Pipeline  terragrunt.Release
 	SourceMap map[string]string
 	Keep      Keep
 

@@ -51,7 +51,7 @@ func unreadPin(at diag.Span, name, why string) Fault {
 	return Fault{Kind: UnreadPin, Span: at, Subject: "pin", Detail: fmt.Sprintf("no Terragrunt release is taken from %s: %s", name, why)}
 }
 
-// pinVersion takes the release from the settings or the nearest pin, and reports whether that settles it.
+// pinVersion takes the release from the settings, the nearest pin or the pipeline, and reports whether that settles it.
 func (r *run) pinVersion() bool {
 	if r.context.Version != nil {
 		r.Unit.Version = r.context.Version.From("--terragrunt-version or the settings")
@@ -61,7 +61,9 @@ func (r *run) pinVersion() bool {
 	for _, fault := range p.unread {
 		r.fault(fault)
 	}
-	r.Unit.Version = p.version
+	if r.Unit.Version = p.version; p.version.Origin() == "" && r.context.Pipeline.Origin() != "" {
+		r.Unit.Version = r.context.Pipeline // A constraint may yet contradict it.
+	}
 	return !p.version.AllowsAny()
 }
 
@@ -87,6 +89,7 @@ func (c *config) constrainVersion() {
 		return constrained{version, ok}
 	})
 	switch {
+	case allowed.ok && c.Unit.Version == c.context.Pipeline && allowed.version.Overlaps(c.Unit.Version):
 	case allowed.ok:
 		c.Unit.Version = c.Unit.Version.Within(allowed.version).From(name + " in " + source.Relative(c.fs.Root().Dir, l.doc.path))
 	case !partial.IsKnown(text):
