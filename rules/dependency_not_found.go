@@ -56,6 +56,7 @@ func checkDependencyNotFound(p *pass, u *unit) {
 			At:      label{Span: unresolved.Span},
 			Help:    "name a directory that holds a terragrunt.hcl or a terragrunt.stack.hcl",
 			Key:     "dependency." + unresolved.Label,
+			Cause:   unresolved.Path,
 		}
 		if unresolved.Label == "" {
 			f.Message, f.Key = "a dependencies path points at no unit", "dependencies"

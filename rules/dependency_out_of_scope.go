@@ -55,6 +55,7 @@ func checkDependencyOutOfScope(p *pass, u *unit) {
 			At:      label{Span: fault.Span, Message: "evaluated before any output exists"},
 			Help:    "move the expression into inputs or a generate block",
 			Key:     fault.Subject,
+			Cause:   fault.Subject + " of " + fault.Span.Filename,
 		}
 		switch fault.Place {
 		case tgconfig.InStackFile:

@@ -56,14 +56,18 @@ inputs = {
 
 func checkInvalidConfig(p *pass, u *unit) {
 	for _, fault := range faults(u, tgconfig.Unparsable, tgconfig.Refused, tgconfig.Malformed, tgconfig.Retired, tgconfig.Invalid, tgconfig.UnreadPin) {
-		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject}
+		f := diag.Finding{Message: fault.Detail, At: label{Span: fault.Span}, Related: slices.Clone(fault.Related), Key: fault.Subject, Cause: fault.Cause}
 		if fault.Kind == tgconfig.Refused {
 			f.Message, f.Key = "not checked: "+fault.Detail, diag.RefusedKey
 		}
 		switch {
 		// A tree that uses the setting and allows an old release is likely run with one.
 		case fault.Kind == tgconfig.Retired && !u.Version.SurelyHas(terragrunt.SkipRemoved):
-			f.Severity = diag.Warning
+			f.Severity, f.Cause = diag.Warning, "no release is pinned"
+		case fault.Kind == tgconfig.Retired:
+			f.Cause = "retired in " + fault.Span.Filename
+		case fault.Kind == tgconfig.Invalid:
+			followMisplaced(&f, u, fault.Span.Filename, fault.LackingFile)
 		case fault.Kind == tgconfig.UnreadPin:
 			f.Severity, f.Notes = diag.Info, []string{fmt.Sprintf("tglint follows %s instead", u.Version)}
 			f.Help = "write a version there, or name one with --terragrunt-version"

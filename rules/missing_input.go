@@ -83,6 +83,7 @@ func checkMissingInput(p *pass, u *unit) {
 		if supplier := supplierOfVariable(p, u, name); supplier != "" {
 			f.Severity, f.Notes = diag.Info, []string{p.Relative(supplier) + " suggests that it is set where Terragrunt runs"}
 		}
+		followMisplaced(&f, u, configFiles(u)...)
 		p.report(f)
 	}
 }

@@ -32,6 +32,9 @@ func checkModuleErrors(p *pass, u *unit) {
 
 func moduleErrorFinding(e tfconfig.Error) diag.Finding {
 	f := diag.Finding{Message: e.Message, At: diag.Label{Span: e.Span}, Related: slices.Clone(e.Related), Help: e.Help, Key: e.Key}
+	if e.Kind == tfconfig.CallMismatch {
+		f.Cause = e.Span.String() // A call that lacks several arguments is one mistake.
+	}
 	unless(&f, e.Assumption)
 	return f
 }

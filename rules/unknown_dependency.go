@@ -52,6 +52,7 @@ func checkUnknownDependency(p *pass, u *unit) {
 		switch {
 		case fault.Kind == tgconfig.UnknownLabel:
 			f.Message, f.At.Message = fmt.Sprintf("there is no dependency named %q", fault.Subject), "not declared"
+			followMisplaced(&f, u, configFiles(u)...)
 			if f.Help = fmt.Sprintf("declare dependency %q", fault.Subject); fault.Detail != "" {
 				f.Help = fmt.Sprintf("did you mean %q?", fault.Detail)
 			}

@@ -71,8 +71,10 @@ type Finding struct {
 	Key          string
 	Fingerprint  string
 	SuggestedFix *SuggestedFix
-	// Cause, if set, is equal for findings in several files that are reported as one.
+	// Cause, if set, is equal for the findings of a rule that are reported as one.
 	Cause string
+	// Follows, if set, is the Cause of another finding, of any rule, that this one is only a consequence of.
+	Follows string
 	// Sensitive is set if the source lines may spell out a value for a sensitive variable.
 	Sensitive bool
 }

@@ -112,14 +112,14 @@ func (s *Session) report(a *analysis, r *Result) {
 		}
 	}
 	slices.SortFunc(r.Units, func(a, b *simulate.Unit) int { return strings.Compare(a.Dir, b.Dir) })
-	r.Ignored = len(merge(r.narrowed(a.ignored)))
+	r.Ignored = len(s.merge(r.narrowed(a.ignored)))
 	findings, baselined := s.applyBaseline(r, r.narrowed(a.shown))
 	if a.base != nil {
 		var old []diag.Finding
 		findings, old = a.newFindings(findings)
-		r.InBase, r.Weakened = len(merge(old)), s.weakenedSince(a.base.setup, a)
+		r.InBase, r.Weakened = len(s.merge(old)), s.weakenedSince(a.base.setup, a)
 	}
-	r.Baselined, r.Findings, r.shown = len(merge(baselined)), merge(findings), findings
+	r.Baselined, r.Findings, r.shown = len(s.merge(baselined)), s.merge(findings), findings
 	if !s.isProving {
 		s.withdrawUnsafeFixes(r)
 	}

@@ -46,10 +46,6 @@ func (s *Session) runChecks(v, earlier *view) (findings []diag.Finding, err erro
 	for _, c := range s.Settings.Checks {
 		findings = append(findings, s.rated(c.Rule, v.checks.Findings(c.Check))...)
 	}
-	// An editor must mark each config that fails, whichever is open.
-	for i := 0; s.options.Watch && i < len(findings); i++ {
-		findings[i].Cause = ""
-	}
 	return findings, nil
 }
 
@@ -94,29 +90,4 @@ func (all comments) covering(f *diag.Finding) iter.Seq[ignore.Comment] {
 			}
 		}
 	}
-}
-
-// mergeByCause joins the findings that stand in several configs for one cause. The first speaks for all.
-func mergeByCause(findings []diag.Finding) []diag.Finding {
-	type cause struct {
-		rule, cause string
-		severity    diag.Severity
-	}
-	merged, positions := findings[:0], map[cause]int{}
-	for _, f := range findings {
-		key := cause{f.Rule, f.Cause, f.Severity}
-		i, isRepeated := positions[key]
-		if !isRepeated || f.Cause == "" {
-			positions[key], merged = len(merged), append(merged, f)
-			continue
-		}
-		first := &merged[i]
-		first.Units, first.Environments = append(first.Units, f.Units...), append(first.Environments, f.Environments...)
-		first.Sensitive = first.Sensitive || f.Sensitive
-	}
-	for _, i := range positions {
-		merged[i].Units = slices.Compact(slices.Sorted(slices.Values(merged[i].Units)))
-		merged[i].Environments = slices.Compact(slices.Sorted(slices.Values(merged[i].Environments)))
-	}
-	return merged
 }

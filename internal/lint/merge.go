@@ -18,7 +18,12 @@ func compareFindings(a, b diag.Finding) int {
 
 // merge makes one finding of each cause, for which its first unit speaks. Units in
 // which it has another severity stay apart, so that selecting them changes nothing.
-func merge(findings []diag.Finding) []diag.Finding { return mergeByCause(mergeByPlace(findings)) }
+func (s *Session) merge(findings []diag.Finding) []diag.Finding {
+	if s.options.Watch {
+		return mergeByPlace(findings) // An editor must mark each place, whichever file is open.
+	}
+	return foldByCause(mergeByPlace(findings))
+}
 
 func mergeByPlace(findings []diag.Finding) []diag.Finding {
 	slices.SortStableFunc(findings, compareFindings)

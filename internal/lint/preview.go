@@ -74,7 +74,7 @@ func (a *analysis) sampleFor(path string, readers []string) (sample []string) {
 		return !slices.ContainsFunc(f.Labels(), func(l diag.Label) bool { return l.Span.Filename == path })
 	}
 	isNoReader := func(dir string) bool { _, found := slices.BinarySearch(readers, dir); return !found }
-	for _, f := range merge(slices.DeleteFunc(slices.Clone(a.raw), isElsewhere)) {
+	for _, f := range mergeByPlace(slices.DeleteFunc(slices.Clone(a.raw), isElsewhere)) {
 		units := slices.DeleteFunc(f.Units, isNoReader)
 		if len(units) > 0 && !slices.ContainsFunc(sample, func(dir string) bool { return slices.Contains(units, dir) }) {
 			sample = append(sample, units[0])

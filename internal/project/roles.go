@@ -68,6 +68,8 @@ func (p *Project) roleByEvidence(u *Unit) Role {
 	switch {
 	case u.NotDeployable == tgconfig.Scaffolding:
 		return Scaffolding
+	case u.NotDeployable == tgconfig.ParentConfig:
+		return Parent
 	case u.NotDeployable != "" || p.Loader.Stacks().Catalog[u.Dir]:
 		return Catalog
 	}
@@ -134,7 +136,7 @@ func (p *Project) countFolders() map[string]folder {
 	for _, u := range slices.Concat(p.Stacks, p.everyUnit) {
 		var count folder
 		switch {
-		case p.isPlaced(u):
+		case p.isPlaced(u) || u.NotDeployable == tgconfig.ParentConfig:
 		case u.Role == Catalog || u.Role == Parent && !p.hasUnitsBelow(u):
 			count.templates = 1
 		case u.Role == Deployed && (u.IsStack || p.includesTemplate(u)):

@@ -35,6 +35,10 @@ type Fault struct {
 	// Subject is the label, attribute or position concerned. Detail is a sentence, or a second name.
 	Subject, Detail string
 	Related         []diag.Label
+	// Cause, if set, is equal for the faults, in any unit, that one edit removes.
+	Cause string
+	// LackingFile is the file that lacks a key which the unit asks for, or "".
+	LackingFile string
 	// Guarded is set where Terragrunt need not stop: inside a try or can, or on a file that something may yet write.
 	Guarded bool
 	// ByDefault is set if it depends on the default of a feature flag.

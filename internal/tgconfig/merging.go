@@ -38,6 +38,7 @@ func (c *config) checkGenerateNames() {
 					Kind: Invalid, Span: at, Subject: "generate " + g.label, Assumption: c.assumptionSince(terragrunt.GenerateNamesClash),
 					Detail:  fmt.Sprintf(`an included file has a generate block named %q too: rename one, or include it with merge_strategy = "deep"`, g.label),
 					Related: []diag.Label{{Span: g.span, Message: "a shallow merge does not replace this"}},
+					Cause:   "generate " + g.span.String(),
 				})
 			}
 		}

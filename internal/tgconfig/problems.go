@@ -2,6 +2,7 @@ package tgconfig
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"tglint/internal/diag"
@@ -12,6 +13,7 @@ import (
 
 // classifyProblems sorts what went wrong into certain faults and open questions.
 func (r *run) classifyProblems() {
+	r.recognizeNoUnit()
 	for _, problem := range r.Problems {
 		switch {
 		case problem.Kind == eval.Refused:
@@ -57,7 +59,12 @@ func (r *run) invalid(p eval.Problem) {
 			r.invalids = map[[2]string]int{}
 		}
 		r.invalids[key] = len(r.Unit.Faults)
-		r.fault(Fault{Kind: Invalid, Span: p.Span, Detail: p.Message, Assumption: p.Assumption, ByDefault: p.Provenance.Has(eval.FeatureDefault)})
+		fault := Fault{Kind: Invalid, Span: p.Span, Detail: p.Message, Assumption: p.Assumption, ByDefault: p.Provenance.Has(eval.FeatureDefault)}
+		if key := p.MissingKey; key != nil && key.File != "" {
+			fault.LackingFile = filepath.Join(r.fs.Root().Dir, key.File)
+			fault.Cause = fmt.Sprintf("no %q in %s", key.Name, key.File)
+		}
+		r.fault(fault)
 		return
 	}
 	f, repeat := &r.Unit.Faults[i], diag.Label{Span: p.Span, Message: "here too"}

@@ -14,6 +14,9 @@ func words(text string) []string { return strings.Fields(text) }
 // checkSchema reports the first violation only: a file written against another schema has dozens.
 func (d *document) checkSchema() {
 	violation := checkBlock(terragrunt.Config, d.body)
+	if violation != nil {
+		violation.Cause = "out of place in " + d.path
+	}
 	seen := map[[2]string]*parser.Block{}
 	for _, block := range d.body.Blocks {
 		// Without a violation so far, the type of the block is known.

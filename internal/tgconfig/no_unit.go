@@ -1,0 +1,87 @@
+package tgconfig
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tglint/internal/source"
+)
+
+// This file tells a unit that lacks a parent file from a config that is not meant to run where it lies.
+
+// ParentConfig is the NotDeployable reason of a config that is written for units below it.
+const ParentConfig = "it has no code, and looks for a file that lies below it"
+
+// recognizeNoUnit sets NotDeployable if the tree shows why find_in_parent_folders fails here.
+func (r *run) recognizeNoUnit() {
+	u := r.Unit
+	if u.NotDeployable != "" || u.Module == nil {
+		return
+	}
+	for _, problem := range r.Problems {
+		if problem.Sought == nil || problem.Sought.Below == "" || problem.Maybe {
+			continue
+		}
+		name := problem.Sought.Name
+		if u.Module.Empty && r.root.own.doc.body.Block("include") == nil && r.liesBelow(name) {
+			u.NotDeployable = ParentConfig
+		} else if script := r.scriptThatCopiesUnit(name); script != "" {
+			u.NotDeployable = fmt.Sprintf("%s copies it to another place", source.Relative(r.fs.Root().Dir, script))
+		}
+		return
+	}
+}
+
+// liesBelow looks for a file in the nearest folders below the unit's.
+func (r *run) liesBelow(name string) bool {
+	const mostFolders = 200
+	folders := []string{r.Unit.Dir}
+	for i := 0; i < min(len(folders), mostFolders); i++ {
+		if i > 0 && r.fs.Kind(filepath.Join(folders[i], name)) == source.File {
+			return true
+		}
+		for _, entry := range r.fs.List(folders[i], source.AnyName) {
+			if entry.Kind == source.Dir && !source.IsPassedOver(entry.Name) {
+				folders = append(folders, filepath.Join(folders[i], entry.Name))
+			}
+		}
+	}
+	return false
+}
+
+var (
+	scriptPatterns = []string{"*.sh", "Makefile", "justfile", "scripts/*.sh", "bin/*.sh"}
+	// copyCommand captures the source and the destination.
+	copyCommand = regexp.MustCompile(`(?m)^[ \t@]*(?:cp|rsync)(?:[ \t]+-\S+)+[ \t]+(\S+)[ \t]+(\S+)`)
+	// leadingVariable stands for the top of the tree, as in $ROOT/skeleton.
+	leadingVariable = regexp.MustCompile(`^\$[^/]+/`)
+)
+
+// scriptThatCopiesUnit returns a script above the unit that copies it to where the missing file can be found, or "".
+func (r *run) scriptThatCopiesUnit(missing string) string {
+	for dir, more := source.Parent(r.Unit.Dir); more && source.Within(dir, r.fs.Root().Dir); dir, more = source.Parent(dir) {
+		for _, pattern := range scriptPatterns {
+			scripts := matching(r.fs, dir, pattern)
+			if i := slices.IndexFunc(scripts, func(script string) bool { return r.copiesUnit(script, dir, missing) }); i >= 0 {
+				return scripts[i]
+			}
+		}
+	}
+	return ""
+}
+
+func (r *run) copiesUnit(script, workDir, missing string) bool {
+	content, _ := r.fs.Read(script)
+	code := strings.NewReplacer(`"`, "", "'", "").Replace(string(content))
+	for _, command := range copyCommand.FindAllStringSubmatch(code, -1) {
+		from := filepath.Join(workDir, strings.TrimSuffix(leadingVariable.ReplaceAllString(command[1], ""), "*"))
+		staysInTree := !strings.ContainsAny(command[2][:1], "/~$")
+		if source.Within(r.Unit.Dir, from) && !source.Within(workDir, from) && (staysInTree || strings.Contains(code, missing)) {
+			return true
+		}
+	}
+	return false
+}
