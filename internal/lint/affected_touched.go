@@ -17,6 +17,7 @@ type treeChange struct {
 	// review is nil without --base.
 	review  *simulate.Review
 	paths   []changedPath
+	index   changedPaths
 	removed []string
 }
 
@@ -38,9 +39,18 @@ func (s *Session) newTreeChange(v *view, review *simulate.Review, files []string
 			c.removed = append(c.removed, old.Dir)
 		}
 	}
-	for _, file := range files {
-		c.addNamed(s.changedFile(file))
+	isListed := map[string]bool{}
+	for _, p := range c.paths {
+		isListed[p.path] = true
 	}
+	for _, file := range files {
+		if path := s.changedFile(file); !isListed[path] {
+			isListed[path] = true
+			c.addNamed(path)
+		}
+	}
+	slices.Sort(c.removed)
+	c.index = indexPaths(c.paths)
 	return c
 }
 
@@ -64,9 +74,6 @@ func (c *treeChange) addDifference(path string) {
 
 // addNamed takes a path of which nobody knows what it was before.
 func (c *treeChange) addNamed(path string) {
-	if slices.ContainsFunc(c.paths, func(p changedPath) bool { return p.path == path }) {
-		return
-	}
 	if c.Files.Kind(path) != source.Missing {
 		c.add(c.Files.ChangeAt(path), path, "changed")
 		return
@@ -128,12 +135,17 @@ func (c *treeChange) touched() map[string][]string {
 	}
 	if c.review != nil && len(c.removed) > 0 {
 		for _, e := range c.review.Base.Edges() {
-			if u := c.simulation.Unit(e.From.Dir); u != nil && u.IsDeployed() && slices.Contains(c.removed, e.ToDir) {
+			if u := c.simulation.Unit(e.From.Dir); u != nil && u.IsDeployed() && c.isRemoved(e.ToDir) {
 				note(u.Dir, c.lost(e.ToDir))
 			}
 		}
 	}
 	return touched
+}
+
+func (c *treeChange) isRemoved(dir string) bool {
+	_, found := slices.BinarySearch(c.removed, dir)
+	return found
 }
 
 func (c *treeChange) lost(dir string) string { return "needed " + c.name(dir) + ", which is removed" }
@@ -148,8 +160,8 @@ func (c *treeChange) reasonsOf(u *simulate.Unit) []string {
 		}
 	}
 	reasons := c.changedFilesOf(u)
-	for _, dir := range c.removed {
-		if slices.Contains(u.Neighbours(), dir) {
+	for _, dir := range u.Neighbours() {
+		if c.isRemoved(dir) {
 			reasons = append(reasons, c.lost(dir))
 		}
 	}
@@ -157,18 +169,8 @@ func (c *treeChange) reasonsOf(u *simulate.Unit) []string {
 }
 
 func (c *treeChange) changedFilesOf(u *simulate.Unit) (reasons []string) {
-	for _, p := range c.paths {
-		if u.IsTouched(p.Touches) || p.home != "" && hasCodeIn(u, p.home) {
-			reasons = append(reasons, p.reason)
-		}
+	for _, p := range c.index.bearingOn(u) {
+		reasons = append(reasons, p.reason)
 	}
 	return reasons
-}
-
-// hasCodeIn reports whether a folder is the unit's own, or that of a module which it runs.
-func hasCodeIn(u *simulate.Unit, dir string) bool {
-	if !u.IsStack && (u.Dir == dir || filepath.Dir(u.Config) == dir) {
-		return true
-	}
-	return u.Module != nil && (u.Module.SourceDir == dir || slices.Contains(u.Module.CalledDirs, dir))
 }

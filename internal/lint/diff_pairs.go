@@ -64,9 +64,9 @@ func (s *Session) pairOf(change *treeChange, u *simulate.Unit) diff.Pair {
 
 // unfollowedFiles lists the changed files among a unit's code that neither side reads.
 func (c *treeChange) unfollowedFiles(old, u *simulate.Unit) (files []string) {
-	for _, p := range c.paths {
+	for _, p := range c.index.amongCodeOf(u) {
 		isRead := func(file string) bool { return source.Within(file, p.path) }
-		if p.home != "" && hasCodeIn(u, p.home) && !isUnitOrModuleFile(p.path) && !slices.ContainsFunc(u.Sources, isRead) && !slices.ContainsFunc(old.Sources, isRead) {
+		if !isUnitOrModuleFile(p.path) && !slices.ContainsFunc(u.Sources, isRead) && !slices.ContainsFunc(old.Sources, isRead) {
 			files = append(files, p.path)
 		}
 	}
