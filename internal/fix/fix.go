@@ -46,13 +46,16 @@ type Proposal struct {
 // rewrite is one way to carry out a suggestion. Its error completes the sentence "there is no fix, because".
 type rewrite func(*editor) (title string, err error)
 
-var errLayout = errors.New("the text cannot be rewritten as it is laid out")
+var (
+	errLayout = errors.New("the text cannot be rewritten as it is laid out")
+	errSyntax = errors.New("the file does not parse")
+)
 
 // Propose returns the ways to carry out a suggestion, the best first, or the reason why there is none.
 func Propose(request Request) ([]Proposal, error) {
 	body, fault := parser.Parse(request.Span.Filename, request.Content)
 	if fault != nil {
-		return nil, errors.New("the file does not parse")
+		return nil, errSyntax
 	}
 	var proposals []Proposal
 	refusal := errLayout

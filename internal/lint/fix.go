@@ -125,15 +125,20 @@ func (all refusals) explain(r *Result) {
 	}
 }
 
-// nextBatch picks one untried suggestion for each file. A finding that units share may have one for each of them.
+// nextBatch picks one untried suggestion for each file, with those that can be joined to it.
+// A finding that units share may have one for each of them.
 func (all refusals) nextBatch(r *Result, mayWrite func(string) error) (batch []*candidate) {
 	offered := map[string]bool{}
 	for _, f := range r.Findings {
 		offered[f.Fingerprint] = offered[f.Fingerprint] || f.SuggestedFix != nil
 	}
-	taken := map[string]bool{}
+	taken := map[string]*candidate{}
 	for _, f := range r.shown {
-		if f.SuggestedFix == nil || !offered[f.Fingerprint] || taken[f.SuggestedFix.Span.Filename] || all.of(*f.SuggestedFix) != nil {
+		if f.SuggestedFix == nil || !offered[f.Fingerprint] || all.of(*f.SuggestedFix) != nil {
+			continue
+		}
+		if first := taken[f.SuggestedFix.Span.Filename]; first != nil {
+			first.join(f)
 			continue
 		}
 		if mayWrite != nil {
@@ -142,7 +147,8 @@ func (all refusals) nextBatch(r *Result, mayWrite func(string) error) (batch []*
 				continue
 			}
 		}
-		taken[f.SuggestedFix.Span.Filename], batch = true, append(batch, &candidate{finding: f})
+		c := &candidate{finding: f}
+		taken[c.path()], batch = c, append(batch, c)
 	}
 	return batch
 }

@@ -31,17 +31,17 @@ func (s *Session) propose(simulation *simulate.Result, consumer *simulate.Unit, 
 	return proposals, nil
 }
 
-// checkFix gives the error of propose, without making the rewrites.
-func (s *Session) checkFix(simulation *simulate.Result, consumer *simulate.Unit, suggestion diag.SuggestedFix) error {
+// planFix gives the error of propose, without making the rewrites.
+func (s *Session) planFix(simulation *simulate.Result, consumer *simulate.Unit, suggestion diag.SuggestedFix) (fix.Plan, error) {
 	request, err := s.requestFor(simulation, consumer, suggestion)
 	if err != nil {
-		return err
+		return fix.Plan{}, err
 	}
-	removedLocals, err := s.rewrites.check(request)
+	plan, err := s.rewrites.plan(request)
 	if err != nil {
-		return err
+		return fix.Plan{}, err
 	}
-	return s.checkRemoval(simulation, suggestion, removedLocals)
+	return plan, s.checkRemoval(simulation, suggestion, plan.RemovedLocals)
 }
 
 func (s *Session) requestFor(simulation *simulate.Result, consumer *simulate.Unit, suggestion diag.SuggestedFix) (fix.Request, error) {
@@ -145,7 +145,7 @@ func (s *Session) withdrawUnsafeFixes(r *Result) {
 		simulation := r.SimulationOf(f.SuggestedFix.Consumer)
 		var err error
 		if consumer := simulation.Unit(f.SuggestedFix.Consumer); f.SuggestedFix.Kind != diag.AddEdge && consumer != nil {
-			err = s.checkFix(simulation, consumer, *f.SuggestedFix)
+			_, err = s.planFix(simulation, consumer, *f.SuggestedFix)
 		} else {
 			err = s.checkSuggestion(simulation, *f.SuggestedFix)
 		}

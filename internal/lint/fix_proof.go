@@ -22,6 +22,8 @@ type prover struct {
 // candidate is a finding whose suggestion is on trial.
 type candidate struct {
 	finding diag.Finding
+	// joined holds other findings in the file. The first proposal fixes them too, which spares a run for each.
+	joined []diag.Finding
 	// proposals are those not yet disproved, and refusal is why none is left.
 	proposals []fix.Proposal
 	refusal   error
@@ -30,7 +32,16 @@ type candidate struct {
 
 func (c *candidate) path() string { return c.finding.SuggestedFix.Span.Filename }
 
+// join adds a finding if its fix can go with the others. The units that share a file each suggest the same edit.
+func (c *candidate) join(f diag.Finding) {
+	isRepeat := slices.ContainsFunc(c.joined, func(other diag.Finding) bool { return other.SuggestedFix.Span == f.SuggestedFix.Span })
+	if !isRepeat && fix.CanJoin(*c.finding.SuggestedFix, *f.SuggestedFix) {
+		c.joined = append(c.joined, f)
+	}
+}
+
 func (c *candidate) disprove(reason error) {
+	c.joined = nil
 	if c.proposals = c.proposals[1:]; len(c.proposals) == 0 {
 		c.refusal = reason
 	}
@@ -59,8 +70,35 @@ func (p *prover) prove(ctx context.Context, batch []*candidate) []Change {
 		} else {
 			c.proposals, c.refusal = p.session.propose(simulation, consumer, *c.finding.SuggestedFix)
 		}
+		if c.refusal == nil && len(c.joined) > 0 {
+			p.proposeJoined(c)
+		}
 	}
 	return p.try(ctx, batch)
+}
+
+// proposeJoined puts first a proposal that fixes the joined findings too. Those that it cannot fix wait for a later batch.
+func (p *prover) proposeJoined(c *candidate) {
+	var plans []fix.Plan
+	addPlan := func(f diag.Finding) bool {
+		simulation := p.before.SimulationOf(f.SuggestedFix.Consumer)
+		consumer := simulation.Unit(f.SuggestedFix.Consumer)
+		if consumer == nil {
+			return false
+		}
+		plan, err := p.session.planFix(simulation, consumer, *f.SuggestedFix)
+		if err == nil {
+			plans = append(plans, plan)
+		}
+		return err == nil
+	}
+	isPlanned := addPlan(c.finding)
+	c.joined = slices.DeleteFunc(c.joined, func(f diag.Finding) bool { return !addPlan(f) })
+	if content, applies := fix.Join(c.path(), c.original, plans); isPlanned && applies {
+		c.proposals = slices.Insert(c.proposals, 0, fix.Proposal{Title: c.proposals[0].Title, Content: content})
+	} else {
+		c.joined = nil
+	}
 }
 
 // try analyses the tree once for a whole batch, and takes the batch apart only if something goes wrong.
@@ -113,15 +151,15 @@ func (p *prover) judge(batch []*candidate, after *Result) (blamed bool, harm err
 		return false, errors.New("tglint fails on the changed tree")
 	}
 	for _, c := range batch {
-		suggestion := c.finding.SuggestedFix
-		key := occurrenceOf(c.finding, suggestion.Consumer)
-		simulation := after.SimulationOf(suggestion.Consumer)
-		consumer, producer := simulation.Unit(suggestion.Consumer), simulation.Unit(suggestion.Producer)
+		isLeft := func(f diag.Finding) bool {
+			key := occurrenceOf(f, f.SuggestedFix.Consumer)
+			was[key]-- // Two findings with one key must both go.
+			return is[key] > was[key] || !p.isInOrder(*f.SuggestedFix, after)
+		}
 		switch {
 		case harmIn[c.path()] != nil:
 			c.disprove(harmIn[c.path()])
-		case is[key] >= was[key] || consumer == nil || consumer.Partial && !p.before.SimulationOf(consumer.Dir).Unit(suggestion.Consumer).Partial,
-			producer != nil && simulation.Order(consumer.Unit, producer.Unit) != project.Ordered:
+		case isLeft(c.finding) || slices.ContainsFunc(c.joined, isLeft):
 			c.disprove(errors.New("the change would not settle the finding"))
 		default:
 			continue
@@ -129,6 +167,16 @@ func (p *prover) judge(batch []*candidate, after *Result) (blamed bool, harm err
 		blamed = true
 	}
 	return blamed, harm
+}
+
+// isInOrder reports whether a fixed unit is read as far as before, and waits for the producer that the fix names.
+func (p *prover) isInOrder(suggestion diag.SuggestedFix, after *Result) bool {
+	simulation := after.SimulationOf(suggestion.Consumer)
+	consumer, producer := simulation.Unit(suggestion.Consumer), simulation.Unit(suggestion.Producer)
+	if consumer == nil || consumer.Partial && !p.before.SimulationOf(consumer.Dir).Unit(consumer.Dir).Partial {
+		return false
+	}
+	return producer == nil || simulation.Order(consumer.Unit, producer.Unit) == project.Ordered
 }
 
 // occurrence names a finding in a unit without its place, which a fix may move.

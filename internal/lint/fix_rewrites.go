@@ -9,17 +9,20 @@ import (
 )
 
 // rewrites keeps what came of each check of a fix in the last two runs, so that an edit pays only for its own file.
-type rewrites struct{ recent, older map[[sha256.Size]byte]rewrite }
+type rewrites struct {
+	recent, older map[[sha256.Size]byte]rewrite
+	planner       fix.Planner
+}
 
 type rewrite struct {
-	removedLocals []string
-	err           error
+	plan fix.Plan
+	err  error
 }
 
 // age forgets what no run has asked for since the last call.
 func (all *rewrites) age() { all.recent, all.older = map[[sha256.Size]byte]rewrite{}, all.recent }
 
-func (all *rewrites) check(request fix.Request) (removedLocals []string, err error) {
+func (all *rewrites) plan(request fix.Request) (fix.Plan, error) {
 	if all.recent == nil {
 		all.age()
 	}
@@ -27,11 +30,11 @@ func (all *rewrites) check(request fix.Request) (removedLocals []string, err err
 	known, isKnown := all.recent[key]
 	if !isKnown {
 		if known, isKnown = all.older[key]; !isKnown {
-			known.removedLocals, known.err = fix.Check(request)
+			known.plan, known.err = all.planner.Plan(request)
 		}
 		all.recent[key] = known
 	}
-	return known.removedLocals, known.err
+	return known.plan, known.err
 }
 
 func digestOf(request fix.Request) [sha256.Size]byte {
