@@ -64,14 +64,15 @@ func (b *Budget) Spend(n int, dir func(i int) string, work func(i int) Cost) err
 		defer mu.Unlock()
 		running.add(costs[i])
 	})
-	for i := 0; i < n && b.spent <= Limit(b.units); i++ {
+	i := 0
+	for ; i < n && b.spent <= Limit(b.units); i++ {
 		if !isDone[i] {
 			costs[i] = work(i)
 		}
 		b.charge(dir(i), costs[i])
 	}
 	if b.spent > Limit(b.units) {
-		return b.refusal()
+		return b.refusal(i)
 	}
 	return nil
 }

@@ -15,6 +15,8 @@ import (
 // Refusal is the error of a run that has spent its budget.
 type Refusal struct {
 	Units int
+	// Afforded counts the units, from the first on, that the last Spend had charged when the budget ran out.
+	Afforded int
 	// Costliest holds the units and files that took most until then, the worst first.
 	Costliest []Spender
 }
@@ -28,13 +30,13 @@ type Spender struct {
 // maxNamed bounds the list in a refusal.
 const maxNamed = 5
 
-func (b *Budget) refusal() *Refusal {
+func (b *Budget) refusal(afforded int) *Refusal {
 	steps := map[string]int{}
 	for _, c := range b.charges {
 		steps[c.path] += c.steps
 	}
 	paths := slices.SortedFunc(maps.Keys(steps), func(a, b string) int { return cmp.Or(cmp.Compare(steps[b], steps[a]), cmp.Compare(a, b)) })
-	r := &Refusal{Units: b.units}
+	r := &Refusal{Units: b.units, Afforded: afforded}
 	for _, path := range paths[:min(len(paths), maxNamed)] {
 		r.Costliest = append(r.Costliest, Spender{source.Relative(b.root, path), steps[path]})
 	}

@@ -63,6 +63,8 @@ type Evaluator struct {
 	shared       *Shared
 	problems     []Problem
 	steps, depth int
+	// withheld is the part of the budget that Allow keeps from the work that is under way.
+	withheld int
 	// dataSteps counts the work on large values, which has a budget of its own.
 	dataSteps int
 	// constantKey is a buffer for the cache key of a constant.
@@ -86,7 +88,7 @@ func (ev *Evaluator) In(context Context, expr hclsyntax.Expression) Value {
 }
 
 // Exhausted reports whether the budget of steps is spent, after which all is unknown.
-func (ev *Evaluator) Exhausted() bool { return ev.steps > limit.Steps }
+func (ev *Evaluator) Exhausted() bool { return ev.steps > ev.lastStep() }
 
 // Spent counts the steps taken so far.
 func (ev *Evaluator) Spent() int { return ev.steps }
@@ -114,7 +116,7 @@ func (ev *Evaluator) Repeat(w Work) bool {
 	if total.steps >= limit.Steps || total.dataSteps > limit.DataSteps {
 		return false
 	}
-	ev.steps, ev.dataSteps = total.steps, total.dataSteps
+	ev.steps, ev.dataSteps, ev.withheld = total.steps, total.dataSteps, max(0, ev.withheld-w.steps)
 	return true
 }
 
@@ -130,7 +132,7 @@ func (ev *Evaluator) Spend(steps int, at diag.Span) bool {
 }
 
 func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
-	if ev.steps++; ev.steps >= limit.Steps {
+	if ev.steps++; ev.steps >= ev.lastStep() {
 		if ev.steps--; !ev.Spend(1, expr.Range()) {
 			return Unknown(Provenance{})
 		}

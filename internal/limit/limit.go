@@ -27,10 +27,13 @@ const (
 	StackDepth      = 20
 	StackUnits      = 50_000
 	ModuleDepth     = 8
-	// Instances bounds one count or for_each, and ModuleInstances the instances of all module calls of one unit.
-	Instances       = 10_000
+	// Instances bounds one count or for_each, and UnitInstances all of them in one unit.
+	Instances        = 10_000
+	UnitInstances    = 50_000
+	StepsPerInstance = 10
+	// ModuleInstances bounds what comes of one call in the root module, at any depth.
 	ModuleInstances = 2_000
-	// BlockSteps bounds the work on the instances of one block, so that the rest of its module is still evaluated.
+	// BlockSteps bounds one expression, and the instances of one block, so that the rest of the module is still evaluated.
 	BlockSteps = Steps / 4
 )
 

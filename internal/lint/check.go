@@ -9,6 +9,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Result is the outcome of one run.
@@ -41,6 +42,8 @@ type Result struct {
 	raw []diag.Finding
 	// shown holds Findings before they are merged across units.
 	shown []diag.Finding
+	// modulesPastLimits holds those of the selected modules that no unit reaches.
+	modulesPastLimits []*tgconfig.UnreachedModule
 	// entries is the baseline that would hide all of Findings.
 	entries []baseline.Entry
 }
@@ -64,7 +67,7 @@ func (r *Result) viewsOf(dir string) []*view {
 func (r *Result) ByEnvironment() []*Result {
 	parts := make([]*Result, len(r.views))
 	for i, v := range r.views {
-		part := &Result{Simulation: v.simulation, views: []*view{v}, fs: v.Files, selected: selection{}}
+		part := &Result{Simulation: v.simulation, views: []*view{v}, fs: v.Files, selected: selection{}, modulesPastLimits: r.modulesPastLimits}
 		for dir := range r.selected {
 			part.selected[dir] = v.covers(dir)
 		}

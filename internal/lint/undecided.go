@@ -30,6 +30,12 @@ func (r *Result) Undecided() []diag.Undecided {
 			d.addTemplate(u)
 		}
 	}
+	for _, m := range r.modulesPastLimits {
+		for _, message := range m.Limits {
+			key := assumption{diag.LargeValue, message}
+			d.units[key] = append(d.units[key], m.Dir)
+		}
+	}
 	return d.list()
 }
 

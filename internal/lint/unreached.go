@@ -1,12 +1,14 @@
 package lint
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"tglint/internal/baseline"
+	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
@@ -81,15 +83,25 @@ func (all *unreachedModules) has(dir string) bool {
 	return found
 }
 
+// load has a budget of its own. The modules that come after it is spent are undecided, so that no unit goes unchecked for them.
 func (all *unreachedModules) load(dirs []string) []*tgconfig.UnreachedModule {
 	modules := make([]*tgconfig.UnreachedModule, len(dirs))
-	source.Parallel(len(dirs), func(i int) {
+	err := budget.New(all.Files.Root().Dir, len(all.dirs)).Spend(len(dirs), func(i int) string { return dirs[i] }, func(i int) budget.Cost {
 		if modules[i] = all.loaded[dirs[i]]; modules[i] == nil {
 			modules[i] = all.Loader.LoadUnreachedModule(dirs[i])
 		}
+		return modules[i].Cost
 	})
-	for _, m := range modules {
+	afforded := len(dirs)
+	if refusal, isSpent := errors.AsType[*budget.Refusal](err); isSpent {
+		afforded = refusal.Afforded
+	}
+	for _, m := range modules[:afforded] {
 		all.loaded[m.Dir] = m
+	}
+	for i := afforded; i < len(dirs); i++ {
+		message := fmt.Sprintf("the modules that no unit reaches take more steps than the limit of %d for a run", budget.Limit(len(all.dirs)))
+		modules[i] = &tgconfig.UnreachedModule{Dir: dirs[i], Limits: []string{message}, ReadSet: &source.ReadSet{}}
 	}
 	return modules
 }
@@ -104,18 +116,22 @@ func (s *Session) checkUnreachedModules(a *analysis, r *Result) {
 	all := s.unreached(a)
 	s.latestUnreached = all
 	dirs := slices.DeleteFunc(slices.Clone(all.dirs), func(dir string) bool { return !r.selected[dir] })
-	faulty := s.addModuleFindings(a, dirs)
-	for _, m := range all.load(dirs) {
+	modules := all.load(dirs)
+	faulty := s.addModuleFindings(a, modules)
+	for _, m := range modules {
+		if len(m.Limits) > 0 {
+			r.modulesPastLimits = append(r.modulesPastLimits, m)
+		}
 		if m.Crash != "" {
 			r.Crashes = append(r.Crashes, fmt.Sprintf("%s: %s", s.Name(m.Dir), m.Crash))
 		}
 	}
 	if r.raw = a.raw; a.base != nil && len(faulty) > 0 {
 		inBase := s.unreached(a.base.analysis)
-		s.addModuleFindings(a.base.analysis, slices.DeleteFunc(slices.Clone(faulty), func(dir string) bool { return !inBase.has(dir) }))
+		s.addModuleFindings(a.base.analysis, inBase.load(slices.DeleteFunc(slices.Clone(faulty), func(dir string) bool { return !inBase.has(dir) })))
 	}
 	isInBaseline := func(entry baseline.Entry) bool { return slices.Contains(dirs, filepath.Join(s.Root(), entry.Unit)) }
-	if len(faulty) > 0 || len(dirs) > 0 && slices.ContainsFunc(s.baseline, isInBaseline) {
+	if len(faulty)+len(r.modulesPastLimits) > 0 || len(dirs) > 0 && slices.ContainsFunc(s.baseline, isInBaseline) {
 		s.needAllUnits()
 	}
 }
@@ -128,17 +144,17 @@ func (s *Session) needAllUnits() {
 }
 
 // addModuleFindings returns the modules that have any. No deployed unit reads their files, so the findings so far stay as they are.
-func (s *Session) addModuleFindings(a *analysis, dirs []string) (faulty []string) {
+func (s *Session) addModuleFindings(a *analysis, modules []*tgconfig.UnreachedModule) (faulty []string) {
 	all := s.unreached(a)
 	var findings []diag.Finding
-	for _, m := range all.load(dirs) {
-		errors := all.errorsOf(m)
-		if len(errors) == 0 {
+	for _, m := range modules {
+		faults := all.errorsOf(m)
+		if len(faults) == 0 {
 			continue
 		}
 		faulty = append(faulty, m.Dir)
 		for _, rule := range rules.All() {
-			findings = append(findings, s.rated(rule, rule.CheckUnreachedModule(m.Dir, errors))...)
+			findings = append(findings, s.rated(rule, rule.CheckUnreachedModule(m.Dir, faults))...)
 		}
 	}
 	var shown []diag.Finding
@@ -164,7 +180,7 @@ func (s *Session) staleEntries(r *Result, missing []baseline.Entry) (stale []bas
 		switch {
 		case !all.has(dir):
 			ofUnits = append(ofUnits, entry)
-		case r.selected[dir] && all.loaded[dir].IsWhole && rule != nil && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off:
+		case r.selected[dir] && all.loaded[dir] != nil && all.loaded[dir].IsWhole && rule != nil && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off:
 			stale = append(stale, entry)
 		}
 	}

@@ -71,7 +71,11 @@ func (s *scope) nestedBlocks(block *parser.Block) eval.Value {
 		s.fail(Failure{Span: block.Attribute("for_each").Expr.Range(), Message: message, Provenance: collection.Provenance().Control()})
 	}
 	keys, values, isKnown := collection.Entries()
-	if !isKnown || !s.isWithinLimit(len(keys)) {
+	if s.dynamicBlocks == nil {
+		s = new(*s)
+		s.dynamicBlocks = new(int)
+	}
+	if !isKnown || !s.mayNest(block.Attribute("for_each"), len(keys)) {
 		inner := s.with(iterator, anyEntry(collection, cty.DynamicPseudoType))
 		inner.mayNotExist, inner.isNeverEvaluated = true, true
 		anyBlock := inner.body(content, nil)

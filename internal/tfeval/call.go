@@ -1,14 +1,11 @@
 package tfeval
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/limit"
 	"tglint/internal/tfconfig"
 )
 
@@ -16,11 +13,7 @@ import (
 func (m *moduleInstance) childInstances(call *tfconfig.Call) []*moduleInstance {
 	return onceWithReads(m.evaluation, &m.children, call, nil, func() []*moduleInstance {
 		called, scopes := m.calledCode(call), m.expansion(call.Block).scopes
-		if called == nil {
-			return nil
-		}
-		if m.moduleInstances += len(scopes); m.moduleInstances > limit.ModuleInstances && len(scopes) > 0 {
-			m.noteLimit(diag.LargeValue, fmt.Sprintf("module calls have more instances than the limit of %d", limit.ModuleInstances))
+		if called == nil || !m.mayCall(call, len(scopes)) {
 			return nil
 		}
 		children := make([]*moduleInstance, len(scopes))

@@ -1,12 +1,10 @@
 package tfeval
 
 import (
-	"fmt"
 	"slices"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/limit"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
 )
@@ -25,8 +23,10 @@ type evaluation struct {
 	// isValidating is set if every variable, count and for_each is taken as unknown.
 	isValidating bool
 	// called holds the code of the called modules, by directory or by remote address.
-	called          map[string]*code
-	moduleInstances int
+	called map[string]*code
+	// repeated counts the instances of all blocks, and moduleInstances those of modules by the call in the root module.
+	repeated        int
+	moduleInstances map[*tfconfig.Call]*int
 	// remoteStates holds those that are evaluated so far, whether or not they surely exist.
 	remoteStates []*RemoteState
 
@@ -49,12 +49,9 @@ type evaluation struct {
 
 // collect runs work whose problems no caller can catch: in Terraform, try does not reach into a local.
 func (e *evaluation) collect(work func()) []eval.Problem {
-	problems := e.ev.Collect(work)
+	problems := e.withinSteps(work)
 	for _, p := range problems {
-		switch {
-		case p.Kind == eval.Refused:
-			e.noteLimit(diag.LargeValue, fmt.Sprintf("the module takes more steps than the limit of %d for one unit", limit.Steps))
-		case p.Reason == diag.LargeValue || p.Reason == diag.UnreadableModule:
+		if p.Reason == diag.LargeValue || p.Reason == diag.UnreadableModule {
 			e.noteLimit(p.Reason, p.Message)
 		}
 	}

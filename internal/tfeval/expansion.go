@@ -1,14 +1,11 @@
 package tfeval
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/limit"
 	"tglint/internal/tfconfig"
 	"tglint/parser"
 )
@@ -53,9 +50,9 @@ func (s *scope) expand(a *parser.Attribute) expansion {
 	switch {
 	case refusal != "" || s.isValidating:
 	case a.Name == "count":
-		all.scopes, all.isKnown = s.counted(value)
+		all.scopes, all.isKnown = s.counted(a, value)
 	case a.Name == "for_each":
-		all.scopes, all.isKnown = s.forEach(value)
+		all.scopes, all.isKnown = s.forEach(a, value)
 	default:
 		var isEnabled bool
 		if isEnabled, all.isKnown = value.AsBool(); isEnabled {
@@ -108,20 +105,10 @@ func whyRefused(argument string, v eval.Value) string {
 	return ""
 }
 
-func (s *scope) isWithinLimit(instances int) bool {
-	if instances > limit.Instances {
-		s.noteLimit(diag.LargeValue, fmt.Sprintf("a block has more instances than the limit of %d", limit.Instances))
-		return false
-	}
-	isAffordable := false
-	s.collect(func() { isAffordable = s.ev.Spend(instances, diag.Span{}) })
-	return isAffordable
-}
-
-func (s *scope) counted(value eval.Value) ([]*scope, bool) {
+func (s *scope) counted(a *parser.Attribute, value eval.Value) ([]*scope, bool) {
 	text, _ := value.AsString()
 	count, err := strconv.Atoi(text)
-	if err != nil || count < 0 || !s.isWithinLimit(count) {
+	if err != nil || count < 0 || !s.mayRepeat(a, count) {
 		return nil, false
 	}
 	scopes := make([]*scope, count)
@@ -132,12 +119,12 @@ func (s *scope) counted(value eval.Value) ([]*scope, bool) {
 	return scopes, true
 }
 
-func (s *scope) forEach(collection eval.Value) ([]*scope, bool) {
+func (s *scope) forEach(a *parser.Attribute, collection eval.Value) ([]*scope, bool) {
 	keys, values, isKnown := collection.Entries()
 	if collection.Shape() == eval.Sequence {
 		keys = values
 	}
-	if !isKnown || !s.isWithinLimit(len(keys)) {
+	if !isKnown || !s.mayRepeat(a, len(keys)) {
 		return nil, false
 	}
 	scopes := make([]*scope, len(keys))

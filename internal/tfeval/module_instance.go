@@ -142,7 +142,7 @@ func (m *moduleInstance) addProvider(block *parser.Block) {
 
 // unusedInputs lists the inputs from other units for whose variables nothing has asked.
 func (m *moduleInstance) unusedInputs() (names []string) {
-	if len(m.Inputs.Provenance().Taints) == 0 || m.ev.Exhausted() {
+	if len(m.Inputs.Provenance().Taints) == 0 || len(m.plan.Limits) > 0 {
 		return nil
 	}
 	for _, name := range m.Inputs.Keys() {

@@ -2,15 +2,12 @@ package tfeval
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/limit"
 	"tglint/internal/tfconfig"
 )
 
@@ -32,7 +29,7 @@ func (m *moduleInstance) resourceInstances(resource *tfconfig.Resource) []*resou
 		for i, s := range scopes {
 			instance := &ResourceInstance{Address: m.addressOf(resource.Address, s.key), Block: resource.Block, Arguments: unknown, HasSecretKey: s.hasSecretKey}
 			instances[i] = &resourceScope{scope: s, ResourceInstance: instance}
-			if m.isWithinBlockSteps(start) {
+			if m.hasStepsLeft(resource.Block, start) {
 				instance.Arguments = s.body(resource.Block, resourceMetaArguments)
 			}
 			if resource.Address.Mode == tfconfig.Data {
@@ -44,14 +41,6 @@ func (m *moduleInstance) resourceInstances(resource *tfconfig.Resource) []*resou
 		}
 		return instances
 	})
-}
-
-func (e *evaluation) isWithinBlockSteps(start int) bool {
-	isWithin := e.ev.Spent()-start <= limit.BlockSteps
-	if !isWithin {
-		e.noteLimit(diag.LargeValue, fmt.Sprintf("the instances of a block take more steps than the limit of %d", limit.BlockSteps))
-	}
-	return isWithin
 }
 
 // addResource adds the instances of a resource to the plan, and notes what they read and write.

@@ -27,6 +27,8 @@ type scope struct {
 	hasSecretKey bool
 	// isNeverEvaluated is set in a dynamic block whose for_each is not known. Terraform does not look into that.
 	isNeverEvaluated bool
+	// dynamicBlocks counts what the outermost dynamic block has made so far. It is nil outside one.
+	dynamicBlocks *int
 }
 
 type symbol struct {
@@ -55,7 +57,11 @@ func (s *scope) evaluateHere(expr hclsyntax.Expression) (v eval.Value, problems 
 		context.Reach = eval.Maybe
 	}
 	objectReads := s.objectReads.count
-	problems = s.collect(func() { v = s.ev.In(context, expr) })
+	problems = s.collect(func() {
+		if v = s.ev.In(context, expr); s.ev.Exhausted() {
+			v = unknown
+		}
+	})
 	if s.objectReads.count != objectReads {
 		s.objectReads.note(expr)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"tglint/internal/budget"
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/git"
 	"tglint/internal/source"
@@ -20,8 +22,11 @@ type UnreachedModule struct {
 	Dir string
 	// Errors are those in its own files. A module that it calls has its own.
 	Errors []tfconfig.Error
-	// IsWhole is set if all of its code was read.
+	// IsWhole is set if all of its code was read, and evaluated within the limits.
 	IsWhole bool
+	// Limits names those that it passes.
+	Limits  []string
+	Cost    budget.Cost
 	ReadSet *source.ReadSet
 	// Crash describes a bug in tglint, or is "".
 	Crash string
@@ -31,11 +36,16 @@ type UnreachedModule struct {
 func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 	r, m := l.newRun(dir, nil), &UnreachedModule{Dir: dir}
 	r.protect(func() {
-		root, _ := tfeval.Evaluate(tfeval.Request{
+		root, plan := tfeval.Evaluate(tfeval.Request{
 			Copy: tfconfig.WorkingCopy{UnitDir: dir, InPlace: true}, Inputs: eval.Unknown(eval.Provenance{}), Overrides: tfeval.Overrides{Unknown: true},
 			Loader: tfconfig.Loader{FS: r.fs, Cache: &l.moduleFiles}, DataFiles: r.files(), Locator: r.locator(), Cache: &l.moduleValues, Shared: l.shared,
 		})
-		m.IsWhole = root.Incomplete == nil
+		for _, p := range plan.Limits {
+			if p.Reason == diag.LargeValue {
+				m.Limits = append(m.Limits, p.Message)
+			}
+		}
+		m.IsWhole, m.Cost = root.Incomplete == nil && len(m.Limits) == 0, budget.Cost{Own: plan.Steps}
 		m.Errors = slices.DeleteFunc(slices.Concat(root.Errors, r.failuresAsErrors(root)), func(e tfconfig.Error) bool {
 			// Whoever runs or calls the module may supply a provider configuration.
 			return filepath.Dir(e.Span.Filename) != dir || strings.HasPrefix(e.Undeclared, "provider ")
