@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
-	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/internal/model"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
@@ -80,7 +80,7 @@ func (r *Results) of(u *simulate.Unit) []verdict {
 func Run(checks []*Check, simulation *simulate.Result, options Options) (*Results, error) {
 	r, units := newRun(checks, simulation, options), options.Units
 	verdicts := make([][]verdict, len(units))
-	err := budget.New(simulation.Files.Root().Dir, simulation.CountUnits()).Spend(len(units), func(i int) string { return units[i].Dir }, func(i int) (cost budget.Cost) {
+	err := limit.NewBudget(simulation.Files.Root().Relative, simulation.CountUnits()).Spend(len(units), func(i int) string { return units[i].Dir }, func(i int) (cost limit.Cost) {
 		verdicts[i] = r.judge(units[i])
 		for _, v := range verdicts[i] {
 			cost.Own += v.steps
@@ -98,7 +98,7 @@ func Run(checks []*Check, simulation *simulate.Result, options Options) (*Result
 	}
 	if err != nil {
 		costliest := slices.MaxFunc(slices.Concat(verdicts...), func(a, b verdict) int { return a.steps - b.steps }).check
-		return nil, costliest.mistake(fmt.Sprintf("the checks take more steps than the limit of %d for this tree", budget.Limit(simulation.CountUnits())))
+		return nil, costliest.mistake(fmt.Sprintf("the checks take more steps than the limit of %d for this tree", limit.StepsOfRun(simulation.CountUnits())))
 	}
 	return results, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"tglint/internal/limit"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 )
@@ -111,7 +112,7 @@ func (c *Comparison) compareAll(pairs []Pair) {
 			return !pair.IsTouched && len(pair.Unfollowed) == 0 && !c.mayBeGivenOtherValues(pair)
 		})
 		units := make([]*Unit, len(level))
-		source.Parallel(len(level), func(i int) { units[i] = c.compare(level[i], false) })
+		limit.Parallel(len(level), func(i int) { units[i] = c.compare(level[i], false) })
 		for _, u := range units {
 			c.compared[0][u.Before], c.compared[1][u.After] = u, u
 			if !u.IsSame() {
@@ -141,7 +142,7 @@ func (c *Comparison) mayBeGivenOtherValues(pair Pair) bool {
 // shows more secrets for what they are. So whatever prints a value takes it from here.
 func Trace(units []*Unit) []*Unit {
 	traced := make([]*Unit, len(units))
-	source.Parallel(len(units), func(i int) {
+	limit.Parallel(len(units), func(i int) {
 		traced[i] = units[i].comparison.compare(units[i].Pair, true)
 		traced[i].Environment = units[i].Environment
 	})

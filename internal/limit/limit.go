@@ -1,5 +1,5 @@
-// Package limit holds the bounds on input. Go cannot recover from a stack
-// overflow or from running out of memory, so each is checked before the work.
+// Package limit holds the bounds on input, and the budget of a run. Go cannot recover from a stack
+// overflow or from running out of memory, so each bound is checked before the work.
 package limit
 
 // Bounds on a file, checked before it is parsed.

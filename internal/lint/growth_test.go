@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"tglint/internal/budget"
 	"tglint/internal/limit"
 	"tglint/internal/lint"
 	"tglint/internal/testtree"
@@ -130,21 +129,26 @@ func burn(thousands int, once string) string {
 	return fmt.Sprintf(`length([for text in [%s] : [for a in range(%d) : [for b in range(5) : startswith(text, "n")]]])`, text, thousands/5)
 }
 
+// costlyOutputs takes most of the steps of a module, and stays within the limit of each expression.
+func costlyOutputs(once string) string {
+	return repeat(4, `output "z@" { value = `+burn(425, once)+" }\n")
+}
+
 func TestWorkUnderEachUnitsLimitIsRefusedOnceItAddsUp(t *testing.T) {
 	const units = 60
 	consumer := func(config string) testtree.Files {
 		return testtree.Files{"u@/terragrunt.hcl": config, "u@/main.tf": `variable "v" {}`, "p@/terragrunt.hcl": "", "p@/main.tf": `output "o" { value = "a" }`}
 	}
 	lazy := bigModule(20)
-	lazy["mod/z.tf"] = `output "z" { value = ` + burn(1700, "var.name") + " }"
+	lazy["mod/z.tf"] = costlyOutputs("var.name")
 	for name, c := range map[string]struct {
 		shared, each testtree.Files
 		blamed       string
 	}{
 		"configs":       {each: testtree.Files{"u@/terragrunt.hcl": input(burn(1700, "1"))}, blamed: "u000 ("},
 		"read configs":  {each: testtree.Files{"u@/terragrunt.hcl": input(`read_terragrunt_config("a.hcl")`), "u@/a.hcl": input(burn(1700, "1"))}, blamed: "u000/a.hcl ("},
-		"own modules":   {each: testtree.Files{"u@/terragrunt.hcl": "", "u@/main.tf": `output "o" { value = ` + burn(1700, "1") + " }"}, blamed: "u000 ("},
-		"read outputs":  {lazy, testtree.Files{"p@/terragrunt.hcl": unitOfModule(`name = "p@"`), "u@/terragrunt.hcl": reader("dependency.p.outputs.z")}, "p000 ("},
+		"own modules":   {each: testtree.Files{"u@/terragrunt.hcl": "", "u@/main.tf": costlyOutputs("1")}, blamed: "u000 ("},
+		"read outputs":  {lazy, testtree.Files{"p@/terragrunt.hcl": unitOfModule(`name = "p@"`), "u@/terragrunt.hcl": reader("dependency.p.outputs.z0")}, "p000 ("},
 		"re-evaluation": {each: consumer(reader(burn(1700, "dependency.p.outputs.o"))), blamed: "u000 ("},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -152,7 +156,7 @@ func TestWorkUnderEachUnitsLimitIsRefusedOnceItAddsUp(t *testing.T) {
 			session, err := lint.Open(lint.Options{WorkDir: dir, Env: testtree.Env(nil)})
 			testtree.Must(t, err)
 			_, err = session.Run(t.Context())
-			if _, isRefusal := errors.AsType[*budget.Refusal](err); !isRefusal {
+			if _, isRefusal := errors.AsType[*limit.Refusal](err); !isRefusal {
 				t.Fatalf("want a refusal, got %v", err)
 			}
 			testtree.Contains(t, err.Error(), "more steps than the limit of", "Most went to "+c.blamed)
@@ -173,7 +177,7 @@ func TestASessionRecoversFromARefusal(t *testing.T) {
 	session.Edit(filepath.Join(dir, "root.hcl"), []byte(costly))
 	before := session.Evaluated
 	_, first := session.Run(t.Context())
-	if most := budget.Limit(60)/(limit.Steps*3/4) + runtime.GOMAXPROCS(0); first == nil || session.Evaluated-before > most {
+	if most := limit.StepsOfRun(60)/(limit.Steps*3/4) + runtime.GOMAXPROCS(0); first == nil || session.Evaluated-before > most {
 		t.Fatalf("%d units were evaluated, and the error is %v", session.Evaluated-before, first)
 	}
 	_, again := session.Run(t.Context())

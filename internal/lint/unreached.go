@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"tglint/internal/baseline"
-	"tglint/internal/budget"
 	"tglint/internal/diag"
+	"tglint/internal/limit"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tgconfig"
@@ -86,21 +86,21 @@ func (all *unreachedModules) has(dir string) bool {
 // load has a budget of its own. The modules that come after it is spent are undecided, so that no unit goes unchecked for them.
 func (all *unreachedModules) load(dirs []string) []*tgconfig.UnreachedModule {
 	modules := make([]*tgconfig.UnreachedModule, len(dirs))
-	err := budget.New(all.Files.Root().Dir, len(all.dirs)).Spend(len(dirs), func(i int) string { return dirs[i] }, func(i int) budget.Cost {
+	err := limit.NewBudget(all.Files.Root().Relative, len(all.dirs)).Spend(len(dirs), func(i int) string { return dirs[i] }, func(i int) limit.Cost {
 		if modules[i] = all.loaded[dirs[i]]; modules[i] == nil {
 			modules[i] = all.Loader.LoadUnreachedModule(dirs[i])
 		}
 		return modules[i].Cost
 	})
 	afforded := len(dirs)
-	if refusal, isSpent := errors.AsType[*budget.Refusal](err); isSpent {
+	if refusal, isSpent := errors.AsType[*limit.Refusal](err); isSpent {
 		afforded = refusal.Afforded
 	}
 	for _, m := range modules[:afforded] {
 		all.loaded[m.Dir] = m
 	}
 	for i := afforded; i < len(dirs); i++ {
-		message := fmt.Sprintf("the modules that no unit reaches take more steps than the limit of %d for a run", budget.Limit(len(all.dirs)))
+		message := fmt.Sprintf("the modules that no unit reaches take more steps than the limit of %d for a run", limit.StepsOfRun(len(all.dirs)))
 		modules[i] = &tgconfig.UnreachedModule{Dir: dirs[i], Limits: []string{message}, ReadSet: &source.ReadSet{}}
 	}
 	return modules

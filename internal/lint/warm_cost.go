@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"tglint/internal/budget"
 	"tglint/internal/cache"
+	"tglint/internal/limit"
 	"tglint/internal/simulate"
 )
 
@@ -18,11 +18,11 @@ func (v *view) costOf(u *simulate.Unit) cache.Cost {
 }
 
 // nameless keeps out of the index the paths of shared work, which may hold a variable's value.
-func nameless(cost budget.Cost) budget.Cost {
-	kept := budget.Cost{Own: cost.Own}
+func nameless(cost limit.Cost) limit.Cost {
+	kept := limit.Cost{Own: cost.Own}
 	for _, work := range cost.Shared {
 		name := digest(fmt.Appendf(nil, "%q %q", work.Path, work.Kind))
-		kept.Shared = append(kept.Shared, budget.Shared{Path: strconv.FormatUint(name, 36), Steps: work.Steps})
+		kept.Shared = append(kept.Shared, limit.SharedWork{Path: strconv.FormatUint(name, 36), Steps: work.Steps})
 	}
 	return kept
 }

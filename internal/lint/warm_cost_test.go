@@ -3,7 +3,7 @@ package lint_test
 import (
 	"testing"
 
-	"tglint/internal/budget"
+	"tglint/internal/limit"
 	"tglint/internal/lint"
 	"tglint/internal/testtree"
 )
@@ -11,7 +11,7 @@ import (
 // The steps of each costly unit, in thousands, and the most of them that a tree with a few other units can afford.
 const costlySteps = 1700
 
-var affordable = budget.Limit(0) / (costlySteps * 1000)
+var affordable = limit.StepsOfRun(0) / (costlySteps * 1000)
 
 func TestAWarmRunIsRefusedIfAColdOneIs(t *testing.T) {
 	for name, costly := range map[string]testtree.Files{

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"tglint/internal/budget"
+	"tglint/internal/limit"
 	"tglint/internal/tgconfig"
 )
 
 // evaluate takes sorted directories. It returns nil for each unit that a cancelled context kept it from.
-// If the tree is past its budget, it cancels the load, with a *budget.Refusal as the cause.
+// If the tree is past its budget, it cancels the load, with a *limit.Refusal as the cause.
 func (l *loading) evaluate(dirs []string, total int) []*tgconfig.Unit {
 	units := make([]*tgconfig.Unit, len(dirs))
 	if l.ctx.Err() != nil {
@@ -20,7 +20,7 @@ func (l *loading) evaluate(dirs []string, total int) []*tgconfig.Unit {
 	var done atomic.Int64
 	// Those that are loaded already count too, in their place, so that a refusal is the same after any edits.
 	all := l.knownUnits(dirs)
-	err := budget.New(l.loader.Snapshot().Root().Dir, len(all)+l.countLeftOut()).Spend(len(all), func(i int) string { return all[i].dir }, func(i int) budget.Cost {
+	err := limit.NewBudget(l.loader.Snapshot().Root().Relative, len(all)+l.countLeftOut()).Spend(len(all), func(i int) string { return all[i].dir }, func(i int) limit.Cost {
 		u := all[i].unit
 		if n, isStale := slices.BinarySearch(dirs, all[i].dir); u == nil && isStale && l.ctx.Err() == nil {
 			u = l.loader.Load(dirs[n])
@@ -30,7 +30,7 @@ func (l *loading) evaluate(dirs []string, total int) []*tgconfig.Unit {
 			}
 		}
 		if u == nil {
-			return budget.Cost{}
+			return limit.Cost{}
 		}
 		return u.Cost
 	})

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"tglint/internal/diag"
+	"tglint/internal/limit"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
@@ -134,7 +135,7 @@ func (b *builder) unitDirs() (dirs []string) {
 func (b *builder) followUnits() {
 	dirs := b.unitDirs()
 	units := make([]*unit, len(dirs))
-	source.Parallel(len(dirs), func(i int) {
+	limit.Parallel(len(dirs), func(i int) {
 		e := b.loader.Evaluate(dirs[i], nil)
 		units[i] = &unit{Evaluation: e, outline: e.Outline(), simulated: b.simulation.Unit(dirs[i])}
 	})

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/limit"
 	"tglint/internal/project"
 	"tglint/internal/simulate"
-	"tglint/internal/source"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
@@ -67,7 +67,7 @@ type usageFinder struct {
 func Usages(simulation *simulate.Result, consumers []*simulate.Unit) []Usage {
 	r := usageFinder{simulation, &tfconfig.Cache{}}
 	usages := make([][]Usage, len(consumers))
-	source.Parallel(len(consumers), func(i int) {
+	limit.Parallel(len(consumers), func(i int) {
 		u := consumers[i]
 		references := r.referencesOf(u)
 		usages[i] = slices.Concat(r.dependencyUsages(u), r.dormantUsages(u, references), r.hiddenUsages(u, references))

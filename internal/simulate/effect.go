@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/internal/project"
 	"tglint/internal/source"
 	"tglint/internal/tgconfig"
@@ -22,7 +22,7 @@ type Effect struct {
 	// Value is "" if it is not known.
 	Input, Value string
 
-	cost  budget.Cost
+	cost  limit.Cost
 	reads *source.ReadSet
 }
 

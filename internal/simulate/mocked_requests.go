@@ -7,9 +7,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tgconfig"
 )
@@ -51,7 +51,7 @@ func (r *Result) findMockedRequests(u *Unit) (found []MockedRequest) {
 		return nil
 	}
 	requests, steps := evaluation.Plan.MockedRequests()
-	u.outcome.charge(budget.Cost{Own: steps})
+	u.outcome.charge(limit.Cost{Own: steps})
 	for _, request := range requests {
 		for _, read := range reads {
 			// Generated code is text, which keeps no origins.

@@ -3,9 +3,9 @@ package simulate
 import (
 	"slices"
 
-	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/internal/source"
 	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
@@ -23,7 +23,7 @@ type outcome struct {
 	mockedRequests []MockedRequest
 	// earlyApplies holds, by its header, what becomes of the mocks of each block that lets apply use them.
 	earlyApplies map[diag.Span]tfeval.MockUse
-	cost         budget.Cost
+	cost         limit.Cost
 	// reads holds the read set of each evaluation.
 	reads []*source.ReadSet
 	// needs is what the evaluations have looked up.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/graph"
+	"tglint/internal/limit"
 	"tglint/internal/project"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
@@ -56,7 +56,7 @@ type Result struct {
 	// Refusal is set if the budget was spent before the end. The rest must then not be shown.
 	Refusal error
 
-	budget   *budget.Budget
+	budget   *limit.Budget
 	products products
 	// dependencyExcluders lists the units whose exclude_dependencies takes effect in some run.
 	dependencyExcluders func() []*Unit

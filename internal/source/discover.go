@@ -3,11 +3,9 @@ package source
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
+	"tglint/internal/limit"
 	"tglint/internal/terragrunt"
 )
 
@@ -59,7 +57,7 @@ type Discovery struct {
 func (f *Snapshot) Discover(dir string) Discovery {
 	var found Discovery
 	for level := []string{dir}; len(level) > 0; {
-		Parallel(len(level), func(i int) { f.list(level[i]) })
+		limit.Parallel(len(level), func(i int) { f.list(level[i]) })
 		var next []string
 		for _, dir := range level {
 			next = append(next, f.visit(dir, &found)...)
@@ -99,22 +97,4 @@ func (f *Snapshot) visit(dir string, found *Discovery) (below []string) {
 // IsPassedOver reports whether discovery stays out of directories of this name.
 func IsPassedOver(name string) bool {
 	return name == terragrunt.CacheDir || name == ".terraform" || name == ".git"
-}
-
-// Parallel calls work for each index below n, on every core.
-func Parallel(n int, work func(i int)) {
-	if n == 1 {
-		work(0)
-		return
-	}
-	var next atomic.Int64
-	var wg sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		wg.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	wg.Wait()
 }

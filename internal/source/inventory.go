@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"tglint/internal/limit"
 )
 
 // Inventory is what a snapshot has seen of the disk, as digests. No time or size is trusted in their place.
@@ -43,7 +45,7 @@ func (f *Snapshot) Inventory() (inventory Inventory) {
 			inventory.Files = append(inventory.Files, FileDigest{Path: path, Streamed: true})
 		}
 	}
-	Parallel(len(inventory.Files), func(i int) {
+	limit.Parallel(len(inventory.Files), func(i int) {
 		digest, isKnown := f.store.digests.Peek(inventory.Files[i].Path)
 		if !isKnown {
 			digest = f.store.hashFile(inventory.Files[i])
@@ -62,8 +64,8 @@ func (f *Snapshot) lstatDir(path string) bool {
 // KeysChangedSince reads again all that an inventory lists, and returns how it differs.
 func (f *Snapshot) KeysChangedSince(old Inventory) Keys {
 	changes := make([][]Key, len(old.Dirs)+len(old.Files))
-	Parallel(len(old.Dirs), func(i int) { changes[i] = f.store.dirDigest(old.Dirs[i].Path).keysChangedSince(old.Dirs[i]) })
-	Parallel(len(old.Files), func(i int) {
+	limit.Parallel(len(old.Dirs), func(i int) { changes[i] = f.store.dirDigest(old.Dirs[i].Path).keysChangedSince(old.Dirs[i]) })
+	limit.Parallel(len(old.Files), func(i int) {
 		// What is no longer a file, such as a FIFO, must not be opened.
 		if file := old.Files[i]; f.lstat(file.Path).Kind != File || f.store.fileDigest(file) != file.Digest {
 			changes[len(old.Dirs)+i] = []Key{contentKey(file.Path)}

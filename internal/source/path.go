@@ -30,6 +30,9 @@ func Relative(dir, path string) string {
 	return filepath.ToSlash(path)
 }
 
+// Relative writes a path as seen from the top of the tree.
+func (r Root) Relative(path string) string { return Relative(r.Dir, path) }
+
 // Canonical resolves the symlinks in as much of an absolute path as exists, and gives each name the case that it has on disk.
 func Canonical(path string) string { return CanonicalOn(Disk{}, path) }
 

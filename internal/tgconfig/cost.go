@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/limit"
@@ -17,7 +16,7 @@ import (
 
 // ledger is the work of a run that other units share. The run's evaluator is not charged for it.
 type ledger struct {
-	sharedWork []budget.Shared
+	sharedWork []limit.SharedWork
 	// refunded counts the steps of that work which this run has done itself.
 	refunded int
 }
@@ -32,11 +31,11 @@ func (l *ledger) mayRefund(steps int) bool {
 }
 
 // cost is what the run has taken, once it is done.
-func (r *run) cost() budget.Cost {
+func (r *run) cost() limit.Cost {
 	u := r.Unit
 	// Only the first units pay for a shared file that proves too costly.
 	if i := slices.IndexFunc(u.Faults, r.isInCostlyConfig); i >= 0 && r.ev.Exhausted() {
-		return budget.Cost{Shared: []budget.Shared{{Path: u.Faults[i].Span.Filename, Steps: limit.Steps}}}
+		return limit.Cost{Shared: []limit.SharedWork{{Path: u.Faults[i].Span.Filename, Steps: limit.Steps}}}
 	}
 	shared := r.sharedWork
 	for _, path := range u.Sources {
@@ -49,7 +48,7 @@ func (r *run) cost() budget.Cost {
 	if r.Plan != nil {
 		own += r.Plan.Steps
 	}
-	return budget.Cost{Own: own, Shared: budget.Distinct(shared)}
+	return limit.Cost{Own: own, Shared: limit.Distinct(shared)}
 }
 
 func (r *run) isInCostlyConfig(f Fault) bool {
@@ -91,7 +90,7 @@ func (l *Loader) sizeOf(path string) int {
 
 // placeMembersWithinBudget refuses the stacks that come after others have spent the budget. Stacks are evaluated in turn.
 func (r *run) placeMembersWithinBudget(depth int) {
-	if steps := budget.Limit(len(r.loader.stacks.Files)); r.loader.stacks.spent > steps {
+	if steps := limit.StepsOfRun(len(r.loader.stacks.Files)); r.loader.stacks.spent > steps {
 		r.Unit.Config, r.Unit.Partial, r.loader.stacks.Open[r.Unit.Dir] = filepath.Join(r.Unit.Dir, terragrunt.StackFile), true, true
 		r.ev.Refuse(diag.StartOf(r.Unit.Config), fmt.Sprintf("the stacks before this one take more steps than the limit of %d for a run", steps))
 		return
@@ -124,9 +123,9 @@ func (r *run) shareCost(path string, since mark, reads *source.ReadSet) {
 	shared := slices.Clone(r.sharedWork[since.shared:])
 	r.sharedWork = r.sharedWork[:since.shared]
 	if steps+onData > limit.LargeWork {
-		shared = append(shared, budget.Shared{Path: path, Steps: r.stepsBeyondData(work, reads.Files())})
+		shared = append(shared, limit.SharedWork{Path: path, Steps: r.stepsBeyondData(work, reads.Files())})
 	}
 	if len(shared) > 0 {
-		r.loader.readCosts.Put(path, budget.Distinct(shared), reads)
+		r.loader.readCosts.Put(path, limit.Distinct(shared), reads)
 	}
 }

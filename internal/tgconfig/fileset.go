@@ -8,7 +8,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"tglint/internal/budget"
 	"tglint/internal/datafile"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
@@ -72,7 +71,7 @@ func (s *scope) matches(call eval.Call, key datafile.Search) eval.Value {
 	if found.Steps <= limit.LargeWork || found.Steps > limit.Steps || !s.mayRefund(found.Steps) {
 		s.ev.Spend(found.Steps, call.Span)
 	} else {
-		s.sharedWork = append(s.sharedWork, budget.Shared{Path: key.Base, Kind: key.Dir + "\x00" + key.Pattern, Steps: found.Steps})
+		s.sharedWork = append(s.sharedWork, limit.SharedWork{Path: key.Base, Kind: key.Dir + "\x00" + key.Pattern, Steps: found.Steps})
 	}
 	return found.Set
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
-	"tglint/internal/budget"
 	"tglint/internal/datafile"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/internal/modsource"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
@@ -56,7 +56,7 @@ type Loader struct {
 	sizes        source.Memo[string, int]
 	configs      source.Memo[sharedKey, *readResult]
 	// readCosts holds what the shared ones took, if that is much.
-	readCosts   source.Memo[string, []budget.Shared]
+	readCosts   source.Memo[string, []limit.SharedWork]
 	pins        source.Memo[string, pin]
 	enginePins  source.Memo[string, terragrunt.EnginePins]
 	filters     source.Memo[sharedKey, []runFilter]

@@ -6,9 +6,9 @@ package tgconfig
 import (
 	"slices"
 
-	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/limit"
 	"tglint/internal/modsource"
 	"tglint/internal/partial"
 	"tglint/internal/source"
@@ -42,7 +42,7 @@ type Unit struct {
 	// Kept holds the values that Context.Keep asks for, or is nil.
 	Kept *Evaluation
 	// Cost is what evaluating it took of the run's budget.
-	Cost budget.Cost
+	Cost limit.Cost
 	*OptionalFields
 }
 

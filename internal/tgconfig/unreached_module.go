@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"tglint/internal/budget"
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/git"
+	"tglint/internal/limit"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
@@ -26,7 +26,7 @@ type UnreachedModule struct {
 	IsWhole bool
 	// Limits names those that it passes.
 	Limits  []string
-	Cost    budget.Cost
+	Cost    limit.Cost
 	ReadSet *source.ReadSet
 	// Crash describes a bug in tglint, or is "".
 	Crash string
@@ -45,7 +45,7 @@ func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 				m.Limits = append(m.Limits, p.Message)
 			}
 		}
-		m.IsWhole, m.Cost = root.Incomplete == nil && len(m.Limits) == 0, budget.Cost{Own: plan.Steps}
+		m.IsWhole, m.Cost = root.Incomplete == nil && len(m.Limits) == 0, limit.Cost{Own: plan.Steps}
 		m.Errors = slices.DeleteFunc(slices.Concat(root.Errors, r.failuresAsErrors(root)), func(e tfconfig.Error) bool {
 			// Whoever runs or calls the module may supply a provider configuration.
 			return filepath.Dir(e.Span.Filename) != dir || strings.HasPrefix(e.Undeclared, "provider ")

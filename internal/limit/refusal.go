@@ -1,4 +1,4 @@
-package budget
+package limit
 
 import (
 	"cmp"
@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
-	"tglint/internal/limit"
-	"tglint/internal/source"
 )
 
 // Refusal is the error of a run that has spent its budget.
@@ -38,7 +36,7 @@ func (b *Budget) refusal(afforded int) *Refusal {
 	paths := slices.SortedFunc(maps.Keys(steps), func(a, b string) int { return cmp.Or(cmp.Compare(steps[b], steps[a]), cmp.Compare(a, b)) })
 	r := &Refusal{Units: b.units, Afforded: afforded}
 	for _, path := range paths[:min(len(paths), maxNamed)] {
-		r.Costliest = append(r.Costliest, Spender{source.Relative(b.root, path), steps[path]})
+		r.Costliest = append(r.Costliest, Spender{b.name(path), steps[path]})
 	}
 	return r
 }
@@ -49,5 +47,5 @@ func (r *Refusal) Error() string {
 		named[i] = fmt.Sprintf("%s (%d)", spender.Name, spender.Steps)
 	}
 	return fmt.Sprintf("not checked: the run takes more steps than the limit of %d, its budget for %s (%d, and %d a unit). Most went to %s. Simplify the loops and large values there",
-		Limit(r.Units), diag.Count(r.Units, "unit"), limit.RunSteps, limit.RunStepsPerUnit, strings.Join(named, ", "))
+		StepsOfRun(r.Units), diag.Count(r.Units, "unit"), RunSteps, RunStepsPerUnit, strings.Join(named, ", "))
 }

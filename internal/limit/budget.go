@@ -1,20 +1,17 @@
-// Package budget keeps work that stays under each unit's limits from adding up without bound.
-package budget
+package limit
 
 import (
 	"maps"
 	"sync"
-
-	"tglint/internal/limit"
-	"tglint/internal/source"
 )
 
-// Limit is the number of steps that a tree of some units may take to load, and again to simulate.
-func Limit(units int) int { return limit.RunSteps + units*limit.RunStepsPerUnit }
+// StepsOfRun is the number of steps that a tree of some units may take to load, and again to simulate.
+func StepsOfRun(units int) int { return RunSteps + units*RunStepsPerUnit }
 
-// Budget counts the steps of one pass over a tree. It is not safe for concurrent use.
+// Budget counts the steps of one pass over a tree, so that work which stays under each unit's limits cannot add up
+// without bound. It is not safe for concurrent use.
 type Budget struct {
-	root  string
+	name  func(path string) string
 	units int
 	tally
 	// charges holds the larger parts of the tally.
@@ -28,16 +25,16 @@ type charge struct {
 
 type tally struct {
 	spent int
-	paid  map[Shared]bool
+	paid  map[SharedWork]bool
 }
 
-// New returns the budget of a tree. A refusal names paths as seen from root.
-func New(root string, units int) *Budget {
-	return &Budget{root: root, units: units, tally: tally{paid: map[Shared]bool{}}}
+// NewBudget returns the budget of a tree. name writes a path for a refusal.
+func NewBudget(name func(path string) string, units int) *Budget {
+	return &Budget{name: name, units: units, tally: tally{paid: map[SharedWork]bool{}}}
 }
 
 // add returns the shared work that was not paid yet.
-func (t *tally) add(cost Cost) (unpaid []Shared) {
+func (t *tally) add(cost Cost) (unpaid []SharedWork) {
 	t.spent += cost.counted()
 	for _, work := range cost.Shared {
 		if !t.paid[work] {
@@ -53,9 +50,9 @@ func (b *Budget) Spend(n int, dir func(i int) string, work func(i int) Cost) err
 	costs, isDone := make([]Cost, n), make([]bool, n)
 	var mu sync.Mutex
 	running := tally{b.spent, maps.Clone(b.paid)}
-	source.Parallel(n, func(i int) {
+	Parallel(n, func(i int) {
 		mu.Lock()
-		isSpent := running.spent > Limit(b.units)
+		isSpent := running.spent > StepsOfRun(b.units)
 		if mu.Unlock(); isSpent {
 			return
 		}
@@ -65,23 +62,32 @@ func (b *Budget) Spend(n int, dir func(i int) string, work func(i int) Cost) err
 		running.add(costs[i])
 	})
 	i := 0
-	for ; i < n && b.spent <= Limit(b.units); i++ {
+	for ; i < n && b.spent <= StepsOfRun(b.units); i++ {
 		if !isDone[i] {
 			costs[i] = work(i)
 		}
 		b.charge(dir(i), costs[i])
 	}
-	if b.spent > Limit(b.units) {
+	if b.spent > StepsOfRun(b.units) {
 		return b.refusal(i)
 	}
 	return nil
 }
 
 func (b *Budget) charge(dir string, cost Cost) {
-	if cost.Own > limit.LargeWork {
+	if cost.Own > LargeWork {
 		b.charges = append(b.charges, charge{dir, cost.Own})
 	}
 	for _, work := range b.add(cost) {
 		b.charges = append(b.charges, charge{work.Path, work.Steps})
 	}
+}
+
+// Fits reports whether a tree of some units could take all of some costs in one pass.
+func Fits(units int, costs []Cost) bool {
+	all := tally{paid: map[SharedWork]bool{}}
+	for _, cost := range costs {
+		all.add(cost)
+	}
+	return all.spent <= StepsOfRun(units)
 }
