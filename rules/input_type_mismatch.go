@@ -17,7 +17,7 @@ var inputTypeMismatch = &Rule{
 	check:    checkInputTypeMismatch,
 	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
-		finds: "An input cannot fit its variable or fails its validation, or a collection goes to an untyped variable.",
+		finds: "An input does not fit its variable or fails in the module, or a collection goes to a variable with no type.",
 		why: "Inputs travel as text, and Terraform parses that text only for a variable whose type is a collection or `any`. " +
 			"With no type, or `string`, a list arrives as one string of JSON, and `length` counts its characters. A module " +
 			"that passes the variable to `jsondecode` is left alone. With `any`, a plain string is parsed as an " +
@@ -78,6 +78,11 @@ func checkInputTypeMismatch(p *pass, u *unit) {
 		f.Key = "inputs." + name
 		p.report(f)
 	}
+	for _, failure := range moduleFailures(u) {
+		if isCausedByInput(failure) {
+			p.report(failingInputFinding(p, u, failure))
+		}
+	}
 }
 
 func mismatchFinding(subject, name string, at diag.Span, variable *tfconfig.Variable, refusal tfconfig.TypeMismatch) diag.Finding {
@@ -124,4 +129,21 @@ func computedMismatches(u *unit, reported []string) []tfeval.RejectedInput {
 		}
 	}
 	return mismatches
+}
+
+// failingInputFinding stands at the input, and leads through the calls to the expression that fails on it.
+func failingInputFinding(p *pass, u *unit, failure tfeval.Failure) diag.Finding {
+	name := p.ShownName(u, failure.Inputs[0])
+	f := diag.Finding{
+		Message: fmt.Sprintf("the input %q fails in %s of the module: %s", name, failure.Block, failure.Message),
+		At:      label{Span: failure.InputSpan, Message: "passed here"},
+		Related: slices.Concat(failure.Calls, []label{{Span: failure.Span, Message: "fails on it"}}),
+		Help:    "pass a value that the module can use",
+		Key:     "inputs." + name + " in " + failure.Block,
+	}
+	for _, other := range failure.Inputs[1:] {
+		f.Notes = append(f.Notes, fmt.Sprintf("the input %q goes into it too", p.ShownName(u, other)))
+	}
+	lowerUnsureFailure(&f, u, failure)
+	return f
 }

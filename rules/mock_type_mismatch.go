@@ -16,7 +16,7 @@ var mockTypeMismatch = &Rule{
 	check:    checkMockTypeMismatch,
 	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
-		finds: "A mock has another shape than the real output, or fails in the expression or the variable that it feeds.",
+		finds: "A mock has another shape than the real output, or fails in the config or the module that it feeds.",
 		why: "A plan on a fresh tree then fails, with a message that does not mention the mock. Validation blocks count for the " +
 			"commands that evaluate them, and `validate` is none of those.",
 		bad: `
@@ -91,7 +91,7 @@ func failingMockFinding(failing failingMock) diag.Finding {
 	return diag.Finding{
 		Message: fmt.Sprintf("the mock for %q fails where it is used, so a fresh tree cannot be planned", strings.Join(failing.Path, ".")),
 		At:      label{Span: d.MockSpan(failing.Path[0]), Message: "used while the producer is unapplied"},
-		Related: []label{{Span: d.MocksSpan, Message: "the mocks"}, {Span: failing.Span, Message: "read here"}, failing.Failure},
+		Related: slices.Concat([]label{{Span: d.MocksSpan, Message: "the mocks"}, {Span: failing.Span, Message: "read here"}}, failing.Failure.Calls, []label{failing.Failure.Label}),
 		Help:    "give the mock the length and the form of the real output",
 		Key:     failing.Name(),
 	}
@@ -129,10 +129,10 @@ func shapesDiffer(a, b eval.Value) bool {
 	return a.Shape().IsKnown() && b.Shape().IsKnown() && a.Shape() != b.Shape()
 }
 
-// failingMock is a mock on which an expression fails, or from which an input is made that its variable refuses.
+// failingMock is a mock on which an expression or a condition fails, in the config or in the module.
 type failingMock struct {
 	simulate.Read
-	Failure diag.Label
+	Failure simulate.MockFailure
 }
 
 // failingMocks blames each failure on the first mock that it depends on, unless another finding accounts for it.
@@ -151,8 +151,8 @@ func failingMocks(u *unit, reported []string) (found []failingMock) {
 		if len(reads) == 0 || slices.ContainsFunc(reads, isReported) {
 			continue
 		}
-		if !failure.IsValidation() || reads[0].From.MocksReachVariables() {
-			found, reported = append(found, failingMock{reads[0], failure.Label}), append(reported, reads[0].Name())
+		if !failure.IsInModule || reads[0].From.MocksReachVariables() {
+			found, reported = append(found, failingMock{reads[0], failure}), append(reported, reads[0].Name())
 		}
 	}
 	return found

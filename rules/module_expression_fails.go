@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -114,21 +113,4 @@ func moduleFailureFinding(p *pass, u *unit, failure tfeval.Failure) diag.Finding
 func lowerUnsureFailure(f *diag.Finding, u *unit, failure tfeval.Failure) {
 	unless(f, cmp.Or(failure.Assumption, u.Module.Assumption))
 	onFeatureDefault(f, failure.Provenance.Has(eval.FeatureDefault))
-}
-
-// failingInputFinding stands at the input, and leads through the calls to the expression that fails on it.
-func failingInputFinding(p *pass, u *unit, failure tfeval.Failure) diag.Finding {
-	name := p.ShownName(u, failure.Inputs[0])
-	f := diag.Finding{
-		Message: fmt.Sprintf("the input %q fails in %s of the module: %s", name, failure.Block, failure.Message),
-		At:      label{Span: failure.InputSpan, Message: "passed here"},
-		Related: slices.Concat(failure.Calls, []label{{Span: failure.Span, Message: "fails on it"}}),
-		Help:    "pass a value that the module can use",
-		Key:     "inputs." + name + " in " + failure.Block,
-	}
-	for _, other := range failure.Inputs[1:] {
-		f.Notes = append(f.Notes, fmt.Sprintf("the input %q goes into it too", p.ShownName(u, other)))
-	}
-	lowerUnsureFailure(&f, u, failure)
-	return f
 }

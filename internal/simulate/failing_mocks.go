@@ -5,6 +5,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
 )
 
@@ -12,6 +13,9 @@ import (
 type MockFailure struct {
 	diag.Label
 	Provenance eval.Provenance
+	// IsInModule is set if Terraform fails, not Terragrunt. Calls are then the module blocks that lead there.
+	IsInModule bool
+	Calls      []diag.Label
 }
 
 // mockedOutputs implements tgconfig.Producers with the mocks of each block that has any. All else stays symbolic.
@@ -33,7 +37,7 @@ func (d *Dependency) MocksStandIn() bool {
 	return d.HasMocks() && d.Mocks.Shape() == eval.Mapping && !d.Source.IsNeverReal() && d.Enabled.Is(true) && !d.InReadConfig()
 }
 
-// computesWithMocks reports whether a mock is more than passed on, or is part of an input that is validated.
+// computesWithMocks reports whether the config or the module does more with a mock than pass it on, or validates it.
 func (u *Unit) computesWithMocks() bool {
 	isValidated := func(use tgconfig.Use) bool {
 		if use.Place != tgconfig.InInput || len(use.Path) == 0 || u.Module == nil {
@@ -43,7 +47,7 @@ func (u *Unit) computesWithMocks() bool {
 		return variable != nil && variable.HasValidation()
 	}
 	for read := range u.Reads {
-		if read.MustSucceed() && read.From.MocksStandIn() && (!read.isPassedOn() || slices.ContainsFunc(read.Uses, isValidated)) {
+		if read.MustSucceed() && read.From.MocksStandIn() && (!u.onlyPassesOn(read) || slices.ContainsFunc(read.Uses, isValidated)) {
 			return u.Excluded == nil
 		}
 	}
@@ -56,20 +60,31 @@ func (r *Result) evaluateOnMocks(u *Unit) (failures []MockFailure) {
 	for _, p := range evaluation.Failures {
 		failsAnyway := slices.ContainsFunc(u.outcome.failures[SecondApply], func(other eval.Problem) bool { return other.Span == p.Span })
 		if p.Provenance.Has(eval.Mock) && !failsAnyway {
-			failures = append(failures, MockFailure{diag.Label{Span: p.Span, Message: "fails on the mock"}, p.Provenance})
+			failures = append(failures, MockFailure{Label: diag.Label{Span: p.Span, Message: "fails on the mock"}, Provenance: p.Provenance})
 		}
 	}
 	if m := evaluation.Unit.Module; m != nil && u.HasCertainModule() {
-		for _, mismatch := range m.Rejected {
-			if mismatch.IsByValidation() && mismatch.Provenance.Has(eval.Mock) && !u.refusesAnyway(mismatch.Variable.Name) {
-				failures = append(failures, MockFailure{diag.Label{Span: mismatch.Validation, Message: conditionNotMet}, mismatch.Provenance})
-			}
-		}
+		failures = append(failures, u.moduleFailuresOnMocks(m)...)
 	}
 	return failures
 }
 
-const conditionNotMet = "not met"
+func (u *Unit) moduleFailuresOnMocks(m *tfeval.RootModule) (failures []MockFailure) {
+	for _, rejected := range m.Rejected {
+		if rejected.IsByValidation() && rejected.Provenance.Has(eval.Mock) && !u.refusesAnyway(rejected.Variable.Name) {
+			failures = append(failures, MockFailure{diag.Label{Span: rejected.Validation, Message: "not met"}, rejected.Provenance, true, nil})
+		}
+	}
+	for _, f := range m.Failures {
+		failsAnyway := slices.ContainsFunc(u.outcome.modules[SecondApply].Failures, f.IsAtSamePlace)
+		// A file that a mock names is for the apply of the producer to write.
+		isByValue := f.Kind == tfeval.FailingExpression || f.Kind == tfeval.FailingCondition
+		if f.Provenance.Has(eval.Mock) && isByValue && !failsAnyway {
+			failures = append(failures, MockFailure{diag.Label{Span: f.Span, Message: f.Message}, f.Provenance, true, f.Calls})
+		}
+	}
+	return failures
+}
 
 // refusesAnyway reports whether a variable refuses its input with the real outputs too.
 func (u *Unit) refusesAnyway(variable string) bool {
@@ -80,9 +95,6 @@ func (u *Unit) refusesAnyway(variable string) bool {
 	}
 	return false
 }
-
-// IsValidation reports whether it is a variable's condition that fails.
-func (f MockFailure) IsValidation() bool { return f.Message == conditionNotMet }
 
 // FailuresOnMocks lists what fails while the unit's blocks give their mocks.
 func (u *Unit) FailuresOnMocks() []MockFailure { return u.outcome.onMocks }

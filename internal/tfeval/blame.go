@@ -43,7 +43,7 @@ func (r *Request) blameFailures(place modsource.Place, failures []Failure) (step
 	again, plan := r.evaluateWith(place, b)
 	for i := range failures {
 		f := &failures[i]
-		if j := slices.IndexFunc(again.Failures, f.isAtSamePlace); j >= 0 && !f.ForAnyInputs {
+		if j := slices.IndexFunc(again.Failures, f.IsAtSamePlace); j >= 0 && !f.ForAnyInputs {
 			b.describe(f, again.Failures[j].Provenance)
 		}
 	}

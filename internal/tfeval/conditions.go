@@ -63,6 +63,6 @@ func (m *moduleInstance) checkSensitivity(output *tfconfig.Output, value eval.Va
 	a := output.Attribute("value")
 	if !m.isValidating && output.Attribute("sensitive") == nil && a != nil && value.Provenance().Has(eval.Sensitive) {
 		message := fmt.Sprintf("output %q holds a sensitive value, and is not marked as sensitive", output.Name)
-		m.scope().fail(Failure{Kind: UnmarkedOutput, Span: a.Expr.Range(), Message: message, Provenance: value.Provenance()})
+		m.scope().fail(Failure{Kind: UnmarkedOutput, Span: output.Header, Message: message, Provenance: value.Provenance()})
 	}
 }

@@ -105,12 +105,13 @@ func (s *scope) fail(f Failure) {
 }
 
 func (e *evaluation) addFailure(f Failure) {
-	if !slices.ContainsFunc(e.result.Failures, f.isAtSamePlace) {
+	if !slices.ContainsFunc(e.result.Failures, f.IsAtSamePlace) {
 		e.result.Failures = append(e.result.Failures, f)
 	}
 }
 
-func (f Failure) isAtSamePlace(other Failure) bool {
+// IsAtSamePlace reports whether two evaluations of a module fail in one expression.
+func (f Failure) IsAtSamePlace(other Failure) bool {
 	return f.Span == other.Span && f.Block == other.Block
 }
 
