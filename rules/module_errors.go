@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 
 	"tglint/internal/diag"
@@ -44,11 +45,29 @@ func (r *Rule) CheckUnreachedModule(dir string, errors []tfconfig.Error) (findin
 	kind, reportsErrors := moduleErrorKinds[r.name]
 	for _, e := range errors {
 		if reportsErrors && e.Kind == kind {
-			f := moduleErrorFinding(e)
-			f.Rule, f.Units, f.Severity = r.name, []string{dir}, diag.Warning
-			f.Notes = append(f.Notes, "no unit is known to run this module, so it was checked by itself")
-			findings = append(findings, f)
+			findings = append(findings, moduleErrorFinding(e))
 		}
 	}
+	if len(findings) > maxFindingsOfUnreachedModule {
+		findings = []diag.Finding{foldModuleFindings(findings)}
+	}
+	for i := range findings {
+		f := &findings[i]
+		f.Rule, f.Units, f.Severity = r.name, []string{dir}, diag.Warning
+		f.Notes = append(f.Notes, "no unit is known to run this module, so it was checked by itself")
+	}
 	return findings
+}
+
+// A module with more mistakes of one kind is unfinished or out of use, and that is one thing to act on.
+const maxFindingsOfUnreachedModule = 3
+
+func foldModuleFindings(findings []diag.Finding) diag.Finding {
+	f := findings[0]
+	f.Message = fmt.Sprintf("%s; the module has %d more mistakes of this kind", f.Message, len(findings)-1)
+	for _, other := range findings[1:] {
+		f.Related = append(f.Related, label{Span: other.At.Span, Message: other.Message})
+	}
+	f.Help, f.Key = "finish the module, or delete it if nothing uses it", "several"
+	return f
 }

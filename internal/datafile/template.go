@@ -16,7 +16,22 @@ import (
 
 type template struct {
 	expr hclsyntax.Expression
-	err  *parser.Error
+	// references holds the first one to each variable.
+	references []hcl.Traversal
+	err        *parser.Error
+}
+
+func parseTemplate(path, text string) (t template) {
+	if t.expr, t.err = parser.ParseTemplate(path, []byte(text)); t.err != nil {
+		return t
+	}
+	isListed := map[string]bool{}
+	for _, reference := range t.expr.Variables() {
+		if name := reference.RootName(); !isListed[name] {
+			isListed[name], t.references = true, append(t.references, reference)
+		}
+	}
+	return t
 }
 
 // Scope is that of a template or a .tfvars file: its own variables, and the caller's functions.
@@ -53,8 +68,11 @@ func (s Scope) Call(_ *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 
 // Render evaluates a template with some variables.
 func (r Reader) Render(ev *eval.Evaluator, call eval.Call, expr hclsyntax.Expression, variables eval.Value, functions Functions) eval.Value {
-	scope := Scope{ev.Scope, r.FS.Root().Dir, variables, functions, call.NameSpan}
-	return ev.In(eval.Context{Scope: scope, Reach: ev.Reach, Guard: ev.Guard}, expr)
+	return ev.In(eval.Context{Scope: r.scope(ev, call, variables, functions), Reach: ev.Reach, Guard: ev.Guard}, expr)
+}
+
+func (r Reader) scope(ev *eval.Evaluator, call eval.Call, variables eval.Value, functions Functions) Scope {
+	return Scope{ev.Scope, r.FS.Root().Dir, variables, functions, call.NameSpan}
 }
 
 func (r Reader) failParse(ev *eval.Evaluator, call eval.Call, err *parser.Error) eval.Value {
@@ -67,12 +85,17 @@ func (r Reader) failParse(ev *eval.Evaluator, call eval.Call, err *parser.Error)
 }
 
 func (r Reader) templateFile(ev *eval.Evaluator, call eval.Call, target string, functions Functions) eval.Value {
-	t := r.Cache.templates.Get(r.FS, target, func() (t template) {
-		t.expr, t.err = parser.ParseTemplate(target, []byte(r.Content(target).Bytes))
-		return t
-	})
+	t := r.Cache.templates.Get(r.FS, target, func() template { return parseTemplate(target, r.Content(target).Bytes) })
 	if t.err != nil {
 		return r.failParse(ev, call, t.err)
+	}
+	// templatefile wants every variable that the template names, also in a branch that is not taken.
+	scope := r.scope(ev, call, call.Args[1], functions)
+	for _, reference := range t.references {
+		if _, isGiven := scope.variables.Attribute(reference.RootName()); !isGiven && scope.variables.Raw.IsKnown() {
+			failed, _ := scope.Variable(ev, reference)
+			return failed
+		}
 	}
 	return r.Render(ev, call, t.expr, call.Args[1], functions).FromFile(r.FS.Root().Dir, target, eval.Rendered)
 }

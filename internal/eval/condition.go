@@ -121,7 +121,9 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 	}
 	right := ev.branch(reach, left.Provenance(), e.RHS)
 	switch {
-	case !isCondition(left) || !isCondition(right):
+	case !isCondition(left):
+		return ev.operate(e.Op, e.SrcRange, left, Bool(false)) // What is wrong on the right is another failure.
+	case !isCondition(right):
 	case settles(left):
 		return Bool(settling).With(left.Provenance().Control())
 	case settles(right):

@@ -52,6 +52,8 @@ func (r *resourceScope) addEffects() {
 		r.result.RemoteStates = append(r.result.RemoteStates, r.remoteState)
 	case isLocalFile:
 		r.addLocalFileWrite()
+	case resource.Mode == tfconfig.Data && resource.Type == "template_file":
+		r.checkTemplateFile()
 	case resource.Mode == tfconfig.Data && resource.Type == "external":
 		r.addScript(r.Block, r.Arguments, "program")
 	}

@@ -30,8 +30,9 @@ type Failure struct {
 	Inputs, Defaults []string
 	// InputsPickInstances is set if those decide which instances a block has, and the code expects others.
 	InputsPickInstances bool
-	// InputSpan is where the first of Inputs is set, and Assumption what the failure takes for granted. The caller of Evaluate fills them in.
-	InputSpan  diag.Span
+	// InputSpan is where the first of Inputs is set. The caller of Evaluate fills it in.
+	InputSpan diag.Span
+	// Assumption is a possibility that would do away with the failure, or "".
 	Assumption string
 }
 
@@ -94,7 +95,13 @@ func (s *scope) addProblems(problems []eval.Problem, within diag.Span) {
 // fail records a failure, unless it follows from another, or a value that may be different in a real run decides it.
 func (s *scope) fail(f Failure) {
 	isUnsure := s.isNeverEvaluated || s.mayNotExist && !s.isValidating || f.Provenance.Has(eval.Failed|eval.Assumed|eval.Varies)
-	if isUnsure || len(s.result.Failures) >= maxFailures || s.ev.Exhausted() {
+	if !isUnsure {
+		s.record(f)
+	}
+}
+
+func (s *scope) record(f Failure) {
+	if len(s.result.Failures) >= maxFailures || s.ev.Exhausted() {
 		return
 	}
 	if f.Provenance.Has(eval.Secret) && f.Kind == FailingExpression {

@@ -134,6 +134,7 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	case "module":
 		if call := s.Module.Call(name); call != nil {
 			s.objectReads.count++
+			s.checkFirstInstance(call.Block, reference, 2)
 			return s.callReference(call, reference)
 		}
 	case "path":
@@ -141,6 +142,7 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	default:
 		if address, steps := tfconfig.ReferredResource(reference); s.Resource(address) != nil {
 			s.objectReads.count++
+			s.checkFirstInstance(s.Resource(address).Block, reference, steps)
 			return s.resourceReference(s.Resource(address)), steps
 		}
 	}

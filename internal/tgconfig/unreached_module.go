@@ -62,8 +62,15 @@ func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 func (r *run) failuresAsErrors(root *tfeval.RootModule) (errors []tfconfig.Error) {
 	for _, f := range root.Failures {
 		isOwnFile := f.File != nil && !f.File.IsOutsideCopy && !r.isLeftOutOfCheckout(f.File.Path) && r.whatMaySupply(eval.Sought{Name: f.File.Path}, []string{f.File.Path}) == ""
-		if isOwnFile || f.Kind == tfeval.FailingExpression && f.ForAnyInputs {
-			errors = append(errors, tfconfig.Error{Kind: tfconfig.FailingExpression, Span: f.Span, Message: f.Describe(), Key: f.Block})
+		e := tfconfig.Error{Kind: tfconfig.FailingExpression, Span: f.Span, Message: f.Describe(), Key: f.Block}
+		failsOnArguments := len(f.Calls) == 1 && !f.ForAnyInputs && len(f.Inputs)+len(f.Defaults) == 0 && f.Kind != tfeval.FileNotThere
+		switch {
+		case failsOnArguments:
+			e.Span, e.Key = f.Calls[0].Span, f.Calls[0].Message+"."+f.Block
+			e.Related = []diag.Label{{Span: f.Span, Message: "fails on what the call passes"}}
+			errors = append(errors, e)
+		case isOwnFile, f.Kind == tfeval.FailingExpression && f.ForAnyInputs:
+			errors = append(errors, e)
 		}
 	}
 	return errors
