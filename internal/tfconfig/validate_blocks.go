@@ -135,6 +135,10 @@ func (v *validator) checkNestedBlock(block, outer *parser.Block, outerSchema *bl
 	case schema.isSingle && outer.Block(block.Type) != block:
 		v.add(Error{Span: block.Header, Key: at.title + " " + block.Type, Message: fmt.Sprintf("%s has a second %s block", title(outer), block.Type), Help: "merge the two"})
 	}
+	if a := block.Attribute("condition"); schema == conditionBlock && block.Type != "validation" && a != nil && len(a.Expr.Variables()) == 0 {
+		message := fmt.Sprintf("the condition of a %s block must refer to something", block.Type)
+		v.add(Error{Span: a.Expr.Range(), Key: at.title + " " + block.Type, Message: message, Help: "test a variable, a local or a resource"})
+	}
 	switch {
 	case schema == dynamicBlock:
 		v.checkDynamic(block, outerSchema, at)
