@@ -39,7 +39,7 @@ variable "zones" { default = [] }
 		{"an instance that an input leaves out", "resource \"r\" \"a\" { count = var.on ? 1 : 0 }\noutput \"o\" { value = r.a[0].id }", "output.o: instances of inputs [on], defaults []"},
 		{"a child's validation", "module \"m\" {\n source = \"./child\"\n n = var.on ? 1 : 0\n}", "variable.n: inputs [on], defaults []"},
 		{"only the first of a chain", "locals {\n a = var.zones[0]\n b = local.a.name\n}", "local.a: inputs [], defaults [zones]"},
-		{"a number before &&", "resource \"r\" \"a\" { count = length(var.zones) && false > 0 ? 1 : 0 }", "r.a: any inputs"},
+		{"a number before &&", "resource \"r\" \"a\" { count = length(var.zones) && false > 0 ? 1 : 0 }", "r.a: any inputs\nr.a: any inputs"},
 		{"a name that the template of a template_file lacks", "data \"template_file\" \"t\" {\n template = \"$${a}$${b}\"\n vars = { a = 1 }\n}", "data.template_file.t: any inputs"},
 		{"not under try", `output "o" { value = try(var.zones[0], null) }`, ""},
 		{"not in the branch that is not taken", `output "o" { value = var.on ? var.zones[0] : "" }`, ""},

@@ -47,6 +47,10 @@ func (s *RemoteState) HasDefault(output string) bool {
 	return s.hasOpenDefaults || slices.Contains(s.defaults, output)
 }
 
+func (s *RemoteState) isReadAt(at diag.Span) bool {
+	return slices.ContainsFunc(s.Reads, func(read StateRead) bool { return read.Span.Overlap(at) == at })
+}
+
 func (s *RemoteState) add(read StateRead) {
 	isSame := func(other StateRead) bool {
 		return other.Span == read.Span && other.Maybe == read.Maybe && slices.Equal(other.Path, read.Path)
