@@ -66,7 +66,7 @@ func checkInvalidConfig(p *pass, u *unit) {
 			f.Severity, f.Cause = diag.Warning, "no release is pinned"
 		case fault.Kind == tgconfig.Retired:
 			f.Cause = "retired in " + fault.Span.Filename
-		case fault.Kind == tgconfig.Invalid:
+		case fault.Kind == tgconfig.Invalid && fault.Subject == "": // An expression fails.
 			followMisplaced(&f, u, fault.Span.Filename, fault.LackingFile)
 		case fault.Kind == tgconfig.UnreadPin:
 			f.Severity, f.Notes = diag.Info, []string{fmt.Sprintf("tglint follows %s instead", u.Version)}

@@ -28,7 +28,7 @@ type Context struct {
 	Commands []KnownCommand
 	// Version, if set, wins over what the tree pins.
 	Version *terragrunt.Release
-	// Pipeline is the release that counts where no version manager names one. Its zero value names none.
+	// Pipeline is the release that counts where no version manager names one. It has no Origin if the pipelines name none.
 	Pipeline  terragrunt.Release
 	SourceMap map[string]string
 	Keep      Keep

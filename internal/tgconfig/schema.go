@@ -14,7 +14,7 @@ func words(text string) []string { return strings.Fields(text) }
 // checkSchema reports the first violation only: a file written against another schema has dozens.
 func (d *document) checkSchema() {
 	violation := checkBlock(terragrunt.Config, d.body)
-	if violation != nil {
+	if violation != nil && d.body.Type == "" {
 		violation.Cause = "out of place in " + d.path
 	}
 	seen := map[[2]string]*parser.Block{}

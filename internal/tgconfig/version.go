@@ -88,8 +88,9 @@ func (c *config) constrainVersion() {
 		version, ok := terragrunt.FromConstraint(text)
 		return constrained{version, ok}
 	})
+	isFromPipeline := c.Unit.Version == c.context.Pipeline && c.context.Pipeline.Origin() != ""
 	switch {
-	case allowed.ok && c.Unit.Version == c.context.Pipeline && allowed.version.Overlaps(c.Unit.Version):
+	case allowed.ok && isFromPipeline && allowed.version.Overlaps(c.Unit.Version):
 	case allowed.ok:
 		c.Unit.Version = c.Unit.Version.Within(allowed.version).From(name + " in " + source.Relative(c.fs.Root().Dir, l.doc.path))
 	case !partial.IsKnown(text):
