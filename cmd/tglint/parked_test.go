@@ -38,6 +38,7 @@ func TestParkedFolders(t *testing.T) {
 		"a telling name":                {tree: tree{broken("_old", 2), broken("x", 2), broken("y", 2)}, says: "2 of the 6 errors", exclude: `["_old"]`, remains: "4 errors"},
 		"an odd name":                   {tree: tree{broken(`[a]* "${b}" {c,d}`, 3)}, exclude: `["\\[a\\]\\* \"$\\{b\\}\" \\{c,d\\}"]`},
 		"settings above":                {tree: tree{broken("live/x", 3), {".tglint.hcl": `exclude = ["tmp"]`}}, workDir: "live", says: "in ../.tglint.hcl:", exclude: `["tmp", "live/x"]`},
+		"with a module in use":          {tree: tree{broken("old", 3), {"old/m/main.tf": "", "live/a/terragrunt.hcl": `terraform { source = "../../old/m" }`}}},
 		"one unit":                      {tree: tree{broken("old", 1)}},
 		"the whole run":                 {tree: tree{broken("old", 3)}, args: "old"},
 		"a few of many":                 {tree: tree{broken("x", 2), unitsIn("x/ok", 20, soundUnit)}},

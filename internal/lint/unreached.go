@@ -10,6 +10,7 @@ import (
 	"tglint/internal/baseline"
 	"tglint/internal/diag"
 	"tglint/internal/limit"
+	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tgconfig"
@@ -43,6 +44,8 @@ func (s *Session) unreached(a *analysis) *unreachedModules {
 			}
 			if u.IsDeployed() && u.RunsItsModule() {
 				addCodeDirs(isReached, u.Sources)
+			} else if u.Module != nil {
+				addCodeDirs(isReached, codeReadAsText(u))
 			}
 		}
 	}
@@ -68,6 +71,13 @@ func (s *Session) codeDirs(files *source.Snapshot) (dirs []string) {
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
+}
+
+// codeReadAsText lists the files that a unit reads outside its modules, as a generate block does with file("provider.tf").
+func codeReadAsText(u *simulate.Unit) []string {
+	return slices.DeleteFunc(slices.Clone(u.Sources), func(path string) bool {
+		return filepath.Dir(path) == u.Module.SourceDir || slices.Contains(u.Module.CalledDirs, filepath.Dir(path))
+	})
 }
 
 func addCodeDirs(dirs map[string]bool, files []string) {
@@ -108,7 +118,14 @@ func (all *unreachedModules) load(dirs []string) []*tgconfig.UnreachedModule {
 
 // errorsOf leaves out the references to what some unit adds to its module.
 func (all *unreachedModules) errorsOf(m *tgconfig.UnreachedModule) []tfconfig.Error {
-	return slices.DeleteFunc(slices.Clone(m.Errors), func(e tfconfig.Error) bool { return all.addedNames[e.Undeclared] })
+	return slices.DeleteFunc(slices.Clone(m.Errors), func(e tfconfig.Error) bool {
+		return all.addedNames[e.Undeclared] || e.MissingFile != "" && all.someUnitHolds(e.MissingFile)
+	})
+}
+
+// someUnitHolds reports whether a file lies beside some unit's config, from where Terragrunt copies it to the module.
+func (all *unreachedModules) someUnitHolds(path string) bool {
+	return slices.ContainsFunc(all.Units, func(u *tgconfig.Unit) bool { return all.Files.Kind(filepath.Join(u.Dir, path)) != source.Missing })
 }
 
 // checkUnreachedModules adds the findings of the selected modules to an analysis, and to its base.

@@ -115,10 +115,11 @@ func (p *Project) setAsideSpareTemplates() {
 			lacking = append(lacking, u)
 		}
 	}
-	if len(lacking) == 0 {
+	spareStacks := p.stacksLackingSurroundings()
+	if lacking = append(lacking, spareStacks...); len(lacking) == 0 {
 		return
 	}
-	folders := p.countFolders()
+	folders := p.countFolders(spareStacks)
 	for _, u := range lacking {
 		for dir := range p.foldersAbove(u) {
 			if f := folders[dir]; f.usesTemplates || f.templates+f.working > 0 {
@@ -131,12 +132,37 @@ func (p *Project) setAsideSpareTemplates() {
 	}
 }
 
-func (p *Project) countFolders() map[string]folder {
+// stacksLackingSurroundings lists the stacks of which no unit can work where it is placed. If that is all of them,
+// it lists none, since a shared file is then more likely gone.
+func (p *Project) stacksLackingSurroundings() (lacking []*Unit) {
+	someWork := false
+	for _, stack := range p.Stacks {
+		if stack.Role != Deployed || p.isPlaced(stack) {
+			continue
+		}
+		members := p.Loader.Stacks().Members[stack.Dir]
+		mayWork := func(m tgconfig.Member) bool {
+			u := p.loadedOrNot(m.Dir)
+			return u == nil || !u.lacksSurroundings()
+		}
+		if len(members) == 0 || slices.ContainsFunc(members, mayWork) {
+			someWork = someWork || len(members) > 0
+		} else {
+			lacking = append(lacking, stack)
+		}
+	}
+	if !someWork {
+		return nil
+	}
+	return lacking
+}
+
+func (p *Project) countFolders(spareStacks []*Unit) map[string]folder {
 	folders := map[string]folder{}
 	for _, u := range slices.Concat(p.Stacks, p.everyUnit) {
 		var count folder
 		switch {
-		case p.isPlaced(u) || u.NotDeployable == tgconfig.ParentConfig:
+		case p.isPlaced(u) || u.NotDeployable == tgconfig.ParentConfig || u.IsStack && slices.Contains(spareStacks, u):
 		case u.Role == Catalog || u.Role == Parent && !p.hasUnitsBelow(u):
 			count.templates = 1
 		case u.Role == Deployed && (u.IsStack || p.includesTemplate(u)):

@@ -21,11 +21,12 @@ type errorCounts struct {
 	errors  [][]string
 	all     tally
 	folders map[string]tally
+	units   []*simulate.Unit
 	edges   func() []simulate.Edge
 }
 
 func countErrors(s *lint.Session, r *lint.Result, settingsDir string) *errorCounts {
-	c := &errorCounts{session: s, settingsDir: settingsDir, folders: map[string]tally{}, edges: sync.OnceValue(r.Edges)}
+	c := &errorCounts{session: s, settingsDir: settingsDir, folders: map[string]tally{}, units: r.Units, edges: sync.OnceValue(r.Edges)}
 	fails := map[string]bool{}
 	for _, u := range r.Units {
 		if u.IsDeployed() {

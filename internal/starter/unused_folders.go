@@ -43,8 +43,13 @@ func (c *errorCounts) isNamedByPipeline(dir string) bool {
 	})
 }
 
+// isNeeded reports whether a unit outside a folder depends on a unit in it, or runs a module in it.
 func (c *errorCounts) isNeeded(dir string) bool {
-	return slices.ContainsFunc(c.edges(), func(e simulate.Edge) bool { return source.Within(e.ToDir, dir) && !source.Within(e.From.Dir, dir) })
+	leadsIn := func(from, to string) bool { return source.Within(to, dir) && !source.Within(from, dir) }
+	return slices.ContainsFunc(c.edges(), func(e simulate.Edge) bool { return leadsIn(e.From.Dir, e.ToDir) }) ||
+		slices.ContainsFunc(c.units, func(u *simulate.Unit) bool {
+			return u.Module != nil && u.Module.SourceDir != "" && leadsIn(u.Dir, u.Module.SourceDir)
+		})
 }
 
 // likelyUnused picks, of the folders that cannot be deployed, those with a telling name and those that have nearly all the errors.

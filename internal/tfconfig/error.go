@@ -23,6 +23,8 @@ type Error struct {
 	Assumption string
 	// Undeclared is the address, such as var.name, whose declaration would remove the error. It may be "".
 	Undeclared string
+	// MissingFile is the path, from the module, of a file that would remove the error. It may be "".
+	MissingFile string
 	// Provider is the configuration, such as aws.east, in which the error stands. Terraform evaluates only those in use.
 	Provider string
 	// NeedsInstance is set if Terraform passes over the error in a module that has no instance.

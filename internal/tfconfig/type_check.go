@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -72,6 +73,8 @@ func (v *Variable) refuses(ev *eval.Evaluator, input eval.Value, f *typeCheck) *
 		return &TypeMismatch{Given: "null", Wanted: "a value that is not null"}
 	case input.Raw.IsNull() && v.nonNullable:
 		return nil
+	case isPipelineToken(input):
+		return nil
 	case !v.Typed && input.Shape().IsCollection():
 		return &TypeMismatch{Given: input.Describe(), Wanted: "a string"}
 	case !parses && v.isAny:
@@ -98,6 +101,14 @@ func (v *Variable) refuses(ev *eval.Evaluator, input eval.Value, f *typeCheck) *
 		return nil
 	}
 	return v.validate(ev, converted)
+}
+
+// pipelineToken is what Azure Pipelines and Octopus replace in a file before Terragrunt reads it.
+var pipelineToken = regexp.MustCompile(`#\{[\w.-]+\}|^__\w+__$`)
+
+func isPipelineToken(value eval.Value) bool {
+	text, isText := value.AsString()
+	return isText && pipelineToken.MatchString(text)
 }
 
 // maxUnified is well below the size at which a conversion is given up.
@@ -153,7 +164,7 @@ func (f *typeCheck) check(value eval.Value, t cty.Type, within string) *TypeMism
 	case !value.Raw.IsKnown() || t == cty.String || surelyFits(value.Raw.Type(), t):
 		return nil
 	case want == eval.Primitive:
-		if _, fits := value.Convert(t); !fits {
+		if _, fits := value.Convert(t); !fits && !isPipelineToken(value) {
 			return mismatch(value, t, within)
 		}
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/terragrunt"
+	"tglint/parser"
 )
 
 // checkExpression checks the references and function calls in every branch.
@@ -96,11 +97,19 @@ func (v *validator) checkObjectKey(key *hclsyntax.ObjectConsKeyExpr, at position
 	}
 }
 
+func (d *Declarations) hasExperiments() bool {
+	optsIn := func(block *parser.Block) bool {
+		return block.Type == "terraform" && block.Attribute("experiments") != nil
+	}
+	return slices.ContainsFunc(d.files, func(f *File) bool { return slices.ContainsFunc(f.Blocks, optsIn) })
+}
+
 func (v *validator) checkFunctionCall(call *hclsyntax.FunctionCallExpr, at position) {
 	name := strings.TrimPrefix(call.Name, "core::")
 	function, exists := functions[name]
 	switch {
 	case strings.HasPrefix(name, "provider::"):
+	case name == "defaults" && v.hasExperiments(): // It came and went with the experiment module_variable_optional_attrs.
 	case !exists:
 		e := Error{Span: call.NameRange, Key: name + "()", Message: "Terraform has no function " + name + "()", Help: v.suggest(name, functionNames, "")}
 		if _, isTerragrunts := terragrunt.Functions[name]; isTerragrunts {

@@ -31,6 +31,8 @@ type Request struct {
 	Overrides  Overrides
 	// GeneratedBackend is the file that the generate setting of remote_state writes, or nil.
 	GeneratedBackend *tfconfig.Generated
+	// RunsElsewhere is set if the code is read where it lies, but is run in a place that is not known.
+	RunsElsewhere bool
 	// ForAnyRun asks for NeverNull, and marks each variable that the unit leaves to the environment as varying.
 	ForAnyRun bool
 	// ReadState returns the outputs that a terraform_remote_state finds, if they are known. It may be nil.

@@ -174,7 +174,7 @@ func (s *scope) path(name string) eval.Value {
 // absolutePath marks a path in the working copy as assumed, since two of its folders have other names in truth.
 func (s *scope) absolutePath(path string) eval.Value {
 	s.reads.add(unitSpecific)
-	if s.copy.Holds(path) {
+	if s.copy.Holds(path) || s.RunsElsewhere {
 		return eval.String(path).Flagged(eval.Assumed)
 	}
 	return eval.String(path)

@@ -99,7 +99,7 @@ func blocksOf(parent *parser.Block, blockType string) func(yield func(*parser.Bl
 	}
 }
 
-var templateSyntax = regexp.MustCompile(`\{\{.*\}\}|\{%.*%\}|<%.*%>`)
+var templateSyntax = regexp.MustCompile(`\{\{.*\}\}|\{%.*%\}|<%.*%>|=\s*#\{.*\}`)
 
 // isTemplateLine reports whether parsing stopped on the markup of a template engine.
 func isTemplateLine(content []byte, offset int) bool {

@@ -56,8 +56,8 @@ var (
 	scriptPatterns = []string{"*.sh", "Makefile", "justfile", "scripts/*.sh", "bin/*.sh"}
 	// copyCommand captures the source and the destination.
 	copyCommand = regexp.MustCompile(`(?m)^[ \t@]*(?:cp|rsync)(?:[ \t]+-\S+)+[ \t]+(\S+)[ \t]+(\S+)`)
-	// leadingVariable stands for the top of the tree, as in $ROOT/skeleton.
-	leadingVariable = regexp.MustCompile(`^\$[^/]+/`)
+	// wayBack leads to the script's folder from wherever it has gone, as in $ROOT/skeleton or ../../skeleton.
+	wayBack = regexp.MustCompile(`^(\$[^/]+/)?(\.\./)*`)
 )
 
 // scriptThatCopiesUnit returns a script above the unit that copies it to where the missing file can be found, or "".
@@ -77,7 +77,7 @@ func (r *run) copiesUnit(script, workDir, missing string) bool {
 	content, _ := r.fs.Read(script)
 	code := strings.NewReplacer(`"`, "", "'", "").Replace(string(content))
 	for _, command := range copyCommand.FindAllStringSubmatch(code, -1) {
-		from := filepath.Join(workDir, strings.TrimSuffix(leadingVariable.ReplaceAllString(command[1], ""), "*"))
+		from := filepath.Join(workDir, strings.TrimSuffix(wayBack.ReplaceAllString(command[1], ""), "*"))
 		staysInTree := !strings.ContainsAny(command[2][:1], "/~$")
 		if source.Within(r.Unit.Dir, from) && !source.Within(workDir, from) && (staysInTree || strings.Contains(code, missing)) {
 			return true

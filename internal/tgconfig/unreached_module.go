@@ -2,6 +2,7 @@ package tgconfig
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"tglint/internal/git"
 	"tglint/internal/limit"
 	"tglint/internal/source"
+	"tglint/internal/text"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
 )
@@ -37,7 +39,7 @@ func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 	r, m := l.newRun(dir, nil), &UnreachedModule{Dir: dir}
 	r.protect(func() {
 		root, plan := tfeval.Evaluate(tfeval.Request{
-			Copy: tfconfig.WorkingCopy{UnitDir: dir, InPlace: true}, Inputs: eval.Unknown(eval.Provenance{}), Overrides: tfeval.Overrides{Unknown: true},
+			Copy: tfconfig.WorkingCopy{UnitDir: dir, InPlace: true}, Inputs: eval.Unknown(eval.Provenance{}), Overrides: tfeval.Overrides{Unknown: true}, RunsElsewhere: true,
 			Loader: tfconfig.Loader{FS: r.fs, Cache: &l.moduleFiles}, DataFiles: r.files(), Locator: r.locator(), Cache: &l.moduleValues, Shared: l.shared,
 		})
 		for _, p := range plan.Limits {
@@ -48,7 +50,7 @@ func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 		m.IsWhole, m.Cost = root.Incomplete == nil && len(m.Limits) == 0, limit.Cost{Own: plan.Steps}
 		m.Errors = slices.DeleteFunc(slices.Concat(root.Errors, r.failuresAsErrors(root)), func(e tfconfig.Error) bool {
 			// Whoever runs or calls the module may supply a provider configuration.
-			return filepath.Dir(e.Span.Filename) != dir || strings.HasPrefix(e.Undeclared, "provider ")
+			return filepath.Dir(e.Span.Filename) != dir || strings.HasPrefix(e.Undeclared, "provider ") || r.isFragment(e.Span.Filename)
 		})
 		if len(m.Errors) > 0 && git.IsIgnored(r.fs, dir) {
 			m.Errors = nil
@@ -58,11 +60,22 @@ func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 	return m
 }
 
+var terraformBlock = regexp.MustCompile(`(?m)^\s*(resource|data|ephemeral|variable|output|locals|module|provider|terraform|moved|import|removed|check)\b[^=\n]*(\{|$)`)
+
+// isFragment reports whether a .tf file has no block of Terraform's, and so is a piece that some program puts into code.
+func (r *run) isFragment(path string) bool {
+	content, _ := r.fs.Read(path)
+	return filepath.Ext(path) == ".tf" && !terraformBlock.Match(text.Decode(content).Bytes)
+}
+
 // failuresAsErrors returns the expressions that fail whichever unit runs the module.
 func (r *run) failuresAsErrors(root *tfeval.RootModule) (errors []tfconfig.Error) {
 	for _, f := range root.Failures {
 		isOwnFile := f.File != nil && !f.File.IsOutsideCopy && !r.isLeftOutOfCheckout(f.File.Path) && r.whatMaySupply(eval.Sought{Name: f.File.Path}, []string{f.File.Path}) == ""
 		e := tfconfig.Error{Kind: tfconfig.FailingExpression, Span: f.Span, Message: f.Describe(), Key: f.Block}
+		if isOwnFile {
+			e.MissingFile = source.Relative(r.Unit.Dir, f.File.Path)
+		}
 		failsOnArguments := len(f.Calls) == 1 && !f.ForAnyInputs && len(f.Inputs)+len(f.Defaults) == 0 && f.Kind != tfeval.FileNotThere
 		switch {
 		case failsOnArguments:
