@@ -2,6 +2,7 @@ package tgconfig
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"tglint/internal/diag"
@@ -14,7 +15,7 @@ func words(text string) []string { return strings.Fields(text) }
 // checkSchema reports the first violation only: a file written against another schema has dozens.
 func (d *document) checkSchema() {
 	violation := checkBlock(terragrunt.Config, d.body)
-	if violation != nil && d.body.Type == "" {
+	if violation != nil && filepath.Base(d.path) != terragrunt.StackFile { // There the body is only an autoinclude.
 		violation.Cause = "out of place in " + d.path
 	}
 	seen := map[[2]string]*parser.Block{}
