@@ -15,7 +15,7 @@ import (
 
 const privateNetworkVariable = "TGLINT_PRIVATE_NETWORK"
 
-// InPrivateNetwork runs a top-level test's body in a network namespace that has only loopback.
+// InPrivateNetwork runs a test's body in a network namespace that has only loopback.
 // Terragrunt then shares that namespace, and so reaches the servers that the body starts and nothing else.
 func InPrivateNetwork(t *testing.T, body func()) {
 	t.Helper()

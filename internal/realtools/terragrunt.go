@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -21,6 +22,7 @@ type Terragrunt struct {
 	t       testing.TB
 	Dir     string
 	version string
+	seconds int
 	// Hold names a unit whose next apply waits until nothing else can make progress,
 	// so that any race with it is surely lost.
 	Hold string
@@ -32,7 +34,7 @@ type Terragrunt struct {
 func NewTerragrunt(t testing.TB, version, dir string) *Terragrunt {
 	t.Helper()
 	Run(t, dir, "git", "init", "-q")
-	return &Terragrunt{t: t, Dir: dir, version: version}
+	return &Terragrunt{t: t, Dir: dir, version: version, seconds: 120}
 }
 
 // gate stands in for tofu. The shell's own read blocks on the FIFO, and starts no process.
@@ -44,7 +46,7 @@ exec "%s/tofu" "$@"
 // Command prepares Terragrunt with no network but that of InPrivateNetwork, in a process namespace that dies with it, under a timeout.
 func (tg *Terragrunt) Command(args ...string) *exec.Cmd {
 	path := strings.Join([]string{Bin(tg.t, "terragrunt-"+tg.version), Bin(tg.t, "general"), "/usr/bin", "/bin"}, ":")
-	sandbox := []string{"-s", "KILL", "120", "unshare", "-pf", "--kill-child"}
+	sandbox := []string{"-s", "KILL", strconv.Itoa(tg.seconds), "unshare", "-pf", "--kill-child"}
 	if !isInPrivateNetwork() {
 		sandbox = append(sandbox, "-n")
 	}

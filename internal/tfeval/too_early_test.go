@@ -97,7 +97,7 @@ func (c planCase) evaluate(t *testing.T) *tfeval.RootModule {
 }
 
 func TestWhatIsKnownAtPlan(t *testing.T) {
-	for _, c := range slices.Concat(planRows(t), planModules(t, "plan_modules.txtar")) {
+	for _, c := range slices.Concat(planRows(t), planModules(t, "plan_modules.txtar"), planModules(t, "plan_providers.txtar")) {
 		t.Run(c.name, func(t *testing.T) {
 			got := "plans"
 			if m := c.evaluate(t); len(m.Failures) > 0 {
