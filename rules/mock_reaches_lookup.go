@@ -87,6 +87,9 @@ func checkMockReachesLookup(p *pass, u *unit) {
 			f.Related = append(f.Related, label{Span: request.Span, Message: "asks about it at plan"})
 		}
 		unless(&f, u.Module.Assumption)
+		if review := p.options.Review; review != nil && !review.PlansOnMock(read) {
+			onlyWithNoState(&f, "the base has applied the producer")
+		}
 		p.report(f)
 	}
 }

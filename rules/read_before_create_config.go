@@ -22,16 +22,28 @@ func checkLateWrites(p *pass, u *unit) {
 		case tgconfig.AfterEvaluation:
 			f.Message = fmt.Sprintf("the config reads %s before %s writes it", w.Name, w.Writer)
 			f.Help = "get the content with run_cmd, or write the file before Terragrunt starts"
-			if f.At.Message = "gets what the last run left"; w.IsAbsent {
-				f.At.Message = "finds no file on the first apply"
-			}
+			f.At.Message = earlyReadOutcome(w)
 		case tgconfig.AfterOptionalVarFiles:
 			f.Message = fmt.Sprintf("Terragrunt looks for %s before %s writes it", w.Name, w.Writer)
 			f.Help = "list the file in required_var_files, which is passed whether or not it exists yet"
 		case tgconfig.AfterCopy:
 			f.Message = fmt.Sprintf("%s writes %s into a folder that Terragrunt has already copied", w.Writer, w.Name)
 			f.At.Span, f.Help = w.WrittenAt, "write it to a relative path, which lies in the working copy"
+			f.Related = append(f.Related, label{Span: w.ReadAt, Message: "reads the copy"})
+		}
+		if w.StopsRun && !w.MayBeSupplied {
+			f.Severity = diag.Error
 		}
 		p.report(f)
 	}
+}
+
+func earlyReadOutcome(w tgconfig.LateWrite) string {
+	switch {
+	case w.StopsRun:
+		return "fails on a second apply too, since the run never gets as far as to write it"
+	case w.IsAbsent:
+		return "finds no file on the first apply"
+	}
+	return "gets what the last run left"
 }

@@ -57,3 +57,8 @@ func orApplyFirst(help string, t tfeval.TooEarly) string {
 	}
 	return help + "; to get past it once, first run `terragrunt apply " + strings.Join(targets, " ") + "`"
 }
+
+// onlyWithNoState lowers a finding that the change under --base does not meet.
+func onlyWithNoState(f *diag.Finding, reason string) {
+	f.Severity, f.Notes = diag.Info, append(f.Notes, reason+", so only a tree with no state meets this")
+}

@@ -84,6 +84,9 @@ func checkUnorderedLookup(p *pass, u *unit) {
 		if lookup.IsReversed {
 			f.Help, f.SuggestedFix = fmt.Sprintf("%s waits for %s, so move %s to a unit that comes before both", producer, u.Name, lookup.Resource), nil
 		}
+		if review := p.options.Review; review != nil && review.HasApplied(h) && !review.DropsOrder(h) {
+			onlyWithNoState(&f, "the base has created it")
+		}
 		p.report(f)
 	}
 }

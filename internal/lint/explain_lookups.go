@@ -2,24 +2,25 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 
 	"tglint/internal/simulate"
 )
 
-// lookupRemarks says what each data source that asks for another unit's object gets on the two applies.
+// EarlyLookups lists the data sources that ask for another unit's object before it is there, on the first apply.
+func (e *Explanation) EarlyLookups() []*simulate.HiddenRead {
+	return slices.DeleteFunc(slices.Clone(e.Unit.HiddenReads), func(h *simulate.HiddenRead) bool { return h.Lookup == nil || !e.isEarly(h) })
+}
+
+func (e *Explanation) isEarly(h *simulate.HiddenRead) bool {
+	return h.Verdict == simulate.Racing && e.Scenario == simulate.Scenario{} && !e.IsAppliedInBase(h)
+}
+
+// lookupRemarks says what the other lookups find.
 func (e *Explanation) lookupRemarks() (remarks []string) {
 	for _, h := range e.Unit.HiddenReads {
-		if h.Lookup == nil {
-			continue
-		}
-		found := h.Lookup.Resource + " of " + h.Producer.Name
-		switch {
-		case h.Verdict != simulate.Racing || e.Change != nil || e.Scenario != simulate.Scenario{}:
-			remarks = append(remarks, fmt.Sprintf("%s finds %s, once that is applied.", h.Text, found))
-		case h.Lookup.MayBeEmpty:
-			remarks = append(remarks, fmt.Sprintf("%s is empty on the first apply, and finds %s on the second.", h.Text, found))
-		default:
-			remarks = append(remarks, fmt.Sprintf("%s fails on the first apply, and finds %s on the second.", h.Text, found))
+		if h.Lookup != nil && !e.isEarly(h) {
+			remarks = append(remarks, fmt.Sprintf("%s finds %s of %s, once that is applied.", h.Text, h.Lookup.Resource, h.Producer.Name))
 		}
 	}
 	return remarks

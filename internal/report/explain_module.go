@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 	"tglint/internal/tfeval"
 )
 
-// earlyValue is a value of the module that is not there when it is needed.
+// earlyValue is a value, a file or an object that is not there when it is needed.
 type earlyValue struct {
 	Name     string     `json:"name"`
 	Location jsonSpan   `json:"location"`
@@ -42,33 +43,65 @@ func earlyName(t tfeval.TooEarly) string {
 	return t.Reader + " in " + t.Block
 }
 
-func (p *Printer) earlyValues(e *lint.Explanation) []earlyValue {
-	values := []earlyValue{}
-	for _, t := range e.TooEarly {
-		value := earlyValue{Name: earlyName(t), Location: p.jsonSpan(diag.Label{Span: t.Span}), Targets: append([]string{}, t.Targets()...)}
-		value.First, value.Second = onEachApply(t)
-		for _, awaited := range t.Awaited {
-			value.From = append(value.From, p.jsonSpan(diag.Label{Span: awaited.Span, Message: awaited.Name}))
+// earlyRow is an earlyValue before it is written.
+type earlyRow struct {
+	name, first, second string
+	at                  diag.Span
+	from                []diag.Label
+	targets             []string
+}
+
+func earlyRows(e *lint.Explanation) (rows []earlyRow) {
+	for _, w := range e.Unit.LateWrites {
+		row := earlyRow{name: w.Name, first: "missing", second: "real", at: cmp.Or(w.ReadAt, w.WrittenAt), from: []diag.Label{{Span: w.WrittenAt, Message: w.Writer}}}
+		if w.StopsRun {
+			row.second = row.first
+		} else if !w.IsAbsent {
+			row.first = "stale"
 		}
-		values = append(values, value)
+		rows = append(rows, row)
+	}
+	for _, h := range e.EarlyLookups() {
+		row := earlyRow{name: h.Text, first: "missing", second: "real", at: h.Span, from: []diag.Label{{Span: h.Product, Message: h.Lookup.Resource + " of " + h.Producer.Name}}}
+		if h.Lookup.MayBeEmpty {
+			row.first = "incomplete"
+		}
+		rows = append(rows, row)
+	}
+	for _, t := range e.TooEarly {
+		row := earlyRow{name: earlyName(t), at: t.Span, targets: t.Targets()}
+		row.first, row.second = onEachApply(t)
+		for _, awaited := range t.Awaited {
+			row.from = append(row.from, diag.Label{Span: awaited.Span, Message: awaited.Name})
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (p *Printer) earlyValues(e *lint.Explanation) (values []earlyValue) {
+	for _, row := range earlyRows(e) {
+		values = append(values, earlyValue{row.name, p.jsonSpan(diag.Label{Span: row.at}), p.jsonSpans(row.from), row.first, row.second, append([]string{}, row.targets...)})
 	}
 	return values
 }
 
 func (p *Printer) earlyValuesTable(e *lint.Explanation) {
-	if len(e.TooEarly) == 0 {
-		return
-	}
-	rows := [][]cell{{{"IN THE MODULE", bold}, {"FIRST APPLY", bold}, {"SECOND APPLY", bold}, {"FROM", bold}}}
-	for _, t := range e.TooEarly {
-		first, second := onEachApply(t)
-		secondCell := cell{second, green}
-		if second == first {
-			secondCell = cell{"same", dim}
+	rows := [][]cell{{{"NEEDED TOO EARLY", bold}, {"FIRST APPLY", bold}, {"SECOND APPLY", bold}, {"FROM", bold}}}
+	for _, row := range earlyRows(e) {
+		second := cell{row.second, green}
+		if row.second == row.first {
+			second = cell{"same", dim}
 		}
-		from := fmt.Sprintf("%s:%d <- %s", p.Session.Name(t.Span.Filename), t.Span.Start.Line, strings.Join(t.AwaitedNames(), ", "))
-		rows = append(rows, []cell{{earlyName(t), ""}, {first, red}, secondCell, {from, ""}})
+		var names []string
+		for _, label := range row.from {
+			names = append(names, label.Message)
+		}
+		from := fmt.Sprintf("%s:%d <- %s", p.Session.Name(row.at.Filename), row.at.Start.Line, strings.Join(names, ", "))
+		rows = append(rows, []cell{{row.name, ""}, {row.first, red}, second, {from, ""}})
 	}
-	p.printf("\n")
-	p.table(rows)
+	if len(rows) > 1 {
+		p.printf("\n")
+		p.table(rows)
+	}
 }

@@ -86,7 +86,7 @@ func (sh *shell) editInPlace(args []string) {
 var (
 	// readers write no file that they are given.
 	readers = strings.Fields("ls grep egrep rg wc diff cmp stat file rm chmod chown md5sum sha256sum shasum tflint tfsec trivy checkov terrascan conftest")
-	// outputFlags name the file that a program writes.
+	// outputFlags may name the file that any program writes.
 	outputFlags  = []string{"-o", "-O", "-out", "--out", "--output", "--outfile", "--output-file", "--output-document"}
 	interpreters = regexp.MustCompile(`^(python[\d.]*|node|ruby|perl|pwsh|powershell|php|deno|uv)$`)
 )
@@ -96,14 +96,15 @@ func (sh *shell) unknownProgram(name string, args []string, stdin string) result
 	if slices.Contains(readers, name) {
 		return opaque
 	}
-	for i, arg := range args {
-		flag, value, isJoined := strings.Cut(arg, "=")
-		if !isJoined && i+1 < len(args) {
-			value = args[i+1]
-		}
-		if slices.Contains(outputFlags, flag) && value != "" {
-			sh.changed(Written, value, partial.Unknown)
-		}
+	outputs := outputsOf(name, args)
+	for _, word := range outputs {
+		sh.wrote(word)
+	}
+	if outputs == nil {
+		outputs = flagValues(args, outputFlags...)
+	}
+	for _, word := range outputs {
+		sh.changed(Written, word, partial.Unknown)
 	}
 	sh.effects.Unfollowed = append(sh.effects.Unfollowed, args...)
 	if interpreters.MatchString(name) {

@@ -77,11 +77,30 @@ func indexKeys(object *tfeval.CloudObject) []string {
 }
 
 // objectFoundBy returns the first of the unit's objects that a lookup finds, or nil.
-func (u *Unit) objectFoundBy(lookup *tfeval.Lookup) *tfeval.CloudObject {
+func (u *Unit) objectFoundBy(reader *Unit, lookup *tfeval.Lookup) *tfeval.CloudObject {
 	created := u.cloudObjects().Created
 	for i := range created {
-		if created[i].Place == lookup.Place && lookup.Matches(&created[i]) {
+		if created[i].Place == lookup.Place && lookup.Matches(&created[i]) && u.hasParent(&created[i], reader, lookup.Parent) {
 			return &created[i]
+		}
+	}
+	return nil
+}
+
+// hasParent reports whether an object of the unit lies in the parent, if any, that a reader asks for.
+func (u *Unit) hasParent(object *tfeval.CloudObject, reader *Unit, asked *tfeval.Parent) bool {
+	if asked == nil || object.Parent.HasNamesOf(asked) {
+		return true
+	}
+	own, theirs := u.outputGiving(object.Parent), reader.outputGiving(asked)
+	return own != nil && theirs != nil && own.From.Producer == theirs.From.Producer && slices.Equal(own.Path, theirs.Path)
+}
+
+// outputGiving returns the read of another unit's output that gives the id of a parent, or nil.
+func (u *Unit) outputGiving(parent *tfeval.Parent) *Read {
+	for read := range u.Reads {
+		if parent != nil && read.Span == parent.ReadAt && read.From.Producer != nil {
+			return &read
 		}
 	}
 	return nil
@@ -89,7 +108,7 @@ func (u *Unit) objectFoundBy(lookup *tfeval.Lookup) *tfeval.CloudObject {
 
 // creatorsFor prefers the units that the reader waits for, and otherwise takes the nearest in the tree.
 func (r *Result) creatorsFor(reader *Unit, lookup *tfeval.Lookup, creators *project.Index[*Unit]) []*Unit {
-	if reader.objectFoundBy(lookup) != nil {
+	if reader.objectFoundBy(reader, lookup) != nil {
 		return nil
 	}
 	var candidates []*Unit
@@ -99,7 +118,7 @@ func (r *Result) creatorsFor(reader *Unit, lookup *tfeval.Lookup, creators *proj
 		}
 	}
 	matching := func(units []*Unit) []*Unit {
-		return slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return u.objectFoundBy(lookup) == nil })
+		return slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return u.objectFoundBy(reader, lookup) == nil })
 	}
 	mayBeOrdered := candidates
 	if len(candidates) > maxCreators {
@@ -164,7 +183,7 @@ func (r *Result) isInSamePlace(reader, producer *Unit, place tfeval.Place) bool 
 }
 
 func (r *Result) addCloudLookup(u *Unit, lookup *tfeval.Lookup, producer *Unit) {
-	data, resource := lookup.Block.Value(), producer.objectFoundBy(lookup).Block.Value()
+	data, resource := lookup.Block.Value(), producer.objectFoundBy(u, lookup).Block.Value()
 	if slices.ContainsFunc(u.HiddenReads, func(h *HiddenRead) bool {
 		return h.Span == data.Span && h.Text == data.Address && h.Producer == producer
 	}) {

@@ -57,6 +57,8 @@ type Prediction struct {
 	TooEarly []tfeval.TooEarly
 	// isChange is set if the tree is applied as its base is, and isStopped if no apply then gets past a read.
 	isChange, isStopped bool
+	// review is nil unless isChange is set.
+	review *Review
 	// firstRun and secondRun are the runs behind First and Second.
 	firstRun, secondRun TracedRun
 }
@@ -93,13 +95,18 @@ func (r *Result) Predict(u *Unit) *Prediction {
 
 // Fails reports whether Terragrunt surely stops on the unit.
 func (p *Prediction) Fails(apply Apply) bool {
-	if p.stopsInModule() {
+	if p.stopsInModule() || slices.ContainsFunc(p.Unit.LateWrites, func(w tgconfig.LateWrite) bool { return w.StopsRun && !w.MayBeSupplied }) {
 		return true
 	}
 	if !p.isChange {
 		return p.Result.Fails(p.Unit, apply) || apply == FirstApply && p.Unit.FailsOnLookup()
 	}
 	return p.isStopped || !p.isStuck(p.Unit) && p.Result.Fails(p.Unit, SecondApply)
+}
+
+// IsAppliedInBase reports whether the prediction is of a change, whose base has created what a lookup finds.
+func (p *Prediction) IsAppliedInBase(h *HiddenRead) bool {
+	return p.review != nil && p.review.HasApplied(h)
 }
 
 // IsStuck reports whether discovery fails, so that no run gets further than the first.
@@ -118,6 +125,7 @@ func (p *Prediction) Inputs() []Input {
 		}
 		input.passed = eval.ProvenanceOf(input.First, input.Second)
 		input.IsIgnored, input.SetAt = p.ignores(name), cmp.Or(input.Second.SetAt(), input.First.SetAt(), input.Span)
+		input.Second = p.afterLateWrites(name, input.Second)
 		p.override(&input.First, &input, p.First)
 		p.override(&input.Second, &input, p.Second)
 		if p.First.InputName(p.Files, name) != name || p.Second.InputName(p.Files, name) != name {
@@ -130,6 +138,14 @@ func (p *Prediction) Inputs() []Input {
 		inputs = append(inputs, input)
 	}
 	return inputs
+}
+
+// afterLateWrites takes the value that the checkout gives an input. A second apply reads what the first has written instead.
+func (p *Prediction) afterLateWrites(name string, v eval.Value) eval.Value {
+	if slices.ContainsFunc(p.Unit.LateWrites, func(w tgconfig.LateWrite) bool { return !w.StopsRun && slices.Contains(w.Inputs, name) }) {
+		return realValue
+	}
+	return v
 }
 
 // override puts what outranks an input in the place of one of its values.

@@ -56,6 +56,9 @@ func (p *Prediction) TraceInput(name string) (*InputTrace, error) {
 	}
 	trace := &InputTrace{Name: name, IsIgnored: p.ignores(variable)}
 	trace.First, trace.Second = p.trace(p.First, variable, keys), p.trace(p.Second, variable, keys)
+	if late := p.afterLateWrites(variable, trace.Second.Value); !late.Raw.IsKnown() && trace.Second.Value.Raw.IsKnown() {
+		trace.Second = Trace{NamedValue: NamedValue{name, late}}
+	}
 	switch first, second := trace.First, trace.Second; {
 	case !first.IsMissing || !second.IsMissing || len(first.Dropped)+len(second.Dropped) > 0:
 		return trace, nil

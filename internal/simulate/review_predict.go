@@ -37,7 +37,7 @@ func (r *Review) Predict(u *Unit) *ChangePrediction {
 	if old := r.Before(u); old != nil && !old.IsStack && !old.Partial {
 		p.old, p.Applied = old, base.Evaluate(old)
 	}
-	p.TooEarly = r.TooEarly(u)
+	p.TooEarly, p.review = r.TooEarly(u), r
 	p.PlanFails = len(p.Planned.Failures) > 0 || p.stopsInModule()
 	for _, read := range r.UnappliedReads(u) {
 		if read.Outcome == PlanFails && read.Assumption == "" {

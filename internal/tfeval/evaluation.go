@@ -43,6 +43,9 @@ type evaluation struct {
 	instances   []*resourceScope
 	repetitions []blockIn
 	pathReads   []pathRead
+	// lookups and created pair the entries of the result with their instances. parentsByID is nil until it is needed.
+	lookups, created []*resourceScope
+	parentsByID      map[eval.Identity]*resourceScope
 	// written is nil until the files that the apply writes are asked for.
 	written *[]writtenFile
 }

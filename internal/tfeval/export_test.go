@@ -30,6 +30,7 @@ func Claims() (claims []Claim) {
 			add("data", name, names(asked), false)
 			add("resource", found, names(cmp.Or(own, asked)), false)
 		}
+		add("resource", found, names(facts.within), false)
 		if facts.isTagged {
 			add("resource", found, "tags", false)
 		}

@@ -32,6 +32,8 @@ type CloudObject struct {
 	Place unique.Handle[Place]
 	// Names hold the type of the resource and either its name or one of its tags. A lookup finds an object that has all of its names.
 	Names []unique.Handle[string]
+	// Parent is nil if the object has none that can be told, or the lookup does not ask for one.
+	Parent *Parent
 }
 
 // Block is a resource or a data source of the code. The units of one module share it.
@@ -52,9 +54,9 @@ type Lookup struct {
 	IsSecret bool
 }
 
-// Matches reports whether an object has all of the names that are asked for, wherever it lies.
+// Matches reports whether an object has all of the names that are asked for, whatever its place and its parent.
 func (l *Lookup) Matches(object *CloudObject) bool {
-	return !slices.ContainsFunc(l.Names, func(name unique.Handle[string]) bool { return !slices.Contains(object.Names, name) })
+	return containsAll(object.Names, l.Names)
 }
 
 // Criteria writes what is asked for, as in `name "logs"`.
@@ -108,23 +110,40 @@ var finders = func() map[string][]typeFacts {
 }()
 
 func (r *resourceScope) addLookup(facts typeFacts) {
-	found := cmp.Or(facts.finds, r.Address.Resource.Type)
-	lookup := Lookup{MayBeEmpty: facts.ifAbsent == isEmpty, IsSecret: r.Arguments.Provenance().Has(eval.Secret)}
-	var criteria []string
-	if name, isNamed := r.objectName(facts.lookedUpBy); isNamed && !slices.ContainsFunc(narrowingArguments, r.sets) {
-		criteria = []string{name}
-	} else if facts.isTagged {
-		criteria, lookup.ByTags = r.askedTags(), true
+	criteria, byTags := r.askedCriteria(facts)
+	parent, asksForParent := r.parentBy(facts.within)
+	if len(criteria) == 0 || asksForParent && parent == nil || len(r.result.Lookups) == maxCloudObjects {
+		return
 	}
-	if len(criteria) > 0 && len(r.result.Lookups) < maxCloudObjects {
-		lookup.CloudObject = r.cloudObject(found, criteria)
-		r.result.Lookups = append(r.result.Lookups, lookup)
+	r.lookups, r.result.Lookups = append(r.lookups, r), append(r.result.Lookups, Lookup{
+		CloudObject: r.cloudObject(cmp.Or(facts.finds, r.Address.Resource.Type), criteria, parent),
+		ByTags:      byTags, MayBeEmpty: facts.ifAbsent == isEmpty, IsSecret: r.Arguments.Provenance().Has(eval.Secret),
+	})
+}
+
+// askedCriteria returns all that a data source asks for, or nil if some of that is not understood.
+func (r *resourceScope) askedCriteria(facts typeFacts) (criteria []string, byTags bool) {
+	narrows := func(argument string) bool { return argument != facts.within && r.sets(argument) }
+	if name, isNamed := r.objectName(facts.lookedUpBy); isNamed && !slices.ContainsFunc(narrowingArguments, narrows) {
+		return []string{name}, false
 	}
+	if !facts.isTagged {
+		return nil, false
+	}
+	return r.askedTags(facts.within), true
 }
 
 func (r *resourceScope) addCreated() {
 	resourceType := r.Address.Resource.Type
-	var criteria []string
+	if criteria := r.offeredCriteria(); len(criteria) > 0 && len(r.result.Created) < maxCloudObjects {
+		parent, _ := r.parentBy(resourceTypes[resourceType].within)
+		r.created, r.result.Created = append(r.created, r), append(r.result.Created, r.cloudObject(resourceType, criteria, parent))
+	}
+}
+
+// offeredCriteria returns all that a resource can be found by.
+func (r *resourceScope) offeredCriteria() (criteria []string) {
+	resourceType := r.Address.Resource.Type
 	for _, facts := range finders[resourceType] {
 		if name, isNamed := r.objectName(facts.lookedUpBy); isNamed {
 			criteria = append(criteria, name)
@@ -133,21 +152,23 @@ func (r *resourceScope) addCreated() {
 	if resourceTypes[resourceType].isTagged {
 		criteria = append(criteria, r.tags()...)
 	}
-	if len(criteria) > 0 && len(r.result.Created) < maxCloudObjects {
-		r.result.Created = append(r.result.Created, r.cloudObject(resourceType, criteria))
+	return criteria
+}
+
+func (r *resourceScope) cloudObject(resourceType string, criteria []string, parent *Parent) CloudObject {
+	return CloudObject{
+		Block: unique.Make(Block{r.Address.Resource.String(), r.Locate(r.Block.Header), r.namedAt()}),
+		Place: unique.Make(r.place(resourceTypes[resourceType].uniqueIn)),
+		Names: namesOf(resourceType, criteria), Parent: parent,
 	}
 }
 
-func (r *resourceScope) cloudObject(resourceType string, criteria []string) CloudObject {
+func namesOf(resourceType string, criteria []string) (all []unique.Handle[string]) {
 	slices.Sort(criteria)
-	object := CloudObject{
-		Block: unique.Make(Block{r.Address.Resource.String(), r.Locate(r.Block.Header), r.namedAt()}),
-		Place: unique.Make(r.place(resourceTypes[resourceType].uniqueIn)),
-	}
 	for _, criterion := range slices.Compact(criteria) {
-		object.Names = append(object.Names, unique.Make(resourceType+" "+criterion))
+		all = append(all, unique.Make(resourceType+" "+criterion))
 	}
-	return object
+	return all
 }
 
 func (r *resourceScope) namedAt() diag.Span {
@@ -237,8 +258,9 @@ func (r *resourceScope) tags() (criteria []string) {
 	return criteria
 }
 
-// askedTags lists the tags that a data source asks for. It is nil if anything else, or anything unknown, narrows the search.
-func (r *resourceScope) askedTags() (criteria []string) {
+// askedTags lists the tags that a data source asks for. It is nil if anything but those and the parent narrows the search,
+// or if one is unknown.
+func (r *resourceScope) askedTags(within string) (criteria []string) {
 	isUnderstood := true
 	add := func(key string, value eval.Value) {
 		text, isKnown := reliableText(value)
@@ -247,17 +269,18 @@ func (r *resourceScope) askedTags() (criteria []string) {
 	}
 	for name, argument := range r.Arguments.Attributes() {
 		switch {
-		case !isGiven(argument):
+		case !isGiven(argument) || name == within:
 		case !slices.Contains(tagArguments, name) || !argument.Raw.IsKnown():
 			return nil
 		case name == "filter":
 			filters, _ := argument.Elements()
 			for _, filter := range filters {
-				key, value, isOneTag := tagFilter(filter)
-				if !isOneTag {
+				name, value, isPlain := plainFilter(filter)
+				if key, isTag := strings.CutPrefix(name, "tag:"); isPlain && isTag {
+					add(key, value)
+				} else if !isPlain || !isFilterOn(name, within) {
 					return nil
 				}
-				add(key, value)
 			}
 		case strings.HasSuffix(name, "tags"):
 			for key, value := range argument.Attributes() {
@@ -271,18 +294,17 @@ func (r *resourceScope) askedTags() (criteria []string) {
 	return criteria
 }
 
-// tagFilter reads a filter block that asks for one value of a tag.
-func tagFilter(filter eval.Value) (key string, value eval.Value, isOneTag bool) {
-	name, hasName := filter.Attribute("name")
+// plainFilter reads a filter block that has a known name and one value.
+func plainFilter(filter eval.Value) (name string, value eval.Value, isPlain bool) {
+	written, hasName := filter.Attribute("name")
 	list, hasValues := filter.Attribute("values")
 	if !hasName || !hasValues {
 		return "", unknown, false
 	}
-	text, isKnown := reliableText(name)
-	key, isTag := strings.CutPrefix(text, "tag:")
+	name, isKnown := reliableText(written)
 	values, _ := list.Elements()
-	if !isKnown || !isTag || len(values) != 1 {
+	if !isKnown || len(values) != 1 {
 		return "", unknown, false
 	}
-	return key, values[0], true
+	return name, values[0], true
 }

@@ -12,7 +12,7 @@ const (
 	documented factSource = "the provider's documentation"
 	// measuredOnAWS is a plan with OpenTofu 1.11.5 and the AWS provider 6.46.0.
 	measuredOnAWS factSource = "a plan with hashicorp/aws 6.46.0"
-	// measuredOnTofu is a plan with OpenTofu 1.11.5, of a type that needs no server.
+	// measuredOnTofu is a plan with OpenTofu 1.11.5, and no server.
 	measuredOnTofu factSource = "a plan with OpenTofu 1.11.5"
 )
 
@@ -32,6 +32,10 @@ type typeFacts struct {
 	lookedUpBy names
 	// isTagged is set if the data source can also ask by tags.
 	isTagged bool
+	// within is the argument that holds the id of the object's parent, by which the data source can ask too.
+	// isParent is set for the types that such an id belongs to.
+	within   string
+	isParent bool
 	// finds is the type of the resource, if the data source has another name.
 	finds string
 	// ifAbsent is what the data source does if nothing matches. One that is lookedUpBy name fails unless this says otherwise.
@@ -64,6 +68,7 @@ var resourceTypes = map[string]typeFacts{
 	"aws_acm_certificate":                  {lookedUpBy: "domain=domain_name", source: documented},
 	"aws_autoscaling_group":                {ifAbsent: fails, source: documented},
 	"aws_caller_identity":                  {identifiers: "account_id", source: documented},
+	"aws_cloudfront_cache_policy":          {lookedUpBy: "name", uniqueIn: inAccount, source: documented},
 	"aws_cloudfront_distribution":          {ifAbsent: fails, source: documented},
 	"aws_cloudwatch_event_bus":             {lookedUpBy: "name", source: documented},
 	"aws_cloudwatch_log_group":             {lookedUpBy: "name", source: documented},
@@ -98,24 +103,25 @@ var resourceTypes = map[string]typeFacts{
 	"aws_partition":                        {identifiers: "partition dns_suffix", source: documented},
 	"aws_rds_cluster":                      {sensitive: "master_password", computed: "endpoint reader_endpoint", lookedUpBy: "cluster_identifier", source: measuredOnAWS},
 	"aws_region":                           {identifiers: "name region", source: documented},
-	"aws_route53_zone":                     {computed: "zone_id", lookedUpBy: "name private_zone=vpc", uniqueIn: inAccount, source: measuredOnAWS},
-	"aws_route_table":                      {isTagged: true, ifAbsent: fails, source: documented},
-	"aws_route_tables":                     {isTagged: true, finds: "aws_route_table", ifAbsent: isEmpty, source: documented},
+	"aws_route53_zone":                     {computed: "zone_id name_servers", lookedUpBy: "name private_zone=vpc", uniqueIn: inAccount, source: measuredOnAWS},
+	"aws_route_table":                      {isTagged: true, ifAbsent: fails, within: "vpc_id", source: documented},
+	"aws_route_tables":                     {isTagged: true, finds: "aws_route_table", ifAbsent: isEmpty, within: "vpc_id", source: documented},
 	"aws_s3_bucket":                        {lookedUpBy: "bucket", uniqueIn: inWorld, source: measuredOnAWS},
 	"aws_s3_bucket_object":                 {reads: "source", source: documented},
 	"aws_s3_object":                        {reads: "source", ifAbsent: fails, source: documented},
 	"aws_secretsmanager_secret":            {lookedUpBy: "name", source: measuredOnAWS},
 	"aws_secretsmanager_secret_version":    {sensitive: "secret_string", lookedUpBy: "secret_id=name", finds: "aws_secretsmanager_secret", source: documented},
-	"aws_security_group":                   {lookedUpBy: "name", isTagged: true, source: measuredOnAWS},
-	"aws_security_groups":                  {isTagged: true, finds: "aws_security_group", ifAbsent: isEmpty, source: measuredOnAWS},
+	"aws_security_group":                   {lookedUpBy: "name", isTagged: true, within: "vpc_id", source: measuredOnAWS},
+	"aws_security_groups":                  {isTagged: true, finds: "aws_security_group", ifAbsent: isEmpty, within: "vpc_id", source: measuredOnAWS},
 	"aws_sfn_state_machine":                {lookedUpBy: "name", source: documented},
 	"aws_sns_topic":                        {lookedUpBy: "name", source: documented},
 	"aws_sqs_queue":                        {computed: "url", lookedUpBy: "name", source: measuredOnAWS},
 	"aws_ssm_parameter":                    {sensitive: "value", lookedUpBy: "name", source: measuredOnAWS},
-	"aws_subnet":                           {isTagged: true, ifAbsent: fails, source: measuredOnAWS},
-	"aws_subnets":                          {isTagged: true, finds: "aws_subnet", ifAbsent: isEmpty, source: measuredOnAWS},
-	"aws_vpc":                              {computed: "default_route_table_id default_security_group_id main_route_table_id", isTagged: true, ifAbsent: fails, source: measuredOnAWS},
+	"aws_subnet":                           {isTagged: true, ifAbsent: fails, within: "vpc_id", source: measuredOnAWS},
+	"aws_subnets":                          {isTagged: true, finds: "aws_subnet", ifAbsent: isEmpty, within: "vpc_id", source: measuredOnAWS},
+	"aws_vpc":                              {computed: "default_route_table_id default_security_group_id main_route_table_id", isTagged: true, ifAbsent: fails, isParent: true, source: measuredOnAWS},
 	"aws_vpcs":                             {isTagged: true, finds: "aws_vpc", ifAbsent: isEmpty, source: documented},
+	"aws_wafv2_web_acl":                    {lookedUpBy: "name scope", source: documented},
 	"azuread_group":                        {ifAbsent: fails, source: documented},
 	"azuread_service_principal":            {ifAbsent: fails, source: documented},
 	"azurerm_api_management":               {lookedUpBy: "name resource_group_name", uniqueIn: inAccount, source: documented},
@@ -127,10 +133,10 @@ var resourceTypes = map[string]typeFacts{
 	"azurerm_eventhub_namespace":           {lookedUpBy: "name resource_group_name", uniqueIn: inAccount, source: documented},
 	"azurerm_function_app":                 {ifAbsent: fails, source: documented},
 	"azurerm_function_app_host_keys":       {ifAbsent: fails, source: documented},
-	"azurerm_key_vault":                    {computed: "vault_uri", lookedUpBy: "name", uniqueIn: inWorld, source: documented},
-	"azurerm_key_vault_certificate":        {ifAbsent: fails, source: documented},
-	"azurerm_key_vault_key":                {ifAbsent: fails, source: documented},
-	"azurerm_key_vault_secret":             {ifAbsent: fails, source: documented},
+	"azurerm_key_vault":                    {computed: "vault_uri", lookedUpBy: "name", uniqueIn: inWorld, isParent: true, source: documented},
+	"azurerm_key_vault_certificate":        {lookedUpBy: "name", within: "key_vault_id", uniqueIn: inWorld, source: documented},
+	"azurerm_key_vault_key":                {lookedUpBy: "name", within: "key_vault_id", uniqueIn: inWorld, source: documented},
+	"azurerm_key_vault_secret":             {lookedUpBy: "name", within: "key_vault_id", uniqueIn: inWorld, source: documented},
 	"azurerm_kubernetes_cluster":           {computed: "kube_config kube_admin_config kube_config_raw fqdn", lookedUpBy: "name resource_group_name", uniqueIn: inAccount, source: documented},
 	"azurerm_linux_function_app":           {ifAbsent: fails, source: documented},
 	"azurerm_linux_web_app":                {ifAbsent: fails, source: documented},
@@ -167,13 +173,14 @@ var resourceTypes = map[string]typeFacts{
 	"google_pubsub_topic":                  {lookedUpBy: "name", uniqueIn: inAccount, source: documented},
 	"google_secret_manager_secret":         {lookedUpBy: "secret_id", uniqueIn: inAccount, source: documented},
 	"google_secret_manager_secret_version": {lookedUpBy: "secret=secret_id", finds: "google_secret_manager_secret", uniqueIn: inAccount, source: documented},
-	"google_service_account":               {lookedUpBy: "account_id", uniqueIn: inAccount, source: documented},
+	"google_service_account":               {computed: "unique_id", lookedUpBy: "account_id", uniqueIn: inAccount, source: documented},
 	"google_sql_database_instance":         {lookedUpBy: "name", uniqueIn: inAccount, source: documented},
 	"google_storage_bucket":                {lookedUpBy: "name", uniqueIn: inWorld, source: documented},
 	"google_storage_bucket_object":         {reads: "source", source: documented},
 	"hcp_vault_cluster":                    {computed: "vault_public_endpoint_url vault_private_endpoint_url", source: documented},
 	"helm_release":                         {reads: "chart", source: documented},
-	"kubernetes_manifest":                  {needsServer: true, source: documented},
+	"kind_cluster":                         {computed: "endpoint", source: documented},
+	"kubernetes_manifest":                  {needsServer: true, source: measuredOnTofu},
 	"kustomization_build":                  {reads: "path", source: documented},
 	"local_file":                           {reads: "source", writes: "filename", source: documented},
 	"local_sensitive_file":                 {writes: "filename", source: documented},
@@ -221,7 +228,7 @@ var providers = map[string]providerFacts{
 	"postgresql":   {server: "host", source: documented},
 	"random":       {computed: "id", source: measuredOnTofu},
 	"terraform":    {computed: "id", source: measuredOnTofu},
-	"vault":        {server: "address", source: documented},
+	"vault":        {server: "address", source: measuredOnTofu},
 }
 
 // offlineDataSources ask no server, although their provider has one.

@@ -45,6 +45,26 @@ func (s *scope) notePathRead(call eval.Call, path, pattern string) {
 	})
 }
 
+// ReadOfCopy returns a place where the module reads a file of the tree from the working copy, and does not find it. It may be zero.
+func (p *Plan) ReadOfCopy(file string) diag.Span {
+	if p.root == nil {
+		return diag.Span{}
+	}
+	reads := slices.Clone(p.root.pathReads)
+	for _, r := range p.root.instances {
+		reads = append(reads, r.pathsReadByDataSource()...)
+	}
+	for _, read := range reads {
+		inCopy := read.path
+		for _, read.path = range p.Copy.Origins(inCopy) {
+			if p.Copy.Holds(inCopy) && read.covers(file) && p.Copy.IsCopied(inCopy, file) && !p.Copy.IsHidden(inCopy, file) {
+				return read.module.Locate(read.span)
+			}
+		}
+	}
+	return diag.Span{}
+}
+
 // writtenFile is a file that the tree lacks, and that a resource or its provisioner writes.
 type writtenFile struct {
 	path string

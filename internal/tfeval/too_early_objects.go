@@ -11,49 +11,30 @@ import (
 // placeArguments say where an object is, on the resources and data sources that have them.
 var placeArguments = []string{"region", "project", "location", "resource_group_name", "registry_id"}
 
-// findUncreatedObjects finds the data sources that the plan reads, and that ask by name for what the apply creates.
+// findUncreatedObjects finds the data sources that the plan reads, and that ask by name or by tags for what the apply creates.
 func (s *earlySearch) findUncreatedObjects() {
-	var created map[string][]*resourceScope
-	for _, lookup := range s.instances {
-		resource := lookup.Address.Resource
-		if resource.Mode != tfconfig.Data || resourceTypes[resource.Type].lookedUpBy == "" {
+	for i, reader := range s.lookups {
+		lookup := &s.result.Lookups[i]
+		// One object that is asked for by its tags may be an older one, whose tags the new one shares.
+		if lookup.ByTags && !lookup.MayBeEmpty || reader.Arguments.Provenance().Has(unsure) {
 			continue
 		}
-		if created == nil {
-			created = s.resourcesByLookupKey()
-		}
-		for _, r := range created[lookup.lookupKey()] {
-			if s.isCreated(r) && r.isInPlaceOf(lookup) && lookup.isReadAtPlan(s.planned) && !lookup.expansion(lookup.Block).cause.Has(unsure) {
-				s.add(lookup.moduleInstance, TooEarly{Kind: UncreatedObject, Span: lookup.Block.Header, Reader: resource.String(), Awaited: []Awaited{r.awaited()}})
+		for j, r := range s.created {
+			object := &s.result.Created[j]
+			if lookup.Matches(object) && r.isInParentOf(reader) && s.isCreated(r) && r.isInPlaceOf(reader) && reader.isReadAtPlan(s.planned) {
+				s.add(reader.moduleInstance, TooEarly{
+					Kind: UncreatedObject, Span: reader.Block.Header, Reader: reader.Address.Resource.String(),
+					Awaited: []Awaited{r.awaited()}, WorksOnSecondApply: lookup.MayBeEmpty,
+				})
 			}
 		}
 	}
 }
 
-func (s *earlySearch) resourcesByLookupKey() map[string][]*resourceScope {
-	byKey := map[string][]*resourceScope{}
-	for _, r := range s.instances {
-		if key := r.lookupKey(); key != "" && r.Address.Resource.Mode == tfconfig.Managed {
-			byKey[key] = append(byKey[key], r)
-		}
-	}
-	return byKey
-}
-
-// lookupKey is equal for a data source and the resource that it finds. It is "" if that cannot be told.
-func (r *resourceScope) lookupKey() string {
-	key := []string{r.Address.Resource.Type}
-	for _, name := range resourceTypes[r.Address.Resource.Type].lookedUpBy.list() {
-		text, isKnown := r.argument(name).AsString()
-		if !isKnown || text == "" || r.argument(name).Provenance().Has(unsure) {
-			return ""
-		}
-		key = append(key, text)
-	}
-	if len(key) == 1 {
-		return ""
-	}
-	return strings.Join(key, "\n")
+func (r *resourceScope) isInParentOf(lookup *resourceScope) bool {
+	within := resourceTypes[r.Address.Resource.Type].within
+	asked, isAsked := lookup.parentID(within)
+	return !isAsked || eval.Compare(asked, r.argument(within)) == eval.Same
 }
 
 // isInPlaceOf reports whether a resource lies in the account and the region that a data source asks.

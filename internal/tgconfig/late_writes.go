@@ -1,18 +1,13 @@
 package tgconfig
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"tglint/internal/datafile"
 	"tglint/internal/diag"
-	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/shell"
-	"tglint/internal/source"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
 	"tglint/parser"
@@ -29,10 +24,14 @@ type LateWrite struct {
 	// Writer is the title of the block, and WrittenAt its command or path.
 	Writer    string
 	WrittenAt diag.Span
-	// ReadAt is zero for AfterCopy.
+	// ReadAt is zero for a file that Terraform loads unasked.
 	ReadAt diag.Span
 	// IsAbsent is set if a fresh checkout lacks the file.
 	IsAbsent bool
+	// StopsRun is set if the read fails, so that the file is never written. MayBeSupplied is set if git ignores it.
+	StopsRun, MayBeSupplied bool
+	// Inputs names those that the file goes into.
+	Inputs []string
 }
 
 // LateWriteKind says which step comes too early.
@@ -44,7 +43,7 @@ const (
 	AfterEvaluation LateWriteKind = iota
 	// AfterOptionalVarFiles is a file of optional_var_files.
 	AfterOptionalVarFiles
-	// AfterCopy is code, or a variable file, in a folder that the working copy is made from.
+	// AfterCopy is code, a variable file or a file that the module reads, in a folder that the working copy is made from.
 	AfterCopy
 )
 
@@ -58,7 +57,7 @@ type plannedWrite struct {
 // noteHookWrites takes a before hook of the command. What it edits in place or only touches was there for the config too.
 func (l *layer) noteHookWrites(block *parser.Block, c *Command) {
 	for _, change := range c.Changes {
-		if change.Kind != shell.Edited && partial.IsKnown(change.Path) {
+		if change.Kind != shell.Edited {
 			write := LateWrite{Name: l.shownText(filepath.Base(change.Path), c.Provenance), Writer: blockTitle(block), WrittenAt: c.Call}
 			l.hookWrites = append(l.hookWrites, plannedWrite{write, change.Path, change.Text, true})
 		}
@@ -78,30 +77,40 @@ func (v view) findLateWrites(generates []generated, flags []tfeval.Argument) {
 	}
 	reads := v.configFileReads(generates)
 	for _, write := range writes {
-		if !v.fs.MayRead(write.path) || v.holdsAlready(write) {
+		if !partial.IsKnown(write.path) || !v.fs.MayRead(write.path) || v.holdsAlready(write) {
 			continue
 		}
-		late := write.LateWrite
-		late.IsAbsent = !v.exists(write.path) || v.isIgnored(write.path)
-		isPassed := slices.ContainsFunc(flags, func(a tfeval.Argument) bool { return !a.IsOptional && filepath.Clean(a.File) == write.path })
-		readAt, isRead := reads[write.path]
-		optionalAt, isOptional := v.optionalVarFile(write.path)
-		switch {
-		case isRead:
-			late.Kind, late.ReadAt = AfterEvaluation, readAt
-		case !late.IsAbsent || isPassed || isOptional && !write.isByHook:
-			continue
-		case isOptional:
-			late.Kind, late.ReadAt = AfterOptionalVarFiles, optionalAt
-		case v.isLoadedFromCopy(write.path):
-			late.Kind = AfterCopy
-		default:
-			continue
-		}
-		if !slices.Contains(v.Unit.LateWrites, late) {
+		late, isLate := v.judgeWrite(write, reads, flags)
+		isSame := func(other LateWrite) bool { return other.WrittenAt == late.WrittenAt && other.Name == late.Name }
+		if isLate && !slices.ContainsFunc(v.Unit.LateWrites, isSame) {
 			v.Unit.LateWrites = append(v.Unit.LateWrites, late)
 		}
 	}
+}
+
+func (v view) judgeWrite(write plannedWrite, reads []configFileRead, flags []tfeval.Argument) (late LateWrite, isLate bool) {
+	late = write.LateWrite
+	late.MayBeSupplied = v.isIgnored(write.path)
+	late.IsAbsent = !v.exists(write.path) || late.MayBeSupplied
+	for _, read := range reads {
+		if read.covers(write.path) && (late.IsAbsent || !read.isPattern) {
+			late.ReadAt, late.StopsRun, late.Inputs = cmp.Or(late.ReadAt, read.at), late.StopsRun || read.fails, append(late.Inputs, read.input)
+		}
+	}
+	isPassed := slices.ContainsFunc(flags, func(a tfeval.Argument) bool { return !a.IsOptional && filepath.Clean(a.File) == write.path })
+	optionalAt, isOptional := v.optionalVarFile(write.path)
+	switch {
+	case len(late.Inputs) > 0:
+		late.Kind = AfterEvaluation
+	case !late.IsAbsent || isPassed || isOptional && !write.isByHook:
+		return late, false
+	case isOptional:
+		late.Kind, late.ReadAt = AfterOptionalVarFiles, optionalAt
+	default:
+		late.Kind, late.ReadAt = AfterCopy, v.Plan.ReadOfCopy(write.path)
+		return late, (late.ReadAt != diag.Span{} || v.isLoadedFromCopy(write.path)) && v.runsInCopy() && !v.mayWriteToCopy(write.path)
+	}
+	return late, true
 }
 
 // holdsAlready reports whether a fresh checkout has the very text that is written.
@@ -127,62 +136,15 @@ func (v view) optionalVarFile(path string) (diag.Span, bool) {
 // isLoadedFromCopy reports whether Terraform loads a file unasked, once it has been copied to the working copy.
 func (v view) isLoadedFromCopy(path string) bool {
 	dir, name, m := filepath.Dir(path), filepath.Base(path), v.Unit.Module
-	isCopied := dir == m.SourceDir || dir == v.dir && (m.HasSource || v.Unit.SurelyRunsInCache())
-	return isCopied && (tfconfig.IsCode(name) || tfconfig.IsVarFile(name))
+	return (dir == m.SourceDir || dir == v.dir) && (tfconfig.IsCode(name) || tfconfig.IsVarFile(name))
 }
 
-// configFileReads finds the calls that read a file for the inputs or for a generated file, directly or through locals.
-// It walks the syntax, since an evaluation records only the files that are absent.
-func (v view) configFileReads(generates []generated) map[string]diag.Span {
-	finder := fileReadFinder{reads: map[string]diag.Span{}, seen: map[*parser.Attribute]bool{}}
-	for _, l := range v.layers {
-		finder.search(l, l.doc.body.Attribute("inputs"))
-	}
-	for _, g := range generates {
-		if g.block != nil && !g.isDisabled() {
-			finder.search(g.layer, g.block.Attribute("contents"))
-		}
-	}
-	return finder.reads
-}
+func (v view) runsInCopy() bool { return v.Unit.Module.HasSource || v.Unit.SurelyRunsInCache() }
 
-type fileReadFinder struct {
-	reads map[string]diag.Span
-	seen  map[*parser.Attribute]bool
-}
-
-func (f fileReadFinder) search(l *layer, a *parser.Attribute) {
-	if a == nil || f.seen[a] {
-		return
-	}
-	f.seen[a] = true
-	_ = hclsyntax.VisitAll(a.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
-			f.addCall(l, call)
-		}
-		return nil
-	})
-	for _, reference := range a.Expr.Variables() {
-		if name, _ := eval.StepName(reference, 1); reference.RootName() == "local" {
-			f.search(l, l.doc.locals[name])
-		}
-	}
-}
-
-func (f fileReadFinder) addCall(l *layer, call *hclsyntax.FunctionCallExpr) {
-	base, readsContent := filepath.Dir(l.doc.path), datafile.Arguments(call.Name) > 0 && call.Name != "fileset" && call.Name != "fileexists"
-	if call.Name == "read_tfvars_file" || call.Name == "sops_decrypt_file" || call.Name == "read_terragrunt_config" {
-		base, readsContent = l.dir, true
-	}
-	// To evaluate a reference to a dependency again would record it twice.
-	if !readsContent || len(call.Args) == 0 || mentions(call.Args[0], "dependency") {
-		return
-	}
-	var argument eval.Value
-	l.ev.Collect(func() { argument = l.ev.In(eval.Context{Scope: &scope{layer: l, place: atRunTime}}, call.Args[0]) })
-	if written, isKnown := argument.AsString(); isKnown {
-		if path := source.Join(base, written); f.reads[path] == (diag.Span{}) {
-			f.reads[path] = call.NameRange
-		}
-	}
+// mayWriteToCopy reports whether a hook or a generate block also puts a file of that name where Terraform runs.
+func (v view) mayWriteToCopy(path string) bool {
+	name := filepath.Base(path)
+	return slices.ContainsFunc(v.hookWrites, func(write plannedWrite) bool {
+		return !partial.IsKnown(write.path) && partial.MayEqual(filepath.Base(write.path), name)
+	}) || slices.ContainsFunc(v.Plan.Copy.Generated, func(g tfconfig.Generated) bool { return !g.IsTentative && g.Name == name })
 }
