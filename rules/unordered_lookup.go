@@ -18,7 +18,8 @@ var unorderedLookup = &Rule{
 			"the evaluated names and tags of common AWS, Azure and Google types. The two providers must agree on the account, " +
 			"subscription or project, and on the region. Where neither names an account, the units must be neighbours or lie in " +
 			"one environment, and must not keep their state in different buckets. The fix adds the edge, unless the settings of " +
-			"the providers cannot be read. An edge orders the apply, but a plan of a tree with no state still finds nothing.",
+			"the providers cannot be read. A lookup within a VPC or a key vault counts if both units get that id from the same place. " +
+			"With `--base`, the finding is an info if the base has created the object and the change deletes no edge. An edge orders the apply, but a plan of a tree with no state still finds nothing.",
 		bad: `
 # queue/terragrunt.hcl
 inputs = {}

@@ -7,12 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"tglint/internal/check"
 	"tglint/internal/diag"
 	"tglint/internal/ignore"
 	"tglint/internal/settings"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 // checks lists the check blocks of the settings.
@@ -47,6 +50,20 @@ func (s *Session) runChecks(v, earlier *view) (findings []diag.Finding, err erro
 		findings = append(findings, s.rated(c.Rule, v.checks.Findings(c.Check))...)
 	}
 	return findings, nil
+}
+
+// noteAbsentPaths names the folders that the paths of a check start with, and that the tree lacks. A misspelt one would pass in silence.
+func (s *Session) noteAbsentPaths() {
+	for _, c := range s.Settings.Checks {
+		for _, glob := range c.Paths {
+			// The units of a stack are in no checkout.
+			written, _, _ := strings.Cut(glob, terragrunt.StackDir)
+			folder, _ := doublestar.SplitPattern(strings.Trim(written, "/") + "/**")
+			if s.fs.Kind(filepath.Join(filepath.Dir(s.Settings.Path), folder)) == source.Missing {
+				s.notify("the path %q of %s matches no unit, since there is no folder %s", glob, c.Name, folder)
+			}
+		}
+	}
 }
 
 // inSettings makes a mistake in a check the same kind of error as any other in the settings.

@@ -105,6 +105,75 @@ func TestALookupStaysInItsEnvironment(t *testing.T) {
 	}
 }
 
+// subnetsIn returns a lookup of the private subnets of a VPC, and a subnet there.
+func subnetsIn(vpc string) (lookup, subnet string) {
+	const tags = `tags = { Tier = "private" }`
+	return fmt.Sprintf("data \"aws_subnets\" \"s\" {\nfilter {\nname = \"vpc-id\"\nvalues = [%s]\n}\n%s\n}\n", vpc, tags) + takesV,
+		fmt.Sprintf("resource \"aws_subnet\" \"s\" {\nvpc_id = %s\n%s\n}\n", vpc, tags) + takesV
+}
+
+const createsVPC = `resource "aws_vpc" "v" {}` + "\n" + `output "id" { value = aws_vpc.v.id }` + "\n" + `output "other" { value = aws_vpc.v.owner_id }`
+
+func TestALookupWithinAParentFindsOnlyWhatLiesThere(t *testing.T) {
+	findsVPC := func(label, name string) string {
+		return fmt.Sprintf("data \"aws_vpc\" %q { tags = { Name = %q } }\n", label, name)
+	}
+	// Each side is an expression for the id, more code, and the config.
+	type side [3]string
+	fromVPC, named := side{"var.v", "", readerOf("../vpc")}, side{"data.aws_vpc.a.id", findsVPC("a", "main"), ""}
+	for name, c := range map[string]struct {
+		reader, producer side
+		finds            bool
+	}{
+		"the same text":         {side{`"vpc-1"`}, side{`"vpc-1"`}, true},
+		"another text":          {side{`"vpc-1"`}, side{`"vpc-2"`}, false},
+		"the same output":       {fromVPC, fromVPC, true},
+		"another output":        {fromVPC, side{"var.v", "", blockOn("../vpc") + input("dependency.d.outputs.other")}, false},
+		"another unit":          {fromVPC, side{"var.v", "", readerOf("../peer")}, false},
+		"the same lookup":       {named, side{"data.aws_vpc.b.id", findsVPC("b", "main"), ""}, true},
+		"another lookup":        {named, side{"data.aws_vpc.a.id", findsVPC("a", "edge"), ""}, false},
+		"ids that are not told": {side{"var.v", "", input(`get_env("A")`)}, side{"var.v", "", input(`get_env("A")`)}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			lookup, _ := subnetsIn(c.reader[0])
+			_, subnet := subnetsIn(c.producer[0])
+			modules := map[string]string{"a": lookup + c.reader[1], "p": subnet + c.producer[1], "vpc": createsVPC, "peer": createsVPC}
+			got := lintModules(t, modules, files{"a/terragrunt.hcl": c.reader[2], "p/terragrunt.hcl": c.producer[2]})
+			testtree.Equal(t, got, map[bool]string{true: "warning unordered-lookup a/main.tf:1"}[c.finds])
+		})
+	}
+}
+
+func TestWhatTheBaseHasAppliedIsFound(t *testing.T) {
+	const mocked = "dependency \"d\" {\nconfig_path = \"../p\"\nmock_outputs = { id = \"m\" }\nmock_outputs_allowed_terraform_commands = [\"plan\"]\n}\n"
+	producer, reader := files{"p/": "", "p/main.tf": createsQueue}, files{"a/": "", "a/main.tf": findsQueue}
+	vpc := files{"p/": "", "p/main.tf": createsVPC}
+	asksForMock := files{"a/": mocked + input("dependency.d.outputs.id"), "a/main.tf": takesV + `data "aws_vpc" "v" { id = var.v }`}
+	for name, c := range map[string]struct {
+		base, change files
+		want         string
+	}{
+		"a new reader":        {spelledOut(producer), reader, "info unordered-lookup a/main.tf:1"},
+		"a new object":        {files{"p/": ""}, spelledOut(producer, reader), "warning unordered-lookup a/main.tf:1"},
+		"an edge is deleted":  {spelledOut(producer, reader, files{"a/": waitsFor("../p")}), reader, "warning unordered-lookup a/main.tf:1"},
+		"an applied producer": {spelledOut(vpc), asksForMock, "info mock-reaches-lookup a/terragrunt.hcl:3"},
+		"a new producer":      {files{"q/": ""}, spelledOut(vpc, asksForMock), "warning mock-reaches-lookup a/terragrunt.hcl:3"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir, commit := testtree.Change(t, spelledOut(c.base), spelledOut(c.base, c.change))
+			testtree.Equal(t, testtree.Findings(testtree.Lint(t, dir, lint.Options{Base: commit})), c.want)
+		})
+	}
+}
+
+func TestLookupsInEveryUnitCostEachTheSame(t *testing.T) {
+	lookup, subnet := subnetsIn(`"vpc-@"`)
+	pair := files{"e@/a/terragrunt.hcl": "", "e@/a/main.tf": findsQueue + lookup, "e@/p/terragrunt.hcl": "", "e@/p/main.tf": createsQueue + subnet}
+	if few, many := allocated(t, copies(100, pair)), allocated(t, copies(400, pair)); many > 5*few {
+		t.Errorf("four times the units take %d bytes, against %d", many, few)
+	}
+}
+
 func TestAMockIsReportedOnlyWhereAPlanAsksAboutIt(t *testing.T) {
 	const (
 		block    = "dependency \"d\" {\nconfig_path = \"../p\"\nmock_outputs = { id = %q }\nmock_outputs_allowed_terraform_commands = [\"plan\"]\n}\n"
@@ -150,6 +219,10 @@ func TestAHookMayWriteWhatIsReadAfterIt(t *testing.T) {
 		"the working copy":  {config("before_hook", "x.auto.tfvars", ""), ""},
 		"beside the config": {config("before_hook", beside+"x.auto.tfvars", ""), "warning read-before-create a/terragrunt.hcl:5"},
 		"through a local":   {config("before_hook", beside+"old.txt", "") + "locals { t = file(\"old.txt\") }\n" + input("local.t"), "warning read-before-create a/terragrunt.hcl:9"},
+		"an absent file":    {config("before_hook", beside+"new.txt", "") + input(`file("new.txt")`), "error read-before-create a/terragrunt.hcl:9"},
+		"under try":         {config("before_hook", beside+"new.txt", "") + input(`try(file("new.txt"), "")`), "warning read-before-create a/terragrunt.hcl:9"},
+		"a listing":         {config("before_hook", beside+"new.json", "") + input(`fileset(".", "*.json")`), "warning read-before-create a/terragrunt.hcl:9"},
+		"an untaken branch": {config("before_hook", beside+"old.txt", "") + input(`1 > 2 ? file("old.txt") : ""`), ""},
 		"for the next run":  {config("after_hook", beside+"old.txt", "") + input(`file("old.txt")`), ""},
 	} {
 		t.Run(name, func(t *testing.T) {

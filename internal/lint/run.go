@@ -79,6 +79,7 @@ func (s *Session) runOnce(ctx context.Context, c *commit) (*Result, error) {
 	maps.DeleteFunc(r.selected, func(dir string, _ bool) bool {
 		return s.Settings.Excludes(dir) || a.viewOf(dir) == nil && !s.unreached(a).has(dir)
 	})
+	s.noteAbsentPaths()
 	s.checkUnreachedModules(a, r)
 	s.report(a, r)
 	return r, nil

@@ -91,6 +91,19 @@ var edgeBearings = map[string]bearing{
 		tree: files{"a/": "", "a/main.tf": findsQueue, "n/": "", "p/": readerOf("../n"), "p/main.tf": takesV + `resource "aws_sqs_queue" "q" { name = var.v }`},
 		edit: files{"n/main.tf": `output "id" { value = "jobs" }`},
 	},
+	"an object within a parent": {
+		tree: files{
+			"a/": readerOf("../vpc"), "a/main.tf": takesV + "data \"aws_security_group\" \"g\" {\nname = \"g\"\nvpc_id = var.v\n}",
+			"p/": readerOf("../peer"), "p/main.tf": takesV + "resource \"aws_security_group\" \"g\" {\nname = \"g\"\nvpc_id = var.v\n}",
+			"vpc/": "", "vpc/main.tf": createsVPC, "peer/": "", "peer/main.tf": createsVPC,
+		},
+		edit: files{"p/": readerOf("../vpc")},
+	},
+	"a second creator": {tree: files{"a/": "", "a/main.tf": findsQueue, "p/": "", "p/main.tf": createsQueue, "q/": ""}, edit: files{"q/main.tf": createsQueue}},
+	"an edge that orders a lookup": {
+		tree: files{"a/": waitsFor("../b"), "a/main.tf": findsQueue, "b/": "", "p/": "", "p/main.tf": createsQueue},
+		edit: files{"b/": waitsFor("../p")},
+	},
 	"a cycle": {tree: files{"a/": waitsFor("../b"), "b/": waitsFor("../c"), "c/": ""}, edit: files{"c/": waitsFor("../a")}},
 	"a member of a stack": {
 		tree: files{"a/": blockOn("../live") + input("dependency.d.outputs.u.id"), "live/terragrunt.stack.hcl": stackOf("../catalog/u"), "catalog/u/": ""},

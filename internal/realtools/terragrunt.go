@@ -134,14 +134,17 @@ func (tg *Terragrunt) Got() string {
 	got := NoOutput
 	_ = filepath.WalkDir(tg.Dir, func(path string, _ os.DirEntry, _ error) error {
 		var state struct {
-			Outputs map[string]struct{ Value string }
+			Outputs map[string]struct{ Value json.RawMessage }
 		}
 		content, _ := os.ReadFile(path)
 		if filepath.Ext(path) == ".tfstate" {
 			_ = json.Unmarshal(content, &state) // An empty file is an empty state.
 		}
 		if output, has := state.Outputs["got"]; has {
-			if got = output.Value; strings.Contains(strings.TrimPrefix(path, tg.Dir), "/child") {
+			if json.Unmarshal(output.Value, &got) != nil {
+				got = string(output.Value) // It is no string.
+			}
+			if strings.Contains(strings.TrimPrefix(path, tg.Dir), "/child") {
 				return filepath.SkipAll
 			}
 		}

@@ -20,7 +20,7 @@ check "pinned-source" {
 }
 
 check "has-owner" {
-  condition     = try(unit.inputs.tags.owner, "") != ""
+  condition     = try(length(unit.inputs.tags.owner), 0) > 0
   error_message = "${unit.path} has no owner tag"
 }`
 

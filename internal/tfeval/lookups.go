@@ -2,6 +2,7 @@ package tfeval
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,13 +113,20 @@ var finders = func() map[string][]typeFacts {
 func (r *resourceScope) addLookup(facts typeFacts) {
 	criteria, byTags := r.askedCriteria(facts)
 	parent, asksForParent := r.parentBy(facts.within)
-	if len(criteria) == 0 || asksForParent && parent == nil || len(r.result.Lookups) == maxCloudObjects {
+	if len(criteria) == 0 || asksForParent && parent == nil || !r.hasRoomAfter(len(r.lookups)) {
 		return
 	}
 	r.lookups, r.result.Lookups = append(r.lookups, r), append(r.result.Lookups, Lookup{
 		CloudObject: r.cloudObject(cmp.Or(facts.finds, r.Address.Resource.Type), criteria, parent),
 		ByTags:      byTags, MayBeEmpty: facts.ifAbsent == isEmpty, IsSecret: r.Arguments.Provenance().Has(eval.Secret),
 	})
+}
+
+func (e *evaluation) hasRoomAfter(kept int) bool {
+	if kept == maxCloudObjects {
+		e.noteLimit(diag.LargeValue, fmt.Sprintf("lookups are matched only up to the limit of %d named objects, and as many lookups, in one unit", maxCloudObjects))
+	}
+	return kept < maxCloudObjects
 }
 
 // askedCriteria returns all that a data source asks for, or nil if some of that is not understood.
@@ -135,7 +143,7 @@ func (r *resourceScope) askedCriteria(facts typeFacts) (criteria []string, byTag
 
 func (r *resourceScope) addCreated() {
 	resourceType := r.Address.Resource.Type
-	if criteria := r.offeredCriteria(); len(criteria) > 0 && len(r.result.Created) < maxCloudObjects {
+	if criteria := r.offeredCriteria(); len(criteria) > 0 && r.hasRoomAfter(len(r.created)) {
 		parent, _ := r.parentBy(resourceTypes[resourceType].within)
 		r.created, r.result.Created = append(r.created, r), append(r.result.Created, r.cloudObject(resourceType, criteria, parent))
 	}
