@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"tglint/internal/lint"
@@ -193,6 +194,8 @@ func TestAMockIsReportedOnlyWhereAPlanAsksAboutIt(t *testing.T) {
 		"default tags":       {bucket + providerWith("aws", "default_tags { tags = { a = var.v } }"), "m", "", false},
 		"a real region":      {bucket + providerWith("aws", "region = var.v"), "eu-west-1", "", false},
 		"generated code":     {bucket, "m", generate, true},
+		"a generated lookup": {"", "m", strings.Replace(generate, `provider \"aws\" { region`, `data \"aws_vpc\" \"v\" { id`, 1), true},
+		"generated tags":     {bucket, "m", strings.Replace(generate, `{ region`, `{ note`, 1), false},
 		"a manifest":         {`resource "kubernetes_manifest" "m" {}` + "\n" + providerWith("kubernetes", "host = var.v"), "m", "", true},
 		"a typed resource":   {`resource "kubernetes_namespace" "n" {}` + "\n" + providerWith("kubernetes", "host = var.v"), "m", "", false},
 	} {

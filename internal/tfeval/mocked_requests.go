@@ -7,6 +7,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/tfconfig"
+	"tglint/parser"
 )
 
 // MockedRequest is a value that depends on a mock, and that a plan with no state has a provider ask its server about.
@@ -87,13 +88,17 @@ func (p *Plan) MockedRequests() (requests []MockedRequest, steps int) {
 func (s *earlySearch) mockedRequestsOf(r *resourceScope) (requests []MockedRequest) {
 	resource := r.Address.Resource
 	isLookup := resource.Mode == tfconfig.Data && resourceTypes[resource.Type].mustFind()
-	if isLookup && r.Arguments.Provenance().Has(eval.Mock) && r.isReadAtPlan(s.planned) {
-		requests = append(requests, MockedRequest{Asker: resource.String(), Span: r.Locate(r.Block.Header), Value: r.Arguments})
+	arguments := r.withGeneratedMocks(r.Arguments, r.Block)
+	if isLookup && arguments.Provenance().Has(eval.Mock) && r.isReadAtPlan(s.planned) {
+		requests = append(requests, MockedRequest{Asker: resource.String(), Span: r.Locate(r.Block.Header), Value: arguments})
 	}
 	facts, config := providers[providerName(resource.Type)], r.providerConfig()
 	for _, name := range slices.Concat(facts.checked.list(), facts.server.list()) {
 		value, isSet := config.setting(name)
-		if !isSet || !value.Provenance().Has(eval.Mock) || isAcceptedSetting(name, value) {
+		if !isSet {
+			continue
+		}
+		if value = config.module.withGeneratedMocks(value, config.block); !value.Provenance().Has(eval.Mock) || isAcceptedSetting(name, value) {
 			continue
 		}
 		if slices.Contains(facts.checked.list(), name) || s.needsServer(r) {
@@ -101,6 +106,15 @@ func (s *earlySearch) mockedRequestsOf(r *resourceScope) (requests []MockedReque
 		}
 	}
 	return requests
+}
+
+// withGeneratedMocks marks a value of a block if a mock goes into the text that the block is generated from.
+func (m *moduleInstance) withGeneratedMocks(v eval.Value, block *parser.Block) eval.Value {
+	at := m.Locate(block.Header)
+	if slices.ContainsFunc(m.copy.Generated, func(g tfconfig.Generated) bool { return g.Span == at && g.Flags&eval.Mock != 0 }) {
+		return v.Flagged(eval.Mock)
+	}
+	return v
 }
 
 // isAcceptedSetting reports whether a mock is as good as a real value: any region that exists, or any well-formed key.

@@ -38,7 +38,7 @@ func (v view) configFileReads(generates []generated) []configFileRead {
 	for _, read := range v.Unit.Files {
 		mustExist := read.Function != "fileset" && read.Function != "fileexists" && read.Function != "read_terragrunt_config"
 		for _, use := range read.Uses {
-			if use.Place != InSetting || strings.HasPrefix(use.Name, "generate ") || strings.HasPrefix(use.Name, "extra_arguments ") && strings.HasPrefix(read.Function, "file") {
+			if use.Place != InSetting || use.IsGenerated() || strings.HasPrefix(use.Name, "extra_arguments ") && strings.HasPrefix(read.Function, "file") {
 				fails := mustExist && read.Guard == nil && !read.Maybe
 				finder.reads = append(finder.reads, configFileRead{read.Path, read.Function == "fileset", read.Span, use.Input, fails})
 			}
