@@ -156,3 +156,36 @@ func TestUnitsShareAFindingOnlyForTheSameLines(t *testing.T) {
 	}
 	testtree.Equal(t, strings.Join(got, ", "), "3 at sizes.yaml:1 9, 1 at sizes.yaml:2 9, 1 at sizes.yaml:3 9")
 }
+
+func TestNoSecretReachesAFindingThroughGeneratedCode(t *testing.T) {
+	files := testtree.Txtar(`
+-- app/terragrunt.hcl --
+generate "code" {
+  path      = "code.tf"
+  if_exists = "overwrite"
+  contents  = <<-EOT
+    provider "aws" {
+      profile = "${get_env("TOKEN")}"
+      region  = "eu-west-1"
+    }
+    variable "a" { default = "${get_env("TOKEN")}" }
+    variable "b" {}
+    locals { c = "${get_env("TOKEN")}" }
+    resource "disk" "a" {
+      a = var.a
+      b = var.b
+      c = local.c
+    }
+  EOT
+}
+generate "values" {
+  path      = "b.auto.tfvars"
+  if_exists = "overwrite"
+  contents  = "b = \"${get_env("TOKEN")}\""
+}
+`)
+	const message = `"${unit.providers[0].arguments.region} ${unit.providers[0].arguments.profile} ` +
+		`${unit.resources[0].arguments.a} ${unit.resources[0].arguments.b} ${unit.resources[0].arguments.c}"`
+	_, result := testtree.Lint(t, testtree.New(t, files, testtree.Files{".tglint.hcl": block("false", message)}), options)
+	testtree.Equal(t, result.Findings[0].Message, "eu-west-1"+strings.Repeat(" "+diag.Masked, 4))
+}

@@ -186,6 +186,8 @@ func TestAMockIsReportedOnlyWhereAPlanAsksAboutIt(t *testing.T) {
 		isReported         bool
 	}{
 		"Azure":              {`data "azurerm_resource_group" "g" { name = "rg-${var.v}" }`, "m", "", true},
+		"any Azure type":     {`data "azurerm_batch_account" "g" { name = var.v }`, "m", "", true},
+		"an Azure list":      {`data "azurerm_resources" "g" { name = var.v }`, "m", "", false},
 		"Google":             {`data "google_project" "p" { project_id = var.v }`, "m", "", true},
 		"a list":             {`data "aws_subnets" "s" { tags = { Name = var.v } }`, "m", "", false},
 		"only a condition":   {`data "aws_iam_role" "r" { name = var.v == "" ? "a" : "b" }`, "m", "", false},

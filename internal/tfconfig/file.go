@@ -44,6 +44,8 @@ type File struct {
 	// text and flags are those of a generated file, as it was parsed.
 	text  string
 	flags eval.Flags
+	// config is Generated.Config.
+	config string
 	// mayBeAbsent is set if it is not sure that a generated file is written.
 	mayBeAbsent bool
 	// lostProvider and lostNames are set if unknown text kept a provider block, or one of another type, from being read.

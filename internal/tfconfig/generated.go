@@ -21,6 +21,8 @@ type Generated struct {
 	Span  diag.Span
 	// Flags are those of Contents.
 	Flags eval.Flags
+	// Config is the text of the file that holds the block, if a secret goes into Contents. What it contains is no secret.
+	Config string
 	// KeepsExisting is set for if_exists = "skip".
 	KeepsExisting bool
 	// IsTentative is set where it is not sure that the file replaces one of its name, so that both count.
@@ -35,11 +37,21 @@ func (l Loader) generatedFile(g Generated) *File {
 		f := g.parse()
 		f.Name, f.Path, f.GeneratedBy, f.IsTentative = path.Base(g.Name), "", g.Span, g.IsTentative
 		f.HidesNames = f.HidesNames || slices.ContainsFunc(f.Blocks, hasUnknownName)
-		f.flags, f.mayBeAbsent = g.Flags, g.MayBeAbsent
+		f.flags, f.config, f.mayBeAbsent = g.Flags, g.Config, g.MayBeAbsent
 		f.share()
 		return f
 	})
 }
+
+// MayBeSecret reports whether some code is generated from a secret, and is not written out in the config.
+func (m *Module) MayBeSecret(code diag.Span) bool {
+	return slices.ContainsFunc(m.secretFiles, func(f *File) bool {
+		return f.Name == code.Filename && (code.End.Byte > len(f.text) || !strings.Contains(f.config, f.text[code.Start.Byte:code.End.Byte]))
+	})
+}
+
+// HasSecretDefault is MayBeSecret for the default of a variable.
+func (m *Module) HasSecretDefault(v *Variable) bool { return m.MayBeSecret(v.defaultSpan) }
 
 func hasUnknownName(block *parser.Block) bool {
 	return block.Type != "provider" && slices.ContainsFunc(block.Labels, func(label string) bool { return !partial.IsKnown(label) })

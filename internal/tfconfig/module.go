@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/source"
 	"tglint/parser"
 )
@@ -19,6 +20,8 @@ type Module struct {
 	// Settings are the terraform blocks.
 	Settings  []*parser.Block
 	Providers []*parser.Block
+	// secretFiles are those that are generated from a secret.
+	secretFiles []*File
 }
 
 // Declarations are the blocks that expressions can refer to, and those that move them in the state.
@@ -120,6 +123,9 @@ func newModule(files []*File, declarations *Declarations) *Module {
 	m := &Module{Files: files, Declarations: declarations}
 	var providers blockList[[2]string]
 	for _, f := range files {
+		if f.flags&eval.Secret != 0 {
+			m.secretFiles = append(m.secretFiles, f)
+		}
 		for _, block := range f.setUp {
 			if block.Type == "terraform" {
 				m.Settings = append(m.Settings, block)

@@ -148,7 +148,7 @@ func (s *mockSearch) visitResource(r *resourceScope) {
 	case !hasMock(r.Arguments):
 	case slices.Contains(renderingDataSources.list(), resource.Type):
 		s.note(MockDeployed, r.moduleInstance, r.Block, "")
-	case resourceTypes[resource.Type].mustFind() && !r.mayNotExist && s.holdsMock(r.Arguments):
+	case r.mustFind() && !r.mayNotExist && s.holdsMock(r.Arguments):
 		s.note(MockRefused, r.moduleInstance, r.Block, "")
 	default:
 		s.note(MockUnfollowed, r.moduleInstance, r.Block, "")

@@ -21,8 +21,12 @@ type MockedRequest struct {
 }
 
 // mustFind reports whether a data source fails where nothing matches.
-func (f typeFacts) mustFind() bool {
-	return f.ifAbsent == fails || f.lookedUpBy != "" && f.ifAbsent != isEmpty
+func (r *resourceScope) mustFind() bool {
+	facts, hasRow := resourceTypes[r.Address.Resource.Type]
+	if !hasRow {
+		return r.Block.Attribute(providers[providerName(r.Address.Resource.Type)].findsOneBy) != nil
+	}
+	return facts.ifAbsent == fails || facts.lookedUpBy != "" && facts.ifAbsent != isEmpty
 }
 
 // noteAskedValues fills in AsksWith, so that only a unit which has some is evaluated with its mocks.
@@ -38,7 +42,7 @@ func (e *evaluation) noteAskedValues() {
 		note(provider.Arguments)
 	}
 	e.plan.root.eachDataSource(func(r *resourceScope) {
-		if resourceTypes[r.Address.Resource.Type].mustFind() {
+		if r.mustFind() {
 			note(r.Arguments)
 		}
 	})
@@ -87,7 +91,7 @@ func (p *Plan) MockedRequests() (requests []MockedRequest, steps int) {
 
 func (s *earlySearch) mockedRequestsOf(r *resourceScope) (requests []MockedRequest) {
 	resource := r.Address.Resource
-	isLookup := resource.Mode == tfconfig.Data && resourceTypes[resource.Type].mustFind()
+	isLookup := resource.Mode == tfconfig.Data && r.mustFind()
 	arguments := r.withGeneratedMocks(r.Arguments, r.Block)
 	if isLookup && arguments.Provenance().Has(eval.Mock) && r.isReadAtPlan(s.planned) {
 		requests = append(requests, MockedRequest{Asker: resource.String(), Span: r.Locate(r.Block.Header), Value: arguments})

@@ -79,6 +79,9 @@ func (m *moduleInstance) variable(declared *tfconfig.Variable) eval.Value {
 		m.collect(func() {
 			given, isGiven := m.argument(declared)
 			v = declared.Value(m.ev, given, isGiven)
+			if m.HasSecretDefault(declared) {
+				v = v.Flagged(eval.Secret)
+			}
 			if m.call == nil {
 				m.reads.add(readOfVariable(m.Variables.Index(declared.Name)))
 				v = m.blame.marked(declared.Name, v, isGiven)

@@ -62,6 +62,9 @@ func (s *scope) evaluateHere(expr hclsyntax.Expression) (v eval.Value, problems 
 			v = unknown
 		}
 	})
+	if s.MayBeSecret(expr.Range()) {
+		v = v.Flagged(eval.Secret)
+	}
 	if s.objectReads.count != objectReads {
 		s.objectReads.note(expr)
 	}

@@ -121,9 +121,13 @@ func (v view) addGenerated(request *tfeval.Request, g generated) {
 			name = filepath.Base(name)
 		}
 	}
+	var config []byte
+	if g.field("contents").Provenance().Has(eval.Secret) {
+		config, _ = v.fs.Read(g.span.Filename) // With no text, all of the code counts as secret.
+	}
 	request.Copy.Generated = append(request.Copy.Generated, tfconfig.Generated{
 		Name: strings.TrimPrefix(name, "./"), Contents: g.text("contents"), Flags: g.field("contents").Provenance().Flags,
-		Label: g.label, Span: g.span, KeepsExisting: g.text("if_exists") == "skip", MayBeAbsent: !g.isSurelyWritten(),
+		Label: g.label, Span: g.span, Config: string(config), KeepsExisting: g.text("if_exists") == "skip", MayBeAbsent: !g.isSurelyWritten(),
 	})
 }
 
