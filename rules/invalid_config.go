@@ -26,6 +26,8 @@ var invalidConfig = &Rule{
 			"constants or on the outputs that they are given. It covers an include, a read config, a required variable file or the " +
 			"target of `find_in_parent_folders` that is not there, once for each file. That is a warning where CI may well supply the " +
 			"file, and undecided where git ignores it, the checkout leaves it out, its path hangs on a variable or the tree writes it. " +
+			"A file that `file` or `templatefile` misses is a warning, unless it looks built or secret. So is a hook that holds `|`, `&&` or `>` although no shell runs it. " +
+			"A read of a dependency whose `config_path` is null fails, since Terragrunt drops that block. " +
 			"A config that " +
 			"tglint refuses, because it is unreadable or past a limit, is reported here too, so that the run does not look " +
 			"clean. Other units are still " +

@@ -21,7 +21,7 @@ var missingInput = &Rule{
 	page: page{
 		finds: "A variable with no default gets no value.",
 		why: "Terraform then asks for one, or fails where nobody can answer. Inputs, variable files, `extra_arguments` and " +
-			"`TF_VAR_` in the environment or the settings all count. Nothing is reported where something that cannot be read may set the variable. " +
+			"`TF_VAR_` in the environment or the settings all count, and so does each output of a producer whose `outputs` are passed as a whole. Nothing is reported where something that cannot be read may set the variable. " +
 			"The finding is an info that names the file if a pipeline, a script or an environment file above the unit passes the variable, or if " +
 			"a sample variable file lies beside the code. A README or a comment changes nothing. " +
 			"A secret gets an info, since it is likely kept out of the tree on purpose.",
@@ -62,10 +62,18 @@ inputs = {
 var secretName = regexp.MustCompile(`(?i)(^|_)(password|passwd|pass|passphrase|secret|token|pat|license|(api|access|secret|private|license|app)_?key)$|credentials`)
 
 func checkMissingInput(p *pass, u *unit) {
-	if !u.HasCertainModule() || len(u.Module.Unset) == 0 || mayGetVariablesLater(p, u) {
+	if !u.HasCertainModule() {
 		return
 	}
-	for _, name := range u.Module.Unset {
+	unset := u.Module.Unset
+	if u.Module.MayBeSetElsewhere {
+		// The inputs may be all outputs of a producer, which only an evaluation with those can list.
+		unset = u.ModuleAfter(simulate.SecondApply).Unset
+	}
+	if len(unset) == 0 || mayGetVariablesLater(p, u) {
+		return
+	}
+	for _, name := range unset {
 		if hasMisspeltInput(p, u, name) {
 			continue
 		}

@@ -12,14 +12,15 @@ import (
 )
 
 var mockMissingOutput = &Rule{
-	name:     "mock-missing-output",
-	severity: diag.Warning,
-	check:    checkMockMissingOutput,
-	looksAt:  simulate.Mocks,
+	name:        "mock-missing-output",
+	severity:    diag.Warning,
+	check:       checkMockMissingOutput,
+	everyConfig: true,
+	looksAt:     simulate.Mocks,
 	page: page{
 		finds: "A block has mocks, but not for an output that is read.",
 		why: "While the producer is unapplied the mocks replace all of its outputs, so the read fails and a fresh tree cannot " +
-			"be planned.",
+			"be planned. One finding speaks for a block. A catalog unit that no stack uses yet is checked too.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -48,6 +49,10 @@ inputs = {
 }
 
 func checkMockMissingOutput(p *pass, u *unit) {
+	if u.IsStack || !u.IsDeployed() && !p.IsSpare(u) {
+		return
+	}
+	inCatalog := missingInCatalog(p, u)
 	for read := range u.Reads {
 		d := read.From
 		if !d.HasMocks() || d.Mocks.Shape() != eval.Mapping || !read.MustSucceed() || d.Source.IsNeverReal() || d.Cause == simulate.Disabled {
@@ -55,7 +60,7 @@ func checkMockMissingOutput(p *pass, u *unit) {
 		}
 		// A name that the producer lacks as well is the read's fault.
 		mock := d.Mock(read.Path)
-		if !read.StopsAt(mock) || read.StopsAt(p.Real(d, read.Path)) {
+		if !read.StopsAt(mock) || read.StopsAt(p.Real(d, read.Path)) || slices.ContainsFunc(inCatalog, func(m missingOutput) bool { return m.Read == read }) {
 			continue
 		}
 		depth := mock.Depth
@@ -66,6 +71,7 @@ func checkMockMissingOutput(p *pass, u *unit) {
 			Related: []label{{Span: read.Span, Message: "fails while the mocks are in use"}},
 			Help:    fmt.Sprintf("add %s to mock_outputs", missing),
 			Key:     blockKey(d) + ".outputs." + missing,
+			Cause:   "mocks at " + d.MocksSpan.String(),
 		}
 		if depth > 0 {
 			f.At.Span = d.MockSpan(read.Path[0])

@@ -20,7 +20,8 @@ var outputNotApplied = &Rule{
 		why: "A plan reads the outputs of the base. It finds no output, key or producer that the same change adds, renames, " +
 			"reshapes, stops being null or gets from a raised `ref`. Mocks help only a producer with no outputs at all, unless " +
 			"a merge strategy is set: `shallow` for an output, `deep_map_only` for a key within one. `terraform_remote_state` " +
-			"and `run_cmd` have no mocks. Where `try` hides the gap, the finding is an info: the plan shows the fallback.",
+			"and `run_cmd` have no mocks. Where `try` hides the gap, the finding is an info: the plan shows the fallback. " +
+			"If the unit had that fallback before the change, nothing is reported.",
 		base: `
 # app/terragrunt.hcl
 dependency "db" {

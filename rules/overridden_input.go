@@ -2,9 +2,12 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/simulate"
+	"tglint/internal/tgconfig"
 )
 
 var overriddenInput = &Rule{
@@ -13,9 +16,12 @@ var overriddenInput = &Rule{
 	check:    checkOverriddenInput,
 	looksAt:  simulate.Reads | simulate.Assignments,
 	page: page{
-		finds: "An input that holds another unit's output loses to a variable file, `-var` or `env_vars`.",
+		finds: "Another unit's output loses to a variable file, `-var`, `env_vars`, a later layer of a merge or a file that `generate` keeps.",
 		why: "Inputs travel as `TF_VAR_` variables, which rank lowest. Whatever else sets the variable wins without a word, so " +
-			"the output is read and never arrives. `tglint explain` shows the value that does.",
+			"the output is read and never arrives. `tglint explain` shows the value that does. " +
+			"An output is also lost to a later argument of `merge`, to a shallow include whose map the unit replaces as a whole, and in a " +
+			"`generate` block with `if_exists = \"skip\"` whose file the module already has. In a shared file, a value that some units replace " +
+			"is a default, and is fine if any unit gets it. The finding is an info if a unit's own config replaces the very key.",
 		bad: `
 # app/main.tf
 variable "vpc_id" {
@@ -57,6 +63,9 @@ func checkOverriddenInput(p *pass, u *unit) {
 		if read.Implicit || read.From.Source.IsNeverReal() || u.Excluded != nil {
 			continue
 		}
+		if lost, isLost := u.LossOf(read); isLost {
+			reportLostRead(p, u, read, lost)
+		}
 		for _, use := range read.Uses {
 			winner, isOverridden := u.OverrideOf(use)
 			// The environment differs from run to run, and a winner that reads another unit may hold the output itself.
@@ -78,4 +87,46 @@ func checkOverriddenInput(p *pass, u *unit) {
 			p.report(f)
 		}
 	}
+}
+
+func reportLostRead(p *pass, u *unit, read simulate.Read, lost tgconfig.LostRead) {
+	isShared := read.Span.Filename != u.Config
+	isDefault := isShared && lost.How != tgconfig.MapReplaced && usedReadsIn(p, read.Span.Filename)[read.Span]
+	if isDefault || lost.How != tgconfig.FileKept && !u.MayDeclare(lost.Input) {
+		return
+	}
+	f := diag.Finding{
+		At:        label{Span: read.Span, Message: "overridden"},
+		Related:   []label{{Span: lost.Winner, Message: "wins"}},
+		Key:       "inputs." + lost.Name,
+		Sensitive: lost.IsSecret || simulate.Masked(u.Module, lost.Input, eval.Null).Provenance().Has(eval.Secret),
+	}
+	switch lost.How {
+	case tgconfig.Replaced:
+		f.Message = fmt.Sprintf("a merge replaces the value in input %q, so %s never arrives", lost.Name, read.Name())
+		f.Help = "remove the value that wins, or merge the output in last"
+		if isShared && lost.Setting.Filename == u.Config {
+			f.Severity = diag.Info
+		}
+	case tgconfig.MapReplaced:
+		f.Message = fmt.Sprintf("a shallow merge replaces a whole map in input %q, so %s never arrives", lost.Name, read.Name())
+		f.Help = `merge the two maps, or give the include merge_strategy = "deep"`
+	case tgconfig.FileKept:
+		f.Message = fmt.Sprintf("generate %q keeps the file that the module has, so %s never arrives there", lost.Name, read.Name())
+		f.Related = slices.Insert(f.Related, 0, label{Span: lost.Setting, Message: "leaves an existing file alone"})
+		f.Help, f.Key = `delete that file, or set if_exists = "overwrite"`, "generate."+lost.Name
+	}
+	p.report(f)
+}
+
+// usedReadsIn holds the reads of a file whose value reaches a setting in some unit.
+func usedReadsIn(p *pass, file string) map[diag.Span]bool {
+	type question string
+	return simulate.Once(p.View, question(file), func() map[diag.Span]bool {
+		used := map[diag.Span]bool{}
+		for _, read := range readsIn(p, file) {
+			used[read.Span] = used[read.Span] || len(read.Uses) > 0
+		}
+		return used
+	})
 }

@@ -23,6 +23,9 @@ var (
 	// These match a string, which they capture so that it stays, or a comment.
 	hashComment  = regexp.MustCompile(`(?m)("(?:\\.|[^"\\\n])*"|'[^'\n]*')|(?:^|[ \t])#.*`)
 	slashComment = regexp.MustCompile(`(?m)("(?:\\.|[^"\\\n])*"|'[^'\n]*')|(?:^|[ \t])(?://.*|/\*(?s:.*?)\*/)`)
+	// A docstring starts a file, or follows a line that ends in a colon.
+	docstring    = regexp.MustCompile(`(\A(?:\s*#.*)*|:[ \t]*\r?\n)\s*r?(?s:""".*?"""|'''.*?''')`)
+	blockComment = regexp.MustCompile(`(?s)<#.*?#>`)
 	continuation = regexp.MustCompile(`\\\r?\n|([\[(,])[ \t]*\r?\n`)
 )
 
@@ -61,8 +64,12 @@ func codeLines(p *pass, path string) []string {
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case extension == ".yml" || extension == ".yaml":
 		code = pipelineSettings(code)
-	case extension == ".hcl" || filepath.Base(path) == "Jenkinsfile":
+	case extension == ".hcl" || strings.HasPrefix(filepath.Base(path), "Jenkinsfile"):
 		code = slashComment.ReplaceAllString(code, "$1")
+	case extension == ".py":
+		code = docstring.ReplaceAllString(code, "$1")
+	case extension == ".ps1":
+		code = blockComment.ReplaceAllString(code, "")
 	}
 	code = hashComment.ReplaceAllString(code, "$1")
 	return strings.Split(continuation.ReplaceAllString(code, "$1 "), "\n")

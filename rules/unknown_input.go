@@ -22,7 +22,7 @@ var unknownInput = &Rule{
 			"unit declares it. An input that holds no output is reported only if its name is close to " +
 			"that of a variable which nothing sets. Terraform also drops an attribute that an object's type lacks, so one that is " +
 			"close to an unset optional attribute is reported too. So is a `-var` in `extra_arguments` for a variable that the module " +
-			"lacks, which stops the plan.",
+			"lacks, which stops the plan. The finding is an info if nothing is lost: the output reaches the module another way, or the value equals the default.",
 		bad: `
 # app/main.tf
 variable "vpc_id" {
@@ -63,11 +63,15 @@ func checkUnknownInput(p *pass, u *unit) {
 		f := diag.Finding{
 			Message: fmt.Sprintf("the module of %s has no variable %q, so the output passed to it is dropped", u.Name, name),
 			At:      label{Span: dropped.use.Span, Message: "ignored by Terraform"},
-			Related: []label{{Span: dropped.read, Message: "the output"}},
+			Related: []label{{Span: dropped.read.Span, Message: "the output"}},
 			Help:    "declare the variable, or remove the input",
 			Key:     "inputs." + name,
 		}
-		if near := diag.Nearest(name, u.Module.Variables.Names); near != "" && name != diag.Masked {
+		near := diag.Nearest(name, u.Module.Variables.Names)
+		if arrivesAnotherWay(u, dropped.read, near) {
+			f.Severity, f.Notes = diag.Info, []string{"the same output reaches the module another way"}
+		}
+		if near != "" && name != diag.Masked {
 			f.Help = fmt.Sprintf("did you mean %q?", near)
 			if variable := u.Module.Variable(near); slices.Contains(u.Module.Unset, near) {
 				f.Related = append(f.Related, label{Span: variable.Span, Message: "nothing sets " + near})
@@ -102,7 +106,7 @@ func undeclaredFlagFinding(u *unit, flag tfeval.Argument) diag.Finding {
 
 // droppedInput is an output that goes to an input which the unit's module does not declare.
 type droppedInput struct {
-	read diag.Span
+	read simulate.Read
 	use  tgconfig.Use
 }
 
@@ -114,11 +118,25 @@ func droppedInputs(p *pass, u *unit) (dropped []droppedInput) {
 		}
 		for _, use := range read.Uses {
 			if use.Span.Filename == u.Config || !isDeclaredByAnyIncluder(p, use.Span.Filename, use.Input) {
-				dropped = append(dropped, droppedInput{read.Span, use})
+				dropped = append(dropped, droppedInput{read, use})
 			}
 		}
 	}
 	return dropped
+}
+
+// arrivesAnotherWay reports whether another read takes the same output to the module, and to the variable that was meant if there is one.
+func arrivesAnotherWay(u *unit, dropped simulate.Read, meant string) bool {
+	arrives := func(use tgconfig.Use) bool {
+		_, isOverridden := u.OverrideOf(use)
+		return !u.Drops(use) && !isOverridden && (meant == "" || use.Input == meant)
+	}
+	for read := range u.Reads {
+		if read.From == dropped.From && slices.Equal(read.Path, dropped.Path) && slices.ContainsFunc(read.Uses, arrives) {
+			return true
+		}
+	}
+	return false
 }
 
 func isDeclaredByAnyIncluder(p *pass, file, variable string) bool {
@@ -149,6 +167,9 @@ func misspellingFinding(u *unit, m tfeval.Misspelling) diag.Finding {
 	if m.Attribute != "" {
 		f.Message = fmt.Sprintf("the type of variable %q has no attribute %q, so it is dropped", m.Input, m.Attribute)
 		f.Key += "." + m.Attribute
+	}
+	if m.ChangesNothing {
+		f.Severity, f.Notes = diag.Info, []string{"the default of " + m.Meant + " is the same value, so nothing is lost yet"}
 	}
 	return f
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
@@ -17,17 +18,21 @@ import (
 )
 
 var unknownOutput = &Rule{
-	name:     "unknown-output",
-	severity: diag.Error,
-	check:    checkUnknownOutput,
-	looksAt:  simulate.OutputNames | simulate.HiddenReads,
+	name:        "unknown-output",
+	severity:    diag.Error,
+	check:       checkUnknownOutput,
+	everyConfig: true,
+	looksAt:     simulate.OutputNames | simulate.HiddenReads,
 	page: page{
 		finds: "The producer's module declares no such output, or the output has no such attribute, key or element.",
 		why: "The unit fails once the producer is applied, though a mock may let every plan pass. Under `try` or `lookup` the " +
 			"fallback is deployed for ever. Keys and lengths follow `for_each`, `count` and child modules under the producer's " +
-			"inputs; a guarded look into such a collection is a warning, and is fine if the collection is empty. In a shared file, a guarded read is fine if the producer of any unit has the " +
+			"inputs; a guarded look into such a collection is a warning if its key is like one that is there, or if the change under `--base` removes it. " +
+			"Otherwise the keys are taken to vary by design. In a shared file, a guarded read is fine if the producer of any unit has the " +
 			"output, and one that falls back to another output of the producer is an info. What a `run_cmd` of " +
 			"`terragrunt output` or a `terraform_remote_state` is asked for is checked too. " +
+			"A catalog unit that no stack uses yet gets a warning, if its `config_path` leads to a neighbour. " +
+			"With `--base`, the finding suggests the output that has taken the place of a removed one. " +
 			"A module that cannot be read in full gives no finding. " +
 			"Where one possibility could make the read right, such as an undecided condition, it is a warning that names that.",
 		bad: `
@@ -54,6 +59,12 @@ inputs = {
 }
 
 func checkUnknownOutput(p *pass, u *unit) {
+	if !u.IsDeployed() || u.IsStack {
+		for _, missing := range missingInCatalog(p, u) {
+			p.report(p.missingOutputFinding(missing))
+		}
+		return
+	}
 	for _, missing := range missingOutputs(p, u) {
 		if !missing.MustSucceed() || missing.From.Source != simulate.RealOutputs {
 			// The line does no harm here, and may be there for another unit that shares it.
@@ -77,7 +88,7 @@ func checkUnknownOutput(p *pass, u *unit) {
 			Message: fmt.Sprintf("%s has no output %q", producer.Name, name),
 			At:      label{Span: pick.Span, Message: "never exists"},
 			Related: []label{{Span: pick.Command.Span, Message: "reads the outputs of " + producer.Name}},
-			Help:    outputHelp(name, p.PublicOutputs(producer)),
+			Help:    p.outputHelp(producer, []string{name}, p.PublicOutputs(producer)),
 			Key:     "run_cmd()." + name,
 		})
 	}
@@ -89,7 +100,7 @@ func (p *pass) missingStateOutputFinding(pick missingPick) diag.Finding {
 		Message: fmt.Sprintf("%s has no output %q", state.Producer.Name, pick.Name),
 		At:      label{Span: pick.Span, Message: "never exists"},
 		Related: []label{{Span: state.Span, Message: "reads the state of " + state.Producer.Name}},
-		Help:    outputHelp(pick.Name, p.PublicOutputs(state.Producer)),
+		Help:    p.outputHelp(state.Producer, []string{pick.Name}, p.PublicOutputs(state.Producer)),
 		Key:     "terraform_remote_state." + state.Text + "." + pick.Name,
 	}
 	unless(&f, pick.Assumption)
@@ -99,7 +110,8 @@ func (p *pass) missingStateOutputFinding(pick missingPick) diag.Finding {
 func (p *pass) missingOutputFinding(read missingOutput) diag.Finding {
 	d, actual := read.From, read.Actual
 	key, offered := read.Path[actual.Depth], p.PublicNames(actual)
-	f := diag.Finding{At: label{Span: read.Span, Message: "fails once the producer is applied"}, Help: outputHelp(key, offered), Key: read.Name()}
+	f := diag.Finding{At: label{Span: read.Span, Message: "fails once the producer is applied"}, Key: read.Name()}
+	f.Help = p.outputHelp(actual.Producer, pathInProducer(read.Read, actual), offered)
 	switch {
 	case actual.Producer == nil:
 		f.Message = fmt.Sprintf("the stack of dependency %q has no unit %q", d.Label, key)
@@ -133,12 +145,35 @@ func (p *pass) missingOutputFinding(read missingOutput) diag.Finding {
 	return f
 }
 
-func outputHelp(name string, offered []string) string {
-	if len(offered) == 0 {
-		return "declare it in the producer's module"
+// pathInProducer returns the keys of a read up to the missing one, less the name of a stack's unit.
+func pathInProducer(read simulate.Read, actual simulate.Lookup) []string {
+	if read.From.Stack != "" && actual.Producer != nil {
+		return read.Path[1 : actual.Depth+1]
 	}
-	if near := diag.Nearest(name, offered); near != "" {
-		return fmt.Sprintf("did you mean %q?", near)
+	return read.Path[:actual.Depth+1]
+}
+
+// successor is what the change under --base puts in the place of a missing output or key. The producer may be nil.
+func (p *pass) successor(producer *unit, path []string) (name string, isRemoved bool) {
+	if p.options.Review == nil || producer == nil || len(path) == 0 {
+		return "", false
+	}
+	return p.options.Review.Successor(producer, path)
+}
+
+func (p *pass) outputHelp(producer *unit, path, offered []string) string {
+	name := path[len(path)-1]
+	meant, isRemoved := p.successor(producer, path)
+	if !isRemoved {
+		meant = diag.Nearest(name, offered)
+	}
+	switch {
+	case slices.Contains(offered, meant):
+		return fmt.Sprintf("did you mean %q?", meant)
+	case isRemoved:
+		return "this change removes it, and adds nothing like it: bring it back, or stop reading it"
+	case len(offered) == 0:
+		return "declare it in the producer's module"
 	}
 	const most = 8
 	if len(offered) > most {
@@ -178,7 +213,7 @@ func appendMissingOutput(p *pass, u *unit, found []missingOutput, read simulate.
 	// A guarded look into what the producer computes may be a question, not a claim.
 	mayBeQuestion := read.Guard != nil && actual.Nested && (!actual.Output.Literal || actual.Depth > 1)
 	switch {
-	case mayBeQuestion && (!isSure || merged != simulate.Absent || !deploysFallback(read, actual)):
+	case mayBeQuestion && (!isSure || merged != simulate.Absent || !deploysFallback(read, actual) || !p.isMeantToFind(read, actual)):
 		return found
 	case mayBeQuestion:
 		missing.Assumption = cmp.Or(d.Assumption(actual.Value), "the fallback is what is meant for this producer")
@@ -202,6 +237,25 @@ func deploysFallback(read simulate.Read, actual simulate.Lookup) bool {
 	isEmpty := !actual.Value.Shape().IsCollection() || actual.Value.Raw.LengthInt() == 0
 	onlyAsks := slices.ContainsFunc(guardsOf(read.OutputRead), func(guard eval.Step) bool { return guard.Name == "can" })
 	return read.From.Source == simulate.RealOutputs && !isEmpty && !onlyAsks && len(read.Uses) > 0
+}
+
+// isMeantToFind tells a wrong key from one that a collection may lack by design. It is like a key that is there, or the change removes it.
+func (p *pass) isMeantToFind(read simulate.Read, actual simulate.Lookup) bool {
+	key := read.Path[actual.Depth]
+	_, isRemoved := p.successor(actual.Producer, pathInProducer(read, actual))
+	offered := actual.Value.Keys()
+	return isRemoved || diag.Nearest(key, offered) != "" || slices.ContainsFunc(offered, func(other string) bool { return abbreviates(key, other) || abbreviates(other, key) })
+}
+
+// abbreviates reports whether two names have the same words, except that some are cut short, as in prod.example.com.
+func abbreviates(short, long string) bool {
+	const fewestLetters = 3
+	words := func(name string) []string {
+		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	return slices.EqualFunc(words(short), words(long), func(a, b string) bool {
+		return a == b || len(a) >= fewestLetters && strings.HasPrefix(b, a) && !strings.ContainsAny(b[len(a):], "0123456789")
+	})
 }
 
 func hasRealFallback(p *pass, u *unit, read simulate.Read) bool {

@@ -57,6 +57,8 @@ type MissingKey struct {
 type Sought struct {
 	// Name is absolute, unless it is looked for in the parent folders of Below.
 	Name, Below string
+	// IsData is set for a file that is no config, and so may well be built.
+	IsData bool
 }
 
 // Fails reports whether Terragrunt surely stops at this problem, in this environment.
@@ -101,11 +103,6 @@ func (ev *Evaluator) MissingEnv(at diag.Span, provenance Provenance, name string
 // MissingValues notes that an expression needs the values of a stack, and no stack gives any.
 func (ev *Evaluator) MissingValues(at diag.Span) Value {
 	return ev.missing(at, Provenance{}, diag.Template, "no stack gives the unit its values")
-}
-
-// MissingDataFile notes that an expression reads a file that is not here, and that a run may yet write.
-func (ev *Evaluator) MissingDataFile(at diag.Span, provenance Provenance, message string) Value {
-	return ev.missing(at, provenance, diag.MissingFile, message)
 }
 
 func (ev *Evaluator) missing(at diag.Span, provenance Provenance, reason diag.Reason, message string) Value {

@@ -107,7 +107,9 @@ func TestReviewOfReads(t *testing.T) {
 		"new key, whole map passed on":  {[2]pair{{db: oneKey, value: "OUT.m"}, {db: twoKeys, value: "OUT.m"}}, ""},
 		"branch not taken":              {[2]pair{id, {db: port, value: "false ? OUT.port : 0"}}, ""},
 		"no longer null":                {[2]pair{{db: optional, dbInputs: "on = false", value: "OUT.id"}, {db: optional, dbInputs: "on = true", value: "OUT.ip"}}, fails},
-		"no longer null, under try":     {both(pair{db: optional, value: `try(OUT.ip, "")`}, "on = false", "on = true"), fallsBack},
+		"no longer null, under try":     {both(pair{db: optional, value: `try(OUT.ip, "")`}, "on = false", "on = true"), ""},
+		"new key, looked up all along":  {[2]pair{{db: oneKey, value: `lookup(OUT.m, "b", 0)`}, {db: twoKeys, value: `lookup(OUT.m, "b", 0)`}}, ""},
+		"remote state, tried all along": {[2]pair{{app: waitsForDB, appCode: stateReader("try(OUT.port, 0)")}, {db: port, app: waitsForDB, appCode: stateReader("try(OUT.port, 0)")}}, ""},
 		"string becomes object":         {[2]pair{{db: out("e", `"h"`), value: "OUT.e"}, {db: out("e", `{ host = "h" }`), value: "OUT.e.host"}}, fails},
 		"identifier becomes object":     {[2]pair{{db: out("e", "terraform_data.db.id"), value: "OUT.e"}, {db: out("e", `{ host = "h" }`), value: "OUT.e.host"}}, fails},
 		"string becomes list, joined":   {[2]pair{{db: out("e", `"h"`), value: "OUT.e"}, {db: out("e", `["h"]`), value: `join(",", OUT.e)`}}, fails},
@@ -261,4 +263,29 @@ func TestChangeKeepsSecretsFromExplain(t *testing.T) {
 	applied, planned := e.Change.Before(input)
 	testtree.Equal(t, verdicts(result), "error stale-output")
 	testtree.Lacks(t, fmt.Sprintf("%s %s %s %s %v", applied.JSON(), planned.JSON(), input.First.JSON(), input.Second.JSON(), result.Findings), "hunter")
+}
+
+func TestReviewSuggestsTheOutputThatTookThePlace(t *testing.T) {
+	const nothingLikeIt = "this change removes it, and adds nothing like it: bring it back, or stop reading it"
+	neighbour := out("redis_group", `"b"`)
+	for name, c := range map[string]struct{ base, head, value, want string }{
+		"same value":         {out("rds_group", `"a"`), out("db", `"a"`) + out("rds_groups", `["c"]`), "OUT.rds_group", `did you mean "db"?`},
+		"same unknown value": {out("rds_group", "terraform_data.db.output"), out("db", "terraform_data.db.output") + out("port", "1"), "OUT.rds_group", `did you mean "db"?`},
+		"one for one":        {out("rds_group", `"a"`), out("db", `"c"`), "OUT.rds_group", `did you mean "db"?`},
+		"a second name":      {out("rds_group", "terraform_data.db.id"), "", "OUT.rds_group", `did you mean "id"?`},
+		"only removed":       {out("rds_group", `"a"`), "", "OUT.rds_group", nothingLikeIt},
+		"a key":              {out("m", "{ port = 1, ports = [] }"), out("m", "{ number = 1, ports = [] }"), "OUT.m.port", `did you mean "number"?`},
+		"a key, looked up":   {out("m", `{ for k in ["a", "x"] : k => k }`), out("m", `{ for k in ["x"] : k => k }`), `lookup(OUT.m, "a", "")`, nothingLikeIt},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, result := reviewOf(t, pair{db: neighbour + c.base, value: c.value}.files(), pair{db: neighbour + c.head, value: c.value}.files(), lint.Options{})
+			var helps []string
+			for _, f := range result.Findings {
+				if f.Rule == "unknown-output" {
+					helps = append(helps, f.Help)
+				}
+			}
+			testtree.Equal(t, strings.Join(helps, "\n"), c.want)
+		})
+	}
 }

@@ -23,6 +23,7 @@ type outcome struct {
 	mockedRequests []MockedRequest
 	// earlyApplies holds, by its header, what becomes of the mocks of each block that lets apply use them.
 	earlyApplies map[diag.Span]tfeval.MockUse
+	lostInMerges []tgconfig.LostRead
 	cost         limit.Cost
 	// reads holds the read set of each evaluation.
 	reads []*source.ReadSet
@@ -63,6 +64,7 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 	if u.IsDeployed() {
 		u.outcome.mockedRequests = r.findMockedRequests(u)
 		u.outcome.earlyApplies = r.applyEarly(u)
+		u.outcome.lostInMerges = r.findLostInMerges(u)
 	}
 }
 

@@ -63,6 +63,7 @@ func (r *Review) UnappliedReads(u *Unit) []UnappliedRead {
 				reads = append(reads, r.unappliedHiddenReads(h)...)
 			}
 		}
+		reads = slices.DeleteFunc(reads, r.keepsFallback)
 		r.unapplied[u] = reads
 	}
 	return reads

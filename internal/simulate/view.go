@@ -140,5 +140,10 @@ func (v View) PublicNames(l Lookup) []string { return v.shared.result.PublicName
 // PublicOutputs returns those of a unit's outputs whose names may be shown.
 func (v View) PublicOutputs(u *Unit) []string { return v.shared.result.PublicOutputs(u) }
 
+// IsSpare reports whether a unit is a template that no stack uses.
+func (v View) IsSpare(u *Unit) bool {
+	return u.Role == project.Catalog && !u.IsStack && !v.shared.result.Loader.Stacks().Catalog[u.Dir]
+}
+
 // IsUnordered reports whether a block of the unit gives outputs but makes no edge.
 func (v View) IsUnordered(d *Dependency) bool { return v.shared.result.IsUnordered(v.unit, d) }

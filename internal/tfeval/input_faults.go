@@ -42,6 +42,8 @@ type Misspelling struct {
 	// Variable is the one that was meant, or the one that the attribute belongs to.
 	Variable *tfconfig.Variable
 	Span     diag.Span
+	// ChangesNothing is set if the default has the very value that is dropped.
+	ChangesNothing bool
 }
 
 func (e *evaluation) checkInputs() {
@@ -76,6 +78,9 @@ func (e *evaluation) checkInputs() {
 		if i := slices.IndexFunc(similar, isUnset); i >= 0 && !given.isOpen && inputs.Raw.IsKnown() {
 			m.Misspelt = append(m.Misspelt, Misspelling{Input: name, Meant: similar[i], Variable: m.Variable(similar[i])})
 		}
+	}
+	for i, misspelt := range m.Misspelt {
+		m.Misspelt[i].ChangesNothing = e.changesNothing(misspelt)
 	}
 	for _, name := range m.Variables.Required {
 		if !m.MayBeSetElsewhere && isUnset(name) {

@@ -2,6 +2,7 @@ package tgconfig
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"tglint/internal/shell"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfconfig"
 )
 
 // seek returns the problem of a setting that names a file which is not there.
@@ -29,18 +31,36 @@ func (s *scope) noteCommand(argv []string, effects shell.Effects) {
 	s.mayWrite = slices.Concat(s.mayWrite, argv, effects.Scripts, effects.Unfollowed)
 }
 
+var archiveName = regexp.MustCompile(`(?i)\.(zip|jar|tar|t?gz)$`)
+
 // noteAbsentFile makes a fault of a file that no checkout has, and reports whether it did.
 func (r *run) noteAbsentFile(p eval.Problem) bool {
 	name, paths := filepath.Base(p.Sought.Name), r.placesOf(*p.Sought)
 	isNeeded := !p.Maybe && r.Unit.NotDeployable == "" && (p.StopsDiscovery || r.Unit.Excluded == nil)
-	isWritten := name != terragrunt.UnitFile && slices.ContainsFunc(r.mayWrite, func(text string) bool { return strings.Contains(text, name) })
+	mayWriteIt := func(text string) bool {
+		return strings.Contains(text, name) && (!p.Sought.IsData || !r.generatesIntoCopy(text))
+	}
+	isWritten := name != terragrunt.UnitFile && slices.ContainsFunc(r.mayWrite, mayWriteIt)
 	if !isNeeded || isWritten || slices.ContainsFunc(paths, r.isLeftOutOfCheckout) {
 		return false
 	}
+	assumption := r.whatMaySupply(*p.Sought, paths)
+	if p.Sought.IsData {
+		// Such a file is often built or decrypted first, so any sign of that leaves the read undecided.
+		if assumption != "" || archiveName.MatchString(name) {
+			return false
+		}
+		assumption = "something writes the file before Terragrunt runs"
+	}
 	if !slices.ContainsFunc(r.Unit.Faults, func(f Fault) bool { return f.Kind == AbsentFile && f.Span == p.Span && f.Detail == p.Message }) {
-		r.fault(Fault{Kind: AbsentFile, Span: p.Span, Subject: name, Detail: p.Message, Guarded: true, Paths: paths, Assumption: r.whatMaySupply(*p.Sought, paths)})
+		r.fault(Fault{Kind: AbsentFile, Span: p.Span, Subject: name, Detail: p.Message, Guarded: true, Paths: paths, Assumption: assumption})
 	}
 	return true
+}
+
+// generatesIntoCopy reports whether a generate block writes a file of that name, too late for the config to read it.
+func (r *run) generatesIntoCopy(name string) bool {
+	return r.Plan != nil && slices.ContainsFunc(r.Plan.Copy.Generated, func(g tfconfig.Generated) bool { return g.Name == name })
 }
 
 // placesOf lists the paths in the tree at which a file is looked for.

@@ -1,6 +1,7 @@
 package tgconfig
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -19,7 +20,9 @@ type dependencySet struct {
 	repeated []string
 	// apart holds the blocks of an autoinclude that a deep include changes for the unit. The autoinclude sees them unchanged.
 	apart []*Dependency
-	done  bool
+	// dropped holds the blocks whose config_path is null. Terragrunt acts as if they were not written.
+	dropped []*parser.Block
+	done    bool
 }
 
 // fetched lists every block whose outputs Terragrunt asks for.
@@ -42,16 +45,37 @@ func (l *layer) ownDependencies() *dependencySet {
 	if l.blocks == nil {
 		l.blocks = &dependencySet{}
 		for block := range l.doc.blocks("dependency") {
-			if block.Block("expansion") != nil {
+			switch {
+			case block.Block("expansion") != nil:
 				l.blocks.repeated = append(l.blocks.repeated, block.Label())
 				l.blocks.put(&Dependency{Label: block.Label(), Header: block.Header, DependencyOptions: &DependencyOptions{}, Mocks: eval.Null, Referenced: true})
-			} else {
+			case l.hasNullPath(block):
+				l.blocks.dropped = append(l.blocks.dropped, block)
+			default:
 				l.blocks.put(l.readDependency(block))
 			}
 		}
 		l.blocks.done = true
 	}
 	return l.blocks
+}
+
+func (l *layer) hasNullPath(block *parser.Block) bool {
+	a := block.Attribute("config_path")
+	path := l.attribute(a, inDependency)
+	return a != nil && path.Raw.IsNull() && !path.Provenance().Has(eval.Changeable|eval.Failed)
+}
+
+// readOfDropped fails a reference to a block whose config_path is null. Under a guard, that is a way to make a dependency optional.
+func (s *scope) readOfDropped(block *parser.Block, at diag.Span) eval.Value {
+	if s.ev.Guard == nil {
+		s.faultIfLive(Fault{
+			Kind: Invalid, Span: at, Subject: "dependency." + block.Label(),
+			Detail:  fmt.Sprintf("Terragrunt drops dependency %q with its mocks, since its config_path is null: give it a path and enabled = false, or guard the read with try", block.Label()),
+			Related: []diag.Label{{Span: block.Attribute("config_path").Range, Message: "null"}},
+		})
+	}
+	return s.reported(at)
 }
 
 func (l *layer) readDependency(block *parser.Block) *Dependency {

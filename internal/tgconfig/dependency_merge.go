@@ -20,13 +20,13 @@ func (c *config) mergedDependencies() *dependencySet {
 	for _, d := range auto.list {
 		set.put(d)
 	}
-	set.repeated = slices.Clone(auto.repeated)
+	set.repeated, set.dropped = slices.Clone(auto.repeated), slices.Clone(auto.dropped)
 	for _, l := range slices.Backward(c.layers) {
 		if l.strategy == "no_merge" {
 			continue
 		}
 		own := l.ownDependencies()
-		set.repeated = append(set.repeated, own.repeated...)
+		set.repeated, set.dropped = append(set.repeated, own.repeated...), append(set.dropped, own.dropped...)
 		for _, below := range own.list {
 			switch above := set.byLabel[below.Label]; {
 			case above == nil:

@@ -130,8 +130,8 @@ func (s *scope) unread(call eval.Call, path string, l look) eval.Value {
 		return s.ev.Unknown(call.Span, l.provenance, diag.OutsideFile, s.describeAbsence(diag.OutsideFile, path, call.Args[0]))
 	}
 	message := s.describeAbsence(diag.MissingFile, path, call.Args[0])
-	if call.Name == "read_terragrunt_config" {
-		return s.ev.MissingFile(call.Span, call.Args[0].Provenance(), eval.Sought{Name: path}, message).With(l.provenance)
-	}
-	return s.ev.MissingDataFile(call.Span, l.provenance.Join(call.Args[0].Provenance()), message)
+	sought := eval.Sought{Name: path, IsData: call.Name != "read_terragrunt_config"}
+	// A guard passes the read on to its fallback.
+	provenance := eval.Provenance{Taints: l.provenance.Taints}.Join(call.Args[0].Provenance())
+	return s.ev.MissingFile(call.Span, provenance, sought, message).With(l.provenance)
 }

@@ -35,7 +35,10 @@ func (v view) followTerraformBlocks(request *tfeval.Request) {
 			if block.Type == "extra_arguments" {
 				l.followVarFiles(block)
 				l.requireVarFiles(block, request)
-			} else if block.Type != "error_hook" {
+				continue
+			}
+			l.checkShellSyntax(block)
+			if block.Type != "error_hook" {
 				l.followHook(block, request)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
+	"tglint/parser"
 )
 
 // dependency resolves a reference that starts with `dependency`.
@@ -22,6 +23,7 @@ func (s *scope) dependency(reference hcl.Traversal) (eval.Value, int) {
 	set, partial := s.visibleDependencies()
 	label, named := eval.StepName(reference, 1)
 	d := set.byLabel[label]
+	dropped := slices.IndexFunc(set.dropped, func(block *parser.Block) bool { return block.Label() == label })
 	field, hasField := eval.StepName(reference, 2)
 	switch {
 	case !named:
@@ -32,6 +34,8 @@ func (s *scope) dependency(reference hcl.Traversal) (eval.Value, int) {
 	case d == nil && (partial || s.alone):
 		s.noteUnfollowed(reference)
 		return eval.Unknown(eval.Provenance{Flags: eval.Assumed}), all
+	case d == nil && dropped >= 0:
+		return s.readOfDropped(set.dropped[dropped], at), all
 	case d == nil:
 		fault := Fault{Kind: UnknownLabel, Span: at, Subject: label, Detail: diag.Nearest(label, sortedKeys(set.byLabel)), Related: s.callers()}
 		for block := range s.doc.blocks("dependency") {

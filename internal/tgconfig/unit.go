@@ -66,6 +66,8 @@ type OptionalFields struct {
 	Files           []*FileRead
 	Writes          []tfeval.Write
 	LateWrites      []LateWrite
+	// InKeptFiles holds the reads in generate blocks that write nothing.
+	InKeptFiles []LostRead
 
 	// PlacedAt is the value of the source by which a stack places the unit, in the nearest stack file that is not remote itself. It may be zero.
 	PlacedAt         diag.Span

@@ -44,6 +44,7 @@ func (v view) checkWorkingCopy() {
 	files := v.generatedFiles()
 	for i, g := range files {
 		v.checkOverwrite(g)
+		v.checkKeptFile(g)
 		v.checkEscapes(g)
 		v.checkSharedPath(g, files[:i])
 	}
