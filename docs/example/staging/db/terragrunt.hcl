@@ -8,7 +8,7 @@ terraform {
 
 dependency "vpc" {
   config_path  = "../vpc"
-  mock_outputs = { id = "vpc-mock" }
+  mock_outputs = { id = "" }
 }
 
 inputs = {
