@@ -327,6 +327,14 @@ var roleBearings = map[string]bearing{
 }
 
 var fileBearings = map[string]bearing{
+	"the release that a pipeline installs": {
+		tree: files{"a/": "skip = false", "b/": "", ".gitlab-ci.yml": "variables: {TERRAGRUNT_VERSION: 0.85.1}"},
+		edit: files{".gitlab-ci.yml": "variables: {TERRAGRUNT_VERSION: 1.0.6}"},
+	},
+	"a script that copies a unit": {
+		tree: files{"skeleton/a/": `inputs = { v = find_in_parent_folders("site.hcl") }`, "b/": "", "new.sh": ""},
+		edit: files{"new.sh": "cp -R skeleton/a sites/$1/"},
+	},
 	"a script that sets a variable": {tree: files{"a/": "", "a/main.tf": `variable "needed" {}`, "run.sh": ""}, edit: files{"run.sh": "export TF_VAR_needed=1"}},
 	"a new script":                  {tree: files{"a/": "", "a/main.tf": `variable "needed" {}`}, edit: files{"ci/setup.sh": "export TF_VAR_needed=1"}},
 	"a script that makes a module":  {tree: files{"a/": sourceAt("../vendored/m"), "Makefile": ""}, edit: files{"Makefile": "all:\n\tgit clone $(URL) vendored\n"}},

@@ -50,7 +50,7 @@ func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 		m.IsWhole, m.Cost = root.Incomplete == nil && len(m.Limits) == 0, limit.Cost{Own: plan.Steps}
 		m.Errors = slices.DeleteFunc(slices.Concat(root.Errors, r.failuresAsErrors(root)), func(e tfconfig.Error) bool {
 			// Whoever runs or calls the module may supply a provider configuration.
-			return filepath.Dir(e.Span.Filename) != dir || strings.HasPrefix(e.Undeclared, "provider ") || r.isFragment(e.Span.Filename)
+			return filepath.Dir(e.Span.Filename) != dir || strings.HasPrefix(e.Undeclared, "provider ") || r.isNoCodeYet(e.Span)
 		})
 		if len(m.Errors) > 0 && git.IsIgnored(r.fs, dir) {
 			m.Errors = nil
@@ -62,10 +62,12 @@ func (l *Loader) LoadUnreachedModule(dir string) *UnreachedModule {
 
 var terraformBlock = regexp.MustCompile(`(?m)^\s*(resource|data|ephemeral|variable|output|locals|module|provider|terraform|moved|import|removed|check)\b[^=\n]*(\{|$)`)
 
-// isFragment reports whether a .tf file has no block of Terraform's, and so is a piece that some program puts into code.
-func (r *run) isFragment(path string) bool {
-	content, _ := r.fs.Read(path)
-	return filepath.Ext(path) == ".tf" && !terraformBlock.Match(text.Decode(content).Bytes)
+// isNoCodeYet reports whether an error stands in what some program makes code of: on the markup of a template engine,
+// or in a .tf file that has no block of Terraform's.
+func (r *run) isNoCodeYet(at diag.Span) bool {
+	content, _ := r.fs.Read(at.Filename)
+	content = text.Decode(content).Bytes
+	return filepath.Ext(at.Filename) == ".tf" && (isTemplateLine(content, at.Start.Byte) || !terraformBlock.Match(content))
 }
 
 // failuresAsErrors returns the expressions that fail whichever unit runs the module.
