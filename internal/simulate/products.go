@@ -25,15 +25,15 @@ type product struct {
 
 // products holds the files by their path, by their folder and by each folder above, and the other states by their key.
 type products struct {
-	files, inDir, belowDir *project.Index[product]
+	files, inDir, belowDir *project.Index[*product]
 	states                 *project.Index[*Unit]
 }
 
 func (r *Result) findProducts() products {
 	p := products{
-		files:    project.NewIndex[product]("writer of"),
-		inDir:    project.NewIndex[product]("writer in"),
-		belowDir: project.NewIndex[product]("writer below"),
+		files:    project.NewIndex[*product]("writer of"),
+		inDir:    project.NewIndex[*product]("writer in"),
+		belowDir: project.NewIndex[*product]("writer below"),
 		states:   project.NewIndex[*Unit]("owner of state"),
 	}
 	for _, u := range r.Units {
@@ -41,10 +41,10 @@ func (r *Result) findProducts() products {
 			continue
 		}
 		for _, write := range u.Writes {
-			p.addFile(product{u, write.Span, write.Path})
+			p.addFile(&product{u, write.Span, write.Path})
 		}
 		if state := u.State; state != nil && state.Type == "local" {
-			p.addFile(product{u, state.Span, state.Key})
+			p.addFile(&product{u, state.Span, state.Key})
 		} else if state != nil {
 			p.states.Add(u.Unit, state.Type+" "+state.Key, u)
 		}
@@ -52,7 +52,7 @@ func (r *Result) findProducts() products {
 	return p
 }
 
-func (p products) addFile(file product) {
+func (p products) addFile(file *product) {
 	p.files.Add(file.by.Unit, file.path, file)
 	p.inDir.Add(file.by.Unit, filepath.Dir(file.path), file)
 	known, _, _ := strings.Cut(file.path, partial.Unknown)
@@ -77,7 +77,7 @@ func (r *Result) producerOf(reader *Unit, path string) (product, bool) {
 	if len(writers) == 0 || !partial.IsKnown(path) {
 		return product{}, false
 	}
-	return writers[0], true
+	return *writers[0], true
 }
 
 func (r *Result) producerFor(reader *Unit, read *tgconfig.FileRead) (product, bool) {

@@ -80,7 +80,7 @@ func (v View) FilesWrittenBelow(dir string) []string {
 	return pathsOf(v.shared.result.products.belowDir.Find(v.unit.Unit, dir))
 }
 
-func pathsOf(files []product) (paths []string) {
+func pathsOf(files []*product) (paths []string) {
 	for _, file := range files {
 		paths = append(paths, file.path)
 	}
