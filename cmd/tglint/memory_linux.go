@@ -15,6 +15,10 @@ func preferHugePages() {
 	if unix.Getrlimit(unix.RLIMIT_AS, &addresses) != nil || addresses.Cur < ampleAddresses {
 		return
 	}
-	_ = unix.Madvise(make([]byte, budget), unix.MADV_HUGEPAGE) // A refusal only costs time.
+	// Go clears all of a block that starts on a page which was in use before. A small block takes any such pages first.
+	const usedBefore = 2 << 20
+	for _, block := range [][]byte{make([]byte, usedBefore), make([]byte, budget)} {
+		_ = unix.Madvise(block, unix.MADV_HUGEPAGE) // A refusal only costs time.
+	}
 	runtime.GC()
 }

@@ -161,7 +161,11 @@ type lookup struct {
 }
 
 func newLookup(units []*Unit, keysOf func(*Unit) []source.Key) lookup {
-	l := lookup{units: units}
+	count := 0
+	for _, u := range units {
+		count += len(keysOf(u))
+	}
+	l := lookup{units, make([]uint64, 0, count)}
 	for i, u := range units {
 		for _, key := range keysOf(u) {
 			l.entries = append(l.entries, uint64(key)<<32|uint64(i))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -15,7 +16,8 @@ var (
 	// proseToken is a command that tglint has put between backticks, or a word. Either may have punctuation after it.
 	proseToken = regexp.MustCompile("`[^`]+`[.,;:]?(?: |$)|[^ ]+")
 	// plainWord holds nothing that a forge takes for markup, a mention, an issue or an emoji.
-	plainWord = regexp.MustCompile(`^(?:[\pL\pN]+(?:_[\pL\pN]+)*|[-.,;'"()/?=])*:?$`)
+	// Its classes of letters take milliseconds to compile, which no hook should pay.
+	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[\pL\pN]+(?:_[\pL\pN]+)*|[-.,;'"()/?=])*:?$`) })
 )
 
 func clip(text string, most int) string {
@@ -62,7 +64,7 @@ func markdownProse(text string) string {
 		token = strings.TrimSuffix(token, " ")
 		word := strings.TrimRight(token, ".,;:")
 		switch punctuation := token[len(word):]; {
-		case plainWord.MatchString(token) && !strings.Contains(strings.ToLower(token), "www."):
+		case plainWord().MatchString(token) && !strings.Contains(strings.ToLower(token), "www."):
 			tokens[i] = token
 		case len(word) > 2 && word[0] == '`' && word[len(word)-1] == '`':
 			tokens[i] = markdownCode(word[1:len(word)-1]) + punctuation

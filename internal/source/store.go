@@ -84,8 +84,8 @@ func readAll(backend Backend, path string) ([]byte, error) {
 	}
 	// The content is kept, so it gets no room to spare but the byte that shows whether it has grown.
 	content := make([]byte, size+1)
-	n, err := io.ReadFull(stream, content)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	n, err := io.ReadAtLeast(stream, content, max(1, int(size)))
+	if n < len(content) && err == nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return content[:n:n], nil
 	} else if err != nil {
 		return nil, cause(err)
