@@ -89,7 +89,7 @@ func TestEntryGoesOnlyIfItsCheckRan(t *testing.T) {
 		"command gone, with others": {before: files{app: early}, changes: files{app: aside}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := testtree.New(t, testtree.VPC, files{app: misread, "app/main.tf": `variable "v" {}`}, c.before)
+			dir := testtree.New(t, testtree.VPC, files{app: misread, "app/main.tf": testtree.Deploys}, c.before)
 			runInEnv(dir, map[string]string{"STAGE": "dev"}, "--write-baseline b.json")
 			entries := strings.Split(testtree.Read(t, dir, "b.json"), "\n")
 			entry := strings.Trim(entries[3], " ,")
@@ -120,7 +120,7 @@ func TestStoredKeyThatIsNowMaskedStillHides(t *testing.T) {
 		"b.json": `{"version": 1, "findings": [{"unit":"app","rule":"unknown-input","file":"app/terragrunt.hcl","key":"inputs.hunter"}]}`,
 	})
 	env := map[string]string{"S": "hunter"}
-	testtree.Equal(t, runInEnv(dir, env, "--baseline b.json").stdout, "No findings in 2 units (1 in the baseline).\nCoverage: checked 1 of 1 output read, and the module in 1 of 2 units.\n")
+	testtree.Equal(t, runInEnv(dir, env, "--baseline b.json").stdout, "No findings in 2 units (1 in the baseline).\nCoverage: checked 1 of 1 output read, and the module in 2 of 2 units.\n")
 	runInEnv(dir, env, "--write-baseline b.json")
 	testtree.Contains(t, testtree.Read(t, dir, "b.json"), "inputs.(sensitive)")
 	testtree.Lacks(t, testtree.Read(t, dir, "b.json"), "hunter")

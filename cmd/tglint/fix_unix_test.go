@@ -20,6 +20,7 @@ func mockedUnits(t *testing.T, names ...string) string {
 	files := testtree.Files{}
 	for _, name := range names {
 		files[name+"/terragrunt.hcl"] = "dependency \"vpc\" {\n  config_path  = \"../vpc\"\n  mock_outputs = { id = \"mock\" }\n}\ninputs = { v = dependency.vpc.outputs.id }\n"
+		files[name+"/main.tf"] = testtree.Deploys
 	}
 	return testtree.New(t, testtree.VPC, files)
 }

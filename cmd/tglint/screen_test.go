@@ -28,7 +28,7 @@ func unitsIn(folder string, n int, config string) testtree.Files {
 	for i := range n {
 		dir := fmt.Sprintf("%s/u%03d/", folder, i)
 		files[dir+"terragrunt.hcl"] = strings.ReplaceAll(config, "VPC", "${get_repo_root()}/vpc")
-		files[dir+"main.tf"] = "variable \"v\" {}\nvariable \"zone_ids\" { default = [] }\n"
+		files[dir+"main.tf"] = testtree.Deploys + "variable \"zone_ids\" { default = [] }\n"
 	}
 	return files
 }

@@ -113,7 +113,7 @@ func TestSourceLinesMaskValuesAndKeepNames(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			all := everyOutput(t, testtree.Files{"app/terragrunt.hcl" + c.file: c.text, "app/main.tf": `variable "v" { sensitive = true }`})
+			all := everyOutput(t, testtree.Files{"app/terragrunt.hcl" + c.file: c.text, "app/main.tf": strings.Replace(testtree.Deploys, "{}", "{ sensitive = true }", 1)})
 			testtree.Contains(t, all, c.shows...)
 			testtree.Equal(t, linesWith(all, "hunter")+linesWith(all, "= 4711"), "")
 		})
@@ -165,7 +165,7 @@ func TestLiteralCredentialsReachNoSnippet(t *testing.T) {
 func TestDiffShowsACredentialOnlyIfThePatchNeedsIt(t *testing.T) {
 	const block = "dependency \"vpc\" {\n  config_path = \"../vpc\"\n  mock_outputs = { id = \"mock\" }\n}\ninputs = { v = dependency.vpc.outputs.id }\n"
 	treeWith := func(config string) string {
-		return testtree.New(t, testtree.VPC, testtree.Files{"app/main.tf": `variable "v" {}`, "app/terragrunt.hcl": config})
+		return testtree.New(t, testtree.VPC, testtree.Files{"app/main.tf": testtree.Deploys, "app/terragrunt.hcl": config})
 	}
 	near := treeWith(block + `locals { token = "hunter" }`)
 	patch := run(near, "--diff")

@@ -39,7 +39,7 @@ func assertLinear(t *testing.T, size int, prepare func(size int) (work func())) 
 
 func withMockedBlocks(blocks int) testtree.Files {
 	return testtree.Files{
-		"app/main.tf": `variable "v" {}`,
+		"app/main.tf": testtree.Deploys,
 		"app/terragrunt.hcl": repeat(blocks, "dependency \"p@\" {\n  config_path  = \"../vpc\"\n  mock_outputs = { id = \"mock\" }\n}\n") +
 			input("["+repeat(blocks, "dependency.p@.outputs.id, ")+"]"),
 	}

@@ -212,7 +212,7 @@ func TestReviewOfStates(t *testing.T) {
 
 func TestFixOfUnappliedOutput(t *testing.T) {
 	base := pair{db: out("m", "{ a = 1 }"), value: "OUT.id"}
-	grown := out("m", "{ a = 1, b = [\"secret\"] }") + out("port", "5432") + out("opaque", "aws_x.y.z")
+	grown := out("m", "{ a = 1, b = [\"secret\"] }") + out("port", "5432") + out("opaque", "aws_x.y.z") + `resource "aws_x" "y" {}`
 	for name, c := range map[string]struct{ block, value, want string }{
 		"no mocks":      {"", "[OUT.id, OUT.port]", "mock_outputs = { id = \"mock-id\", port = 1 }\nmock_outputs_allowed_terraform_commands = [\"validate\", \"plan\"]\nmock_outputs_merge_strategy_with_state = \"shallow\""},
 		"new key":       {merging("shallow", "{ m = { a = 0 } }"), "OUT.m.b", "{ m = { b = [\"mock-b\"], a = 0 } }\n" + planOnly + `mock_outputs_merge_strategy_with_state = "deep_map_only"`},

@@ -54,6 +54,9 @@ var VPC = Files{
 	"vpc/main.tf":        "output \"id\" {\n  value = \"REAL-id\"\n}\n\noutput \"subnets\" {\n  value = [\"a\", \"b\"]\n}\n",
 }
 
+// Deploys is a module that puts its variable v into a resource, so that a mock which reaches it does harm.
+const Deploys = "variable \"v\" {}\nresource \"terraform_data\" \"v\" { input = var.v }\n"
+
 // Must stops a test at an error.
 func Must(t testing.TB, err error) {
 	t.Helper()
