@@ -93,9 +93,21 @@ func droppedInputFinding(d diff.DroppedInput) diag.Finding {
 		f.Help = "merge the two maps with merge(), or give the include `merge_strategy = \"deep\"`"
 	case diff.FallsBack:
 		f.Message, f.At.Message = fmt.Sprintf("the input %q gets no value from the stack, so a fallback takes its place", d.Name), "places the unit"
-		f.Help = "compare the keys in values with those that the unit reads"
+		if f.Help = fallbackHelp(d); d.Replacement != "" {
+			f.At.Message = fmt.Sprintf("is passed as %q", d.Replacement)
+		}
 	}
 	return f
+}
+
+func fallbackHelp(d diff.DroppedInput) string {
+	switch {
+	case d.WantedKey != "" && d.Replacement != "":
+		return fmt.Sprintf("in values, rename %q to %q", d.Replacement, d.WantedKey)
+	case d.WantedKey != "":
+		return fmt.Sprintf("pass %q in values", d.WantedKey)
+	}
+	return "compare the keys in values with those that the unit reads"
 }
 
 func valueNotes(d diff.DroppedInput) []string {

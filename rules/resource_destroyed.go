@@ -66,15 +66,10 @@ func checkResourceDestroyed(p *pass, _ *simulate.Review, u *unit) {
 	}
 	for _, failure := range harms.Failures {
 		// invalid-module reports the blocks that fail whatever the instances are.
-		if !slices.ContainsFunc(u.Module.Failures, func(f tfeval.Failure) bool { return isInSameBlock(f.Span, failure.Span) }) {
+		if !slices.ContainsFunc(u.Module.Failures, func(f tfeval.Failure) bool { return failure.Covers(f.Span) }) {
 			p.report(diag.Finding{Key: "fails " + failure.Address, Message: "the plan fails: " + failure.Message, At: label{Span: failure.Span}})
 		}
 	}
-}
-
-// isInSameBlock takes the header of a moved, removed or import block, which has only a few lines.
-func isInSameBlock(at, header diag.Span) bool {
-	return at.Filename == header.Filename && header.Start.Line <= at.Start.Line && at.Start.Line <= header.Start.Line+3
 }
 
 func lossFinding(loss diff.Loss) diag.Finding {
@@ -133,6 +128,10 @@ func describeLoss(f *diag.Finding, loss diff.Loss) {
 	case diff.FallsToDefault:
 		f.Message = fmt.Sprintf("%s, since %s no longer has the value that it had", destroys, loss.Variable)
 		f.At.Message, f.Help = "takes the instances away", fmt.Sprintf("give %s the value that keeps them in the unit's inputs; %s", loss.Variable, ifMeant)
+		if loss.Replacement != "" {
+			f.Message = fmt.Sprintf("%s, since the module no longer declares %s", destroys, loss.Variable)
+			f.Help = fmt.Sprintf("set %s instead", loss.Replacement)
+		}
 	case diff.SharedFile:
 		f.Message, f.At.Message, f.Help = destroys+", through a value from outside the unit", "takes the instances away", ifMeant
 	case diff.NewSource:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
@@ -30,6 +31,9 @@ type Failure struct {
 	// Address is the one concerned, or "".
 	Address, Message string
 }
+
+// Covers reports whether a place lies in the block that fails, which has only a few lines.
+func (f Failure) Covers(at diag.Span) bool { return covers([]eval.Lines{smallBlockAt(f.Span)}, at) }
 
 // instanceChange is what becomes of one instance. Its action is "" if the instance stays where it is.
 type instanceChange struct {
@@ -70,27 +74,31 @@ type removal struct {
 
 // planner works out what applying one plan does to the state that another has left.
 type planner struct {
-	before, after *config
+	before, after *indexedPlan
 	engine        terragrunt.Engine
 	objects       []*object
 	moves         []move
 	removals      []removal
 
-	changes  []instanceChange
-	failures []Failure
+	// state holds each object at every address that it has had, and movesAt each moved block at both of its ends.
+	state      index[*object]
+	movesAt    index[move]
+	removalsAt index[removal]
+
+	changes   []instanceChange
+	failures  []Failure
+	hasFailed map[Failure]bool
 }
 
 // planActions leaves out the instances of which one side cannot tell whether it has them.
-func planActions(before, after *config) *planner {
-	p := &planner{before: before, after: after, engine: after.Copy.Engine}
+func planActions(before, after *indexedPlan) *planner {
+	p := &planner{before: before, after: after, engine: after.Copy.Engine, hasFailed: map[Failure]bool{}}
 	for _, instance := range before.instances {
 		p.objects = append(p.objects, &object{instance, placement{at: patternOf(instance.Address)}})
 	}
-	p.moves, p.removals = p.readMoves(), p.readRemovals()
-	p.checkMoves(p.moves)
-	for _, m := range p.inOrder(slices.Concat(p.moves, p.impliedMoves(p.moves))) {
-		p.applyMove(m)
-	}
+	p.readMoves()
+	p.readRemovals()
+	p.applyMoves()
 	isInState := map[*tfeval.ResourceInstance]bool{}
 	for _, o := range p.objects {
 		if instance := after.byAddress[o.at.String()]; instance != nil {
@@ -110,8 +118,8 @@ func planActions(before, after *config) *planner {
 }
 
 func (p *planner) fail(at diag.Span, address, message string) {
-	if failure := (Failure{at, address, message}); !slices.Contains(p.failures, failure) {
-		p.failures = append(p.failures, failure)
+	if failure := (Failure{at, address, message}); !p.hasFailed[failure] {
+		p.failures, p.hasFailed[failure] = append(p.failures, failure), true
 	}
 }
 
@@ -126,8 +134,7 @@ func (p *planner) keep(o *object, instance *tfeval.ResourceInstance) {
 func (p *planner) drop(o *object) {
 	change := instanceChange{action: Destroy, before: o.ResourceInstance, placement: o.placement}
 	change.needsOpenTofu = false
-	if i := slices.IndexFunc(p.removals, func(r removal) bool { return r.from.contains(o.at) }); i >= 0 {
-		r := p.removals[i]
+	if r, isRemoved := p.removalOf(o.at); isRemoved {
 		change.blocks, change.isDeclared = append(change.blocks, r.span), r.destroys
 		// With no lifecycle block, OpenTofu forgets and Terraform destroys.
 		if r.isExplicit && !r.destroys || !r.isExplicit && p.engine != terragrunt.Terraform {
@@ -136,6 +143,15 @@ func (p *planner) drop(o *object) {
 	}
 	change.isPrevented = change.action == Destroy && p.after.preventsDestroy(o.at)
 	p.changes = append(p.changes, change)
+}
+
+func (p *planner) removalOf(address pattern) (removal, bool) {
+	for r := range p.removalsAt.overlapping(address) {
+		if r.from.contains(address) {
+			return r, true
+		}
+	}
+	return removal{}, false
 }
 
 func (p *planner) add(instance *tfeval.ResourceInstance, address pattern, imports map[string]diag.Span) {
@@ -151,10 +167,10 @@ func (p *planner) mayBeInState(address pattern) bool {
 	isHidden := func(from pattern) bool {
 		return p.before.mayHide(from) || slices.ContainsFunc(p.before.unexpanded, from.overlaps)
 	}
-	return p.before.mayHide(address) || slices.ContainsFunc(p.moves, func(m move) bool { return m.to.contains(address) && isHidden(m.from) })
+	return p.before.mayHide(address) || p.movesAt.has(address, func(m move) bool { return m.to.contains(address) && isHidden(m.from) })
 }
 
-func (p *planner) readRemovals() (removals []removal) {
+func (p *planner) readRemovals() {
 	hasKey := func(s step) bool { return s.key.Kind != tfconfig.NoKey }
 	for _, m := range p.after.modules {
 		for _, block := range m.Removed {
@@ -167,11 +183,11 @@ func (p *planner) readRemovals() (removals []removal) {
 			case p.after.block(from) != nil:
 				p.fail(r.span, from.String(), fmt.Sprintf("%s is removed, but is still declared", from))
 			default:
-				removals = append(removals, r)
+				p.removals = append(p.removals, r)
+				p.removalsAt.add(r.from, r)
 			}
 		}
 	}
-	return removals
 }
 
 // readImports returns the import blocks by the address that each fills.
@@ -181,7 +197,7 @@ func (p *planner) readImports() map[string]diag.Span {
 		address := i.To.String()
 		imports[address] = i.Span
 		if p.after.byAddress[address] == nil && !i.To.IsModule() && !p.after.mayHide(patternOf(i.To)) {
-			block := BlockOf(i.To)
+			block := blockOf(i.To)
 			if i.HasSecretKey {
 				address = block
 			}

@@ -13,7 +13,7 @@ import (
 )
 
 // planOf evaluates a unit whose module is some code. It may call ./m, whose code follows a line of three dashes.
-func planOf(t *testing.T, engine, code string) *config {
+func planOf(t *testing.T, engine, code string) *indexedPlan {
 	t.Helper()
 	dir := source.Canonical(t.TempDir())
 	root, child, _ := strings.Cut(code, "\n---\n")
@@ -32,7 +32,7 @@ func planOf(t *testing.T, engine, code string) *config {
 	}
 	noEnv := func(string) (string, bool) { return "", false }
 	loader := tgconfig.NewLoader(source.New(source.Disk{}, source.FindRoot(dir), nil), tgconfig.Context{Env: noEnv})
-	return newConfig(loader.Evaluate(dir, nil).Plan)
+	return indexPlan(loader.Evaluate(dir, nil).Plan)
 }
 
 // outcome writes the actions in order, with x for the type terraform_data, or "fails".

@@ -58,7 +58,7 @@ func (p pattern) module() pattern {
 func (p pattern) withAnyKeys() pattern {
 	block := slices.Clone(p)
 	for i := range block {
-		block[i].key, block[i].anyKey = tfconfig.InstanceKey{}, true
+		block[i] = block[i].block()
 	}
 	return block
 }
@@ -70,6 +70,9 @@ func (p pattern) withAnyLastKey() pattern {
 	}
 	return append(slices.Clone(p[:len(p)-1]), p[len(p)-1:].withAnyKeys()...)
 }
+
+// block returns the step that stands for all instances of the same block.
+func (s step) block() step { return step{call: s.call, resource: s.resource, anyKey: true} }
 
 func (s step) isSameBlock(other step) bool {
 	return s.call == other.call && s.resource == other.resource
@@ -88,5 +91,5 @@ func (p pattern) matches(other pattern) bool { return slices.EqualFunc(p, other,
 
 func (p pattern) overlaps(other pattern) bool { return p.contains(other) || other.contains(p) }
 
-// BlockOf writes the address of the block that an instance belongs to.
-func BlockOf(a tfconfig.Address) string { return patternOf(a).withAnyKeys().String() }
+// blockOf writes the address of the block that an instance belongs to.
+func blockOf(a tfconfig.Address) string { return patternOf(a).withAnyKeys().String() }

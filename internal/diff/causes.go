@@ -50,14 +50,14 @@ func (u *unitComparison) causesAt(before, after []eval.Lines, others ...Cause) [
 		return sorted(causes)
 	}
 	for _, lines := range after {
-		for _, h := range u.edits.hunksOf(lines.File) {
+		for _, h := range u.edits.hunksAround(lines, inHead) {
 			if line, isChanged := h.after.firstOf(lines); isChanged {
 				causes = append(causes, Cause{File: lines.File, Line: line, place: line})
 			}
 		}
 	}
 	for _, lines := range before {
-		for _, h := range u.edits.hunksOf(lines.File) {
+		for _, h := range u.edits.hunksAround(lines, inBase) {
 			isInHunk := func(c Cause) bool {
 				return c.File == lines.File && h.after.start <= c.place && c.place < max(h.after.end, h.after.start+1)
 			}
@@ -97,9 +97,16 @@ func (u *unitComparison) sourceCauses() []Cause {
 	return nil
 }
 
+func (u *unitComparison) orSourceCauses(causes []Cause) []Cause {
+	if len(causes) > 0 {
+		return causes
+	}
+	return u.sourceCauses()
+}
+
 // codeCauses returns the lines that put an instance in other code: another source, or another version of a call.
 func (u *unitComparison) codeCauses(c instanceChange) []Cause {
-	return u.causesAt(nil, u.after.config.sourceLines(c.at), u.sourceCauses()...)
+	return u.causesAt(nil, u.after.plan.sourceLines(c.at), u.sourceCauses()...)
 }
 
 // repetitions returns count and for_each, before and after, for each block on the way to an instance.
@@ -109,8 +116,8 @@ func (u *unitComparison) repetitions(c instanceChange) (pairs []Difference) {
 		old = patternOf(c.before.Address)
 	}
 	for i := range max(len(old), len(c.at)) {
-		before, after := u.before.config.repetition(old, i), u.after.config.repetition(c.at, i)
-		if eval.Compare(before, after) != eval.Same {
+		before, after := u.before.plan.repetition(old, i), u.after.plan.repetition(c.at, i)
+		if !isSame(before, after) {
 			pairs = append(pairs, Difference{Before: before, After: after})
 		}
 	}
@@ -118,11 +125,11 @@ func (u *unitComparison) repetitions(c instanceChange) (pairs []Difference) {
 }
 
 // repetition returns what decides whether one step of an address exists. That leaves out the other entries of a map.
-func (c *config) repetition(address pattern, i int) eval.Value {
+func (plan *indexedPlan) repetition(address pattern, i int) eval.Value {
 	if i >= len(address) {
 		return eval.Null
 	}
-	v, isRepeated := c.Repetition(address[:i+1].address())
+	v, isRepeated := plan.Repetition(address[:i+1].address())
 	switch key := address[i].key; {
 	case !isRepeated:
 		return eval.Null
@@ -146,15 +153,15 @@ func (u *unitComparison) actionCauses(c instanceChange) []Cause {
 	}
 	var before, after []eval.Lines
 	for _, at := range c.blocks {
-		after = append(after, eval.Lines{File: at.Filename, First: at.Start.Line, Last: at.Start.Line + linesOfBlock})
+		after = append(after, smallBlockAt(at))
 	}
 	if c.before != nil {
-		if gone := u.after.config.outermostMissing(patternOf(c.before.Address)); gone != nil {
-			before = append(before, linesAt(u.before.config.header(gone)))
+		if gone := u.after.plan.outermostMissing(patternOf(c.before.Address)); gone != nil {
+			before = append(before, linesAt(u.before.plan.header(gone)))
 		}
 	}
-	if added := u.before.config.outermostMissing(c.at); added != nil && c.after != nil {
-		after = append(after, linesAt(u.after.config.header(added)))
+	if added := u.before.plan.outermostMissing(c.at); added != nil && c.after != nil {
+		after = append(after, linesAt(u.after.plan.header(added)))
 	}
 	causes := u.causesAt(before, after)
 	if len(causes) == 0 {
@@ -166,5 +173,19 @@ func (u *unitComparison) actionCauses(c instanceChange) []Cause {
 	return causes
 }
 
-// linesOfBlock is how far below its header a moved or import block has its two arguments.
-const linesOfBlock = 2
+// smallBlockAt returns the lines of a moved, removed or import block that hold its arguments.
+func smallBlockAt(header diag.Span) eval.Lines {
+	return eval.Lines{File: header.Filename, First: header.Start.Line, Last: header.Start.Line + 3}
+}
+
+// covers reports whether some lines hold the start of a span.
+func covers(all []eval.Lines, at diag.Span) bool {
+	return slices.ContainsFunc(all, func(lines eval.Lines) bool {
+		return lines.File == at.Filename && lines.First <= at.Start.Line && at.Start.Line <= lines.Last
+	})
+}
+
+// isEdited reports whether the change writes or edits the small block that starts at a header.
+func (u *unitComparison) isEdited(header diag.Span) bool {
+	return len(u.causesAt(nil, []eval.Lines{smallBlockAt(header)})) > 0
+}

@@ -19,17 +19,15 @@ type Comparison struct {
 
 	before, after *tree
 	// edits is nil if the sides are two environments, so that no apply leads from one to the other.
-	edits *edits
-	// compared holds the result for each side of each pair that was evaluated.
-	compared [2]map[*simulate.Unit]*Unit
-	harms    func() map[*simulate.Unit]*Unit
-	created  func() map[string][]createdInstance
+	edits   *edits
+	harms   func() map[*simulate.Unit]*Unit
+	created func() map[string][]createdInstance
 }
 
 // OfChange compares the units of a base with those of the head. changed lists the paths that differ.
 // A pair that is not touched is evaluated only if one of its producers gives something else.
 func OfChange(base, head *simulate.Result, pairs []Pair, changed []string) *Comparison {
-	c := newComparison(&tree{Result: base}, &tree{Result: head})
+	c := newComparison(newTree(base, ""), newTree(head, ""))
 	c.edits = newEdits(base.Files, head.Files, changed)
 	untouched := map[*simulate.Unit]*simulate.Unit{}
 	for _, pair := range pairs {
@@ -52,15 +50,15 @@ func OfChange(base, head *simulate.Result, pairs []Pair, changed []string) *Comp
 	return c
 }
 
-// Side is the units at or below a directory.
-type Side struct {
+// Directory is the units at or below a directory.
+type Directory struct {
 	*simulate.Result
 	Dir string
 }
 
 // OfEnvironments compares the units of two directories that have the same path below each.
-func OfEnvironments(first, second Side, isWanted func(dir string) bool) *Comparison {
-	c := newComparison(&tree{Result: first.Result, root: first.Dir}, &tree{Result: second.Result, root: second.Dir})
+func OfEnvironments(first, second Directory, isWanted func(dir string) bool) *Comparison {
+	c := newComparison(newTree(first.Result, first.Dir), newTree(second.Result, second.Dir))
 	var pairs []Pair
 	position := map[string]int{}
 	for _, t := range []*tree{c.before, c.after} {
@@ -85,10 +83,6 @@ func OfEnvironments(first, second Side, isWanted func(dir string) bool) *Compari
 
 func newComparison(before, after *tree) *Comparison {
 	c := &Comparison{before: before, after: after}
-	for i, t := range []*tree{before, after} {
-		c.compared[i], t.owners = map[*simulate.Unit]*Unit{}, map[*simulate.Unit]string{}
-		t.isTraced = func(u *simulate.Unit) bool { return c.compared[i][u] != nil && c.compared[i][u].has(Output) }
-	}
 	c.created, c.harms = sync.OnceValue(c.createdByType), sync.OnceValue(c.traceHarms)
 	return c
 }
@@ -114,7 +108,7 @@ func (c *Comparison) compareAll(pairs []Pair) {
 		units := make([]*Unit, len(level))
 		limit.Parallel(len(level), func(i int) { units[i] = c.compare(level[i], false) })
 		for _, u := range units {
-			c.compared[0][u.Before], c.compared[1][u.After] = u, u
+			c.before.results[u.Before], c.after.results[u.After] = u, u
 			if !u.IsSame() {
 				c.Units = append(c.Units, u)
 			}
@@ -124,18 +118,7 @@ func (c *Comparison) compareAll(pairs []Pair) {
 }
 
 func (c *Comparison) mayBeGivenOtherValues(pair Pair) bool {
-	for i, side := range []struct {
-		*tree
-		unit *simulate.Unit
-	}{{c.before, pair.Before}, {c.after, pair.After}} {
-		for _, producer := range side.ProducersOf(side.unit) {
-			isOnCycle := producer.Level() >= side.unit.Level()
-			if result := c.compared[i][producer]; isOnCycle || result != nil && !result.IsSame() {
-				return true
-			}
-		}
-	}
-	return false
+	return c.before.mayGiveOtherValuesTo(pair.Before) || c.after.mayGiveOtherValuesTo(pair.After)
 }
 
 // Trace compares some units again, in parallel, and records where each value comes from. That takes longer, and it

@@ -5,6 +5,7 @@ package diff
 import (
 	"slices"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
 )
@@ -22,6 +23,7 @@ const (
 	Hook       Kind = "hook"
 	Setting    Kind = "setting"
 	Output     Kind = "output"
+	DataSource Kind = "data"
 	Resource   Kind = "resource"
 )
 
@@ -33,7 +35,7 @@ type Change struct {
 	// Action and Block, the address with no keys, are set for a resource. From is its old address if it is moved.
 	Action      Action
 	Block, From string
-	// Before and After are null on a side that lacks the value. For a resource, both are.
+	// Before and After are null on a side that lacks the value. They are set only in a traced comparison, and not for a resource.
 	Before, After eval.Value
 	// Differences are the innermost parts that differ.
 	Differences []Difference
@@ -71,7 +73,7 @@ type Pair struct {
 	State         StateRelation
 	// IsTouched is false if the two can differ only in what their producers give.
 	IsTouched bool
-	// Unfollowed lists the changed files among the unit's code that no expression reads, such as a script or a lock file.
+	// Unfollowed lists the changed files that the unit may use, but that no value is computed from: a script, or a folder that it packs.
 	Unfollowed []string
 }
 
@@ -91,7 +93,10 @@ type Unit struct {
 	Changes     []Change
 	// NotCompared holds a clause for each part that may differ too.
 	NotCompared []string
-	Failures    []Failure
+	// Failures are the moved, removed and import blocks on which the plan fails.
+	Failures []Failure
+	// NewErrors are the places of the other mistakes that stop the unit, and that the base does not have.
+	NewErrors []diag.Span
 	// Losses and DroppedInputs are filled only in a traced comparison.
 	Losses        []Loss
 	DroppedInputs []DroppedInput
@@ -107,7 +112,7 @@ type Unit struct {
 
 // Differs reports whether a difference was found.
 func (u *Unit) Differs() bool {
-	return u.Before == nil || u.After == nil || len(u.Changes)+len(u.Failures) > 0
+	return u.Before == nil || u.After == nil || len(u.Changes)+len(u.Failures)+len(u.NewErrors) > 0
 }
 
 // IsSame reports whether the unit was compared in full, and nothing differs.

@@ -6,8 +6,6 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/tfconfig"
-	"tglint/parser"
 )
 
 // DropKind says how an input stops reaching the module.
@@ -33,8 +31,10 @@ type DroppedInput struct {
 	At, Source diag.Span
 	// Before and After are masked. After is what takes the place of the input.
 	Before, After eval.Value
-	// Replacement is the variable to set instead, or the misspelt input that is set. It may be "".
+	// Replacement is the variable to set instead, or the misspelt input or stack value that is set. It may be "".
 	Replacement string
+	// WantedKey is the value of the stack that a FallsBack input looks for, or "".
+	WantedKey string
 	// Keys are those that a Shadowed input loses.
 	Keys []string
 	// Assumption is the possibility that nothing is lost, or "".
@@ -76,7 +76,7 @@ func (u *unitComparison) findDroppedInputs() {
 }
 
 func (u *unitComparison) placeOfInput(change Change, after input) diag.Span {
-	if at := u.after.config.AssignmentSpan(change.Name); at.Filename != "" {
+	if at := u.after.plan.AssignmentSpan(change.Name); at.Filename != "" {
 		return at
 	}
 	if after.isSet {
@@ -205,79 +205,4 @@ func (u *unitComparison) describeShadowed(d *DroppedInput, before, after input) 
 		d.Source = u.edits.span(d.Source.Filename, d.Source.Start.Line)
 	}
 	return len(d.Keys) > 0
-}
-
-func (u *unitComparison) describeFallback(d *DroppedInput, before, after input) bool {
-	if u.After.PlacedAt.Filename == "" || !isFallback(after.given) || isFallback(before.given) || eval.Compare(before.given, after.given) != eval.Different {
-		return false
-	}
-	d.Kind, d.Source = FallsBack, u.edits.span(after.given.SetAt().Filename, after.given.SetAt().Start.Line)
-	d.At = u.After.PlacedAt
-	return true
-}
-
-// isFallback reports whether a value is written as an argument of try or lookup.
-func isFallback(v eval.Value) bool {
-	steps := v.Trace()
-	return len(steps) > 1 && (steps[1].Name == "try()" || steps[1].Name == "lookup()")
-}
-
-// references holds the places at which the root module reads each variable.
-func (v *version) references() map[string][]diag.Span {
-	if v.variableReads != nil || len(v.config.modules) == 0 {
-		return v.variableReads
-	}
-	v.variableReads = map[string][]diag.Span{}
-	var visit func(blocks []*parser.Block)
-	visit = func(blocks []*parser.Block) {
-		for _, block := range blocks {
-			if block.Type == "variable" {
-				continue
-			}
-			for _, a := range block.Attributes {
-				for _, reference := range a.Expr.Variables() {
-					if name, isNamed := eval.StepName(reference, 1); isNamed && reference.RootName() == "var" {
-						v.variableReads[name] = append(v.variableReads[name], reference.SourceRange())
-					}
-				}
-			}
-			visit(block.Blocks)
-		}
-	}
-	for _, f := range v.config.modules[0].Files {
-		visit(f.Blocks)
-	}
-	return v.variableReads
-}
-
-// variablesBehind names the variables of the root module that stand on the lines which a traced value comes from.
-func (v *version) variablesBehind(value eval.Value) (names []string) {
-	causes := value.Causes()
-	for name, spans := range v.references() {
-		if slices.ContainsFunc(spans, func(at diag.Span) bool { return covers(causes, at) }) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func variableBlocks(m *tfconfig.Module) (blocks []*parser.Block) {
-	for _, f := range m.Files {
-		for _, block := range f.Blocks {
-			if block.Type == "variable" {
-				blocks = append(blocks, block)
-			}
-		}
-	}
-	return blocks
-}
-
-func (v *version) description(variable string) string {
-	for _, block := range variableBlocks(v.config.modules[0].Module) {
-		if block.Label() == variable {
-			text, _ := constant(block.Attribute("description")).AsString()
-			return text
-		}
-	}
-	return ""
 }

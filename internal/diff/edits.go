@@ -2,12 +2,15 @@ package diff
 
 import (
 	"bytes"
+	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/source"
 )
 
@@ -16,6 +19,7 @@ type edits struct {
 	before, after *source.Snapshot
 	changed       map[string]bool
 	hunks         source.Cache[string, []hunk]
+	lines         source.Cache[string, []diag.Span]
 }
 
 // hunk replaces some lines with others. Either range may be empty, and starts where its lines would be.
@@ -23,8 +27,6 @@ type hunk struct{ before, after lineRange }
 
 // lineRange holds the lines from start up to, and without, end.
 type lineRange struct{ start, end int }
-
-func (r lineRange) isEmpty() bool { return r.start >= r.end }
 
 func newEdits(before, after *source.Snapshot, changed []string) *edits {
 	e := &edits{before: before, after: after, changed: map[string]bool{}}
@@ -71,20 +73,35 @@ func withoutAlignment(files *source.Snapshot, path string) string {
 	return text.String()
 }
 
-// span returns a line of the working tree, or the last one that its file has.
+// span returns a line of the working tree, or the nearest one above it that is not blank.
 func (e *edits) span(path string, number int) diag.Span {
+	lines := e.lines.Get(path, func() []diag.Span { return e.spansOfLines(path) })
+	return lines[min(number, len(lines)-1)]
+}
+
+// spansOfLines is indexed by the number of the line.
+func (e *edits) spansOfLines(path string) []diag.Span {
 	content, _ := e.after.Read(path)
-	at, offset, current := diag.StartOf(path), 0, 0
+	at, offset := diag.StartOf(path), 0
+	spans := []diag.Span{at}
 	for line := range bytes.Lines(content) {
-		if current++; current > number {
-			break
-		}
 		if text := bytes.TrimSpace(line); len(text) > 0 {
 			indent := bytes.Index(line, text)
-			at.Start = hcl.Pos{Line: current, Column: indent + 1, Byte: offset + indent}
-			at.End = hcl.Pos{Line: current, Column: indent + 1 + len(bytes.Runes(text)), Byte: offset + indent + len(text)}
+			at.Start = hcl.Pos{Line: len(spans), Column: indent + 1, Byte: offset + indent}
+			at.End = hcl.Pos{Line: len(spans), Column: indent + 1 + utf8.RuneCount(text), Byte: offset + indent + len(text)}
 		}
-		offset += len(line)
+		spans, offset = append(spans, at), offset+len(line)
 	}
-	return at
+	return spans
 }
+
+// hunksAround returns the hunks that overlap some lines of one side.
+func (e *edits) hunksAround(lines eval.Lines, side func(hunk) lineRange) []hunk {
+	hunks := e.hunksOf(lines.File)
+	first := sort.Search(len(hunks), func(i int) bool { return side(hunks[i]).end > lines.First })
+	end := sort.Search(len(hunks), func(i int) bool { return side(hunks[i]).start > lines.Last })
+	return hunks[first:max(first, end)]
+}
+
+func inBase(h hunk) lineRange { return h.before }
+func inHead(h hunk) lineRange { return h.after }

@@ -2,33 +2,33 @@ package diff
 
 import (
 	"bytes"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
+	"tglint/internal/terragrunt"
 	"tglint/internal/tfconfig"
 )
 
 // noteGaps says what may differ although no change shows it. A gap that the change cannot reach is left out.
 func (u *unitComparison) noteGaps() {
-	for _, v := range []*version{u.before, u.after} {
+	for _, v := range []*side{u.before, u.after} {
 		if v.unit == nil {
 			continue
 		}
 		if v.evaluation.Unit.Partial {
-			u.notCompared("all that comes from the part of its config that cannot be read")
-			u.hidesOutputs = true
+			u.hideOutputs("all that comes from the part of its config that cannot be read")
 		}
-		if len(v.config.Limits) > 0 && u.isModuleReached() {
-			u.notCompared("part of its module, since %s", v.config.Limits[0].Message)
-			u.hidesOutputs = true
+		if len(v.plan.Limits) > 0 && u.isModuleReached() {
+			u.hideOutputs("part of its module, since %s", v.plan.Limits[0].Message)
 		}
-		isOneOfSeveral := slices.ContainsFunc(v.config.unexpanded, func(p pattern) bool { return len(p) == 0 })
+		isOneOfSeveral := slices.ContainsFunc(v.plan.unexpanded, func(p pattern) bool { return len(p) == 0 })
 		if (!v.isModuleRead() || isOneOfSeveral) && !v.evaluation.Unit.Partial && u.isModuleReached() {
-			u.notCompared("its resources and outputs, since %s", v.whyModuleIsUnread())
-			u.hidesOutputs = true
+			u.hideOutputs("its resources and outputs, since %s", v.whyModuleIsUnread())
 		}
 	}
 	if u.Before == nil {
@@ -42,6 +42,7 @@ func (u *unitComparison) noteGaps() {
 	}
 	if u.edits != nil {
 		u.noteFiles()
+		u.noteEnvironment()
 		u.noteProducers()
 	}
 }
@@ -78,11 +79,11 @@ func (u *unitComparison) changedFiles() (files []string) {
 	return files
 }
 
-func (v *version) whyModuleIsUnread() string {
+func (s *side) whyModuleIsUnread() string {
 	switch {
-	case v.module == nil || v.module.Incomplete == nil:
+	case s.module == nil || s.module.Incomplete == nil:
 		return "its source is not known"
-	case v.module.Incomplete.Reason == diag.RemoteModule:
+	case s.module.Incomplete.Reason == diag.RemoteModule:
 		return "its module is not fetched"
 	}
 	return "its module cannot be read in full"
@@ -91,8 +92,11 @@ func (v *version) whyModuleIsUnread() string {
 // noteFiles names the changed files whose effect no value shows.
 func (u *unitComparison) noteFiles() {
 	files := slices.Clone(u.Unfollowed)
-	if len(u.Changes) == 0 {
-		files = append(files, slices.DeleteFunc(u.changedFiles(), func(path string) bool { return !u.isRun(path) })...)
+	for _, path := range u.changedFiles() {
+		// A script that is the text of an argument has shown its change there.
+		if (len(u.Changes) == 0 && u.isScript(path) || u.pinsOtherEngine(path)) && !slices.Contains(files, path) {
+			files = append(files, path)
+		}
 	}
 	for i, path := range files {
 		files[i] = u.after.Relative(path)
@@ -100,19 +104,43 @@ func (u *unitComparison) noteFiles() {
 	if len(files) > 0 {
 		u.notCompared("what the change to %s does", diag.List(files, 3))
 	}
-	if len(u.Changes) > 0 || !u.IsTouched {
+}
+
+// noteEnvironment says what may differ in another run, although the values of this one agree.
+func (u *unitComparison) noteEnvironment() {
+	if !u.IsTouched {
 		return
 	}
-	if !slices.Equal(u.Before.ReadSet.Variables(), u.After.ReadSet.Variables()) && (u.Before.CallsGetEnv(u.before.Files) || u.After.CallsGetEnv(u.after.Files)) {
+	before, after := u.Before.ReadSet.Variables(), u.After.ReadSet.Variables()
+	isIn := func(names []string) func(string) bool {
+		return func(name string) bool { return slices.Contains(names, name) }
+	}
+	dropped, added := slices.DeleteFunc(slices.Clone(before), isIn(after)), slices.DeleteFunc(slices.Clone(after), isIn(before))
+	// A variable that only comes or only goes is most likely part of a change that is shown.
+	isUnexplained := len(dropped) > 0 && len(added) > 0 || len(dropped)+len(added) > 0 && len(u.Changes) == 0
+	if isUnexplained && (u.Before.CallsGetEnv(u.before.Files) || u.After.CallsGetEnv(u.after.Files)) {
 		u.notCompared("what it does in another environment, since it reads other variables than before")
 	}
-	if u.Before.Version != u.After.Version {
+	if u.Before.Version != u.After.Version && len(u.Changes) == 0 {
 		u.notCompared("what another release of Terragrunt does with it")
 	}
 }
 
-// isRun reports whether a file is a script, of which tglint reads only what it asks of other units.
-func (u *unitComparison) isRun(path string) bool {
+// pinsOtherEngine reports whether a version manager's file changes in what it says of OpenTofu or Terraform.
+func (u *unitComparison) pinsOtherEngine(path string) bool {
+	if !slices.Contains(terragrunt.EnginePinFiles, filepath.Base(path)) {
+		return false
+	}
+	namesEngine := func(text string) bool { return strings.Contains(text, "terraform") || strings.Contains(text, "tofu") }
+	pins := func(s *side) []string {
+		content, _ := s.Files.Read(path)
+		return slices.DeleteFunc(strings.Split(string(content), "\n"), func(line string) bool { return !namesEngine(filepath.Base(path) + line) })
+	}
+	return !slices.Equal(pins(u.before), pins(u.after))
+}
+
+// isScript reports whether a file is a script, of which tglint reads only what it asks of other units.
+func (u *unitComparison) isScript(path string) bool {
 	content, _ := u.after.Files.Read(path)
 	isRecipe := slices.Contains([]string{"Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", "Taskfile.yml", "Taskfile.yaml"}, filepath.Base(path))
 	return isRecipe || filepath.Ext(path) == ".sh" || bytes.HasPrefix(content, []byte("#!"))
@@ -121,7 +149,7 @@ func (u *unitComparison) isRun(path string) bool {
 // noteProducers names the producers that may give something else than their values show.
 func (u *unitComparison) noteProducers() {
 	for _, producer := range u.after.ProducersOf(u.After) {
-		result := u.comparison.compared[1][producer]
+		result := u.after.results[producer]
 		if result == nil || producer.Level() >= u.After.Level() || !result.hidesOutputs && !u.readsFileOf(producer, result) {
 			continue
 		}
@@ -135,4 +163,16 @@ func (u *unitComparison) readsFileOf(producer *simulate.Unit, result *Unit) bool
 	return len(u.Changes) == 0 && (result.has(Resource) || result.has(Output)) && slices.ContainsFunc(u.After.HiddenReads, func(h *simulate.HiddenRead) bool {
 		return h.Producer == producer && (h.File != nil || h.Command != nil && !u.after.evaluation.Inputs.Raw.IsWhollyKnown())
 	})
+}
+
+func (u *unitComparison) notCompared(format string, args ...any) {
+	if clause := fmt.Sprintf(format, args...); !slices.Contains(u.NotCompared, clause) {
+		u.NotCompared = append(u.NotCompared, clause)
+	}
+}
+
+// hideOutputs notes a gap that the unit's outputs may depend on, so that its readers are not called unchanged either.
+func (u *unitComparison) hideOutputs(format string, args ...any) {
+	u.notCompared(format, args...)
+	u.hidesOutputs = true
 }

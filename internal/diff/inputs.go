@@ -20,18 +20,18 @@ type input struct {
 	given, value eval.Value
 }
 
-func (v *version) input(name string) input {
+func (s *side) input(name string) input {
 	var in input
-	in.given, in.isSet = attribute(v.evaluation.Inputs, name)
-	if assignment, isAssigned := v.config.Assignment(name); isAssigned {
+	in.given, in.isSet = attribute(s.evaluation.Inputs, name)
+	if assignment, isAssigned := s.plan.Assignment(name); isAssigned {
 		in.given, in.isSet = assignment.Value, true
 	}
-	in.given = simulate.Masked(v.module, name, in.given)
-	value, isDeclared := v.config.Variable(name)
+	in.given = simulate.Masked(s.module, name, in.given)
+	value, isDeclared := s.plan.Variable(name)
 	switch {
 	case isDeclared:
-		in.variable, in.arrives, in.value = v.module.Variable(name), true, value
-	case !v.isModuleRead():
+		in.variable, in.arrives, in.value = s.module.Variable(name), true, value
+	case !s.isModuleRead():
 		in.arrives, in.value = true, in.given
 	default:
 		in.value = eval.Null
@@ -44,13 +44,15 @@ func (v *version) input(name string) input {
 
 func (in input) reachesModule() bool { return in.isSet && in.arrives }
 
+func (in input) isMissing() bool { return in.variable != nil && in.variable.IsRequired() && !in.isSet }
+
 // inputNames lists the variables, and the inputs too if the module may declare more.
-func (v *version) inputNames() (names []string) {
-	if v.module != nil && v.module.Variables != nil {
-		names = slices.Clone(v.module.Variables.Names)
+func (s *side) inputNames() (names []string) {
+	if s.module != nil && s.module.Variables != nil {
+		names = slices.Clone(s.module.Variables.Names)
 	}
-	if !v.isModuleRead() {
-		names = append(names, v.evaluation.Inputs.Keys()...)
+	if !s.isModuleRead() {
+		names = append(names, s.evaluation.Inputs.Keys()...)
 	}
 	return names
 }
@@ -67,8 +69,11 @@ func (u *unitComparison) compareInputs() {
 	isRenamed := u.renamedInputs(names)
 	for i, name := range names {
 		before, after := u.before.input(name), u.after.input(name)
-		hasBothDefaults := before.variable != nil && after.variable != nil && before.value.Raw.IsKnown() && after.value.Raw.IsKnown()
-		if !before.reachesModule() && !after.reachesModule() && !hasBothDefaults || isRenamed[name] {
+		if u.Before != nil && after.isMissing() && !before.isMissing() && !before.reachesModule() {
+			u.addMissingInput(name, before, after)
+			continue
+		}
+		if !before.reachesModule() && !after.reachesModule() && !hasOtherDefault(before, after) || isRenamed[name] {
 			continue
 		}
 		was, is, differs := shownInputs(before, after)
@@ -79,15 +84,32 @@ func (u *unitComparison) compareInputs() {
 		if before.variable == nil && after.variable == nil && (u.before.hidesInput(name) || u.after.hidesInput(name)) {
 			shownName = eval.MaskedKey(i + 1)
 		}
-		if u.add(Input, shownName, was, is) {
-			u.describeInput(&u.Changes[len(u.Changes)-1], name, before, after)
+		if change := u.add(Input, shownName, was, is); change != nil {
+			u.describeInput(change, name, before, after)
 		}
 	}
 }
 
-func (v *version) hidesInput(name string) bool {
-	_, isSet := v.evaluation.Inputs.Attribute(name)
-	return isSet && v.evaluation.InputName(v.Files, name) != name
+// hasOtherDefault leaves out a turn from an empty collection to null, or back. If that matters, the resources show it.
+func hasOtherDefault(before, after input) bool {
+	isEmpty := func(v eval.Value) bool { return isOmitted(v) || v.Shape() == eval.Mapping && len(v.Keys()) == 0 }
+	hasBoth := before.variable != nil && after.variable != nil && before.value.Raw.IsKnown() && after.value.Raw.IsKnown()
+	return hasBoth && !(isEmpty(before.value) && isEmpty(after.value))
+}
+
+const missingInputNote = "the module requires it, and the unit does not set it"
+
+// addMissingInput records a variable that is new or has lost its default. Only the environment of a real run can give it a value.
+func (u *unitComparison) addMissingInput(name string, before, after input) {
+	if change := u.add(Input, name, before.value, eval.Unknown(eval.Provenance{})); change != nil {
+		change.Note = missingInputNote
+		change.Causes = u.orSourceCauses(u.causesAt(nil, variableLines(after.variable), change.Causes...))
+	}
+}
+
+func (s *side) hidesInput(name string) bool {
+	_, isSet := s.evaluation.Inputs.Attribute(name)
+	return isSet && s.evaluation.InputName(s.Files, name) != name
 }
 
 // shownInputs prefers the values as they are written, since an untyped variable gets them as text.
@@ -97,10 +119,10 @@ func shownInputs(before, after input) (was, is eval.Value, differs bool) {
 			return before.given, after.given, before.isSet != after.isSet || eval.Compare(before.given, after.given) != eval.Same
 		}
 		// The text "3" from an input is as good as the number 3 from a default.
-		if eval.Compare(before.value, after.value) == eval.Same || isSameText(before.value, after.value) {
+		if isSame(before.value, after.value) || isSameText(before.value, after.value) {
 			return was, is, false
 		}
-		if eval.Compare(before.given, after.given) == eval.Same {
+		if isSame(before.given, after.given) {
 			return before.value, after.value, true
 		}
 	}
@@ -125,15 +147,15 @@ func (u *unitComparison) describeInput(change *Change, name string, before, afte
 		change.Causes = u.causesAt(variableLines(before.variable), nil, change.Causes...)
 	case !before.arrives:
 		change.Causes = u.causesAt(nil, variableLines(after.variable), change.Causes...)
-	case !after.isSet && after.variable != nil && !after.variable.IsRequired():
+	case after.isMissing():
+		change.Note = missingInputNote
+	case !after.isSet && after.variable != nil:
 		change.Note = "the default"
 	}
 	if u.edits == nil && !after.arrives {
 		change.Note = "the module does not declare it"
 	}
-	if len(change.Causes) == 0 {
-		change.Causes = u.sourceCauses()
-	}
+	change.Causes = u.orSourceCauses(change.Causes)
 	losesKey := slices.ContainsFunc(change.Differences, func(d Difference) bool { return d.Path != "" && d.After.Raw.IsNull() })
 	was, is := u.before.evaluation.InputSpan(name), u.after.evaluation.InputSpan(name)
 	isSetElsewhere := was.Filename != is.Filename || was.Start.Line != is.Start.Line

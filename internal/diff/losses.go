@@ -2,15 +2,12 @@ package diff
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
-	"tglint/internal/source"
 	"tglint/internal/tfconfig"
-	"tglint/internal/tfeval"
 )
 
 // Reason says why an apply destroys an instance.
@@ -58,6 +55,8 @@ type Loss struct {
 	IsClear bool
 	// Variable names the one whose default, or whose dropped input, takes the instances away. It may be "".
 	Variable string
+	// Replacement is the variable that has taken the place of that one, or "".
+	Replacement string
 	// WasProtected is set if prevent_destroy is gone with the old block, and IsPrevented if it makes the plan fail.
 	WasProtected, IsPrevented bool
 	// IsSensitive is set if the lines may hold a secret.
@@ -66,12 +65,19 @@ type Loss struct {
 	Assumption string
 }
 
+func (loss *Loss) blame(dropped *DroppedInput) {
+	loss.Reason, loss.Variable, loss.At, loss.Moved, loss.Successors = FallsToDefault, dropped.Name, dropped.At, nil, nil
+	if dropped.Kind == Undeclared {
+		loss.Replacement = dropped.Replacement
+	}
+}
+
 func (u *unitComparison) findLosses() {
 	if !u.isApplied() {
 		return
 	}
 	var changes []*instanceChange
-	for _, list := range [][]instanceChange{u.plan.changes, u.unexpanded} {
+	for _, list := range [][]instanceChange{u.planner.changes, u.unexpanded} {
 		for i := range list {
 			changes = append(changes, &list[i])
 		}
@@ -110,10 +116,10 @@ func (u *unitComparison) addLoss(loss Loss) {
 func (u *unitComparison) lossOf(c *instanceChange, successions map[*instanceChange]succession) Loss {
 	old := patternOf(c.before.Address)
 	loss := Loss{
-		Block: BlockOf(c.before.Address), Declared: u.after.config.header(c.at), Addresses: []string{shownAddress(old, c.before.HasSecretKey)},
+		Block: blockOf(c.before.Address), Declared: u.after.plan.header(c.at), Addresses: []string{shownAddress(old, c.before.HasSecretKey)},
 		IsPrevented: c.isPrevented, IsSensitive: c.before.HasSecretKey, Assumption: u.assumptionAbout(c),
 	}
-	loss.WasProtected = c.action == Destroy && !c.isDeclared && u.before.config.preventsDestroy(old) && u.after.config.block(c.at) == nil
+	loss.WasProtected = u.losesProtection(*c)
 	causes := u.actionCauses(*c)
 	for _, cause := range causes {
 		loss.Causes = append(loss.Causes, u.edits.span(cause.File, cause.place))
@@ -135,6 +141,9 @@ func (u *unitComparison) lossOf(c *instanceChange, successions map[*instanceChan
 		u.describeMissingBlock(&loss, c)
 	default:
 		u.describeFewerInstances(&loss, c, causes)
+	}
+	if loss.Reason == Deleted && !c.isDeclared && u.likenessChecks > maxLikenessChecks {
+		loss.Reason = Unexplained // The search for a successor was cut short.
 	}
 	if loss.At.Filename == "" {
 		loss.At = u.bestPlace(loss)
@@ -180,8 +189,8 @@ func (u *unitComparison) describeSuccession(loss *Loss, s succession) {
 	if loss.IsSensitive = loss.IsSensitive || s.next.after.HasSecretKey; !loss.IsSensitive {
 		loss.Moved, loss.IsClear = []MovedBlock{u.movedBlock(s)}, s.isClear && loss.Assumption == ""
 	}
-	idle := slices.IndexFunc(u.idleMoves(), func(m move) bool { return m.to.withAnyKeys().contains(s.next.at) })
-	switch added := u.before.config.outermostMissing(s.next.at); {
+	idle := u.idleMoveTo(s.next.at)
+	switch added := u.before.plan.outermostMissing(s.next.at); {
 	case len(s.old.blocks) > 0 && u.isEdited(s.old.blocks[len(s.old.blocks)-1]):
 		// The block that is there needs mending, rather than a second one.
 		loss.Reason, loss.At, loss.IsClear = MissedMove, s.old.blocks[len(s.old.blocks)-1], false
@@ -189,15 +198,15 @@ func (u *unitComparison) describeSuccession(loss *Loss, s succession) {
 		if loss.Moved != nil {
 			loss.Moved = []MovedBlock{u.movedBlock(s)}
 		}
-	case idle >= 0:
-		loss.Reason, loss.At, loss.IsClear = MissedMove, u.idleMoves()[idle].span, false
+	case idle != nil:
+		loss.Reason, loss.At, loss.IsClear = MissedMove, idle.span, false
 	case slices.EqualFunc(s.old.at, s.next.at, step.isSameBlock):
 		loss.Reason = KeyChanged
 		u.describeChangedKey(loss, s)
 	default:
 		loss.Reason = Renamed
 		if added != nil && u.isOwnCode(added) {
-			loss.At = u.after.config.header(added)
+			loss.At = u.after.plan.header(added)
 		}
 	}
 }
@@ -208,12 +217,12 @@ func (u *unitComparison) describeChangedKey(loss *Loss, s succession) {
 		if s.old.at[i].key.Kind == s.next.at[i].key.Kind || !u.isOwnCode(s.next.at[:i+1]) {
 			continue
 		}
-		if a := tfconfig.Repetition(u.after.config.block(s.next.at[:i+1])); a != nil {
-			loss.At = u.after.config.moduleAround(s.next.at[:i+1]).Locate(a.Range)
+		if a := tfconfig.Repetition(u.after.plan.block(s.next.at[:i+1])); a != nil {
+			loss.At = u.after.plan.moduleAround(s.next.at[:i+1]).Locate(a.Range)
 		}
 	}
 	if dropped := u.droppedInputBehind(s.old); dropped != nil && !s.isClear {
-		loss.Reason, loss.Variable, loss.At, loss.Moved, loss.Successors = FallsToDefault, dropped.Name, dropped.At, nil, nil
+		loss.blame(dropped)
 	}
 }
 
@@ -226,138 +235,21 @@ func (u *unitComparison) describeMoveToUnit(loss *Loss, c *instanceChange) bool 
 }
 
 func (u *unitComparison) describeMissingBlock(loss *Loss, c *instanceChange) {
-	gone := u.after.config.outermostMissing(c.at)
-	i := slices.IndexFunc(u.plan.removals, func(r removal) bool {
-		isUsed := slices.ContainsFunc(u.plan.objects, func(o *object) bool { return r.from.contains(o.at) })
-		return !isUsed && !r.destroys && u.isEdited(r.span) && r.from.last().resource.Type == gone.last().resource.Type
+	gone := u.after.plan.outermostMissing(c.at)
+	i := slices.IndexFunc(u.planner.removals, func(r removal) bool {
+		isOfSameType := r.from.last().resource.Type == gone.last().resource.Type
+		return isOfSameType && !r.destroys && len(u.planner.objectsIn(r.from)) == 0 && u.isEdited(r.span)
 	})
 	switch {
 	case len(c.blocks) > 0:
 		loss.Reason, loss.At = MissedRemoval, c.blocks[0]
 	case i >= 0:
-		loss.Reason, loss.At = MissedRemoval, u.plan.removals[i].span
-	case len(u.causesAt([]eval.Lines{linesAt(u.before.config.header(gone))}, nil)) > 0:
+		loss.Reason, loss.At = MissedRemoval, u.planner.removals[i].span
+	case len(u.causesAt([]eval.Lines{linesAt(u.before.plan.header(gone))}, nil)) > 0:
 		loss.Reason = Deleted
 	case len(u.codeCauses(*c)) > 0 || u.has(Source):
 		loss.Reason = NewSource
 	default:
 		loss.Reason = Unexplained
 	}
-}
-
-func (u *unitComparison) describeFewerInstances(loss *Loss, c *instanceChange, causes []Cause) {
-	changed := u.causesOf(u.repetitions(*c))
-	isShared := func(cause Cause) bool { return u.isShared(cause.File) }
-	dropped, defaulted := u.droppedInputBehind(c), u.defaultBehind(c)
-	switch shifted := u.shiftedInto(c); {
-	case shifted != nil:
-		loss.Reason, loss.Successors = Shifted, []string{shifted.name()}
-	case dropped != nil:
-		loss.Reason, loss.Variable, loss.At = FallsToDefault, dropped.Name, dropped.At
-	case defaulted != "":
-		loss.Reason, loss.Variable = FallsToDefault, defaulted
-	case slices.ContainsFunc(changed, isShared):
-		shared := changed[slices.IndexFunc(changed, isShared)]
-		loss.Reason, loss.At = SharedFile, u.edits.span(shared.File, shared.place)
-	case len(changed) > 0:
-		loss.Reason = Deleted
-	case len(causes) > 0:
-		loss.Reason = NewSource
-	default:
-		loss.Reason = Unexplained
-	}
-}
-
-// isEdited reports whether the change writes or edits the small block that starts at a header.
-func (u *unitComparison) isEdited(header diag.Span) bool {
-	return len(u.causesAt(nil, []eval.Lines{{File: header.Filename, First: header.Start.Line, Last: header.Start.Line + linesOfBlock}})) > 0
-}
-
-// isShared reports whether a file gives values to the unit from outside. Its module and its stack file speak of it directly.
-func (u *unitComparison) isShared(path string) bool {
-	switch {
-	case source.Within(path, u.After.Dir) || path == u.After.Config && len(u.after.ReadersOf(path)) == 1 || path == u.After.PlacedAt.Filename:
-		return false
-	case isCodeFile(path):
-		return !slices.Contains(u.After.Sources, path) // It is a producer's.
-	}
-	return filepath.Ext(path) == ".hcl" || len(u.after.ReadersOf(path)) != 1 || !slices.Contains(u.After.Sources, path)
-}
-
-// shiftedInto returns the earlier instance of a counted block that takes on the values of a destroyed one, or nil.
-func (u *unitComparison) shiftedInto(lost *instanceChange) *instanceChange {
-	if !slices.ContainsFunc(keysIn(lost.at), func(k tfconfig.InstanceKey) bool { return k.Kind == tfconfig.CountKey && k.Index > 0 }) {
-		return nil
-	}
-	arguments := tfeval.Bounded(lost.before.Arguments)
-	for i := range u.plan.changes {
-		c := &u.plan.changes[i]
-		if c.before == nil || c.after == nil || c.before.Block != lost.before.Block || eval.Compare(c.before.Arguments, c.after.Arguments) == eval.Same {
-			continue
-		}
-		// An argument that set the two apart now has the value of the lost one.
-		before, after := tfeval.Bounded(c.before.Arguments), tfeval.Bounded(c.after.Arguments)
-		stillDiffer := argumentDifferences(arguments, after)
-		for _, d := range argumentDifferences(arguments, before) {
-			if !slices.ContainsFunc(stillDiffer, func(other Difference) bool { return firstStep(other.Path) == firstStep(d.Path) }) {
-				return c
-			}
-		}
-	}
-	return nil
-}
-
-// droppedInputBehind returns the dropped input that the count or for_each of an instance was made from, or nil.
-func (u *unitComparison) droppedInputBehind(c *instanceChange) *DroppedInput {
-	for _, r := range u.repetitions(*c) {
-		names := u.before.variablesBehind(r.Before)
-		if i := slices.IndexFunc(u.DroppedInputs, func(d DroppedInput) bool { return slices.Contains(names, d.Name) }); i >= 0 {
-			return &u.DroppedInputs[i]
-		}
-	}
-	return nil
-}
-
-// defaultBehind names a variable whose default is new to the count or for_each of an instance, or returns "".
-func (u *unitComparison) defaultBehind(c *instanceChange) string {
-	for _, r := range u.repetitions(*c) {
-		before := u.before.config.defaultsBehind(r.Before)
-		for _, d := range u.after.config.defaultsBehind(r.After) {
-			i := slices.IndexFunc(before, func(old variableDefault) bool { return old.module == d.module && old.name == d.name })
-			old := u.before.config.code[d.module]
-			switch {
-			case i >= 0 && eval.Compare(before[i].value, d.value) == eval.Same:
-			case i < 0 && d.module == "" && old != nil && old.Variables.Find(d.name) != nil && !u.before.input(d.name).isSet:
-				// A condition has turned to a variable that had its default all along.
-			default:
-				return d.name
-			}
-		}
-	}
-	return ""
-}
-
-// variableDefault is the default of a variable in the module at an address.
-type variableDefault struct {
-	module, name string
-	value        eval.Value
-}
-
-func (c *config) defaultsBehind(v eval.Value) (defaults []variableDefault) {
-	causes := v.Causes()
-	for _, m := range c.modules {
-		for _, block := range variableBlocks(m.Module) {
-			if a := block.Attribute("default"); a != nil && covers(causes, a.Range) {
-				defaults = append(defaults, variableDefault{tfconfig.Address{Module: m.Path}.String(), block.Label(), constant(a)})
-			}
-		}
-	}
-	return defaults
-}
-
-// covers reports whether some lines hold the start of a span.
-func covers(all []eval.Lines, at diag.Span) bool {
-	return slices.ContainsFunc(all, func(lines eval.Lines) bool {
-		return lines.File == at.Filename && lines.First <= at.Start.Line && at.Start.Line <= lines.Last
-	})
 }

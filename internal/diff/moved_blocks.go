@@ -2,11 +2,9 @@ package diff
 
 import (
 	"fmt"
-	"slices"
 
 	"tglint/internal/diag"
 	"tglint/internal/source"
-	"tglint/internal/tfeval"
 )
 
 // MovedBlock is a moved block that would keep some instances.
@@ -33,21 +31,18 @@ func (u *unitComparison) movedBlock(s succession) MovedBlock {
 	for depth+1 < min(len(from), len(to)) && from[depth] == to[depth] && u.isOwnCode(to[:depth+2]) {
 		depth++
 	}
-	return MovedBlock{from[depth:].String(), to[depth:].String(), u.after.config.header(to[:depth+1])}
+	return MovedBlock{from[depth:].String(), to[depth:].String(), u.after.plan.header(to[:depth+1])}
 }
 
 // canMove reports whether the head has nothing left at one address, and the base nothing at the other.
 func (u *unitComparison) canMove(from, to pattern) bool {
-	holds := func(c *config, p pattern) bool {
-		return slices.ContainsFunc(c.instances, func(i *tfeval.ResourceInstance) bool { return p.contains(patternOf(i.Address)) })
-	}
-	isDeclared := from.last().anyKey && u.after.config.block(from) != nil
-	return !isDeclared && !holds(u.after.config, from) && !holds(u.before.config, to)
+	isDeclared := from.last().anyKey && u.after.plan.block(from) != nil
+	return !isDeclared && !u.after.plan.hasInstanceIn(from) && !u.before.plan.hasInstanceIn(to)
 }
 
 // isOwnCode reports whether the block at an address stands in a file of the checkout.
 func (u *unitComparison) isOwnCode(address pattern) bool {
-	return u.isOwnFile(u.after.config.header(address).Filename)
+	return u.isOwnFile(u.after.plan.header(address).Filename)
 }
 
 func (u *unitComparison) isOwnFile(path string) bool {

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
 	"tglint/internal/diag"
 	"tglint/internal/graph"
 	"tglint/internal/terragrunt"
@@ -25,6 +28,8 @@ type move struct {
 // isWhole reports whether the block names no key at either end, so that each instance keeps its own.
 func (m move) isWhole() bool { return m.from.last().anyKey }
 
+func (m move) ends() [2]pattern { return [2]pattern{m.from, m.to} }
+
 // addressIn reads an address of a moved or removed block, whose keys must be literals.
 func addressIn(m tfeval.CalledModule, block *parser.Block, name string) (pattern, bool) {
 	a := block.Attribute(name)
@@ -35,7 +40,7 @@ func addressIn(m tfeval.CalledModule, block *parser.Block, name string) (pattern
 	return append(patternOf(tfconfig.Address{Module: m.Path}).withAnyKeys(), patternOf(address)...), isValid
 }
 
-func (p *planner) readMoves() (moves []move) {
+func (p *planner) readMoves() {
 	for _, m := range p.after.modules {
 		for _, block := range m.Moved {
 			from, hasFrom := addressIn(m, block, "from")
@@ -51,19 +56,18 @@ func (p *planner) readMoves() (moves []move) {
 			case from.last().key.Kind == tfconfig.NoKey && to.last().key.Kind == tfconfig.NoKey:
 				from, to = from.withAnyLastKey(), to.withAnyLastKey()
 			}
-			moves = append(moves, move{from, to, len(m.Path), at})
+			p.addMove(move{from, to, len(m.Path), at})
 		}
 	}
-	return moves
 }
 
-// checkMoves reports the moved blocks that Terraform refuses whatever the state holds.
-func (p *planner) checkMoves(moves []move) {
-	for i, m := range moves {
-		if p.isStillDeclared(m.from) {
-			p.fail(m.span, m.from.String(), fmt.Sprintf("%s is moved, but is still declared", m.from))
-		}
-		for _, earlier := range moves[:i] {
+// addMove reports a moved block that Terraform refuses whatever the state holds.
+func (p *planner) addMove(m move) {
+	if p.isStillDeclared(m.from) {
+		p.fail(m.span, m.from.String(), fmt.Sprintf("%s is moved, but is still declared", m.from))
+	}
+	for _, end := range m.ends() {
+		for earlier := range p.movesAt.overlapping(end) {
 			switch isSameSource, isSameTarget := slices.Equal(m.from, earlier.from), slices.Equal(m.to, earlier.to); {
 			case isSameSource && !isSameTarget:
 				p.fail(m.span, m.from.String(), fmt.Sprintf("%s is moved to both %s and %s", m.from, earlier.to, m.to))
@@ -72,19 +76,32 @@ func (p *planner) checkMoves(moves []move) {
 			}
 		}
 	}
+	p.moves = append(p.moves, m)
+	for _, end := range m.ends() {
+		p.movesAt.add(end, m)
+	}
 }
 
 func (p *planner) isStillDeclared(from pattern) bool {
-	if len(from) == 1 && from.last().anyKey {
-		return p.after.block(from) != nil
+	isWholeBlockOfRoot := len(from) == 1 && from.last().anyKey
+	return p.after.block(from) != nil && (isWholeBlockOfRoot || p.after.hasInstanceIn(from))
+}
+
+func (p *planner) applyMoves() {
+	moves := slices.Concat(p.moves, p.impliedMoves())
+	if len(moves)+len(p.removals) == 0 {
+		return
 	}
-	return p.after.block(from) != nil && slices.ContainsFunc(p.after.instances, func(instance *tfeval.ResourceInstance) bool {
-		return from.contains(patternOf(instance.Address))
-	})
+	for _, o := range p.objects {
+		p.state.add(o.at, o)
+	}
+	for _, m := range p.inOrder(moves) {
+		p.applyMove(m)
+	}
 }
 
 // impliedMoves lists the moves between no key and [0]. Only OpenTofu makes them for a module call.
-func (p *planner) impliedMoves(explicit []move) (implied []move) {
+func (p *planner) impliedMoves() (implied []move) {
 	seen := map[string]bool{}
 	consider := func(from pattern) {
 		to, isImplied := p.impliedTarget(from)
@@ -92,7 +109,7 @@ func (p *planner) impliedMoves(explicit []move) (implied []move) {
 			return
 		}
 		seen[from.String()] = true
-		if !slices.ContainsFunc(explicit, func(m move) bool { return mentions(m.from, from) || mentions(m.to, from) }) {
+		if !p.movesAt.has(from.withAnyLastKey(), func(m move) bool { return mentions(m.from, from) || mentions(m.to, from) }) {
 			implied = append(implied, move{from: from, to: to})
 		}
 	}
@@ -132,21 +149,15 @@ func (p *planner) impliedTarget(from pattern) (pattern, bool) {
 
 // inOrder puts each move after those that it continues. It returns nothing if they form a cycle.
 func (p *planner) inOrder(moves []move) []move {
-	waits := graph.New(len(moves))
-	for i, m := range moves {
-		for j, other := range moves {
-			if i != j && m.follows(other) {
-				waits.Add(i, j)
-			}
-		}
-	}
+	waits := waitsAmong(moves)
 	components, levels := waits.Components(), waits.Levels()
-	order := make([]int, len(moves))
+	order, isSeen := make([]int, len(moves)), map[int]bool{}
 	for i, m := range moves {
-		if order[i] = i; slices.Index(components, components[i]) != i && m.span.Filename != "" {
+		if isSeen[components[i]] && m.span.Filename != "" {
 			p.fail(m.span, m.from.String(), fmt.Sprintf("the moved blocks around %s form a cycle", m.from))
 			return nil
 		}
+		order[i], isSeen[components[i]] = i, true
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(levels[a], levels[b]) })
 	ordered := make([]move, len(moves))
@@ -154,6 +165,26 @@ func (p *planner) inOrder(moves []move) []move {
 		ordered[i] = moves[index]
 	}
 	return ordered
+}
+
+// waitsAmong has an edge from each move to those that it follows.
+func waitsAmong(moves []move) *graph.Graph {
+	var positions index[int]
+	for i, m := range moves {
+		positions.add(m.from, i)
+		positions.add(m.to, i)
+	}
+	waits := graph.New(len(moves))
+	for i, m := range moves {
+		for _, end := range m.ends() {
+			for j := range positions.overlapping(end) {
+				if i != j && m.follows(moves[j]) {
+					waits.Add(i, j)
+				}
+			}
+		}
+	}
+	return waits
 }
 
 // follows reports whether a move takes what another has put in place.
@@ -185,42 +216,50 @@ func (m move) target(address pattern) pattern {
 	return target
 }
 
-// slot names what must be free for the move to take an instance there: its module, its resource, or its own address.
-func (m move) slot(address pattern) string {
+// slot returns what must be free for the move to take an instance there: its module, its resource, or its own address.
+func (m move) slot(address pattern) pattern {
 	switch {
 	case m.from.isModule():
-		return address.module().String()
+		return address.module()
 	case m.isWhole():
-		return address.withAnyLastKey().String()
+		return address.withAnyLastKey()
 	}
-	return address.String()
+	return address
+}
+
+// objectsIn lists the objects that are now at or below an address.
+func (p *planner) objectsIn(address pattern) (objects []*object) {
+	isListed := map[*object]bool{}
+	for o := range p.state.overlapping(address) {
+		if address.contains(o.at) && !isListed[o] {
+			objects, isListed[o] = append(objects, o), true
+		}
+	}
+	return objects
 }
 
 func (p *planner) applyMove(m move) {
-	if !slices.ContainsFunc(p.objects, func(o *object) bool { return m.from.contains(o.at) }) {
-		return
-	}
-	isTaken := map[string]bool{}
-	for _, o := range p.objects {
-		isTaken[m.slot(o.at)] = true
-	}
-	for _, o := range p.objects {
-		if !m.from.contains(o.at) {
-			continue
-		}
-		target := m.target(o.at)
+	// What is taken is settled before the first object moves, since those of one resource share a slot.
+	var free []*object
+	for _, o := range p.objectsIn(m.from) {
 		if m.span.Filename != "" {
 			o.blocks = append(o.blocks, m.span)
 		}
-		if isTaken[m.slot(target)] {
-			o.blockedAt = target
-			continue
+		slot := m.slot(m.target(o.at))
+		if p.state.has(slot, func(other *object) bool { return slices.Equal(m.slot(other.at), slot) }) {
+			o.blockedAt = m.target(o.at)
+		} else {
+			free = append(free, o)
 		}
+	}
+	for _, o := range free {
 		if m.span.Filename == "" && m.from.isModule() && p.engine == terragrunt.AnyEngine {
 			o.needsOpenTofu = true
 		}
+		target := m.target(o.at)
 		p.checkType(m, o.at.last().resource.Type, target.last().resource.Type)
 		o.at = target
+		p.state.add(target, o)
 	}
 }
 
@@ -231,3 +270,5 @@ func (p *planner) checkType(m move, from, to string) {
 		p.fail(m.span, m.from.String(), fmt.Sprintf("%s cannot take over the state of %s", to, from))
 	}
 }
+
+func unknownKey(hclsyntax.Expression) cty.Value { return cty.DynamicVal }

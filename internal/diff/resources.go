@@ -2,40 +2,33 @@ package diff
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
-	"tglint/parser"
 )
 
 func (u *unitComparison) planResources() {
 	switch {
 	case u.edits == nil:
-		u.plan = pairInstances(u.before.config, u.after.config)
+		u.planner = pairInstances(u.before.plan, u.after.plan)
 	case !u.isApplied():
-		u.plan = planActions(newConfig(&tfeval.Plan{}), u.after.config)
+		u.planner = planActions(indexPlan(&tfeval.Plan{}), u.after.plan)
 	default:
-		u.plan = planActions(u.before.config, u.after.config)
+		u.planner = planActions(u.before.plan, u.after.plan)
 		// The id of a moved resource stays the same, which only a second evaluation can show.
-		if moved := u.plan.movedFrom(); len(moved) > 0 && !u.isTraced {
+		if moved := u.planner.movedFrom(); len(moved) > 0 && !u.isTraced {
 			u.after.movedFrom.Put(u.After, moved)
-			u.after = u.after.version(u.After, false)
-			u.plan = planActions(u.before.config, u.after.config)
+			u.after = u.after.side(u.After, false)
+			u.planner = planActions(u.before.plan, u.after.plan)
 		}
 	}
-	u.Failures = u.plan.failures
+	u.Failures = u.planner.failures
 	u.mayHarm = u.mayHarm || len(u.Failures) > 0
 }
 
 // pairInstances pairs the instances of two environments, between which nothing moves.
-func pairInstances(before, after *config) *planner {
+func pairInstances(before, after *indexedPlan) *planner {
 	p := &planner{before: before, after: after}
 	for _, instance := range before.instances {
 		change := instanceChange{before: instance, after: after.byAddress[instance.Address.String()], placement: placement{at: patternOf(instance.Address)}}
@@ -56,7 +49,7 @@ func pairInstances(before, after *config) *planner {
 
 func (u *unitComparison) compareResources() {
 	comparedBlocks := map[string]bool{}
-	for _, c := range u.plan.changes {
+	for _, c := range u.planner.changes {
 		u.mayHarm = u.mayHarm || u.edits != nil && (c.action == Destroy || c.needsOpenTofu)
 		if c.action != "" {
 			u.addAction(c)
@@ -93,6 +86,8 @@ func (u *unitComparison) addAction(c instanceChange) {
 	switch {
 	case c.isPrevented:
 		change.Note = "prevent_destroy makes the plan fail"
+	case u.losesProtection(c):
+		change.Note = "its prevent_destroy goes with the block, and does not stop the apply"
 	case c.needsOpenTofu:
 		change.Note = "with OpenTofu; Terraform destroys it"
 	case c.action == Move && c.before.Address.Resource.Type != c.after.Address.Resource.Type:
@@ -108,17 +103,29 @@ func (u *unitComparison) addAction(c instanceChange) {
 	u.Changes = append(u.Changes, change)
 }
 
+// losesProtection reports whether an instance is destroyed although its block had prevent_destroy.
+func (u *unitComparison) losesProtection(c instanceChange) bool {
+	isUnasked := c.action == Destroy && !c.isDeclared && u.edits != nil
+	return isUnasked && u.before.plan.preventsDestroy(patternOf(c.before.Address)) && u.after.plan.block(c.at) == nil
+}
+
 func (u *unitComparison) compareArguments(c instanceChange) {
-	if c.before.Address.Resource.Type != c.after.Address.Resource.Type || eval.Compare(c.before.Arguments, c.after.Arguments) == eval.Same {
+	if c.before.Address.Resource.Type != c.after.Address.Resource.Type {
 		return
 	}
 	differences := argumentDifferences(c.before.Arguments, c.after.Arguments)
+	if len(differences) > 0 && u.isTraced {
+		u.updated = append(u.updated, c)
+	}
 	if u.edits != nil {
 		differences = withoutIgnored(differences, c.after.Block)
 	}
-	if len(differences) == 0 {
-		return
+	if len(differences) > 0 {
+		u.Changes = append(u.Changes, u.updateOf(c, differences))
 	}
+}
+
+func (u *unitComparison) updateOf(c instanceChange, differences []Difference) Change {
 	change := c.asChange(Update)
 	change.Differences, change.IsCertain = differences, isCertain(differences)
 	if u.isTraced {
@@ -127,148 +134,31 @@ func (u *unitComparison) compareArguments(c instanceChange) {
 			change.Causes = u.codeCauses(c)
 		}
 	}
-	u.Changes = append(u.Changes, change)
+	return change
+}
+
+// compareDataSources explains the values that may change: of a policy that a data source writes, only the arguments are known.
+func (u *unitComparison) compareDataSources() {
+	if len(u.NotCompared) == 0 && !slices.ContainsFunc(u.Changes, Change.hasUncertainPart) {
+		return
+	}
+	before := map[string]*tfeval.ResourceInstance{}
+	for _, instance := range u.before.plan.dataSources {
+		before[instance.Address.String()] = instance
+	}
+	for _, instance := range u.after.plan.dataSources {
+		old := before[instance.Address.String()]
+		if old == nil {
+			continue
+		}
+		if differences := argumentDifferences(old.Arguments, instance.Arguments); isCertain(differences) {
+			change := u.updateOf(instanceChange{before: old, after: instance, placement: placement{at: patternOf(instance.Address)}}, differences)
+			change.Kind, change.Action = DataSource, ""
+			u.Changes = append(u.Changes, change)
+		}
+	}
 }
 
 func argumentDifferences(before, after eval.Value) []Difference {
-	return (&differ{asArguments: true}).differences("", tfeval.Bounded(before), tfeval.Bounded(after))
-}
-
-// withoutIgnored drops what ignore_changes keeps out of an update.
-func withoutIgnored(differences []Difference, block *parser.Block) []Difference {
-	a := block.Block("lifecycle").Attribute("ignore_changes")
-	if a == nil {
-		return differences
-	}
-	ignored := referencesIn(a.Expr)
-	return slices.DeleteFunc(differences, func(d Difference) bool {
-		return slices.ContainsFunc(ignored, func(path string) bool {
-			rest, isWithin := strings.CutPrefix(d.Path, "."+path)
-			return path == "all" || isWithin && (rest == "" || rest[0] == '.' || rest[0] == '[')
-		})
-	})
-}
-
-func unknownKey(hclsyntax.Expression) cty.Value { return cty.DynamicVal }
-
-// referenceText writes a reference as the path of a Difference is written.
-func referenceText(steps hcl.Traversal) string {
-	var text strings.Builder
-	text.WriteString(steps.RootName())
-	for i := 1; i < len(steps); i++ {
-		if name, isNamed := eval.StepName(steps, i); isNamed {
-			text.WriteString(eval.KeySuffix(name))
-		} else {
-			text.WriteString(tfconfig.KeyAt(steps, i).String())
-		}
-	}
-	return text.String()
-}
-
-// compareMetaArguments takes the resource's block and the calls around it, each of them once.
-func (u *unitComparison) compareMetaArguments(c instanceChange, isDone map[string]bool) {
-	old := patternOf(c.before.Address)
-	for outer := 0; outer < min(len(old), len(c.at)); outer++ {
-		address := c.at[:len(c.at)-outer]
-		before, after := u.before.config.block(old[:len(old)-outer]), u.after.config.block(address)
-		if before == after || before == nil || after == nil {
-			continue
-		}
-		if name := address.withAnyKeys().String(); !isDone[name] {
-			isDone[name] = true
-			u.add(Setting, name, metaArguments(before), metaArguments(after))
-		}
-	}
-}
-
-// compareUnexpanded compares the blocks whose instances one side does not know, by all that decides them.
-func (u *unitComparison) compareUnexpanded() {
-	var seen []string
-	for _, address := range slices.Concat(u.before.config.unexpanded, u.after.config.unexpanded) {
-		if len(address) == 0 || slices.Contains(seen, address.String()) {
-			continue
-		}
-		seen = append(seen, address.String())
-		name, isInBefore, isInAfter := address.withAnyKeys().String(), u.before.config.block(address) != nil, u.after.config.block(address) != nil
-		why := "its instances are not known"
-		if address.isModule() && u.before.config.code[name] == nil && u.after.config.code[name] == nil {
-			why = "its code is not at hand"
-		}
-		switch {
-		case isInBefore && isInAfter && (u.isApplied() || u.edits == nil):
-			u.compareDefinitions(address, why)
-		case isInBefore && !isInAfter && u.isSurelyGone(address):
-			u.addUnexpanded(Destroy, address, why)
-		case isInAfter && (!u.isApplied() || u.isSurelyNew(address)):
-			u.addUnexpanded(Create, address, why)
-		default:
-			u.notCompared("%s, since %s", name, why)
-			u.hidesOutputs = true
-		}
-	}
-}
-
-func (u *unitComparison) compareDefinitions(address pattern, why string) {
-	before, after := u.before.config.Definition(address.address()), u.after.config.Definition(address.address())
-	var names []string
-	for _, d := range argumentDifferences(before, after) {
-		if name := firstStep(d.Path); !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	name := address.withAnyKeys().String()
-	if len(names) > 0 {
-		u.notCompared("%s, since %s; it differs in %s", name, why, diag.List(names, 4))
-		u.hidesOutputs = true
-	} else if address.isModule() && u.after.config.code[name] != nil && !u.after.config.code[name].IsWhole() && u.editsModuleFiles() {
-		u.notCompared("%s, since part of its code cannot be read", name)
-		u.hidesOutputs = true
-	}
-}
-
-// firstStep returns the name of the argument that a path starts at.
-func firstStep(path string) string {
-	if quoted, isQuoted := strings.CutPrefix(path, `["`); isQuoted {
-		name, _, _ := strings.Cut(quoted, `"]`)
-		return name
-	}
-	name := strings.TrimPrefix(path, ".")
-	if end := strings.IndexAny(name, ".["); end >= 0 {
-		return name[:end]
-	}
-	if name == "" {
-		return "its arguments"
-	}
-	return name
-}
-
-// isSurelyGone reports whether the head lacks a block, and no moved or removed block names it.
-func (u *unitComparison) isSurelyGone(address pattern) bool {
-	isMoved := slices.ContainsFunc(u.plan.moves, func(m move) bool { return m.from.overlaps(address) })
-	isRemoved := slices.ContainsFunc(u.plan.removals, func(r removal) bool { return r.from.overlaps(address) })
-	return !isMoved && !isRemoved && !u.after.config.mayHide(address) && (u.isApplied() || u.edits == nil)
-}
-
-func (u *unitComparison) isSurelyNew(address pattern) bool {
-	isMoved := slices.ContainsFunc(u.plan.moves, func(m move) bool { return m.to.overlaps(address) })
-	return !isMoved && u.before.config.block(address) == nil && !u.before.config.mayHide(address)
-}
-
-// addUnexpanded records a whole block that comes or goes. It may have no instance at all.
-func (u *unitComparison) addUnexpanded(action Action, address pattern, why string) {
-	c := instanceChange{action: action, placement: placement{at: address}}
-	whole := &tfeval.ResourceInstance{Address: address.address()}
-	if action == Destroy {
-		c.before, whole.Arguments = whole, u.before.config.Definition(whole.Address)
-		u.mayHarm = u.mayHarm || u.edits != nil
-	} else {
-		c.after, whole.Arguments = whole, u.after.config.Definition(whole.Address)
-	}
-	u.unexpanded = append(u.unexpanded, c)
-	change := c.asChange(action)
-	change.Name, change.IsCertain, change.Note = change.Block, false, why
-	if u.isTraced && u.Before != nil {
-		change.Causes = u.actionCauses(c)
-	}
-	u.Changes = append(u.Changes, change)
+	return (&differ{asArguments: true}).differences("", before, after)
 }

@@ -2,12 +2,15 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
 	"tglint/internal/tfeval"
@@ -38,7 +41,7 @@ func likenessOf(a, b eval.Value) likeness {
 		case isOmitted(was) && isOmitted(is):
 		case comparison == eval.Same || isSameArgument(was, is):
 			same, hasSameName = same+1, hasSameName || namingArgument.MatchString(name) && was.Raw.IsKnown()
-		case comparison == eval.MayDiffer:
+		case comparison == eval.MayDiffer && partial.MayEqual(was.PartialString(), is.PartialString()):
 			undecided++
 		case namingArgument.MatchString(name) && !isOmitted(was) && !isOmitted(is):
 			return unlike
@@ -67,40 +70,67 @@ type succession struct {
 	isClear bool
 }
 
-// maxPairs bounds the search where thousands of instances of one type come and go.
-const maxPairs = 250_000
+// These bound the search where thousands of instances of one type come and go.
+const (
+	maxLikenessChecks      = 100_000
+	maxCandidatesElsewhere = 2500
+)
 
-// successions pairs destroyed instances with new ones of the unit, the best fit first.
+// mayCheckLikeness counts one check, and reports whether it is within the bound.
+func (u *unitComparison) mayCheckLikeness() bool {
+	u.likenessChecks++
+	return u.likenessChecks <= maxLikenessChecks
+}
+
+// successions pairs destroyed instances with new ones of the unit. Those with the same arguments go first, which leaves few to search.
 func (u *unitComparison) successions(changes []*instanceChange) map[*instanceChange]succession {
-	created := map[string][]*instanceChange{}
-	for _, c := range changes {
-		if c.action == Create || c.action == Import {
-			created[c.at.last().resource.Type] = append(created[c.at.last().resource.Type], c)
+	found, isPaired := map[*instanceChange]succession{}, map[*instanceChange]bool{}
+	typeOf := func(i *tfeval.ResourceInstance) eval.Identity { return eval.IdentityOf(i.Address.Resource.Type) }
+	argumentsOf := func(i *tfeval.ResourceInstance) eval.Identity { return typeOf(i).Join(i.Arguments.Identity()) }
+	keysAndArgumentsOf := func(i *tfeval.ResourceInstance) eval.Identity {
+		return argumentsOf(i).Join(eval.IdentityOf(fmt.Sprint(keysIn(patternOf(i.Address)))))
+	}
+	for _, kindOf := range []func(*tfeval.ResourceInstance) eval.Identity{keysAndArgumentsOf, argumentsOf, typeOf} {
+		changes = slices.DeleteFunc(slices.Clone(changes), func(c *instanceChange) bool { return isPaired[c] })
+		for _, s := range bestSuccessions(u.candidates(changes, kindOf)) {
+			found[s.old], isPaired[s.old], isPaired[s.next] = s, true, true
 		}
 	}
-	var candidates []succession
-	tried := 0
+	return found
+}
+
+// candidates holds each destroyed instance against the new ones of the same kind.
+func (u *unitComparison) candidates(changes []*instanceChange, kindOf func(*tfeval.ResourceInstance) eval.Identity) (candidates []succession) {
+	created := map[eval.Identity][]*instanceChange{}
+	for _, c := range changes {
+		if c.action == Create || c.action == Import {
+			kind := kindOf(c.after)
+			created[kind] = append(created[kind], c)
+		}
+	}
 	for _, old := range changes {
-		for _, next := range created[old.at.last().resource.Type] {
-			if old.action != Destroy || old.isDeclared || tried > maxPairs {
-				break
+		if old.action != Destroy || old.isDeclared {
+			continue
+		}
+		for _, next := range created[kindOf(old.before)] {
+			if !u.mayCheckLikeness() {
+				return candidates
 			}
-			tried++
 			if s, fits := u.fit(old, next); fits {
 				candidates = append(candidates, s)
 			}
 		}
 	}
-	return bestSuccessions(candidates)
+	return candidates
 }
 
 func (u *unitComparison) fit(old, next *instanceChange) (succession, bool) {
 	s := succession{old: old, next: next, likeness: likenessOf(tfeval.Bounded(old.before.Arguments), tfeval.Bounded(next.after.Arguments))}
 	isSameBlock := slices.EqualFunc(old.at, next.at, step.isSameBlock)
-	isNewBlock := u.before.config.block(next.at) == nil
-	replacesBlock := isNewBlock && u.after.config.block(old.at) == nil
+	isNewBlock := u.before.plan.block(next.at) == nil
+	replacesBlock := isNewBlock && u.after.plan.block(old.at) == nil
 	hasSameName := old.at.last().isSameBlock(next.at.last())
-	isMeant := replacesBlock && slices.ContainsFunc(u.idleMoves(), func(m move) bool { return m.to.contains(next.at) })
+	isMeant := replacesBlock && u.idleMoves().has(next.at, func(m move) bool { return m.to.contains(next.at) })
 	for _, shares := range []bool{isSameBlock, isSameBlock, hasSameName, isMeant, slices.Equal(keysIn(old.at), keysIn(next.at))} {
 		if shares {
 			s.affinity++
@@ -109,7 +139,7 @@ func (u *unitComparison) fit(old, next *instanceChange) (succession, bool) {
 	s.isClear = s.likeness >= sameName && (isSameBlock || replacesBlock || s.likeness == identical)
 	// Two calls of one module have resources of the same names, so those names alone say nothing.
 	isWrapped := replacesBlock && hasSameName && len(old.at) != len(next.at)
-	return s, isSameBlock || isMeant || isWrapped || replacesBlock && s.likeness >= similar || s.likeness >= sameName && (isNewBlock || u.after.config.block(old.at) == nil)
+	return s, isSameBlock || isMeant || isWrapped || replacesBlock && s.likeness >= similar || s.likeness >= sameName && (isNewBlock || u.after.plan.block(old.at) == nil)
 }
 
 func keysIn(address pattern) (keys []tfconfig.InstanceKey) {
@@ -121,18 +151,40 @@ func keysIn(address pattern) (keys []tfconfig.InstanceKey) {
 	return keys
 }
 
-// idleMoves lists the moved blocks that the change writes, and that select nothing.
-func (u *unitComparison) idleMoves() []move {
-	if u.idle == nil {
-		u.idle = new(slices.DeleteFunc(slices.Clone(u.plan.moves), func(m move) bool {
-			isUsed := slices.ContainsFunc(u.plan.objects, func(o *object) bool { return slices.Contains(o.blocks, m.span) })
-			return isUsed || !u.isEdited(m.span)
-		}))
+// idleMoves holds, by their targets, the moved blocks that the change writes, and that select nothing.
+func (u *unitComparison) idleMoves() *index[move] {
+	if u.idle != nil {
+		return u.idle
 	}
-	return *u.idle
+	u.idle = &index[move]{}
+	isUsed := map[diag.Span]bool{}
+	for _, o := range u.planner.objects {
+		for _, block := range o.blocks {
+			isUsed[block] = true
+		}
+	}
+	for _, m := range u.planner.moves {
+		if !isUsed[m.span] && u.isEdited(m.span) {
+			u.idle.add(m.to, m)
+		}
+	}
+	return u.idle
 }
 
-func bestSuccessions(candidates []succession) map[*instanceChange]succession {
+// idleMoveTo returns an idle move that was meant to fill an address, or another instance of its block. It may be nil.
+func (u *unitComparison) idleMoveTo(address pattern) *move {
+	for _, target := range []pattern{address, address.withAnyKeys()} {
+		for m := range u.idleMoves().overlapping(target) {
+			if len(m.to) <= len(address) {
+				return &m
+			}
+		}
+	}
+	return nil
+}
+
+// bestSuccessions gives each instance one partner, the best fit first.
+func bestSuccessions(candidates []succession) (best []succession) {
 	byFit := func(a, b succession) int {
 		return cmp.Or(cmp.Compare(b.likeness, a.likeness), cmp.Compare(b.affinity, a.affinity))
 	}
@@ -141,7 +193,7 @@ func bestSuccessions(candidates []succession) map[*instanceChange]succession {
 	for _, s := range candidates {
 		rivals[s.old], rivals[s.next] = append(rivals[s.old], s), append(rivals[s.next], s)
 	}
-	best, isTaken := map[*instanceChange]succession{}, map[*instanceChange]bool{}
+	isTaken := map[*instanceChange]bool{}
 	for _, s := range candidates {
 		if isTaken[s.old] || isTaken[s.next] {
 			continue
@@ -149,7 +201,7 @@ func bestSuccessions(candidates []succession) map[*instanceChange]succession {
 		others := slices.Concat(rivals[s.old], rivals[s.next])
 		isTied := slices.ContainsFunc(others, func(other succession) bool { return other != s && byFit(other, s) == 0 })
 		s.isClear = s.isClear && !isTied
-		best[s.old], isTaken[s.old], isTaken[s.next] = s, true, true
+		best, isTaken[s.old], isTaken[s.next] = append(best, s), true, true
 	}
 	return best
 }
@@ -178,9 +230,9 @@ func (c *Comparison) createdByType() map[string][]createdInstance {
 
 // successorElsewhere finds the instance in another unit that takes the place of a destroyed one. The nearest unit wins.
 func (u *unitComparison) successorElsewhere(old *instanceChange) (best createdInstance, isFound bool) {
-	isBlockGone, arguments := u.after.config.block(old.at) == nil, tfeval.Bounded(old.before.Arguments)
+	isBlockGone, arguments := u.after.plan.block(old.at) == nil, tfeval.Bounded(old.before.Arguments)
 	candidates, bestDistance := u.comparison.created()[old.at.last().resource.Type], 0
-	for _, next := range candidates[:min(len(candidates), maxPairs/100)] {
+	for _, next := range candidates[:min(len(candidates), maxCandidatesElsewhere)] {
 		// The same key in two environments names two objects, which only a neighbour or an import rules out.
 		isNeighbour := filepath.Dir(next.unit.Dir()) == filepath.Dir(u.Dir())
 		if next.unit.After == u.After || !isBlockGone && !isNeighbour && next.action != Import {

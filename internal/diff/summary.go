@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"tglint/internal/eval"
 )
 
 // Section holds the groups of one action, or of one kind of value.
@@ -20,39 +18,47 @@ type Section struct {
 // Group is one change, in all the units that it hits.
 type Group struct {
 	// Names are the addresses of its resources, or the one name of its value.
-	Names []string
-	Units []*Unit
-	// Count is the number of its changes, in all units.
-	Count    int
+	Names    []string
+	Units    []*Unit
 	Variants []*Variant
 	// FoldedVariants counts those for which there is no room.
 	FoldedVariants int
 
-	hasName    map[string]bool
-	byIdentity map[eval.Identity]*Variant
+	isCertain bool
+	hasName   map[string]bool
+	byText    map[string]*Variant
 }
 
-// Variant is the part of a group that has the same old and new values.
+// Variant is the part of a group that reads the same.
 type Variant struct {
 	// Change is that of the first unit, traced. Its causes are those of several units.
 	Change
 	Units []*Unit
+
+	members []member
 }
 
-// Room bounds a summary. Zero sets no bound.
+// member is one change of a variant.
+type member struct {
+	unit *Unit
+	name string
+}
+
+// Room bounds the groups of a section, and the variants of a group.
 type Room struct{ Groups, DestroyGroups, Variants int }
 
 // sectionOrder puts what destroys first, and causes ahead of their effects.
 var sectionOrder = []Section{
 	{Kind: Resource, Action: Destroy}, {Kind: State}, {Kind: Resource, Action: Forget}, {Kind: Resource, Action: Move},
 	{Kind: Resource, Action: Import}, {Kind: Resource, Action: Create}, {Kind: Source}, {Kind: Input}, {Kind: Dependency},
-	{Kind: Generated}, {Kind: Hook}, {Kind: Setting}, {Kind: Resource, Action: Update}, {Kind: Output},
+	{Kind: Generated}, {Kind: Hook}, {Kind: Setting}, {Kind: DataSource}, {Kind: Resource, Action: Update}, {Kind: Output},
 }
 
 // Summarize groups the changes of the units that both sides have. It traces only those that it shows.
-func Summarize(units []*Unit, room Room) (sections []Section) {
+// describe writes a change as the reader will see it: two files that differ in the same lines are one variant, and so are two secrets.
+func Summarize(units []*Unit, room Room, describe func(Change) string) (sections []Section) {
 	for _, section := range sectionOrder {
-		if section.Groups = groupsOf(units, section); len(section.Groups) > 0 {
+		if section.Groups = groupsOf(units, section, describe); len(section.Groups) > 0 {
 			section.fold(room)
 			sections = append(sections, section)
 		}
@@ -61,7 +67,7 @@ func Summarize(units []*Unit, room Room) (sections []Section) {
 	return sections
 }
 
-func groupsOf(units []*Unit, section Section) (groups []*Group) {
+func groupsOf(units []*Unit, section Section, describe func(Change) string) (groups []*Group) {
 	byKey := map[[2]string]*Group{}
 	for _, u := range units {
 		for _, c := range u.Changes {
@@ -70,14 +76,22 @@ func groupsOf(units []*Unit, section Section) (groups []*Group) {
 			}
 			key := [2]string{c.groupName(), c.Note}
 			if byKey[key] == nil {
-				byKey[key] = &Group{hasName: map[string]bool{}, byIdentity: map[eval.Identity]*Variant{}}
+				byKey[key] = &Group{hasName: map[string]bool{}, byText: map[string]*Variant{}}
 				groups = append(groups, byKey[key])
 			}
-			byKey[key].add(u, c)
+			byKey[key].add(u, c, describe(c))
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b *Group) int { return cmp.Compare(len(b.Units), len(a.Units)) })
+	slices.SortStableFunc(groups, func(a, b *Group) int { return cmp.Compare(b.weight(), a.weight()) })
 	return groups
+}
+
+// weight puts what surely changes ahead of what may, and then what hits more units.
+func (g *Group) weight() int {
+	if g.isCertain {
+		return 1<<30 + len(g.Units)
+	}
+	return len(g.Units)
 }
 
 // groupName joins the updates of the same arguments, whatever their resources, and the instances of one block.
@@ -92,27 +106,18 @@ func (c Change) groupName() string {
 	return strings.Join(paths, " ")
 }
 
-func (g *Group) add(u *Unit, c Change) {
-	g.Count, g.Units = g.Count+1, appendUnit(g.Units, u)
+func (g *Group) add(u *Unit, c Change, text string) {
+	g.Units, g.isCertain = appendUnit(g.Units, u), g.isCertain || c.IsCertain
 	if !g.hasName[c.Name] {
 		g.hasName[c.Name], g.Names = true, append(g.Names, c.Name)
 	}
-	id := eval.IdentityOf("")
-	if c.Action == Move {
-		id = eval.IdentityOf(c.From)
+	v := g.byText[text]
+	if v == nil {
+		v = &Variant{Change: c}
+		g.Variants, g.byText[text] = append(g.Variants, v), v
 	}
-	for _, d := range c.Differences {
-		id = id.Join(eval.IdentityOf(d.Path)).Join(shownIdentity(d.Before)).Join(shownIdentity(d.After))
-	}
-	if g.byIdentity[id] == nil {
-		g.byIdentity[id] = &Variant{Change: c}
-		g.Variants = append(g.Variants, g.byIdentity[id])
-	}
-	g.byIdentity[id].Units = appendUnit(g.byIdentity[id].Units, u)
+	v.Units, v.members = appendUnit(v.Units, u), append(v.members, member{u, c.Name})
 }
-
-// shownIdentity is equal for two values that look the same. So it does not tell which units share a secret.
-func shownIdentity(v eval.Value) eval.Identity { return eval.IdentityOf(string(v.JSON())) }
 
 func appendUnit(units []*Unit, u *Unit) []*Unit {
 	if len(units) > 0 && units[len(units)-1] == u {
@@ -127,7 +132,7 @@ func (s *Section) fold(room Room) {
 		most = room.DestroyGroups
 	}
 	// A line that counts one more group takes as much room as that group.
-	if most > 0 && len(s.Groups) > most+1 {
+	if len(s.Groups)-1 > most {
 		s.Groups, s.Folded = s.Groups[:most], s.Groups[most:]
 	}
 	for _, g := range s.Folded {
@@ -135,53 +140,69 @@ func (s *Section) fold(room Room) {
 	}
 	for _, g := range s.Groups {
 		slices.SortStableFunc(g.Variants, func(a, b *Variant) int { return cmp.Compare(len(b.Units), len(a.Units)) })
-		if room.Variants > 0 && len(g.Variants) > room.Variants {
+		if len(g.Variants) > room.Variants {
 			g.Variants, g.FoldedVariants = g.Variants[:room.Variants], len(g.Variants)-room.Variants
 		}
 	}
 }
 
-// tracedPerVariant is how many units of a variant are asked for their causes.
+// tracedPerVariant is how many changes of a variant are asked for their causes.
 const tracedPerVariant = 8
 
 func traceVariants(sections []Section) {
 	var variants []*Variant
-	var units []*Unit
-	position := map[*Unit]int{}
 	for _, section := range sections {
 		for _, g := range section.Groups {
 			variants = append(variants, g.Variants...)
 		}
 	}
-	for _, v := range variants {
-		for _, u := range v.samples() {
-			if _, isListed := position[u]; !isListed {
-				position[u], units = len(units), append(units, u)
-			}
-		}
-	}
-	traced := Trace(units)
+	traced := traceSamples(variants)
 	for _, v := range variants {
 		var causes []Cause
-		for _, u := range slices.Backward(v.samples()) {
-			for _, c := range slices.Backward(traced[position[u]].Changes) {
-				if c.Kind == v.Kind && c.Action == v.Action && c.Name == v.Name {
-					causes, v.Change = append(causes, c.Causes...), c
-				}
+		// Untraced values may show a secret, so none is kept if the trace finds no such change.
+		v.Differences = nil
+		for _, m := range slices.Backward(v.samples()) {
+			if c, isFound := traced[changeKey{m, v.Kind, v.Action}]; isFound {
+				causes, v.Change = append(causes, c.Causes...), c
 			}
 		}
 		v.Causes = sorted(causes)
 	}
 }
 
-// samples spreads over the units, since neighbours tend to read the same files.
-func (v *Variant) samples() []*Unit {
-	if len(v.Units) <= tracedPerVariant {
-		return v.Units
+type changeKey struct {
+	member
+	kind   Kind
+	action Action
+}
+
+func traceSamples(variants []*Variant) map[changeKey]Change {
+	var units []*Unit
+	isListed := map[*Unit]bool{}
+	for _, v := range variants {
+		for _, m := range v.samples() {
+			if !isListed[m.unit] {
+				units, isListed[m.unit] = append(units, m.unit), true
+			}
+		}
 	}
-	samples := make([]*Unit, tracedPerVariant)
+	changes := map[changeKey]Change{}
+	for i, traced := range Trace(units) {
+		for _, c := range traced.Changes {
+			changes[changeKey{member{units[i], c.Name}, c.Kind, c.Action}] = c
+		}
+	}
+	return changes
+}
+
+// samples spreads over the members, since neighbours tend to read the same files.
+func (v *Variant) samples() []member {
+	if len(v.members) <= tracedPerVariant {
+		return v.members
+	}
+	samples := make([]member, tracedPerVariant)
 	for i := range samples {
-		samples[i] = v.Units[i*len(v.Units)/tracedPerVariant]
+		samples[i] = v.members[i*len(v.members)/tracedPerVariant]
 	}
 	return samples
 }

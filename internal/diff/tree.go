@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"tglint/internal/eval"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
@@ -17,10 +19,27 @@ type tree struct {
 	// sameAs gives, for each unit that the change cannot reach, the one of the other tree whose state serves for both.
 	sameAs map[*simulate.Unit]*simulate.Unit
 	other  *tree
-	// isTraced reports whether a unit's outputs differ, so that their causes matter.
-	isTraced      func(*simulate.Unit) bool
+	// results holds the comparison of each unit that was evaluated. It grows only between two levels.
+	results map[*simulate.Unit]*Unit
+	// plain and traced hold the state of each unit.
 	plain, traced source.Cache[*simulate.Unit, simulate.Applied]
 	movedFrom     source.Cache[*simulate.Unit, map[string]string]
+}
+
+func newTree(result *simulate.Result, root string) *tree {
+	return &tree{Result: result, root: root, owners: map[*simulate.Unit]string{}, results: map[*simulate.Unit]*Unit{}}
+}
+
+// hasOtherOutputs reports whether the readers of a unit need its trace, to name the causes.
+func (t *tree) hasOtherOutputs(u *simulate.Unit) bool {
+	return t.results[u] != nil && t.results[u].has(Output)
+}
+
+func (t *tree) mayGiveOtherValuesTo(u *simulate.Unit) bool {
+	return slices.ContainsFunc(t.ProducersOf(u), func(producer *simulate.Unit) bool {
+		isOnCycle := producer.Level() >= u.Level()
+		return isOnCycle || t.results[producer] != nil && !t.results[producer].IsSame()
+	})
 }
 
 // evaluate evaluates a unit with what its producers hold.
@@ -33,7 +52,7 @@ func (t *tree) evaluate(u *simulate.Unit, withTraces bool) *tgconfig.Evaluation 
 		if producer.Level() >= u.Level() {
 			return t.owned(producer, nil) // The two are on a cycle.
 		}
-		return t.applied(producer, withTraces && t.isTraced(producer))
+		return t.applied(producer, withTraces && t.hasOtherOutputs(producer))
 	}
 	movedFrom, _ := t.movedFrom.Peek(u)
 	return loader.EvaluateMoved(u.Dir, t.ProducersIn(state, u), movedFrom)
@@ -57,13 +76,6 @@ func (t *tree) applied(u *simulate.Unit, withTraces bool) simulate.Applied {
 		}
 		return t.owned(u, nil)
 	})
-}
-
-// keep spares the readers of a unit another evaluation of it.
-func (v *version) keep(withTraces bool) {
-	if v.unit != nil && (!withTraces || v.isTraced(v.unit)) {
-		v.states(withTraces).Put(v.unit, v.owned(v.unit, v.evaluation))
-	}
 }
 
 // owned tells the unknown outputs of one state from those that the same code leaves in another.

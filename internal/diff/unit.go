@@ -1,56 +1,29 @@
 package diff
 
 import (
-	"fmt"
 	"slices"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/simulate"
-	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
 )
-
-// version is one unit of a pair, evaluated. For the side that an added unit lacks, all of it is empty.
-type version struct {
-	*tree
-	unit       *simulate.Unit
-	evaluation *tgconfig.Evaluation
-	module     *tfeval.RootModule
-	config     *config
-	settings   tgconfig.Settings
-	// variableReads is nil until references is asked.
-	variableReads map[string][]diag.Span
-}
-
-func (t *tree) version(u *simulate.Unit, withTraces bool) *version {
-	v := &version{tree: t, unit: u, evaluation: &tgconfig.Evaluation{Inputs: eval.Object(nil), Plan: &tfeval.Plan{}}}
-	if u != nil {
-		v.evaluation = t.evaluate(u, withTraces)
-		v.module = v.evaluation.Unit.Module
-	}
-	v.config, v.settings = newConfig(v.evaluation.Plan), v.evaluation.Settings()
-	return v
-}
-
-// isModuleRead reports whether all names that the module declares are known.
-func (v *version) isModuleRead() bool {
-	return v.unit == nil || v.module != nil && (v.module.Incomplete == nil || v.module.HasNoCode)
-}
 
 // unitComparison fills in the result for one pair.
 type unitComparison struct {
 	*Unit
-	before, after *version
+	before, after *side
 	edits         *edits
 	isTraced      bool
-	plan          *planner
+	planner       *planner
 	// effects holds the parts of resources and outputs that differ, with their traces.
 	effects []Difference
+	// updated holds the instances whose arguments differ, if the comparison is traced.
+	updated []instanceChange
 	// unexpanded holds the blocks that come or go with instances that are not known.
 	unexpanded []instanceChange
 	// idle is nil until idleMoves is asked.
-	idle *[]move
+	idle *index[move]
+	// likenessChecks counts the pairs of instances that were held against each other.
+	likenessChecks int
 }
 
 func (c *Comparison) compare(pair Pair, withTraces bool) (result *Unit) {
@@ -69,13 +42,17 @@ func (c *Comparison) compare(pair Pair, withTraces bool) (result *Unit) {
 		u.notCompared("the units that the stack places, of which some cannot be read")
 		return result
 	}
-	u.before, u.after = c.before.version(pair.Before, withTraces), c.after.version(pair.After, withTraces)
+	u.before, u.after = c.before.side(pair.Before, withTraces), c.after.side(pair.After, withTraces)
 	if u.isReadable() {
 		u.compareAll()
+		u.noteGaps()
+	} else {
+		u.hideOutputs("all of it, since its config cannot be read")
 	}
+	u.compareErrors()
+	u.forgiveMovedCode()
 	u.before.keep(withTraces)
 	u.after.keep(withTraces)
-	u.noteGaps()
 	for i := range u.Changes {
 		u.Changes[i].detach()
 	}
@@ -98,8 +75,10 @@ func (u *unitComparison) compareAll() {
 	u.addEach(Hook, u.before.settings.Hooks, u.after.settings.Hooks)
 	u.addEach(Setting, u.before.settings.Others, u.after.settings.Others)
 	u.compareModuleSettings()
+	u.compareLockedProviders()
 	u.compareResources()
 	u.compareOutputs()
+	u.compareDataSources()
 	if u.isTraced && u.mayHarm {
 		u.findDroppedInputs()
 		u.findLosses()
@@ -111,27 +90,22 @@ func (u *unitComparison) isApplied() bool {
 	return u.edits != nil && u.Before != nil && u.State != OtherState
 }
 
-// add records a value if it differs, and reports whether it does.
-func (u *unitComparison) add(kind Kind, name string, before, after eval.Value, decidedBy ...eval.Value) bool {
-	change, differs := valueChange(kind, name, before, after)
-	if !differs {
-		return false
+// add records a value if it differs, and else returns nil. The result may be edited until the next change is recorded.
+func (u *unitComparison) add(kind Kind, name string, before, after eval.Value) *Change {
+	d := differ{showsLines: kind == Generated}
+	differences := d.differences(name, before, after)
+	if len(differences) == 0 {
+		return nil
+	}
+	change := Change{Kind: kind, Name: name, Differences: differences, IsCertain: isCertain(differences), Before: eval.Null, After: eval.Null}
+	if u.isTraced {
+		change.Before, change.After = d.wholeValues(name, before, after)
 	}
 	if u.isTraced && u.Before != nil && u.After != nil {
-		causes := slices.Clone(change.Differences)
-		if len(decidedBy) == 2 {
-			causes = append(causes, new(differ).differences(name, tfeval.Bounded(decidedBy[0]), tfeval.Bounded(decidedBy[1]))...)
-		}
-		change.Causes = u.causesOf(causes)
-	}
-	if after.Provenance().Has(eval.Failed) && !before.Provenance().Has(eval.Failed) {
-		change.Note = "the new value cannot be evaluated"
-	}
-	if kind == Output && u.isTraced {
-		u.effects = append(u.effects, change.Differences...)
+		change.Causes = u.causesOf(differences)
 	}
 	u.Changes = append(u.Changes, change)
-	return true
+	return &u.Changes[len(u.Changes)-1]
 }
 
 // addEach compares two objects key by key.
@@ -140,64 +114,5 @@ func (u *unitComparison) addEach(kind Kind, before, after eval.Value) {
 		was, _ := attribute(before, name)
 		is, _ := attribute(after, name)
 		u.add(kind, name, was, is)
-	}
-}
-
-func (u *unitComparison) compareOutputs() {
-	outputs := func(v *version) eval.Value {
-		if v.module == nil {
-			return eval.Object(nil)
-		}
-		return v.module.StoredOutputs()
-	}
-	before, after := outputs(u.before), outputs(u.after)
-	if u.after.module == nil || u.Before != nil && u.before.module == nil {
-		return
-	}
-	for i, name := range keysOf(before, after) {
-		was, isInBefore := attribute(before, name)
-		is, isInAfter := attribute(after, name)
-		if !isInBefore && !u.before.isModuleRead() || !isInAfter && !u.after.isModuleRead() {
-			continue
-		}
-		if !u.before.showsOutput(name, isInBefore) || !u.after.showsOutput(name, isInAfter) {
-			name = eval.MaskedKey(i + 1)
-		}
-		if u.add(Output, name, was, is) && u.Before != nil {
-			u.addFallbackCauses(u.before.outputLines(name), u.after.outputLines(name))
-		}
-	}
-}
-
-func (v *version) outputLines(name string) []eval.Lines {
-	if output, isDeclared := v.module.Output(name); isDeclared {
-		return []eval.Lines{linesAt(output.Span)}
-	}
-	return nil
-}
-
-// addFallbackCauses serves the latest change if none of the lines of its value has changed: its name has, or its code.
-func (u *unitComparison) addFallbackCauses(before, after []eval.Lines) {
-	change := &u.Changes[len(u.Changes)-1]
-	if len(change.Causes) == 0 {
-		change.Causes = u.causesAt(before, after)
-	}
-	if len(change.Causes) == 0 {
-		change.Causes = u.sourceCauses()
-	}
-}
-
-// showsOutput is false for a name that the unit may generate from the environment.
-func (v *version) showsOutput(name string, isThere bool) bool {
-	if !isThere {
-		return true
-	}
-	output, _ := v.module.Output(name)
-	return isCodeFile(output.Span.Filename) || v.ShownName(v.unit, name) == name
-}
-
-func (u *unitComparison) notCompared(format string, args ...any) {
-	if clause := fmt.Sprintf(format, args...); !slices.Contains(u.NotCompared, clause) {
-		u.NotCompared = append(u.NotCompared, clause)
 	}
 }

@@ -1,10 +1,17 @@
 package diff
 
 import (
+	"cmp"
+	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
+
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tglint/internal/eval"
+	"tglint/internal/partial"
 	"tglint/internal/redact"
 	"tglint/internal/tfeval"
 )
@@ -13,49 +20,81 @@ import (
 type differ struct {
 	// asArguments compares as a provider does: null is the same as absent, and 1 the same as "1".
 	asArguments bool
-	found       []Difference
+	// showsLines is set for the text of a file.
+	showsLines bool
+	// path leads to the part at hand.
+	path  []pathStep
+	found []Difference
 	// isSecretOnOneSide is set if a part would give away what the other side hides.
 	isSecretOnOneSide bool
 }
 
-// differences takes values that have passed Bounded. key is the name under which both stand.
-func (d *differ) differences(key string, before, after eval.Value) []Difference {
-	d.visit("", key, before, after)
+// pathStep is a key, or an index if that is not negative.
+type pathStep struct {
+	key   string
+	index int
+}
+
+// differences takes the name under which both values stand.
+func (d *differ) differences(name string, before, after eval.Value) []Difference {
+	if !isSame(before, after) {
+		d.visit(name, tfeval.Bounded(before), tfeval.Bounded(after))
+	}
 	return d.found
 }
 
-func (d *differ) visit(path, key string, before, after eval.Value) {
+func isSame(a, b eval.Value) bool { return eval.Compare(a, b) == eval.Same }
+
+func (d *differ) visit(name string, before, after eval.Value) {
+	isSecret := isSecretAsWhole(before) || isSecretAsWhole(after)
+	if !isSecret && (d.visitAttributes(before, after) || d.visitElements(name, before, after)) {
+		return
+	}
 	comparison := eval.Compare(before, after)
 	if comparison == eval.Same || d.asArguments && isSameArgument(before, after) {
 		return
 	}
-	isSecret := isSecretAsWhole(before) || isSecretAsWhole(after)
-	if !isSecret && d.visitParts(path, key, before, after) {
-		return
-	}
-	before, after = masked(key, before), masked(key, after)
-	hidesBefore, hidesAfter := before.Provenance().Has(eval.Secret), after.Provenance().Has(eval.Secret)
+	before, after = d.masked(name, before, after)
 	isAbsent := before.Raw.IsNull() || after.Raw.IsNull()
-	d.isSecretOnOneSide = d.isSecretOnOneSide || hidesBefore != hidesAfter && !isAbsent
-	if isSecret || hidesBefore != hidesAfter && !isAbsent {
+	if !isAbsent && before.Provenance().Has(eval.Secret) != after.Provenance().Has(eval.Secret) {
+		isSecret, d.isSecretOnOneSide = true, true
+	}
+	if isSecret {
 		before, after = asSecret(before), asSecret(after)
 	}
-	d.found = append(d.found, Difference{path, before, after, comparison == eval.Different})
+	d.found = append(d.found, Difference{d.pathText(), before, after, comparison == eval.Different})
 }
 
-// visitParts reports whether both values are collections of one form, whose parts say all that differs.
-func (d *differ) visitParts(path, key string, before, after eval.Value) bool {
-	if before.Shape() == eval.Mapping && after.Shape() == eval.Mapping && before.Raw.IsKnown() && after.Raw.IsKnown() {
-		for _, name := range keysOf(before, after) {
-			was, isInBefore := attribute(before, name)
-			is, isInAfter := attribute(after, name)
-			if !d.asArguments && isInBefore != isInAfter && was.Raw.IsNull() && is.Raw.IsNull() {
-				continue // An optional attribute has come or gone.
-			}
-			d.visit(path+eval.KeySuffix(redact.URLs(name)), name, was, is)
+func (d *differ) masked(name string, before, after eval.Value) (was, is eval.Value) {
+	if d.showsLines {
+		if was, is = maskedLines(name, before), maskedLines(name, after); was.PartialString() != is.PartialString() {
+			return was, is
 		}
-		return true
 	}
+	return masked(name, before), masked(name, after)
+}
+
+func (d *differ) visitPart(at pathStep, name string, before, after eval.Value) {
+	d.path = append(d.path, at)
+	d.visit(name, before, after)
+	d.path = d.path[:len(d.path)-1]
+}
+
+// visitAttributes reports whether both values are objects, whose parts say all that differs.
+func (d *differ) visitAttributes(before, after eval.Value) bool {
+	if before.Shape() != eval.Mapping || after.Shape() != eval.Mapping || !before.Raw.IsKnown() || !after.Raw.IsKnown() {
+		return false
+	}
+	for _, name := range keysOf(before, after) {
+		was, _ := attribute(before, name)
+		is, _ := attribute(after, name)
+		d.visitPart(pathStep{name, -1}, name, was, is)
+	}
+	return true
+}
+
+// visitElements reports whether both values are lists of one length.
+func (d *differ) visitElements(name string, before, after eval.Value) bool {
 	old, isOldList := before.Elements()
 	now, isNewList := after.Elements()
 	// The elements of a set have no places, so one new element would shift the others.
@@ -63,9 +102,68 @@ func (d *differ) visitParts(path, key string, before, after eval.Value) bool {
 		return false
 	}
 	for i := range old {
-		d.visit(path+"["+strconv.Itoa(i)+"]", key, old[i], now[i])
+		d.visitPart(pathStep{index: i}, cmp.Or(eval.FlagBefore(old, i), eval.FlagBefore(now, i), name), old[i], now[i])
 	}
 	return true
+}
+
+func (d *differ) pathText() string {
+	var text strings.Builder
+	for _, at := range d.path {
+		if at.index < 0 {
+			text.WriteString(eval.KeySuffix(redact.URLs(at.key)))
+		} else {
+			text.WriteString("[" + strconv.Itoa(at.index) + "]")
+		}
+	}
+	return text.String()
+}
+
+// wholeValues masks the two values whose differences have been found.
+func (d *differ) wholeValues(name string, before, after eval.Value) (was, is eval.Value) {
+	before, after = tfeval.Bounded(before), tfeval.Bounded(after)
+	if d.isSecretOnOneSide || isSecretAsWhole(before) || isSecretAsWhole(after) {
+		return asSecret(before), asSecret(after)
+	}
+	return d.masked(name, before, after)
+}
+
+// InDocuments returns the differences within two texts that both hold JSON, such as policies. It is nil for any other values.
+func (d Difference) InDocuments() []Difference {
+	before, isBeforeJSON := document(d.Before)
+	after, isAfterJSON := document(d.After)
+	if !isBeforeJSON || !isAfterJSON {
+		return nil
+	}
+	parts := new(differ).differences("", before, after)
+	for i := range parts {
+		parts[i].Path = d.Path + parts[i].Path
+	}
+	return parts
+}
+
+// bareUnknown is a value in JSON text of which nothing is known.
+var bareUnknown = regexp.MustCompile(`([:,\[]\s*)(` + partial.Unknown + `)(\s*[,\]}])`)
+
+func document(v eval.Value) (eval.Value, bool) {
+	text := strings.TrimSpace(v.PartialString())
+	isCollection := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+	if !isCollection || v.Provenance().Has(eval.Secret) || len(text) > longestDocument {
+		return v, false
+	}
+	for range 2 { // Two unknown elements of a list share a comma.
+		text = bareUnknown.ReplaceAllString(text, `$1"$2"$3`)
+	}
+	var decoded ctyjson.SimpleJSONValue
+	err := json.Unmarshal([]byte(text), &decoded)
+	return eval.Of(decoded.Value), err == nil
+}
+
+// longestDocument is in bytes. A longer text is compared by its lines.
+const longestDocument = 64 << 10
+
+func (c Change) hasUncertainPart() bool {
+	return slices.ContainsFunc(c.Differences, func(d Difference) bool { return !d.IsCertain })
 }
 
 // attribute returns a null for a key that is absent. That has the causes of the object, which lacks it.
@@ -94,41 +192,6 @@ func isOmitted(v eval.Value) bool {
 	return v.Raw.IsNull() || isList && len(elements) == 0
 }
 
-func isSecretAsWhole(v eval.Value) bool {
-	return v.OwnProvenance().Has(eval.Secret) || v.Provenance().Has(eval.Secret) && slices.ContainsFunc(v.Keys(), v.HasSecretKey)
-}
-
-func asSecret(v eval.Value) eval.Value {
-	if v.Raw.IsNull() {
-		return eval.Null.With(v.Provenance().Control())
-	}
-	return v.Flagged(eval.Secret)
-}
-
-// masked marks each text within a value that is a credential by its name or by its form.
-func masked(key string, v eval.Value) eval.Value {
-	if !v.Raw.IsKnown() && v.Shape() == eval.Primitive && redact.IsCredential(key, v.PartialString()) {
-		return v.Flagged(eval.Secret)
-	}
-	v, _ = eval.Object(map[string]eval.Value{key: v}).WithSecrets(redact.IsCredential).Attribute(key)
-	return v
-}
-
-// valueChange compares two values of one name. It reports false if they are the same.
-func valueChange(kind Kind, name string, before, after eval.Value) (Change, bool) {
-	if eval.Compare(before, after) == eval.Same {
-		return Change{}, false
-	}
-	before, after = tfeval.Bounded(before), tfeval.Bounded(after)
-	var d differ
-	change := Change{Kind: kind, Name: name, Differences: d.differences(name, before, after), Before: masked(name, before), After: masked(name, after)}
-	if d.isSecretOnOneSide || isSecretAsWhole(before) || isSecretAsWhole(after) {
-		change.Before, change.After = asSecret(before), asSecret(after)
-	}
-	change.IsCertain = isCertain(change.Differences)
-	return change, len(change.Differences) > 0
-}
-
 func isCertain(differences []Difference) bool {
 	return slices.ContainsFunc(differences, func(d Difference) bool { return d.IsCertain })
 }
@@ -140,4 +203,12 @@ func (c *Change) detach() {
 		d := &c.Differences[i]
 		d.Before, d.After = d.Before.Detached(), d.After.Detached()
 	}
+}
+
+// argument returns the first step of the path.
+func (d Difference) argument() string {
+	if end := strings.IndexAny(d.Path[min(1, len(d.Path)):], ".["); end >= 0 {
+		return d.Path[:end+1]
+	}
+	return d.Path
 }

@@ -1,7 +1,14 @@
 package eval
 
+import (
+	"cmp"
+	"strings"
+
+	"tglint/internal/partial"
+)
+
 // WithSecrets marks as secret each known string within the value that a test picks by its key and its text.
-// An element of a list has the key of the list. A traced string is also picked by the names that it, or what it is computed from, has had.
+// An element of a list has the key of the list, or the flag that it follows. A traced string is also picked by the names that it, or what it is computed from, has had.
 // The value must have passed Bounded.
 func (v Value) WithSecrets(isSecret func(key, text string) bool) Value {
 	marked, _ := v.withSecrets("", isSecret)
@@ -9,8 +16,8 @@ func (v Value) WithSecrets(isSecret func(key, text string) bool) Value {
 }
 
 func (v Value) withSecrets(key string, isSecret func(key, text string) bool) (marked Value, hasChanged bool) {
-	if isText(v.Raw) {
-		if text := v.Raw.AsString(); isSecret(key, text) || text != "" && v.history().hasName(isSecret, map[*trace]bool{}) {
+	if v.isTextInPart() {
+		if text := v.PartialString(); isSecret(key, text) || text != "" && v.history().hasName(isSecret, map[*trace]bool{}) {
 			return v.Flagged(Secret), true
 		}
 		return v, false
@@ -22,7 +29,7 @@ func (v Value) withSecrets(key string, isSecret func(key, text string) bool) (ma
 	}
 	elements, isSequence := v.Elements()
 	for i, element := range elements {
-		elements[i] = mark(key, element)
+		elements[i] = mark(cmp.Or(FlagBefore(elements, i), key), element)
 	}
 	attributes := v.Attributes()
 	for name, part := range attributes {
@@ -39,6 +46,21 @@ func (v Value) withSecrets(key string, isSecret func(key, text string) bool) (ma
 	return Object(attributes).With(v.OwnProvenance()).withHistory(v.history()), true
 }
 
+func (v Value) isTextInPart() bool {
+	return isText(v.Raw) || !v.Raw.IsKnown() && v.PartialString() != partial.Unknown
+}
+
+// FlagBefore returns the flag, such as --password, whose value an element of a command line is, or "".
+func FlagBefore(arguments []Value, i int) string {
+	if i == 0 {
+		return ""
+	}
+	if flag, _ := arguments[i-1].AsString(); strings.HasPrefix(flag, "--") && !strings.Contains(flag, "=") {
+		return flag
+	}
+	return ""
+}
+
 // hasName reports whether a value was, or was computed from, one whose name alone makes it secret.
 func (t *trace) hasName(isSecret func(key, text string) bool, seen map[*trace]bool) bool {
 	const anyText = "text"
@@ -51,7 +73,7 @@ func (t *trace) hasName(isSecret func(key, text string) bool, seen map[*trace]bo
 			return true
 		}
 		for _, operand := range t.step.Operands {
-			if isText(operand.Raw) && operand.history().hasName(isSecret, seen) {
+			if operand.isTextInPart() && operand.history().hasName(isSecret, seen) {
 				return true
 			}
 		}

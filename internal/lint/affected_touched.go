@@ -89,7 +89,7 @@ func (c *treeChange) addNamed(path string) {
 // Manuals, Terragrunt's own configs and hidden files count only where they are read.
 func (c *treeChange) homeOf(path string) string {
 	name := filepath.Base(path)
-	if name != ".terraform.lock.hcl" && (strings.HasPrefix(name, ".") || slices.Contains([]string{".md", ".hcl"}, filepath.Ext(name))) || c.isHome(path) {
+	if name != terragrunt.LockFile && (strings.HasPrefix(name, ".") || slices.Contains([]string{".md", ".hcl"}, filepath.Ext(name))) || c.isHome(path) {
 		return ""
 	}
 	for dir, more := source.Parent(path); more && source.Within(dir, c.Files.Root().Dir); dir, more = source.Parent(dir) {

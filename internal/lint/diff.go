@@ -48,7 +48,7 @@ func (s *Session) Diff(r *Result) Diff {
 
 // DiffDirs compares the units of two directories, each in the first environment that covers them.
 func (s *Session) DiffDirs(r *Result, first, second string) (Diff, error) {
-	var sides [2]diff.Side
+	var sides [2]diff.Directory
 	for i, path := range []string{first, second} {
 		dir := s.absolute(path)
 		if r.fs.Kind(dir) == source.File {
@@ -58,7 +58,7 @@ func (s *Session) DiffDirs(r *Result, first, second string) (Diff, error) {
 		if j < 0 {
 			return Diff{}, fmt.Errorf("there is no deployed unit in or below %s", path)
 		}
-		sides[i] = diff.Side{Result: r.SimulationOf(r.Units[j].Dir), Dir: dir}
+		sides[i] = diff.Directory{Result: r.SimulationOf(r.Units[j].Dir), Dir: dir}
 	}
 	comparison := diff.OfEnvironments(sides[0], sides[1], func(dir string) bool { return !s.Settings.Excludes(dir) })
 	return Diff{Units: comparison.Units, Total: len(comparison.Pairs), First: s.Name(sides[0].Dir), Second: s.Name(sides[1].Dir)}, nil

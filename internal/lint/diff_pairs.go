@@ -1,12 +1,14 @@
 package lint
 
 import (
+	"path/filepath"
 	"slices"
 
 	"tglint/internal/backend"
 	"tglint/internal/diff"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/terragrunt"
 )
 
 // compareWithBase compares the units that an environment covers, and those that they need.
@@ -51,7 +53,8 @@ func (s *Session) pairOf(change *treeChange, u *simulate.Unit) diff.Pair {
 	if old == nil || old.IsStack || !old.IsDeployed() {
 		return diff.Pair{After: u, IsTouched: true}
 	}
-	pair := diff.Pair{Before: old, After: u, IsTouched: review.IsTouched(u), Unfollowed: change.unfollowedFiles(old, u)}
+	pair := diff.Pair{Before: old, After: u, Unfollowed: change.unfollowedFiles(old, u)}
+	pair.IsTouched = review.IsTouched(u) || slices.ContainsFunc(change.index.amongCodeOf(u), isLockFile)
 	switch relation := review.StateOf(u); {
 	case relation == backend.Same || namesUnit(s.moves.added, review, u.Dir):
 	case relation == backend.Different:
@@ -62,13 +65,27 @@ func (s *Session) pairOf(change *treeChange, u *simulate.Unit) diff.Pair {
 	return pair
 }
 
-// unfollowedFiles lists the changed files among a unit's code that neither side reads.
+// unfollowedFiles lists the changed files that a unit may use, although none of its values is computed from them.
+// Those are the ones that it packs or decrypts, and those among its code that it does not read.
 func (c *treeChange) unfollowedFiles(old, u *simulate.Unit) (files []string) {
 	for _, p := range c.index.amongCodeOf(u) {
 		isRead := func(file string) bool { return source.Within(file, p.path) }
-		if !isUnitOrModuleFile(p.path) && !slices.ContainsFunc(u.Sources, isRead) && !slices.ContainsFunc(old.Sources, isRead) {
+		if !isUnitOrModuleFile(p.path) && !isLockFile(p) && !slices.ContainsFunc(u.Sources, isRead) && !slices.ContainsFunc(old.Sources, isRead) {
 			files = append(files, p.path)
 		}
 	}
-	return files
+	if !c.review.IsTouched(u) {
+		return files
+	}
+	if opaque := append(old.ReadSet.Opaque(), u.ReadSet.Opaque()...); len(opaque) > 0 {
+		for _, p := range c.index.bearingOn(u) {
+			overlaps := func(path string) bool { return source.Within(path, p.path) || source.Within(p.path, path) }
+			if slices.ContainsFunc(opaque, overlaps) && (u.IsTouched(p.Touches) || old.IsTouched(p.Touches)) {
+				files = append(files, p.path)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files)))
 }
+
+func isLockFile(p changedPath) bool { return filepath.Base(p.path) == terragrunt.LockFile }

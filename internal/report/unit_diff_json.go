@@ -94,7 +94,7 @@ func (p *Printer) diffUnit(u *diff.Unit) diffUnit {
 	for _, c := range u.Changes {
 		unit.Changes = append(unit.Changes, p.diffChange(c))
 	}
-	for _, f := range u.Failures {
+	for _, f := range failuresOf(u) {
 		unit.Failures = append(unit.Failures, diffFailure{f.Message, p.Session.Name(f.Span.Filename), f.Span.Start.Line})
 	}
 	return unit
@@ -103,11 +103,12 @@ func (p *Printer) diffUnit(u *diff.Unit) diffUnit {
 func (p *Printer) diffChange(c diff.Change) diffChange {
 	change := diffChange{Kind: c.Kind, Name: c.Name, Action: c.Action, From: c.From, Certain: c.IsCertain, Note: c.Note, Causes: []diffCause{}}
 	var values model.Encoder
-	if c.Kind != diff.Resource {
+	isBlock := c.Kind == diff.Resource || c.Kind == diff.DataSource
+	if !isBlock {
 		change.Before, change.After = values.Encode(c.Before, "before"), values.Encode(c.After, "after")
 	}
 	for i, d := range c.Differences {
-		if d.Path != "" || c.Kind == diff.Resource {
+		if d.Path != "" || isBlock {
 			at := fmt.Sprintf("differences[%d]", i)
 			change.Differences = append(change.Differences, diffDifference{strings.TrimPrefix(d.Path, "."), values.Encode(d.Before, at+".before"), values.Encode(d.After, at+".after")})
 		}

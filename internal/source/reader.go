@@ -66,6 +66,13 @@ func (r *Reader) NotePrivate() { r.set.private = true }
 // NoteVariable records a look at the environment.
 func (r *Reader) NoteVariable(name string) { r.set.variables = appendNew(r.set.variables, name) }
 
+// NoteOpaque records that no value shows the content of a file that has been noted, or of a folder that has been searched.
+// That holds for what is encrypted, packed or uploaded.
+func (r *Reader) NoteOpaque(path string) {
+	target, _ := r.files.resolve(path)
+	r.set.opaque = appendNew(r.set.opaque, target)
+}
+
 // NoteFile records that the work depends on the content of a file, and returns its target.
 func (r *Reader) NoteFile(path string) string {
 	target, _ := r.noteFile(path)

@@ -13,6 +13,8 @@ type ReadSet struct {
 	probes    []probe
 	listings  []listed
 	variables []string
+	// opaque are the files and folders whose content counts, although no value is computed from it.
+	opaque []string
 	// included are the read sets of the results that the work shares with others.
 	included []*ReadSet
 	private  bool
@@ -55,6 +57,11 @@ func (s *ReadSet) Files() []string {
 // Variables lists, in order, the environment variables that were asked for, set or not.
 func (s *ReadSet) Variables() []string {
 	return s.collect(func(set *ReadSet) []string { return set.variables })
+}
+
+// Opaque lists, in order, the files and folders that were given to NoteOpaque.
+func (s *ReadSet) Opaque() []string {
+	return s.collect(func(set *ReadSet) []string { return set.opaque })
 }
 
 func (s *ReadSet) collect(part func(*ReadSet) []string) []string {

@@ -6,6 +6,7 @@ const (
 	UnitJSONFile = "terragrunt.hcl.json"
 	StackFile    = "terragrunt.stack.hcl"
 	ValuesFile   = "terragrunt.values.hcl"
+	LockFile     = ".terraform.lock.hcl"
 	StackDir     = ".terragrunt-stack"
 	CacheDir     = ".terragrunt-cache"
 )

@@ -143,6 +143,7 @@ func (s *scope) markAsRead(written eval.Value) {
 		pattern = "**/*" + path.Ext(text[strings.LastIndex(text, partial.Unknown):])
 	}
 	for _, origin := range s.copy.Origins(source.Join(s.copy.Dir(), known)) {
+		s.Loader.FS.NoteOpaque(origin)
 		if s.Loader.FS.Kind(origin) == source.Dir {
 			s.search(datafile.Search{Base: origin, Pattern: pattern})
 		} else {

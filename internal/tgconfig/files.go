@@ -50,10 +50,10 @@ func (s *scope) callOnFile(call eval.Call, path string) eval.Value {
 	case "fileset":
 		return s.fileset(call, path)
 	case "mark_as_read":
-		s.fs.NoteFile(path)
+		s.fs.NoteOpaque(s.fs.NoteFile(path))
 		return call.Args[0]
 	case "sops_decrypt_file":
-		s.fs.NoteFile(path)
+		s.fs.NoteOpaque(s.fs.NoteFile(path))
 		return unknownText(s.ev.Unknown(call.Span, eval.Provenance{Flags: eval.Secret}, diag.CloudLookup, "sops_decrypt_file() needs a key"))
 	}
 	look := s.lookAt(call, path)

@@ -60,6 +60,7 @@ func (s *scope) markGlobAsRead(call eval.Call) eval.Value {
 	}
 	fixed, rest := doublestar.SplitPattern(path.Clean(args[0]))
 	if base := source.Join(s.dir, fixed); doublestar.ValidatePattern(rest) && strings.Count(rest, "{") <= datafile.MaxPatternBraces && s.fs.MayRead(base) {
+		s.fs.NoteOpaque(base)
 		s.matches(call, datafile.Search{Base: base, Pattern: rest})
 	}
 	return eval.Unknown(call.Provenance())

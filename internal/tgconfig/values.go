@@ -73,6 +73,14 @@ func (r *run) hasFault(subject string) bool {
 	return false
 }
 
+// StackValues returns what a stack passes to the unit. It is null unless the unit has asked for it.
+func (e *Evaluation) StackValues() eval.Value {
+	if e.root == nil || e.root.values == nil {
+		return eval.Null
+	}
+	return *e.root.values
+}
+
 // givenValues returns what a stack, or a values file beside the config, passes in.
 func (c *config) givenValues() (eval.Value, bool) {
 	if c.values == nil {
