@@ -87,10 +87,12 @@ func droppedInputFinding(d diff.DroppedInput) diag.Finding {
 		if f.Help = "set it again, to the default's value if that is meant"; d.Replacement != "" {
 			f.At.Message, f.Help = "the module does not declare this", fmt.Sprintf("rename %q to %q", d.Replacement, d.Name)
 		}
-	case diff.Shadowed:
+	case diff.Shadowed, diff.ShadowedInMerge:
 		f.Message = fmt.Sprintf("the input %q loses %s, since the new value replaces the inherited one as a whole", d.Name, diag.List(d.Keys, 5))
 		f.At.Message, f.Related[0].Message = "replaces the whole map", "no longer arrives"
-		f.Help = "merge the two maps with merge(), or give the include `merge_strategy = \"deep\"`"
+		if f.Help = "repeat the keys here, or merge the two maps themselves with merge()"; d.Kind == diff.Shadowed {
+			f.Help = "merge the two maps with merge(), or give the include `merge_strategy = \"deep\"`"
+		}
 	case diff.FallsBack:
 		f.Message, f.At.Message = fmt.Sprintf("the input %q gets no value from the stack, so a fallback takes its place", d.Name), "places the unit"
 		if f.Help = fallbackHelp(d); d.Replacement != "" {
@@ -111,7 +113,7 @@ func fallbackHelp(d diff.DroppedInput) string {
 }
 
 func valueNotes(d diff.DroppedInput) []string {
-	if d.Kind == diff.Shadowed {
+	if len(d.Keys) > 0 {
 		return nil
 	}
 	return []string{fmt.Sprintf("it was %s, and is now %s", d.Before.Brief(60), d.After.Brief(60))}

@@ -75,6 +75,9 @@ func checkResourceDestroyed(p *pass, _ *simulate.Review, u *unit) {
 func lossFinding(loss diff.Loss) diag.Finding {
 	f := diag.Finding{Key: loss.Block, Severity: diag.Warning, At: label{Span: loss.At}, Sensitive: loss.IsSensitive}
 	describeLoss(&f, loss)
+	if loss.IsAtGap {
+		f.At.Message = "what the change deletes stood next to this line"
+	}
 	for _, at := range loss.Causes[:min(len(loss.Causes), 3)] {
 		if at.Filename != loss.At.Filename || at.Start.Line != loss.At.Start.Line {
 			f.Related = append(f.Related, label{Span: at, Message: "changed here"})
@@ -83,9 +86,10 @@ func lossFinding(loss diff.Loss) diag.Finding {
 	if loss.Reason != diff.Renamed && loss.Reason != diff.MissedMove {
 		f.Related = append(f.Related, label{Span: loss.Declared, Message: "declared here"})
 	}
+	f.Related = append(f.Related, label{Span: loss.SuccessorBlock, Message: "is declared again here"})
 	switch {
 	case loss.IsPrevented:
-		f.Severity, f.Message = diag.Error, strings.Replace(f.Message, "the apply destroys", "the plan fails on prevent_destroy, since it would destroy", 1)
+		f.Severity, f.Message = diag.Error, "the plan fails on prevent_destroy: "+f.Message
 	case loss.WasProtected:
 		f.Severity = diag.Error
 		f.Notes = append(f.Notes, "its prevent_destroy is gone with the old block, and does not stop the apply")
@@ -105,6 +109,9 @@ func lossFinding(loss diff.Loss) diag.Finding {
 func describeLoss(f *diag.Finding, loss diff.Loss) {
 	const ifMeant = "if that is meant, add a tglint ignore comment for resource-destroyed on this line"
 	destroys, successors := "the apply destroys "+diag.List(loss.Addresses, 3), diag.List(loss.Successors, 3)
+	if loss.IsPrevented {
+		destroys = "it destroys " + diag.List(loss.Addresses, 3)
+	}
 	switch loss.Reason {
 	case diff.Renamed, diff.KeyChanged:
 		f.Message, f.Help = fmt.Sprintf("%s, and creates %s instead", destroys, successors), movedHelp(loss, "add")

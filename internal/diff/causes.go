@@ -29,10 +29,27 @@ func (u *unitComparison) causesOf(differences []Difference) []Cause {
 		if u.edits != nil {
 			before, after = append(before, d.Before.Causes()...), append(after, d.After.Causes()...)
 		} else {
-			before, after = append(before, linesAt(d.Before.SetAt())), append(after, linesAt(d.After.SetAt()))
+			before = append(before, linesThatSet(d.Before, d.After)...)
+			after = append(after, linesThatSet(d.After, d.Before)...)
 		}
 	}
 	return u.causesAt(before, after)
+}
+
+// linesThatSet returns where a value is set. If that of another environment is computed there too, it follows the operands that differ.
+func linesThatSet(v, other eval.Value) (lines []eval.Lines) {
+	steps, otherSteps := v.Trace(), other.Trace()
+	if len(steps) > 0 && len(otherSteps) > 0 && steps[0].Span == otherSteps[0].Span {
+		for i, operand := range steps[0].Operands {
+			if others := otherSteps[0].Operands; i < len(others) && !isSame(operand, others[i]) {
+				lines = append(lines, linesAt(operand.SetAt()))
+			}
+		}
+	}
+	if len(lines) == 0 {
+		return []eval.Lines{linesAt(v.SetAt())}
+	}
+	return lines
 }
 
 // causesAt picks the changed ones among some lines of each side, and joins them to others.
@@ -82,8 +99,17 @@ func (h hunk) causeFor(file string, line int) Cause {
 	return Cause{File: file, Line: line, IsDeleted: true, place: h.after.start}
 }
 
+// sorted puts the lines of configs ahead of those of code, since that is where a value starts.
 func sorted(causes []Cause) []Cause {
-	slices.SortFunc(causes, func(a, b Cause) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
+	rank := func(c Cause) int {
+		if isCodeFile(c.File) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(causes, func(a, b Cause) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
 	return slices.Compact(causes)
 }
 

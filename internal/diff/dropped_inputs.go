@@ -17,8 +17,9 @@ const (
 	Undeclared DropKind = iota
 	// Unset inputs are no longer given, so the default counts.
 	Unset
-	// Shadowed inputs lose some keys to a shallow merge.
+	// Shadowed inputs lose some keys to the shallow merge of an include, and ShadowedInMerge ones to a map from elsewhere.
 	Shadowed
+	ShadowedInMerge
 	// FallsBack is an input for which try or lookup no longer finds the value of a stack.
 	FallsBack
 )
@@ -201,8 +202,12 @@ func (u *unitComparison) describeShadowed(d *DroppedInput, before, after input) 
 			}
 		}
 	}
-	if len(d.Keys) > 0 {
-		d.Source = u.edits.span(d.Source.Filename, d.Source.Start.Line)
+	if len(d.Keys) == 0 {
+		return false
 	}
-	return len(d.Keys) > 0
+	d.Source = u.edits.span(d.Source.Filename, d.Source.Start.Line)
+	if at := after.given.SetAt(); at.Filename != "" && !covers([]eval.Lines{linesAt(d.At)}, at) {
+		d.Kind, d.At = ShadowedInMerge, u.edits.span(at.Filename, at.Start.Line)
+	}
+	return true
 }

@@ -42,12 +42,16 @@ type Loss struct {
 	// At is the line to look at, and Causes are the changed lines.
 	At     diag.Span
 	Causes []diag.Span
+	// IsAtGap is set if At only stands in for lines that the change deletes.
+	IsAtGap bool
 	// Block is the address of the first instance in the base, with no keys. Declared is its block in the head, or zero.
 	Block    string
 	Declared diag.Span
 	// Addresses are those of the base. Successors take their places, in SuccessorUnit if that is set.
 	Addresses, Successors []string
 	SuccessorUnit         *simulate.Unit
+	// SuccessorBlock is the header of the block in SuccessorUnit.
+	SuccessorBlock diag.Span
 	// IsImported is set if the successors are imported, so that the destroy deletes the very objects.
 	IsImported bool
 	// Moved holds the blocks that would keep the instances. IsClear is set if each instance surely is its successor.
@@ -148,6 +152,9 @@ func (u *unitComparison) lossOf(c *instanceChange, successions map[*instanceChan
 	if loss.At.Filename == "" {
 		loss.At = u.bestPlace(loss)
 	}
+	if i := slices.Index(loss.Causes, loss.At); i >= 0 {
+		loss.IsAtGap = causes[i].IsDeleted
+	}
 	return loss
 }
 
@@ -229,7 +236,8 @@ func (u *unitComparison) describeChangedKey(loss *Loss, s succession) {
 func (u *unitComparison) describeMoveToUnit(loss *Loss, c *instanceChange) bool {
 	next, isFound := u.successorElsewhere(c)
 	if isFound {
-		loss.Reason, loss.SuccessorUnit, loss.Successors, loss.IsImported = MovedToUnit, next.unit.After, []string{next.address}, next.action == Import
+		loss.Reason, loss.IsImported = MovedToUnit, next.action == Import
+		loss.SuccessorUnit, loss.SuccessorBlock, loss.Successors = next.unit.After, next.header, []string{next.address}
 	}
 	return isFound
 }

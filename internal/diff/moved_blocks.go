@@ -46,5 +46,7 @@ func (u *unitComparison) isOwnCode(address pattern) bool {
 }
 
 func (u *unitComparison) isOwnFile(path string) bool {
-	return source.Within(path, u.after.Files.Root().Dir) && !source.InRevision(path) && !source.Within(path, u.after.Files.CacheDir())
+	files := u.after.Files
+	isFetched := source.InRevision(path) || files.CacheDir() != "" && source.Within(path, files.CacheDir())
+	return source.Within(path, files.Root().Dir) && !isFetched
 }

@@ -98,7 +98,10 @@ func (u *unitComparison) addAction(c instanceChange) {
 		u.effects = append(u.effects, u.repetitions(c)...)
 	}
 	if c.action == Create || c.action == Import {
-		u.created = append(u.created, createdInstance{u.Unit, change.Name, c.action, c.after.Address.Resource, tfeval.Bounded(c.after.Arguments).Detached()})
+		u.created = append(u.created, createdInstance{
+			unit: u.Unit, address: change.Name, header: u.after.plan.header(c.at), action: c.action,
+			resource: c.after.Address.Resource, arguments: tfeval.Bounded(c.after.Arguments).Detached(),
+		})
 	}
 	u.Changes = append(u.Changes, change)
 }

@@ -210,6 +210,7 @@ func bestSuccessions(candidates []succession) (best []succession) {
 type createdInstance struct {
 	unit      *Unit
 	address   string
+	header    diag.Span
 	action    Action
 	resource  tfconfig.ResourceAddress
 	arguments eval.Value

@@ -29,6 +29,8 @@ type Session struct {
 	trusted *baseSetup
 	// opened is the comparison with the base that Open made, until the first run takes it.
 	opened *comparison
+	// changedSinceBase lists the paths that differ, in order, under --base.
+	changedSinceBase []string
 	// moves is what moved_states acknowledges, under --base.
 	moves acknowledgedMoves
 	// roots are the repositories that the paths lie in.

@@ -17,6 +17,7 @@ const (
 	shownGroups        = 8
 	shownDestroyGroups = 20
 	shownVariants      = 2
+	shownCauses        = 3
 	// listWidth is how many characters a list of names gets. Its first name is always shown.
 	listWidth = 56
 )
@@ -260,7 +261,7 @@ func (l diffLayout) originOf(g *diff.Group, v *diff.Variant) string {
 		}
 	}
 	if len(places) > 0 {
-		parts = append(parts, "from "+l.list(places))
+		parts = append(parts, "from "+diag.List(places, l.most(shownCauses)))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -12,8 +12,8 @@ func (r *run) evaluateUnit() {
 	pinned := r.pinVersion()
 	path := r.configFile(u.Dir)
 	u.Config = r.fs.Target(path)
-	// The unit's own syntax tree is not cached: it is the bulk of a tree, and nothing else needs it.
-	doc := r.parseDocument(u.Config)
+	// The unit's own syntax tree is the bulk of a tree, so it is kept only if a change touches the unit.
+	doc := r.ownDocument()
 	c := &config{run: r, dir: u.Dir}
 	r.root = c
 	c.open(doc, path)

@@ -32,6 +32,8 @@ type Context struct {
 	Pipeline  terragrunt.Release
 	SourceMap map[string]string
 	Keep      Keep
+	// Changed lists, in order, the files that differ from a base which is to be loaded too. It changes no result.
+	Changed []string
 
 	// usesPlaceholders gives each unset variable, and each lookup of the account, a text of its own.
 	usesPlaceholders bool
@@ -52,6 +54,7 @@ type Loader struct {
 	moduleValues tfeval.Cache
 	moduleFiles  tfconfig.Cache
 	documents    source.Memo[string, *document]
+	ownDocuments *ownDocuments
 	dataFiles    datafile.Cache
 	sizes        source.Memo[string, int]
 	configs      source.Memo[sharedKey, *readResult]
@@ -73,7 +76,7 @@ type Loader struct {
 func NewLoader(files *source.Snapshot, context Context) *Loader {
 	cache := modsource.UserCache(context.Env)
 	cache.Dir = files.CacheDir() // The variables that configs are given do not move it.
-	return &Loader{snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}, cache: cache}
+	return &Loader{snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}, cache: cache, ownDocuments: &ownDocuments{}}
 }
 
 // For returns a loader for another snapshot of the tree, with the same stacks and all else that still holds there.
@@ -88,6 +91,7 @@ func (l *Loader) For(files *source.Snapshot) *Loader {
 // withFilesFor is For without the values of the read configs.
 func (l *Loader) withFilesFor(files *source.Snapshot, change *source.Change) *Loader {
 	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared, cache: l.cache, mixedMaps: l.mixedMaps}
+	next.ownDocuments = l.ownDocuments
 	next.clones.Inherit(&l.clones, change)
 	next.moduleFiles.Inherit(&l.moduleFiles, change)
 	next.documents.Inherit(&l.documents, change)
@@ -127,7 +131,11 @@ func (l *Loader) Snapshot() *source.Snapshot { return l.snapshot }
 func (l *Loader) CostlyFiles() []string { return l.costly.Keys() }
 
 // Load returns the facts of the unit in dir.
-func (l *Loader) Load(dir string) *Unit { return l.Evaluate(dir, nil).keepValues(l.context.Keep) }
+func (l *Loader) Load(dir string) *Unit {
+	e := l.Evaluate(dir, nil)
+	l.keepOwnDocument(e)
+	return e.keepValues(l.context.Keep)
+}
 
 // Evaluate evaluates the unit in dir under a scenario, which may be nil.
 func (l *Loader) Evaluate(dir string, producers Producers) *Evaluation {
