@@ -6,7 +6,6 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
-	"tglint/internal/tfconfig"
 )
 
 // Cause is a changed line that a difference comes from. Between two environments, it is a line that sets the value.
@@ -135,42 +134,12 @@ func (u *unitComparison) codeCauses(c instanceChange) []Cause {
 	return u.causesAt(nil, u.after.plan.sourceLines(c.at), u.sourceCauses()...)
 }
 
-// repetitions returns count and for_each, before and after, for each block on the way to an instance.
-func (u *unitComparison) repetitions(c instanceChange) (pairs []Difference) {
-	old := c.at
-	if c.before != nil {
-		old = patternOf(c.before.Address)
-	}
-	for i := range max(len(old), len(c.at)) {
-		before, after := u.before.plan.repetition(old, i), u.after.plan.repetition(c.at, i)
-		if !isSame(before, after) {
-			pairs = append(pairs, Difference{Before: before, After: after})
-		}
-	}
-	return pairs
-}
-
-// repetition returns what decides whether one step of an address exists. That leaves out the other entries of a map.
-func (plan *indexedPlan) repetition(address pattern, i int) eval.Value {
-	if i >= len(address) {
-		return eval.Null
-	}
-	v, isRepeated := plan.Repetition(address[:i+1].address())
-	switch key := address[i].key; {
-	case !isRepeated:
-		return eval.Null
-	case key.Kind == tfconfig.ForEachKey && v.Shape() == eval.Mapping && v.Raw.IsKnown():
-		entry, isThere := attribute(v, key.Name)
-		return eval.Bool(isThere).With(entry.OwnProvenance())
-	}
-	return v
-}
-
 // actionCauses returns the lines that make an instance come, go or move.
 func (u *unitComparison) actionCauses(c instanceChange) []Cause {
 	if u.edits == nil {
 		return nil
 	}
+	ofRepetitions := u.repetitionCauses(c)
 	if u.State == OtherState {
 		i := slices.IndexFunc(u.Changes, func(c Change) bool { return c.Kind == State })
 		if i >= 0 {
@@ -191,7 +160,7 @@ func (u *unitComparison) actionCauses(c instanceChange) []Cause {
 	}
 	causes := u.causesAt(before, after)
 	if len(causes) == 0 {
-		causes = u.causesOf(u.repetitions(c))
+		causes = ofRepetitions
 	}
 	if len(causes) == 0 {
 		causes = u.codeCauses(c)

@@ -106,7 +106,7 @@ func (c *Comparison) compareAll(pairs []Pair) {
 			return !pair.IsTouched && len(pair.Unfollowed) == 0 && !c.mayBeGivenOtherValues(pair)
 		})
 		units := make([]*Unit, len(level))
-		limit.Parallel(len(level), func(i int) { units[i] = c.compare(level[i], false) })
+		limit.Parallel(len(level), func(i int) { units[i] = c.compare(level[i], onlyValues) })
 		for _, u := range units {
 			c.before.results[u.Before], c.after.results[u.After] = u, u
 			if !u.IsSame() {
@@ -123,10 +123,12 @@ func (c *Comparison) mayBeGivenOtherValues(pair Pair) bool {
 
 // Trace compares some units again, in parallel, and records where each value comes from. That takes longer, and it
 // shows more secrets for what they are. So whatever prints a value takes it from here.
-func Trace(units []*Unit) []*Unit {
+func Trace(units []*Unit) []*Unit { return compareAgain(units, withCauses) }
+
+func compareAgain(units []*Unit, wanted depth) []*Unit {
 	traced := make([]*Unit, len(units))
 	limit.Parallel(len(units), func(i int) {
-		traced[i] = units[i].comparison.compare(units[i].Pair, true)
+		traced[i] = units[i].comparison.compare(units[i].Pair, wanted)
 		traced[i].Environment = units[i].Environment
 	})
 	return traced
@@ -139,7 +141,7 @@ func (c *Comparison) traceHarms() map[*simulate.Unit]*Unit {
 	harms := map[*simulate.Unit]*Unit{}
 	suspects := slices.DeleteFunc(slices.Clone(c.Units), func(u *Unit) bool { return !u.mayHarm })
 	for units := range slices.Chunk(suspects, TracedAtOnce) {
-		for _, u := range Trace(units) {
+		for _, u := range compareAgain(units, withHarms) {
 			harms[u.After] = &Unit{Pair: u.Pair, Losses: u.Losses, DroppedInputs: u.DroppedInputs, Failures: u.Failures}
 		}
 	}

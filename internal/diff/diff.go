@@ -97,7 +97,7 @@ type Unit struct {
 	Failures []Failure
 	// NewErrors are the places of the other mistakes that stop the unit, and that the base does not have.
 	NewErrors []diag.Span
-	// Losses and DroppedInputs are filled only in a traced comparison.
+	// Losses and DroppedInputs are filled only by Comparison.Harms.
 	Losses        []Loss
 	DroppedInputs []DroppedInput
 

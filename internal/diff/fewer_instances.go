@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 
 // describeFewerInstances says why a block that stays loses an instance.
 func (u *unitComparison) describeFewerInstances(loss *Loss, c *instanceChange, causes []Cause) {
-	changed := u.causesOf(u.repetitions(*c))
+	changed := u.repetitionCauses(*c)
 	isShared := func(cause Cause) bool { return u.isShared(cause.File) }
 	dropped, defaulted := u.droppedInputBehind(c), u.defaultBehind(c)
 	switch shifted := u.shiftedInto(c); {
@@ -49,7 +50,7 @@ func (u *unitComparison) shiftedInto(lost *instanceChange) *instanceChange {
 	if !slices.ContainsFunc(keysIn(lost.at), func(k tfconfig.InstanceKey) bool { return k.Kind == tfconfig.CountKey && k.Index > 0 }) {
 		return nil
 	}
-	for _, c := range u.updated {
+	for _, c := range slices.Backward(u.updated) {
 		if c.before.Block != lost.before.Block || !u.mayCheckLikeness() {
 			continue
 		}
@@ -67,8 +68,7 @@ func (u *unitComparison) shiftedInto(lost *instanceChange) *instanceChange {
 // droppedInputBehind returns the dropped input that the count or for_each of an instance was made from, or nil.
 func (u *unitComparison) droppedInputBehind(c *instanceChange) *DroppedInput {
 	for _, r := range u.repetitions(*c) {
-		names := u.before.variablesBehind(r.Before)
-		if i := slices.IndexFunc(u.DroppedInputs, func(d DroppedInput) bool { return slices.Contains(names, d.Name) }); i >= 0 {
+		if i := slices.IndexFunc(u.DroppedInputs, func(d DroppedInput) bool { return slices.Contains(r.variables, d.Name) }); i >= 0 {
 			return &u.DroppedInputs[i]
 		}
 	}
@@ -76,21 +76,27 @@ func (u *unitComparison) droppedInputBehind(c *instanceChange) *DroppedInput {
 }
 
 // defaultBehind names a variable whose default is new to the count or for_each of an instance, or returns "".
-func (u *unitComparison) defaultBehind(c *instanceChange) string {
+func (u *unitComparison) defaultBehind(c *instanceChange) (name string) {
 	for _, r := range u.repetitions(*c) {
-		before := u.before.plan.defaultsBehind(r.Before)
-		for _, d := range u.after.plan.defaultsBehind(r.After) {
-			i := slices.IndexFunc(before, func(old variableDefault) bool { return old.module == d.module && old.name == d.name })
-			old := u.before.plan.code[d.module]
-			switch {
-			case i >= 0 && eval.Compare(before[i].value, d.value) == eval.Same:
-			case u.has(Source) && (old == nil || old.Variables.Find(d.name) == nil):
-				// The new version decides in another way, and no value of this variable need bring the instance back.
-			case i < 0 && d.module == "" && old != nil && old.Variables.Find(d.name) != nil && !u.before.input(d.name).isSet:
-				// A condition has turned to a variable that had its default all along.
-			default:
-				return d.name
-			}
+		name = cmp.Or(name, r.newDefault)
+	}
+	return name
+}
+
+func (u *unitComparison) newDefaultIn(repetition Difference) string {
+	before := u.before.plan.defaultsBehind(repetition.Before)
+	for _, d := range u.after.plan.defaultsBehind(repetition.After) {
+		i := slices.IndexFunc(before, func(old variableDefault) bool { return old.module == d.module && old.name == d.name })
+		old := u.before.plan.code[d.module]
+		wasDeclared := old != nil && old.Variables.Find(d.name) != nil
+		switch {
+		case i >= 0 && isSame(before[i].value, d.value):
+		case !wasDeclared && u.has(Source):
+			// The new version decides in another way, and no value of this variable need bring the instance back.
+		case i < 0 && d.module == "" && wasDeclared && !u.before.input(d.name).isSet:
+			// A condition has turned to a variable that had its default all along.
+		default:
+			return d.name
 		}
 	}
 	return ""

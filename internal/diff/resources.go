@@ -95,7 +95,6 @@ func (u *unitComparison) addAction(c instanceChange) {
 	}
 	if u.isTraced && u.Before != nil {
 		change.Causes = u.actionCauses(c)
-		u.effects = append(u.effects, u.repetitions(c)...)
 	}
 	if c.action == Create || c.action == Import {
 		u.created = append(u.created, createdInstance{
@@ -117,7 +116,7 @@ func (u *unitComparison) compareArguments(c instanceChange) {
 		return
 	}
 	differences := argumentDifferences(c.before.Arguments, c.after.Arguments)
-	if len(differences) > 0 && u.isTraced {
+	if len(differences) > 0 && u.findsHarms {
 		u.updated = append(u.updated, c)
 	}
 	if u.edits != nil {

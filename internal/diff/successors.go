@@ -72,7 +72,7 @@ type succession struct {
 
 // These bound the search where thousands of instances of one type come and go.
 const (
-	maxLikenessChecks      = 100_000
+	maxLikenessChecks      = 20_000
 	maxCandidatesElsewhere = 2500
 )
 
@@ -93,6 +93,7 @@ func (u *unitComparison) successions(changes []*instanceChange) map[*instanceCha
 	for _, kindOf := range []func(*tfeval.ResourceInstance) eval.Identity{keysAndArgumentsOf, argumentsOf, typeOf} {
 		changes = slices.DeleteFunc(slices.Clone(changes), func(c *instanceChange) bool { return isPaired[c] })
 		for _, s := range bestSuccessions(u.candidates(changes, kindOf)) {
+			s.isClear = s.isClear && u.likenessChecks <= maxLikenessChecks
 			found[s.old], isPaired[s.old], isPaired[s.next] = s, true, true
 		}
 	}
@@ -112,9 +113,10 @@ func (u *unitComparison) candidates(changes []*instanceChange, kindOf func(*tfev
 		if old.action != Destroy || old.isDeclared {
 			continue
 		}
-		for _, next := range created[kindOf(old.before)] {
-			if !u.mayCheckLikeness() {
-				return candidates
+		for i, next := range created[kindOf(old.before)] {
+			// Only the rivals of the first make the work grow faster than the instances.
+			if i > 0 && !u.mayCheckLikeness() {
+				break
 			}
 			if s, fits := u.fit(old, next); fits {
 				candidates = append(candidates, s)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tglint/internal/eval"
+	"tglint/internal/source"
 	"tglint/internal/tgconfig"
 )
 
@@ -12,11 +13,14 @@ type unitComparison struct {
 	*Unit
 	before, after *side
 	edits         *edits
-	isTraced      bool
-	planner       *planner
+	// findsHarms is set, with isTraced, if the rules ask.
+	findsHarms bool
+	isTraced   bool
+	planner    *planner
 	// effects holds the parts of resources and outputs that differ, with their traces.
-	effects []Difference
-	// updated holds the instances whose arguments differ, if the comparison is traced.
+	effects           []Difference
+	repetitionsByName source.Cache[[2]string, *repetition]
+	// updated holds the instances whose arguments differ, if harms are asked for.
 	updated []instanceChange
 	// unexpanded holds the blocks that come or go with instances that are not known.
 	unexpanded []instanceChange
@@ -26,14 +30,24 @@ type unitComparison struct {
 	likenessChecks int
 }
 
-func (c *Comparison) compare(pair Pair, withTraces bool) (result *Unit) {
+// depth says how much a comparison works out.
+type depth uint8
+
+const (
+	onlyValues depth = iota
+	withCauses
+	withHarms
+)
+
+func (c *Comparison) compare(pair Pair, wanted depth) (result *Unit) {
+	withTraces := wanted != onlyValues
 	result = &Unit{Pair: pair, comparison: c}
 	defer func() {
 		if cause := recover(); cause != nil {
 			*result = Unit{Pair: pair, comparison: c, hidesOutputs: true, NotCompared: []string{"tglint failed on it: " + tgconfig.DescribePanic(cause)}}
 		}
 	}()
-	u := &unitComparison{Unit: result, edits: c.edits, isTraced: withTraces}
+	u := &unitComparison{Unit: result, edits: c.edits, isTraced: withTraces, findsHarms: wanted == withHarms}
 	if pair.After == nil {
 		u.add(State, "address", c.before.stateAddress(pair.Before), eval.Null)
 		return result
@@ -79,7 +93,7 @@ func (u *unitComparison) compareAll() {
 	u.compareResources()
 	u.compareOutputs()
 	u.compareDataSources()
-	if u.isTraced && u.mayHarm {
+	if u.findsHarms && u.mayHarm {
 		u.findDroppedInputs()
 		u.findLosses()
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tglint/internal/eval"
@@ -37,15 +38,22 @@ type pathStep struct {
 
 // differences takes the name under which both values stand.
 func (d *differ) differences(name string, before, after eval.Value) []Difference {
-	if !isSame(before, after) {
-		d.visit(name, tfeval.Bounded(before), tfeval.Bounded(after))
-	}
+	d.visit(name, tfeval.Bounded(before), tfeval.Bounded(after))
 	return d.found
 }
 
 func isSame(a, b eval.Value) bool { return eval.Compare(a, b) == eval.Same }
 
+// isSameConstant spares most parts their hash.
+func isSameConstant(a, b eval.Value) bool {
+	isText := func(v eval.Value) bool { return v.Raw.Type() == cty.String && v.Raw.IsKnown() && !v.Raw.IsNull() }
+	return isText(a) && isText(b) && a.Raw.AsString() == b.Raw.AsString()
+}
+
 func (d *differ) visit(name string, before, after eval.Value) {
+	if isSameConstant(before, after) {
+		return
+	}
 	isSecret := isSecretAsWhole(before) || isSecretAsWhole(after)
 	if !isSecret && (d.visitAttributes(before, after) || d.visitElements(name, before, after)) {
 		return
