@@ -13,7 +13,6 @@ import (
 	"tglint/internal/modsource"
 	"tglint/internal/source"
 	"tglint/internal/tfconfig"
-	"tglint/internal/tgconfig"
 )
 
 // indexing is a session's use of the index in the user's cache.
@@ -55,7 +54,7 @@ func (x *indexing) setup(salt string, variables []string) string {
 	s, hash := x.session, sha256.New()
 	o := s.options
 	_, _ = fmt.Fprintf(hash, "%s %v %q %q %q %q %#v\n", salt, s.fs.Root(), s.setup[s.Settings.Path], o.Variables, o.Features, s.sourceMap(), o.TerragruntVersion)
-	_, _ = fmt.Fprintf(hash, "%q %q %#v\n", s.Settings.AllowPaths, modsource.UserCache(o.Env), tgconfig.PipelineRelease(s.fs.NewReader()))
+	_, _ = fmt.Fprintf(hash, "%q %q\n", s.Settings.AllowPaths, modsource.UserCache(o.Env))
 	for _, name := range variables {
 		value, isSet := o.Env(name)
 		_, _ = fmt.Fprintf(hash, "%q %t\n", value, isSet)
@@ -102,7 +101,7 @@ func (x *indexing) save(a *analysis) {
 func (x *indexing) addTreeReads(a *analysis, table *source.TableWriter) int32 {
 	var sets []*source.ReadSet
 	for _, v := range a.views {
-		sets = append(sets, v.Files.DirectReads(isOwnSource))
+		sets = append(sets, v.Files.DirectReads(isOwnSource), v.PipelineReads())
 	}
 	reads := table.Add(sets, nil)
 	if len(x.session.leftOut.units) > 0 {

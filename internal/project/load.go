@@ -73,6 +73,9 @@ type pipelinePin struct {
 	reads   *source.ReadSet
 }
 
+// PipelineReads is what the release of the pipelines was read from.
+func (c *Configs) PipelineReads() *source.ReadSet { return c.pipeline.reads }
+
 func (l *loading) readPipeline(files *source.Snapshot) pipelinePin {
 	if l.previous != nil && !l.change.Touches(l.previous.pipeline.reads) {
 		return l.previous.pipeline
