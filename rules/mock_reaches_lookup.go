@@ -85,7 +85,11 @@ func checkMockReachesLookup(p *pass, u *unit) {
 			f.Help = "give the provider a value that works without the producer, or apply the producer before this unit is planned"
 		}
 		for _, request := range requests[:min(len(requests), maxSteps)] {
-			f.Related = append(f.Related, label{Span: request.Span, Message: "asks about it at plan"})
+			asks := label{Span: request.Span, Message: "asks about it at plan"}
+			if request.For != "" {
+				asks.Message += ", for " + request.For
+			}
+			f.Related = append(f.Related, asks)
 		}
 		unless(&f, u.Module.Assumption)
 		if review := p.options.Review; review != nil && !review.PlansOnMock(read) {

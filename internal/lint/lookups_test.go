@@ -210,6 +210,30 @@ func TestAMockIsReportedOnlyWhereAPlanAsksAboutIt(t *testing.T) {
 	}
 }
 
+func TestAMockThatIsOnlyPartOfAnotherIsNotAskedAbout(t *testing.T) {
+	const config = `dependency "d" {
+config_path = "../p"
+mock_outputs = {
+  id    = "https://test.example"
+  other = "test"
+}
+mock_outputs_allowed_terraform_commands = ["plan"]
+}
+generate "p" {
+path      = "p.tf"
+if_exists = "overwrite"
+contents  = <<EOT
+provider "kubernetes" {
+  host  = "${dependency.d.outputs.id}"
+  token = "${dependency.d.outputs.other}"
+}
+EOT
+}
+`
+	got := lintModules(t, map[string]string{"a": `data "kubernetes_secret" "s" {}`, "p": createsVPC}, files{"a/terragrunt.hcl": config})
+	testtree.Equal(t, got, "warning mock-reaches-lookup a/terragrunt.hcl:4")
+}
+
 func TestAHookMayWriteWhatIsReadAfterIt(t *testing.T) {
 	config := func(hook, target, rest string) string {
 		return fmt.Sprintf("terraform {\nsource = \"../m\"\n%s \"h\" {\ncommands = [\"apply\"]\nexecute = [\"sh\", \"-c\", \"date > %s\"]\n}\n%s\n}\n", hook, target, rest)

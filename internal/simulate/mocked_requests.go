@@ -11,6 +11,7 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/limit"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
 )
 
@@ -20,7 +21,9 @@ type MockedRequest struct {
 	ReadAt diag.Span
 	// Asker is the address of the block at Span. Setting is "" for a data source.
 	Asker, Setting string
-	Span           diag.Span
+	// For is the address of the resource for which a provider asks its server, or "".
+	For  string
+	Span diag.Span
 }
 
 // MockedRequests lists what the mocks of a read reach.
@@ -53,16 +56,29 @@ func (r *Result) findMockedRequests(u *Unit) (found []MockedRequest) {
 	requests, steps := evaluation.Plan.MockedRequests()
 	u.outcome.charge(limit.Cost{Own: steps})
 	for _, request := range requests {
-		for _, read := range reads {
-			// Generated code is text, which keeps no origins.
-			mayReach := DependsOn(request.Value.Provenance(), read.Span) || read.isGenerated()
-			mocked := MockedRequest{read.Span, request.Asker, request.Setting, request.Span}
-			if mayReach && holdsMock(request.Value, read.From.Mock(read.Path).Value) && !slices.Contains(found, mocked) {
+		for _, read := range readsBehind(request, reads) {
+			if mocked := (MockedRequest{read.Span, request.Asker, request.Setting, request.For, request.Span}); !slices.Contains(found, mocked) {
 				found = append(found, mocked)
 			}
 		}
 	}
 	return found
+}
+
+// readsBehind picks the reads whose mocks a request holds. Generated code is text, which keeps no origins. So there
+// a mock counts unless it is only a part of another that the request holds, as "test" is of "https://test.example".
+func readsBehind(request tfeval.MockedRequest, reads []Read) []Read {
+	mockOf := func(read Read) eval.Value { return read.From.Mock(read.Path).Value.Flagged(eval.Mock) }
+	isTraced := func(read Read) bool { return DependsOn(request.Value.Provenance(), read.Span) }
+	generatesIt := func(use tgconfig.Use) bool { return use.IsGenerated() && use.Span == request.Span }
+	held := slices.DeleteFunc(slices.Clone(reads), func(read Read) bool {
+		return !isTraced(read) && !slices.ContainsFunc(read.Uses, generatesIt) || !holdsMock(request.Value, mockOf(read))
+	})
+	return slices.DeleteFunc(slices.Clone(held), func(read Read) bool {
+		return !isTraced(read) && slices.ContainsFunc(held, func(other Read) bool {
+			return holdsMock(mockOf(other), mockOf(read)) && !holdsMock(mockOf(read), mockOf(other))
+		})
+	})
 }
 
 func (r Read) isGenerated() bool { return slices.ContainsFunc(r.Uses, tgconfig.Use.IsGenerated) }

@@ -17,7 +17,9 @@ type MockedRequest struct {
 	Span  diag.Span
 	// Setting is that of the provider. It is "" for a data source.
 	Setting string
-	Value   eval.Value
+	// For is the address of the resource for which the provider asks its server, or "" if it does so when it starts.
+	For   string
+	Value eval.Value
 }
 
 // mustFind reports whether a data source fails where nothing matches.
@@ -105,8 +107,13 @@ func (s *earlySearch) mockedRequestsOf(r *resourceScope) (requests []MockedReque
 		if value = config.module.withGeneratedMocks(value, config.block); !value.Provenance().Has(eval.Mock) || isAcceptedSetting(name, value) {
 			continue
 		}
-		if slices.Contains(facts.checked.list(), name) || s.needsServer(r) {
-			requests = append(requests, MockedRequest{Asker: "provider " + config.address, Span: config.module.Locate(config.block.Header), Setting: name, Value: value})
+		request := MockedRequest{Asker: "provider " + config.address, Span: config.module.Locate(config.block.Header), Setting: name, Value: value}
+		switch {
+		case slices.Contains(facts.checked.list(), name):
+			requests = append(requests, request)
+		case s.needsServer(r):
+			request.For = resource.String()
+			requests = append(requests, request)
 		}
 	}
 	return requests
