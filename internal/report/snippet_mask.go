@@ -12,6 +12,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/tgconfig"
 	"tglint/parser"
 )
 
@@ -51,7 +52,7 @@ type valueMask struct {
 // maskValues returns a file in which no literal can spell out a secret. Labels, keys, keywords and paths stay.
 func maskValues(path string, content []byte) []byte {
 	m := valueMask{content, slices.Clone(content)}
-	body, err := parser.Parse(path, content)
+	body, err := tgconfig.SyntaxOf(path).Parse(path, content)
 	if err != nil || filepath.Ext(path) == ".json" {
 		m.hideQuoted(0, len(content), true)
 	} else {
