@@ -68,7 +68,7 @@ func TestAnInterruptLeavesWholeFilesAndNoOthers(t *testing.T) {
 	a := app{workDir: dir, stdout: &bytes.Buffer{}, stderr: stderr, env: testtree.Env(nil)}
 	testtree.Equal(t, a.run([]string{"--fix"}), 2)
 	files := testtree.Load(t, dir)
-	testtree.Equal(t, len(files), len(names)+len(testtree.VPC))
+	testtree.Equal(t, len(files), 2*len(names)+len(testtree.VPC))
 	testtree.Equal(t, strings.Count(fmt.Sprint(files), "mock_outputs_allowed"), strings.Count(stderr.String(), "Fixed "))
 }
 

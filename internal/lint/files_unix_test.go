@@ -23,6 +23,7 @@ func TestOnlyRegularFilesAreRead(t *testing.T) {
 		for _, file := range []string{"bad/data", "bad/zip", "bad/main.tf", "bad/terragrunt.hcl"} {
 			t.Run(name+" as "+file, func(t *testing.T) {
 				dir := tree(t, bystander+"# .tglint.hcl\nallow_paths = [\"/dev\"]\n# bad/terragrunt.hcl\n"+input(`[file("data"), filemd5("zip")]`)+mistake)
+				testtree.Write(t, dir, testtree.Files{"bad/data": "", "bad/zip": ""})
 				_ = os.Remove(filepath.Join(dir, file))
 				testtree.Must(t, create(filepath.Join(dir, file)))
 				switch filepath.Ext(file) {
