@@ -107,6 +107,12 @@ resource "terraform_data" "zone" { count = length(var.zones) }
 	early, full = rounds("\n" + failing)
 	testtree.Contains(t, early, sizedModule+":3")
 	testtree.Equal(t, early, full)
+
+	// A comment that only that unit needs is never called unused.
+	for _, above := range []string{"", "\n"} {
+		early, full = rounds(above + strings.Replace(failing, "output", "# tglint-ignore: module-expression-fails -- known\noutput", 1))
+		testtree.Equal(t, early+full, "")
+	}
 }
 
 func TestBesideTerraformLSNothingIsSaidTwice(t *testing.T) {

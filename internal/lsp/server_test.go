@@ -215,7 +215,7 @@ func TestServerAgreesWithAFreshRun(t *testing.T) {
 				c.Close(path)
 				delete(disk, path)
 				delete(buffers, path)
-				_ = os.Remove(filepath.Join(dir, path))
+				testtree.Must(t, os.RemoveAll(filepath.Join(dir, path)))
 				c.Notify("workspace/didChangeWatchedFiles", "{}")
 			case random.IntN(5) == 0 || path == ".tglint.hcl":
 				disk[path] = text

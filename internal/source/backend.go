@@ -4,7 +4,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
 	"time"
 )
 
@@ -59,8 +58,7 @@ func diskEntry(dir, name string, mode fs.FileMode) Entry {
 
 // Open implements Backend.
 func (Disk) Open(path string) (io.ReadCloser, int64, error) {
-	// Go would otherwise spend four system calls on setting this flag and taking it back.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := openToRead(path)
 	if err != nil {
 		return nil, 0, cause(err)
 	}
