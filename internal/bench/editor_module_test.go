@@ -33,8 +33,10 @@ func BenchmarkEditorModule(b *testing.B) {
 	for _, module := range []string{"vpc", "eks", "rds"} {
 		b.Run(module, func(b *testing.B) {
 			path := filepath.Join("modules", module, "main.tf")
-			client, text := lsptest.Start(b, dir), testtree.Read(b, dir, path)
+			client, text := lsptest.Connect(b, dir, nil), testtree.Read(b, dir, path)
+			client.InitializeFolders(".")
 			client.Edit(path, text)
+			client.FinishRound()
 			clean := len(client.Diagnostics[path])
 			var openFile, allFiles []float64
 			for i := range 11 {
@@ -43,7 +45,7 @@ func BenchmarkEditorModule(b *testing.B) {
 				client.Edit(path, edited)
 				openFile = append(openFile, ownCPU(b)-start)
 				testtree.Equal(b, len(client.Diagnostics[path]), clean+1-i%2)
-				client.Await(path)
+				client.FinishRound()
 				allFiles = append(allFiles, ownCPU(b)-start)
 				testtree.Equal(b, len(client.Diagnostics[path]), clean+1-i%2)
 			}

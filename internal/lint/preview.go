@@ -31,7 +31,7 @@ func (s *Session) Preview(ctx context.Context, path string) *Result {
 	part := &Session{options: s.options, Settings: s.Settings, baseline: s.baseline, roots: s.roots, dirs: sample, fs: s.fs}
 	part.configs = map[string]*project.Configs{}
 	for name, configs := range s.configs {
-		part.configs[name] = &project.Configs{Files: configs.Files, Loader: configs.Loader, Units: configs.Units, Stacks: configs.Stacks}
+		part.configs[name] = configs.Unsettled()
 	}
 	// As in a warm run, an index says which other units the sample needs.
 	x := &indexing{session: part}

@@ -85,14 +85,14 @@ resource "terraform_data" "zone" { count = length(var.zones) }
 		files[fmt.Sprintf("u%02d/terragrunt.hcl", i)] = sized(`{ zones = ["a", "b"] }`)
 	}
 	files["u20/terragrunt.hcl"] = sized(`{ zones = ["a"] }`)
-	c := lsptest.Start(t, testtree.New(t, files))
-	c.Edit(sizedModule, module)
+	c := startIn(t, testtree.New(t, files), ".")
 	rounds := func(text string) (early, full string) {
 		c.Edit(sizedModule, text)
 		early = shown(c)
-		c.Await(sizedModule)
+		c.FinishRound()
 		return early, shown(c)
 	}
+	rounds(module)
 	const typo = "undeclared-reference " + sizedModule + ":1"
 	early, full := rounds("locals { a = var.typo }\n" + strings.Replace(module, "first", "renamed", 1))
 	testtree.Equal(t, early, typo)

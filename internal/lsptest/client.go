@@ -174,7 +174,10 @@ func (c *Client) next() message {
 	case "tglint/coverage":
 		c.Coverage[m.Params.URI] = m.Params.Coverage
 	case "window/showMessage":
-		c.PopUps = append(c.PopUps, m.Params.Message)
+		// After a crash, the message that a test waits for may never come.
+		if c.PopUps = append(c.PopUps, m.Params.Message); strings.Contains(m.Params.Message, "this is a bug") {
+			c.t.Fatal(m.Params.Message)
+		}
 	}
 	return m
 }
@@ -203,16 +206,17 @@ func (c *Client) Type(path, text string) {
 	c.texts[path], c.versions[path] = text, c.sent
 }
 
-// Edit is Type, and then Await.
+// Edit is Type, and then waits for the diagnostics of that version, which the server sends last.
+// For a module of many units, it sends them first too.
 func (c *Client) Edit(path, text string) {
 	c.Type(path, text)
-	c.Await(path)
+	c.Until(func(version int) bool { return version == c.versions[path] })
 }
 
-// Await waits for the diagnostics of a document's latest version, which the server sends last.
-// For a module of many units, it sends them first too.
-func (c *Client) Await(path string) {
-	c.Until(func(version int) bool { return version == c.versions[path] })
+// FinishRound waits for the coverage that ends a round of diagnostics. The client must have asked for it.
+func (c *Client) FinishRound() {
+	clear(c.Coverage)
+	c.Until(func(int) bool { return len(c.Coverage) > 0 })
 }
 
 // Until takes in messages until done, which is given the version in the latest, is satisfied.

@@ -33,6 +33,13 @@ type Configs struct {
 	pipeline  pipelinePin
 }
 
+// Unsettled returns the configs as the previous of a load that leaves out more units, and so must search for them again.
+func (c *Configs) Unsettled() *Configs {
+	unsettled := *c
+	unsettled.isSettled = false
+	return &unsettled
+}
+
 // LoadOptions say what to load. But for LeftOut, they must be the same in each load that builds on another.
 type LoadOptions struct {
 	Context tgconfig.Context
