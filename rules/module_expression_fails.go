@@ -64,8 +64,10 @@ func moduleFailures(u *unit) []tfeval.Failure {
 	if m == nil || len(m.Failures) == 0 || !u.RunsItsModule() {
 		return nil
 	}
-	// A mock or a fallback that is deployed has a finding of its own.
-	return slices.DeleteFunc(slices.Clone(m.Failures), func(f tfeval.Failure) bool { return f.Provenance.Has(eval.Mock | eval.Fallback) })
+	// A mock or a fallback that is deployed has a finding of its own, and so has an output that a remote state lacks.
+	return slices.DeleteFunc(slices.Clone(m.Failures), func(f tfeval.Failure) bool {
+		return f.Provenance.Has(eval.Mock|eval.Fallback) || u.Module.ReadsStateAt(f.Span)
+	})
 }
 
 // isCausedByInput reports whether the value of an input is what to change. Where many go in, the code is more likely at fault.

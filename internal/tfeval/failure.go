@@ -39,13 +39,13 @@ type Failure struct {
 // Describe names the block and says what fails in it.
 func (f Failure) Describe() string { return cmp.Or(f.Block, "the module") + " fails: " + f.Message }
 
-// dropExplainedFailures takes back each failure that has a more telling finding: the module is invalid there, reads
-// something too early, or reads an output that another unit's state lacks.
+// dropExplainedFailures takes back each failure that has a more telling finding: the module is invalid there, or reads
+// something too early.
 func (m *RootModule) dropExplainedFailures() {
 	m.Failures = slices.DeleteFunc(m.Failures, func(f Failure) bool {
 		isInvalid := slices.ContainsFunc(m.Errors, func(e tfconfig.Error) bool { return e.Span.Overlaps(f.Span) })
 		isTooEarly := slices.ContainsFunc(m.TooEarly, func(t TooEarly) bool { return t.Span.Overlaps(f.Span) })
-		return isInvalid || isTooEarly || slices.ContainsFunc(m.RemoteStates, func(s *RemoteState) bool { return s.isReadAt(f.Span) })
+		return isInvalid || isTooEarly
 	})
 }
 

@@ -47,6 +47,11 @@ func (s *RemoteState) HasDefault(output string) bool {
 	return s.hasOpenDefaults || slices.Contains(s.defaults, output)
 }
 
+// ReadsStateAt reports whether an expression takes an output from a terraform_remote_state. Only an evaluation with no state notes that.
+func (m *RootModule) ReadsStateAt(at diag.Span) bool {
+	return slices.ContainsFunc(m.RemoteStates, func(s *RemoteState) bool { return s.isReadAt(at) })
+}
+
 func (s *RemoteState) isReadAt(at diag.Span) bool {
 	return slices.ContainsFunc(s.Reads, func(read StateRead) bool { return read.Span.Overlap(at) == at })
 }
