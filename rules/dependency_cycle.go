@@ -12,8 +12,8 @@ var dependencyCycle = &Rule{
 	looksAt:  simulate.Graph,
 	page: page{
 		finds: "Units wait for each other.",
-		why: "`run --all` refuses to start, and does not say which units are at fault. Both kinds of block count, also with " +
-			"`skip_outputs`; a disabled block does not.",
+		why: "`run --all` refuses to start, and does not say which units are at fault. Both `dependency` and `dependencies` blocks " +
+			"count, even with `skip_outputs`. A disabled block does not count.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

@@ -19,8 +19,9 @@ var dependencyNotFound = &Rule{
 	looksAt:  simulate.Blocks,
 	page: page{
 		finds: "A `config_path` or a `dependencies` path is neither a unit nor a stack.",
-		why: "`run --all` stops, mocks or not. A relative path in an included file is resolved against the unit, not against " +
-			"that file. The path of a disabled block need not exist. A stack is named by its directory, and has outputs from Terragrunt 1.1 on.",
+		why: "`run --all` stops, whether or not there are mocks. Note that a relative path in an included file starts at the unit, " +
+			"and not at that file. The path of a disabled block need not exist. A stack is named by its directory, and has " +
+			"outputs from Terragrunt 1.1 on.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

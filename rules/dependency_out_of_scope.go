@@ -17,10 +17,11 @@ var dependencyOutOfScope = &Rule{
 	looksAt:     simulate.Everything,
 	page: page{
 		finds: "`dependency` is used where Terragrunt does not offer it.",
-		why: "Outputs exist in `inputs`, `generate`, hooks and `extra_arguments`. Everything that decides the graph is " +
-			"evaluated before them: `locals`, even inside `try`, other `dependency` blocks, `terraform.source`, stack files, " +
-			"`iam_role`, `errors`, before 1.0.8 `exclude`, and from 0.96.1 to 1.0.7 `remote_state`. Terraform does not know it at all, so a reference that is escaped with `$${`, " +
-			"or stands outside `${}` in generated code, fails too.",
+		why: "Outputs exist in `inputs`, `generate`, hooks and `extra_arguments`. They do not exist in what Terragrunt evaluates " +
+			"to build the graph, even inside `try`. That is `locals`, other `dependency` blocks, `terraform.source`, stack files, " +
+			"`iam_role` and `errors`. It includes `exclude` before 1.0.8, and `remote_state` from 0.96.1 to 1.0.7.\n\n" +
+			"Terraform does not know `dependency` at all. So in generated code, a reference also fails if it is escaped with " +
+			"`$${` or stands outside `${}`.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

@@ -17,7 +17,7 @@ var duplicateDependency = &Rule{
 	looksAt:     simulate.Syntax,
 	page: page{
 		finds: "Two `dependency` blocks in one file share a label.",
-		why:   "Terragrunt reports nothing, and one block hides the other, so reads get the outputs of the wrong unit.",
+		why:   "Terragrunt reports nothing. One block hides the other, so a read may get the outputs of the wrong unit.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

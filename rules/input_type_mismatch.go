@@ -18,10 +18,10 @@ var inputTypeMismatch = &Rule{
 	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
 		finds: "An input does not fit its variable or fails in the module, or a collection goes to a variable with no type.",
-		why: "Inputs travel as text, and Terraform parses that text only for a variable whose type is a collection or `any`. " +
-			"With no type, or `string`, a list arrives as one string of JSON, and `length` counts its characters. A module " +
-			"that passes the variable to `jsondecode` is left alone. With `any`, a plain string is parsed as an " +
-			"expression, and fails.",
+		why: "Terragrunt passes inputs as text, and Terraform parses that text only if the variable's type is a collection or " +
+			"`any`. If the variable has no type, or is a `string`, a list arrives as one string of JSON, and `length` counts its " +
+			"characters. That is fine if the module passes the variable to `jsondecode`. With the type `any`, a plain string is " +
+			"parsed as an expression, and fails.",
 		bad: `
 # app/main.tf
 variable "subnets" {}

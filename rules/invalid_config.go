@@ -22,17 +22,18 @@ var invalidConfig = &Rule{
 	looksAt:         simulate.Everything,
 	page: page{
 		finds: "A file that Terragrunt would load cannot be parsed, or is wrong whatever the environment.",
-		why: "This covers syntax, unknown arguments, settings that the release lacks, repeated `generate` names, undefined locals, functions that Terragrunt lacks, and expressions that fail on " +
-			"constants or on the outputs that they are given. It covers an include, a read config, a required variable file or the " +
-			"target of `find_in_parent_folders` that is not there, once for each file. That is a warning where CI may well supply the " +
-			"file, and undecided where git ignores it, the checkout leaves it out, its path hangs on a variable or the tree writes it. " +
-			"A file that `file` or `templatefile` misses is a warning, unless it looks built or secret. So is a hook that holds `|`, `&&` or `>` although no shell runs it. " +
-			"A read of a dependency whose `config_path` is null fails, since Terragrunt drops that block. " +
-			"A config that " +
-			"tglint refuses, because it is unreadable or past a limit, is reported here too, so that the run does not look " +
-			"clean. Other units are still " +
-			"checked. A setting that newer releases refuse, such as `skip`, is a warning while the tree allows an older release. " +
-			"So are a feature flag that no block declares, and what needs an experiment. A pin that gives no release is an info.",
+		why: "The rule finds syntax errors, unknown arguments and functions, settings that your release lacks, repeated `generate` " +
+			"names and undefined locals. It finds expressions that fail on constants or on the outputs that they are given. That " +
+			"includes a read of a dependency whose `config_path` is null, since Terragrunt drops such a block.\n\n" +
+			"It also reports, once for each file, a missing include, a missing file for `read_terragrunt_config` or " +
+			"`find_in_parent_folders`, and a missing required variable file. That is a warning if CI may well supply the file. It " +
+			"is undecided if git ignores the file, the checkout leaves it out, its path depends on a variable or the tree writes " +
+			"it. A missing file for `file` or `templatefile` is a warning, unless it seems to be built or secret.\n\n" +
+			"Other warnings are a hook that holds `|`, `&&` or `>` although no shell runs it, a feature flag that no block " +
+			"declares, and a setting that needs an experiment. A setting that newer releases refuse, such as `skip`, is a warning " +
+			"as long as the tree allows an older release. A pin that names no release is an info.\n\n" +
+			"A config that tglint cannot read, or that is past one of its limits, is reported here too, so that the run does not " +
+			"look clean. The other units are still checked.",
 		bad: `
 # app/terragrunt.hcl
 locals {

@@ -13,14 +13,14 @@ var invalidModule = &Rule{
 	looksAt:  simulate.OwnModule,
 	page: page{
 		finds: "Terraform refuses the module that Terragrunt assembles, whatever its inputs.",
-		why: "The rule reads the source together with the files beside the config and the generated ones. It finds syntax errors, " +
-			"blocks of the wrong shape, unknown functions, bad types and defaults, expressions where a constant is needed, variable " +
-			"files that refer to something, a resource with `count` or `for_each` that is read without an index, bad `moved`, " +
-			"`import` and `removed` blocks, cycles, and an output that holds a sensitive value and is not marked. It also finds what is declared twice, such as a generated backend, provider " +
-			"or `required_providers` beside the module's own. Where OpenTofu and Terraform differ, it follows the engine that the " +
-			"tree runs, and accepts both if that is not known. An unknown function in a branch or a loop is a warning unless the " +
-			"unit evaluates it. Unknown arguments of resources, data sources and providers are not checked, since tglint has no " +
-			"provider schemas." + aboutModules,
+		why: "The rule reads the source together with the generated files and the files beside the config. It finds syntax errors, " +
+			"blocks of the wrong shape, unknown functions, bad types and defaults, and references where a constant is needed, as " +
+			"in a variable file. It finds bad `moved`, `import` and `removed` blocks, cycles, a resource with `count` or " +
+			"`for_each` that is read without an index, and an output that needs `sensitive`. It also finds what is declared " +
+			"twice, such as a generated backend, provider or `required_providers` beside the module's own.\n\n" +
+			"Where OpenTofu and Terraform differ, the rule follows the one that the tree runs, and accepts both if that is not " +
+			"known. An unknown function in a branch or a loop is a warning unless the unit evaluates it. Unknown arguments of " +
+			"resources, data sources and providers are not checked, since tglint has no provider schemas." + aboutModules,
 		bad: `
 # modules/app/versions.tf
 terraform {

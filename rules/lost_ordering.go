@@ -15,11 +15,12 @@ var lostOrdering = &Rule{
 	check:    checkLostOrdering,
 	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
-		finds: "A `dependency` block makes no edge on the first run.",
-		why: "From 0.89 on, a `config_path` that names the config file gives outputs but orders nothing. An `enabled` that " +
-			"hangs on a file which the producer writes is false when the graph is built. Either way the unit races its " +
-			"producer, and gets the mock or fails. As an info, the rule also points out a producer that has only " +
-			"`terragrunt.hcl.json`, which `run --all` does not find from 0.89 on.",
+		finds: "A `dependency` block does not make Terragrunt wait on the first run.",
+		why: "From 0.89 on, a `config_path` that names the config file gives outputs but does not order the units. The same " +
+			"happens if `enabled` depends on a file that the producer writes, because that file is absent when the graph is " +
+			"built. Either way the unit races its producer, and gets the mock or fails.\n\n" +
+			"The rule also gives an info for a producer that has only `terragrunt.hcl.json`, which `run --all` does not find from " +
+			"0.89 on.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

@@ -20,11 +20,12 @@ var missingInput = &Rule{
 	looksAt:  simulate.OwnModule | simulate.Assignments,
 	page: page{
 		finds: "A variable with no default gets no value.",
-		why: "Terraform then asks for one, or fails where nobody can answer. Inputs, variable files, `extra_arguments` and " +
-			"`TF_VAR_` in the environment or the settings all count, and so does each output of a producer whose `outputs` are passed as a whole. Nothing is reported where something that cannot be read may set the variable. " +
-			"The finding is an info that names the file if a pipeline, a script or an environment file above the unit passes the variable, or if " +
-			"a sample variable file lies beside the code. A README or a comment changes nothing. " +
-			"A secret gets an info, since it is likely kept out of the tree on purpose.",
+		why: "Terraform then prompts for a value, or fails where nobody can answer. The rule counts inputs, variable files, " +
+			"`extra_arguments`, and `TF_VAR_` in the environment or the settings. If a producer's `outputs` are passed as a " +
+			"whole, it counts each of them. Nothing is reported if something that tglint cannot read may set the variable.\n\n" +
+			"The finding is an info if a pipeline, a script or an environment file above the unit passes the variable, or if a " +
+			"sample variable file lies beside the code. It then names that file. A README or a comment does not count. A secret " +
+			"gets an info too, since it is likely kept out of the tree on purpose.",
 		bad: `
 # app/main.tf
 variable "name" {

@@ -16,15 +16,16 @@ var mockAllowedOnApply = &Rule{
 	check:    checkMockAllowedOnApply,
 	looksAt:  simulate.Blocks,
 	page: page{
-		finds: "An `apply` before the producer's would deploy a mock.",
-		why: "An absent or empty `mock_outputs_allowed_terraform_commands` allows every command. `run --all apply` gets real " +
-			"values, but applying the unit alone or under a filter, before its producer, deploys the mock. A block that " +
-			"replaces an included one drops its list, and a deep merge joins the two lists. A list that names `apply` is taken " +
-			"to be meant, so it is an info and has no fix. " +
-			"tglint evaluates such an apply, and reports nothing if it fails, if the mock equals the real output, or if the module has no use for it. " +
-			"The finding is a warning if the mock reaches a resource, an output, the backend or a hook. It is an info if the module " +
-			"cannot be read, if the mock only decides a `count` or a `for_each`, or if it stands where a provider needs something that " +
-			"exists, such as a `vpc_id` or its own server. It is an info too where the pipelines only ever apply all units in order.",
+		finds: "A unit would deploy a mock if it were applied before its dependency.",
+		why: "If `mock_outputs_allowed_terraform_commands` is absent or empty, every command may use the mocks. `run --all apply` " +
+			"still gets the real values. But if you apply the unit by itself or under a filter, before its producer, the mock is " +
+			"deployed. Note that a block which replaces an included one drops that block's list, while a deep merge joins the two " +
+			"lists.\n\n" +
+			"tglint evaluates such an apply, and warns if the mock reaches a resource, an output, the backend or a hook. It " +
+			"reports nothing if the apply fails, if the mock equals the real output, or if the module does not use it.\n\n" +
+			"The finding is an info if the module cannot be read, or if the mock only decides a `count` or a `for_each`. It is an " +
+			"info if a provider would refuse the mock, as it does a made-up `vpc_id` or server, and if your pipelines only ever " +
+			"apply all units in order. A list that names `apply` is taken to be meant, so it gets an info and no fix.",
 		bad: `
 # app/main.tf
 variable "vpc_id" {

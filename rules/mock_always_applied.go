@@ -18,11 +18,13 @@ var mockAlwaysApplied = &Rule{
 	looksAt:  simulate.Blocks | simulate.ProducerModules | simulate.Reads,
 	page: page{
 		finds: "A mock reaches every apply.",
-		why: "The real output never arrives, so the mock is what gets deployed. That happens with `skip_outputs`, with " +
-			"`enabled = false`, with a producer that is excluded, filtered out or has no outputs, and where a merge strategy fills in an " +
-			"output that the producer lacks. A read behind the same condition that disables the block is fine. " +
-			"The finding is a warning while the module lacks the variable, or where it rests on a feature flag's default or a filter file. It is " +
-			"an info for an empty or null mock of something optional, and where only blocks that are switched off use the value.",
+		why: "The real output never arrives, so the mock is what gets deployed. That happens with `skip_outputs`, with `enabled = " +
+			"false`, and with a producer that is excluded, is filtered out or has no outputs. It also happens if a merge strategy " +
+			"fills in an output that the producer lacks. A read is fine if it stands behind the same condition that disables the " +
+			"block.\n\n" +
+			"The finding is a warning if the module lacks the variable, or if it depends on the default of a feature flag or on a " +
+			"filter file. It is an info for an empty or null mock of something optional, and if only blocks that are switched off " +
+			"use the value.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

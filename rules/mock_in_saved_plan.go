@@ -16,8 +16,9 @@ var mockInSavedPlan = &Rule{
 	looksAt:  simulate.Blocks,
 	page: page{
 		finds: "A mock allowed for `plan` would be stored in a plan that is applied later.",
-		why: "Enable this if your pipeline saves plans for a whole tree and applies them afterwards. OpenTofu refuses such a " +
-			"plan halfway through the rollout, Terraform applies the mock, and both apply one that went into generated code.",
+		why: "Enable this rule if your pipeline saves the plans of a whole tree and applies them afterwards. OpenTofu refuses such " +
+			"a plan halfway through the rollout, while Terraform applies the mock. Both apply a mock that went into generated " +
+			"code.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

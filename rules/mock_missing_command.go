@@ -18,8 +18,8 @@ var mockMissingCommand = &Rule{
 	looksAt:  simulate.Blocks,
 	page: page{
 		finds: "The list of commands that may use mocks lacks one that is run on a tree with no state.",
-		why: "Such a command fails for want of outputs: a second `run --all destroy`, say, or `show` after a first plan. The " +
-			"rule expects `validate`, `plan`, `show` and `destroy`, unless its `commands` option names others.",
+		why: "Such a command fails because it gets no outputs. Examples are a second `run --all destroy`, and `show` after a first " +
+			"plan. The rule expects `validate`, `plan`, `show` and `destroy`, unless its `commands` option names others.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

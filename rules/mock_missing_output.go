@@ -18,9 +18,9 @@ var mockMissingOutput = &Rule{
 	everyConfig: true,
 	looksAt:     simulate.Mocks,
 	page: page{
-		finds: "A block has mocks, but not for an output that is read.",
-		why: "While the producer is unapplied the mocks replace all of its outputs, so the read fails and a fresh tree cannot " +
-			"be planned. One finding speaks for a block. A catalog unit that no stack uses yet is checked too.",
+		finds: "A `dependency` block has mocks, but none for an output that is read.",
+		why: "Until the producer is applied, the mocks replace all of its outputs. The read therefore fails, and a tree with no " +
+			"state cannot be planned. Each block gets one finding. The rule also checks a catalog unit that no stack uses yet.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

@@ -15,11 +15,11 @@ var mockReachesLookup = &Rule{
 	looksAt:  simulate.OwnModule | simulate.Everything,
 	page: page{
 		finds: "A mock reaches a data source or a provider that asks the cloud about it at plan.",
-		why: "Mocks are there so that a tree with no state can be planned. A data source that looks up one object by a mock finds " +
-			"nothing and fails that plan, however real the mock looks. So does a provider that gets a mock as its role, subscription " +
-			"or credentials, and one that has to reach a mocked host, as for `kubernetes_manifest`. Nothing is reported for a data " +
-			"source that waits for the apply, returns a list or only renders text, nor for a mock that equals the real output. " +
-			"With `--base`, the finding is an info if the base has applied the producer.",
+		why: "Mocks are there so that a tree with no state can be planned. But a data source that looks up one object by a mock " +
+			"finds nothing and fails that plan, however real the mock looks. The same holds for a provider that gets a mock as " +
+			"its role, subscription or credentials, or that has to reach a mocked host, as for `kubernetes_manifest`.\n\n" +
+			"Nothing is reported if the data source waits for the apply, returns a list or only renders text, or if the mock " +
+			"equals the real output. With `--base`, the finding is an info if the base has applied the producer.",
 		bad: `
 # app/main.tf
 variable "vpc_id" {}

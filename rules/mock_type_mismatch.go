@@ -17,8 +17,8 @@ var mockTypeMismatch = &Rule{
 	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
 		finds: "A mock has another shape than the real output, or fails in the config or the module that it feeds.",
-		why: "A plan on a fresh tree then fails, with a message that does not mention the mock. Validation blocks count for the " +
-			"commands that evaluate them, and `validate` is none of those.",
+		why: "The plan of a tree with no state then fails, with a message that does not mention the mock. A variable's " +
+			"`validation` block counts only for the commands that evaluate it, and `validate` does not.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

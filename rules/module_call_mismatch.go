@@ -12,11 +12,11 @@ var moduleCallMismatch = &Rule{
 	looksAt:  simulate.OwnModule,
 	page: page{
 		finds: "A `module` block lacks a required argument or passes an unknown one, or the code reads an output that the called module lacks.",
-		why: "Unlike an input of a unit, an unknown argument of a call stops the plan, even if the call has `count = 0`. The rule " +
-			"also finds a provider alias that the called module requires and is not given, and `count`, `for_each` or `depends_on` " +
-			"on a module that configures a provider. It checks local modules, and remote ones once `tglint fetch` has them. An " +
-			"unknown output is accepted within `try` or `can`, and is a warning in a branch or a loop unless the unit evaluates it." +
-			aboutModules,
+		why: "Terraform ignores an unknown input of a unit, but an unknown argument of a `module` block stops the plan, even with " +
+			"`count = 0`. The rule also finds a provider alias that the called module requires and does not get, and `count`, " +
+			"`for_each` or `depends_on` on a module that configures a provider.\n\n" +
+			"It checks local modules, and remote ones once `tglint fetch` has them. An unknown output is accepted within `try` or " +
+			"`can`. In a branch or a loop, it is a warning unless the unit evaluates it." + aboutModules,
 		bad: `
 # modules/disk/main.tf
 variable "size" {}

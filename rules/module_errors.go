@@ -9,8 +9,8 @@ import (
 )
 
 // aboutModules ends the page of each rule that reports a tfconfig.Error.
-const aboutModules = " A mistake in a shared module is one finding that names its units, and one in a fetched module is reported at the " +
-	"unit's `source`. A module of the tree that no deployed unit reaches is checked too, and its findings are warnings."
+const aboutModules = "\n\nA mistake in a shared module is one finding that names its units, and one in a fetched module is reported at the " +
+	"unit's `source`. A module of the tree that no deployed unit uses is checked too, and its findings are warnings."
 
 // moduleErrorKinds says which errors of a module each rule reports.
 var moduleErrorKinds = map[string]tfconfig.ErrorKind{

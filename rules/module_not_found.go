@@ -23,11 +23,12 @@ var moduleNotFound = &Rule{
 	looksAt:     simulate.OwnModule,
 	page: page{
 		finds: "A `source`, or a local module that it calls, is not there or is not copied with it.",
-		why: "Terragrunt stops before it plans. It copies only what stands before the `//` of a source, so a call of `../other` " +
-			"needs the `//` above both modules. One missing folder is one finding, however many units name it. It is a warning " +
-			"if the folder lies outside the repository, if a pipeline or script may put it there, or if the path depends on the " +
-			"environment. There is no finding if git ignores the folder, if it is in a submodule that is not checked out, or " +
-			"if a unit writes it. A folder in a remote source counts only at a tag, a commit or an exact version.",
+		why: "Terragrunt stops before it plans. It copies only the folder before the `//` of a source, so a call of `../other` " +
+			"needs the `//` above both modules. One missing folder is one finding, however many units name it. A folder in a " +
+			"remote source is checked only at a tag, a commit or an exact version.\n\n" +
+			"The finding is a warning if the folder lies outside the repository, if a pipeline or script may put it there, or if " +
+			"the path depends on the environment. There is no finding if git ignores the folder, if it is in a submodule that is " +
+			"not checked out, or if a unit writes it.",
 		bad: `
 # modules/app/main.tf
 variable "name" { default = "app" }

@@ -13,9 +13,9 @@ var nullOutput = &Rule{
 	check:    checkNullOutput,
 	looksAt:  simulate.OutputValues,
 	page: page{
-		finds: "An output that is read with no guard is null for the producer's inputs.",
-		why: "Terraform leaves a null output out of the state, so the consumer does not get null: it fails for want of the " +
-			"attribute, even inside `coalesce`.",
+		finds: "An output that is read with no fallback is null for the producer's inputs.",
+		why: "Terraform leaves a null output out of the state, so the consumer does not get null. It fails because the attribute " +
+			"is missing, even inside `coalesce`.",
 		bad: `
 # vpc/nat.tf
 variable "nat" {

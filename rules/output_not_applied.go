@@ -17,11 +17,13 @@ var outputNotApplied = &Rule{
 	looksAt:     simulate.Blocks | simulate.ProducerModules | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "With `--base`: the change reads something that is not in the applied state, so its plan fails.",
-		why: "A plan reads the outputs of the base. It finds no output, key or producer that the same change adds, renames, " +
-			"reshapes, stops being null or gets from a raised `ref`. Mocks help only a producer with no outputs at all, unless " +
-			"a merge strategy is set: `shallow` for an output, `deep_map_only` for a key within one. `terraform_remote_state` " +
-			"and `run_cmd` have no mocks. Where `try` hides the gap, the finding is an info: the plan shows the fallback. " +
-			"If the unit had that fallback before the change, nothing is reported.",
+		why: "A plan reads the outputs that are already applied. So it does not find an output, a key or a producer that the same " +
+			"change adds, renames or reshapes. The same holds for an output that stops being null, or that comes with a new " +
+			"`ref`.\n\n" +
+			"Mocks stand in only for a producer with no outputs at all, unless you set a merge strategy. Use `shallow` for a new " +
+			"output, and `deep_map_only` for a new key within one. `terraform_remote_state` and `run_cmd` have no mocks.\n\n" +
+			"If `try` hides the gap, the finding is an info, because the plan shows the fallback. Nothing is reported if the unit " +
+			"already had that fallback before the change, or if it falls back to the old output.",
 		base: `
 # app/terragrunt.hcl
 dependency "db" {

@@ -18,10 +18,10 @@ var outputsTooEarly = &Rule{
 	everyConfig: true,
 	looksAt:     simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
-		finds: "Outputs come through a read config or an exposed include where Terragrunt gives null or a mock.",
-		why: "While it builds the graph, Terragrunt fetches no outputs: in a config read from `locals` they are null, or the " +
-			"mock. Releases before 0.89 do fetch them then, and cache the empty answer. An exposed include never carries " +
-			"outputs, and its `inputs` are null in `locals` if it has a `dependency` block.",
+		finds: "Outputs come through `read_terragrunt_config` or an exposed include, where Terragrunt gives null or a mock.",
+		why: "Terragrunt fetches no outputs while it builds the graph. In a config that `locals` reads, they are therefore null or " +
+			"the mock. Releases before 0.89 do fetch them then, and cache the empty answer. An exposed include never carries " +
+			"outputs, and if it has a `dependency` block, its `inputs` are null in `locals`.",
 		bad: `
 # deps.hcl
 dependency "vpc" {

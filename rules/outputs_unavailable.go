@@ -17,11 +17,13 @@ var outputsUnavailable = &Rule{
 	looksAt:  simulate.Blocks | simulate.ProducerModules | simulate.Reads,
 	page: page{
 		finds: "Outputs are needed, but are never fetched or never exist, and no mock stands in.",
-		why: "With `skip_outputs` or `enabled = false` the block has no `outputs`. A producer without outputs looks unapplied " +
-			"for ever, and fails its consumers even if they read nothing. Terraform started in a unit's directory finds no " +
-			"state when the unit runs in `.terragrunt-cache`, as all do from 1.0 on. It is a warning where the lookup may miss the " +
-			"producer's state: the producer has no module, keeps a local state at a relative path and so inside the cache (an info if the backend is generated), " +
-			"generates its backend beside its config after that was copied, or encrypts its state with a key that only an input supplies.",
+		why: "With `skip_outputs` or `enabled = false`, the block has no `outputs`. A producer that declares no outputs always " +
+			"looks unapplied, and fails its consumers even if they read nothing. And a command that starts Terraform in a unit's " +
+			"directory finds no state if the unit runs in `.terragrunt-cache`, as all units do from 1.0 on.\n\n" +
+			"The finding is a warning if Terragrunt may not find the producer's state. That is so if the producer has no module, " +
+			"generates its backend beside its config after that folder was copied, or encrypts its state with a key that only an " +
+			"input supplies. It is also so if the producer keeps a local state at a relative path, and so inside the cache. That " +
+			"last case is an info if the backend is generated.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

@@ -16,12 +16,14 @@ var overriddenInput = &Rule{
 	check:    checkOverriddenInput,
 	looksAt:  simulate.Reads | simulate.Assignments,
 	page: page{
-		finds: "Another unit's output loses to a variable file, `-var`, `env_vars`, a later layer of a merge or a file that `generate` keeps.",
-		why: "Inputs travel as `TF_VAR_` variables, which rank lowest. Whatever else sets the variable wins without a word, so " +
-			"the output is read and never arrives. `tglint explain` shows the value that does. " +
-			"An output is also lost to a later argument of `merge`, to a shallow include whose map the unit replaces as a whole, and in a " +
-			"`generate` block with `if_exists = \"skip\"` whose file the module already has. In a shared file, a value that some units replace " +
-			"is a default, and is fine if any unit gets it. The finding is an info if a unit's own config replaces the very key.",
+		finds: "Another unit's output is read, but something else overrides it before it reaches the module.",
+		why: "Terragrunt passes inputs as `TF_VAR_` variables, which have the lowest precedence. A variable file, `-var` or " +
+			"`env_vars` silently wins, so the output never arrives. `tglint explain` shows the value that does.\n\n" +
+			"An output is also lost if a later argument of `merge` replaces it, or if the unit replaces the map that holds it in " +
+			"a shallow include. The same happens in a `generate` block with `if_exists = \"skip\"` whose file the module already " +
+			"has.\n\n" +
+			"In a shared file, a value that only some units replace is a default, and is fine. The finding is an info if the " +
+			"unit's own config sets that very key.",
 		bad: `
 # app/main.tf
 variable "vpc_id" {

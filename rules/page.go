@@ -39,6 +39,11 @@ func (r *Rule) Page() string {
 
 const pageWidth = 100
 
+// wrap fills each paragraph to the width of the page.
 func wrap(text string) string {
-	return wordwrap.WrapString(strings.Join(strings.Fields(text), " "), pageWidth)
+	var paragraphs []string
+	for paragraph := range strings.SplitSeq(text, "\n\n") {
+		paragraphs = append(paragraphs, wordwrap.WrapString(strings.Join(strings.Fields(paragraph), " "), pageWidth))
+	}
+	return strings.Join(paragraphs, "\n\n")
 }

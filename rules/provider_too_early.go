@@ -15,10 +15,10 @@ var providerTooEarly = &Rule{
 	looksAt:  simulate.Everything,
 	page: page{
 		finds: "A provider needs, at plan, what the same apply creates.",
-		why: "`kubernetes_manifest` asks the cluster for its kind's schema at plan, and so the cluster and the kind must exist. " +
-			"A data source of the Kubernetes, Vault or PostgreSQL provider that is read at plan needs its server too. A provider " +
-			"loads its `config_path` when it starts, which is before a resource writes that file. Typed Kubernetes resources and " +
-			"Helm releases ask nothing at plan, so they work on a new cluster.",
+		why: "`kubernetes_manifest` asks the cluster for the schema of its kind at plan, so the cluster and the kind must already " +
+			"exist. A data source of the Kubernetes, Vault or PostgreSQL provider needs its server too, if it is read at plan. A " +
+			"provider also loads its `config_path` when it starts, which is before a resource can write that file.\n\n" +
+			"Typed Kubernetes resources and Helm releases ask nothing at plan, so they work on a new cluster.",
 		bad: `
 # app/terragrunt.hcl
 inputs = {}

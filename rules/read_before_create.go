@@ -15,13 +15,13 @@ var readBeforeCreate = &Rule{
 	looksAt:  simulate.Everything,
 	page: page{
 		finds: "A file or an object is read before the same run writes it.",
-		why: "Terragrunt evaluates the config, copies the module and looks for `optional_var_files` before it runs a hook. So what a " +
-			"hook or a `generate` block writes into the tree reaches those steps only on the next run. " +
-			"In a module, `file`, `fileset` and the hash functions run at plan whatever `depends_on` says, and so does a data " +
-			"source that waits for no new resource. They do not see what a resource or a provisioner of the same apply creates. " +
-			"`fileset`, an archive and a read under `try` silently get less on the first apply; the others fail. A Kubernetes " +
-			"object that names a new namespace by its text races with it. The finding is an error where both the read and the " +
-			"write are certain, unless the settings give the rule a severity.",
+		why: "Terragrunt evaluates the config, copies the module and looks for `optional_var_files` before it runs any hook. A " +
+			"file that a hook or a `generate` block writes into the tree therefore reaches those steps only on the next run.\n\n" +
+			"In a module, `file`, `fileset` and the hash functions run at plan, whatever `depends_on` says. So does a data source " +
+			"that waits for no new resource. None of them sees what a resource or a provisioner creates in the same apply. " +
+			"`fileset`, an archive and a read under `try` silently get less on the first apply, and the others fail. Likewise, a " +
+			"Kubernetes object races with a new namespace if it names that namespace by a string and not by a reference.\n\n" +
+			"The finding is an error if both the read and the write are certain, unless the settings give the rule a severity.",
 		bad: `
 # app/terragrunt.hcl
 inputs = {}

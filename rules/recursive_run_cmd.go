@@ -15,8 +15,9 @@ var recursiveRunCmd = &Rule{
 	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "A `run_cmd` starts Terragrunt on a unit that evaluates the same call again.",
-		why: "Each process starts another, until the machine runs out. It usually comes from a root file that reads a unit " +
-			"which includes that root file. A conditional around the call does not help, since HCL evaluates both branches.",
+		why: "Each process starts another, until the machine runs out of memory or processes. The usual cause is a root config " +
+			"that reads the outputs of a unit which includes that root config. A conditional around the call does not help, since " +
+			"HCL evaluates both branches.",
 		bad: `
 # root.hcl
 locals {

@@ -15,11 +15,11 @@ var runCmdTooEarly = &Rule{
 	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "A `run_cmd` that reads another unit runs while Terragrunt builds the graph.",
-		why: "`run --all` evaluates `locals`, `dependency` blocks, `terraform.source` and exposed includes for every unit " +
-			"before it applies any. A command there sees no outputs, and its result is cached for the whole run, so no edge " +
-			"helps: the first apply gets null, and each later one lags a change behind. An identical command in `inputs` gets " +
-			"the same cached result. Where nothing uses the result, or it is only the fallback behind a dependency's output, the " +
-			"finding is an info.",
+		why: "`run --all` evaluates `locals`, `dependency` blocks, `terraform.source` and exposed includes for every unit before " +
+			"it applies any. A command there sees no outputs, even if the unit declares a dependency. The first apply gets null, " +
+			"and each later apply is one change behind. Terragrunt caches the result for the whole run, so an identical command " +
+			"in `inputs` gets it too.\n\n" +
+			"The finding is an info if nothing uses the result, or if it is only the fallback for a dependency's output.",
 		bad: `
 # app/terragrunt.hcl
 dependencies {

@@ -21,11 +21,12 @@ var sharedState = &Rule{
 	looksAt:  simulate.OwnModule | simulate.Everything,
 	page: page{
 		finds: "Two deployed units have one state address.",
-		why: "Each apply takes the other unit's resources for its own leftovers and destroys them, and replaces its outputs. " +
-			"The `local`, `s3`, `gcs`, `azurerm`, `http`, `consul`, `pg`, `kubernetes`, `oss`, `cos`, `oci` and `remote` backends " +
-			"and the `cloud` block are compared by what picks their state, with the workspace that a hook or `TF_WORKSPACE` selects. Where both addresses hold the same variable or " +
-			"account number, units that name different roles, profiles or accounts are left alone. For the others it is an error " +
-			"if edges join them, and a warning if not.",
+		why: "Each apply finds the other unit's resources in its state and destroys them, and it replaces the other unit's " +
+			"outputs. The rule compares the `local`, `s3`, `gcs`, `azurerm`, `http`, `consul`, `pg`, `kubernetes`, `oss`, `cos`, " +
+			"`oci` and `remote` backends and the `cloud` block. It includes the workspace that a hook or `TF_WORKSPACE` selects.\n\n" +
+			"Two addresses may hold the same unknown variable or account number. The units are then left alone if they name " +
+			"different roles, profiles or accounts. Otherwise the finding is an error if dependencies connect the units, and a " +
+			"warning if not.",
 		bad: `
 # app/main.tf
 resource "terraform_data" "app" {}

@@ -14,8 +14,8 @@ var silentFallback = &Rule{
 	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "A read is right under `run --all`, but its fallback would hide an apply out of order.",
-		why: "The edge protects only `run --all`. Someone who applies the unit alone, before its producer, deploys the " +
-			"fallback without a word. A `dependency` block stops with an error there.",
+		why: "A `dependencies` block protects only `run --all`. Someone who applies the unit by itself, before its producer, " +
+			"silently deploys the fallback. With a `dependency` block, that apply would stop with an error.",
 		bad: `
 # app/terragrunt.hcl
 dependencies {

@@ -16,11 +16,12 @@ var staleOutput = &Rule{
 	looksAt:     simulate.Blocks | simulate.ProducerModules | simulate.Reads | simulate.HiddenReads,
 	page: page{
 		finds: "With `--base`: the change alters a value that a consumer gets one apply late.",
-		why: "A `run_cmd` that runs while the graph is built, and any read with no edge, sees the state of the base. The plan " +
-			"shows no change for the consumer, and the apply passes and leaves it the old value. Each such read in a row costs " +
-			"one more apply. Values are followed through inputs, locals, child modules and the arguments of resources; an " +
-			"attribute that a provider computes is taken to stay the same. It is a warning where only the code behind the value is " +
-			"known to differ.",
+		why: "A `run_cmd` that runs while the graph is built sees the state from before the change, and so does any read without a " +
+			"dependency. The plan shows no change for the consumer, and the apply succeeds but leaves it with the old value. Each " +
+			"such read in a chain costs one more apply.\n\n" +
+			"tglint follows values through inputs, locals, child modules and the arguments of resources. It assumes that an " +
+			"attribute which a provider computes stays the same. The finding is a warning if only the code behind the value is " +
+			"known to differ, or if the read depends on an unknown condition.",
 		base: `
 # app/terragrunt.hcl
 dependencies {

@@ -17,12 +17,13 @@ var stateMoved = &Rule{
 	looksAt:     simulate.OwnModule | simulate.Everything,
 	page: page{
 		finds: "With `--base`: the state of a unit with resources gets a new address, or is left with no unit.",
-		why: "A renamed folder, another key template, a nearer `root.hcl` or a move into a stack changes the address. The plan " +
-			"passes, the apply creates everything again, and the old resources stay with nothing to manage them. A deleted unit " +
-			"destroys nothing either. A unit counts even if its module is not fetched, or its key comes from a command; the finding " +
-			"then says what is not known. It is an info if only an unknown part of the bucket or the host may differ. Once the " +
-			"state is migrated or the resources are destroyed, add the unit's old or new directory to the setting `moved_states` " +
-			"in the same change. An entry that the base already has acknowledges nothing.",
+		why: "A state gets a new address when you rename a folder, change the template of the key, add a nearer `root.hcl` or move " +
+			"a unit into a stack. The plan passes, the apply creates everything again, and nothing manages the old resources any " +
+			"more. Deleting a unit leaves its resources behind too. The finding gives the commands that carry the state over.\n\n" +
+			"Once you have migrated the state or destroyed the resources, add the unit's old or new directory to the setting " +
+			"`moved_states` in the same change. An entry that the base already has does not count.\n\n" +
+			"A unit is reported even if its module is not fetched or its key comes from a command, and the finding then says what " +
+			"is not known. It is an info if only an unknown part of the bucket or the host may differ.",
 		base: `
 # app/main.tf
 resource "terraform_data" "app" {}

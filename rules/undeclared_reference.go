@@ -12,13 +12,13 @@ var undeclaredReference = &Rule{
 	looksAt:  simulate.OwnModule,
 	page: page{
 		finds: "A module names a variable, local, resource, data source, module call, iterator or provider alias that it lacks.",
-		why: "Terraform resolves every reference before it evaluates anything, so the plan fails even if the reference stands in " +
-			"`try`, in a branch that is not taken or in a block with `count = 0`. The same holds for `each`, `count` and `self` where " +
-			"they are not available. What a `generate` block or a file beside the config declares is declared. There is no finding " +
-			"where generated text that is not known, or a hook, may declare the name. A `provider` block counts only if a resource " +
-			"uses it, and a reference in a `dynamic` block is a warning unless the unit surely makes such a block. " +
-			"The attributes of a resource are not checked, since tglint has no provider schemas." + aboutModules +
-			" For such a module, a name counts as declared if any unit of the tree generates it.",
+		why: "Terraform resolves every reference before it evaluates anything. So the plan fails even if the reference stands in " +
+			"`try`, in a branch that is not taken or in a block with `count = 0`. The same holds for `each`, `count` and `self` " +
+			"where they are not available. The attributes of a resource are not checked, since tglint has no provider schemas.\n\n" +
+			"A name counts as declared if a `generate` block or a file beside the config declares it. For a module that no unit " +
+			"uses, the generated files of any unit count. There is no finding if a hook, or generated text that is not known, may " +
+			"declare the name. A `provider` block is checked only if a resource uses it. A reference in a `dynamic` block is a " +
+			"warning unless the unit surely makes such a block." + aboutModules,
 		bad: `
 # modules/app/main.tf
 variable "name" { default = "app" }

@@ -16,12 +16,13 @@ var unknownAtPlan = &Rule{
 	looksAt:  simulate.Everything,
 	page: page{
 		finds: "A `count`, `for_each`, `enabled` or import id is not known until apply.",
-		why: "The plan must know which instances there are. It fails if a key, a length or a condition comes from a resource " +
-			"that is yet to be created, or from a data source that waits for one. A second apply fails too, since the first " +
-			"made nothing. `-target` gets past it until that resource is replaced; keys that are written out cure it, and their " +
-			"values may stay unknown. Each unit is judged with its inputs, which are always known at plan. A provider can fill " +
-			"a computed attribute at plan, so only `id`, `arn` and a list of others count as unknown. With `--base`, only a " +
-			"resource that the change adds does.",
+		why: "A plan must know which instances there are. It fails if a key, a length or a condition comes from a resource that " +
+			"does not exist yet, or from a data source that waits for one. A second apply fails too, since the first created " +
+			"nothing. `-target` gets past it until that resource is replaced. The lasting fix is to write the keys out, and their " +
+			"values may then stay unknown.\n\n" +
+			"Each unit is judged with its own inputs, which are always known at plan. A provider can fill some computed " +
+			"attributes at plan, so tglint counts only `id`, `arn` and a list of other attributes as unknown. With `--base`, only " +
+			"a resource that the change adds is unknown.",
 		bad: `
 # app/terragrunt.hcl
 inputs = {}

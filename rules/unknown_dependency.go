@@ -18,8 +18,8 @@ var unknownDependency = &Rule{
 	looksAt:     simulate.Labels,
 	page: page{
 		finds: "A reference names no declared dependency, or uses `.output` or `.inputs`.",
-		why: "Unguarded, the unit fails. Under `try` it is worse: the fallback is deployed, silently and for ever. A config " +
-			"loaded by `read_terragrunt_config` sees only its own blocks.",
+		why: "The unit fails. Under `try` it is worse, because every apply silently deploys the fallback. Note that a config which " +
+			"`read_terragrunt_config` loads sees only its own `dependency` blocks.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

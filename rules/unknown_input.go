@@ -17,12 +17,15 @@ var unknownInput = &Rule{
 	looksAt:  simulate.Variables,
 	page: page{
 		finds: "An input or an attribute is misspelt, or an output goes to an input that the module does not declare.",
-		why: "Terragrunt passes inputs through the environment, and Terraform ignores those that it does not know. A misspelt " +
-			"name leaves the variable at its default, without a word. An input in a shared file is fine if the module of any " +
-			"unit declares it. An input that holds no output is reported only if its name is close to " +
-			"that of a variable which nothing sets. Terraform also drops an attribute that an object's type lacks, so one that is " +
-			"close to an unset optional attribute is reported too. So is a `-var` in `extra_arguments` for a variable that the module " +
-			"lacks, which stops the plan. The finding is an info if nothing is lost: the output reaches the module another way, or the value equals the default.",
+		why: "Terragrunt passes inputs through the environment, and Terraform ignores those that it does not know. So a misspelt " +
+			"name silently leaves the variable at its default. An input that holds no output is reported only if its name is " +
+			"close to that of a variable which nothing sets. An input in a shared file is fine if the module of any unit declares " +
+			"it.\n\n" +
+			"Terraform also drops an attribute that an object's type lacks, so the rule reports one whose name is close to that " +
+			"of an unset optional attribute. It also reports a `-var` in `extra_arguments` for a variable that the module lacks, " +
+			"which stops the plan.\n\n" +
+			"The finding is an info if nothing is lost, because the output reaches the module in another way or the value equals " +
+			"the default.",
 		bad: `
 # app/main.tf
 variable "vpc_id" {

@@ -25,16 +25,16 @@ var unknownOutput = &Rule{
 	looksAt:     simulate.OutputNames | simulate.HiddenReads,
 	page: page{
 		finds: "The producer's module declares no such output, or the output has no such attribute, key or element.",
-		why: "The unit fails once the producer is applied, though a mock may let every plan pass. Under `try` or `lookup` the " +
-			"fallback is deployed for ever. Keys and lengths follow `for_each`, `count` and child modules under the producer's " +
-			"inputs; a guarded look into such a collection is a warning if its key is like one that is there, or if the change under `--base` removes it. " +
-			"Otherwise the keys are taken to vary by design. In a shared file, a guarded read is fine if the producer of any unit has the " +
-			"output, and one that falls back to another output of the producer is an info. What a `run_cmd` of " +
-			"`terragrunt output` or a `terraform_remote_state` is asked for is checked too. " +
-			"A catalog unit that no stack uses yet gets a warning, if its `config_path` leads to a neighbour. " +
-			"With `--base`, the finding suggests the output that has taken the place of a removed one. " +
-			"A module that cannot be read in full gives no finding. " +
-			"Where one possibility could make the read right, such as an undecided condition, it is a warning that names that.",
+		why: "The unit fails once the producer is applied, though a mock may let every plan pass. Under `try` or `lookup`, every " +
+			"apply deploys the fallback. The rule also checks the outputs that a `run_cmd` or a `terraform_remote_state` asks " +
+			"for. With `--base`, it suggests the output that has taken the place of a removed one.\n\n" +
+			"tglint works out the keys and the length of an output from the producer's inputs, through `for_each`, `count` and " +
+			"child modules. If a read with a fallback misses such a key, the keys are taken to vary by design. It is a warning " +
+			"only if a similar key exists, or if the change under `--base` removes the key.\n\n" +
+			"In a shared file, a read with a fallback is fine if the producer of any unit has the output. A read that falls back " +
+			"to another output of the same producer is an info. A catalog unit that no stack uses yet gets a warning, if its " +
+			"`config_path` leads to a neighbour. If something unknown could make the read right, the finding is a warning that " +
+			"says what. A module that cannot be read in full gives no finding.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {

@@ -13,13 +13,15 @@ var unorderedLookup = &Rule{
 	check:    checkUnorderedLookup,
 	looksAt:  simulate.OwnModule | simulate.Everything,
 	page: page{
-		finds: "A data source looks up by name or tag what another unit creates, and no edge puts that unit first.",
-		why: "The first apply fails, or a data source such as `aws_subnets` is silently empty, and the second works. tglint compares " +
-			"the evaluated names and tags of common AWS, Azure and Google types. The two providers must agree on the account, " +
-			"subscription or project, and on the region. Where neither names an account, the units must be neighbours or lie in " +
-			"one environment, and must not keep their state in different buckets. The fix adds the edge, unless the settings of " +
-			"the providers cannot be read. A lookup within a VPC or a key vault counts if both units get that id from the same place. " +
-			"With `--base`, the finding is an info if the base has created the object and the change deletes no edge. An edge orders the apply, but a plan of a tree with no state still finds nothing.",
+		finds: "A data source looks up by name or tag what another unit creates, and this unit does not depend on that one.",
+		why: "The first apply fails, or a data source such as `aws_subnets` is silently empty. The second apply works. A " +
+			"dependency puts the applies in order, but a plan of a tree with no state still finds nothing. `--fix` adds that " +
+			"dependency, unless it cannot read the settings of the providers.\n\n" +
+			"tglint compares the evaluated names and tags of common AWS, Azure and Google types. The two providers must agree on " +
+			"the account, subscription or project, and on the region. If neither names an account, the units must be neighbours " +
+			"or lie in one environment, and must not keep their states in different buckets. A lookup within a VPC or a key vault " +
+			"counts if both units get its id from the same place.\n\n" +
+			"With `--base`, the finding is an info if the base has created the object and the change deletes no dependency.",
 		bad: `
 # queue/terragrunt.hcl
 inputs = {}

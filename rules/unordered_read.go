@@ -14,14 +14,14 @@ var unorderedRead = &Rule{
 	check:    checkUnorderedRead,
 	looksAt:  simulate.Blocks | simulate.Reads | simulate.HiddenReads,
 	page: page{
-		finds: "A command, a produced file or a dependency in a read config reads a unit that no edge puts first.",
-		why: "Only `dependency` and `dependencies` blocks in the unit's own merged config order anything. Without one, the " +
-			"read races its producer. A `dependency` block in a file loaded by `read_terragrunt_config` is worse: its empty " +
-			"answer is cached for the run, and reaches units that did declare the edge. The rule also fires for an unguarded " +
-			"read of a produced file during discovery, which comes before every edge. In the module, it follows " +
-			"`local-exec`, `data \"external\"`, `data \"local_file\"` and functions such as `file`; these run at the unit's turn, " +
-			"so an edge makes them right. A read in a hook is an info if it cannot fail the hook, and its output is thrown away " +
-			"or only logged.",
+		finds: "A unit reads another through a command, a file or `read_terragrunt_config`, and does not depend on it.",
+		why: "Terragrunt orders units only by the `dependency` and `dependencies` blocks in a unit's own config and its includes. " +
+			"Without one, the read races the unit that it reads. A `dependency` block in a file that `read_terragrunt_config` " +
+			"loads is worse. Its empty answer is cached for the whole run, and reaches units that did declare the dependency.\n\n" +
+			"The rule also follows `local-exec`, `data \"external\"`, `data \"local_file\"` and functions such as `file` in the " +
+			"module. These run when the unit is applied, so a dependency fixes them. No dependency helps if the config reads " +
+			"another unit's file, with no fallback, while Terragrunt builds the graph.\n\n" +
+			"A read in a hook is an info if it cannot fail the hook, and its output is thrown away or only logged.",
 		bad: `
 # app/terragrunt.hcl
 inputs = {

@@ -14,10 +14,10 @@ var unorderedRemoteState = &Rule{
 	check:    checkUnorderedRemoteState,
 	looksAt:  simulate.OwnModule | simulate.Everything,
 	page: page{
-		finds: "A `terraform_remote_state` reads the state of a unit that no edge puts first.",
+		finds: "A `terraform_remote_state` reads the state of a unit that this unit does not depend on.",
 		why: "Terragrunt does not look into modules when it builds the graph, so the first apply fails and the second works. " +
-			"The owner is found by comparing `local`, `s3`, `gcs` and `azurerm` settings. Where part of a bucket's name is " +
-			"unknown, the nearest unit with that key is taken.",
+			"tglint finds the unit that owns the state by comparing the settings of the `local`, `s3`, `gcs` and `azurerm` " +
+			"backends. If part of a bucket's name is unknown, it takes the nearest unit with that key.",
 		bad: `
 # app/main.tf
 data "terraform_remote_state" "vpc" {

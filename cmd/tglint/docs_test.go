@@ -55,8 +55,9 @@ func TestDocsRuleReference(t *testing.T) {
 		entries.WriteString("\n" + rule.Page())
 	}
 	compareOrUpdate(t, testtree.Project("docs", "rules.md"), "# Rules\n\n"+
-		"`tglint rules RULE` prints the same entries; this page is generated from them. In the examples a line `# PATH`\n"+
-		"starts a file, and there is a unit `vpc` whose module has the outputs `id` and `subnets`.\n\n"+
+		"`tglint rules RULE` prints any entry of this page, which is generated from them. A *producer* is a unit whose outputs are\n"+
+		"read, and a *consumer* is the unit that reads them. You can change each default in the [settings](settings.md#severities).\n\n"+
+		"In the examples, a line `# PATH` starts a file, and there is a unit `vpc` whose module has the outputs `id` and `subnets`.\n\n"+
 		"| Rule | Default | Finds |\n|---|---|---|\n"+table.String()+entries.String())
 }
 
