@@ -46,6 +46,11 @@ func (v Value) Converted(raw cty.Value) Value {
 
 // Convert returns the value as a type, with its provenance.
 func (v Value) Convert(to cty.Type) (Value, bool) {
+	if v.Raw.Type() == cty.Number && to == cty.String && v.Shape() == Primitive && v.Raw.IsKnown() {
+		if n, isWhole := asInt64(v.Raw); isWhole {
+			return v.Converted(cty.StringVal(strconv.FormatInt(n, 10))), true
+		}
+	}
 	if size := measure(v.Raw); size.excess != "" || size.mixedWidth > maxConvertedItems {
 		return v, false
 	}
@@ -157,7 +162,7 @@ func (v Value) AsString() (string, bool) {
 	}
 	// cty looks for the shortest decimal form even of a whole number, which is slow.
 	if v.Raw.Type() == cty.Number {
-		if n, accuracy := v.Raw.AsBigFloat().Int64(); accuracy == big.Exact && n != 0 {
+		if n, isWhole := asInt64(v.Raw); isWhole {
 			return strconv.FormatInt(n, 10), true
 		}
 	}
@@ -166,6 +171,13 @@ func (v Value) AsString() (string, bool) {
 		return "", false
 	}
 	return text.AsString(), true
+}
+
+// asInt64 is false for minus zero, which is written with its sign.
+func asInt64(number cty.Value) (int64, bool) {
+	f := number.AsBigFloat()
+	n, accuracy := f.Int64()
+	return n, accuracy == big.Exact && (n != 0 || !f.Signbit())
 }
 
 // PartialString returns the value as text, with a partial.Unknown for whatever is unknown.
@@ -183,6 +195,9 @@ func (v Value) PartialString() string {
 func (v Value) AsBool() (value, ok bool) {
 	if !v.Raw.IsKnown() || v.Shape() != Primitive {
 		return false, false
+	}
+	if v.Raw.Type() == cty.Bool {
+		return v.Raw == cty.True, true
 	}
 	raw, err := convert.Convert(v.Raw, cty.Bool)
 	return err == nil && raw.True(), err == nil

@@ -73,6 +73,7 @@ type Evaluator struct {
 	operands []Value
 	// hashed counts the parts of values that went into identities.
 	hashed int
+	wanted wanted
 }
 
 // New returns an evaluator with a full budget of steps.
@@ -172,6 +173,9 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression) Value {
 	case *hclsyntax.ScopeTraversalExpr:
 		return ev.reference(e)
 	case *hclsyntax.RelativeTraversalExpr:
+		if index, isIndexed := e.Source.(*hclsyntax.IndexExpr); isIndexed {
+			ev.noteWanted(index.Collection, e.Traversal, false)
+		}
 		return ev.traverse(ev.eval(e.Source), e.Traversal, e.SrcRange)
 	case *hclsyntax.IndexExpr:
 		return ev.index(ev.eval(e.Collection), ev.eval(e.Key), e.SrcRange)

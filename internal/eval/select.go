@@ -111,7 +111,8 @@ func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 	if probe := v.Probe(); probe != nil {
 		return probe.Select(ev, v.With(key.Provenance()), []cty.Value{key.Raw}, at)
 	}
-	if name, ok := key.AsString(); ok && v.Shape() == Mapping {
+	if v.Shape() == Mapping && key.Raw.IsKnown() && key.Shape() == Primitive {
+		name, _ := key.AsString()
 		if part, found := v.Attribute(name); found {
 			return part.With(chosen)
 		}
@@ -134,6 +135,9 @@ func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 }
 
 func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
+	if each, isTraversal := e.Each.(*hclsyntax.RelativeTraversalExpr); isTraversal && each.Source == e.Item {
+		ev.noteWanted(e.Source, each.Traversal, true)
+	}
 	start := len(ev.problems)
 	source := ev.eval(e.Source)
 	if fails, _, _ := ev.outcome(start); fails {

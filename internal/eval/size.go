@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"math/big"
 	"regexp"
 
 	"github.com/zclconf/go-cty/cty"
@@ -223,7 +222,7 @@ func IsHugeNumber(v cty.Value) bool {
 	if v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
 		return false
 	}
-	exponent := v.AsBigFloat().MantExp(new(big.Float))
+	exponent := v.AsBigFloat().MantExp(nil)
 	return float64(max(exponent, -exponent)) > limit.NumberDigits*bitsPerDigit
 }
 

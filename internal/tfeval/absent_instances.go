@@ -24,11 +24,8 @@ func (s *scope) checkFirstInstance(block *parser.Block, reference hcl.Traversal,
 		return
 	}
 	count := block.Attribute("count")
-	if count == nil || !isZeroOnCondition(count.Expr) {
-		return
-	}
 	all := s.expansion(block)
-	if !all.mayBeEmptyFromOutside() {
+	if count == nil || !all.mayBeEmptyFromOutside() || !isZeroOnCondition(count.Expr) {
 		return
 	}
 	s.reads.add(unitSpecific)

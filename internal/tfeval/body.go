@@ -24,16 +24,20 @@ var (
 
 // body evaluates a block into an object. The nested blocks of each type become a list, as in a plan.
 func (s *scope) body(block *parser.Block, metaArguments []string) eval.Value {
-	arguments := make(map[string]eval.Value, len(block.Attributes))
+	return eval.Object(s.arguments(block, func(name string) bool { return !slices.Contains(metaArguments, name) }))
+}
+
+func (s *scope) arguments(block *parser.Block, isWanted func(name string) bool) map[string]eval.Value {
+	arguments := map[string]eval.Value{}
 	for _, a := range block.Attributes {
-		if !slices.Contains(metaArguments, a.Name) {
+		if isWanted(a.Name) {
 			arguments[a.Name] = s.attribute(a)
 			s.noteWholeStates(arguments[a.Name], a.Range)
 		}
 	}
 	for _, nested := range block.Blocks {
 		name := tfconfig.NestedType(nested)
-		if slices.Contains(metaArguments, name) {
+		if !isWanted(name) {
 			continue
 		}
 		blocks := s.nestedBlocks(nested)
@@ -42,7 +46,7 @@ func (s *scope) body(block *parser.Block, metaArguments []string) eval.Value {
 		}
 		arguments[name] = blocks
 	}
-	return eval.Object(arguments)
+	return arguments
 }
 
 func concatBlocks(earlier, later eval.Value) eval.Value {

@@ -86,7 +86,7 @@ func (m *moduleInstance) callReference(call *tfconfig.Call, reference hcl.Traver
 			return child.output(child.Output(name)).With(all.cause.Control()), steps + 1
 		}
 	}
-	return onceWithReads(m.evaluation, &m.references, call.Block, unknown, func() eval.Value {
+	return onceWithReads(m.evaluation, &m.references, blockPart{block: call.Block}, unknown, func() eval.Value {
 		return all.join(func(i int) eval.Value { return children[i].outputs() })
 	}), 2
 }

@@ -25,8 +25,8 @@ type moduleInstance struct {
 	expansions map[*parser.Block]withReads[expansion]
 	resources  map[*tfconfig.Resource]withReads[[]*resourceScope]
 	children   map[*tfconfig.Call]withReads[[]*moduleInstance]
-	// references holds the value of a reference to a resource or a call as a whole.
-	references map[*parser.Block]withReads[eval.Value]
+	// references holds the value of a reference to a resource or a call.
+	references map[blockPart]withReads[eval.Value]
 }
 
 // scope returns the scope of the expressions that stand in no repeated block.

@@ -118,7 +118,7 @@ func (c providerConfig) setting(path string) (eval.Value, bool) {
 		if !isNested || tfconfig.NestedType(nested) != name {
 			continue
 		}
-		list := onceWithReads(c.module.evaluation, &c.module.references, nested, unknown, func() eval.Value { return c.module.scope().nestedBlocks(nested) })
+		list := onceWithReads(c.module.evaluation, &c.module.references, blockPart{block: nested}, unknown, func() eval.Value { return c.module.scope().nestedBlocks(nested) })
 		blocks, isKnown := list.Elements()
 		if !isKnown {
 			return list, true

@@ -73,16 +73,6 @@ func (r *resourceScope) checkLifecycle() {
 	}
 }
 
-func (m *moduleInstance) resourceReference(resource *tfconfig.Resource) eval.Value {
-	return onceWithReads(m.evaluation, &m.references, resource.Block, unknown, func() eval.Value {
-		all, instances := m.expansion(resource.Block), m.resourceInstances(resource)
-		if len(instances) != len(all.scopes) {
-			return unknown // The resource refers to itself.
-		}
-		return all.join(func(i int) eval.Value { return instances[i].value() })
-	})
-}
-
 func (r *resourceScope) value() eval.Value {
 	if r.planTime != nil {
 		return r.plannedValue()
@@ -97,13 +87,16 @@ func (r *resourceScope) appliedValue() eval.Value {
 	}
 	var arguments eval.Value
 	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
-	object := r.objectIdentity(arguments)
+	return appliedObject(r.Address, arguments.Attributes(), r.objectIdentity(r.Address, arguments))
+}
+
+func appliedObject(address tfconfig.Address, arguments map[string]eval.Value, object eval.Identity) eval.Value {
 	attributes := map[string]eval.Value{}
-	for _, name := range slices.Concat([]string{"id", "arn"}, resourceTypes[r.Address.Resource.Type].identifiers.list()) {
+	for _, name := range slices.Concat([]string{"id", "arn"}, resourceTypes[address.Resource.Type].identifiers.list()) {
 		attributes[name] = eval.Identifier.Identified(object.Join(eval.IdentityOf(name)))
 	}
-	isBuiltIn := r.Address.Resource.Type == "terraform_data"
-	for name, argument := range arguments.Attributes() {
+	isBuiltIn := address.Resource.Type == "terraform_data"
+	for name, argument := range arguments {
 		switch {
 		case isBuiltIn && name == "input":
 			attributes["input"], attributes["output"] = argument, argument
@@ -113,7 +106,7 @@ func (r *resourceScope) appliedValue() eval.Value {
 			attributes[name] = eval.Unknown(argument.Provenance()).Identified(object.Join(argument.Identity()))
 		}
 	}
-	for _, name := range resourceTypes[r.Address.Resource.Type].sensitive.list() {
+	for _, name := range resourceTypes[address.Resource.Type].sensitive.list() {
 		attribute, isSet := attributes[name]
 		if !isSet {
 			attribute = unknown
@@ -144,9 +137,9 @@ var replacingArguments = []string{"keepers", "triggers", "triggers_replace"}
 
 // objectIdentity stands for the real object, and so for what the provider computes. That is taken to last as long as
 // the resource, since only a schema could say which arguments replace it. A data source is read anew for any argument.
-func (r *resourceScope) objectIdentity(arguments eval.Value) eval.Identity {
-	address, resource := r.Address.String(), r.Address.Resource
-	id := eval.IdentityOf(cmp.Or(r.MovedFrom[address], address))
+func (e *evaluation) objectIdentity(of tfconfig.Address, arguments eval.Value) eval.Identity {
+	address, resource := of.String(), of.Resource
+	id := eval.IdentityOf(cmp.Or(e.MovedFrom[address], address))
 	if resource.Mode != tfconfig.Managed || strings.HasPrefix(resource.Type, "random_") {
 		return id.Join(arguments.Identity())
 	}

@@ -143,10 +143,11 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	case "path":
 		return s.path(name), min(2, len(reference))
 	default:
-		if address, steps := tfconfig.ReferredResource(reference); s.Resource(address) != nil {
+		address, steps := tfconfig.ReferredResource(reference)
+		if resource := s.Resource(address); resource != nil {
 			s.objectReads.count++
-			s.checkFirstInstance(s.Resource(address).Block, reference, steps)
-			return s.resourceReference(s.Resource(address)), steps
+			s.checkFirstInstance(resource.Block, reference, steps)
+			return s.resourceReference(resource, reference, steps), steps
 		}
 	}
 	return unknown, len(reference)
