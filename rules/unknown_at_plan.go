@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tglint/internal/diag"
+	"tglint/internal/eval"
 	"tglint/internal/simulate"
 	"tglint/internal/tfeval"
 )
@@ -68,7 +69,7 @@ func checkUnknownAtPlan(p *pass, u *unit) {
 }
 
 func staticAlternative(t tfeval.TooEarly) string {
-	isDeferred := func(awaited tfeval.Awaited) bool { return len(awaited.WaitsFor) > 0 }
+	isDeferred := func(awaited eval.Awaited) bool { return len(awaited.WaitsFor) > 0 }
 	help := "decide it by a variable or by the length of a written list, not by a computed value"
 	switch t.Reader {
 	case "for_each":

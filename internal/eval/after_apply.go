@@ -2,12 +2,23 @@ package eval
 
 import (
 	"slices"
+	"tglint/internal/diag"
 
 	"github.com/zclconf/go-cty/cty"
 )
 
 // A value can be unknown for two reasons. Most often only tglint lacks it, as with the result of a data source.
 // This file marks the other kind: what a real plan shows as "(known after apply)", whatever the first kind turns out to be.
+
+// Awaited is something that has no value until the apply: a new resource, a deferred data source, or a function such as uuid().
+type Awaited struct {
+	Name string
+	Span diag.Span
+	// WaitsFor holds the new resources that defer a data source.
+	WaitsFor []Awaited
+	// IsResource is set if applying it first makes it known.
+	IsResource bool
+}
 
 // afterApply marks an unknown that a plan surely does not know, or a collection that holds one.
 type afterApply struct {

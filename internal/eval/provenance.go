@@ -51,6 +51,8 @@ type Origin struct {
 	// Reason says why, and Subject names the variable or the program that would settle it.
 	Reason  diag.Reason
 	Subject string
+	// Awaited is set for what a plan does not know.
+	Awaited *Awaited
 }
 
 // StepKind says what happens to a value on its way.

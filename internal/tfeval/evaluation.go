@@ -37,8 +37,7 @@ type evaluation struct {
 	nestedWork eval.Work
 
 	// planTime is nil unless the evaluation is one at plan time.
-	planTime    *planTime
-	objectReads objectReads
+	planTime *planTime
 	// instances holds those that surely exist, and repetitions the blocks whose count or for_each a plan may not know.
 	instances   []*resourceScope
 	repetitions []blockIn

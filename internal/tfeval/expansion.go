@@ -25,13 +25,9 @@ type expansion struct {
 
 func (m *moduleInstance) expansion(block *parser.Block) expansion {
 	return onceWithReads(m.evaluation, &m.expansions, block, expansion{}, func() expansion {
-		a := tfconfig.Repetition(block)
-		all := m.scope().expand(a)
-		if m.objectReads.has(a) {
+		all := m.scope().expand(tfconfig.Repetition(block))
+		if m.reads.hasObject {
 			m.repetitions = append(m.repetitions, blockIn{m, block})
-			for _, s := range all.scopes {
-				s.repetition = a
-			}
 		}
 		return all
 	})

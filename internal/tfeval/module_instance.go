@@ -75,20 +75,25 @@ func (m *moduleInstance) evaluateAll() {
 }
 
 func (m *moduleInstance) variable(declared *tfconfig.Variable) eval.Value {
-	return onceWithReads(m.evaluation, &m.variables, declared, unknown, func() (v eval.Value) {
-		m.collect(func() {
-			given, isGiven := m.argument(declared)
-			v = declared.Value(m.ev, given, isGiven)
-			if m.HasSecretDefault(declared) {
-				v = v.Flagged(eval.Secret)
-			}
-			if m.call == nil {
-				m.reads.add(readOfVariable(m.Variables.Index(declared.Name)))
-				v = m.blame.marked(declared.Name, v, isGiven)
-			}
+	return onceWithReads(m.evaluation, &m.variables, declared, unknown, func() eval.Value {
+		return m.scope().shared(&declared.Span, func() (v eval.Value, problems []eval.Problem) {
+			problems = m.collect(func() { v = m.evaluateVariable(declared) })
+			return v, problems
 		})
-		return v
 	})
+}
+
+func (m *moduleInstance) evaluateVariable(declared *tfconfig.Variable) eval.Value {
+	given, isGiven := m.argument(declared)
+	v := declared.Value(m.ev, given, isGiven)
+	if m.HasSecretDefault(declared) {
+		v = v.Flagged(eval.Secret)
+	}
+	if m.call != nil {
+		return v
+	}
+	m.reads.add(readOfVariable(m.Variables.Index(declared.Name)))
+	return m.blame.marked(declared.Name, v, isGiven)
 }
 
 // argument returns what a variable is given. If that is nothing, the value still says why not.

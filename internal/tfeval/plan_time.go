@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/tfconfig"
 	"tglint/parser"
@@ -20,8 +19,7 @@ type planTime struct {
 	// exists reports whether the state holds an instance already. It is nil if there is no state.
 	exists    func(tfconfig.Address) bool
 	origins   map[blockIn]*eval.Origin
-	awaited   map[*eval.Origin]Awaited
-	readTimes map[*resourceScope]readTime
+	readTimes map[*resourceScope]withReads[readTime]
 	// imported holds the resources that an import block brings in, by their address without keys.
 	imported map[string]bool
 }
@@ -32,23 +30,16 @@ type blockIn struct {
 	block  *parser.Block
 }
 
-// Awaited is something that has no value until the apply: a new resource, a deferred data source, or a function such as uuid().
-type Awaited struct {
-	Name string
-	Span diag.Span
-	// WaitsFor holds the new resources that defer a data source.
-	WaitsFor []Awaited
-	// IsResource is set if applying it first makes it known.
-	IsResource bool
-}
-
 // atPlanTime returns the root module of a new evaluation at plan time. It shares the code that has been loaded.
 func (e *evaluation) atPlanTime(exists func(tfconfig.Address) bool) *moduleInstance {
 	root := e.plan.root
 	planned := &evaluation{
 		Request: e.Request, copy: e.copy, given: e.given, called: e.called, ev: eval.New(e.Shared),
 		result: &RootModule{RareFacts: &RareFacts{}}, plan: &Plan{Copy: e.copy},
-		planTime: &planTime{exists: exists, awaited: map[*eval.Origin]Awaited{}, imported: importedResources(root.Module)},
+		planTime: &planTime{exists: exists, imported: importedResources(root.Module)},
+	}
+	if exists == nil {
+		planned.sharing = e.sharing.atPlanTime()
 	}
 	planned.ev.IsTerraform, planned.ev.IsPlanning = true, true
 	planned.plan.root = &moduleInstance{evaluation: planned, code: root.code}
@@ -120,37 +111,35 @@ func (m *moduleInstance) nameOf(resource tfconfig.ResourceAddress) string {
 	return address.String()
 }
 
-func (m *moduleInstance) asAwaited(resource *tfconfig.Resource) Awaited {
-	return Awaited{Name: m.nameOf(resource.Address), Span: m.Locate(resource.Header), IsResource: resource.Address.Mode == tfconfig.Managed}
+func (m *moduleInstance) asAwaited(resource *tfconfig.Resource) eval.Awaited {
+	return eval.Awaited{Name: m.nameOf(resource.Address), Span: m.Locate(resource.Header), IsResource: resource.Address.Mode == tfconfig.Managed}
 }
 
-func (r *resourceScope) awaited() Awaited { return r.asAwaited(r.Resource(r.Address.Resource)) }
+func (r *resourceScope) awaited() eval.Awaited { return r.asAwaited(r.Resource(r.Address.Resource)) }
 
 // origin returns the one origin of all that the instances of a block leave unknown.
-func (r *resourceScope) origin(waitsFor []Awaited) *eval.Origin {
+func (r *resourceScope) origin(waitsFor []eval.Awaited) *eval.Origin {
 	return once(&r.planTime.origins, blockIn{r.moduleInstance, r.Block}, nil, func() *eval.Origin {
 		awaited := r.awaited()
 		awaited.WaitsFor = waitsFor
-		return r.planTime.add(awaited)
+		return originOf(awaited)
 	})
 }
 
-func (p *planTime) add(awaited Awaited) *eval.Origin {
-	origin := &eval.Origin{Span: awaited.Span, Text: awaited.Name, Undecided: true}
-	p.awaited[origin] = awaited
-	return origin
+func originOf(awaited eval.Awaited) *eval.Origin {
+	return &eval.Origin{Span: awaited.Span, Text: awaited.Name, Undecided: true, Awaited: &awaited}
 }
 
-func (p *planTime) describe(origins []*eval.Origin) (awaited []Awaited) {
+func awaitedIn(origins []*eval.Origin) (awaited []eval.Awaited) {
 	for _, origin := range origins {
-		awaited = appendAwaited(awaited, p.awaited[origin])
+		awaited = appendAwaited(awaited, *origin.Awaited)
 	}
 	return awaited
 }
 
-func appendAwaited(list []Awaited, more ...Awaited) []Awaited {
+func appendAwaited(list []eval.Awaited, more ...eval.Awaited) []eval.Awaited {
 	for _, awaited := range more {
-		if !slices.ContainsFunc(list, func(other Awaited) bool { return other.Name == awaited.Name }) {
+		if !slices.ContainsFunc(list, func(other eval.Awaited) bool { return other.Name == awaited.Name }) {
 			list = append(list, awaited)
 		}
 	}
@@ -235,11 +224,11 @@ func (r *resourceScope) newTerraformData(arguments eval.Value) eval.Value {
 var applyTimeFunctions = []string{"bcrypt", "timestamp", "uuid"}
 
 func (s *scope) applyTimeFunction(call eval.Call) eval.Value {
-	s.objectReads.count++
+	s.reads.add(readOfObject)
 	if s.planTime == nil {
 		return eval.Unknown(call.Provenance())
 	}
-	return eval.AfterApply(presentText, s.planTime.add(Awaited{Name: call.Name + "()", Span: s.Locate(call.NameSpan)}))
+	return eval.AfterApply(presentText, originOf(eval.Awaited{Name: call.Name + "()", Span: s.Locate(call.NameSpan)}))
 }
 
 // unreadOutputs is the provenance of the outputs of code that cannot be read.
@@ -248,27 +237,4 @@ func (e *evaluation) unreadOutputs() eval.Provenance {
 		return mayBeUnknown
 	}
 	return eval.Provenance{}
-}
-
-// objectReads finds the expressions that depend on a resource, a data source or a module call. A plan knows all others.
-type objectReads struct {
-	count       int
-	expressions map[hclsyntax.Expression]bool
-}
-
-// note marks an expression during whose evaluation the count has risen.
-func (o *objectReads) note(expr hclsyntax.Expression) {
-	if o.expressions == nil {
-		o.expressions = map[hclsyntax.Expression]bool{}
-	}
-	o.expressions[expr] = true
-}
-
-func (o *objectReads) has(a *parser.Attribute) bool { return a != nil && o.expressions[a.Expr] }
-
-// noteUse counts the use of a value that has been evaluated before.
-func (o *objectReads) noteUse(a *parser.Attribute) {
-	if o.has(a) {
-		o.count++
-	}
 }

@@ -3,6 +3,7 @@ package tfeval
 import (
 	"slices"
 
+	"tglint/internal/eval"
 	"tglint/internal/tfconfig"
 )
 
@@ -10,7 +11,7 @@ import (
 type readTime struct {
 	isAtPlan bool
 	// waitsFor holds what surely defers it to the apply.
-	waitsFor []Awaited
+	waitsFor []eval.Awaited
 }
 
 func (t readTime) isDeferred() bool { return len(t.waitsFor) > 0 }
@@ -18,9 +19,9 @@ func (t readTime) isDeferred() bool { return len(t.waitsFor) > 0 }
 // readTime takes a data source of an evaluation at plan time. It waits for the apply if an argument is unknown, or if it
 // depends on a resource that changes: by depends_on, its own or that of a module call around it, or by a direct reference.
 func (r *resourceScope) readTime() readTime {
-	return once(&r.planTime.readTimes, r, readTime{}, func() readTime {
+	return onceWithReads(r.evaluation, &r.planTime.readTimes, r, readTime{}, func() readTime {
 		when := readTime{isAtPlan: !r.Arguments.MayAwaitApply() && r.Arguments.Raw.IsKnown()}
-		for _, awaited := range r.planTime.describe(r.Arguments.Awaits()) {
+		for _, awaited := range awaitedIn(r.Arguments.Awaits()) {
 			if len(awaited.WaitsFor) == 0 {
 				when.waitsFor = appendAwaited(when.waitsFor, awaited)
 			}

@@ -1,6 +1,9 @@
 package tfeval
 
-import "tglint/internal/eval"
+import (
+	"tglint/internal/eval"
+	"tglint/parser"
+)
 
 // reads is what a value has been worked out from, directly or through other values.
 type reads struct {
@@ -8,9 +11,14 @@ type reads struct {
 	variables [4]uint64
 	// isUnitSpecific is set if anything else went in that differs from unit to unit, such as a file or a state.
 	isUnitSpecific bool
+	// hasObject is set if a resource, a data source or a module call went in. A plan knows all other values.
+	hasObject bool
 }
 
-var unitSpecific = reads{isUnitSpecific: true}
+var (
+	unitSpecific = reads{isUnitSpecific: true}
+	readOfObject = reads{hasObject: true}
+)
 
 func readOfVariable(index int) (r reads) {
 	r.variables[index/64%len(r.variables)] = 1 << (index % 64)
@@ -21,7 +29,7 @@ func (r *reads) add(other reads) {
 	for i, bits := range other.variables {
 		r.variables[i] |= bits
 	}
-	r.isUnitSpecific = r.isUnitSpecific || other.isUnitSpecific
+	r.isUnitSpecific, r.hasObject = r.isUnitSpecific || other.isUnitSpecific, r.hasObject || other.hasObject
 }
 
 func (r *reads) hasVariable(index int) bool {
@@ -62,3 +70,8 @@ func (s *scope) instance(key eval.Identity, symbol string, value eval.Value, fro
 }
 
 func indexID(index int) eval.Identity { return eval.IdentityOf("index") + eval.Identity(index) }
+
+// readsObject reports whether a plan may not know an argument, which may be nil.
+func (s *scope) readsObject(a *parser.Attribute) bool {
+	return s.readsOf(func() { s.attribute(a) }).hasObject
+}

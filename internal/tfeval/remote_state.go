@@ -89,7 +89,7 @@ func (r *resourceScope) describeRemoteState() *RemoteState {
 
 func (r *resourceScope) remoteStateValue() eval.Value {
 	r.reads.add(unitSpecific)
-	id := r.objectIdentity(r.Address, r.Arguments)
+	id := r.objectIdentity(r.Arguments)
 	outputs := eval.Probed(stateOutputs{r.remoteState, r.moduleInstance}, eval.From(&r.remoteState.whole)).Identified(id)
 	if r.ReadState != nil {
 		if stored, isKnown := r.ReadState(r.remoteState); isKnown {

@@ -87,16 +87,13 @@ func (r *resourceScope) appliedValue() eval.Value {
 	}
 	var arguments eval.Value
 	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
-	return appliedObject(r.Address, arguments.Attributes(), r.objectIdentity(r.Address, arguments))
-}
-
-func appliedObject(address tfconfig.Address, arguments map[string]eval.Value, object eval.Identity) eval.Value {
+	object := r.objectIdentity(arguments)
 	attributes := map[string]eval.Value{}
-	for _, name := range slices.Concat([]string{"id", "arn"}, resourceTypes[address.Resource.Type].identifiers.list()) {
+	for _, name := range slices.Concat([]string{"id", "arn"}, resourceTypes[r.Address.Resource.Type].identifiers.list()) {
 		attributes[name] = eval.Identifier.Identified(object.Join(eval.IdentityOf(name)))
 	}
-	isBuiltIn := address.Resource.Type == "terraform_data"
-	for name, argument := range arguments {
+	isBuiltIn := r.Address.Resource.Type == "terraform_data"
+	for name, argument := range arguments.Attributes() {
 		switch {
 		case isBuiltIn && name == "input":
 			attributes["input"], attributes["output"] = argument, argument
@@ -106,7 +103,7 @@ func appliedObject(address tfconfig.Address, arguments map[string]eval.Value, ob
 			attributes[name] = eval.Unknown(argument.Provenance()).Identified(object.Join(argument.Identity()))
 		}
 	}
-	for _, name := range resourceTypes[address.Resource.Type].sensitive.list() {
+	for _, name := range resourceTypes[r.Address.Resource.Type].sensitive.list() {
 		attribute, isSet := attributes[name]
 		if !isSet {
 			attribute = unknown
@@ -137,9 +134,9 @@ var replacingArguments = []string{"keepers", "triggers", "triggers_replace"}
 
 // objectIdentity stands for the real object, and so for what the provider computes. That is taken to last as long as
 // the resource, since only a schema could say which arguments replace it. A data source is read anew for any argument.
-func (e *evaluation) objectIdentity(of tfconfig.Address, arguments eval.Value) eval.Identity {
-	address, resource := of.String(), of.Resource
-	id := eval.IdentityOf(cmp.Or(e.MovedFrom[address], address))
+func (r *resourceScope) objectIdentity(arguments eval.Value) eval.Identity {
+	address, resource := r.Address.String(), r.Address.Resource
+	id := eval.IdentityOf(cmp.Or(r.MovedFrom[address], address))
 	if resource.Mode != tfconfig.Managed || strings.HasPrefix(resource.Type, "random_") {
 		return id.Join(arguments.Identity())
 	}

@@ -21,14 +21,14 @@ type blockPart struct {
 // aws_vpc.this[0].id does. That does not depend on the other arguments, so units with other tags can share it.
 func (s *scope) resourceReference(resource *tfconfig.Resource, reference hcl.Traversal, steps int) eval.Value {
 	m, part := s.moduleInstance, blockPart{block: resource.Block}
-	if s.planTime == nil && hasSeparateAttributes(resource) {
+	if hasSeparateAttributes(resource) {
 		part.attribute = s.takenAttribute(resource.Block, reference, steps)
 	}
 	return onceWithReads(m.evaluation, &m.references, part, unknown, func() eval.Value {
 		all := m.expansion(resource.Block)
 		if part.attribute != "" {
 			start := m.ev.Spent()
-			return all.join(func(i int) eval.Value { return all.scopes[i].withOnly(resource, part.attribute, start) })
+			return all.join(func(i int) eval.Value { return all.scopes[i].withOnly(resource, part.attribute, start).value() })
 		}
 		instances := m.resourceInstances(resource)
 		if len(instances) != len(all.scopes) {
@@ -57,15 +57,12 @@ func (s *scope) takenAttribute(block *parser.Block, reference hcl.Traversal, ste
 	return name
 }
 
-// withOnly returns an instance of a resource as if its block set only one argument.
-func (s *scope) withOnly(resource *tfconfig.Resource, name string, start int) eval.Value {
-	address := s.addressOf(resource.Address, s.key)
-	if !s.hasStepsLeft(resource.Block, start) {
-		return appliedObject(address, nil, s.objectIdentity(address, unknown))
+// withOnly returns an instance of a resource as if its block set only one argument. start is the step at which the first began.
+func (s *scope) withOnly(resource *tfconfig.Resource, name string, start int) *resourceScope {
+	instance := &ResourceInstance{Address: s.addressOf(resource.Address, s.key), Block: resource.Block, Arguments: unknown}
+	if s.hasStepsLeft(resource.Block, start) {
+		isWanted := func(argument string) bool { return argument == name && !slices.Contains(resourceMetaArguments, name) }
+		instance.Arguments = eval.Object(s.arguments(resource.Block, isWanted))
 	}
-	arguments := s.arguments(resource.Block, func(argument string) bool { return argument == name && !slices.Contains(resourceMetaArguments, name) })
-	for name := range arguments {
-		s.collect(func() { arguments[name] = s.ev.Bounded(arguments[name], resource.Header) })
-	}
-	return appliedObject(address, arguments, s.objectIdentity(address, unknown))
+	return &resourceScope{scope: s, ResourceInstance: instance}
 }

@@ -20,8 +20,6 @@ type scope struct {
 	instanceID eval.Identity
 	// symbols holds each, count, self and the iterators of dynamic blocks.
 	symbols *symbol
-	// repetition is the for_each behind each, if that depends on a resource.
-	repetition *parser.Attribute
 	// mayNotExist is set in the one instance that stands for a count or for_each which is not known.
 	mayNotExist  bool
 	hasSecretKey bool
@@ -48,15 +46,14 @@ func (s *scope) attribute(a *parser.Attribute) eval.Value {
 	if a == nil {
 		return unknown
 	}
-	return s.evaluate(a.Expr)
+	return s.shared(&a.Range, func() (eval.Value, []eval.Problem) { return s.evaluate(a.Expr) })
 }
 
-func (s *scope) evaluateHere(expr hclsyntax.Expression) (v eval.Value, problems []eval.Problem) {
+func (s *scope) evaluate(expr hclsyntax.Expression) (v eval.Value, problems []eval.Problem) {
 	context := eval.Context{Scope: s}
 	if s.mayNotExist {
 		context.Reach = eval.Maybe
 	}
-	objectReads := s.objectReads.count
 	problems = s.collect(func() {
 		if v = s.ev.In(context, expr); s.ev.Exhausted() {
 			v = unknown
@@ -64,9 +61,6 @@ func (s *scope) evaluateHere(expr hclsyntax.Expression) (v eval.Value, problems 
 	})
 	if s.MayBeSecret(expr.Range()) {
 		v = v.Flagged(eval.Secret)
-	}
-	if s.objectReads.count != objectReads {
-		s.objectReads.note(expr)
 	}
 	s.addProblems(problems, expr.Range())
 	if len(v.Provenance().Taints) > 0 && !onlyPassesOn(expr) {
@@ -115,7 +109,6 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	root := reference.RootName()
 	for bound := s.symbols; bound != nil; bound = bound.outer {
 		if bound.name == root {
-			s.objectReads.noteUse(s.repetition)
 			s.reads.add(bound.reads)
 			return bound.value, 1
 		}
@@ -124,19 +117,15 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	switch root {
 	case "var":
 		if declared := s.Variables.Find(name); declared != nil {
-			if s.call != nil {
-				s.objectReads.noteUse(s.call.Attribute(name))
-			}
 			return s.variable(declared), 2
 		}
 	case "local":
 		if a := s.Local(name); a != nil {
-			s.objectReads.noteUse(a)
 			return s.local(a), 2
 		}
 	case "module":
 		if call := s.Module.Call(name); call != nil {
-			s.objectReads.count++
+			s.reads.add(readOfObject)
 			s.checkFirstInstance(call.Block, reference, 2)
 			return s.callReference(call, reference)
 		}
@@ -145,7 +134,7 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	default:
 		address, steps := tfconfig.ReferredResource(reference)
 		if resource := s.Resource(address); resource != nil {
-			s.objectReads.count++
+			s.reads.add(readOfObject)
 			s.checkFirstInstance(resource.Block, reference, steps)
 			return s.resourceReference(resource, reference, steps), steps
 		}

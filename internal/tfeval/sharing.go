@@ -5,8 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
+	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tfconfig"
@@ -30,15 +29,18 @@ type sameCode struct {
 	unsetFlags eval.Flags
 }
 
-// sharedResults holds the results of the expressions of one sameCode.
+// codeResults holds the results of one sameCode: as they are after the apply, and as the first plan sees them.
+type codeResults struct{ applied, planned sharedResults }
+
+// sharedResults holds the results of expressions.
 type sharedResults struct {
 	mu           sync.RWMutex
 	byExpression map[expressionIn][]sharedResult
 }
 
-// expressionIn is an expression in one instance of its block and its module.
+// expressionIn is an argument, a local or a variable in one instance of its block and its module.
 type expressionIn struct {
-	expr     hclsyntax.Expression
+	written  *diag.Span
 	instance eval.Identity
 }
 
@@ -48,14 +50,22 @@ type sharedResult struct {
 	// given is the hash of what the variables in reads were given.
 	given eval.Identity
 	// work leaves out that of the other expressions which it refers to. Each unit is charged for it.
-	work        eval.Work
-	readsObject bool
+	work eval.Work
 }
 
 // sharing is one unit's part in sharedResults.
 type sharing struct {
+	ofCode  *codeResults
 	results *sharedResults
 	given   []givenVariable
+}
+
+// atPlanTime returns the unit's part in the results of evaluations at plan time. The sharing may be nil.
+func (s *sharing) atPlanTime() *sharing {
+	if s == nil {
+		return nil
+	}
+	return &sharing{results: &s.ofCode.planned, given: s.given}
 }
 
 type givenVariable struct {
@@ -74,7 +84,8 @@ func (e *evaluation) joinSharing(root *code) *sharing {
 		return nil
 	}
 	key := sameCode{root.Declarations, e.copy.Source.Root, e.copy.Source.Dir, e.copy.Engine, ofInputs.Flags}
-	s := &sharing{results: e.Cache.results.Get(key, func() *sharedResults { return &sharedResults{byExpression: map[expressionIn][]sharedResult{}} })}
+	ofCode := e.Cache.results.Get(key, func() *codeResults { return &codeResults{} })
+	s := &sharing{ofCode: ofCode, results: &ofCode.applied}
 	for index, name := range root.Variables.Names {
 		if a, isSet := given.strongest(name); isSet {
 			s.given = append(s.given, describeGiven(index, a))
@@ -143,41 +154,40 @@ func (s *sharing) keep(at expressionIn, result sharedResult) {
 	}
 	s.results.mu.Lock()
 	defer s.results.mu.Unlock()
+	if s.results.byExpression == nil {
+		s.results.byExpression = map[expressionIn][]sharedResult{}
+	}
 	s.results.byExpression[at] = append(s.results.byExpression[at], result)
 }
 
-// evaluate takes the result of an expression from another unit if it can.
-func (s *scope) evaluate(expr hclsyntax.Expression) eval.Value {
-	if s.sharing == nil {
-		v, _ := s.evaluateHere(expr)
+// shared takes the result of something that is written in the code from another unit if it can, and else works it out.
+func (s *scope) shared(written *diag.Span, work func() (eval.Value, []eval.Problem)) eval.Value {
+	if s.sharing == nil || s.mayNotExist {
+		v, _ := work()
 		return v
 	}
-	at := expressionIn{expr, s.instanceID}
+	at := expressionIn{written, s.instanceID}
 	found, hasRoom := s.sharing.find(at)
-	if found != nil && !s.mayNotExist && s.ev.Repeat(found.work) {
+	if found != nil && s.ev.Repeat(found.work) {
 		s.reads.add(found.reads)
 		s.nestedWork = s.nestedWork.Plus(found.work)
-		if found.readsObject {
-			s.objectReads.count++
-			s.objectReads.note(expr)
-		}
 		return found.value
 	}
-	result, isSound := s.evaluateToShare(expr)
-	if isSound && hasRoom && !s.mayNotExist {
+	result, isSound := s.evaluateToShare(work)
+	if isSound && hasRoom {
 		s.sharing.keep(at, result)
 	}
 	return result.value
 }
 
 // evaluateToShare reports false if the expression fails, since each unit has to record that.
-func (s *scope) evaluateToShare(expr hclsyntax.Expression) (result sharedResult, isSound bool) {
-	start, outerWork, objectReads := s.ev.Work(), s.nestedWork, s.objectReads.count
+func (s *scope) evaluateToShare(work func() (eval.Value, []eval.Problem)) (result sharedResult, isSound bool) {
+	start, outerWork := s.ev.Work(), s.nestedWork
 	s.nestedWork = eval.Work{}
 	var problems []eval.Problem
-	result.reads = s.readsOf(func() { result.value, problems = s.evaluateHere(expr) })
+	result.reads = s.readsOf(func() { result.value, problems = work() })
 	total := s.ev.Work().Minus(start)
-	result.work, result.readsObject = total.Minus(s.nestedWork), s.objectReads.count != objectReads
+	result.work = total.Minus(s.nestedWork)
 	s.nestedWork = outerWork.Plus(total)
 	return result, !slices.ContainsFunc(problems, eval.Problem.Fails) && !s.ev.Exhausted()
 }

@@ -72,7 +72,10 @@ func (s *scope) addressIn(block *parser.Block, name string) (tfconfig.Address, b
 	if a == nil {
 		return tfconfig.Address{}, false
 	}
-	address, isValid := tfconfig.ParseAddress(a.Expr, func(key hclsyntax.Expression) cty.Value { return s.evaluate(key).Raw })
+	address, isValid := tfconfig.ParseAddress(a.Expr, func(key hclsyntax.Expression) cty.Value {
+		v, _ := s.evaluate(key)
+		return v.Raw
+	})
 	address.Module = slices.Concat(s.address, address.Module)
 	return address, isValid
 }

@@ -19,7 +19,7 @@ type TooEarly struct {
 	// Subject is the file, the folder or the kind that is needed, if it may be shown.
 	Subject string
 	// Awaited is what has to be applied first.
-	Awaited []Awaited
+	Awaited []eval.Awaited
 	// Way leads from Awaited to Span.
 	Way []diag.Label
 	// StopsPlan is set if the plan surely fails.
@@ -63,7 +63,7 @@ func (t TooEarly) Targets() (targets []string) {
 	for _, awaited := range t.Awaited {
 		first := awaited.WaitsFor
 		if len(first) == 0 {
-			first = []Awaited{awaited}
+			first = []eval.Awaited{awaited}
 		}
 		for _, resource := range first {
 			if !resource.IsResource {
@@ -158,7 +158,8 @@ func (s *earlySearch) findUnknownArguments() {
 		}
 	}
 	for _, block := range s.plan.root.Imports {
-		if id := block.Attribute("id"); s.objectReads.has(id) {
+		id := block.Attribute("id")
+		if slices.ContainsFunc(s.plan.root.expansion(block).scopes, func(instance *scope) bool { return instance.readsObject(id) }) {
 			for _, instance := range s.planned.expansion(block).scopes {
 				if !instance.mayNotExist {
 					s.checkArgument(s.planned, id, instance.attribute(id))
@@ -175,7 +176,7 @@ func (s *earlySearch) checkArgument(m *moduleInstance, a *parser.Attribute, valu
 		return
 	}
 	if origins := value.Awaits(); len(origins) > 0 {
-		s.add(m, TooEarly{Kind: UnknownArgument, Span: a.Range, Reader: a.Name, Awaited: m.planTime.describe(origins), Way: m.wayFrom(origins[0], a), StopsPlan: true})
+		s.add(m, TooEarly{Kind: UnknownArgument, Span: a.Range, Reader: a.Name, Awaited: awaitedIn(origins), Way: m.wayFrom(origins[0], a), StopsPlan: true})
 	}
 }
 
@@ -199,12 +200,14 @@ func (m *moduleInstance) wayFrom(origin *eval.Origin, to *parser.Attribute) (way
 
 // stepToward returns a local or an argument that an attribute refers to, and whose value depends on an origin.
 func (m *moduleInstance) stepToward(origin *eval.Origin, from *parser.Attribute) (*moduleInstance, *parser.Attribute, string) {
-	holdsOrigin := func(a *parser.Attribute) bool { return slices.Contains(m.attributes[a].value.Awaits(), origin) }
+	// A value that units share holds the origin of the unit that evaluated it, so the names are compared.
+	isSame := func(other *eval.Origin) bool { return other.Text == origin.Text }
+	holdsOrigin := func(v eval.Value) bool { return slices.ContainsFunc(v.Awaits(), isSame) }
 	for _, reference := range from.Expr.Variables() {
 		switch name, _ := eval.StepName(reference, 1); {
-		case reference.RootName() == "local" && holdsOrigin(m.Local(name)):
+		case reference.RootName() == "local" && holdsOrigin(m.local(m.Local(name))):
 			return m, m.Local(name), "local." + name
-		case reference.RootName() == "var" && m.call != nil && holdsOrigin(m.call.Attribute(name)):
+		case reference.RootName() == "var" && m.call != nil && holdsOrigin(m.callArgument(m.call.Attribute(name))):
 			return m.caller.moduleInstance, m.call.Attribute(name), name + " of module." + m.call.Name
 		}
 	}

@@ -24,7 +24,7 @@ func (s *earlySearch) findUncreatedObjects() {
 			if lookup.Matches(object) && r.isInParentOf(reader) && s.isCreated(r) && r.isInPlaceOf(reader) && reader.isReadAtPlan(s.planned) {
 				s.add(reader.moduleInstance, TooEarly{
 					Kind: UncreatedObject, Span: reader.Block.Header, Reader: reader.Address.Resource.String(),
-					Awaited: []Awaited{r.awaited()}, WorksOnSecondApply: lookup.MayBeEmpty,
+					Awaited: []eval.Awaited{r.awaited()}, WorksOnSecondApply: lookup.MayBeEmpty,
 				})
 			}
 		}
@@ -74,7 +74,7 @@ func (s *earlySearch) findUnorderedNamespaces() {
 		pair := [2]blockIn{{r.moduleInstance, r.Block}, {namespace.moduleInstance, namespace.Block}}
 		if !checked[pair] && r.waitsForNoResource() {
 			at := r.Block.Block("metadata").Attribute("namespace").Range
-			s.add(r.moduleInstance, TooEarly{Kind: UnorderedNamespace, Span: at, Reader: "namespace", Awaited: []Awaited{namespace.awaited()}, WorksOnSecondApply: true})
+			s.add(r.moduleInstance, TooEarly{Kind: UnorderedNamespace, Span: at, Reader: "namespace", Awaited: []eval.Awaited{namespace.awaited()}, WorksOnSecondApply: true})
 		}
 		checked[pair] = true
 	}

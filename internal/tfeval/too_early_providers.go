@@ -110,13 +110,13 @@ func (s *earlySearch) needsServer(r *resourceScope) bool {
 }
 
 func (s *earlySearch) checkServer(r *resourceScope, config providerConfig, setting *parser.Attribute) {
-	if !s.objectReads.has(setting) || !s.needsServer(r) {
+	if !config.module.scope().readsObject(setting) || !s.needsServer(r) {
 		return
 	}
 	m := config.module.in(s.planned)
 	if address := m.local(setting); address.IsAfterApply() && !address.Provenance().Has(unsure) {
 		user := diag.Label{Span: r.Locate(r.Block.Header), Message: r.nameOf(r.Address.Resource)}
-		s.add(m, TooEarly{Kind: UnknownServer, Span: setting.Range, Reader: setting.Name, Subject: user.Message, Awaited: m.planTime.describe(address.Awaits()), Way: []diag.Label{user}})
+		s.add(m, TooEarly{Kind: UnknownServer, Span: setting.Range, Reader: setting.Name, Subject: user.Message, Awaited: awaitedIn(address.Awaits()), Way: []diag.Label{user}})
 	}
 }
 
@@ -135,7 +135,7 @@ func (s *earlySearch) checkConfigFile(r *resourceScope, config providerConfig, s
 		if isNeededAtPlan := s.needsServer(r); isNeededAtPlan || !config.module.mayDependOn(config.block, writer) {
 			s.add(config.module, TooEarly{
 				Kind: UnwrittenProviderConfig, Span: setting.Range, Reader: setting.Name, Subject: s.shownPath(read),
-				Awaited: []Awaited{writer.awaited()}, WorksOnSecondApply: !isNeededAtPlan,
+				Awaited: []eval.Awaited{writer.awaited()}, WorksOnSecondApply: !isNeededAtPlan,
 			})
 		}
 	}
@@ -155,7 +155,7 @@ func (s *earlySearch) findUninstalledKinds() {
 		apiVersion := r.manifestText("apiVersion")
 		if installer := installers[path.Dir(apiVersion)]; installer != nil && s.needsServer(r) && installer.mayDefine(r.manifestText("kind")) {
 			subject := strings.TrimSpace(apiVersion + " " + r.manifestText("kind"))
-			s.add(r.moduleInstance, TooEarly{Kind: UninstalledKind, Span: r.Block.Header, Subject: subject, Awaited: []Awaited{installer.awaited()}})
+			s.add(r.moduleInstance, TooEarly{Kind: UninstalledKind, Span: r.Block.Header, Subject: subject, Awaited: []eval.Awaited{installer.awaited()}})
 		}
 	}
 }

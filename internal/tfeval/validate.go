@@ -11,7 +11,7 @@ import (
 // Cache holds what units share of the evaluation of modules. The zero value is ready to use.
 type Cache struct {
 	validated source.Memo[validatedCode, []Failure]
-	results   source.Cache[sameCode, *sharedResults]
+	results   source.Cache[sameCode, *codeResults]
 }
 
 type validatedCode struct {
