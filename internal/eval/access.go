@@ -51,10 +51,14 @@ func (v Value) Convert(to cty.Type) (Value, bool) {
 			return v.Converted(cty.StringVal(strconv.FormatInt(n, 10))), true
 		}
 	}
+	collection := asCollection(v.Raw, to)
+	if collection.Type().Equals(to) && !to.HasDynamicTypes() {
+		return v.Converted(collection), true
+	}
 	if size := measure(v.Raw); size.excess != "" || size.mixedWidth > maxConvertedItems {
 		return v, false
 	}
-	raw, err := convert.Convert(asCollection(v.Raw, to), to)
+	raw, err := convert.Convert(collection, to)
 	if err != nil || measure(raw).excess != "" {
 		return v, false
 	}

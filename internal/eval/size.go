@@ -251,9 +251,29 @@ func listOf(v cty.Value) cty.Value {
 	return v
 }
 
+// asCollection does the commonest conversions, for which cty's general way is slow.
 func asCollection(v cty.Value, want cty.Type) cty.Value {
-	if want.IsListType() || want.IsSetType() {
+	switch {
+	case want.IsListType() || want.IsSetType():
 		return listOf(v)
+	case want.IsMapType() && v.Type().IsObjectType() && v.IsKnown() && !v.IsNull() && hasOnly(v.Type(), want.ElementType()):
+		attributes := make(map[string]cty.Value, v.LengthInt())
+		for name := range v.Type().AttributeTypes() {
+			attributes[name] = v.GetAttr(name)
+		}
+		return cty.MapVal(attributes)
 	}
 	return v
+}
+
+func hasOnly(object, primitive cty.Type) bool {
+	if !primitive.IsPrimitiveType() {
+		return false
+	}
+	for _, t := range object.AttributeTypes() {
+		if !t.Equals(primitive) {
+			return false
+		}
+	}
+	return len(object.AttributeTypes()) > 0
 }

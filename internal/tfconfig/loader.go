@@ -36,7 +36,7 @@ func (l Loader) Load(w *WorkingCopy, dir string) *Module {
 	var files []*File
 	for _, origin := range slices.Backward(w.Origins(dir)) {
 		for _, f := range l.FilesIn(w, origin) {
-			if w.IsCopied(dir, filepath.Join(origin, f.Name)) {
+			if len(w.Exclude) == 0 || w.IsCopied(dir, filepath.Join(origin, f.Name)) {
 				files = layOver(files, f)
 			}
 		}

@@ -50,8 +50,10 @@ func (w *WorkingCopy) Top() string {
 	if w.InPlace {
 		return w.UnitDir
 	}
-	return filepath.Join(w.UnitDir, terragrunt.CacheDir, "unit", "source")
+	return strings.TrimSuffix(w.UnitDir, string(filepath.Separator)) + copyBelowUnit
 }
+
+var copyBelowUnit = filepath.FromSlash("/" + terragrunt.CacheDir + "/unit/source")
 
 // Dir returns the folder that Terraform runs in.
 func (w *WorkingCopy) Dir() string {

@@ -23,6 +23,8 @@ type Assignment struct {
 // the environment, env_vars, terraform.tfvars, *.auto.tfvars by name, then -var and -var-file in their order.
 type assignments struct {
 	inputs eval.Value
+	// byName holds the known attributes of inputs.
+	byName map[string]eval.Value
 	env    func(name string) (eval.Value, bool)
 	// set holds the strongest assignment of each name, the environment aside.
 	set map[string]Assignment
@@ -69,12 +71,12 @@ func (given *assignments) strongest(name string) (Assignment, bool) {
 	if a, isOverridden := given.override(name); isOverridden {
 		return a, true
 	}
-	v, isInput := given.inputs.Attribute(name)
+	v, isInput := given.byName[name]
 	return Assignment{Value: v, isText: true}, isInput
 }
 
 func (given *assignments) isSet(name string) bool {
-	if _, isInput := given.inputs.Attribute(name); isInput {
+	if _, isInput := given.byName[name]; isInput {
 		return true
 	}
 	_, isOverridden := given.override(name)
@@ -83,7 +85,7 @@ func (given *assignments) isSet(name string) bool {
 
 // valueOf returns what a variable is given. If that is nothing, the value still says why not.
 func (given *assignments) valueOf(ev *eval.Evaluator, declared *tfconfig.Variable) (eval.Value, bool) {
-	v, isInput := given.inputs.Attribute(declared.Name)
+	v, isInput := given.byName[declared.Name]
 	a, isOverridden := given.override(declared.Name)
 	isGiven := isInput || isOverridden
 	switch {
@@ -116,7 +118,7 @@ func (given *assignments) keyInput(variables []string) string {
 		return ""
 	}
 	for _, name := range variables {
-		_, isInput := given.inputs.Attribute(name)
+		_, isInput := given.byName[name]
 		if _, isOverridden := given.override(name); isInput && !isOverridden {
 			return name
 		}

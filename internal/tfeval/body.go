@@ -24,11 +24,12 @@ var (
 
 // body evaluates a block into an object. The nested blocks of each type become a list, as in a plan.
 func (s *scope) body(block *parser.Block, metaArguments []string) eval.Value {
-	return eval.Object(s.arguments(block, func(name string) bool { return !slices.Contains(metaArguments, name) }))
+	arguments := make(map[string]eval.Value, len(block.Attributes)+len(block.Blocks))
+	s.addArguments(arguments, block, func(name string) bool { return !slices.Contains(metaArguments, name) })
+	return eval.Object(arguments)
 }
 
-func (s *scope) arguments(block *parser.Block, isWanted func(name string) bool) map[string]eval.Value {
-	arguments := map[string]eval.Value{}
+func (s *scope) addArguments(arguments map[string]eval.Value, block *parser.Block, isWanted func(name string) bool) {
 	for _, a := range block.Attributes {
 		if isWanted(a.Name) {
 			arguments[a.Name] = s.attribute(a)
@@ -46,7 +47,6 @@ func (s *scope) arguments(block *parser.Block, isWanted func(name string) bool) 
 		}
 		arguments[name] = blocks
 	}
-	return arguments
 }
 
 func concatBlocks(earlier, later eval.Value) eval.Value {

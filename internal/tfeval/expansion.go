@@ -109,11 +109,21 @@ func (s *scope) counted(a *parser.Attribute, value eval.Value) ([]*scope, bool) 
 	}
 	scopes := make([]*scope, count)
 	for i := range scopes {
-		scopes[i] = s.instance(indexID(i), "count", eval.Object(map[string]eval.Value{"index": eval.Of(cty.NumberIntVal(int64(i)))}), reads{})
+		scopes[i] = s.instance(indexID(i), "count", countSymbol(i), reads{})
 		scopes[i].key = tfconfig.InstanceKey{Kind: tfconfig.CountKey, Index: i}
 	}
 	return scopes, true
 }
+
+// countSymbol returns the value of `count` in one instance. Most blocks have only the first.
+func countSymbol(index int) eval.Value {
+	if index == 0 {
+		return firstCountSymbol
+	}
+	return eval.Object(map[string]eval.Value{"index": eval.Of(cty.NumberIntVal(int64(index)))})
+}
+
+var firstCountSymbol = eval.Object(map[string]eval.Value{"index": eval.Of(cty.Zero)})
 
 func (s *scope) forEach(a *parser.Attribute, collection eval.Value) ([]*scope, bool) {
 	keys, values, isKnown := collection.Entries()

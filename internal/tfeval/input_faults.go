@@ -52,7 +52,7 @@ func (e *evaluation) checkInputs() {
 	m.AbsentVarFiles = given.absent
 	var undeclared []string
 	for _, name := range inputs.Keys() {
-		value, _ := inputs.Attribute(name)
+		value := given.byName[name]
 		winner, isOverridden := given.override(name)
 		switch declared := m.Variable(name); {
 		case isOverridden:

@@ -153,12 +153,12 @@ func (m *moduleInstance) unusedInputs() (names []string) {
 	if len(m.Inputs.Provenance().Taints) == 0 || len(m.plan.Limits) > 0 {
 		return nil
 	}
-	for _, name := range m.Inputs.Keys() {
-		input, _ := m.Inputs.Attribute(name)
+	for name, input := range m.given.byName {
 		declared := m.Variables.Find(name)
 		if _, isUsed := m.variables[declared]; declared != nil && !isUsed && len(input.Provenance().Taints) > 0 {
 			names = append(names, name)
 		}
 	}
+	slices.Sort(names)
 	return names
 }

@@ -21,7 +21,7 @@ var (
 )
 
 func readOfVariable(index int) (r reads) {
-	r.variables[index/64%len(r.variables)] = 1 << (index % 64)
+	r.variables[index/64%len(r.variables)] = 1 << (uint(index) % 64)
 	return r
 }
 
@@ -33,7 +33,7 @@ func (r *reads) add(other reads) {
 }
 
 func (r *reads) hasVariable(index int) bool {
-	return r.variables[index/64%len(r.variables)]&(1<<(index%64)) != 0
+	return r.variables[uint(index)/64%uint(len(r.variables))]&(1<<(uint(index)%64)) != 0
 }
 
 // readsOf runs work and returns what it has read. That counts for the work around it too.

@@ -62,7 +62,9 @@ func (s *scope) withOnly(resource *tfconfig.Resource, name string, start int) *r
 	instance := &ResourceInstance{Address: s.addressOf(resource.Address, s.key), Block: resource.Block, Arguments: unknown}
 	if s.hasStepsLeft(resource.Block, start) {
 		isWanted := func(argument string) bool { return argument == name && !slices.Contains(resourceMetaArguments, name) }
-		instance.Arguments = eval.Object(s.arguments(resource.Block, isWanted))
+		arguments := map[string]eval.Value{}
+		s.addArguments(arguments, resource.Block, isWanted)
+		instance.Arguments = eval.Object(arguments)
 	}
 	return &resourceScope{scope: s, ResourceInstance: instance}
 }

@@ -20,6 +20,9 @@ const (
 	maxSharedExpressions   = 50_000
 )
 
+// minBlocksToShare leaves out the modules that take less time to evaluate than their variables take to compare.
+const minBlocksToShare = 8
+
 // sameCode identifies the units that run the same code, called modules included.
 type sameCode struct {
 	*tfconfig.Declarations
@@ -80,7 +83,8 @@ func (e *evaluation) joinSharing(root *code) *sharing {
 	given, ofInputs := e.given, e.Inputs.OwnProvenance()
 	isPlainRun := e.blame == nil && !e.ForAnyRun && e.MovedFrom == nil && !e.Shared.IsTracing()
 	isPlainlySet := !given.isOpen && !given.awaitsFile() && e.Inputs.Raw.IsKnown() && len(ofInputs.Taints) == 0
-	if !isPlainRun || !isPlainlySet || !root.IsShared() || !e.copiesOnlyItsSource() {
+	isSmall := len(root.Calls) == 0 && len(root.Resources)+len(root.Locals)+len(root.Outputs) < minBlocksToShare
+	if isSmall || !isPlainRun || !isPlainlySet || !root.IsShared() || !e.copiesOnlyItsSource() {
 		return nil
 	}
 	key := sameCode{root.Declarations, e.copy.Source.Root, e.copy.Source.Dir, e.copy.Engine, ofInputs.Flags}
@@ -117,6 +121,9 @@ func describeGiven(index int, a Assignment) givenVariable {
 
 // hash sums up what the unit gives the variables in r. Those at their default add nothing.
 func (s *sharing) hash(r *reads) (sum eval.Identity, isShareable bool) {
+	if r.variables == (reads{}).variables {
+		return 0, !r.isUnitSpecific
+	}
 	for _, v := range s.given {
 		if !r.hasVariable(v.index) {
 			continue
