@@ -47,7 +47,7 @@ func assumptionAboutFolder(p *pass, missing tfeval.Missing, folder string) strin
 		return "a feature flag is given another value than its default"
 	case missing.Flags&eval.Changeable != 0:
 		return "the path is another in the environment that applies it"
-	case strings.Contains(missing.Dir, "\\"):
+	case strings.Contains(filepath.ToSlash(missing.Dir), "\\"):
 		return "it is applied on Windows, where a backslash parts folders"
 	case missing.Outside != "" || source.InRevision(folder):
 		return ""
