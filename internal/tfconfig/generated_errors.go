@@ -56,7 +56,7 @@ func (f *File) LocateError(files *source.Reader, e Error) Error {
 	if !isWrittenOut && f.flags&(eval.Changeable|eval.Mock) != 0 {
 		e.Assumption = cmp.Or(e.Assumption, "the values that go into the generated file are others in a real run")
 	}
-	e.Message += fmt.Sprintf(" (line %d of the generated file %s)", line, f.Name)
+	e.Message += fmt.Sprintf(" (line %d of the generated file %s)", line, partial.Show(f.Name))
 	return e
 }
 

@@ -52,7 +52,7 @@ func duplicateError(first, second declaration) Error {
 		Related: []diag.Label{{Span: first.span, Message: "also declared here"}},
 	}
 	if first.file.Path == "" {
-		e.Message += ", once in the generated " + first.file.Name
+		e.Message += ", once in the generated " + partial.Show(first.file.Name)
 		e.Help = "remove one of them, or end the name of the generated file in _override.tf"
 	}
 	return e

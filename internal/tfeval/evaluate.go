@@ -209,7 +209,7 @@ func whyNotWhole(f *tfconfig.File) Incomplete {
 		incomplete.Detail = "does not parse: " + f.SyntaxError.Summary
 	}
 	if f.Path == "" {
-		incomplete.Detail = "the generated file " + f.Name + " " + incomplete.Detail
+		incomplete.Detail = "the generated file " + partial.Show(f.Name) + " " + incomplete.Detail
 	}
 	return incomplete
 }
