@@ -4,7 +4,6 @@ package bench
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -77,16 +76,6 @@ func BenchmarkTerragrunt(b *testing.B) {
 			compare(b, 3, terragrunt, p.linting(b, dir, ".", &none))
 		})
 	}
-}
-
-// BenchmarkOwnTree measures the tree that TGLINT_TREE names. Only tglint and the floor run on it.
-func BenchmarkOwnTree(b *testing.B) {
-	dir := os.Getenv("TGLINT_TREE")
-	if dir == "" {
-		b.Skip("TGLINT_TREE is not set")
-	}
-	p := build(b)
-	compare(b, 3, p.linting(b, dir, ".", nil), p.parsing(b, dir))
 }
 
 func BenchmarkShapes(b *testing.B) {
