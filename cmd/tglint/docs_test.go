@@ -73,14 +73,17 @@ func TestDocsExamples(t *testing.T) {
 		if filepath.Base(path) == "rules.md" {
 			continue // Package rules lints these.
 		}
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			r := &reader{t: t, dir: testtree.New(t)}
-			compareOrUpdate(t, path, fencedBlock.ReplaceAllStringFunc(testtree.Read(t, path), func(block string) string {
-				match := fencedBlock.FindStringSubmatch(block)
-				return "```" + match[1] + "\n" + r.follow(match[1], match[2]) + "```"
-			}))
-		})
+		t.Run(filepath.Base(path), func(t *testing.T) { checkExamples(t, path) })
 	}
+}
+
+func checkExamples(t *testing.T, path string) {
+	t.Helper()
+	r := &reader{t: t, dir: testtree.New(t)}
+	compareOrUpdate(t, path, fencedBlock.ReplaceAllStringFunc(testtree.Read(t, path), func(block string) string {
+		match := fencedBlock.FindStringSubmatch(block)
+		return "```" + match[1] + "\n" + r.follow(match[1], match[2]) + "```"
+	}))
 }
 
 // follow returns a block as it should read.
