@@ -90,6 +90,8 @@ func TestDiffOfASharedFileFitsOneScreen(t *testing.T) {
 	dir, _ := testtree.Change(t, side("shop"), side("retail"))
 	out := diffOf(t, dir)
 	testtree.Contains(t, out, "~ input owner in all 100 units", "from root.hcl:1", "Changes in 100 of 100 units: 100 to update.")
+	summary := runWords(dir, nil, "--base", "HEAD", "--format", "markdown").stdout
+	testtree.Contains(t, summary, "### Changes", "```diff\n~ input ")
 	if lines := strings.Count(out, "\n"); lines > 24 {
 		t.Errorf("the diff has %d lines:\n%s", lines, out)
 	}

@@ -12,6 +12,7 @@ import (
 	"tglint/internal/simulate"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tfconfig"
+	"tglint/internal/tfeval"
 )
 
 // noteGaps says what may differ although no change shows it. A gap that the change cannot reach is left out.
@@ -23,8 +24,9 @@ func (u *unitComparison) noteGaps() {
 		if v.evaluation.Unit.Partial {
 			u.hideOutputs("all that comes from the part of its config that cannot be read")
 		}
-		if len(v.plan.Limits) > 0 && u.isModuleReached() {
-			u.hideOutputs("part of its module, since %s", v.plan.Limits[0].Message)
+		limit := slices.IndexFunc(v.plan.Limits, func(p eval.Problem) bool { return p.Message != tfeval.LookupLimit })
+		if limit >= 0 && u.isModuleReached() {
+			u.hideOutputs("part of its module, since %s", v.plan.Limits[limit].Message)
 		}
 		isOneOfSeveral := slices.ContainsFunc(v.plan.unexpanded, func(p pattern) bool { return len(p) == 0 })
 		if (!v.isModuleRead() || isOneOfSeveral) && !v.evaluation.Unit.Partial && u.isModuleReached() {

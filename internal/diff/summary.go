@@ -126,6 +126,10 @@ func appendUnit(units []*Unit, u *Unit) []*Unit {
 	return append(units, u)
 }
 
+func (g *Group) lowestLevel() int {
+	return slices.MinFunc(g.Units, func(a, b *Unit) int { return cmp.Compare(a.After.Level(), b.After.Level()) }).After.Level()
+}
+
 func (s *Section) fold(room Room) {
 	most := room.Groups
 	if s.Action == Destroy {
@@ -134,6 +138,10 @@ func (s *Section) fold(room Room) {
 	// A line that counts one more group takes as much room as that group.
 	if len(s.Groups)-1 > most {
 		s.Groups, s.Folded = s.Groups[:most], s.Groups[most:]
+	}
+	if s.Kind == Input || s.Kind == Output {
+		// A producer's value goes ahead of what its readers make of it.
+		slices.SortStableFunc(s.Groups, func(a, b *Group) int { return cmp.Compare(a.lowestLevel(), b.lowestLevel()) })
 	}
 	for _, g := range s.Folded {
 		g.Variants = nil

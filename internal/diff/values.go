@@ -2,14 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"encoding/json"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"tglint/internal/eval"
 	"tglint/internal/partial"
@@ -62,6 +59,7 @@ func (d *differ) visit(name string, before, after eval.Value) {
 	if comparison == eval.Same || d.asArguments && isSameArgument(before, after) {
 		return
 	}
+	isCertain := comparison == eval.Different || knownEndsDiffer(before.PartialString(), after.PartialString())
 	before, after = d.masked(name, before, after)
 	isAbsent := before.Raw.IsNull() || after.Raw.IsNull()
 	if !isAbsent && before.Provenance().Has(eval.Secret) != after.Provenance().Has(eval.Secret) {
@@ -70,7 +68,15 @@ func (d *differ) visit(name string, before, after eval.Value) {
 	if isSecret {
 		before, after = asSecret(before), asSecret(after)
 	}
-	d.found = append(d.found, Difference{d.pathText(), before, after, comparison == eval.Different})
+	d.found = append(d.found, Difference{d.pathText(), before, after, isCertain})
+}
+
+// knownEndsDiffer reports whether two texts differ before their first unknown part, or after their last.
+func knownEndsDiffer(a, b string) bool {
+	left, right := strings.Split(a, partial.Unknown), strings.Split(b, partial.Unknown)
+	startsAlike := strings.HasPrefix(left[0], right[0]) || strings.HasPrefix(right[0], left[0])
+	leftEnd, rightEnd := left[len(left)-1], right[len(right)-1]
+	return !startsAlike || !strings.HasSuffix(leftEnd, rightEnd) && !strings.HasSuffix(rightEnd, leftEnd)
 }
 
 func (d *differ) masked(name string, before, after eval.Value) (was, is eval.Value) {
@@ -135,40 +141,6 @@ func (d *differ) wholeValues(name string, before, after eval.Value) (was, is eva
 	}
 	return d.masked(name, before, after)
 }
-
-// InDocuments returns the differences within two texts that both hold JSON, such as policies. It is nil for any other values.
-func (d Difference) InDocuments() []Difference {
-	before, isBeforeJSON := document(d.Before)
-	after, isAfterJSON := document(d.After)
-	if !isBeforeJSON || !isAfterJSON {
-		return nil
-	}
-	parts := new(differ).differences("", before, after)
-	for i := range parts {
-		parts[i].Path = d.Path + parts[i].Path
-	}
-	return parts
-}
-
-// bareUnknown is a value in JSON text of which nothing is known.
-var bareUnknown = regexp.MustCompile(`([:,\[]\s*)(` + partial.Unknown + `)(\s*[,\]}])`)
-
-func document(v eval.Value) (eval.Value, bool) {
-	text := strings.TrimSpace(v.PartialString())
-	isCollection := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
-	if !isCollection || v.Provenance().Has(eval.Secret) || len(text) > longestDocument {
-		return v, false
-	}
-	for range 2 { // Two unknown elements of a list share a comma.
-		text = bareUnknown.ReplaceAllString(text, `$1"$2"$3`)
-	}
-	var decoded ctyjson.SimpleJSONValue
-	err := json.Unmarshal([]byte(text), &decoded)
-	return eval.Of(decoded.Value), err == nil
-}
-
-// longestDocument is in bytes. A longer text is compared by its lines.
-const longestDocument = 64 << 10
 
 func (c Change) hasUncertainPart() bool {
 	return slices.ContainsFunc(c.Differences, func(d Difference) bool { return !d.IsCertain })

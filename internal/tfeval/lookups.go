@@ -18,6 +18,9 @@ import (
 // maxCloudObjects bounds the lookups, and the named objects, that are kept of one unit.
 const maxCloudObjects = 512
 
+// LookupLimit is the message of the one limit that leaves no value of the plan unknown.
+var LookupLimit = fmt.Sprintf("lookups are matched only up to the limit of %d named objects, and as many lookups, in one unit", maxCloudObjects)
+
 // CloudObjects are what a module creates and looks up by name, which ties it to other units with no edge.
 type CloudObjects struct {
 	Lookups []Lookup
@@ -124,7 +127,7 @@ func (r *resourceScope) addLookup(facts typeFacts) {
 
 func (e *evaluation) hasRoomAfter(kept int) bool {
 	if kept == maxCloudObjects {
-		e.noteLimit(diag.LargeValue, fmt.Sprintf("lookups are matched only up to the limit of %d named objects, and as many lookups, in one unit", maxCloudObjects))
+		e.noteLimit(diag.LargeValue, LookupLimit)
 	}
 	return kept < maxCloudObjects
 }
