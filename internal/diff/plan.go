@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
@@ -131,4 +132,20 @@ func constant(a *parser.Attribute) eval.Value {
 	v, ev := eval.Of(cty.DynamicVal), eval.New(&eval.Shared{})
 	ev.Collect(func() { v = tfconfig.Constant(ev, a.Expr) })
 	return v
+}
+
+// isReferenced reports whether an expression of its module may read a resource.
+func (plan *indexedPlan) isReferenced(resource pattern) (isFound bool) {
+	m, wanted := plan.moduleAround(resource), resource.last().resource
+	for _, f := range m.Files {
+		for _, block := range f.Blocks {
+			eachAttribute(block, func(a *parser.Attribute) {
+				isFound = isFound || slices.ContainsFunc(a.Expr.Variables(), func(reference hcl.Traversal) bool {
+					name, _ := eval.StepName(reference, 1)
+					return reference.RootName() == wanted.Type && name == wanted.Name
+				})
+			})
+		}
+	}
+	return isFound || !m.IsWhole()
 }

@@ -22,6 +22,8 @@ type likeness int
 // The levels, from the weakest.
 const (
 	unlike likeness = iota
+	// otherName arguments are mostly the same, but name another object.
+	otherName
 	// similar arguments are mostly the same, or differ only in what is not known.
 	similar
 	// sameName arguments agree on what names the object.
@@ -33,7 +35,7 @@ var namingArgument = regexp.MustCompile(`^(name|name_prefix|bucket|identifier|(c
 
 func likenessOf(a, b eval.Value) likeness {
 	var same, different, undecided int
-	hasSameName := false
+	var hasSameName, hasOtherName bool
 	for _, name := range keysOf(a, b) {
 		was, _ := attribute(a, name)
 		is, _ := attribute(b, name)
@@ -44,12 +46,16 @@ func likenessOf(a, b eval.Value) likeness {
 		case comparison == eval.MayDiffer && partial.MayEqual(was.PartialString(), is.PartialString()):
 			undecided++
 		case namingArgument.MatchString(name) && !isOmitted(was) && !isOmitted(is):
-			return unlike
+			different, hasOtherName = different+1, true
 		default:
 			different++
 		}
 	}
 	switch {
+	case hasOtherName && different*3 <= same:
+		return otherName
+	case hasOtherName:
+		return unlike
 	case different+undecided == 0:
 		return identical
 	case hasSameName && different <= same/2:
@@ -141,7 +147,16 @@ func (u *unitComparison) fit(old, next *instanceChange) (succession, bool) {
 	s.isClear = s.likeness >= sameName && (isSameBlock || replacesBlock || s.likeness == identical)
 	// Two calls of one module have resources of the same names, so those names alone say nothing.
 	isWrapped := replacesBlock && hasSameName && len(old.at) != len(next.at)
-	return s, isSameBlock || isMeant || isWrapped || replacesBlock && s.likeness >= similar || s.likeness >= sameName && (isNewBlock || u.after.plan.block(old.at) == nil)
+	isRenamed := replacesBlock && (s.likeness >= similar || s.likeness == otherName && u.editsHeader(old.at, next.at))
+	isSameObject := s.likeness >= sameName && (isNewBlock || u.after.plan.block(old.at) == nil)
+	return s, isSameBlock || isMeant || isWrapped || isRenamed || isSameObject
+}
+
+// editsHeader reports whether the change turns the first line of one block into that of another.
+func (u *unitComparison) editsHeader(old, next pattern) bool {
+	header := u.after.plan.header(next)
+	causes := u.causesAt([]eval.Lines{linesAt(u.before.plan.header(old))}, nil)
+	return len(causes) == 1 && !causes[0].IsDeleted && causes[0].File == header.Filename && causes[0].Line == header.Start.Line
 }
 
 func keysIn(address pattern) (keys []tfconfig.InstanceKey) {

@@ -45,7 +45,8 @@ func (u *unitComparison) compareDefinitions(address pattern, why string) {
 		}
 		return
 	}
-	u.hideOutputs("%s, since %s", name, why)
+	u.notCompared("%s, since %s", name, why)
+	u.hidesOutputs = u.hidesOutputs || address.isModule() || u.after.plan.isReferenced(address)
 	// The source of a call has its own change.
 	differences = slices.DeleteFunc(differences, func(d Difference) bool { return address.isModule() && (d.Path == ".source" || d.Path == ".version") })
 	if len(differences) > 0 {
