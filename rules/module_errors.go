@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"tglint/internal/diag"
 	"tglint/internal/tfconfig"
@@ -34,7 +35,9 @@ func checkModuleErrors(p *pass, u *unit) {
 func moduleErrorFinding(e tfconfig.Error) diag.Finding {
 	f := diag.Finding{Message: e.Message, At: diag.Label{Span: e.Span}, Related: slices.Clone(e.Related), Help: e.Help, Key: e.Key}
 	if e.Kind == tfconfig.CallMismatch {
-		f.Cause = e.Span.String() // A call that lacks several arguments is one mistake.
+		// A call with several wrong arguments is one mistake. Their keys all start with its address.
+		call, _, _ := strings.Cut(e.Key, " ")
+		f.Cause = call + " in " + e.Span.Filename
 	}
 	unless(&f, e.Assumption)
 	return f

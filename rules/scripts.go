@@ -18,7 +18,8 @@ import (
 
 var (
 	// scriptDirs are where pipelines and their scripts lie, as seen from any directory above a unit.
-	scriptDirs = []string{".", ".github/workflows", ".gitea/workflows", ".gitlab", ".gitlab/ci", ".circleci", ".buildkite", ".ci", "ci", "scripts", "bin", "hack", "tools"}
+	scriptDirs = strings.Fields(`. .github/workflows .gitea/workflows .gitlab .gitlab/ci .circleci .buildkite .azure-pipelines .jenkins jenkins Jenkinsfiles
+		.ci ci pipeline pipelines scripts bin hack tools`)
 	scriptName = regexp.MustCompile(`(?i)\.(ya?ml|sh|bash|ps1|py|mk)$|^(GNUmakefile|Makefile|justfile|Jenkinsfile|Dockerfile|Earthfile)`)
 	// These match a string, which they capture so that it stays, or a comment.
 	hashComment  = regexp.MustCompile(`(?m)("(?:\\.|[^"\\\n])*"|'[^'\n]*')|(?:^|[ \t])#.*`)

@@ -31,6 +31,14 @@ func TestOneCauseIsOneFinding(t *testing.T) {
 	}
 }
 
+func TestACallThatIsOutOfDateIsOneFinding(t *testing.T) {
+	dir := testtree.New(t, testtree.Files{
+		"a/terragrunt.hcl": "", "a/main.tf": "module \"m\" {\n  source = \"./m\"\n  retired = 1\n}\n",
+		"a/m/main.tf": "variable \"name\" {}\nvariable \"zone\" {}\n",
+	})
+	testtree.Contains(t, run(dir, "").stdout, `lacks the argument "name"`, `lacks the argument "zone"`, `passes "retired"`, "\n1 error in")
+}
+
 func TestAConsequenceShowsOnceItsCauseIsHidden(t *testing.T) {
 	dir := testtree.New(t, testtree.Files{"a/terragrunt.hcl": "inputs = {\n}\nname = 1\n", "a/main.tf": `variable "name" {}`})
 	testtree.Equal(t, strings.Count(run(dir, "-f short").stdout, "\n"), 1)

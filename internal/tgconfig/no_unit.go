@@ -13,7 +13,7 @@ import (
 // This file tells a unit that lacks a parent file from a config that is not meant to run where it lies.
 
 // ParentConfig is the NotDeployable reason of a config that is written for units below it.
-const ParentConfig = "it has no code, and looks for a file that lies below it"
+const ParentConfig = "it has no code, and looks for a file that only a unit below it would find"
 
 // recognizeNoUnit sets NotDeployable if the tree shows why find_in_parent_folders fails here.
 func (r *run) recognizeNoUnit() {
@@ -35,12 +35,12 @@ func (r *run) recognizeNoUnit() {
 	}
 }
 
-// liesBelow looks for a file in the nearest folders below the unit's.
+// liesBelow looks for a file in the unit's folder, which find_in_parent_folders skips, and in the nearest below it.
 func (r *run) liesBelow(name string) bool {
 	const mostFolders = 200
 	folders := []string{r.Unit.Dir}
 	for i := 0; i < min(len(folders), mostFolders); i++ {
-		if i > 0 && r.fs.Kind(filepath.Join(folders[i], name)) == source.File {
+		if r.fs.Kind(filepath.Join(folders[i], name)) == source.File {
 			return true
 		}
 		for _, entry := range r.fs.List(folders[i], source.AnyName) {
