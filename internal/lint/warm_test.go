@@ -63,6 +63,10 @@ func TestAWarmRunEvaluatesWhatAChangeCanTouch(t *testing.T) {
 	testtree.Write(t, c.dir, testtree.Files{"NOTES.txt": "", "5/.vpc.swp": ""})
 	c.variables["UNREAD"] = "x"
 	testtree.Equal(t, c.hook(lint.Options{}), warmRun)
+
+	// A new pipeline may name a release.
+	testtree.Write(t, c.dir, testtree.Files{"buildspec-plan.yaml": ""})
+	testtree.Equal(t, c.hook(lint.Options{}), coldRun)
 }
 
 func TestAnotherSetupMakesTheRunCold(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"tglint/internal/limit"
@@ -64,7 +65,7 @@ func (f *Snapshot) lstatDir(path string) bool {
 // KeysChangedSince reads again all that an inventory lists, and returns how it differs.
 func (f *Snapshot) KeysChangedSince(old Inventory) Keys {
 	changes := make([][]Key, len(old.Dirs)+len(old.Files))
-	limit.Parallel(len(old.Dirs), func(i int) { changes[i] = f.store.dirDigest(old.Dirs[i].Path).keysChangedSince(old.Dirs[i]) })
+	limit.Parallel(len(old.Dirs), func(i int) { changes[i] = f.store.keysChangedIn(old.Dirs[i]) })
 	limit.Parallel(len(old.Files), func(i int) {
 		// What is no longer a file, such as a FIFO, must not be opened.
 		if file := old.Files[i]; f.lstat(file.Path).Kind != File || f.store.fileDigest(file) != file.Digest {
@@ -82,13 +83,21 @@ func (s *store) dirDigest(path string) DirDigest {
 	stored := s.dir(path)
 	d := DirDigest{Path: path, Entries: make([]uint64, len(stored.entries)), Unreadable: stored.err != nil}
 	for i, entry := range stored.entries {
-		d.Entries[i] = uint64(entryKeyIn(path, entry.Name))<<32 | uint64(KeyOf(string(rune(entry.Kind)), entry.Link))
+		d.Entries[i] = entryDigest(path, entry)
 	}
 	slices.Sort(d.Entries)
 	return d
 }
 
-func (d DirDigest) keysChangedSince(old DirDigest) (keys []Key) {
+func entryDigest(dir string, entry Entry) uint64 {
+	return uint64(entryKeyIn(dir, entry.Name))<<32 | uint64(KeyOf(string(rune(entry.Kind)), entry.Link))
+}
+
+func (s *store) keysChangedIn(old DirDigest) (keys []Key) {
+	d := s.dirDigest(old.Path)
+	if d.Unreadable == old.Unreadable && slices.Equal(d.Entries, old.Entries) {
+		return nil
+	}
 	if d.Unreadable != old.Unreadable {
 		keys = append(keys, entryKey(d.Path))
 	}
@@ -97,9 +106,9 @@ func (d DirDigest) keysChangedSince(old DirDigest) (keys []Key) {
 			keys = append(keys, Key(entry>>32))
 		}
 	}
-	for _, entry := range d.Entries {
-		if _, wasThere := slices.BinarySearch(old.Entries, entry); !wasThere {
-			keys = append(keys, Key(entry>>32), newNameKey(d.Path))
+	for _, entry := range s.dir(d.Path).entries {
+		if _, wasThere := slices.BinarySearch(old.Entries, entryDigest(d.Path, entry)); !wasThere {
+			keys = append(keys, entryKeyIn(d.Path, entry.Name), newNameKey(d.Path), newExtensionKey(d.Path, filepath.Ext(entry.Name)))
 		}
 	}
 	return keys

@@ -30,6 +30,9 @@ func contentKey(path string) Key { return KeyOf("content", path) }
 func entryKey(path string) Key   { return KeyOf("entry", path) }
 func newNameKey(dir string) Key  { return KeyOf("new name", dir) }
 
+// newExtensionKey is newNameKey for the names with one extension.
+func newExtensionKey(dir, extension string) Key { return KeyOf("new name"+extension, dir+"\x00") }
+
 // entryKeyIn is entryKey for a plain name in a clean directory. It builds no path.
 func entryKeyIn(dir, name string) Key {
 	const separator = string(filepath.Separator)
@@ -45,7 +48,7 @@ func (f *Snapshot) KeysOf(c *Change) Keys {
 	for dir, names := range c.reshaped {
 		for name := range names {
 			if keys[entryKeyIn(dir, name)] = true; find(f.list(dir).entries, name).Name == "" {
-				keys[newNameKey(dir)] = true
+				keys[newNameKey(dir)], keys[newExtensionKey(dir, filepath.Ext(name))] = true, true
 			}
 		}
 	}

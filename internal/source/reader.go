@@ -160,12 +160,18 @@ type Names struct{ filter filter }
 
 // NamesOf returns a set for ListNamed.
 func NamesOf(names ...string) Names {
-	return Names{filter{names: &names, accepts: func(name string) bool { return slices.Contains(names, name) }}}
+	return Names{filter{storable: &storableFilter{names: names}, accepts: func(name string) bool { return slices.Contains(names, name) }}}
 }
 
 // ListNamed is List with a filter that a ReadTable can store.
 func (r *Reader) ListNamed(dir string, names Names) []Entry {
 	return r.list(listed{r.files.list(dir), names.filter})
+}
+
+// ListWithExtensions is List for a filter that accepts only names with one of some extensions. A ReadTable then passes over other new names.
+func (r *Reader) ListWithExtensions(dir string, extensions []string, accepts func(name string) bool) []Entry {
+	acceptsBoth := func(name string) bool { return slices.Contains(extensions, filepath.Ext(name)) && accepts(name) }
+	return r.list(listed{r.files.list(dir), filter{acceptsBoth, &storableFilter{extensions: extensions}}})
 }
 
 func (r *Reader) list(l listed) []Entry {

@@ -45,9 +45,12 @@ type listed struct {
 
 type filter struct {
 	accepts func(name string) bool
-	// names are all that it accepts, if those are few, or nil.
-	names *[]string
+	// storable is nil if nothing can be told of the names that it accepts.
+	storable *storableFilter
 }
+
+// storableFilter holds all the names that a filter accepts, or else the extensions that those may have.
+type storableFilter struct{ names, extensions []string }
 
 // Files lists, in order, the files that were read or looked for.
 func (s *ReadSet) Files() []string {

@@ -151,14 +151,20 @@ func (w *TableWriter) fillUpward(into *keyedReads, from upward) {
 
 func (w *TableWriter) fillListing(into *keyedReads, l listed) {
 	into.included = append(into.included, w.wayTo(l.dir))
-	if l.names != nil {
-		for _, name := range *l.names {
+	// A function cannot be stored, so any new name that it may accept counts.
+	switch {
+	case l.storable == nil:
+		into.keys = append(into.keys, newNameKey(l.dir.path), newNameKey(l.dir.target))
+	case l.storable.extensions != nil:
+		for _, extension := range l.storable.extensions {
+			into.keys = append(into.keys, newExtensionKey(l.dir.path, extension), newExtensionKey(l.dir.target, extension))
+		}
+	default:
+		for _, name := range l.storable.names {
 			w.fillEntry(into, l.dir, name)
 		}
 		return
 	}
-	// A function cannot be stored, so any new name counts.
-	into.keys = append(into.keys, newNameKey(l.dir.path), newNameKey(l.dir.target))
 	for _, entry := range l.dir.entries {
 		if l.accepts(entry.Name) {
 			w.fillEntry(into, l.dir, entry.Name)

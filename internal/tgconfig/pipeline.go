@@ -36,11 +36,7 @@ func PipelineFiles(files *source.Reader) (paths []string) {
 // matching lists the paths below a directory that match a pattern with forward slashes.
 func matching(files *source.Reader, dir, pattern string) (paths []string) {
 	first, rest, hasMore := strings.Cut(pattern, "/")
-	matchesFirst := func(name string) bool {
-		matches, _ := path.Match(first, name)
-		return matches
-	}
-	for _, entry := range files.List(dir, matchesFirst) {
+	for _, entry := range entriesMatching(files, dir, first) {
 		if found := filepath.Join(dir, entry.Name); hasMore {
 			paths = append(paths, matching(files, found, rest)...)
 		} else {
@@ -48,4 +44,19 @@ func matching(files *source.Reader, dir, pattern string) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// entriesMatching asks as narrowly as it can, so that a new file of another kind leaves the next run a warm one.
+func entriesMatching(files *source.Reader, dir, pattern string) []source.Entry {
+	matches := func(name string) bool {
+		isMatch, _ := path.Match(pattern, name)
+		return isMatch
+	}
+	switch {
+	case !strings.Contains(pattern, "*"):
+		return files.ListNamed(dir, source.NamesOf(pattern))
+	case strings.HasSuffix(pattern, ".y*ml"):
+		return files.ListWithExtensions(dir, []string{".yml", ".yaml"}, matches)
+	}
+	return files.List(dir, matches)
 }
