@@ -69,6 +69,9 @@ func checkInputTypeMismatch(p *pass, u *unit) {
 		if output := actual.Output; output != nil {
 			f.Related = slices.Insert(f.Related, 0, label{Span: output.Span, Message: actual.Value.Describe()})
 		}
+		if mismatch.Variable.TakesAsText(mismatch.TypeMismatch) && u.LeavesUnused(mismatch.Use) {
+			f.Severity, f.Notes = diag.Info, []string{"the module has no use for the variable, so nothing is lost yet"}
+		}
 		f.Key = "inputs." + mismatch.Use.Name
 		p.report(f)
 	}

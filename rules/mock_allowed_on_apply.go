@@ -22,8 +22,8 @@ var mockAllowedOnApply = &Rule{
 			"deployed. Note that a block which replaces an included one drops that block's list, while a deep merge joins the two " +
 			"lists.\n\n" +
 			"tglint evaluates such an apply, and warns if the mock reaches a resource, an output, the backend or a hook. It " +
-			"reports nothing if the apply fails, if the mock equals the real output, or if the module does not use it.\n\n" +
-			"The finding is an info if the module cannot be read, or if the mock only decides a `count` or a `for_each`. It is an " +
+			"reports nothing if the apply fails, or if the mock equals the real output.\n\n" +
+			"The finding is an info if the module does not use the mock or cannot be read, or if the mock only decides a `count` or a `for_each`. It is an " +
 			"info if a provider would refuse the mock, as it does a made-up `vpc_id` or server, and if your pipelines only ever " +
 			"apply all units in order. A list that names `apply` is taken to be meant, so it gets an info and no fix.",
 		bad: `
@@ -68,7 +68,7 @@ func checkMockAllowedOnApply(p *pass, u *unit) {
 	for _, read := range mockedReads(p, u, terragrunt.Apply) {
 		d := read.From
 		use := p.EarlyApply(d)
-		if use.Kind == tfeval.MockUnused {
+		if use.Kind == tfeval.MockNeverApplied {
 			continue
 		}
 		f := allowedMock(read, fmt.Sprintf("dependency %q lets apply use its mocks", d.Label), "deployed if the unit is applied before its producer")
@@ -102,6 +102,8 @@ func whyMockMayNotBeDeployed(p *pass, u *unit, use tfeval.MockUse) string {
 	switch {
 	case use.Kind == tfeval.MockRefused:
 		return fmt.Sprintf("such an apply is likely to fail, since %s needs a real %s", use.Block, cmp.Or(use.Argument, "value"))
+	case use.Kind == tfeval.MockUnused:
+		return "the module has no use for the mock yet"
 	case use.Kind == tfeval.MockPicksInstances:
 		return "the mock only decides which instances " + use.Block + " has"
 	case use.Kind == tfeval.MockUnfollowed:

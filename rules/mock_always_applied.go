@@ -23,8 +23,8 @@ var mockAlwaysApplied = &Rule{
 			"fills in an output that the producer lacks. A read is fine if it stands behind the same condition that disables the " +
 			"block.\n\n" +
 			"The finding is a warning if the module lacks the variable, or if it depends on the default of a feature flag or on a " +
-			"filter file. It is an info for an empty or null mock of something optional, and if only blocks that are switched off " +
-			"use the value.",
+			"filter file. It is an info for an empty or null mock of something optional, for a mock that equals the real output, " +
+			"and if the module declares the variable but does not use it.",
 		bad: `
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -60,7 +60,7 @@ func checkMockAlwaysApplied(p *pass, u *unit) {
 		}
 		actual, mock := p.Real(read.From, read.Path), read.From.Mock(read.Path)
 		if isAlwaysMocked(p, read, actual) && mock.Presence == simulate.Present && !overridesAll(u, read) && !isFetched(u, mock.Value) {
-			mocks = append(mocks, newDeployedMock(u, read, actual, mock.Value))
+			mocks = append(mocks, newDeployedMock(p, u, read, actual, mock.Value))
 		}
 	}
 	for _, mock := range keepWorstDeployedMocks(mocks) {
@@ -94,8 +94,10 @@ func deployedMockFinding(u *unit, mock deployedMock) diag.Finding {
 	switch {
 	case mock.IsDeliberate:
 		f.Notes = []string{deliberateMock}
+	case mock.IsReal:
+		f.Notes = []string{"the real output has the same value, so nothing is wrong yet"}
 	case mock.IsIdle:
-		f.Notes = []string{"the module uses the variable only in blocks that are switched off"}
+		f.Notes = []string{"the module does not use the variable, or only in blocks that are switched off"}
 	case mock.IsDropped:
 		f.Notes = []string{"the module has no such variable, so Terraform drops the mock"}
 	}
@@ -121,6 +123,8 @@ type deployedMock struct {
 	Missing string
 	// IsDropped is set if the module has no variable for it, and IsIdle if only what is switched off uses that.
 	IsDropped, IsIdle bool
+	// IsReal is set if the producer would give the very same.
+	IsReal bool
 }
 
 // isFetched reports whether a value comes from a hidden read, and so is no stand-in.
@@ -128,7 +132,7 @@ func isFetched(u *unit, v eval.Value) bool {
 	return slices.ContainsFunc(u.HiddenReads, func(h *hiddenRead) bool { return simulate.DependsOn(v.Provenance(), h.Span) })
 }
 
-func newDeployedMock(u *unit, read simulate.Read, actual simulate.Lookup, mock eval.Value) deployedMock {
+func newDeployedMock(p *pass, u *unit, read simulate.Read, actual simulate.Lookup, mock eval.Value) deployedMock {
 	isOptional := read.From.IsOptional() || read.From.Source == simulate.RealOutputs && actual.Presence == simulate.NullOutput
 	deployed := deployedMock{mockedRead: mockedRead{read, mock, isOptional && isEmpty(mock)}}
 	if read.From.Source == simulate.RealOutputs {
@@ -137,17 +141,16 @@ func newDeployedMock(u *unit, read simulate.Read, actual simulate.Lookup, mock e
 	all := func(holds func(tgconfig.Use) bool) bool {
 		return !slices.ContainsFunc(read.Uses, func(use tgconfig.Use) bool { return !holds(use) })
 	}
-	deployed.IsDropped = all(u.Drops)
-	deployed.IsIdle = !deployed.IsDropped && read.From.Cause == simulate.Disabled && all(func(use tgconfig.Use) bool {
-		return use.Place == tgconfig.InInput && u.Module != nil && u.Module.Incomplete == nil && slices.Contains(u.Module.Unused, use.Input)
-	})
+	deployed.IsDropped, deployed.IsReal = all(u.Drops), p.IsMockedWithRealValue(read)
+	deployed.IsIdle = !deployed.IsDropped && all(u.LeavesUnused)
 	return deployed
 }
 
 // Severity is how bad the mock is at most.
 func (m deployedMock) Severity() diag.Severity {
 	switch {
-	case m.IsDeliberate || m.IsIdle:
+	// A whole block in an input such as depends_on was never meant to reach a variable.
+	case m.IsDeliberate || m.IsIdle || m.IsReal || m.IsDropped && m.Implicit:
 		return diag.Info
 	case m.IsDropped || m.From.Assumption() != "":
 		return diag.Warning

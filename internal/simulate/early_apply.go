@@ -3,8 +3,6 @@ package simulate
 import (
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/terragrunt"
@@ -14,7 +12,7 @@ import (
 
 // An early apply is one of a unit alone, while one of its producers has no state and the others have.
 
-// EarlyApply says what an early apply does with the mocks of one of the unit's blocks. One that fails does nothing with them.
+// EarlyApply says what an early apply does with the mocks of one of the unit's blocks.
 func (v View) EarlyApply(d *Dependency) tfeval.MockUse {
 	stopsApply := func(other Dependency) bool {
 		isUnapplied := d.Producer != nil && other.Producer == d.Producer && d.Merge == "" && other.Source == RealOutputs
@@ -22,7 +20,7 @@ func (v View) EarlyApply(d *Dependency) tfeval.MockUse {
 		return other.IsUnresolved || isFetched && (other.Source == FetchFails || isUnapplied && other.refusesMocks())
 	}
 	if v.shared.result.hasFatalFault(v.unit) || slices.ContainsFunc(v.unit.Dependencies, stopsApply) {
-		return tfeval.MockUse{}
+		return tfeval.MockUse{Kind: tfeval.MockNeverApplied}
 	}
 	if use, isEvaluated := v.unit.outcome.earlyApplies[d.Header]; isEvaluated {
 		return use
@@ -58,7 +56,9 @@ func (r *Result) applyEarly(u *Unit) (uses map[diag.Span]tfeval.MockUse) {
 		e := r.Loader.Evaluate(u.Dir, oneMockedBlock{header: d.Header, mocks: mocks})
 		u.outcome.note(e)
 		// Mocks that are merged with a state need not be complete.
-		if uses[d.Header] = (tfeval.MockUse{}); d.Merge != "" || !failsOnMocks(e) {
+		if d.Merge == "" && failsOnMocks(e) {
+			uses[d.Header] = tfeval.MockUse{Kind: tfeval.MockNeverApplied}
+		} else {
 			uses[d.Header] = r.useOfMocks(u, d, e)
 		}
 	}
@@ -106,9 +106,7 @@ func failsOnMocks(e *tgconfig.Evaluation) bool {
 		return len(e.Failures) > 0
 	}
 	isRefused := func(input tfeval.RejectedInput) bool {
-		// A collection gets into a string variable as JSON text.
-		takesText := !input.Variable.Typed || input.Variable.Type == cty.String
-		return input.Provenance.Has(eval.Mock) && (input.IsByValidation() || !takesText)
+		return input.Provenance.Has(eval.Mock) && !input.Variable.TakesAsText(input.TypeMismatch)
 	}
 	return slices.ContainsFunc(m.Rejected, isRefused) ||
 		slices.ContainsFunc(m.Failures, func(f tfeval.Failure) bool { return f.Provenance.Has(eval.Mock) && f.Assumption == "" })

@@ -63,6 +63,11 @@ func (u *Unit) Drops(use tgconfig.Use) bool {
 	return use.Place == tgconfig.InInput && use.Input != "" && !u.MayDeclare(use.Input)
 }
 
+// LeavesUnused reports whether a value goes to a variable that no block with an instance uses.
+func (u *Unit) LeavesUnused(use tgconfig.Use) bool {
+	return use.Place == tgconfig.InInput && u.Module != nil && u.Module.Incomplete == nil && slices.Contains(u.Module.Unused, use.Input)
+}
+
 // reservedNames are those that Terraform lets no variable have, so such an input goes nowhere.
 var reservedNames = []string{"count", "depends_on", "for_each", "lifecycle", "locals", "providers", "source", "version"}
 

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"slices"
 	"sync"
 
 	"tglint/internal/project"
@@ -140,9 +141,9 @@ func (v View) PublicNames(l Lookup) []string { return v.shared.result.PublicName
 // PublicOutputs returns those of a unit's outputs whose names may be shown.
 func (v View) PublicOutputs(u *Unit) []string { return v.shared.result.PublicOutputs(u) }
 
-// IsSpare reports whether a unit is a template that no stack uses.
+// IsSpare reports whether a unit is a template of which no copy is deployed.
 func (v View) IsSpare(u *Unit) bool {
-	return u.Role == project.Catalog && !u.IsStack && !v.shared.result.Loader.Stacks().Catalog[u.Dir]
+	return u.Role == project.Catalog && !u.IsStack && !slices.ContainsFunc(v.ReadersOf(u.Config), (*Unit).IsDeployed)
 }
 
 // IsUnordered reports whether a block of the unit gives outputs but makes no edge.

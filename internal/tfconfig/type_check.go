@@ -25,6 +25,11 @@ type TypeMismatch struct {
 // IsByValidation reports whether the value has the right type, and fails a validation block.
 func (r TypeMismatch) IsByValidation() bool { return r.Validation.Filename != "" }
 
+// TakesAsText reports whether Terraform goes on in spite of a mismatch, since a collection arrives as a string of JSON.
+func (v *Variable) TakesAsText(mismatch TypeMismatch) bool {
+	return (!v.Typed || v.Type == cty.String) && !mismatch.IsByValidation() && mismatch.Given != "null"
+}
+
 // Check tries a value for an input, or for the part of one at a path, in which list elements are "*". It returns nil if the value may do.
 func (v *Variable) Check(path []string, value eval.Value) *TypeMismatch {
 	if value.Provenance().Has(eval.Assumed) && value.Shape() == eval.ShapeOf(v.typeAt(path)) {

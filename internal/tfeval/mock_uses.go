@@ -33,11 +33,13 @@ const (
 	MockUnfollowed
 	// MockPicksInstances only decides a count or a for_each.
 	MockPicksInstances
+	// MockNeverApplied is for an apply that surely fails first.
+	MockNeverApplied
 )
 
 // Or returns the one of two uses that says more about the apply.
 func (use MockUse) Or(other MockUse) MockUse {
-	weakestFirst := []MockUseKind{MockUnused, MockPicksInstances, MockUnfollowed, MockDeployed, MockRefused}
+	weakestFirst := []MockUseKind{MockUnused, MockPicksInstances, MockUnfollowed, MockDeployed, MockRefused, MockNeverApplied}
 	if slices.Index(weakestFirst, other.Kind) > slices.Index(weakestFirst, use.Kind) {
 		return other
 	}
