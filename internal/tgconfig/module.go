@@ -34,7 +34,9 @@ func (v view) loadModule() {
 		request.ReadState = v.producers.RemoteState
 	}
 	v.describeSource(&request)
-	if u.Partial && request.Source != "" && partial.IsKnown(request.Source) {
+	// A catalog unit often takes a module of its own repository at a ref that the stack passes.
+	isLocated := len(request.Places) == 1 && request.Places[0].Dir != ""
+	if u.Partial && request.Source != "" && (partial.IsKnown(request.Source) || isLocated) {
 		request.Assumption = cmp.Or(request.Assumption, "the included file that cannot be read generates more code")
 	} else if u.Partial {
 		request.Incomplete = &tfeval.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
