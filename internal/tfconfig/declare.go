@@ -9,6 +9,7 @@ import (
 
 	"tglint/internal/eval"
 	"tglint/internal/partial"
+	"tglint/internal/source"
 	"tglint/parser"
 )
 
@@ -97,6 +98,7 @@ func declare(files []*File) *Declarations {
 		d.Calls, d.calls[call.Name] = append(d.Calls, call), call
 	}
 	d.Declarations.variableBlocks, d.validated = d.variableBlocks.blocks, sync.OnceValue(d.validate)
+	d.callFlow, d.behindOutputs = sync.OnceValue(d.findCallFlow), &source.Cache[string, map[string]bool]{}
 	return d.Declarations
 }
 

@@ -45,6 +45,8 @@ type Declarations struct {
 	files          []*File
 	variableBlocks []*parser.Block
 	validated      func() *validated
+	callFlow       func() callFlow
+	behindOutputs  *source.Cache[string, map[string]bool]
 }
 
 // Output is an output block.

@@ -69,13 +69,17 @@ func cycleError(cycle []referenceEdge, verb string) (e Error, names []string) {
 }
 
 func (v *validator) checkCycles() {
-	const mostNames = 5
 	for _, cycle := range v.references.cycles() {
-		e, names := cycleError(cycle, "refers to")
-		e.Message, e.Help = diag.List(names, mostNames)+" refer to each other in a cycle", "remove one of the references"
-		if len(names) == 1 {
-			e.Message, e.Help = names[0]+" refers to itself", "keep the shared value in a local of its own"
-		}
-		v.add(e)
+		v.add(referenceCycleError(cycle))
 	}
+}
+
+func referenceCycleError(cycle []referenceEdge) Error {
+	const mostNames = 5
+	e, names := cycleError(cycle, "refers to")
+	e.Message, e.Help = diag.List(names, mostNames)+" refer to each other in a cycle", "remove one of the references"
+	if len(names) == 1 {
+		e.Message, e.Help = names[0]+" refers to itself", "keep the shared value in a local of its own"
+	}
+	return e
 }

@@ -75,17 +75,19 @@ func (v validation) checkModule(m *moduleInstance, module *tfconfig.Module, hasI
 	}
 	errors := module.Errors(how)
 	how.MayGainCode = mayGainCode
+	called := map[*tfconfig.Call]*tfconfig.Module{}
 	for _, call := range m.Calls {
 		child := m.anyChild(call)
 		if child == nil {
 			continue
 		}
+		called[call] = child.Module
 		errors = append(errors, m.CallErrors(call, child.Module, how)...)
 		if !v.visited[child.code] {
 			v.checkModule(child, child.Module, hasInstance && tfconfig.Repetition(call.Block) == nil)
 		}
 	}
-	for _, e := range errors {
+	for _, e := range append(errors, m.CallCycles(called)...) {
 		if e.NeedsInstance && !hasInstance || e.Provider != "" && !m.usesProvider(e.Provider, map[providerIn]bool{}) {
 			continue
 		}
