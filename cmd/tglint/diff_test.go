@@ -58,6 +58,7 @@ resource "aws_vpc" "main" {}
 resource "aws_instance" "web" {
   user_data = "${var.api_token} ${aws_vpc.main.id}"
   document  = jsonencode({ a = var.api_token, b = var.url })
+  settings  = [{ name = "auth.password", value = "SECRET" }]
   list      = [var.db_password, var.users.alice]
 }
 output "key" {

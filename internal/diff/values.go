@@ -102,7 +102,7 @@ func (d *differ) visitAttributes(before, after eval.Value) bool {
 	for _, name := range keysOf(before, after) {
 		was, _ := attribute(before, name)
 		is, _ := attribute(after, name)
-		d.visitPart(pathStep{name, -1}, name, was, is)
+		d.visitPart(pathStep{name, -1}, cmp.Or(before.NameBeside(name), after.NameBeside(name), name), was, is)
 	}
 	return true
 }

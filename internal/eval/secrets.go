@@ -33,7 +33,7 @@ func (v Value) withSecrets(key string, isSecret func(key, text string) bool) (ma
 	}
 	attributes := v.Attributes()
 	for name, part := range attributes {
-		attributes[name] = mark(name, part)
+		attributes[name] = mark(cmp.Or(v.NameBeside(name), name), part)
 	}
 	switch {
 	case !hasChanged:
@@ -48,6 +48,17 @@ func (v Value) withSecrets(key string, isSecret func(key, text string) bool) (ma
 
 func (v Value) isTextInPart() bool {
 	return isText(v.Raw) || !v.Raw.IsKnown() && v.PartialString() != partial.Unknown
+}
+
+// NameBeside returns what the value in a pair such as { name = "DB_PASSWORD", value = "…" } is called. It is "" for any other key.
+func (v Value) NameBeside(key string) (name string) {
+	if key != "value" {
+		return ""
+	}
+	if beside, isThere := v.Attribute("name"); isThere {
+		name, _ = beside.AsString()
+	}
+	return name
 }
 
 // FlagBefore returns the flag, such as --password, whose value an element of a command line is, or "".
