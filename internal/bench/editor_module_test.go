@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -21,18 +22,18 @@ func ownCPU(b *testing.B) float64 {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
 }
 
-// BenchmarkEditorModule edits each module of the tree that TGLINT_MODULES_TREE names, which tools/gen-real-modules writes.
+// BenchmarkEditorModule edits the main.tf of each folder in TGLINT_MODULES, in the tree that TGLINT_TREE names.
 // It takes the CPU from an edit to the open file's findings, and to those of all files. Every other edit makes a mistake.
 func BenchmarkEditorModule(b *testing.B) {
-	dir := os.Getenv("TGLINT_MODULES_TREE")
-	if dir == "" {
-		b.Skip("TGLINT_MODULES_TREE is not set")
+	dir, modules := ownTree(b), strings.Fields(os.Getenv("TGLINT_MODULES"))
+	if len(modules) == 0 {
+		b.Skip("TGLINT_MODULES is not set")
 	}
-	plain := build(b).linting(b, dir, ".", nil)
+	plain := build(b).linting(b, dir, ".", new(""))
 	plainCPU := median([]float64{plain().cpu, plain().cpu, plain().cpu})
-	for _, module := range []string{"vpc", "eks", "rds"} {
-		b.Run(module, func(b *testing.B) {
-			path := filepath.Join("modules", module, "main.tf")
+	for _, module := range modules {
+		b.Run(filepath.Base(module), func(b *testing.B) {
+			path := filepath.Join(module, "main.tf")
 			client, text := lsptest.Connect(b, dir, nil), testtree.Read(b, dir, path)
 			client.InitializeFolders(".")
 			client.Edit(path, text)
