@@ -258,7 +258,7 @@ const renderingDataSources names = "aws_iam_policy_document cloudinit_config goo
 const passedOnSettings names = "default_tags default_labels"
 
 // referenceArguments name, in any resource of a provider, an object that must exist before the resource can be created.
-// The source of each row is the provider's documentation.
+// No row is measured, so they only ever lower a finding to an info.
 var referenceArguments = map[string]names{
 	"aws": `vpc_id vpc.vpc_id subnet_id subnet_ids subnets vpc_zone_identifier vpc_config.subnet_ids network_configuration.subnets
 		security_group_id source_security_group_id security_group_ids security_groups vpc_security_group_ids vpc_config.security_group_ids
