@@ -17,9 +17,10 @@ var inputDropped = &Rule{
 	page: page{
 		finds: "With `--base`: an input that reached the module no longer does, and another value takes its place.",
 		why: "Terraform ignores an input that the module does not declare, so a renamed variable silently takes its default. The " +
-			"same happens when an input is deleted or misspelt, when a unit's own map hides the keys of an included one in a shallow " +
-			"merge, and when `try` no longer finds a value of a stack. There is no finding if the value stays the same, or if nothing " +
-			"uses it. To take a default on purpose, set the input to that value.",
+			"same happens if an input is deleted or misspelt, if a unit's own map replaces an included one in a shallow merge, or " +
+			"if `try` no longer finds a value of a stack.\n\n" +
+			"There is no finding if the value stays the same, or if nothing uses it. To take a default on purpose, set the input " +
+			"to that value.",
 		base: `
 # app/main.tf
 variable "retention" {

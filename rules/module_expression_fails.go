@@ -18,11 +18,12 @@ var moduleExpressionFails = &Rule{
 	looksAt:  simulate.OutputValues | simulate.OwnModule,
 	page: page{
 		finds: "An expression of the module fails for the unit's inputs: an index, a function, a template, a file or a condition.",
-		why: "`validate` does not see a unit's inputs, so such a module passes it and then stops the plan of some units. Where the " +
-			"value of an input or a mock is what fails, `input-type-mismatch` or `mock-type-mismatch` reports it there instead. " +
-			"It is a warning if the failure depends on a variable's default, which a pipeline may override, or on a file that " +
-			"something outside the tree may supply. tglint has no provider schemas, so it does not check the arguments or the " +
-			"attributes of a resource." + aboutModules,
+		why: "`validate` does not see a unit's inputs, so such a module passes it and then stops the plan of some units. If the " +
+			"value of an input or a mock is what fails, `input-type-mismatch` or `mock-type-mismatch` reports it at that value " +
+			"instead.\n\n" +
+			"The finding is a warning if the failure depends on a variable's default, which a pipeline may override, or on a file " +
+			"that something outside the tree may supply. The arguments and attributes of a resource are not checked, since tglint " +
+			"has no provider schemas." + aboutModules,
 		bad: `
 # app/main.tf
 variable "has_replica" { type = bool }

@@ -19,12 +19,15 @@ var resourceDestroyed = &Rule{
 	checkChange: checkResourceDestroyed,
 	looksAt:     simulate.OwnModule | simulate.Everything,
 	page: page{
-		finds: "With `--base`: the apply destroys a resource that the change does not plainly mean to delete.",
-		why: "Terraform knows a resource by its address. A rename, another key, a shifted list or a move to another unit destroys " +
-			"the object and creates a new one, and `prevent_destroy` goes with the old block, so it protects nothing. A count may also " +
-			"fall through a default, a shared file or a new version of the module. Each of these is a warning. It is an error if the " +
-			"lost block had `prevent_destroy`, or if the plan fails. Deleting a block, or a key in the unit's own inputs, is no finding; " +
-			"`tglint diff` shows it. Where one new address clearly takes the place of the old one, `--fix` writes the `moved` block.",
+		finds: "With `--base`: the apply destroys a resource that the change does not seem to mean to delete.",
+		why: "Terraform knows a resource by its address. If you rename it, change its key, shift its list or move it to another " +
+			"unit, Terraform destroys the object and creates a new one. `prevent_destroy` does not help, because it disappears " +
+			"with the old block. A `count` may also fall because of a default, a shared file or a new version of the module.\n\n" +
+			"These findings are warnings. One is an error only if the lost block had `prevent_destroy`, or if the plan fails. If " +
+			"one new address clearly takes the place of the old one, `--fix` writes the `moved` block.\n\n" +
+			"Deleting a block, or a key in the unit's own inputs, is taken to be meant and gets no finding. A block that is " +
+			"renamed and given other arguments at once may pass for such a deletion. `tglint diff` shows every destroyed " +
+			"resource, whether or not it is meant.",
 		base: `
 # app/main.tf
 resource "aws_db_instance" "db" {
