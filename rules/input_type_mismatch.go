@@ -21,10 +21,15 @@ var inputTypeMismatch = &Rule{
 		why: "Terragrunt passes inputs as text, and Terraform parses that text only if the variable's type is a collection or " +
 			"`any`. If the variable has no type, or is a `string`, a list arrives as one string of JSON, and `length` counts its " +
 			"characters. That is fine if the module passes the variable to `jsondecode`. With the type `any`, a plain string is " +
-			"parsed as an expression, and fails.",
+			"parsed as an expression, and fails.\n\n" +
+			"A list that arrives as JSON is only an info if the module does not use the variable.",
 		bad: `
 # app/main.tf
 variable "subnets" {}
+
+output "zones" {
+  value = length(var.subnets)
+}
 
 # app/terragrunt.hcl
 dependency "vpc" {
@@ -39,6 +44,10 @@ inputs = {
 # app/main.tf
 variable "subnets" {
   type = list(string)
+}
+
+output "zones" {
+  value = length(var.subnets)
 }
 
 # app/terragrunt.hcl

@@ -32,6 +32,10 @@ var resourceDestroyed = &Rule{
 # app/main.tf
 resource "aws_db_instance" "db" {
   identifier = "orders"
+
+  lifecycle {
+    prevent_destroy = true
+  }
 }
 
 # app/terragrunt.hcl
@@ -41,12 +45,20 @@ inputs = {}
 # app/main.tf
 resource "aws_db_instance" "orders" {
   identifier = "orders"
+
+  lifecycle {
+    prevent_destroy = true
+  }
 }
 `,
 		good: `
 # app/main.tf
 resource "aws_db_instance" "orders" {
   identifier = "orders"
+
+  lifecycle {
+    prevent_destroy = true
+  }
 }
 
 moved {
