@@ -78,8 +78,8 @@ func readKey(h *hiddenRead) string {
 	return h.Text + " -> " + h.Uses[0].Name
 }
 
-// hazard starts the finding for a hidden read. One that may do no harm is capped at info.
-func hazard(h *hiddenRead, here string) diag.Finding {
+// hiddenReadFinding starts the finding for a hidden read. One that may do no harm is capped at info.
+func hiddenReadFinding(h *hiddenRead, here string) diag.Finding {
 	f := diag.Finding{At: label{Span: h.Span, Message: here}, Related: route(h), Key: readKey(h)}
 	switch {
 	case h.IsHarmless():
@@ -87,7 +87,7 @@ func hazard(h *hiddenRead, here string) diag.Finding {
 	case h.MayGoUnused() && h.FallbackOnly == simulate.Maybe:
 		f.Severity, f.Notes = diag.Info, []string{"the result is used only if a dependency does not give its output, which cannot be decided here"}
 	case h.MayGoUnused():
-		f.Severity, f.Notes = diag.Info, []string{"whether the result is used hangs on a condition that cannot be decided here"}
+		f.Severity, f.Notes = diag.Info, []string{"whether the result is used depends on a condition that cannot be decided here"}
 	}
 	if h.Call.Inferred {
 		f.Severity = warningAtMost(f.Severity)
@@ -119,7 +119,7 @@ func warningAtMost(severity diag.Severity) diag.Severity {
 	return diag.Warning
 }
 
-// withConsequence completes a hazard with what becomes of the value, in this unit or the first that it spoils.
+// withConsequence completes such a finding with what becomes of the value, in this unit or the first that it spoils.
 func withConsequence(f diag.Finding, h *hiddenRead) diag.Finding {
 	if (len(h.Uses) == 0 || h.IsResultIgnored()) && h.Effect.Failure == nil && len(h.Poisons) > 0 {
 		h = h.Poisons[0]

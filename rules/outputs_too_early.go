@@ -60,7 +60,7 @@ func checkOutputsTooEarly(p *pass, u *unit) {
 		if h.Kind != project.ReadConfigEdge {
 			continue
 		}
-		f := hazard(h, fmt.Sprintf("evaluated in %s, before %s is applied", h.Position, h.Producer.Name))
+		f := hiddenReadFinding(h, fmt.Sprintf("evaluated in %s, before %s is applied", h.Position, h.Producer.Name))
 		message, labels := readConfigConsequence(h)
 		f.Message, f.Related, f.Help = message, append(f.Related, labels...), help
 		if h.FetchesInDiscovery() {

@@ -76,7 +76,7 @@ func checkOutputsUnavailable(p *pass, u *unit) {
 		}
 	}
 	for _, h := range hiddenReads(u, simulate.Misdirected) {
-		f := hazard(h, "finds no state, however often the producer is applied")
+		f := hiddenReadFinding(h, "finds no state, however often the producer is applied")
 		f.Message = fmt.Sprintf("%s looks for the state of %s in its directory, but the unit runs in .terragrunt-cache", h.Call.Tool, h.Producer.Name)
 		f.Related, f.Help, f.SuggestedFix = append(f.Related, chain(h.Uses, "never gets the real value")...), dependencyHelp(h), useDependency(h)
 		p.report(f)

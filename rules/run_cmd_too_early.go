@@ -53,7 +53,7 @@ func checkRunCmdTooEarly(p *pass, u *unit) {
 			continue
 		}
 		c, producer := h.Command, h.Producer.Name
-		f := withConsequence(hazard(h, fmt.Sprintf("runs before %s is applied, %s and is cached", producer, emptyResult(c))), h)
+		f := withConsequence(hiddenReadFinding(h, fmt.Sprintf("runs before %s is applied, %s and is cached", producer, emptyResult(c))), h)
 		f.Help, f.SuggestedFix = dependencyHelp(h), useDependency(h)
 		switch {
 		case c.UnknownFlag != "":

@@ -46,7 +46,7 @@ func checkUnorderedRead(p *pass, u *unit) {
 		if h.Kind == project.RemoteStateEdge || h.Kind == project.LookupEdge || h.IsDiscarded() {
 			continue
 		}
-		f := hazard(h, fmt.Sprintf("reads %s, and no dependency puts it first", h.Producer.Name))
+		f := hiddenReadFinding(h, fmt.Sprintf("reads %s, and no dependency puts it first", h.Producer.Name))
 		if f.Help, f.SuggestedFix = addEdge(h); h.Kind == project.ReadConfigEdge {
 			message, labels := readConfigConsequence(h)
 			f.Message, f.Related = message, append(f.Related, labels...)
@@ -60,7 +60,7 @@ func checkUnorderedRead(p *pass, u *unit) {
 	}
 	for _, h := range hiddenReads(u, simulate.TooEarly) {
 		if h.Kind == project.FileEdge {
-			f := withConsequence(hazard(h, fmt.Sprintf("evaluated in %s, before any dependency takes effect", h.Position)), h)
+			f := withConsequence(hiddenReadFinding(h, fmt.Sprintf("evaluated in %s, before any dependency takes effect", h.Position)), h)
 			f.Help = dependencyHelp(h) + ", or move the read into inputs and list the producer in dependencies"
 			p.report(f)
 		}

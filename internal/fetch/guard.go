@@ -53,7 +53,7 @@ func errNewHost(server string) error {
 	return fmt.Errorf("the base neither names %s nor allows it in fetch_hosts", server)
 }
 
-// login returns the credentials that a source spells out, or nil if it has none or they are not known.
+// login returns the credentials that a source contains, or nil if it has none or they are not known.
 func login(a modsource.Address) *url.Userinfo {
 	if a.Login() == "" || !partial.IsKnown(a.Login()) {
 		return nil

@@ -47,7 +47,7 @@ func (s *Session) applyBaseline(r *Result, findings []diag.Finding) (fresh, old 
 			fresh = append(fresh, f)
 		}
 	}
-	// An editor does not show what is mended.
+	// An editor does not show stale entries.
 	if !s.options.Watch {
 		r.StaleEntries = s.staleEntries(r, missing)
 	}
@@ -91,7 +91,7 @@ func isUnmasked(entry, masked baseline.Entry) bool {
 }
 
 // WriteBaseline stores the findings of a run that ignored the baseline, and returns the number of entries.
-// Of those in the file, it drops only the mended ones.
+// Of those in the file, it drops only the stale ones.
 func (s *Session) WriteBaseline(path string, r *Result) (int, error) {
 	path = s.absolute(path)
 	var stored []baseline.Entry

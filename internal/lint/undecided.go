@@ -129,7 +129,7 @@ func (d *assumptions) missingSources() map[[2]string]bool {
 
 func (d *assumptions) describeIncomplete(n *simulate.Unit) string {
 	r, incomplete := d.result, *n.Module.Incomplete
-	// Mostly it is the ref alone that comes from the environment. A URL that a config spells out is no secret.
+	// Mostly it is the ref alone that comes from the environment. A URL that a config contains is no secret.
 	if incomplete.Secret && incomplete.Subject != "" && !slices.ContainsFunc(n.Sources, func(path string) bool { return r.spellsOut(path, incomplete.Subject) }) {
 		if incomplete.Reason != diag.RemoteModule {
 			return r.SimulationOf(n.Dir).ShownPath(n, incomplete.Subject, true) + " " + incomplete.Detail

@@ -30,7 +30,7 @@ func (a Address) looksLikeGit(location string) bool {
 	return a.Format() == "" && (forgePattern.MatchString(location) || isHTTP(scheme) && strings.HasSuffix(location, ".git"))
 }
 
-// setGit spells out the short forms as Terragrunt does, so that the same insteadOf rules of git apply.
+// setGit expands the short forms as Terragrunt does, so that the same insteadOf rules of git apply.
 func (a *Address) setGit(location string) {
 	a.Kind, a.URL, a.Ref = Git, location, a.gitRef()
 	isSpeltOut := strings.HasPrefix(a.Written, "git::http")

@@ -36,7 +36,7 @@ func cacheHash(text string) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:])
 }
 
-// canonicalURL is the address as Terragrunt hashes it: with its login, and the short forms of git spelt out.
+// canonicalURL is the address as Terragrunt hashes it: with its login, and the short forms of git expanded.
 func (a Address) canonicalURL() string {
 	text := a.Written
 	if a.Kind == Git && !a.IsOnDisk() && text != a.URL || a.Kind == Git && forgePattern.MatchString(text) {

@@ -28,6 +28,8 @@ var (
 		// --password x, in a shell line and in a list of arguments.
 		regexp.MustCompile(`--[\w-]*` + credentialName + `(?:",\s*"([^"\n-][^"\n]*)"| +` + anyQuoted + `| +([^\s"'\\$-][^\s"'\\]*))`),
 		regexp.MustCompile(`variable\s+"[\w-]*` + credentialName + `"\s*\{[^{}]*?\bdefault\s*=\s*` + quotedText),
+		// { name = "DB_PASSWORD", value = "x" }, also as JSON.
+		regexp.MustCompile(`name"?\s*[:=]\s*"[\w.-]*` + credentialName + `"\s*,?\s*"?value"?\s*[:=]\s*` + quotedText),
 		regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----((?s).*?)(?:-----END|\z)`),
 	}
 	linePatterns = []*regexp.Regexp{

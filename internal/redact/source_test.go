@@ -24,7 +24,7 @@ func TestSourceMasksLiteralCredentials(t *testing.T) {
 			"pem = <<E\n-----BEGIN RSA PRIVATE KEY-----\nZZZ\n-----END RSA PRIVATE KEY-----\nE",
 			"variable \"db_password\" {\n  type = string\n  default = \"ZZ\"\n}", `# was password = "ZZ" {{`,
 		},
-		"a.json": {`{"secret_key": "ZZ", "key": "k", "token": "${local.t}"}`},
+		"a.json": {`{"secret_key": "ZZ", "key": "k", "token": "${local.t}"}`, `[{"name":"DB_PASSWORD","value":"ZZ"},{"name":"DB_USER","value":"app"}]`},
 		"a.yaml": {"password: ZZZ\nuser: a\ntoken: 'ZZ'\nsecret:\n  name: a"},
 		"a.sh":   {"export AWS_SECRET_ACCESS_KEY=ZZZ TOKEN=$OTHER"},
 	} {

@@ -30,7 +30,7 @@ var (
 	trClasses = strings.NewReplacer("[:lower:]", "a-z", "[:upper:]", "A-Z", "[:digit:]", "0-9", "[:space:]", " \t\n\r\v\f")
 )
 
-// trSet spells out the ranges of a set.
+// trSet expands the ranges of a set.
 func trSet(written string) (set []byte, ok bool) {
 	text := trClasses.Replace(escapes.Replace(written))
 	for i := 0; i < len(text); i++ {

@@ -20,7 +20,7 @@ var hasUnusedWord = regexp.MustCompile(`(?i)(^|[-_. ])(old|legacy|archived?|atti
 var hasProductionWord = regexp.MustCompile(`(?i)(^|[-_./ ])(prod|production|prd)($|[-_./ 0-9])`)
 
 // mayBeLive holds unless every unit in a folder fails, for more than one cause, and nothing else speaks of it.
-// A name such as legacy proves nothing, and a single error is better mended than hidden.
+// A name such as legacy proves nothing, and a single error is better fixed than hidden.
 func (c *errorCounts) mayBeLive(dir string) bool {
 	count := c.folders[dir]
 	return count.failing < count.units || count.errors < 2 || c.holdsProduction(dir) || c.isNeeded(dir) || c.isNamedByPipeline(dir)

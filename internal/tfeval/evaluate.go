@@ -126,7 +126,7 @@ func (r *Request) evaluateAt(place modsource.Place) (*RootModule, *Plan) {
 }
 
 func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *Plan) {
-	m := &RootModule{Incomplete: r.Incomplete, HasSource: r.Source != "", HasNoResources: true, RareFacts: &RareFacts{}}
+	m := &RootModule{Incomplete: r.Incomplete, HasSource: r.Source != "", HasNoResources: true, OptionalFields: &OptionalFields{}}
 	e := &evaluation{Request: r, copy: new(r.Copy), ev: eval.New(r.Shared), result: m, blame: b}
 	e.plan, e.ev.IsTerraform = &Plan{Copy: e.copy}, true
 	code := e.loadRoot(place)
@@ -218,8 +218,8 @@ func whyNotWhole(f *tfconfig.File) Incomplete {
 func either(a, b *RootModule) *RootModule {
 	m := &RootModule{
 		Incomplete: cmp.Or(a.Incomplete, b.Incomplete), HasSource: true, OwnBackend: a.OwnBackend, HasNoResources: a.HasNoResources && b.HasNoResources,
-		Variables: tfconfig.EitherVariables(a.Variables, b.Variables),
-		RareFacts: &RareFacts{Assumption: cmp.Or(a.Assumption, b.Assumption), Called: slices.Concat(a.Called, b.Called), CalledDirs: slices.Concat(a.CalledDirs, b.CalledDirs, []string{a.SourceDir, b.SourceDir})},
+		Variables:      tfconfig.EitherVariables(a.Variables, b.Variables),
+		OptionalFields: &OptionalFields{Assumption: cmp.Or(a.Assumption, b.Assumption), Called: slices.Concat(a.Called, b.Called), CalledDirs: slices.Concat(a.CalledDirs, b.CalledDirs, []string{a.SourceDir, b.SourceDir})},
 	}
 	m.StaticFacts = eitherStaticFacts(a.StaticFacts, b.StaticFacts)
 	if a.Backend != nil && b.Backend != nil && a.Backend.Span == b.Backend.Span {

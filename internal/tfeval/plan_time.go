@@ -35,7 +35,7 @@ func (e *evaluation) atPlanTime(exists func(tfconfig.Address) bool) *moduleInsta
 	root := e.plan.root
 	planned := &evaluation{
 		Request: e.Request, copy: e.copy, given: e.given, called: e.called, ev: eval.New(e.Shared),
-		result: &RootModule{RareFacts: &RareFacts{}}, plan: &Plan{Copy: e.copy},
+		result: &RootModule{OptionalFields: &OptionalFields{}}, plan: &Plan{Copy: e.copy},
 		planTime: &planTime{exists: exists, imported: importedResources(root.Module)},
 	}
 	if exists == nil {

@@ -32,14 +32,14 @@ type RootModule struct {
 	OwnBackend bool
 	// HasNoResources is set if all of the code was read, and it makes no instance of any resource.
 	HasNoResources bool
-	*RareFacts
+	*OptionalFields
 
 	storeOutputs  sync.Once
 	storedOutputs eval.Value
 }
 
-// RareFacts is what many modules have none of. Those share one, which spares a large tree much memory.
-type RareFacts struct {
+// OptionalFields is what many modules have none of. Those share one, which spares a large tree much memory.
+type OptionalFields struct {
 	// Assumption is the possibility, as a clause, that the unit runs other code than this. It is "" if there is none.
 	Assumption string
 	// Missing lists the local modules that the code calls in vain, and Called the remote ones that it calls.
@@ -63,12 +63,12 @@ type RareFacts struct {
 	Unused []string
 }
 
-var noRareFacts = &RareFacts{}
+var noOptionalFields = &OptionalFields{}
 
 // Compact shares what other modules have too.
 func (m *RootModule) Compact() {
-	if reflect.ValueOf(m.RareFacts).Elem().IsZero() {
-		m.RareFacts = noRareFacts
+	if reflect.ValueOf(m.OptionalFields).Elem().IsZero() {
+		m.OptionalFields = noOptionalFields
 	}
 }
 

@@ -46,7 +46,7 @@ func (r *Request) Validate(m *tfconfig.Module, dir string) []Failure {
 	shared := &tfconfig.Module{Files: slices.Clone(m.Files), Declarations: m.Declarations}
 	e := &evaluation{
 		Request: &Request{Loader: r.Loader, DataFiles: r.DataFiles, Shared: r.Shared}, isValidating: true,
-		copy: &tfconfig.WorkingCopy{UnitDir: dir, InPlace: true}, ev: eval.New(r.Shared), result: &RootModule{RareFacts: &RareFacts{}}, plan: &Plan{},
+		copy: &tfconfig.WorkingCopy{UnitDir: dir, InPlace: true}, ev: eval.New(r.Shared), result: &RootModule{OptionalFields: &OptionalFields{}}, plan: &Plan{},
 	}
 	e.ev.IsTerraform = true
 	(&moduleInstance{evaluation: e, code: &code{Module: shared, dir: dir}}).evaluateAll()
