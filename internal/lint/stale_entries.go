@@ -17,8 +17,8 @@ import (
 	"tglint/internal/terragrunt"
 )
 
-// staleEntries picks, from entries that a run did not find, those whose check really ran. In doubt, an entry stays.
-func (s *Session) staleEntries(r *Result, missing []baseline.Entry) []baseline.Entry {
+// staleEntriesOfUnits picks, from entries that a run did not find, those whose check really ran. In doubt, an entry stays.
+func (s *Session) staleEntriesOfUnits(r *Result, missing []baseline.Entry) []baseline.Entry {
 	due := slices.DeleteFunc(slices.Clone(missing), func(entry baseline.Entry) bool {
 		dir, rule := filepath.Join(s.Root(), entry.Unit), s.Settings.Rule(entry.Rule)
 		isOn := rule != nil && !rule.NeedsBase() && s.severity(rule, dir, filepath.Join(s.Root(), entry.File)) != diag.Off

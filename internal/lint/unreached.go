@@ -201,7 +201,7 @@ func (s *Session) staleEntries(r *Result, missing []baseline.Entry) (stale []bas
 			stale = append(stale, entry)
 		}
 	}
-	return append(s.staleEntries(r, ofUnits), stale...)
+	return append(s.staleEntriesOfUnits(r, ofUnits), stale...)
 }
 
 // unreachedStillHold reports whether a change leaves the modules of the latest run alone.
