@@ -99,14 +99,14 @@ func checkMockAllowedOnApply(p *pass, u *unit) {
 
 // whyMockMayNotBeDeployed returns "" if an apply is likely to deploy the mock.
 func whyMockMayNotBeDeployed(p *pass, u *unit, use tfeval.MockUse) string {
-	switch {
-	case use.Kind == tfeval.MockRefused:
+	switch use.Kind {
+	case tfeval.MockRefused:
 		return fmt.Sprintf("such an apply is likely to fail, since %s needs a real %s", use.Block, cmp.Or(use.Argument, "value"))
-	case use.Kind == tfeval.MockUnused:
+	case tfeval.MockUnused:
 		return "the module has no use for the mock yet"
-	case use.Kind == tfeval.MockPicksInstances:
+	case tfeval.MockPicksInstances:
 		return "the mock only decides which instances " + use.Block + " has"
-	case use.Kind == tfeval.MockUnfollowed:
+	case tfeval.MockUnfollowed:
 		return "tglint cannot tell what " + cmp.Or(use.Block, "the module") + " does with the mock"
 	}
 	if pipeline := wholeTreePipeline(p, u); pipeline != "" {

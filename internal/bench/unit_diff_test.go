@@ -41,6 +41,7 @@ func BenchmarkMovedBlocks(b *testing.B) {
 }
 
 func (p programs) diffing(b *testing.B, dir, want string) func() cost {
+	b.Helper()
 	return func() cost {
 		c := measure(b, realtools.Command(b, dir, p.tglint, "diff", "--base", "HEAD"))
 		testtree.Contains(b, c.out, want)

@@ -65,7 +65,7 @@ func (s *side) edgeTo(target tgconfig.Target) edge {
 	}
 	dir := s.Loader.UnitDir(target.Path)
 	e, provenance := edge{}, target.Provenance
-	if producer := s.Result.Unit(dir); producer != nil {
+	if producer := s.Unit(dir); producer != nil {
 		e.owner, provenance = s.owner(producer), provenance.Control()
 	}
 	path := s.Relative(dir)

@@ -55,7 +55,7 @@ func (u *unitComparison) findDroppedInputs() {
 			continue
 		}
 		d := DroppedInput{Name: change.Name, Before: change.Before, After: change.After, At: u.placeOfInput(change, after)}
-		isDropped := false
+		var isDropped bool
 		switch {
 		case !after.arrives:
 			isDropped = before.variable != nil && u.describeUndeclared(&d, before, after)

@@ -94,7 +94,7 @@ func (u *unitComparison) compareInputs() {
 func hasOtherDefault(before, after input) bool {
 	isEmpty := func(v eval.Value) bool { return isOmitted(v) || v.Shape() == eval.Mapping && len(v.Keys()) == 0 }
 	hasBoth := before.variable != nil && after.variable != nil && before.value.Raw.IsKnown() && after.value.Raw.IsKnown()
-	return hasBoth && !(isEmpty(before.value) && isEmpty(after.value))
+	return hasBoth && (!isEmpty(before.value) || !isEmpty(after.value))
 }
 
 const missingInputNote = "the module requires it, and the unit does not set it"

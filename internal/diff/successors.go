@@ -258,7 +258,9 @@ func (u *unitComparison) successorElsewhere(old *instanceChange) (best createdIn
 		}
 		likeness := likenessOf(arguments, next.arguments)
 		isSameCode := isBlockGone && next.resource == old.at.last().resource
-		if !(likeness >= sameName && (isSameCode || len(arguments.Keys()) > 0) || likeness == similar && (isSameCode || next.action == Import)) {
+		isSameObject := likeness >= sameName && (isSameCode || len(arguments.Keys()) > 0)
+		isLikelySame := likeness == similar && (isSameCode || next.action == Import)
+		if !isSameObject && !isLikelySame {
 			continue
 		}
 		distance := strings.Count(source.Relative(u.Dir(), next.unit.Dir()), "/")

@@ -152,7 +152,7 @@ func plannedOperation(op *hclsyntax.Operation, v, left, right Value) Value {
 		return v
 	}
 	isOtherSure := right.Raw.IsKnown() || right.IsAfterApply()
-	isSure := false
+	var isSure bool
 	switch op {
 	case hclsyntax.OpAdd, hclsyntax.OpSubtract:
 		isSure = true

@@ -123,7 +123,7 @@ func (b *Backend) addEndpoint(setting string, v eval.Value, at diag.Span) {
 
 // backend returns the module's backend or cloud block, or nil.
 func (m *moduleInstance) backend() *Backend {
-	block := m.Module.Backend()
+	block := m.Backend()
 	if block == nil {
 		return nil
 	}

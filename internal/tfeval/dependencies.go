@@ -91,8 +91,8 @@ func (d *dependencies) addReference(m *moduleInstance, reference hcl.Traversal) 
 		d.addAttribute(m.caller.moduleInstance, m.call.Attribute(name))
 	case root == "module" && d.stopsAtCalls:
 		d.isIncomplete = true
-	case root == "module" && m.Module.Call(name) != nil:
-		d.addCall(m, m.Module.Call(name))
+	case root == "module" && m.Call(name) != nil:
+		d.addCall(m, m.Call(name))
 	case m.Resource(address) != nil:
 		d.addResource(m, m.Resource(address))
 	}
@@ -138,7 +138,7 @@ func (d *dependencies) addDependsOn(m *moduleInstance, block *parser.Block) {
 	for _, reference := range a.Expr.Variables() {
 		name, _ := eval.StepName(reference, 1)
 		address, _ := tfconfig.ReferredResource(reference)
-		switch call := m.Module.Call(name); {
+		switch call := m.Call(name); {
 		case m.Resource(address) != nil:
 			d.addResource(m, m.Resource(address))
 		case reference.RootName() == "module" && call != nil && len(reference) == 2:

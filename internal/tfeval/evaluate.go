@@ -122,6 +122,8 @@ func (r *Request) evaluateAt(place modsource.Place) (*RootModule, *Plan) {
 	if slices.ContainsFunc(m.Failures, func(f Failure) bool { return !f.ForAnyInputs }) {
 		plan.Steps += r.blameFailures(place, m.Failures)
 	}
+	// A later question to the plan can evaluate more. What that notes must not reach the result, whose empty parts are shared.
+	plan.root.result = &RootModule{Incomplete: m.Incomplete, Variables: m.Variables, Outputs: m.Outputs, OptionalFields: new(*m.OptionalFields)}
 	return m, plan
 }
 

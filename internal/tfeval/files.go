@@ -160,7 +160,7 @@ func (s *scope) addFileRead(read FileRead) {
 	reads := s.result.FileReads
 	switch i := slices.IndexFunc(reads, func(other FileRead) bool { return other.Path == read.Path }); {
 	case i < 0 && len(reads) < maxFileReads:
-		s.result.FileReads = append(reads, read)
+		s.result.FileReads = append(s.result.FileReads, read)
 	case i >= 0 && reads[i].Maybe && !read.Maybe:
 		reads[i] = read
 	}

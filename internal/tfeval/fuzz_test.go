@@ -75,6 +75,7 @@ output "o" { value = terraform_data.a[*].id }
 
 // codeOfFixtures returns the modules of the fixtures that start a line with a word which no earlier one does.
 func codeOfFixtures(f *testing.F) (seeds []string) {
+	f.Helper()
 	fixtures := os.DirFS(testtree.Project("fixtures", "cases"))
 	paths, err := fs.Glob(fixtures, "*/*/*/main.tf")
 	testtree.Must(f, err)

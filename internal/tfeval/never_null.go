@@ -93,7 +93,7 @@ func (c *nullCheck) reference(steps hcl.Traversal) bool {
 	case "local":
 		return len(steps) == 2 && c.attribute(c.Local(name))
 	case "module":
-		call := c.Module.Call(name)
+		call := c.Call(name)
 		return call != nil && isInstanceOr(call.Block, steps[2:], func(output string) bool { return c.child(call) != nil && c.child(call).output(output) })
 	}
 	address, length := tfconfig.ReferredResource(steps)

@@ -66,7 +66,7 @@ func (c providerConfig) isHidden() bool {
 		return c.block.Attribute("for_each") != nil
 	}
 	hides := func(f *tfconfig.File) bool { return f.HidesSetUp || !f.IsWhole() }
-	return strings.Contains(c.address, ".") || c.module.Request.Incomplete != nil || slices.ContainsFunc(c.module.Files, hides)
+	return strings.Contains(c.address, ".") || c.module.Incomplete != nil || slices.ContainsFunc(c.module.Files, hides)
 }
 
 // firstSetting returns the text of the first of some settings that the resource, its provider or Terragrunt gives.

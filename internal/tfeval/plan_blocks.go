@@ -71,8 +71,8 @@ func (p *Plan) blockAt(address tfconfig.Address) (*moduleInstance, *parser.Block
 			return m, m.Resource(address.Resource).Block
 		}
 	} else if last := len(address.Module) - 1; last >= 0 {
-		if m := p.instanceAt(address.Module[:last]); m != nil && m.Module.Call(address.Module[last].Name) != nil {
-			return m, m.Module.Call(address.Module[last].Name).Block
+		if m := p.instanceAt(address.Module[:last]); m != nil && m.Call(address.Module[last].Name) != nil {
+			return m, m.Call(address.Module[last].Name).Block
 		}
 	}
 	return nil, nil
@@ -95,7 +95,7 @@ func (p *Plan) Definition(address tfconfig.Address) eval.Value {
 	case block == nil:
 		return unknown
 	case address.IsModule():
-		return m.callDefinition(m.Module.Call(block.Label()))
+		return m.callDefinition(m.Call(block.Label()))
 	}
 	return m.resourceDefinition(m.Resource(address.Resource))
 }

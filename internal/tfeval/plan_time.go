@@ -70,7 +70,7 @@ func (m *moduleInstance) in(root *moduleInstance) *moduleInstance {
 	if m.call == nil {
 		return root
 	}
-	parent := m.caller.moduleInstance.in(root)
+	parent := m.caller.in(root)
 	if parent == nil {
 		return nil
 	}

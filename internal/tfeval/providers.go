@@ -54,12 +54,12 @@ const (
 	isEmpty
 )
 
+// nameScope is zero for a name that is unique in its region.
 type nameScope uint8
 
 const (
-	inRegion nameScope = iota
 	// inAccount also stands for a subscription and a project.
-	inAccount
+	inAccount nameScope = iota + 1
 	inWorld
 )
 

@@ -68,7 +68,7 @@ func (e *evaluation) withGeneratedBackend(root *tfconfig.Module) *tfconfig.Modul
 func (v validation) checkModule(m *moduleInstance, module *tfconfig.Module, hasInstance bool) {
 	v.visited[m.code] = true
 	// An assumption says that a hook, or a file that cannot be read, may add code.
-	mayGainCode := v.Request.Incomplete != nil || v.Request.Assumption != "" || v.copy.GeneratesUnknownName()
+	mayGainCode := v.Incomplete != nil || v.Assumption != "" || v.copy.GeneratesUnknownName()
 	how := tfconfig.Validation{Engine: v.copy.Engine, IsRoot: m.call == nil, MayGainCode: mayGainCode}
 	if how.IsRoot && v.result.Incomplete != nil {
 		how.MayGainCode = true
@@ -106,10 +106,10 @@ func (v validation) add(e tfconfig.Error) {
 	if source.InRevision(e.Span.Filename) && e.Assumption != "" {
 		return
 	}
-	if v.Request.Incomplete != nil {
+	if v.Incomplete != nil {
 		e.Assumption = cmp.Or(e.Assumption, "a hook, or a part of the config that cannot be read, changes the code")
 	}
-	e.Assumption = cmp.Or(e.Assumption, v.copy.Source.Assumption, v.Request.Assumption)
+	e.Assumption = cmp.Or(e.Assumption, v.copy.Source.Assumption, v.Assumption)
 	if !slices.ContainsFunc(v.result.Errors, func(other tfconfig.Error) bool { return other.Span == e.Span && other.Key == e.Key }) {
 		v.result.Errors = append(v.result.Errors, e)
 	}

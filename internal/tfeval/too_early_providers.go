@@ -181,8 +181,9 @@ func (r *resourceScope) manifestText(keys ...string) string {
 	if r.Address.Resource.Type != "kubernetes_manifest" {
 		return ""
 	}
-	part, isThere := r.argument("manifest"), true
+	part := r.argument("manifest")
 	for _, key := range keys {
+		var isThere bool
 		if part, isThere = part.Attribute(key); !isThere {
 			return ""
 		}

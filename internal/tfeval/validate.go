@@ -26,7 +26,7 @@ func (m *moduleInstance) addValidationFailures() {
 		return
 	}
 	m.isValidated = true
-	validate := func() []Failure { return m.Request.Validate(m.Module, m.origin()) }
+	validate := func() []Failure { return m.Validate(m.Module, m.origin()) }
 	var failures []Failure
 	if m.IsShared() {
 		failures = m.Cache.validated.Get(m.Loader.FS, validatedCode{m.Declarations, m.origin()}, validate)

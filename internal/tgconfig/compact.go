@@ -14,6 +14,17 @@ import (
 // NoOptionalFields is shared by the units that have none, and must not be changed.
 var NoOptionalFields = &OptionalFields{}
 
+// finish returns the result of a run. A later question, such as one to the plan, can evaluate more of the config.
+// What that notes goes to a copy of the unit, and so never to what units share.
+func (r *run) finish() *Evaluation {
+	finished := r.Evaluation
+	r.Unit = new(*r.Unit)
+	if finished.Unit.compact(); finished.Unit.OptionalFields != NoOptionalFields {
+		r.Unit.OptionalFields = new(*r.Unit.OptionalFields)
+	}
+	return &finished
+}
+
 // compact is the last change to a unit.
 func (u *Unit) compact() {
 	if reflect.ValueOf(u.OptionalFields).Elem().IsZero() {

@@ -148,8 +148,7 @@ func (l *Loader) EvaluateMoved(dir string, producers Producers, movedFrom map[st
 	r.movedFrom = movedFrom
 	r.protect(r.evaluateUnit)
 	r.Unit.Cost = r.cost()
-	r.Unit.compact()
-	return &r.Evaluation
+	return r.finish()
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
