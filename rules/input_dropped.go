@@ -94,6 +94,9 @@ func droppedInputFinding(d diff.DroppedInput) diag.Finding {
 		if f.Help = "repeat the keys here, or merge the two maps themselves with merge()"; d.Kind == diff.Shadowed {
 			f.Help = "merge the two maps with merge(), or give the include `merge_strategy = \"deep\"`"
 		}
+	case diff.Misspelt:
+		f.Message = fmt.Sprintf("the input %q is no longer set here, so the value of another file takes its place", d.Name)
+		f.At.Message, f.Help = "the module does not declare this", fmt.Sprintf("rename %q to %q", d.Replacement, d.Name)
 	case diff.FallsBack:
 		f.Message, f.At.Message = fmt.Sprintf("the input %q gets no value from the stack, so a fallback takes its place", d.Name), "places the unit"
 		if f.Help = fallbackHelp(d); d.Replacement != "" {

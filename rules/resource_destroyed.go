@@ -15,7 +15,7 @@ import (
 
 var resourceDestroyed = &Rule{
 	name:        "resource-destroyed",
-	severity:    diag.Error,
+	severity:    diag.Warning,
 	checkChange: checkResourceDestroyed,
 	looksAt:     simulate.OwnModule | simulate.Everything,
 	page: page{
@@ -23,19 +23,15 @@ var resourceDestroyed = &Rule{
 		why: "Terraform knows a resource by its address. If you rename it, change its key, shift its list or move it to another " +
 			"unit, Terraform destroys the object and creates a new one. `prevent_destroy` does not help, because it disappears " +
 			"with the old block. A `count` may also fall because of a default, a shared file or a new version of the module.\n\n" +
-			"These findings are warnings. One is an error only if the lost block had `prevent_destroy`, or if the plan fails. If " +
-			"one new address clearly takes the place of the old one, `--fix` writes the `moved` block.\n\n" +
+			"The finding is an error if the lost block had `prevent_destroy`, or if the plan fails, unless the settings give the " +
+			"rule a severity. If one new address clearly takes the place of the old one, `--fix` writes the `moved` block.\n\n" +
 			"Deleting a block, or a key in the unit's own inputs, is taken to be meant and gets no finding. A block that is " +
-			"renamed and given other arguments at once may pass for such a deletion. `tglint diff` shows every destroyed " +
+			"renamed, given other arguments and moved in its file at once may pass for such a deletion. `tglint diff` shows every destroyed " +
 			"resource, whether or not it is meant.",
 		base: `
 # app/main.tf
 resource "aws_db_instance" "db" {
   identifier = "orders"
-
-  lifecycle {
-    prevent_destroy = true
-  }
 }
 
 # app/terragrunt.hcl
@@ -45,20 +41,12 @@ inputs = {}
 # app/main.tf
 resource "aws_db_instance" "orders" {
   identifier = "orders"
-
-  lifecycle {
-    prevent_destroy = true
-  }
 }
 `,
 		good: `
 # app/main.tf
 resource "aws_db_instance" "orders" {
   identifier = "orders"
-
-  lifecycle {
-    prevent_destroy = true
-  }
 }
 
 moved {
@@ -82,13 +70,13 @@ func checkResourceDestroyed(p *pass, _ *simulate.Review, u *unit) {
 	for _, failure := range harms.Failures {
 		// invalid-module reports the blocks that fail whatever the instances are.
 		if !slices.ContainsFunc(u.Module.Failures, func(f tfeval.Failure) bool { return failure.Covers(f.Span) }) {
-			p.report(diag.Finding{Key: "fails " + failure.Address, Message: "the plan fails: " + failure.Message, At: label{Span: failure.Span}})
+			p.report(diag.Finding{Severity: diag.Error, Key: "fails " + failure.Address, Message: "the plan fails: " + failure.Message, At: label{Span: failure.Span}})
 		}
 	}
 }
 
 func lossFinding(loss diff.Loss) diag.Finding {
-	f := diag.Finding{Key: loss.Block, Severity: diag.Warning, At: label{Span: loss.At}, Sensitive: loss.IsSensitive}
+	f := diag.Finding{Key: loss.Block, At: label{Span: loss.At}, Sensitive: loss.IsSensitive}
 	describeLoss(&f, loss)
 	if loss.IsAtGap {
 		f.At.Message = "what the change deletes stood next to this line"

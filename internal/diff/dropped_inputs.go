@@ -22,6 +22,8 @@ const (
 	ShadowedInMerge
 	// FallsBack is an input for which try or lookup no longer finds the value of a stack.
 	FallsBack
+	// Misspelt inputs are now set under a name that the module lacks, so the value of another file counts.
+	Misspelt
 )
 
 // DroppedInput is an input that reached the module in the base, and whose place another value takes.
@@ -62,7 +64,7 @@ func (u *unitComparison) findDroppedInputs() {
 		case !after.isSet:
 			isDropped = u.describeUnset(&d, before, after)
 		default:
-			isDropped = u.describeShadowed(&d, before, after) || u.describeFallback(&d, before, after)
+			isDropped = u.describeShadowed(&d, before, after) || u.describeFallback(&d, before, after) || u.describeMisspelt(&d, before, after)
 		}
 		if after.given.OwnProvenance().Has(eval.Changeable) || before.given.OwnProvenance().Has(eval.Changeable) {
 			d.Assumption = "the environment of the real run sets it"
@@ -100,14 +102,31 @@ func (u *unitComparison) describeUnset(d *DroppedInput, before, after input) boo
 		return false
 	}
 	d.Kind, d.Source = Unset, after.variable.Span
-	ignored := slices.DeleteFunc(u.after.evaluation.Inputs.Keys(), func(name string) bool {
-		return u.after.module.Variable(name) != nil || u.before.input(name).isSet || u.after.hidesInput(name)
-	})
-	if d.Replacement = diag.Nearest(d.Name, ignored); d.Replacement != "" {
+	if d.Replacement = u.misspellingOf(d.Name); d.Replacement != "" {
 		d.At = u.after.evaluation.InputSpan(d.Replacement)
 	}
 	// The value may have moved to a new variable that the unit sets, while the old one stays for other callers.
 	return d.Replacement != "" || len(u.effectsOf(d.Name)) > 0 || len(u.NotCompared) > 0 || u.has(Setting)
+}
+
+// misspellingOf returns an input of a similar name that the change adds and that the module ignores, or "".
+func (u *unitComparison) misspellingOf(variable string) string {
+	return diag.Nearest(variable, slices.DeleteFunc(u.after.evaluation.Inputs.Keys(), func(name string) bool {
+		return u.after.module.Variable(name) != nil || u.before.input(name).isSet || u.after.hidesInput(name)
+	}))
+}
+
+func (u *unitComparison) describeMisspelt(d *DroppedInput, before, after input) bool {
+	if after.variable == nil || eval.Compare(before.value, after.value) != eval.Different {
+		return false
+	}
+	name := u.misspellingOf(d.Name)
+	misspelt, isSet := u.after.evaluation.Inputs.Attribute(name)
+	if !isSet || misspelt.SetAt().Filename == "" || after.given.SetAt().Filename == before.given.SetAt().Filename {
+		return false
+	}
+	d.Kind, d.Replacement, d.At, d.Source = Misspelt, name, misspelt.SetAt(), after.given.SetAt()
+	return true
 }
 
 // effectsOf lists the differences whose old value was made from a variable.

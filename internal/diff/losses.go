@@ -76,6 +76,11 @@ func (loss *Loss) blame(dropped *DroppedInput) {
 	}
 }
 
+// StopsPlan reports whether prevent_destroy, or a moved, removed or import block, surely fails the plan.
+func (u *Unit) StopsPlan() bool {
+	return len(u.Failures) > 0 || slices.ContainsFunc(u.Losses, func(loss Loss) bool { return loss.IsPrevented && loss.Assumption == "" })
+}
+
 func (u *unitComparison) findLosses() {
 	if !u.isApplied() {
 		return

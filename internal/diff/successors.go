@@ -147,7 +147,7 @@ func (u *unitComparison) fit(old, next *instanceChange) (succession, bool) {
 	s.isClear = s.likeness >= sameName && (isSameBlock || replacesBlock || s.likeness == identical)
 	// Two calls of one module have resources of the same names, so those names alone say nothing.
 	isWrapped := replacesBlock && hasSameName && len(old.at) != len(next.at)
-	isRenamed := replacesBlock && (s.likeness >= similar || s.likeness == otherName && u.editsHeader(old.at, next.at))
+	isRenamed := replacesBlock && (s.likeness >= similar || u.editsHeader(old.at, next.at))
 	isSameObject := s.likeness >= sameName && (isNewBlock || u.after.plan.block(old.at) == nil)
 	return s, isSameBlock || isMeant || isWrapped || isRenamed || isSameObject
 }

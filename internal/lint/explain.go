@@ -48,6 +48,9 @@ func (s *Session) Explain(ctx context.Context, r *Result, path string, scenario 
 	if i := slices.IndexFunc(r.Reviews, func(review *simulate.Review) bool { return review.Head == simulation }); i >= 0 {
 		e.Change = r.Reviews[i].Predict(u)
 		e.Prediction = e.Change.Prediction
+		if harms := v.compared().Harms(u); harms != nil && harms.StopsPlan() {
+			e.Change.PlanFails = true
+		}
 	}
 	for _, f := range r.Findings {
 		if slices.Contains(f.Units, u.Dir) {
