@@ -160,7 +160,7 @@ func (u *unitComparison) describeInput(change *Change, name string, before, afte
 	was, is := u.before.evaluation.InputSpan(name), u.after.evaluation.InputSpan(name)
 	isSetElsewhere := was.Filename != is.Filename || was.Start.Line != is.Start.Line
 	mayBeDropped := !after.reachesModule() || losesKey && isSetElsewhere || u.After.PlacedAt.Filename != ""
-	u.mayHarm = u.mayHarm || u.edits != nil && before.reachesModule() && mayBeDropped
+	u.mayHarm = u.mayHarm || u.edits != nil && before.reachesModule() && (mayBeDropped || u.misspellingOf(name) != "")
 }
 
 func variableLines(v *tfconfig.Variable) []eval.Lines {
