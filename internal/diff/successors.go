@@ -22,6 +22,8 @@ type likeness int
 // The levels, from the weakest.
 const (
 	unlike likeness = iota
+	// partlySame arguments have something in common, and name no other object.
+	partlySame
 	// otherName arguments are mostly the same, but name another object.
 	otherName
 	// similar arguments are mostly the same, or differ only in what is not known.
@@ -62,6 +64,8 @@ func likenessOf(a, b eval.Value) likeness {
 		return sameName
 	case hasSameName || different == 0 || different*3 <= same:
 		return similar
+	case same > 0:
+		return partlySame
 	}
 	return unlike
 }
@@ -147,7 +151,7 @@ func (u *unitComparison) fit(old, next *instanceChange) (succession, bool) {
 	s.isClear = s.likeness >= sameName && (isSameBlock || replacesBlock || s.likeness == identical)
 	// Two calls of one module have resources of the same names, so those names alone say nothing.
 	isWrapped := replacesBlock && hasSameName && len(old.at) != len(next.at)
-	isRenamed := replacesBlock && (s.likeness >= similar || u.editsHeader(old.at, next.at))
+	isRenamed := replacesBlock && (s.likeness >= similar || s.likeness != unlike && u.editsHeader(old.at, next.at))
 	isSameObject := s.likeness >= sameName && (isNewBlock || u.after.plan.block(old.at) == nil)
 	return s, isSameBlock || isMeant || isWrapped || isRenamed || isSameObject
 }
