@@ -95,6 +95,10 @@ func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr) Value {
 		if isEquality && (isSurelyNot(left, right) || isSurelyNot(right, left)) {
 			return Bool(e.Op == hclsyntax.OpNotEqual).With(left.OwnProvenance().Join(right.OwnProvenance()))
 		}
+		// This is the commonest comparison, and cty's checks of a call take far longer than it does.
+		if isEquality && isText(left.Raw) && isText(right.Raw) && ev.SpendOnData(2+len(left.Raw.AsString())/bytesPerStep, e.SrcRange) {
+			return Bool((left.Raw.AsString() == right.Raw.AsString()) == (e.Op == hclsyntax.OpEqual)).With(ProvenanceOf(left, right))
+		}
 		return ev.operate(e.Op, e.SrcRange, left, right)
 	}
 	return ev.logical(e)
