@@ -132,6 +132,19 @@ func (b *Block) Block(blockType string) *Block {
 	return nil
 }
 
+// References lists what the arguments of a block refer to, and those of its nested blocks but for some types.
+func (b *Block) References(skippedTypes ...string) (references []hcl.Traversal) {
+	for _, a := range b.Attributes {
+		references = append(references, a.Expr.Variables()...)
+	}
+	for _, nested := range b.Blocks {
+		if !slices.Contains(skippedTypes, nested.Type) {
+			references = append(references, nested.References(skippedTypes...)...)
+		}
+	}
+	return references
+}
+
 // Label returns the last label, which names the block, or "".
 func (b *Block) Label() string {
 	if len(b.Labels) == 0 {

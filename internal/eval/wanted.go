@@ -21,8 +21,8 @@ func (ev *Evaluator) noteWanted(source hclsyntax.Expression, steps hcl.Traversal
 }
 
 // WantedAttribute returns the one attribute that is taken from the elements of what a reference names, or "".
-// isList says whether that is a list, since a splat takes anything else as one element. A scope may leave the others out of its answer,
-// so that the result depends on less.
+// A scope may leave the other attributes out of its answer, so that the result depends on less.
+// isList says whether the reference names a list. A splat takes anything else as one element.
 func (ev *Evaluator) WantedAttribute(reference hcl.Traversal, isList bool) string {
 	if ev.wanted.reference == nil || &ev.wanted.reference.Traversal[0] != &reference[0] || ev.wanted.isSplat && !isList {
 		return ""

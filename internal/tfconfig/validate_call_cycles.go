@@ -108,16 +108,8 @@ func (d *Declarations) referred(reference hcl.Traversal) (string, func() []hcl.T
 }
 
 // argumentReferences leaves out the blocks in which a name may be no reference, or may be one to the resource itself.
-func argumentReferences(block *parser.Block) (references []hcl.Traversal) {
-	for _, a := range block.Attributes {
-		references = append(references, a.Expr.Variables()...)
-	}
-	for _, nested := range block.Blocks {
-		if nested.Type != "lifecycle" && nested.Type != "provisioner" && nested.Type != "connection" {
-			references = append(references, argumentReferences(nested)...)
-		}
-	}
-	return references
+func argumentReferences(block *parser.Block) []hcl.Traversal {
+	return block.References("lifecycle", "provisioner", "connection")
 }
 
 // variablesBehind returns the variables that an output depends on through the module's own locals and resources.

@@ -17,7 +17,7 @@ import (
 //	resource "aws_kms_key" "snapshot" { count = var.env == "staging" ? 1 : 0 }
 //	output "key" { value = aws_kms_key.snapshot[0].arn }
 //
-// steps is the length of the block's name within the reference.
+// steps counts the parts of the reference that name the block: two for a resource, three for a data source.
 func (s *scope) checkFirstInstance(block *parser.Block, reference hcl.Traversal, steps int) {
 	isUnguarded := s.ev.Reach == eval.Live && s.ev.Guard == nil && !s.mayNotExist
 	if !isUnguarded || s.isValidating || tfconfig.KeyAt(reference, steps).Kind != tfconfig.CountKey {

@@ -51,19 +51,9 @@ func (m *moduleInstance) mayDependOn(block *parser.Block, other *resourceScope) 
 	return slices.ContainsFunc(d.resources, func(r resourceIn) bool { return r.resource.Block == other.Block })
 }
 
-func referencesIn(block *parser.Block) (references []hcl.Traversal) {
-	for _, a := range block.Attributes {
-		references = append(references, a.Expr.Variables()...)
-	}
-	for _, nested := range block.Blocks {
-		references = append(references, referencesIn(nested)...)
-	}
-	return references
-}
-
 // addBlock takes all that a block refers to, and all that the calls around it wait for.
 func (d *dependencies) addBlock(m *moduleInstance, block *parser.Block) {
-	for _, reference := range referencesIn(block) {
+	for _, reference := range block.References() {
 		d.addReference(m, reference)
 	}
 	for ; m.call != nil; m = m.caller.moduleInstance {
@@ -143,7 +133,7 @@ func (d *dependencies) addDependsOn(m *moduleInstance, block *parser.Block) {
 			d.addResource(m, m.Resource(address))
 		case reference.RootName() == "module" && call != nil && len(reference) == 2:
 			d.addCall(m, call)
-			d.isIncomplete = d.isIncomplete || len(referencesIn(call.Block)) > 0 // What the module waits for counts too.
+			d.isIncomplete = d.isIncomplete || len(call.References()) > 0 // What the module waits for counts too.
 		default:
 			d.isIncomplete = true
 		}

@@ -58,7 +58,7 @@ func (r *resourceScope) deferringDependencies() (resources []resourceIn, isCompl
 		d.addBlock(r.moduleInstance, r.Block)
 		d.isTransitive = false
 	}
-	for _, reference := range referencesIn(r.Block) {
+	for _, reference := range r.Block.References() {
 		if address, _ := tfconfig.ReferredResource(reference); r.Resource(address) != nil {
 			d.addResource(r.moduleInstance, r.Resource(address))
 		}
