@@ -59,7 +59,9 @@ type Evaluator struct {
 	// IsPlanning marks each result that a plan surely does not know.
 	IsPlanning bool
 	// IsTerraform picks today's behaviour where a function has changed since the release that Terragrunt embeds.
-	IsTerraform  bool
+	IsTerraform bool
+	// OnTextUse, if set, is called for each expression that depends on what a string from WithAnyText says.
+	OnTextUse    func()
 	shared       *Shared
 	problems     []Problem
 	steps, depth int
@@ -147,6 +149,9 @@ func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
 	ev.depth--
 	if ev.IsPlanning {
 		v = ev.asPlanned(expr, v, ev.operands[first:])
+	}
+	if ev.OnTextUse != nil {
+		v = ev.watchText(expr, v, ev.operands[first:])
 	}
 	if !v.Raw.IsKnown() && v.ownIdentity() == noIdentity {
 		v = v.Identified(ev.identityOf(operationOf(expr), ev.operands[first:]))

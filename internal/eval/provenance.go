@@ -34,6 +34,8 @@ const (
 	Sensitive
 	// FromApply rests on something that may be unknown at plan. It is set only for an evaluator that IsPlanning.
 	FromApply
+	// AnyText holds a stand-in for a string, from WithAnyText.
+	AnyText
 )
 
 // Changeable holds the flags of a value that may be another in another run.

@@ -63,7 +63,7 @@ func (r *Result) findEffects(u, earlier *Unit) {
 	for _, h := range u.HiddenReads {
 		isEvaluated := h.Kind == project.FileEdge || h.Kind == project.RunCmdEdge && !h.Command.Hook
 		if isEvaluated && u.effects[h.Span] == nil && len(u.effects) < maxEffects {
-			e := r.Loader.Evaluate(u.Dir, unapplied{at: h.Span})
+			e := r.Loader.EvaluateWithoutPlan(u.Dir, unapplied{at: h.Span})
 			u.effects[h.Span] = r.effectOf(e, h.Span)
 			u.effects[h.Span].cost, u.effects[h.Span].reads = e.Unit.Cost, e.Unit.ReadSet
 		}

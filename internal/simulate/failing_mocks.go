@@ -55,7 +55,7 @@ func (u *Unit) computesWithMocks() bool {
 }
 
 func (r *Result) evaluateOnMocks(u *Unit) (failures []MockFailure) {
-	evaluation := r.Loader.Evaluate(u.Dir, mockedOutputs{unit: u})
+	evaluation := r.Loader.EvaluateWithoutPlan(u.Dir, mockedOutputs{unit: u})
 	u.outcome.note(evaluation)
 	for _, p := range evaluation.Failures {
 		failsAnyway := slices.ContainsFunc(u.outcome.failures[SecondApply], func(other eval.Problem) bool { return other.Span == p.Span })

@@ -52,7 +52,7 @@ func (used readUses) lacks(h *HiddenRead) bool { return used != nil && !used[h.S
 
 // usedReads evaluates a unit with the outputs that its dependencies surely give, or with all that they may give.
 func (r *Result) usedReads(u *Unit, given Certainty) readUses {
-	evaluation := r.Loader.Evaluate(u.Dir, givenOutputs{run: r.First, unit: u, certainty: given})
+	evaluation := r.Loader.EvaluateWithoutPlan(u.Dir, givenOutputs{run: r.First, unit: u, certainty: given})
 	if evaluation.Unit.Partial || len(evaluation.Failures) > 0 {
 		return nil
 	}

@@ -49,7 +49,7 @@ func (r *Result) PublicNames(l Lookup) []string {
 // PublicOutputs returns the names of a unit's outputs, less those that it may generate from the environment.
 func (r *Result) PublicOutputs(u *Unit) []string {
 	var names []string
-	for _, output := range u.Module.Outputs {
+	for _, output := range u.Module.Outputs() {
 		isGenerated := !tfconfig.IsCode(filepath.Base(output.Span.Filename))
 		if name := output.Name; !isGenerated || r.ShownName(u, name) != diag.Masked {
 			names = append(names, name)

@@ -142,7 +142,7 @@ func (r *Result) differsByState(u *Unit) bool {
 // passesOnWrongValue reports whether the unit's outputs hold a mock or a fallback that it was given.
 func (u *Unit) passesOnWrongValue() bool {
 	return slices.ContainsFunc(u.modules[:], func(m *tfeval.RootModule) bool {
-		return m != u.Module && slices.ContainsFunc(m.Outputs, tfeval.Output.IsWrong)
+		return m != u.Module && slices.ContainsFunc(m.Outputs(), tfeval.Output.IsWrong)
 	})
 }
 
@@ -157,7 +157,7 @@ func (r *Result) onEachApply(u *Unit, evaluate func(*Run) *tgconfig.Evaluation) 
 
 func (r *Result) evaluate(u *Unit) {
 	evaluations := r.onEachApply(u, func(run *Run) *tgconfig.Evaluation {
-		evaluation := r.Loader.Evaluate(u.Dir, producers{run, u})
+		evaluation := r.Loader.EvaluateWithoutPlan(u.Dir, producers{run, u})
 		u.outcome.note(evaluation)
 		return evaluation
 	})

@@ -51,6 +51,10 @@ func (m *moduleInstance) calledCode(call *tfconfig.Call) *code {
 	if m.isValidating {
 		return nil // Each module is validated by itself.
 	}
+	if m.isWithoutFiles {
+		m.reads.add(unitSpecific)
+		return nil
+	}
 	if len(m.address) >= limit.ModuleDepth {
 		m.noteLimit(diag.LargeValue, fmt.Sprintf("modules call each other beyond the limit of %d levels", limit.ModuleDepth))
 		return nil

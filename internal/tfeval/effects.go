@@ -58,10 +58,14 @@ func (r *resourceScope) addEffects() {
 		r.addScript(r.Block, r.Arguments, "program")
 	}
 	for _, block := range r.Block.Blocks {
-		if block.Type == "provisioner" || block.Type == "connection" {
+		if isProvisioner(block) {
 			r.addProvisioner(block)
 		}
 	}
+}
+
+func isProvisioner(block *parser.Block) bool {
+	return block.Type == "provisioner" || block.Type == "connection"
 }
 
 func (r *resourceScope) addLocalFileRead() {

@@ -33,6 +33,8 @@ type Request struct {
 	GeneratedBackend *tfconfig.Generated
 	// RunsElsewhere is set if the code is read where it lies, but is run in a place that is not known.
 	RunsElsewhere bool
+	// NeedsPlan is set if the caller looks at the resources of the Plan. Without it, some may be missing there.
+	NeedsPlan bool
 	// ForAnyRun asks for NeverNull, and marks each variable that the unit leaves to the environment as varying.
 	ForAnyRun bool
 	// ReadState returns the outputs that a terraform_remote_state finds, if they are known. It may be nil.
@@ -123,7 +125,7 @@ func (r *Request) evaluateAt(place modsource.Place) (*RootModule, *Plan) {
 		plan.Steps += r.blameFailures(place, m.Failures)
 	}
 	// A later question to the plan can evaluate more. What that notes must not reach the result, whose empty parts are shared.
-	plan.root.result = &RootModule{Incomplete: m.Incomplete, Variables: m.Variables, Outputs: m.Outputs, OptionalFields: new(*m.OptionalFields)}
+	plan.root.result = &RootModule{Incomplete: m.Incomplete, Variables: m.Variables, OptionalFields: new(*m.OptionalFields)}
 	return m, plan
 }
 
@@ -138,7 +140,7 @@ func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *P
 	e.collect(func() { e.given = e.readAssignments() })
 	e.plan.root, e.sharing = &moduleInstance{evaluation: e, code: code}, e.joinSharing(code)
 	e.collect(e.checkInputs)
-	e.plan.root.evaluateAll()
+	e.plan.root.evaluateWith(e.skipSafeBlocks())
 	e.dropFilesThatMayBeWritten()
 	e.describeCloudObjects()
 	m.KeyInput, m.Unused = e.given.keyInput(code.EncryptionVariables()), e.plan.root.unusedInputs()
@@ -152,7 +154,7 @@ func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *P
 	if b == nil {
 		m.TooEarly, e.plan.Steps = e.findTooEarly(nil)
 	}
-	e.plan.Steps += e.ev.Cost()
+	e.plan.Steps += max(e.ev.Cost(), e.skippedSteps)
 	return m, e.plan
 }
 
@@ -227,11 +229,10 @@ func either(a, b *RootModule) *RootModule {
 	if a.Backend != nil && b.Backend != nil && a.Backend.Span == b.Backend.Span {
 		m.Backend = a.Backend
 	}
-	for _, output := range slices.Concat(a.Outputs, b.Outputs) {
-		m.Outputs = append(m.Outputs, Output{Name: output.Name, Span: output.Span, Value: eval.Unknown(output.Value.Provenance())})
+	for _, output := range slices.Concat(a.Outputs(), b.Outputs()) {
+		m.outputs = append(m.outputs, Output{Name: output.Name, Span: output.Span, Value: eval.Unknown(output.Value.Provenance())})
 	}
-	sortOutputs(m.Outputs)
-	m.Outputs = slices.CompactFunc(m.Outputs, func(a, b Output) bool { return a.Name == b.Name })
+	m.outputs = slices.CompactFunc(m.Outputs(), func(a, b Output) bool { return a.Name == b.Name })
 	return m
 }
 

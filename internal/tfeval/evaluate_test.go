@@ -28,9 +28,10 @@ func evaluate(t *testing.T, files testtree.Files, inputs string) (*tfeval.RootMo
 	}
 	shared := &eval.Shared{}
 	return tfeval.Evaluate(tfeval.Request{
-		Copy:   tfconfig.WorkingCopy{UnitDir: filepath.Join(dir, "unit")},
-		Inputs: tfconfig.Constant(eval.New(shared), body.Attribute("inputs").Expr),
-		Loader: tfconfig.Loader{FS: reader, Cache: &tfconfig.Cache{}}, Locator: modsource.Locator{Files: reader},
+		NeedsPlan: true,
+		Copy:      tfconfig.WorkingCopy{UnitDir: filepath.Join(dir, "unit")},
+		Inputs:    tfconfig.Constant(eval.New(shared), body.Attribute("inputs").Expr),
+		Loader:    tfconfig.Loader{FS: reader, Cache: &tfconfig.Cache{}}, Locator: modsource.Locator{Files: reader},
 		DataFiles: datafile.Reader{FS: reader, Cache: &datafile.Cache{}, ShowPath: func(path string, _ eval.Value) string { return path }},
 		Cache:     &tfeval.Cache{}, Shared: shared,
 	})

@@ -22,6 +22,10 @@ type evaluation struct {
 	blame *blame
 	// isValidating is set if every variable, count and for_each is taken as unknown.
 	isValidating bool
+	// isWithoutFiles is set if files and called modules are taken as unknown, since the evaluation serves several units or outlives its own.
+	isWithoutFiles bool
+	// skippedSteps is what the evaluation that found the safe blocks has taken.
+	skippedSteps int
 	// called holds the code of the called modules, by directory or by remote address.
 	called map[string]*code
 	// repeated counts the instances of all blocks, and moduleInstances those of modules by the call in the root module.

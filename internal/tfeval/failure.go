@@ -96,6 +96,7 @@ func (s *scope) addProblems(problems []eval.Problem, within diag.Span) {
 
 // fail records a failure, unless it follows from another, or a value that may be different in a real run decides it.
 func (s *scope) fail(f Failure) {
+	s.reads.add(unitSpecific)
 	isUnsure := s.isNeverEvaluated || s.mayNotExist && !s.isValidating || f.Provenance.Has(eval.Failed|eval.Assumed|eval.Varies)
 	if !isUnsure {
 		s.record(f)

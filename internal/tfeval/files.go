@@ -39,7 +39,7 @@ func (s *scope) fileFunction(call eval.Call) eval.Value {
 	written := call.Args[0]
 	file, isResolved := s.resolve(written)
 	switch {
-	case s.ev.Reach >= eval.Discarded:
+	case s.ev.Reach >= eval.Discarded || s.isWithoutFiles:
 		return eval.Unknown(call.Provenance())
 	case !isResolved:
 		s.markAsRead(written)

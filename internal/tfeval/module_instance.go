@@ -45,27 +45,26 @@ func (m *moduleInstance) addressOf(resource tfconfig.ResourceAddress, key tfconf
 	return tfconfig.Address{Module: m.address, Resource: resource, Key: key}
 }
 
-// evaluateAll evaluates what a plan does. The outputs come first, since other units need them if the steps run out.
-func (m *moduleInstance) evaluateAll() {
+// evaluateAll evaluates what a plan does.
+func (m *moduleInstance) evaluateAll() { m.evaluateWith(m.allBlocks()) }
+
+// evaluateWith is evaluateAll with only some of the blocks. The outputs come first, since other units need them if the steps run out.
+func (m *moduleInstance) evaluateWith(some blocks) {
 	m.addValidationFailures()
-	for _, output := range m.Outputs {
-		if value := m.output(output); m.call == nil {
-			m.addOutput(output, value)
-		}
-		m.scope().checkConditions(output.Block, "precondition")
+	for _, output := range some.outputs {
+		m.addOutput(output)
 	}
 	m.checkVariables()
 	if m.call == nil {
-		sortOutputs(m.result.Outputs)
 		m.result.Backend = m.backend()
 	}
-	for _, local := range m.Locals {
+	for _, local := range some.locals {
 		m.local(local)
 	}
 	for _, provider := range m.Providers {
 		m.addProvider(provider)
 	}
-	for _, resource := range m.Resources {
+	for _, resource := range some.resources {
 		m.addResource(resource)
 	}
 	for _, call := range m.Calls {
@@ -126,7 +125,14 @@ func (m *moduleInstance) output(declared *tfconfig.Output) eval.Value {
 	return value
 }
 
-func (m *moduleInstance) addOutput(declared *tfconfig.Output, value eval.Value) {
+func (m *moduleInstance) addOutput(declared *tfconfig.Output) {
+	if value := m.output(declared); m.call == nil {
+		m.storeOutput(declared, value)
+	}
+	m.scope().checkConditions(declared.Block, "precondition")
+}
+
+func (m *moduleInstance) storeOutput(declared *tfconfig.Output, value eval.Value) {
 	output := Output{Name: declared.Name, Span: m.Locate(declared.Header)}
 	m.noteWholeStates(value, output.Span)
 	m.noteComputed(value)
@@ -135,7 +141,7 @@ func (m *moduleInstance) addOutput(declared *tfconfig.Output, value eval.Value) 
 	if a := declared.Attribute("value"); a != nil {
 		_, output.Literal = a.Expr.(*hclsyntax.ObjectConsExpr)
 	}
-	m.result.Outputs = append(m.result.Outputs, output)
+	m.result.outputs = append(m.result.outputs, output)
 }
 
 func (m *moduleInstance) addProvider(block *parser.Block) {

@@ -21,9 +21,7 @@ type RootModule struct {
 	// SourceDir is where the files of the unit's source are, or "".
 	SourceDir string
 	Variables *tfconfig.Variables
-	// Outputs are in the order of their names.
-	Outputs []Output
-	Backend *Backend
+	Backend   *Backend
 	// Empty is set if the unit has neither a source nor code of its own.
 	HasSource, Empty bool
 	// HasNoCode is set if nothing that could declare an output is generated either.
@@ -34,8 +32,11 @@ type RootModule struct {
 	HasNoResources bool
 	*OptionalFields
 
-	storeOutputs  sync.Once
-	storedOutputs eval.Value
+	outputs []Output
+	// laterOutputs evaluates those that have waited until they are asked for. It may be nil.
+	laterOutputs                func() []Output
+	finishOutputs, storeOutputs sync.Once
+	storedOutputs               eval.Value
 }
 
 // OptionalFields is what many modules have none of. Those share one, which spares a large tree much memory.
@@ -104,19 +105,30 @@ func (o Output) IsWrong() bool { return o.Value.Provenance().Has(eval.Mock | eva
 // IsNull reports whether the output is surely null, and so is left out of the state.
 func (o Output) IsNull() bool { return o.Value.Raw.IsNull() && !o.Value.Provenance().Has(eval.Assumed) }
 
+// Outputs lists the outputs in the order of their names.
+func (m *RootModule) Outputs() []Output {
+	m.finishOutputs.Do(func() {
+		if m.laterOutputs != nil {
+			m.outputs, m.laterOutputs = append(m.outputs, m.laterOutputs()...), nil
+		}
+		slices.SortStableFunc(m.outputs, func(a, b Output) int { return strings.Compare(a.Name, b.Name) })
+	})
+	return m.outputs
+}
+
 // Output finds an output by name.
 func (m *RootModule) Output(name string) (*Output, bool) {
-	i, found := slices.BinarySearchFunc(m.Outputs, name, func(o Output, name string) int { return strings.Compare(o.Name, name) })
+	i, found := slices.BinarySearchFunc(m.Outputs(), name, func(o Output, name string) int { return strings.Compare(o.Name, name) })
 	if !found {
 		return nil, false
 	}
-	return &m.Outputs[i], true
+	return &m.Outputs()[i], true
 }
 
 // OutputNames lists the outputs.
 func (m *RootModule) OutputNames() []string {
-	names := make([]string, len(m.Outputs))
-	for i, output := range m.Outputs {
+	names := make([]string, len(m.Outputs()))
+	for i, output := range m.Outputs() {
 		names[i] = output.Name
 	}
 	return names
@@ -125,8 +137,8 @@ func (m *RootModule) OutputNames() []string {
 // StoredOutputs returns the object that an apply leaves in the state. It may have more keys if the module was not read in full.
 func (m *RootModule) StoredOutputs() eval.Value {
 	m.storeOutputs.Do(func() {
-		stored := make(map[string]eval.Value, len(m.Outputs))
-		for _, output := range m.Outputs {
+		stored := make(map[string]eval.Value, len(m.Outputs()))
+		for _, output := range m.Outputs() {
 			if !output.Value.Raw.IsNull() {
 				stored[output.Name] = output.Value
 			} else if !output.IsNull() {
@@ -142,12 +154,8 @@ func (m *RootModule) StoredOutputs() eval.Value {
 
 // StoresNoOutput reports whether an apply surely leaves no output in the state.
 func (m *RootModule) StoresNoOutput() bool {
-	return m.Incomplete == nil && !slices.ContainsFunc(m.Outputs, func(o Output) bool { return !o.IsNull() })
+	return m.Incomplete == nil && !slices.ContainsFunc(m.Outputs(), func(o Output) bool { return !o.IsNull() })
 }
 
 // Variable finds a variable by name, or returns nil.
 func (m *RootModule) Variable(name string) *tfconfig.Variable { return m.Variables.Find(name) }
-
-func sortOutputs(outputs []Output) {
-	slices.SortStableFunc(outputs, func(a, b Output) int { return strings.Compare(a.Name, b.Name) })
-}

@@ -7,6 +7,7 @@ import (
 
 	"tglint/internal/diag"
 	"tglint/internal/eval"
+	"tglint/internal/source"
 	"tglint/internal/terragrunt"
 	"tglint/internal/tfconfig"
 )
@@ -32,8 +33,13 @@ type sameCode struct {
 	unsetFlags eval.Flags
 }
 
-// codeResults holds the results of one sameCode: as they are after the apply, and as the first plan sees them.
-type codeResults struct{ applied, planned sharedResults }
+// codeResults holds the results of one sameCode.
+type codeResults struct {
+	// These are as they are after the apply, as the first plan sees them, and with a stand-in for each string of the variables.
+	applied, planned, onAnyText sharedResults
+	// safety is by the shape of the variables.
+	safety source.Cache[eval.Identity, *safety]
+}
 
 // sharedResults holds the results of expressions.
 type sharedResults struct {
@@ -112,11 +118,16 @@ func describeGiven(index int, a Assignment) givenVariable {
 	if provenance.Flags != 0 || len(provenance.Taints) > 0 {
 		return givenVariable{index: index}
 	}
+	id := assignmentID(index, a)
+	return givenVariable{index, id, id.IsComparable() && a.Value.Raw.IsWhollyKnown()}
+}
+
+func assignmentID(index int, a Assignment) eval.Identity {
 	id := indexID(index).Join(a.Value.Identity())
 	if a.isText {
-		id = id.Join(eval.IdentityOf("text"))
+		return id.Join(eval.IdentityOf("text"))
 	}
-	return givenVariable{index, id, id.IsComparable() && a.Value.Raw.IsWhollyKnown()}
+	return id
 }
 
 // hash sums up what the unit gives the variables in r. Those at their default add nothing.

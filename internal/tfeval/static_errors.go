@@ -118,7 +118,7 @@ func (v validation) add(e tfconfig.Error) {
 // makesBlockAt reports whether an instance of a resource surely has the nested block that holds a span.
 func (m *moduleInstance) makesBlockAt(at diag.Span) bool {
 	return slices.ContainsFunc(m.Resources, func(resource *tfconfig.Resource) bool {
-		return resource.Range.Overlaps(at) && slices.ContainsFunc(m.resources[resource].value, func(instance *resourceScope) bool {
+		return resource.Range.Overlaps(at) && slices.ContainsFunc(m.resourceInstances(resource), func(instance *resourceScope) bool {
 			return !instance.mayNotExist && instance.makesNestedBlockAt(resource.Block, at)
 		})
 	})

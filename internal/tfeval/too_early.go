@@ -117,7 +117,7 @@ type earlySearch struct {
 const unsure = eval.Failed | eval.Assumed | eval.Varies
 
 func (e *evaluation) findTooEarly(exists func(tfconfig.Address) bool) (found []TooEarly, steps int) {
-	if e.ev.Exhausted() || len(e.instances)+len(e.repetitions) == 0 {
+	if e.ev.Exhausted() || len(e.instances)+len(e.repetitions)+len(e.plan.root.Imports) == 0 {
 		return nil, 0
 	}
 	search := &earlySearch{evaluation: e, planned: e.atPlanTime(exists)}

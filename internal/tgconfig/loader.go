@@ -132,7 +132,9 @@ func (l *Loader) CostlyFiles() []string { return l.costly.Keys() }
 
 // Load returns the facts of the unit in dir.
 func (l *Loader) Load(dir string) *Unit {
-	e := l.Evaluate(dir, nil)
+	r := l.newRun(dir, nil)
+	r.needsPlan = l.context.Keep.Plan
+	e := r.evaluate()
 	l.keepOwnDocument(e)
 	return e.keepValues(l.context.Keep)
 }
@@ -142,10 +144,21 @@ func (l *Loader) Evaluate(dir string, producers Producers) *Evaluation {
 	return l.EvaluateMoved(dir, producers, nil)
 }
 
+// EvaluateWithoutPlan is Evaluate for a caller that needs no Plan, which spares much of a large module.
+func (l *Loader) EvaluateWithoutPlan(dir string, producers Producers) *Evaluation {
+	e := l.newRun(dir, producers).evaluate()
+	e.Plan = nil
+	return e
+}
+
 // EvaluateMoved is Evaluate for a unit in which a change moves some resources. movedFrom is as in tfeval.Request.
 func (l *Loader) EvaluateMoved(dir string, producers Producers, movedFrom map[string]string) *Evaluation {
 	r := l.newRun(dir, producers)
-	r.movedFrom = movedFrom
+	r.needsPlan, r.movedFrom = true, movedFrom
+	return r.evaluate()
+}
+
+func (r *run) evaluate() *Evaluation {
 	r.protect(r.evaluateUnit)
 	r.Unit.Cost = r.cost()
 	return r.finish()

@@ -27,7 +27,7 @@ var RunsInPlace = "the tree is run with a Terragrunt before " + terragrunt.Alway
 func (v view) loadModule() {
 	u := v.Unit
 	request := tfeval.Request{
-		Copy: tfconfig.WorkingCopy{UnitDir: u.Dir, Engine: v.engine()}, Inputs: v.Inputs, ForAnyRun: v.forAnyRun, MovedFrom: v.movedFrom,
+		Copy: tfconfig.WorkingCopy{UnitDir: u.Dir, Engine: v.engine()}, Inputs: v.Inputs, NeedsPlan: v.needsPlan, ForAnyRun: v.forAnyRun, MovedFrom: v.movedFrom,
 		Loader: tfconfig.Loader{FS: v.fs, Cache: &v.loader.moduleFiles}, DataFiles: v.files(), Cache: &v.loader.moduleValues, Shared: v.loader.shared,
 	}
 	if v.producers != nil {

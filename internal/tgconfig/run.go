@@ -21,6 +21,8 @@ type run struct {
 	fs        *source.Reader
 	ev        *eval.Evaluator
 	producers Producers
+	// needsPlan is passed on to the module.
+	needsPlan bool
 	// forAnyRun has the module work out what holds for its outputs in every run.
 	forAnyRun bool
 	// movedFrom is passed on to the module.
