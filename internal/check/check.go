@@ -10,7 +10,6 @@ import (
 	"tglint/internal/diag"
 	"tglint/internal/eval"
 	"tglint/internal/model"
-	"tglint/internal/tgconfig"
 )
 
 // Prefix starts the name of each check, as a rule.
@@ -103,10 +102,4 @@ func partsOf(checks []*Check) model.Parts {
 		maps.Copy(parts, c.reads())
 	}
 	return parts
-}
-
-// Keep returns what must be kept of each unit as it is loaded, for some checks to run.
-func Keep(checks []*Check) tgconfig.Keep {
-	parts := partsOf(checks)
-	return tgconfig.Keep{Any: len(checks) > 0, Inputs: parts["inputs"], Plan: parts.NeedsPlan()}
 }

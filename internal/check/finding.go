@@ -95,7 +95,7 @@ func (j *judging) trace(at stage) *tgconfig.Evaluation {
 func (j *judging) track(c *Check, parts model.Parts, e *tgconfig.Evaluation, at stage) (*scope, *readTracker) {
 	describer := j.masked
 	describer.Parts = parts
-	values := e.Kept(tgconfig.Keep{Inputs: parts["inputs"], Plan: parts.NeedsPlan()})
+	values := e.Kept(keepFor(parts))
 	reads := &readTracker{unit: j.unit, evaluation: e, model: describer.Describe(j.unit, values), parts: map[*eval.Origin]part{}}
 	return &scope{c, reads.track(reads.model.OperandSoFar(parts), nil), j.maskedUnits[at]}, reads
 }

@@ -23,7 +23,7 @@ type judging struct {
 func (r *run) judge(u *simulate.Unit) (verdicts []verdict) {
 	j, earlier := &judging{run: r, unit: u}, r.Earlier.of(u)
 	for _, c := range r.checks {
-		if !r.Applies(c, u) {
+		if !r.Applies(c, u.Unit.Unit) || j.hasPassed(loaded) && c.needsValues() {
 			continue
 		}
 		if i := slices.IndexFunc(earlier, func(v verdict) bool { return v.check == c && v.isOwn }); i >= 0 {
@@ -63,15 +63,22 @@ func (j *judging) verdict(c *Check) verdict {
 	return v
 }
 
+// hasPassed reports whether the unit is as it was loaded, and then passed the checks that need its values.
+func (j *judging) hasPassed(at stage) bool { return isAsLoaded(j.unit, at) && j.unit.Kept.IsDropped }
+
 func (j *judging) decide(v *verdict, at stage) outcome {
+	describer := j.plain
+	if j.hasPassed(at) {
+		describer = j.afterPass
+	}
 	if j.models[at] == nil {
-		j.models[at] = j.plain.Describe(j.unit, j.evaluation(j.unit, at))
-		j.operands[at] = j.models[at].Operand(j.plain.Parts)
+		j.models[at] = describer.Describe(j.unit, j.evaluation(j.unit, at))
+		j.operands[at] = j.models[at].Operand(describer.Parts)
 	}
 	result := j.test(v, j.operands[at], at)
 	if result == undecided && v.check.failsOnKnownEntries && j.mayLackEntries(v.check, at) {
 		reason := v.undecided
-		if j.test(v, j.models[at].OperandSoFar(j.plain.Parts), at) == fails {
+		if j.test(v, j.models[at].OperandSoFar(describer.Parts), at) == fails {
 			return fails
 		}
 		v.undecided = reason

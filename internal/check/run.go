@@ -18,7 +18,7 @@ import (
 type Options struct {
 	// Units are the entries of the variable units. Each is judged by the checks that apply to it.
 	Units   []*simulate.Unit
-	Applies func(*Check, *simulate.Unit) bool
+	Applies func(*Check, *tgconfig.Unit) bool
 	// NameOf writes a directory as unit.path has it.
 	NameOf func(dir string) string
 	// Earlier holds the results of the same checks on another snapshot of the tree, or is nil.
@@ -125,6 +125,8 @@ type run struct {
 	shared *eval.Shared
 	// plain builds the models that conditions are decided on. masked builds those that messages are made from.
 	plain, masked model.Describer
+	// afterPass is plain for a unit that has passed, as it loaded, the checks that need its values.
+	afterPass model.Describer
 	// plainUnits and maskedUnits hold the variable units, for each stage.
 	plainUnits, maskedUnits [2]*unitList
 	// explanations holds those that several units share.
@@ -145,6 +147,8 @@ func newRun(checks []*Check, simulation *simulate.Result, options Options) *run 
 	r.masked = model.Describer{Result: simulation, NameOf: options.NameOf, Parts: partsOf(checks)}
 	r.plain = r.masked
 	r.plain.Unmasked = true
+	r.afterPass = r.plain
+	r.afterPass.Parts = conditionPartsOf(slices.DeleteFunc(slices.Clone(checks), (*Check).needsValues))
 	acrossUnits := partsOf(slices.DeleteFunc(slices.Clone(checks), func(c *Check) bool { return !c.readsUnits }))
 	for _, at := range []stage{loaded, applied} {
 		r.plainUnits[at] = newUnitList(checks, r.shared, func() []eval.Value { return r.operands(r.plain, acrossUnits, at) })
@@ -180,7 +184,7 @@ func (r *run) evaluation(u *simulate.Unit, at stage) *tgconfig.Evaluation {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.evaluations[u] == nil {
-		r.evaluations[u] = r.settled.Evaluate(u).Kept(Keep(r.checks))
+		r.evaluations[u] = r.settled.Evaluate(u).Kept(keepFor(r.plain.Parts))
 	}
 	return r.evaluations[u]
 }

@@ -99,7 +99,12 @@ func quantify(ev *eval.Evaluator, call eval.Call, function string, settling bool
 // evaluate gives an expression a budget of its own, so that no check's result depends on another's.
 func (s *scope) evaluate(shared *eval.Shared, expr hclsyntax.Expression) (v eval.Value, problems []eval.Problem, steps int) {
 	ev := eval.New(shared)
+	v, problems = s.evaluateWith(ev, expr)
+	return v, problems, ev.Cost()
+}
+
+func (s *scope) evaluateWith(ev *eval.Evaluator, expr hclsyntax.Expression) (v eval.Value, problems []eval.Problem) {
 	ev.IsTerraform = true
 	problems = ev.Collect(func() { v = ev.In(eval.Context{Scope: s}, expr) })
-	return v, problems, ev.Cost()
+	return v, problems
 }

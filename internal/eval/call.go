@@ -184,6 +184,9 @@ func convertArguments(f function.Function, call Call) ([]cty.Value, error) {
 		if call.Name == "toset" || call.Name == "tolist" {
 			raw = listOf(raw)
 		}
+		if args[i] = raw; raw.Type() == cty.String && param.Type == cty.String {
+			continue
+		}
 		var err error
 		if args[i], err = convert.Convert(raw, param.Type); err != nil {
 			return nil, fmt.Errorf("argument %d: %w", i+1, err)

@@ -95,10 +95,6 @@ func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr) Value {
 		if isEquality && (isSurelyNot(left, right) || isSurelyNot(right, left)) {
 			return Bool(e.Op == hclsyntax.OpNotEqual).With(left.OwnProvenance().Join(right.OwnProvenance()))
 		}
-		// This is the commonest comparison, and cty's checks of a call take far longer than it does.
-		if isEquality && isText(left.Raw) && isText(right.Raw) && ev.SpendOnData(2+len(left.Raw.AsString())/bytesPerStep, e.SrcRange) {
-			return Bool((left.Raw.AsString() == right.Raw.AsString()) == (e.Op == hclsyntax.OpEqual)).With(ProvenanceOf(left, right))
-		}
 		return ev.operate(e.Op, e.SrcRange, left, right)
 	}
 	return ev.logical(e)
@@ -143,35 +139,9 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 }
 
 func isCondition(v Value) bool {
-	if t := v.Raw.Type(); t != cty.String && t != cty.Bool {
-		return t == cty.DynamicPseudoType
+	if t := v.Raw.Type(); t != cty.String {
+		return t == cty.DynamicPseudoType || t == cty.Bool
 	}
 	_, err := convert.Convert(v.Raw, cty.Bool)
 	return err == nil
-}
-
-func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...Value) Value {
-	provenance := ProvenanceOf(operands...)
-	unknown := Of(cty.UnknownVal(op.Type)).With(provenance)
-	if _, ok := ev.afford(at, operands...); !ok {
-		return unknown
-	}
-	args := make([]cty.Value, len(operands))
-	for i, param := range op.Impl.Params() {
-		var err error
-		if args[i], err = convert.Convert(operands[i].Raw, param.Type); err != nil {
-			return unknown.With(ev.Fail(at, provenance, "invalid operand: "+err.Error()).Provenance())
-		}
-		if IsHugeNumber(args[i]) {
-			return ev.OverLimit(at, provenance, hugeNumber)
-		}
-	}
-	raw, err := op.Impl.Call(args)
-	switch {
-	case err != nil:
-		return unknown.With(ev.Fail(at, provenance, Sentence("operation failed", err.Error())).Provenance())
-	case IsHugeNumber(raw):
-		return ev.OverLimit(at, provenance, hugeNumber)
-	}
-	return Of(raw).With(provenance)
 }

@@ -46,6 +46,11 @@ var plainText = map[string]func(string) string{
 	"basename": filepath.Base, "dirname": filepath.Dir, "lower": strings.ToLower, "upper": strings.ToUpper,
 }
 
+// textTests is plainText for the functions that compare two strings.
+var textTests = map[string]func(text, part string) bool{
+	"endswith": strings.HasSuffix, "startswith": strings.HasPrefix, "strcontains": strings.Contains,
+}
+
 // call decodes each data file once, however many units read it. Calls on a few short strings mostly repeat too.
 func (s *Shared) call(f function.Function, name string, args []cty.Value) callResult {
 	build := func() callResult { return callWithinLimits(f, name, args) }
@@ -62,6 +67,9 @@ func (s *Shared) call(f function.Function, name string, args []cty.Value) callRe
 	}
 	if transform := plainText[name]; transform != nil {
 		return resultOf(cty.StringVal(transform(args[0].AsString())))
+	}
+	if test := textTests[name]; test != nil {
+		return resultOf(cty.BoolVal(test(args[0].AsString(), args[1].AsString())))
 	}
 	call := textCall{name, string(key)}
 	result, isKept := s.onText.Peek(call)

@@ -16,6 +16,7 @@ import (
 	"tglint/internal/simulate"
 	"tglint/internal/source"
 	"tglint/internal/terragrunt"
+	"tglint/internal/tgconfig"
 )
 
 // checks lists the check blocks of the settings.
@@ -37,7 +38,8 @@ func (s *Session) runChecks(v, earlier *view) (findings []diag.Finding, err erro
 	if len(s.Settings.Checks) == 0 {
 		return nil, nil
 	}
-	options := check.Options{NameOf: s.pathInChecks, Earlier: earlier.checks, Applies: s.checkApplies}
+	options := s.checkOptions()
+	options.Earlier = earlier.checks
 	for _, u := range v.simulation.Units {
 		if u.IsDeployed() && v.covers(u.Dir) && !s.Settings.Excludes(u.Dir) {
 			options.Units = append(options.Units, u)
@@ -74,7 +76,11 @@ func inSettings(err error) error {
 	return err
 }
 
-func (s *Session) checkApplies(c *check.Check, u *simulate.Unit) bool {
+func (s *Session) checkOptions() check.Options {
+	return check.Options{NameOf: s.pathInChecks, Applies: s.checkApplies}
+}
+
+func (s *Session) checkApplies(c *check.Check, u *tgconfig.Unit) bool {
 	block := s.Settings.CheckNamed(c.Name)
 	return s.Settings.Covers(block, u.Dir) && s.severity(block.Rule, u.Dir, u.Config) != diag.Off
 }

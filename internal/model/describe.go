@@ -42,11 +42,23 @@ func (d Describer) Describe(u *simulate.Unit, e *tgconfig.Evaluation) *Unit {
 	if d.Parts["state"] {
 		m.State = d.stateOf(u)
 	}
-	if d.Parts["inputs"] {
-		m.Inputs = d.inputsOf(e)
-	}
 	if d.Parts["dependencies"] || d.Parts["hidden_reads"] {
 		d.addEdges(m, u)
+	}
+	d.addValues(m, e)
+	return m
+}
+
+// OfValues returns an unmasked model of a unit that is not yet part of a tree. It takes only parts that AreValues.
+func OfValues(path string, e *tgconfig.Evaluation, parts Parts) *Unit {
+	m := &Unit{Path: path, Outputs: unknown}
+	Describer{Parts: parts, Unmasked: true}.addValues(m, e)
+	return m
+}
+
+func (d Describer) addValues(m *Unit, e *tgconfig.Evaluation) {
+	if d.Parts["inputs"] {
+		m.Inputs = d.inputsOf(e)
 	}
 	if module := e.Unit.Module; module != nil {
 		m.IsModuleRead = module.Incomplete == nil || module.HasNoCode
@@ -58,7 +70,6 @@ func (d Describer) Describe(u *simulate.Unit, e *tgconfig.Evaluation) *Unit {
 		}
 	}
 	m.MayHaveMoreResources = m.MayHaveMoreResources || !m.IsModuleRead
-	return m
 }
 
 // withCredentialsMasked marks as secret each text that is a credential by its name or by its form.

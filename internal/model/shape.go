@@ -77,3 +77,13 @@ var planParts = []string{"providers", "resources", "data_sources", "moved", "imp
 func (p Parts) NeedsPlan() bool {
 	return slices.ContainsFunc(planParts, func(name string) bool { return p[name] })
 }
+
+// AreValues reports whether all of the parts can be told from the unit's path and its own evaluation.
+func (p Parts) AreValues() bool {
+	for name := range p {
+		if name != "path" && name != "inputs" && name != "outputs" && !slices.Contains(planParts, name) {
+			return false
+		}
+	}
+	return true
+}

@@ -16,6 +16,8 @@ import (
 type Keep struct {
 	// Any keeps the source, and must be set for the others to be kept.
 	Any, Inputs, Plan bool
+	// Unless, if set, is shown each unit that loads. It reports whether the inputs and the plan can be dropped after all.
+	Unless func(*Evaluation) bool
 }
 
 // Kept returns some of the values, with no tie to the syntax trees or to the evaluator.
@@ -88,7 +90,11 @@ func keptPlan(plan *tfeval.Plan) *tfeval.Plan {
 
 // keepValues is the last step of loading a unit.
 func (e *Evaluation) keepValues(keep Keep) *Unit {
-	if keep.Any {
+	switch {
+	case keep.Unless != nil && e.Plan != nil && !e.root.ev.Exhausted() && keep.Unless(e):
+		e.Unit.Kept = e.Kept(Keep{})
+		e.Unit.Kept.IsDropped = true
+	case keep.Any:
 		e.Unit.Kept = e.Kept(keep)
 	}
 	return e.Unit

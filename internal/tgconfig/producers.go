@@ -56,6 +56,8 @@ type Evaluation struct {
 	Plan   *tfeval.Plan
 	// Problems are those that nothing caught. Failures are the certain ones that depend on what another unit gives.
 	Problems, Failures []eval.Problem
+	// IsDropped is set in what is kept of a unit, if Keep.Unless has let its values go.
+	IsDropped bool
 
 	root *config
 	// kept is set in place of root, in what Kept returns.
