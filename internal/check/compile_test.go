@@ -77,6 +77,7 @@ func TestOnlyWhatIsReadIsKept(t *testing.T) {
 	} {
 		read, err := settings.Parse("f.hcl", []byte(block(condition, `"m"`)))
 		testtree.Must(t, err)
-		testtree.Equal(t, check.Keep([]*check.Check{read.Checks[0].Check}), tgconfig.Keep{Any: true, Inputs: want.Inputs, Plan: want.Plan})
+		keep := check.Keep([]*check.Check{read.Checks[0].Check}, check.Options{})
+		testtree.Equal(t, []bool{keep.Any, keep.Inputs, keep.Plan}, []bool{true, want.Inputs, want.Plan})
 	}
 }

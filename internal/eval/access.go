@@ -82,8 +82,7 @@ func (v Value) Attribute(name string) (Value, bool) {
 	switch {
 	case !ok:
 	case raw.Type().IsObjectType():
-		// cty first normalizes the name, which is seldom needed.
-		if _, isThere := raw.Type().AttributeTypes()[name]; isThere || raw.Type().HasAttribute(name) {
+		if _, isThere := raw.Type().AttributeTypes()[normalized(name)]; isThere {
 			return v.part(name, raw.GetAttr(name)), true
 		}
 	case raw.HasIndex(cty.StringVal(name)).True():
@@ -99,7 +98,9 @@ func (v Value) Keys() []string {
 	case !ok:
 		return nil
 	case raw.Type().IsObjectType():
-		return slices.Sorted(maps.Keys(raw.Type().AttributeTypes()))
+		keys := slices.AppendSeq(make([]string, 0, raw.LengthInt()), maps.Keys(raw.Type().AttributeTypes()))
+		slices.Sort(keys)
+		return keys
 	}
 	return slices.Sorted(maps.Keys(raw.AsValueMap()))
 }
@@ -119,22 +120,33 @@ func (v Value) PublicKeys() []string { return slices.DeleteFunc(v.Keys(), v.HasS
 
 // Attributes returns the known attributes of an object or map, in a map of the caller's own.
 func (v Value) Attributes() map[string]Value {
-	attributes := map[string]Value{}
-	v.copyAttributes(attributes)
+	attributes := make(map[string]Value, v.countKeys())
+	maps.Insert(attributes, v.eachAttribute)
 	return attributes
 }
 
-func (v Value) copyAttributes(into map[string]Value) {
+func (v Value) countKeys() int {
+	if raw, ok := v.mapping(); ok {
+		return raw.LengthInt()
+	}
+	return 0
+}
+
+func (v Value) eachAttribute(yield func(string, Value) bool) {
 	raw, ok := v.mapping()
 	switch {
 	case !ok:
 	case raw.Type().IsObjectType():
 		for name := range raw.Type().AttributeTypes() {
-			into[name] = v.part(name, raw.GetAttr(name))
+			if !yield(name, v.part(name, raw.GetAttr(name))) {
+				return
+			}
 		}
 	default:
 		for name, element := range raw.AsValueMap() {
-			into[name] = v.part(name, element)
+			if !yield(name, v.part(name, element)) {
+				return
+			}
 		}
 	}
 }

@@ -79,7 +79,12 @@ type Evaluator struct {
 }
 
 // New returns an evaluator with a full budget of steps.
-func New(shared *Shared) *Evaluator { return &Evaluator{shared: shared} }
+func New(shared *Shared) *Evaluator {
+	return &Evaluator{shared: shared, operands: make([]Value, 0, usualOperands)}
+}
+
+// usualOperands is room enough for most expressions.
+const usualOperands = 12
 
 // In evaluates an expression in another context.
 func (ev *Evaluator) In(context Context, expr hclsyntax.Expression) Value {
@@ -275,7 +280,7 @@ func bareKey(expr hclsyntax.Expression) (string, bool) {
 	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok && !key.ForceNonLiteral {
 		if reference, ok := key.Wrapped.(*hclsyntax.ScopeTraversalExpr); ok && len(reference.Traversal) == 1 {
 			name := reference.Traversal.RootName()
-			return cty.NormalizeString(name), partial.IsKnown(name)
+			return normalized(name), partial.IsKnown(name)
 		}
 	}
 	return "", false

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -136,7 +137,11 @@ func (ev *Evaluator) checkMaps(call Call) (Value, bool) {
 // nested maps and joins lists, as an include with merge_strategy = "deep" does.
 // An unknown map may replace any key below it, and leaves those above it known.
 func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
-	merged := map[string]Value{}
+	most := 0
+	for _, layer := range layers {
+		most = max(most, layer.countKeys())
+	}
+	merged := make(map[string]Value, most)
 	var rest, own Provenance
 	open := false
 	for _, layer := range layers {
@@ -158,11 +163,11 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 		case deep:
 			ev.layDeep(at, merged, layer, open)
 		case ev.shared.isTracing:
-			for name, above := range layer.Attributes() {
+			for name, above := range layer.eachAttribute {
 				merged[name] = above.Overriding(merged[name])
 			}
 		default:
-			layer.copyAttributes(merged)
+			maps.Insert(merged, layer.eachAttribute)
 		}
 	}
 	if !ev.SpendOnData(len(merged), at) {
@@ -175,7 +180,7 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 }
 
 func (ev *Evaluator) layDeep(at diag.Span, merged map[string]Value, layer Value, open bool) {
-	for name, above := range layer.Attributes() {
+	for name, above := range layer.eachAttribute {
 		below, clashes := merged[name]
 		if !clashes && open {
 			below, clashes = Unknown(Provenance{}), true

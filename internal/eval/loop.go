@@ -24,7 +24,10 @@ func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
 	if collection.Raw.IsKnown() && !collection.Shape().IsCollection() {
 		return ev.Fail(e.CollExpr.Range(), collection.Provenance(), "a for expression cannot go over "+collection.Describe())
 	}
-	r := loopResult{groups: map[string][]Value{}}
+	var r loopResult
+	if e.KeyExpr != nil {
+		r.groups = map[string][]Value{}
+	}
 	r.control.add(collection.OwnProvenance().Control())
 	keys, values, known := entriesOf(collection, e.KeyVar != "")
 	if !ev.Spend(len(values)*stepsPerIteration, e.SrcRange) {

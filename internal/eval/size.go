@@ -151,7 +151,9 @@ func IsSmall(v cty.Value) bool {
 
 // NewWithin returns an evaluator that has only some steps left of each budget.
 func NewWithin(shared *Shared, steps int) *Evaluator {
-	return &Evaluator{shared: shared, steps: limit.Steps - steps, dataSteps: limit.DataSteps - steps}
+	ev := New(shared)
+	ev.steps, ev.dataSteps = limit.Steps-steps, limit.DataSteps-steps
+	return ev
 }
 
 // Cost counts the steps taken so far, those on large values too.
@@ -257,21 +259,44 @@ func asCollection(v cty.Value, want cty.Type) cty.Value {
 	case want.IsListType() || want.IsSetType():
 		return listOf(v)
 	case want.IsMapType() && v.Type().IsObjectType() && v.IsKnown() && !v.IsNull() && hasOnly(v.Type(), want.ElementType()):
-		attributes := make(map[string]cty.Value, v.LengthInt())
-		for name := range v.Type().AttributeTypes() {
-			attributes[name] = v.GetAttr(name)
-		}
-		return cty.MapVal(attributes)
+		return mapOf(v, want.ElementType())
 	}
 	return v
 }
 
+// AsFlatMap converts a small object of primitives to a map of their type, and reports whether that is the case.
+// It walks no further than the object's keys, so the value need not be Bounded.
+func (v Value) AsFlatMap(want cty.Type) (Value, bool) {
+	isFlat := want.IsMapType() && v.Raw.Type().IsObjectType() && v.Raw.IsKnown() && !v.Raw.IsNull() &&
+		v.Raw.LengthInt() <= limit.LargeWork && hasOnly(v.Raw.Type(), want.ElementType())
+	if !isFlat {
+		return v, false
+	}
+	return v.Converted(mapOf(v.Raw, want.ElementType())), true
+}
+
+func mapOf(object cty.Value, element cty.Type) cty.Value {
+	attributes := make(map[string]cty.Value, object.LengthInt())
+	for name, t := range object.Type().AttributeTypes() {
+		switch attribute := object.GetAttr(name); {
+		case t != cty.DynamicPseudoType:
+			attributes[name] = attribute
+		case attribute.IsKnown():
+			attributes[name] = cty.NullVal(element)
+		default:
+			attributes[name] = cty.UnknownVal(element)
+		}
+	}
+	return cty.MapVal(attributes)
+}
+
+// hasOnly lets through an attribute with no type, which is null or unknown.
 func hasOnly(object, primitive cty.Type) bool {
 	if !primitive.IsPrimitiveType() {
 		return false
 	}
 	for _, t := range object.AttributeTypes() {
-		if !t.Equals(primitive) {
+		if t != cty.DynamicPseudoType && !t.Equals(primitive) {
 			return false
 		}
 	}

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -120,12 +121,22 @@ func Object(attributes map[string]Value) Value {
 		var all union
 		object.x = &extra{parts: make(map[string]*extra, len(marked))}
 		for _, name := range marked {
-			object.x.parts[cty.NormalizeString(name)] = attributes[name].x
+			object.x.parts[normalized(name)] = attributes[name].x
 			all.add(attributes[name].x.all)
 		}
 		object.x.all = all.provenance
 	}
 	return object
+}
+
+// normalized is cty.NormalizeString, which takes long even for ASCII.
+func normalized(name string) string {
+	for i := range len(name) {
+		if name[i] >= utf8.RuneSelf {
+			return cty.NormalizeString(name)
+		}
+	}
+	return name
 }
 
 // OpenObject builds an unknown object that has at least the given attributes.

@@ -62,6 +62,12 @@ var (
 
 // Parse reads the source of a unit, or of a unit or stack in a stack file.
 func Parse(text string) Address {
+	// Most sources are plain paths, which need none of the patterns.
+	if isPath := strings.HasPrefix(text, "/") || strings.HasPrefix(text, "../") || strings.HasPrefix(text, "./"); isPath {
+		a := split(text)
+		a.URL = a.Written
+		return a
+	}
 	forced := ""
 	if match := forcedPattern.FindStringSubmatch(text); match != nil {
 		forced = match[1]

@@ -27,9 +27,9 @@ const (
 func (r *Result) findFallbacks(u *Unit) {
 	mayBeFallback := func(h *HiddenRead) bool {
 		isValue := h.Kind == project.RunCmdEdge || h.Kind == project.FileEdge
-		return isValue && len(h.Uses) > 0 && h.Position != tgconfig.InModule && !h.AtGeneration
+		return isValue && slices.ContainsFunc(h.Uses, u.takesOutputIn) && h.Position != tgconfig.InModule && !h.AtGeneration
 	}
-	if len(u.Unit.Reads) == 0 || !slices.ContainsFunc(u.HiddenReads, mayBeFallback) {
+	if !slices.ContainsFunc(u.HiddenReads, mayBeFallback) {
 		return
 	}
 	usedWithSureOutputs := r.usedReads(u, Surely)
@@ -43,6 +43,12 @@ func (r *Result) findFallbacks(u *Unit) {
 			h.FallbackOnly = Maybe
 		}
 	}
+}
+
+// takesOutputIn reports whether a dependency's output may reach the same setting as some other value.
+func (u *Unit) takesOutputIn(setting tgconfig.Use) bool {
+	mayBeSame := func(use tgconfig.Use) bool { return use.Name == setting.Name || use.Name == "" || setting.Name == "" }
+	return slices.ContainsFunc(u.Unit.Reads, func(read *tgconfig.OutputRead) bool { return slices.ContainsFunc(read.Uses, mayBeSame) })
 }
 
 // readUses holds the commands and file reads that reach a setting. It is nil if the evaluation could not tell.

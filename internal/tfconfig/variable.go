@@ -161,6 +161,9 @@ func (v *Variable) convertOrUnknown(ev *eval.Evaluator, value eval.Value) eval.V
 	if v.defaults == nil && value.Raw.Type().Equals(v.valueType) {
 		return value
 	}
+	if converted, isFlat := value.AsFlatMap(v.valueType); isFlat {
+		return converted
+	}
 	if converted, ok := v.convert(ev.Bounded(value, v.Span)); ok {
 		return converted
 	}

@@ -126,7 +126,7 @@ func matchesAny(patterns []string, name string) bool {
 // CopiedFrom returns the file or folder of the tree that ends up at a path, if there is one.
 func (w *WorkingCopy) CopiedFrom(files *source.Reader, path string) (string, bool) {
 	for _, origin := range w.Origins(path) {
-		if w.IsCopied(path, origin) && !w.IsHidden(path, origin) && files.Kind(origin) != source.Missing {
+		if files.Kind(origin) != source.Missing && w.IsCopied(path, origin) && !w.IsHidden(path, origin) {
 			return origin, true
 		}
 	}

@@ -85,14 +85,16 @@ func (r *resourceScope) appliedValue() eval.Value {
 	if r.remoteState != nil {
 		return r.remoteStateValue()
 	}
-	var arguments eval.Value
-	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
+	arguments, isBuiltIn := r.Arguments, r.Address.Resource.Type == "terraform_data"
+	// The input of a terraform_data is only handed on. Other arguments may be walked.
+	if !isBuiltIn || r.Block.Attribute("triggers_replace") != nil || r.Address.Resource.Mode != tfconfig.Managed {
+		r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
+	}
 	object := r.objectIdentity(arguments)
 	attributes := map[string]eval.Value{}
 	for _, name := range slices.Concat([]string{"id", "arn"}, resourceTypes[r.Address.Resource.Type].identifiers.list()) {
 		attributes[name] = eval.Identifier.Identified(object.Join(eval.IdentityOf(name)))
 	}
-	isBuiltIn := r.Address.Resource.Type == "terraform_data"
 	for name, argument := range arguments.Attributes() {
 		switch {
 		case isBuiltIn && name == "input":

@@ -117,7 +117,8 @@ type earlySearch struct {
 const unsure = eval.Failed | eval.Assumed | eval.Varies
 
 func (e *evaluation) findTooEarly(exists func(tfconfig.Address) bool) (found []TooEarly, steps int) {
-	if e.ev.Exhausted() || len(e.instances)+len(e.repetitions)+len(e.plan.root.Imports) == 0 {
+	mayBeInQuestion := func(r *resourceScope) bool { return isLookedInto(r.Resource(r.Address.Resource)) }
+	if e.ev.Exhausted() || len(e.repetitions)+len(e.plan.root.Imports) == 0 && !slices.ContainsFunc(e.instances, mayBeInQuestion) {
 		return nil, 0
 	}
 	search := &earlySearch{evaluation: e, planned: e.atPlanTime(exists)}

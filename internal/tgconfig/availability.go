@@ -51,13 +51,18 @@ func (n *requirements) noteSettings(schema *terragrunt.Block, block *parser.Bloc
 
 // mayNeedWalk spares most files a walk of their expressions.
 func mayNeedWalk(content []byte) bool {
+	return slices.ContainsFunc(wordsToWalkFor, func(word []byte) bool { return bytes.Contains(content, word) })
+}
+
+var wordsToWalkFor = func() [][]byte {
+	found := [][]byte{[]byte("feature.")}
 	for name, function := range terragrunt.Functions {
-		if function.Experiment != "" && bytes.Contains(content, []byte(name)) {
-			return true
+		if function.Experiment != "" {
+			found = append(found, []byte(name))
 		}
 	}
-	return bytes.Contains(content, []byte("feature."))
-}
+	return found
+}()
 
 func (n *requirements) noteExpressions(block *parser.Block) {
 	for _, a := range block.Attributes {

@@ -24,6 +24,9 @@ func (c *config) checkMerging() {
 
 // checkGenerateNames reports a name that a shallow include shares with a file above it. Only a deep merge replaces it.
 func (c *config) checkGenerateNames() {
+	if !slices.ContainsFunc(c.layers[1:], mayGenerate) {
+		return
+	}
 	above := map[string]diag.Span{}
 	for _, l := range slices.Backward(c.layers[:slices.Index(c.layers, c.own)+1]) {
 		if l.strategy == "no_merge" {
@@ -43,6 +46,10 @@ func (c *config) checkGenerateNames() {
 			}
 		}
 	}
+}
+
+func mayGenerate(l *layer) bool {
+	return l.doc.body.Block("generate") != nil || l.doc.body.Attribute("generate") != nil
 }
 
 // assumptionSince is AssumingAtLeast for an old change. A tree that names no release is taken to be past it.

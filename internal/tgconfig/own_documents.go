@@ -8,8 +8,8 @@ import (
 	"tglint/internal/source"
 )
 
-// ownDocuments keeps the syntax of the units that a change touches. Each of those is evaluated four times, on both
-// sides without and with its producers, and parsing would be a third of that work.
+// ownDocuments keeps the syntax of the units that are evaluated several times, since parsing would be half of that
+// work. Those are the ones that a change touches, and those that read another unit through a command.
 type ownDocuments struct {
 	byPath source.Cache[string, ownDocument]
 	bytes  atomic.Int64
@@ -37,7 +37,9 @@ func (l *Loader) keepOwnDocument(e *Evaluation) {
 		_, isListed := slices.BinarySearch(l.context.Changed, path)
 		return isListed
 	}
-	if len(l.context.Changed) == 0 || e.root == nil || e.root.own == nil || e.root.own.doc.body == nil || !slices.ContainsFunc(e.Unit.Sources, isChanged) {
+	readsUnit := func(c *Command) bool { return len(c.Reads) > 0 }
+	isNeededAgain := slices.ContainsFunc(e.Unit.Commands, readsUnit) || slices.ContainsFunc(e.Unit.Sources, isChanged)
+	if !isNeededAgain || e.root == nil || e.root.own == nil || e.root.own.doc.body == nil {
 		return
 	}
 	if _, isKept := l.ownDocuments.byPath.Peek(e.Unit.Config); isKept {

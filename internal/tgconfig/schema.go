@@ -64,16 +64,12 @@ func checkBlock(schema *terragrunt.Block, block *parser.Block) *Fault {
 	if schema.AnyArgument {
 		return nil
 	}
-	where := "at the top of a config"
-	if block.Type != "" {
-		where = "in " + withArticle(block.Type) + " block"
-	}
 	if schema.Label == terragrunt.RequiredLabel && len(block.Labels) != 1 {
 		return malformed(block.Header, block.Type, "%s block needs one label", withArticle(block.Type))
 	}
 	for _, a := range block.Attributes {
 		if schema.Argument(a.Name) == nil {
-			return malformed(a.NameRange, a.Name, "Terragrunt accepts no argument %q %s%s", a.Name, where, diag.Suggest(a.Name, schema.ArgumentNames()))
+			return malformed(a.NameRange, a.Name, "Terragrunt accepts no argument %q %s%s", a.Name, whereIn(block), diag.Suggest(a.Name, schema.ArgumentNames()))
 		}
 	}
 	for _, inner := range block.Blocks {
@@ -82,7 +78,7 @@ func checkBlock(schema *terragrunt.Block, block *parser.Block) *Fault {
 		case nested == nil && schema.Argument(inner.Type) != nil:
 			return malformed(inner.Header, inner.Type, "%s is an argument, not a block: write `%s = {`", inner.Type, inner.Type)
 		case nested == nil:
-			return malformed(inner.Header, inner.Type, "Terragrunt accepts no block %q %s%s", inner.Type, where, diag.Suggest(inner.Type, schema.BlockNames()))
+			return malformed(inner.Header, inner.Type, "Terragrunt accepts no block %q %s%s", inner.Type, whereIn(block), diag.Suggest(inner.Type, schema.BlockNames()))
 		case block.Type == "":
 			continue
 		}
@@ -92,8 +88,15 @@ func checkBlock(schema *terragrunt.Block, block *parser.Block) *Fault {
 	}
 	for _, a := range schema.Arguments {
 		if a.Required && block.Attribute(a.Name) == nil {
-			return malformed(block.Header, a.Name, "the argument %q is required %s", a.Name, where)
+			return malformed(block.Header, a.Name, "the argument %q is required %s", a.Name, whereIn(block))
 		}
 	}
 	return nil
+}
+
+func whereIn(block *parser.Block) string {
+	if block.Type == "" {
+		return "at the top of a config"
+	}
+	return "in " + withArticle(block.Type) + " block"
 }

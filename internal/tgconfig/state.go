@@ -1,7 +1,6 @@
 package tgconfig
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -70,7 +69,7 @@ func (v view) locateState() {
 	s.Config = v.completeBackend(s.Config)
 	s.Location = s.Config.Address()
 	if s.CanBeShared() {
-		s.Address = fmt.Sprintf("%#v", s.Location)
+		s.Address = strings.Join([]string{s.Location.Backend, s.Location.Service, s.Location.Container, s.Location.Key}, "\x00")
 	}
 	s.UnreachableState = v.findUnreachableState()
 	if s.Type == "local" && partial.IsKnown(s.Key) {
