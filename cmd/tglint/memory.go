@@ -13,7 +13,7 @@ import (
 // off. The heap may grow by minHeadroom plus twice what is live, while all memory stays within budget.
 const (
 	minHeadroom = 64 << 20
-	budget      = 325 << 20
+	budget      = 350 << 20
 	// heapBudget leaves room for Go's own tables, and for what is allocated during a collection.
 	heapBudget = budget - 40<<20
 	// With more than this live, keeping to the budget would leave time for little but collecting.

@@ -101,8 +101,9 @@ func (d *differ) visitAttributes(before, after eval.Value) bool {
 	}
 	for _, name := range keysOf(before, after) {
 		was, _ := attribute(before, name)
-		is, _ := attribute(after, name)
-		d.visitPart(pathStep{name, -1}, cmp.Or(before.NameBeside(name), after.NameBeside(name), name), was, is)
+		if is, _ := attribute(after, name); !isSameConstant(was, is) {
+			d.visitPart(pathStep{name, -1}, cmp.Or(before.NameBeside(name), after.NameBeside(name), name), was, is)
+		}
 	}
 	return true
 }
@@ -155,7 +156,11 @@ func attribute(object eval.Value, name string) (eval.Value, bool) {
 }
 
 func keysOf(a, b eval.Value) []string {
-	keys := slices.Concat(a.Keys(), b.Keys())
+	keys, others := a.Keys(), b.Keys()
+	if slices.Equal(keys, others) {
+		return keys
+	}
+	keys = append(keys, others...)
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }

@@ -102,7 +102,12 @@ func (v Value) Keys() []string {
 		slices.Sort(keys)
 		return keys
 	}
-	return slices.Sorted(maps.Keys(raw.AsValueMap()))
+	keys := make([]string, 0, raw.LengthInt())
+	for sorted := raw.ElementIterator(); sorted.Next(); {
+		key, _ := sorted.Element()
+		keys = append(keys, key.AsString())
+	}
+	return keys
 }
 
 // HasSecretKey reports whether a known key may hold a secret. An object is secret as a whole if one of its keys is.
@@ -143,8 +148,8 @@ func (v Value) eachAttribute(yield func(string, Value) bool) {
 			}
 		}
 	default:
-		for name, element := range raw.AsValueMap() {
-			if !yield(name, v.part(name, element)) {
+		for entries := raw.ElementIterator(); entries.Next(); {
+			if key, element := entries.Element(); !yield(key.AsString(), v.part(key.AsString(), element)) {
 				return
 			}
 		}

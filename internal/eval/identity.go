@@ -67,9 +67,15 @@ func (v Value) Identity() Identity {
 	return v.identity(&budget)
 }
 
+var textIdentity = IdentityOf(cty.String.FriendlyName())
+
 func (v Value) identity(budget *int) Identity {
 	if *budget--; *budget < 0 {
 		return incomparable
+	}
+	if isText(v.Raw) {
+		*budget -= len(v.Raw.AsString()) / bytesPerStep
+		return textIdentity.Join(IdentityOf(v.Raw.AsString()))
 	}
 	elements, isSequence := v.Elements()
 	switch _, isMapping := v.mapping(); {
@@ -80,10 +86,14 @@ func (v Value) identity(budget *int) Identity {
 		}
 		return id
 	case isMapping:
+		// A sum needs no order of the keys.
 		id := IdentityOf("{}")
-		for _, key := range v.Keys() {
-			part, _ := v.Attribute(key)
-			id = id.Join(IdentityOf(key)).Join(part.identity(budget))
+		for key, part := range v.eachAttribute {
+			entry := IdentityOf(key).Join(part.identity(budget))
+			if entry == incomparable {
+				return incomparable
+			}
+			id += entry
 		}
 		if v.IsOpen() {
 			return id.Join(v.x.id)
@@ -95,7 +105,6 @@ func (v Value) identity(budget *int) Identity {
 		return v.ownIdentity()
 	}
 	text, _ := v.AsString()
-	*budget -= len(text) / bytesPerStep
 	return IdentityOf(v.Raw.Type().FriendlyName()).Join(IdentityOf(text))
 }
 

@@ -23,6 +23,9 @@ func (v *Variable) FromText(ev *eval.Evaluator, value eval.Value) (eval.Value, b
 	switch {
 	case value.Raw.IsNull() || isLiteral && value.Raw.Type() == cty.String:
 		return value, true
+	case v.Type.IsPrimitiveType() && value.Raw.IsKnown() && value.Raw.Type() == v.Type:
+		// The variable turns the text back into the same number or bool.
+		return value, true
 	case isLiteral && value.Shape() == eval.Primitive && value.Raw.IsKnown():
 		return eval.String(value.PartialString()).With(provenance), true
 	case isLiteral && value.Shape().IsCollection():

@@ -45,6 +45,9 @@ func (p *Plan) AssignmentSpan(name string) diag.Span {
 
 // Bounded returns a value of the plan if it is small enough to walk, and else an unknown.
 func Bounded(v eval.Value) eval.Value {
+	if !v.Shape().IsCollection() {
+		return v
+	}
 	ev := eval.New(&eval.Shared{})
 	ev.Collect(func() { v = ev.Bounded(v, diag.Span{}) })
 	return v

@@ -57,7 +57,7 @@ type layer struct {
 	generation *generation
 	memos      map[*parser.Attribute]memo
 	blocks     *dependencySet
-	// blockValues holds the generate and remote_state blocks as objects.
+	// blockValues holds some blocks, such as remote_state, as objects.
 	blockValues []blockValue
 	// siblings is set for a file that a unit includes, and trial while one of its attributes is evaluated.
 	siblings *siblingValues
@@ -228,15 +228,19 @@ func (l *layer) blockValue(block *parser.Block, at place) eval.Value {
 			return kept.value
 		}
 	}
-	attributes := make(map[string]eval.Value, len(block.Attributes))
-	for _, a := range block.Attributes {
-		attributes[a.Name] = l.attribute(a, at)
-	}
-	v := eval.Object(attributes)
+	v := eval.Object(l.blockAttributes(block, at))
 	if l.isEvaluated && len(l.blockValues) < maxBlockValues {
 		l.blockValues = append(l.blockValues, blockValue{block, v})
 	}
 	return v
+}
+
+func (l *layer) blockAttributes(block *parser.Block, at place) map[string]eval.Value {
+	attributes := make(map[string]eval.Value, len(block.Attributes))
+	for _, a := range block.Attributes {
+		attributes[a.Name] = l.attribute(a, at)
+	}
+	return attributes
 }
 
 // maxBlockValues keeps the search for one short.

@@ -23,9 +23,11 @@ import (
 // generated is a file that Terragrunt writes into the working copy.
 type generated struct {
 	label string
-	value eval.Value
-	span  diag.Span
-	// block, which stands in layer, holds its settings, or else attribute does.
+	// value is an object, and settings holds its attributes.
+	value    eval.Value
+	settings map[string]eval.Value
+	span     diag.Span
+	// block, which stands in layer, is where the settings are written, or else attribute is.
 	layer     *layer
 	block     *parser.Block
 	attribute *parser.Attribute
@@ -34,11 +36,8 @@ type generated struct {
 }
 
 func (g generated) setting(name string) (eval.Value, bool) {
-	if g.block == nil || !g.layer.isEvaluated {
-		return g.value.Attribute(name)
-	}
-	a := g.block.Attribute(name)
-	return g.layer.attribute(a, inGenerate), a != nil
+	value, isSet := g.settings[name]
+	return value, isSet
 }
 
 func (g generated) field(name string) eval.Value {
@@ -81,13 +80,14 @@ func (v view) generates() []generated {
 	}
 	for _, l := range v.layers {
 		for block := range l.doc.blocks("generate") {
-			add(generated{label: block.Label(), value: l.blockValue(block, inGenerate), span: block.Header, layer: l, block: block})
+			settings := l.blockAttributes(block, inGenerate)
+			add(generated{label: block.Label(), value: eval.Object(settings), settings: settings, span: block.Header, layer: l, block: block})
 		}
 		if a := l.doc.body.Attribute("generate"); a != nil {
 			entries := l.attribute(a, inGenerate)
 			for _, label := range entries.Keys() {
 				entry, _ := entries.Attribute(label)
-				add(generated{label: label, value: entry, span: a.NameRange})
+				add(generated{label: label, value: entry, settings: entry.Attributes(), span: a.NameRange})
 			}
 			if !entries.Raw.IsKnown() {
 				add(generated{value: eval.Unknown(entries.Provenance()), span: a.NameRange})
@@ -97,9 +97,9 @@ func (v view) generates() []generated {
 	return all
 }
 
-// generatedFiles lists what surely is generated, the backend of remote_state last.
-func (v view) generatedFiles() []generated {
-	all := v.generates()
+// surelyGenerated picks what surely is written of some generate blocks, and adds the backend of remote_state.
+func (v view) surelyGenerated(generates []generated) []generated {
+	all := slices.Clone(generates)
 	if g, isGenerated := v.backendGenerate(); isGenerated {
 		all = append(all, g)
 	}

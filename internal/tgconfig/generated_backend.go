@@ -2,6 +2,7 @@ package tgconfig
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tglint/internal/tfconfig"
@@ -10,10 +11,11 @@ import (
 // generatedBackend returns the file that the generate setting of remote_state surely writes into the working copy, or nil.
 // Its text only says that there is a backend.
 func (v view) generatedBackend() *tfconfig.Generated {
-	g, isGenerated := v.backendGenerate()
-	if !isGenerated || !g.isSurelyWritten() {
+	i := slices.IndexFunc(v.generatedFiles, func(g generated) bool { return g.isBackend })
+	if i < 0 {
 		return nil
 	}
+	g := v.generatedFiles[i]
 	name, contents := filepath.Clean(g.text("path")), "terraform {\n  backend \"generated\" {}\n}\n"
 	if strings.HasSuffix(name, ".json") {
 		contents = `{"terraform": {"backend": {"generated": {}}}}`
@@ -28,7 +30,7 @@ func (v view) backendGenerate() (generated, bool) {
 	if !isSet || setting.Raw.IsNull() || a == nil {
 		return generated{}, false
 	}
-	g := generated{value: setting, span: a.NameRange, isBackend: true}
+	g := generated{value: setting, settings: setting.Attributes(), span: a.NameRange, isBackend: true}
 	if _, block := v.topBlock("remote_state"); block != nil {
 		g.span, g.attribute = block.Header, block.Attribute("generate")
 	}

@@ -59,12 +59,13 @@ type Loader struct {
 	sizes        source.Memo[string, int]
 	configs      source.Memo[sharedKey, *readResult]
 	// readCosts holds what the shared ones took, if that is much.
-	readCosts   source.Memo[string, []limit.SharedWork]
-	pins        source.Memo[string, pin]
-	enginePins  source.Memo[string, terragrunt.EnginePins]
-	filters     source.Memo[sharedKey, []runFilter]
-	constraints source.Cache[string, constrained]
-	lists       commonLists
+	readCosts      source.Memo[string, []limit.SharedWork]
+	pins           source.Memo[string, pin]
+	enginePins     source.Memo[string, terragrunt.EnginePins]
+	filters        source.Memo[sharedKey, []runFilter]
+	constraints    source.Cache[string, constrained]
+	variablesInEnv source.Cache[string, bool]
+	lists          commonLists
 	// costly holds the shared files that used up a unit's budget, so that no other unit pays again.
 	costly source.Memo[string, eval.Problem]
 

@@ -42,6 +42,7 @@ func (v view) loadModule() {
 		request.Incomplete = &tfeval.Incomplete{Reason: diag.UnreadableModule, Detail: "part of the config cannot be read"}
 	}
 	generates := v.generates()
+	v.generatedFiles = v.surelyGenerated(generates)
 	for _, g := range generates {
 		v.addGenerated(&request, g)
 	}

@@ -51,11 +51,16 @@ func (v view) overrides(generates []generated) tfeval.Overrides {
 }
 
 func (r *run) variableFromEnv(variable string) (eval.Value, bool) {
-	name := variablePrefix + variable
-	text, isSet := r.context.Env(name)
-	if !isSet || !partial.IsKnown(text) {
+	// Each unit asks for each variable of its module, and hardly any is set.
+	isSet := r.loader.variablesInEnv.Get(variable, func() bool {
+		text, isSet := r.context.Env(variablePrefix + variable)
+		return isSet && partial.IsKnown(text)
+	})
+	if !isSet {
 		return eval.Value{}, false
 	}
+	name := variablePrefix + variable
+	text, _ := r.context.Env(name)
 	r.fs.NoteVariable(name)
 	if r.context.Declares != nil && r.context.Declares(name) {
 		return eval.String(text).Flagged(eval.Secret | eval.Configured), true

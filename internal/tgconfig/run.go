@@ -36,6 +36,8 @@ type run struct {
 	invalids     map[[2]string]int
 	// placedBy holds the directories of the stacks whose placements the run has used.
 	placedBy []string
+	// generatedFiles is what the unit surely generates, the backend of remote_state last. It is set as the module is loaded.
+	generatedFiles []generated
 	// mayWrite holds the unit's commands and scripts, and the names of its generated files.
 	mayWrite []string
 	// hookWrites holds the files of the tree that the before hooks write.

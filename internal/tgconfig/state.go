@@ -125,7 +125,7 @@ func (v view) lateBackend() (at diag.Span, isLate bool) {
 	if !u.RunsInCache() || u.Module.Incomplete != nil {
 		return at, false
 	}
-	for _, g := range v.generatedFiles() {
+	for _, g := range v.generatedFiles {
 		if holdsBackend := g.isBackend && u.Module.Backend == nil || u.Module.Backend != nil && u.Module.Backend.Span == g.span; !holdsBackend {
 			continue
 		}

@@ -71,7 +71,7 @@ func (v view) accountChoice() string {
 			code = append(code, strings.Join(pair, " = "))
 		}
 	}
-	for _, g := range v.generatedFiles() {
+	for _, g := range v.generatedFiles {
 		code = append(code, g.text("contents"))
 	}
 	return strings.Join(accountSetting.FindAllString(strings.Join(code, "\n"), -1), "\n")

@@ -41,7 +41,7 @@ func (v view) checkWorkingCopy() {
 	if u.Partial || u.Excluded != nil {
 		return
 	}
-	files := v.generatedFiles()
+	files := v.generatedFiles
 	for i, g := range files {
 		v.checkOverwrite(g)
 		v.checkKeptFile(g)
