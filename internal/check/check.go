@@ -23,8 +23,8 @@ type Check struct {
 	// conditionReads and messageReads are the parts of a unit that each needs.
 	conditionReads, messageReads model.Parts
 	// onlyInputs lists the inputs that the condition names, if it reads nothing else.
-	onlyInputs []string
-	readsUnits bool
+	onlyInputs              []string
+	readsUnits, needsValues bool
 	// failsOnKnownEntries is set if an entry that fails the condition fails it whatever else the unit's lists hold.
 	failsOnKnownEntries bool
 	// filters holds, by the name of the call that stands for it, each loop over units that an index can shorten.
@@ -61,6 +61,7 @@ func Compile(name string, condition, message hclsyntax.Expression) (*Check, *Mis
 		readsUnits: ofCondition.readsUnits || ofMessage.readsUnits, filters: map[string]*filter{},
 	}
 	c.failsOnKnownEntries, c.onlyInputs = isUniversal(condition), onlyInputs(condition)
+	c.needsValues = c.takesKeptValues()
 	for _, loop := range append(ofCondition.loopsOverUnits, ofMessage.loopsOverUnits...) {
 		c.useIndex(loop)
 	}

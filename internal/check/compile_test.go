@@ -78,6 +78,6 @@ func TestOnlyWhatIsReadIsKept(t *testing.T) {
 		read, err := settings.Parse("f.hcl", []byte(block(condition, `"m"`)))
 		testtree.Must(t, err)
 		keep := check.Keep([]*check.Check{read.Checks[0].Check}, check.Options{})
-		testtree.Equal(t, []bool{keep.Any, keep.Inputs, keep.Plan}, []bool{true, want.Inputs, want.Plan})
+		testtree.Equal(t, [3]bool{keep.Any, keep.Inputs, keep.Plan}, [3]bool{true, want.Inputs, want.Plan})
 	}
 }

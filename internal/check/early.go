@@ -19,13 +19,13 @@ const maxEarlySteps = 5000
 func Keep(checks []*Check, options Options) tgconfig.Keep {
 	keep := keepFor(partsOf(checks))
 	keep.Any = len(checks) > 0
-	early := slices.DeleteFunc(slices.Clone(checks), func(c *Check) bool { return !c.needsValues() })
+	early := slices.DeleteFunc(slices.Clone(checks), func(c *Check) bool { return !c.needsValues })
 	if len(early) == 0 || slices.ContainsFunc(early, (*Check).needsTree) {
 		return keep
 	}
 	parts, shared := conditionPartsOf(early), &eval.Shared{}
 	keep.Unless = func(e *tgconfig.Evaluation) bool {
-		unit := model.OfValues(options.NameOf(e.Unit.Dir), e, parts).Operand(parts)
+		unit := model.OfValues(options.NameOf(e.Unit.Dir), e, parts).Operands(parts)
 		return !slices.ContainsFunc(early, func(c *Check) bool { return options.Applies(c, e.Unit) && !c.surelyHolds(shared, unit) })
 	}
 	return keep
@@ -43,8 +43,8 @@ func conditionPartsOf(checks []*Check) model.Parts {
 	return parts
 }
 
-// needsValues reports whether a check takes the inputs or the resources of a unit from what was kept of it.
-func (c *Check) needsValues() bool {
+// takesKeptValues reports whether a check takes the inputs or the resources of a unit from what was kept of it.
+func (c *Check) takesKeptValues() bool {
 	keep := keepFor(c.conditionReads)
 	if c.readsUnits {
 		keep = keepFor(c.reads())
@@ -55,7 +55,7 @@ func (c *Check) needsValues() bool {
 // needsTree reports whether a check cannot be decided on the values of one unit.
 func (c *Check) needsTree() bool { return c.readsUnits || !c.conditionReads.AreValues() }
 
-func (c *Check) surelyHolds(shared *eval.Shared, unit eval.Value) bool {
+func (c *Check) surelyHolds(shared *eval.Shared, unit map[string]eval.Value) bool {
 	ev := eval.NewWithin(shared, maxEarlySteps)
 	value, problems := (&scope{check: c, unit: unit}).evaluateWith(ev, c.condition)
 	holds, _ := value.AsBool()

@@ -97,7 +97,7 @@ func (j *judging) track(c *Check, parts model.Parts, e *tgconfig.Evaluation, at 
 	describer.Parts = parts
 	values := e.Kept(keepFor(parts))
 	reads := &readTracker{unit: j.unit, evaluation: e, model: describer.Describe(j.unit, values), parts: map[*eval.Origin]part{}}
-	return &scope{c, reads.track(reads.model.OperandSoFar(parts), nil), j.maskedUnits[at]}, reads
+	return &scope{c, reads.track(eval.Object(reads.model.OperandsSoFar(parts)), nil).Attributes(), j.maskedUnits[at]}, reads
 }
 
 // explain evaluates the unit again, with traces, and then the condition, to see what that reads.

@@ -29,7 +29,7 @@ func TestChecksSeeWhatListShows(t *testing.T) {
 		for u := range session.Models(result) {
 			checkShape(t, u.Value(), model.UnitShape)
 			for _, part := range model.UnitShape.Names() {
-				v, _ := u.Operand(model.Parts{part: true}).Attribute(part)
+				v := u.Operands(model.Parts{part: true})[part]
 				if !v.Raw.IsWhollyKnown() || v.Provenance().Has(eval.Secret) || !json.Valid(v.JSON()) {
 					continue
 				}

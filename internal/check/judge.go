@@ -16,14 +16,15 @@ type judging struct {
 	unit *simulate.Unit
 	// Each of these is by stage, and empty until it is needed.
 	models   [2]*model.Unit
-	operands [2]eval.Value
+	operands [2]map[string]eval.Value
 	traces   [2]*tgconfig.Evaluation
 }
 
 func (r *run) judge(u *simulate.Unit) (verdicts []verdict) {
 	j, earlier := &judging{run: r, unit: u}, r.Earlier.of(u)
+	verdicts = make([]verdict, 0, len(r.checks))
 	for _, c := range r.checks {
-		if !r.Applies(c, u.Unit.Unit) || j.hasPassed(loaded) && c.needsValues() {
+		if c.needsValues && j.hasPassed(loaded) || !r.Applies(c, u.Unit.Unit) {
 			continue
 		}
 		if i := slices.IndexFunc(earlier, func(v verdict) bool { return v.check == c && v.isOwn }); i >= 0 {
@@ -73,12 +74,12 @@ func (j *judging) decide(v *verdict, at stage) outcome {
 	}
 	if j.models[at] == nil {
 		j.models[at] = describer.Describe(j.unit, j.evaluation(j.unit, at))
-		j.operands[at] = j.models[at].Operand(describer.Parts)
+		j.operands[at] = j.models[at].Operands(describer.Parts)
 	}
 	result := j.test(v, j.operands[at], at)
 	if result == undecided && v.check.failsOnKnownEntries && j.mayLackEntries(v.check, at) {
 		reason := v.undecided
-		if j.test(v, j.models[at].OperandSoFar(describer.Parts), at) == fails {
+		if j.test(v, j.models[at].OperandsSoFar(describer.Parts), at) == fails {
 			return fails
 		}
 		v.undecided = reason
@@ -96,7 +97,7 @@ func (j *judging) mayLackEntries(c *Check, at stage) bool {
 }
 
 // test evaluates the condition. A unit for which that fails, as for an input that it lacks, does not pass.
-func (j *judging) test(v *verdict, unit eval.Value, at stage) outcome {
+func (j *judging) test(v *verdict, unit map[string]eval.Value, at stage) outcome {
 	c := v.check
 	value, problems, steps := (&scope{c, unit, j.plainUnits[at]}).evaluate(j.shared, c.condition)
 	v.undecided = ""

@@ -150,9 +150,8 @@ func (p part) name() string {
 	return name
 }
 
-// withPlaces marks where an entry of units has its source and its state, which can be told without a trace.
-func withPlaces(unit eval.Value, u *simulate.Unit, name string) eval.Value {
-	attributes := unit.Attributes()
+// markPlaces marks where an entry of units has its source and its state, which can be told without a trace.
+func markPlaces(attributes map[string]eval.Value, u *simulate.Unit, name string) {
 	mark := func(part string, at diag.Span) {
 		if v, isRead := attributes[part]; isRead {
 			attributes[part] = v.With(eval.From(&eval.Origin{Span: at, Text: fmt.Sprintf("the %s of %s", part, name)}))
@@ -162,5 +161,4 @@ func withPlaces(unit eval.Value, u *simulate.Unit, name string) eval.Value {
 	if u.State != nil {
 		mark("state", u.State.Span)
 	}
-	return eval.Object(attributes)
 }

@@ -148,7 +148,7 @@ func newRun(checks []*Check, simulation *simulate.Result, options Options) *run 
 	r.plain = r.masked
 	r.plain.Unmasked = true
 	r.afterPass = r.plain
-	r.afterPass.Parts = conditionPartsOf(slices.DeleteFunc(slices.Clone(checks), (*Check).needsValues))
+	r.afterPass.Parts = conditionPartsOf(slices.DeleteFunc(slices.Clone(checks), func(c *Check) bool { return c.needsValues }))
 	acrossUnits := partsOf(slices.DeleteFunc(slices.Clone(checks), func(c *Check) bool { return !c.readsUnits }))
 	for _, at := range []stage{loaded, applied} {
 		r.plainUnits[at] = newUnitList(checks, r.shared, func() []eval.Value { return r.operands(r.plain, acrossUnits, at) })
@@ -161,10 +161,11 @@ func (r *run) operands(describer model.Describer, parts model.Parts, at stage) [
 	describer.Parts = parts
 	values := make([]eval.Value, len(r.Options.Units))
 	for i, u := range r.Options.Units {
-		values[i] = describer.Describe(u, r.evaluation(u, at)).Operand(parts)
+		operands := describer.Describe(u, r.evaluation(u, at)).Operands(parts)
 		if !describer.Unmasked {
-			values[i] = withPlaces(values[i], u, describer.NameOf(u.Dir))
+			markPlaces(operands, u, describer.NameOf(u.Dir))
 		}
+		values[i] = eval.Object(operands)
 	}
 	return values
 }

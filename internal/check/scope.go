@@ -43,7 +43,8 @@ func callOf(name string, at hcl.Range, args ...hclsyntax.Expression) hclsyntax.E
 // scope gives a check its variables.
 type scope struct {
 	check *Check
-	unit  eval.Value
+	// unit holds the parts of the unit by their names.
+	unit map[string]eval.Value
 	// units is nil while the keys of an index are worked out. The unit then stands for a loop's own variable.
 	units *unitList
 }
@@ -53,7 +54,11 @@ func (s *scope) Variable(_ *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	if s.units != nil && reference.RootName() == "units" {
 		return s.units.all(), 1
 	}
-	return s.unit, 1
+	name, _ := eval.StepName(reference, 1)
+	if part, isThere := s.unit[name]; isThere {
+		return part, 2
+	}
+	return eval.Object(s.unit), 1
 }
 
 // Call implements eval.Scope.

@@ -84,11 +84,11 @@ func newUnitList(checks []*Check, shared *eval.Shared, build func() []eval.Value
 func (l *unitList) newIndex(c *Check, f *filter, shared *eval.Shared) *index {
 	x, spent := &index{byKey: map[string][]int{}}, 0
 	for i, entry := range l.entries() {
-		keys := make([]eval.Value, len(f.keys))
+		keys, s := make([]eval.Value, len(f.keys)), &scope{check: c, unit: entry.Attributes()}
 		for j, expr := range f.keys {
 			keys[j] = eval.Unknown(eval.Provenance{})
 			if spent <= limit.RunSteps {
-				key, _, steps := (&scope{check: c, unit: entry}).evaluate(shared, expr)
+				key, _, steps := s.evaluate(shared, expr)
 				keys[j], spent = key, spent+steps
 			}
 		}
@@ -108,7 +108,7 @@ func keyOf(values []eval.Value) (string, bool) {
 		case v.Raw.IsNull():
 			key.WriteString("null")
 		case v.Raw.IsKnown() && v.Raw.Type() == cty.String:
-			key.WriteString(strconv.Quote(v.Raw.AsString()))
+			key.WriteString(strconv.Itoa(len(v.Raw.AsString())) + ":" + v.Raw.AsString())
 		default:
 			return "", false
 		}

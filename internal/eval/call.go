@@ -113,24 +113,20 @@ func (ev *Evaluator) callLibrary(f function.Function, call Call) Value {
 			return Unknown(provenance)
 		}
 	}
-	args, err := convertArguments(f, call)
-	if err == nil {
-		result := ev.shared.call(f, call.Name, args)
-		ev.charge(result.steps, call.Span)
-		if result.excess != "" {
-			return ev.OverLimit(call.Span, provenance, result.excess)
-		}
-		if err = result.err; err == nil && call.Name == "jsonencode" && !result.value.IsKnown() {
-			return String(partialJSON(call.Args[0])).With(provenance)
-		} else if err == nil {
-			return ev.libraryResult(call, result.value, size.partial)
-		}
-	}
-	// With parts of its arguments unknown, a function may reject what it will later accept.
-	if size.partial {
+	result := ev.shared.call(f, call)
+	ev.charge(result.steps, call.Span)
+	switch {
+	case result.excess != "":
+		return ev.OverLimit(call.Span, provenance, result.excess)
+	case result.err != nil && size.partial:
+		// With parts of its arguments unknown, a function may reject what it will later accept.
 		return Unknown(provenance)
+	case result.err != nil:
+		return ev.Fail(call.Span, provenance, describeFailure(call, result.err))
+	case call.Name == "jsonencode" && !result.value.IsKnown():
+		return String(partialJSON(call.Args[0])).With(provenance)
 	}
-	return ev.Fail(call.Span, provenance, describeFailure(call, err))
+	return ev.libraryResult(call, result.value, size.partial)
 }
 
 // onJSONText decodes unknown text of which the structure is known. Trimming such text changes nothing.

@@ -114,9 +114,12 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 	}
 	start := len(ev.problems)
 	left, reach := ev.eval(e.LHS), Live
-	if settles(left) {
+	switch {
+	case settles(left) && ev.IsTerraform:
+		reach = Skipped // No function of Terraform's has an effect.
+	case settles(left):
 		reach = Discarded
-	} else if !left.Raw.IsKnown() {
+	case !left.Raw.IsKnown():
 		reach = Maybe
 	}
 	right := ev.branch(reach, left.Provenance(), e.RHS)

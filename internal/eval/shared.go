@@ -3,6 +3,7 @@ package eval
 import (
 	"encoding/binary"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -52,37 +53,46 @@ var textTests = map[string]func(text, part string) bool{
 }
 
 // call decodes each data file once, however many units read it. Calls on a few short strings mostly repeat too.
-func (s *Shared) call(f function.Function, name string, args []cty.Value) callResult {
-	build := func() callResult { return callWithinLimits(f, name, args) }
-	if strings.HasSuffix(name, "decode") && len(args) == 1 && args[0].IsKnown() && !args[0].IsNull() {
-		s.decoded.Trim(maxDocuments)
-		return s.decoded.Get(textCall{name, args[0].AsString()}, build)
+func (s *Shared) call(f function.Function, call Call) callResult {
+	build := func() callResult { return callWithinLimits(f, call) }
+	if slices.ContainsFunc(call.Args, func(arg Value) bool { return !isText(arg.Raw) }) {
+		return build()
 	}
-	key := make([]byte, 0, maxShortText)
-	for _, arg := range args {
-		if !isText(arg) || len(key)+len(arg.AsString()) > maxShortText {
+	text := func(i int) string { return call.Args[i].Raw.AsString() }
+	if transform := plainText[call.Name]; transform != nil && len(call.Args) == 1 {
+		return resultOf(cty.StringVal(transform(text(0))))
+	}
+	if test := textTests[call.Name]; test != nil && len(call.Args) == 2 {
+		return resultOf(cty.BoolVal(test(text(0), text(1))))
+	}
+	if strings.HasSuffix(call.Name, "decode") && len(call.Args) == 1 {
+		s.decoded.Trim(maxDocuments)
+		return s.decoded.Get(textCall{call.Name, text(0)}, build)
+	}
+	arguments := make([]byte, 0, maxShortText)
+	for i := range call.Args {
+		if len(arguments)+len(text(i)) > maxShortText {
 			return build()
 		}
-		key = append(binary.AppendUvarint(key, uint64(len(arg.AsString()))), arg.AsString()...)
+		arguments = append(binary.AppendUvarint(arguments, uint64(len(text(i)))), text(i)...)
 	}
-	if transform := plainText[name]; transform != nil {
-		return resultOf(cty.StringVal(transform(args[0].AsString())))
-	}
-	if test := textTests[name]; test != nil {
-		return resultOf(cty.BoolVal(test(args[0].AsString(), args[1].AsString())))
-	}
-	call := textCall{name, string(key)}
-	result, isKept := s.onText.Peek(call)
+	key := textCall{call.Name, string(arguments)}
+	result, isKept := s.onText.Peek(key)
 	if !isKept {
 		if result = build(); result.steps <= maxShortText {
 			s.onText.Trim(maxTextCalls)
-			s.onText.Put(call, result)
+			s.onText.Put(key, result)
 		}
 	}
 	return result
 }
 
-func callWithinLimits(f function.Function, name string, args []cty.Value) callResult {
+func callWithinLimits(f function.Function, call Call) callResult {
+	name := call.Name
+	args, err := convertArguments(f, call)
+	if err != nil {
+		return callResult{err: err}
+	}
 	if excess := exceededLimit(name, args); excess != "" {
 		return callResult{excess: excess}
 	}

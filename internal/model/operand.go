@@ -2,18 +2,18 @@ package model
 
 import "tglint/internal/eval"
 
-// Operand returns some parts of the unit for an expression to work on. Unlike in Value, a list that may
+// Operands returns some parts of the unit, by name, for an expression to work on. Unlike in Value, a list that may
 // lack entries is unknown, so that nothing is concluded from their absence.
-func (u *Unit) Operand(parts Parts) eval.Value {
-	return u.operand(parts, u.MayLackEntries)
+func (u *Unit) Operands(parts Parts) map[string]eval.Value {
+	return u.operands(parts, u.MayLackEntries)
 }
 
-// OperandSoFar is Operand with the entries that are known, even if there may be more.
-func (u *Unit) OperandSoFar(parts Parts) eval.Value {
-	return u.operand(parts, func(string) bool { return false })
+// OperandsSoFar is Operands with the entries that are known, even if there may be more.
+func (u *Unit) OperandsSoFar(parts Parts) map[string]eval.Value {
+	return u.operands(parts, func(string) bool { return false })
 }
 
-func (u *Unit) operand(parts Parts, isOpen func(part string) bool) eval.Value {
+func (u *Unit) operands(parts Parts, isOpen func(part string) bool) fields {
 	attributes := make(fields, len(parts))
 	for name := range parts {
 		switch {
@@ -23,7 +23,7 @@ func (u *Unit) operand(parts Parts, isOpen func(part string) bool) eval.Value {
 			attributes[name] = u.attribute(name)
 		}
 	}
-	return eval.Object(attributes)
+	return attributes
 }
 
 // MayLackEntries reports whether a part is a list that may have more entries than are known.
