@@ -20,21 +20,25 @@ import (
 // evaluate runs the module in the folder "unit" with inputs, which are written as an HCL object.
 func evaluate(t *testing.T, files testtree.Files, inputs string) (*tfeval.RootModule, *tfeval.Plan) {
 	t.Helper()
-	dir := testtree.New(t, files)
+	return tfeval.Evaluate(requestIn(t, testtree.New(t, files), inputs))
+}
+
+func requestIn(t *testing.T, dir, inputs string) tfeval.Request {
+	t.Helper()
 	reader := source.New(source.Disk{}, source.Root{Dir: dir, IsRepository: true}, nil).NewReader()
 	body, fault := parser.Parse("inputs.hcl", []byte("inputs = "+inputs))
 	if fault != nil {
 		t.Fatal(fault)
 	}
 	shared := &eval.Shared{}
-	return tfeval.Evaluate(tfeval.Request{
+	return tfeval.Request{
 		NeedsPlan: true,
 		Copy:      tfconfig.WorkingCopy{UnitDir: filepath.Join(dir, "unit")},
 		Inputs:    tfconfig.Constant(eval.New(shared), body.Attribute("inputs").Expr),
 		Loader:    tfconfig.Loader{FS: reader, Cache: &tfconfig.Cache{}}, Locator: modsource.Locator{Files: reader},
 		DataFiles: datafile.Reader{FS: reader, Cache: &datafile.Cache{}, ShowPath: func(path string, _ eval.Value) string { return path }},
 		Cache:     &tfeval.Cache{}, Shared: shared,
-	})
+	}
 }
 
 // mainWithChild is a unit whose module may call ./child.
