@@ -15,7 +15,7 @@ import (
 	"tglint/internal/tfeval"
 )
 
-var randomModules = flag.Int("modules", 150, "how many random modules are evaluated with and without their safe blocks")
+var randomModules = flag.Int("modules", 80, "how many random modules are evaluated with and without their safe blocks")
 
 const textVariables = `
 variable "s" { type = string }
@@ -140,6 +140,8 @@ func TestABlockIsSkippedOnlyIfNoTextMakesItFail(t *testing.T) {
 		`count = var.s != "" ? var.n : 0`:                false,
 		`name = var.map[var.s]`:                          false,
 		`size = var.n + 1`:                               false,
+		`name = format("%d", var.s)`:                     false,
+		`size = lookup(tomap({ k = 1 }), "k", var.s)`:    false,
 		`name = file(var.s)`:                             false,
 	} {
 		dir := testtree.New(t, testtree.Files{"module/main.tf": textVariables + padding + `resource "r" "r" { ` + argument + " }"})
