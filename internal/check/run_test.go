@@ -189,3 +189,25 @@ generate "values" {
 	_, result := testtree.Lint(t, testtree.New(t, files, testtree.Files{".tglint.hcl": block("false", message)}), options)
 	testtree.Equal(t, result.Findings[0].Message, "eu-west-1"+strings.Repeat(" "+diag.Masked, 4))
 }
+
+func TestOnlyAUnitThatMayFailKeepsItsValues(t *testing.T) {
+	const checks = `
+check "size" {
+  condition     = try(unit.inputs.size, 0) < 9
+  error_message = "m"
+}
+check "path" {
+  condition     = unit.path != "db"
+  error_message = "its size is ${unit.inputs.size}"
+}
+`
+	session, result := testtree.Lint(t, testtree.New(t, tree, testtree.Files{".tglint.hcl": checks}), options)
+	isDropped := map[string]bool{}
+	for _, u := range result.Units {
+		isDropped[u.Name] = u.Kept.IsDropped
+	}
+	// The size of app is known only once db is applied.
+	testtree.Equal(t, fmt.Sprint(isDropped), "map[app:false db:true remote:true]")
+	testtree.Equal(t, verdicts(session, result), "db")
+	testtree.Contains(t, fmt.Sprint(result.Findings), "its size is 5")
+}
