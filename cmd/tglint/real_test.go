@@ -89,12 +89,19 @@ func TestRealActionlint(t *testing.T) {
 func TestRealReleaseArchive(t *testing.T) {
 	dist, unpacked := t.TempDir(), t.TempDir()
 	t.Setenv("DIST", dist)
-	realtools.Run(t, testtree.Project(), "tools/release", "1.2.3", runtime.GOOS+"/"+runtime.GOARCH, "windows/amd64")
-	testtree.Contains(t, testtree.Read(t, dist, "tglint_1.2.3_windows_amd64.zip"), "tglint.exe")
+	realtools.Run(t, testtree.Project(), "tools/release", "1.2.3", runtime.GOOS+"/"+runtime.GOARCH)
 	realtools.Run(t, unpacked, "tar", "-xzf", filepath.Join(dist, "tglint_1.2.3_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz"))
 	binary := filepath.Join(unpacked, "tglint")
 	testtree.Equal(t, realtools.Run(t, unpacked, binary, "--version"), "tglint 1.2.3\n")
 	testtree.Contains(t, realtools.Run(t, fixture(t, "dns-child-zones"), binary, "--fail-on", "none"), "error[run-cmd-too-early]")
+}
+
+// This compiles every library again, so only tools/release-check runs it.
+func TestArchiveForWindows(t *testing.T) {
+	dist := t.TempDir()
+	t.Setenv("DIST", dist)
+	realtools.Run(t, testtree.Project(), "tools/release", "1.2.3", "windows/amd64")
+	testtree.Contains(t, testtree.Read(t, dist, "tglint_1.2.3_windows_amd64.zip"), "tglint.exe")
 }
 
 func TestRealShellCompletion(t *testing.T) {
