@@ -87,18 +87,15 @@ func supplierOf(p *pass, folder string) string {
 
 // mayMake reports whether a file has a command that puts files somewhere, and that names a folder or ends in the one above.
 func mayMake(p *pass, path, folder string) bool {
-	type question string
-	words := simulate.Once(p.View, question(path), func() (words []string) {
-		for _, line := range codeLines(p, path) {
-			if makesFolder.MatchString(line) {
-				words = append(words, notInName.Split(line, -1)...)
-			}
-		}
-		return words
-	})
 	name, parent := filepath.Base(folder), filepath.Dir(folder)
-	return slices.ContainsFunc(words, func(word string) bool {
+	namesFolder := func(word string) bool {
 		names := strings.Split(strings.TrimSuffix(strings.TrimRight(word, "/."), ".git"), "/")
 		return slices.Contains(names, name) || parent != p.Files.Root().Dir && names[len(names)-1] == filepath.Base(parent)
+	}
+	type question string
+	lines := simulate.Once(p.View, question(path), func() []string { return codeLines(p, path) })
+	return slices.ContainsFunc(lines, func(line string) bool {
+		mayNameIt := strings.Contains(line, name) || strings.Contains(line, filepath.Base(parent))
+		return mayNameIt && makesFolder.MatchString(line) && slices.ContainsFunc(notInName.Split(line, -1), namesFolder)
 	})
 }

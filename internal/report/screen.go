@@ -86,6 +86,9 @@ func (p *Printer) shorten(groups []*group, room int) {
 // height counts the lines that something would take.
 func (p *Printer) height(write func(*Printer)) int {
 	var out bytes.Buffer
+	if p.shown == nil {
+		p.shown = map[string][]byte{} // The trial fills it for the real output too.
+	}
 	trial := *p
 	trial.Out = &out
 	write(&trial)

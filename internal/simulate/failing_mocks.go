@@ -54,9 +54,27 @@ func (u *Unit) computesWithMocks() bool {
 	return false
 }
 
-func (r *Result) evaluateOnMocks(u *Unit) (failures []MockFailure) {
-	evaluation := r.Loader.EvaluateWithoutPlan(u.Dir, mockedOutputs{unit: u})
+// tryMocks evaluates a unit with its mocks, if its first evaluation shows that one may fail or reach a request.
+func (r *Result) tryMocks(u *Unit) {
+	mayFail, askedAbout := u.computesWithMocks(), r.readsAskedAbout(u)
+	if !mayFail && len(askedAbout) == 0 {
+		return
+	}
+	evaluate := r.Loader.EvaluateWithoutPlan
+	if len(askedAbout) > 0 {
+		evaluate = r.Loader.Evaluate
+	}
+	evaluation := evaluate(u.Dir, mockedOutputs{unit: u})
 	u.outcome.note(evaluation)
+	if mayFail {
+		u.outcome.onMocks = u.failuresOnMocks(evaluation)
+	}
+	if evaluation.Plan != nil {
+		u.outcome.mockedRequests = u.findMockedRequests(evaluation.Plan, askedAbout)
+	}
+}
+
+func (u *Unit) failuresOnMocks(evaluation *tgconfig.Evaluation) (failures []MockFailure) {
 	for _, p := range evaluation.Failures {
 		failsAnyway := slices.ContainsFunc(u.outcome.failures[SecondApply], func(other eval.Problem) bool { return other.Span == p.Span })
 		if p.Provenance.Has(eval.Mock) && !failsAnyway {

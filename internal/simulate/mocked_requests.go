@@ -36,24 +36,19 @@ func (u *Unit) MockedRequests(read Read) (requests []MockedRequest) {
 	return requests
 }
 
-// findMockedRequests evaluates a unit with its mocks, if its first evaluation shows that one may reach a request.
-func (r *Result) findMockedRequests(u *Unit) (found []MockedRequest) {
-	var reads []Read
+// readsAskedAbout lists the reads whose mocks a provider may ask its server about.
+func (r *Result) readsAskedAbout(u *Unit) (reads []Read) {
 	for read := range u.Reads {
 		mayBeAsked := u.Module != nil && slices.Contains(u.Module.AsksWith, &read.Origin) || read.isGenerated()
 		if mayBeAsked && u.Excluded == nil && read.From.MocksStandIn() && read.From.Allowed.Permit(terragrunt.Plan) && !r.isMockedWithRealValue(read) {
 			reads = append(reads, read)
 		}
 	}
-	if len(reads) == 0 {
-		return nil
-	}
-	evaluation := r.Loader.Evaluate(u.Dir, mockedOutputs{unit: u})
-	u.outcome.note(evaluation)
-	if evaluation.Plan == nil {
-		return nil
-	}
-	requests, steps := evaluation.Plan.MockedRequests()
+	return reads
+}
+
+func (u *Unit) findMockedRequests(plan *tfeval.Plan, reads []Read) (found []MockedRequest) {
+	requests, steps := plan.MockedRequests()
 	u.outcome.charge(limit.Cost{Own: steps})
 	for _, request := range requests {
 		for _, read := range readsBehind(request, reads) {

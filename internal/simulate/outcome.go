@@ -58,11 +58,8 @@ func (r *Result) simulateUnit(u, earlier *Unit) {
 	if u.IsDeployed() && r.needsEvaluation(u) {
 		u.outcome.needs = u.NeedsOf(func() { r.evaluate(u) })
 	}
-	if u.IsDeployed() && u.computesWithMocks() {
-		u.outcome.onMocks = r.evaluateOnMocks(u)
-	}
 	if u.IsDeployed() {
-		u.outcome.mockedRequests = r.findMockedRequests(u)
+		r.tryMocks(u)
 		u.outcome.earlyApplies = r.applyEarly(u)
 		u.outcome.lostInMerges = r.findLostInMerges(u)
 	}

@@ -21,6 +21,7 @@ type Loader struct {
 // Cache holds the files that units share, so that each is parsed once. The zero value is ready to use.
 type Cache struct {
 	dirs         source.Memo[string, []*File]
+	own          source.Recent[*File]
 	generated    source.Cache[Generated, *File]
 	declarations source.Cache[string, *Declarations]
 }
@@ -52,11 +53,11 @@ func (l Loader) Load(w *WorkingCopy, dir string) *Module {
 	return newModule(files, l.declarations(files))
 }
 
-// FilesIn returns the code that lies in a directory. A unit's own is not kept, since no other unit needs it.
+// FilesIn returns the code that lies in a directory. A unit's own is kept only for a while, since no other unit needs it.
 func (l Loader) FilesIn(w *WorkingCopy, dir string) []*File {
 	if dir == w.UnitDir {
 		if w.ownFiles == nil {
-			w.ownFiles = new(l.readDir(dir))
+			w.ownFiles = new(l.readDir(dir, l.parseOwnFile))
 		}
 		return *w.ownFiles
 	}
@@ -65,7 +66,7 @@ func (l Loader) FilesIn(w *WorkingCopy, dir string) []*File {
 		return nil
 	}
 	return l.Cache.dirs.Get(l.FS, target, func() []*File {
-		files := l.readDir(target)
+		files := l.readDir(target, parseFile)
 		for _, f := range files {
 			f.share()
 		}
@@ -73,7 +74,11 @@ func (l Loader) FilesIn(w *WorkingCopy, dir string) []*File {
 	})
 }
 
-func (l Loader) readDir(dir string) (files []*File) {
+func (l Loader) parseOwnFile(name, path string, content []byte) *File {
+	return l.Cache.own.Get(filepath.Join(path, name), content, func() *File { return parseFile(name, path, content) })
+}
+
+func (l Loader) readDir(dir string, parse func(name, path string, content []byte) *File) (files []*File) {
 	for _, entry := range l.FS.List(dir, IsCode) {
 		if entry.Kind == source.Dir {
 			continue
@@ -82,7 +87,7 @@ func (l Loader) readDir(dir string) (files []*File) {
 		if content, err := l.FS.Read(path); err != nil {
 			files = append(files, &File{Name: entry.Name, Path: path, Unread: err})
 		} else {
-			files = append(files, parseFile(entry.Name, path, content))
+			files = append(files, parse(entry.Name, path, content))
 		}
 	}
 	return files

@@ -39,14 +39,14 @@ var (
 func (r *run) whatMaySupply(file eval.Sought, paths []string) string {
 	name, root := filepath.Base(file.Name), r.fs.Root()
 	for _, path := range paths {
-		if examples := r.fs.List(filepath.Dir(path), func(other string) bool { return isExampleOf(name, other) }); len(examples) > 0 {
-			return "the file is made from " + examples[0].Name
+		if example := r.loader.examples.Get(r.fs, path, func() string { return r.exampleBeside(path) }); example != "" {
+			return "the file is made from " + example
 		}
 	}
 	if secretName.MatchString(name) {
 		return "the file is kept out of git on purpose, as its name suggests"
 	}
-	if ci := r.ciFileThatNames(name); ci != "" {
+	if ci := r.loader.ciFilesNaming.Get(r.fs, name, func() string { return r.ciFileThatNames(name) }); ci != "" {
 		return ci + ", which names the file, supplies it"
 	}
 	if file.Below != "" && !root.IsRepository {
@@ -55,8 +55,17 @@ func (r *run) whatMaySupply(file eval.Sought, paths []string) string {
 	return ""
 }
 
+// exampleBeside returns the name of a file that is meant to be copied to a path, or "".
+func (r *run) exampleBeside(path string) string {
+	if examples := r.fs.List(filepath.Dir(path), func(other string) bool { return isExampleOf(filepath.Base(path), other) }); len(examples) > 0 {
+		return examples[0].Name
+	}
+	return ""
+}
+
+var letters = strings.NewReplacer(".", "", "_", "", "-", "").Replace
+
 func isExampleOf(name, other string) bool {
-	letters := strings.NewReplacer(".", "", "_", "", "-", "").Replace
 	return slices.ContainsFunc(exampleName.FindAllStringIndex(other, -1), func(at []int) bool {
 		rest := letters(other[:at[0]] + other[at[1]:])
 		return rest == letters(name) || rest == letters(strings.TrimSuffix(name, filepath.Ext(name)))

@@ -59,9 +59,13 @@ type Loader struct {
 	sizes        source.Memo[string, int]
 	configs      source.Memo[sharedKey, *readResult]
 	// readCosts holds what the shared ones took, if that is much.
-	readCosts      source.Memo[string, []limit.SharedWork]
-	pins           source.Memo[string, pin]
-	enginePins     source.Memo[string, terragrunt.EnginePins]
+	readCosts  source.Memo[string, []limit.SharedWork]
+	pins       source.Memo[string, pin]
+	enginePins source.Memo[string, terragrunt.EnginePins]
+	// These hold what may supply an absent file, which many units may miss alike.
+	examples       source.Memo[string, string]
+	copyingScripts source.Memo[string, copyingScript]
+	ciFilesNaming  source.Memo[string, string]
 	filters        source.Memo[sharedKey, []runFilter]
 	constraints    source.Cache[string, constrained]
 	variablesInEnv source.Cache[string, bool]

@@ -73,13 +73,26 @@ func (r *run) scriptThatCopiesUnit(missing string) string {
 	return ""
 }
 
-func (r *run) copiesUnit(script, workDir, missing string) bool {
-	content, _ := r.fs.Read(script)
-	code := strings.NewReplacer(`"`, "", "'", "").Replace(string(content))
-	for _, command := range copyCommand.FindAllStringSubmatch(code, -1) {
+// copyingScript is a script without its quotes, and the matches of copyCommand in it.
+type copyingScript struct {
+	code     string
+	commands [][]string
+}
+
+func (r *run) readCopyingScript(path string) copyingScript {
+	return r.loader.copyingScripts.Get(r.fs, path, func() copyingScript {
+		content, _ := r.fs.Read(path)
+		code := strings.NewReplacer(`"`, "", "'", "").Replace(string(content))
+		return copyingScript{code, copyCommand.FindAllStringSubmatch(code, -1)}
+	})
+}
+
+func (r *run) copiesUnit(path, workDir, missing string) bool {
+	script := r.readCopyingScript(path)
+	for _, command := range script.commands {
 		from := filepath.Join(workDir, strings.TrimSuffix(wayBack.ReplaceAllString(command[1], ""), "*"))
 		staysInTree := !strings.ContainsAny(command[2][:1], "/~$")
-		if source.Within(r.Unit.Dir, from) && !source.Within(workDir, from) && (staysInTree || strings.Contains(code, missing)) {
+		if source.Within(r.Unit.Dir, from) && !source.Within(workDir, from) && (staysInTree || strings.Contains(script.code, missing)) {
 			return true
 		}
 	}

@@ -8,9 +8,10 @@ import (
 	"tglint/internal/source"
 )
 
-// ownDocuments keeps the syntax of the units that are evaluated several times, since parsing would be half of that
-// work. Those are the ones that a change touches, and those that read another unit through a command.
+// ownDocuments keeps the syntax of some units, since parsing is half the work of evaluating one again.
 type ownDocuments struct {
+	recent source.Recent[*document]
+	// byPath holds those that a change touches. Each is evaluated on both sides, without and with its producers.
 	byPath source.Cache[string, ownDocument]
 	bytes  atomic.Int64
 }
@@ -24,12 +25,18 @@ type ownDocument struct {
 const maxOwnBytes = 4 << 20
 
 func (r *run) ownDocument() *document {
-	if kept, isKept := r.loader.ownDocuments.byPath.Peek(r.Unit.Config); isKept {
-		if content, err := r.fs.Read(r.Unit.Config); err == nil && bytes.Equal(content, kept.content) {
-			return kept.document
-		}
+	all, path := r.loader.ownDocuments, r.Unit.Config
+	content, err := r.fs.Read(path)
+	if err != nil {
+		return r.parseDocument(path)
 	}
-	return r.parseDocument(r.Unit.Config)
+	if kept, isKept := all.byPath.Peek(path); isKept && bytes.Equal(content, kept.content) {
+		return kept.document
+	}
+	if doc := all.recent.Get(path, content, func() *document { return r.parseDocument(path) }); doc.body != nil {
+		return doc
+	}
+	return r.parseDocument(path) // What a broken file means depends on the files around it.
 }
 
 func (l *Loader) keepOwnDocument(e *Evaluation) {
@@ -37,9 +44,7 @@ func (l *Loader) keepOwnDocument(e *Evaluation) {
 		_, isListed := slices.BinarySearch(l.context.Changed, path)
 		return isListed
 	}
-	readsUnit := func(c *Command) bool { return len(c.Reads) > 0 }
-	isNeededAgain := slices.ContainsFunc(e.Unit.Commands, readsUnit) || slices.ContainsFunc(e.Unit.Sources, isChanged)
-	if !isNeededAgain || e.root == nil || e.root.own == nil || e.root.own.doc.body == nil {
+	if len(l.context.Changed) == 0 || e.root == nil || e.root.own == nil || e.root.own.doc.body == nil || !slices.ContainsFunc(e.Unit.Sources, isChanged) {
 		return
 	}
 	if _, isKept := l.ownDocuments.byPath.Peek(e.Unit.Config); isKept {

@@ -1,0 +1,20 @@
+package source_test
+
+import (
+	"strings"
+	"testing"
+
+	"tglint/internal/source"
+	"tglint/internal/testtree"
+)
+
+func TestASmallFileIsParsedOnceForEachContent(t *testing.T) {
+	var recent source.Recent[int]
+	parses := 0
+	get := func(name, content string) int {
+		return recent.Get(name, []byte(content), func() int { parses++; return parses })
+	}
+	large := strings.Repeat("x", 1<<20)
+	got := [6]int{get("a", "1"), get("a", "2"), get("b", "1"), get("a", "1"), get("c", large), get("c", large)}
+	testtree.Equal(t, got, [6]int{1, 2, 3, 1, 4, 5})
+}
