@@ -18,6 +18,8 @@ const (
 	heapBudget = budget - 40<<20
 	// With more than this live, keeping to the budget would leave time for little but collecting.
 	mostLiveInBudget = budget * 80 / 100
+	// The budget also gives way once collections have taken this share of the cores.
+	mostCollecting = 0.1
 	// Little is allocated between two looks at the heap, next to the headroom.
 	unitsBetweenLooks = 8
 	// lastUnits are left to Go again. Their reports may come in any order.
@@ -58,6 +60,8 @@ func (c *collector) retune() {
 	switch {
 	case h.live > mostLiveInBudget:
 		percent, limit = 50, math.MaxInt64
+	case collectingShare() > mostCollecting:
+		percent, limit = 100, math.MaxInt64
 	case c.isPacing:
 		percent, limit = percent*3/2, limit*3/2
 	}
@@ -97,6 +101,13 @@ func measureHeap() heap {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
 	metrics.Read(samples)
 	return heap{max(samples[0].Value.Uint64(), smallestHeap), samples[1].Value.Uint64(), samples[2].Value.Uint64()}
+}
+
+// collectingShare leaves out what the collector does on cores that would be idle.
+func collectingShare() float64 {
+	samples := []metrics.Sample{{Name: "/cpu/classes/gc/total:cpu-seconds"}, {Name: "/cpu/classes/gc/mark/idle:cpu-seconds"}, {Name: "/cpu/classes/total:cpu-seconds"}}
+	metrics.Read(samples)
+	return (samples[0].Value.Float64() - samples[1].Value.Float64()) / max(1, samples[2].Value.Float64())
 }
 
 func (h heap) headroom() uint64 { return minHeadroom + 2*h.live }
