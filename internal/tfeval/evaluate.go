@@ -154,7 +154,7 @@ func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *P
 	if b == nil {
 		m.TooEarly, e.plan.Steps = e.findTooEarly(nil)
 	}
-	e.plan.Steps += max(e.ev.Cost(), e.skippedSteps)
+	e.plan.Steps += e.ev.Cost()
 	return m, e.plan
 }
 

@@ -24,8 +24,6 @@ type evaluation struct {
 	isValidating bool
 	// isWithoutFiles is set if files and called modules are taken as unknown, since the evaluation serves several units or outlives its own.
 	isWithoutFiles bool
-	// skippedSteps is what the evaluation that found the safe blocks has taken.
-	skippedSteps int
 	// called holds the code of the called modules, by directory or by remote address.
 	called map[string]*code
 	// repeated counts the instances of all blocks, and moduleInstances those of modules by the call in the root module.

@@ -26,6 +26,8 @@ func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 		return call.Args[0], true
 	case call.Name == "abspath" && isText:
 		return s.absolutePath(source.Join(s.copy.Dir(), text)).With(call.Provenance()), true
+	case call.Name == "templatestring" && s.isWithoutFiles:
+		s.reads.add(unitSpecific) // A template may read files.
 	case call.Name == "templatestring" && isText && len(call.Args) == 2 && ev.SpendOnData(len(text)/4, call.Span):
 		if expr, err := parser.ParseTemplate(call.Span.Filename, []byte(text)); err == nil {
 			return s.DataFiles.Render(ev, call, expr, call.Args[1], s.functions).With(call.Args[0].Provenance()), true

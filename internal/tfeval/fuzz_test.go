@@ -17,7 +17,7 @@ import (
 var fuzzedFiles = []string{"child/main.tf", "override.tf", "more.tf.json", "main.tofu", "terraform.tfvars", "template.tpl"}
 
 // FuzzModule reads and evaluates any text as a module. That must not panic, must end within its steps, must keep a
-// secret out of its messages, and must give the same twice.
+// secret out of its messages, and must give the same twice, and the same if its safe blocks are skipped.
 func FuzzModule(f *testing.F) {
 	const calls = `variable "n" { type = number }
 variable "secret" { sensitive = true }
@@ -70,7 +70,18 @@ output "o" { value = terraform_data.a[*].id }
 		}
 		again, planAgain := evaluate(t, files, inputs)
 		testtree.Equal(t, summarize(t, again, planAgain), summarize(t, m, plan))
+		compareWithoutSafeBlocks(t, testtree.Files{"module/main.tf": main, "module/padding.tf": padding}, `{ n = 2, secret = "text" }`)
 	})
+}
+
+func compareWithoutSafeBlocks(t *testing.T, files testtree.Files, inputs string) {
+	t.Helper()
+	request := requestWithSource(t, testtree.New(t, files), inputs)
+	whole, plan := tfeval.Evaluate(request)
+	request.NeedsPlan = false
+	if m, _ := tfeval.Evaluate(request); len(plan.Limits) == 0 {
+		testtree.Equal(t, describeResult(m), describeResult(whole))
+	}
 }
 
 // codeOfFixtures returns the modules of the fixtures that start a line with a word which no earlier one does.

@@ -31,7 +31,6 @@ type safety struct {
 	safeOutputs []*tfconfig.Output
 	// hasResources is set if a safe block may have an instance.
 	hasResources bool
-	steps        int
 	// code and copy are those of the first unit. No safe block can tell them from another's.
 	code *code
 	copy *tfconfig.WorkingCopy
@@ -46,19 +45,19 @@ func (e *evaluation) skipSafeBlocks() blocks {
 	known := &e.sharing.ofCode.safety
 	known.Trim(maxShapes)
 	s := known.Get(shape, func() *safety { return standIns.findSafety(e.plan.root.code, e.copy) })
-	e.result.HasNoResources, e.skippedSteps = !s.hasResources, s.steps
+	e.result.HasNoResources = !s.hasResources
 	if len(s.safeOutputs) > 0 {
-		own := e.withoutUnit()
+		own := e.withoutUnit(eval.New(e.Shared))
 		e.result.laterOutputs = func() []Output { return own.evaluateSafeOutputs(s) }
 	}
 	return s.unsafe
 }
 
 // withoutUnit returns an evaluation that keeps nothing of the unit but the variables that can be shared.
-func (e *evaluation) withoutUnit() *evaluation {
+func (e *evaluation) withoutUnit(ev *eval.Evaluator) *evaluation {
 	inputs := eval.Object(nil).Flagged(e.Inputs.OwnProvenance().Flags)
 	other := &evaluation{
-		Request: &Request{Shared: e.Shared}, ev: eval.New(e.Shared), isWithoutFiles: true,
+		Request: &Request{Shared: e.Shared}, ev: ev, isWithoutFiles: true,
 		result: &RootModule{OptionalFields: &OptionalFields{}, HasNoResources: true}, plan: &Plan{},
 		given:   &assignments{inputs: inputs, set: make(map[string]Assignment, len(e.sharing.given))},
 		sharing: e.sharing,
@@ -76,7 +75,8 @@ func (e *evaluation) withoutUnit() *evaluation {
 
 // withAnyText returns an evaluation with a stand-in for each string in the variables, and a hash of what is left of those.
 func (e *evaluation) withAnyText() (standIns *evaluation, shape eval.Identity) {
-	standIns = e.withoutUnit()
+	// No unit is charged for it, so it gets only the steps that each has for free.
+	standIns = e.withoutUnit(eval.NewWithin(e.Shared, limit.FreeSteps))
 	standIns.ev.OnTextUse = func() { standIns.reads.add(unitSpecific) }
 	standIns.sharing = &sharing{results: &e.sharing.ofCode.onAnyText, given: slices.Clone(e.sharing.given)}
 	for i, v := range e.sharing.given {
@@ -107,7 +107,7 @@ func (e *evaluation) findSafety(root *code, workingCopy *tfconfig.WorkingCopy) *
 		return m.isOnlyCounted(resource) && isSafe(func() { m.addResource(resource) })
 	})
 	// The limits of a unit count all of its blocks, so one that may come near them skips none.
-	if s.steps = e.ev.Cost(); len(e.plan.Limits) > 0 || s.steps > limit.FreeSteps {
+	if e.ev.Exhausted() || len(e.plan.Limits) > 0 {
 		return &safety{unsafe: m.allBlocks()}
 	}
 	s.hasResources = !e.result.HasNoResources

@@ -30,9 +30,14 @@ variable "secret" { sensitive = true }
 variable "unset" { default = {} }
 `
 
+// padding makes a module large enough to have safe blocks.
+const padding = "locals {\n p1 = 1\n p2 = 2\n p3 = 3\n p4 = 4\n p5 = 5\n p6 = 6\n p7 = 7\n p8 = 8\n}\n"
+
+const childModule = "variable \"name\" {}\noutput \"name\" { value = var.name }"
+
 var leaves = strings.Fields(`var.s var.s var.untyped var.n var.list var.set var.map var.object var.any var.secret var.unset
 	"" "k" "true" 0 1 true false null [] {} aws_x.named.name aws_x.named aws_x.counted aws_x.counted[0].id terraform_data.d.output
-	random_id.r.id data.d.d.id path.module local.first`)
+	random_id.r.id data.d.d.id path.module local.first timestamp() module.child.name data.terraform_remote_state.s.outputs.k`)
 
 // Each _ stands for another expression.
 var operations = []string{
@@ -41,6 +46,7 @@ var operations = []string{
 	`[for e in _ : [e, _]]`, `{ for k, e in _ : k => _ }`, `{ for e in _ : e => 1 }`, `[for e in _ : 1 if e]`, `"%{ if _ }a%{ endif }"`,
 	`try(_, _)`, `can(_)`, `merge(_, _)`, `merge(_...)`, `concat(_, _)`, `length(_)`, `lookup(_, _, _)`, `lookup(_, "k", _)`, `lower(_)`,
 	`upper(_)`, `toset(_)`, `tonumber(_)`, `coalesce(_, _)`, `cidrsubnet(_, 1, 1)`, `trimspace(_)`, `file(_)`, `jsonencode(_)`,
+	`templatestring("$${k}", { k = _ })`, `abspath(_)`, `fileset(_, "*")`,
 }
 
 // Each # stands for the number of the block.
@@ -71,6 +77,11 @@ resource "aws_x" "counted" { count = var.s != "" ? 1 : 0 }
 resource "terraform_data" "d" { input = var.object }
 resource "random_id" "r" { keepers = var.map }
 data "d" "d" { name = var.s }
+data "terraform_remote_state" "s" { backend = "local" }
+module "child" {
+  source = "./child"
+  name   = var.s
+}
 locals { first = merge(var.map, { k = "${var.s}-x" }) }
 `
 	for i := range 20 {
@@ -100,7 +111,7 @@ func describeResult(m *tfeval.RootModule) string {
 		lines = append(lines, fmt.Sprintln(f.Block, f.Message, f.Inputs))
 	}
 	for _, output := range m.Outputs() {
-		lines = append(lines, fmt.Sprintln(output.Name, output.Value.Raw.GoString(), output.Value.Identity(), output.Value.Provenance().Flags))
+		lines = append(lines, fmt.Sprintln(output.Name, string(tfeval.Bounded(output.Value).JSON()), output.Value.Raw.Type().FriendlyName(), output.Value.Identity(), output.Value.Provenance().Flags))
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "")
@@ -111,7 +122,7 @@ func TestSkippingSafeBlocksChangesNoResult(t *testing.T) {
 	for seed := range uint64(*randomModules) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		code, cache := randomModule(random), &tfeval.Cache{}
-		dir := testtree.New(t, testtree.Files{"module/main.tf": code, "unit/terragrunt.hcl": ""})
+		dir := testtree.New(t, testtree.Files{"module/main.tf": code, "module/child/main.tf": childModule, "unit/terragrunt.hcl": ""})
 		loader := requestIn(t, dir, "{}").Loader
 		for range 6 {
 			inputs := randomInputs(random)
@@ -131,7 +142,6 @@ func TestSkippingSafeBlocksChangesNoResult(t *testing.T) {
 }
 
 func TestABlockIsSkippedOnlyIfNoTextMakesItFail(t *testing.T) {
-	const padding = "locals {\n a = 1\n b = 2\n c = 3\n d = 4\n e = 5\n f = 6\n g = 7\n}\n"
 	for argument, isSkipped := range map[string]bool{
 		`count = var.s != "" ? 1 : 0`:                    true,
 		`tags = merge(var.map, { Name = "${var.s}-x" })`: true,
