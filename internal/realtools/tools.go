@@ -65,6 +65,6 @@ func Run(t testing.TB, dir, name string, args ...string) string {
 func Build(t testing.TB) string {
 	t.Helper()
 	binary := filepath.Join(t.TempDir(), "tglint")
-	Run(t, testtree.Project(), "go", "build", "-o", binary, "./cmd/tglint")
+	Run(t, testtree.Project(), "go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/tglint")
 	return binary
 }
