@@ -58,7 +58,7 @@ type Evaluator struct {
 	Context
 	// IsPlanning marks each result that a plan surely does not know.
 	IsPlanning bool
-	// IsTerraform picks today's behaviour where a function has changed since the release that Terragrunt embeds.
+	// IsTerraform picks today's behaviour where a function, && or || has changed since the release that Terragrunt embeds.
 	IsTerraform bool
 	// OnTextUse, if set, is called for each expression that depends on what a string from WithAnyText says.
 	OnTextUse    func()

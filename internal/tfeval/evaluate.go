@@ -140,7 +140,7 @@ func (r *Request) evaluateWith(place modsource.Place, b *blame) (*RootModule, *P
 	e.collect(func() { e.given = e.readAssignments() })
 	e.plan.root, e.sharing = &moduleInstance{evaluation: e, code: code}, e.joinSharing(code)
 	e.collect(e.checkInputs)
-	e.plan.root.evaluateWith(e.skipSafeBlocks())
+	e.plan.root.evaluateBlocks(e.skipSafeBlocks())
 	e.dropFilesThatMayBeWritten()
 	e.describeCloudObjects()
 	m.KeyInput, m.Unused = e.given.keyInput(code.EncryptionVariables()), e.plan.root.unusedInputs()

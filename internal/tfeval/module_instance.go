@@ -46,10 +46,10 @@ func (m *moduleInstance) addressOf(resource tfconfig.ResourceAddress, key tfconf
 }
 
 // evaluateAll evaluates what a plan does.
-func (m *moduleInstance) evaluateAll() { m.evaluateWith(m.allBlocks()) }
+func (m *moduleInstance) evaluateAll() { m.evaluateBlocks(m.allBlocks()) }
 
-// evaluateWith is evaluateAll with only some of the blocks. The outputs come first, since other units need them if the steps run out.
-func (m *moduleInstance) evaluateWith(some blocks) {
+// evaluateBlocks is evaluateAll with only some of the blocks. The outputs come first, since other units need them if the steps run out.
+func (m *moduleInstance) evaluateBlocks(some blocks) {
 	m.addValidationFailures()
 	for _, output := range some.outputs {
 		m.addOutput(output)

@@ -86,10 +86,7 @@ func (r *resourceScope) appliedValue() eval.Value {
 		return r.remoteStateValue()
 	}
 	arguments, isBuiltIn := r.Arguments, r.Address.Resource.Type == "terraform_data"
-	// The input of a terraform_data is only handed on. Other arguments may be walked.
-	if !isBuiltIn || r.Block.Attribute("triggers_replace") != nil || r.Address.Resource.Mode != tfconfig.Managed {
-		r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
-	}
+	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
 	object := r.objectIdentity(arguments)
 	attributes := map[string]eval.Value{}
 	for _, name := range slices.Concat([]string{"id", "arn"}, resourceTypes[r.Address.Resource.Type].identifiers.list()) {

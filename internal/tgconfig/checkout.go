@@ -63,12 +63,13 @@ func (r *run) exampleBeside(path string) string {
 	return ""
 }
 
-var letters = strings.NewReplacer(".", "", "_", "", "-", "").Replace
+// withoutSeparators makes "env.hcl" and "env_hcl" compare equal.
+var withoutSeparators = strings.NewReplacer(".", "", "_", "", "-", "").Replace
 
 func isExampleOf(name, other string) bool {
 	return slices.ContainsFunc(exampleName.FindAllStringIndex(other, -1), func(at []int) bool {
-		rest := letters(other[:at[0]] + other[at[1]:])
-		return rest == letters(name) || rest == letters(strings.TrimSuffix(name, filepath.Ext(name)))
+		rest := withoutSeparators(other[:at[0]] + other[at[1]:])
+		return rest == withoutSeparators(name) || rest == withoutSeparators(strings.TrimSuffix(name, filepath.Ext(name)))
 	})
 }
 

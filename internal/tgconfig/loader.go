@@ -66,6 +66,7 @@ type Loader struct {
 	examples       source.Memo[string, string]
 	copyingScripts source.Memo[string, copyingScript]
 	ciFilesNaming  source.Memo[string, string]
+
 	filters        source.Memo[sharedKey, []runFilter]
 	constraints    source.Cache[string, constrained]
 	variablesInEnv source.Cache[string, bool]
