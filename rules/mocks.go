@@ -44,5 +44,5 @@ func isAlwaysMocked(p *pass, read simulate.Read, actual simulate.Lookup) bool {
 
 func isEmpty(v eval.Value) bool {
 	text, isText := v.AsString()
-	return v.Raw.IsNull() || isText && text == "" || v.Raw.IsKnown() && v.Shape().IsCollection() && v.Raw.LengthInt() == 0
+	return v.IsNull() || isText && text == "" || v.IsKnown() && v.Shape().IsCollection() && v.Len() == 0
 }

@@ -234,7 +234,7 @@ func appendMissingOutput(p *pass, u *unit, found []missingOutput, read simulate.
 // deploysFallback reports whether a guarded read passes over all that a collection holds, in favour of its fallback.
 // An empty collection is a feature that is switched off, and can only asks.
 func deploysFallback(read simulate.Read, actual simulate.Lookup) bool {
-	isEmpty := !actual.Value.Shape().IsCollection() || actual.Value.Raw.LengthInt() == 0
+	isEmpty := !actual.Value.Shape().IsCollection() || actual.Value.Len() == 0
 	onlyAsks := slices.ContainsFunc(guardsOf(read.OutputRead), func(guard eval.Step) bool { return guard.Name == "can" })
 	return read.From.Source == simulate.RealOutputs && !isEmpty && !onlyAsks && len(read.Uses) > 0
 }

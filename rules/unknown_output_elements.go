@@ -49,10 +49,10 @@ func findPart(output eval.Value, key *eval.MissingKey) (part eval.Value, depth i
 	for level := []eval.Value{output}; len(level) > 0; depth++ {
 		var below []eval.Value
 		for _, v := range level {
-			if !v.Raw.IsKnown() {
+			if !v.IsKnown() {
 				continue
 			}
-			if v.Raw.RawEquals(key.From) {
+			if v.Raw().RawEquals(key.From) {
 				return v, depth, true
 			}
 			elements, _ := v.Elements()

@@ -107,7 +107,7 @@ func (j *judging) explain(c *Check, at stage) (why explanation) {
 	provenance := value.Provenance()
 	if i := slices.IndexFunc(problems, eval.Problem.Fails); i >= 0 {
 		why.notes, provenance = []string{describeFailure(problems[i], reads)}, problems[i].Provenance
-	} else if _, isBool := value.AsBool(); !isBool && value.Raw.IsKnown() {
+	} else if _, isBool := value.AsBool(); !isBool && value.IsKnown() {
 		why.notes = []string{"the condition must be true or false, but is " + value.Describe()}
 	}
 	why.lines, why.cause = reads.labels(provenance)
@@ -200,17 +200,17 @@ func (j *judging) message(v *verdict, s *scope, reads *readTracker) (text string
 			text += "(not set)"
 		case reads.isSecret(value.Provenance()):
 			text += diag.Masked
-		case value.Shape().IsCollection() || value.Raw.IsNull():
+		case value.Shape().IsCollection() || value.IsNull():
 			text += brief(value, maxMessage)
 		default:
-			text, isWhole = text+strings.ReplaceAll(value.PartialString(), partial.Unknown, "(not known)"), isWhole && value.Raw.IsKnown()
+			text, isWhole = text+strings.ReplaceAll(value.PartialString(), partial.Unknown, "(not known)"), isWhole && value.IsKnown()
 		}
 	}
 	return text, isWhole
 }
 
 func brief(v eval.Value, most int) string {
-	if !eval.IsSmall(v.Raw) {
+	if !v.IsSmall() {
 		return "(a large value)"
 	}
 	return v.Brief(most)

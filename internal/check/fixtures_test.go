@@ -30,7 +30,7 @@ func TestChecksSeeWhatListShows(t *testing.T) {
 			checkShape(t, u.Value(), model.UnitShape)
 			for _, part := range model.UnitShape.Names() {
 				v := u.Operands(model.Parts{part: true})[part]
-				if !v.Raw.IsWhollyKnown() || v.Provenance().Has(eval.Secret) || !json.Valid(v.JSON()) {
+				if !v.IsWhollyKnown() || v.Provenance().Has(eval.Secret) || !json.Valid(v.JSON()) {
 					continue
 				}
 				compared++
@@ -53,7 +53,7 @@ func checkShape(t *testing.T, v eval.Value, shape *model.Shape) {
 			checkShape(t, element, shape.Element)
 		}
 	}
-	if shape.Kind == model.Object && !v.Raw.IsNull() {
+	if shape.Kind == model.Object && !v.IsNull() {
 		testtree.Equal(t, fmt.Sprint(v.Keys()), fmt.Sprint(shape.Names()))
 		for name, part := range v.Attributes() {
 			checkShape(t, part, shape.Attributes[name])

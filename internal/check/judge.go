@@ -106,7 +106,7 @@ func (j *judging) test(v *verdict, unit map[string]eval.Value, at stage) outcome
 	}
 	holds, isKnown := value.AsBool()
 	switch {
-	case slices.ContainsFunc(problems, eval.Problem.Fails), value.Raw.IsKnown() && !holds:
+	case slices.ContainsFunc(problems, eval.Problem.Fails), value.IsKnown() && !holds:
 		return fails
 	case isKnown:
 		return passes

@@ -55,14 +55,14 @@ func (t *readTracker) trackChildren(v eval.Value, path []string) (tracked eval.V
 	elements, isSequence := v.Elements()
 	keys := v.Keys()
 	// A key that is secret must not show in a path, and a set has no stable positions.
-	if len(path) == maxTrackedDepth || len(elements)+len(keys) == 0 || v.Raw.Type().IsSetType() || slices.ContainsFunc(keys, v.HasSecretKey) && len(path) > 1 {
+	if len(path) == maxTrackedDepth || len(elements)+len(keys) == 0 || v.IsSet() || slices.ContainsFunc(keys, v.HasSecretKey) && len(path) > 1 {
 		return v, true
 	}
 	if isSequence {
 		for i, element := range elements {
 			elements[i] = t.track(element, append(slices.Clip(path), strconv.Itoa(i)))
 		}
-		return eval.Tuple(elements).With(v.OwnProvenance()).Converted(v.Raw), false
+		return eval.Tuple(elements).With(v.OwnProvenance()).Converted(v.Raw()), false
 	}
 	attributes := v.Attributes()
 	for _, key := range keys {
@@ -71,7 +71,7 @@ func (t *readTracker) trackChildren(v eval.Value, path []string) (tracked eval.V
 	if v.IsOpen() {
 		return eval.OpenObject(attributes, eval.Provenance{}).With(v.OwnProvenance()), false
 	}
-	return eval.Object(attributes).With(v.OwnProvenance()).Converted(v.Raw), false
+	return eval.Object(attributes).With(v.OwnProvenance()).Converted(v.Raw()), false
 }
 
 // isSecret also holds where a secret has only picked the value, since enough such choices would give it away.

@@ -71,7 +71,7 @@ func (s *scope) Call(ev *eval.Evaluator, call eval.Call) (eval.Value, bool) {
 	case readsIfTrue, readsNone:
 		v := call.Args[0]
 		if isTrue, isKnown := v.AsBool(); isKnown && (!isTrue || call.Name == readsNone) {
-			return eval.Of(v.Raw).Flagged(v.Provenance().Flags), true
+			return eval.Of(v.Raw()).Flagged(v.Provenance().Flags), true
 		}
 		return v, true
 	}

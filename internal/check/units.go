@@ -105,10 +105,10 @@ func keyOf(values []eval.Value) (string, bool) {
 	var key strings.Builder
 	for _, v := range values {
 		switch {
-		case v.Raw.IsNull():
+		case v.IsNull():
 			key.WriteString("null")
-		case v.Raw.IsKnown() && v.Raw.Type() == cty.String:
-			key.WriteString(strconv.Itoa(len(v.Raw.AsString())) + ":" + v.Raw.AsString())
+		case v.IsKnown() && v.Is(cty.String):
+			key.WriteString(strconv.Itoa(len(v.Raw().AsString())) + ":" + v.Raw().AsString())
 		default:
 			return "", false
 		}

@@ -92,7 +92,7 @@ func (r Reader) Call(ev *eval.Evaluator, call eval.Call, path string, functions 
 		return eval.Unknown(call.Provenance())
 	case call.Name == "filebase64":
 		return ev.ReadFrom(eval.String(base64.StdEncoding.EncodeToString([]byte(c.Bytes))), target)
-	case c.Text.Raw.IsNull():
+	case c.Text.IsNull():
 		return ev.Fail(call.Span, call.Provenance(), call.Name+"() is given a file that is not UTF-8")
 	case call.Name == "templatefile":
 		return r.templateFile(ev, call, target, functions)

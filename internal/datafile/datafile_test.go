@@ -36,7 +36,7 @@ func call(t *testing.T, r datafile.Reader, function, name, variables string) str
 	if problems := ev.Collect(func() { result = r.Call(ev, c, filepath.Join(r.FS.Root().Dir, name), noFunctions) }); len(problems) > 0 {
 		return map[bool]string{true: "fails: ", false: "undecided: "}[problems[0].Fails()] + problems[0].Message
 	}
-	if !result.Raw.IsKnown() {
+	if !result.IsKnown() {
 		return "unknown"
 	}
 	return string(result.JSON())

@@ -50,7 +50,7 @@ func (s Scope) Variable(ev *eval.Evaluator, reference hcl.Traversal) (eval.Value
 	switch {
 	case given:
 		return v, 1
-	case !s.variables.Raw.IsKnown():
+	case !s.variables.IsKnown():
 		return eval.Unknown(s.variables.Provenance()), len(reference)
 	}
 	file := source.Relative(s.root, reference.SourceRange().Filename)
@@ -92,7 +92,7 @@ func (r Reader) templateFile(ev *eval.Evaluator, call eval.Call, target string, 
 	// templatefile wants every variable that the template names, also in a branch that is not taken.
 	scope := r.scope(ev, call, call.Args[1], functions)
 	for _, reference := range t.references {
-		if _, isGiven := scope.variables.Attribute(reference.RootName()); !isGiven && scope.variables.Raw.IsKnown() {
+		if _, isGiven := scope.variables.Attribute(reference.RootName()); !isGiven && scope.variables.IsKnown() {
 			failed, _ := scope.Variable(ev, reference)
 			return failed
 		}

@@ -53,7 +53,7 @@ func (u *unitComparison) findDroppedInputs() {
 			continue
 		}
 		before, after := u.before.input(change.Name), u.after.input(change.Name)
-		if !before.reachesModule() || before.given.Raw.IsNull() {
+		if !before.reachesModule() || before.given.IsNull() {
 			continue
 		}
 		d := DroppedInput{Name: change.Name, Before: change.Before, After: change.After, At: u.placeOfInput(change, after)}
@@ -153,7 +153,7 @@ func (u *unitComparison) describeUndeclared(d *DroppedInput, before, after input
 	}
 	// With no variable in its place, the input is lost only if the unit still sets it, and has not just given up the feature.
 	i := slices.IndexFunc(effects, func(d Difference) bool {
-		return d.IsCertain && d.Path != "" && (!d.After.Raw.IsNull() || u.has(Source))
+		return d.IsCertain && d.Path != "" && (!d.After.IsNull() || u.has(Source))
 	})
 	if i < 0 || !after.isSet {
 		return false
@@ -207,7 +207,7 @@ func sharedWords(a, b string) (shared, all int) {
 
 // describeShadowed finds the keys that a map still has where it is inherited from, and that the new value hides.
 func (u *unitComparison) describeShadowed(d *DroppedInput, before, after input) bool {
-	if after.given.Shape() != eval.Mapping || !after.given.Raw.IsKnown() || len(after.given.Keys()) == 0 || isSecretAsWhole(before.given) {
+	if after.given.Shape() != eval.Mapping || !after.given.IsKnown() || len(after.given.Keys()) == 0 || isSecretAsWhole(before.given) {
 		return false
 	}
 	for _, weaker := range after.given.Overridden() {

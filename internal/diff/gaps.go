@@ -57,7 +57,7 @@ func (u *unitComparison) isModuleReached() bool {
 
 func (u *unitComparison) hasOtherUnknownInputs() bool {
 	before, after := u.before.evaluation.Inputs, u.after.evaluation.Inputs
-	return (!before.Raw.IsKnown() || !after.Raw.IsKnown()) && eval.Compare(before, after) != eval.Same
+	return (!before.IsKnown() || !after.IsKnown()) && eval.Compare(before, after) != eval.Same
 }
 
 func (u *unitComparison) editsModuleFiles() bool {
@@ -163,7 +163,7 @@ func (u *unitComparison) noteProducers() {
 // readsFileOf reports whether the unit reads a file or runs a command on a producer whose resources change.
 func (u *unitComparison) readsFileOf(producer *simulate.Unit, result *Unit) bool {
 	return len(u.Changes) == 0 && (result.has(Resource) || result.has(Output)) && slices.ContainsFunc(u.After.HiddenReads, func(h *simulate.HiddenRead) bool {
-		return h.Producer == producer && (h.File != nil || h.Command != nil && !u.after.evaluation.Inputs.Raw.IsWhollyKnown())
+		return h.Producer == producer && (h.File != nil || h.Command != nil && !u.after.evaluation.Inputs.IsWhollyKnown())
 	})
 }
 

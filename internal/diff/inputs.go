@@ -93,7 +93,7 @@ func (u *unitComparison) compareInputs() {
 // hasOtherDefault leaves out a turn from an empty collection to null, or back. If that matters, the resources show it.
 func hasOtherDefault(before, after input) bool {
 	isEmpty := func(v eval.Value) bool { return isOmitted(v) || v.Shape() == eval.Mapping && len(v.Keys()) == 0 }
-	hasBoth := before.variable != nil && after.variable != nil && before.value.Raw.IsKnown() && after.value.Raw.IsKnown()
+	hasBoth := before.variable != nil && after.variable != nil && before.value.IsKnown() && after.value.IsKnown()
 	return hasBoth && (!isEmpty(before.value) || !isEmpty(after.value))
 }
 
@@ -156,7 +156,7 @@ func (u *unitComparison) describeInput(change *Change, name string, before, afte
 		change.Note = "the module does not declare it"
 	}
 	change.Causes = u.orSourceCauses(change.Causes)
-	losesKey := slices.ContainsFunc(change.Differences, func(d Difference) bool { return d.Path != "" && d.After.Raw.IsNull() })
+	losesKey := slices.ContainsFunc(change.Differences, func(d Difference) bool { return d.Path != "" && d.After.IsNull() })
 	was, is := u.before.evaluation.InputSpan(name), u.after.evaluation.InputSpan(name)
 	isSetElsewhere := was.Filename != is.Filename || was.Start.Line != is.Start.Line
 	mayBeDropped := !after.reachesModule() || losesKey && isSetElsewhere || u.After.PlacedAt.Filename != ""

@@ -58,7 +58,7 @@ func (plan *indexedPlan) repetition(address pattern, i int) (v eval.Value, name 
 	switch key := address.last().key; {
 	case !isRepeated:
 		return eval.Null, ""
-	case key.Kind == tfconfig.ForEachKey && v.Shape() == eval.Mapping && v.Raw.IsKnown():
+	case key.Kind == tfconfig.ForEachKey && v.Shape() == eval.Mapping && v.IsKnown():
 		entry, isThere := attribute(v, key.Name)
 		return eval.Bool(isThere).With(entry.OwnProvenance()), address.String()
 	}

@@ -17,7 +17,7 @@ func isSecretAsWhole(v eval.Value) bool {
 }
 
 func asSecret(v eval.Value) eval.Value {
-	if v.Raw.IsNull() {
+	if v.IsNull() {
 		return eval.Null.With(v.Provenance().Control())
 	}
 	return v.Flagged(eval.Secret)
@@ -36,7 +36,7 @@ var hiddenLiteral = regexp.MustCompile(`\*+`)
 // If it cannot tell where a secret stands, it hides all.
 func maskedLines(name string, v eval.Value) eval.Value {
 	isNamedCredential := func(name, _ string) bool { return redact.IsCredential(name, "text") }
-	if v.Raw.Type() != cty.String || v.Raw.IsNull() || v.WithSecrets(isNamedCredential).Provenance().Has(eval.Secret) {
+	if !v.Is(cty.String) || v.IsNull() || v.WithSecrets(isNamedCredential).Provenance().Has(eval.Secret) {
 		return masked(name, v)
 	}
 	text := redact.URLs(v.PartialString())

@@ -16,7 +16,7 @@ func (u *unitComparison) compareSource() {
 		return
 	}
 	before, after := u.before.sourceAddress(), u.after.sourceAddress()
-	if !before.Raw.IsKnown() && !after.Raw.IsKnown() {
+	if !before.IsKnown() && !after.IsKnown() {
 		before, after = before.Identified(u.before.settings.Source.Identity()), after.Identified(u.after.settings.Source.Identity())
 	}
 	u.add(Source, "source", before, after)
@@ -83,7 +83,7 @@ func remoteSource(call *parser.Block) eval.Value {
 	if strings.HasPrefix(text, "./") || strings.HasPrefix(text, "../") {
 		return eval.Null
 	}
-	if version := constant(call.Attribute("version")); !version.Raw.IsNull() {
+	if version := constant(call.Attribute("version")); !version.IsNull() {
 		text += " " + version.PartialString()
 	}
 	return eval.String(text)

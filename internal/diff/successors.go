@@ -44,7 +44,7 @@ func likenessOf(a, b eval.Value) likeness {
 		switch comparison := eval.Compare(was, is); {
 		case isOmitted(was) && isOmitted(is):
 		case comparison == eval.Same || isSameArgument(was, is):
-			same, hasSameName = same+1, hasSameName || namingArgument.MatchString(name) && was.Raw.IsKnown()
+			same, hasSameName = same+1, hasSameName || namingArgument.MatchString(name) && was.IsKnown()
 		case comparison == eval.MayDiffer && partial.MayEqual(was.PartialString(), is.PartialString()):
 			undecided++
 		case namingArgument.MatchString(name) && !isOmitted(was) && !isOmitted(is):

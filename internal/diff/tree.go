@@ -81,7 +81,7 @@ func (t *tree) applied(u *simulate.Unit, withTraces bool) simulate.Applied {
 // owned tells the unknown outputs of one state from those that the same code leaves in another.
 func (t *tree) owned(u *simulate.Unit, e *tgconfig.Evaluation) simulate.Applied {
 	applied, owner := simulate.AppliedAfter(u, e), eval.IdentityOf(t.owner(u))
-	if applied.Outputs = applied.Outputs.OwnedBy(owner); !applied.Outputs.Raw.IsKnown() {
+	if applied.Outputs = applied.Outputs.OwnedBy(owner); !applied.Outputs.IsKnown() {
 		applied.Outputs = applied.Outputs.Identified(owner)
 	}
 	return applied

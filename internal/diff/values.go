@@ -43,8 +43,8 @@ func isSame(a, b eval.Value) bool { return eval.Compare(a, b) == eval.Same }
 
 // isSameConstant spares most parts their hash.
 func isSameConstant(a, b eval.Value) bool {
-	isText := func(v eval.Value) bool { return v.Raw.Type() == cty.String && v.Raw.IsKnown() && !v.Raw.IsNull() }
-	return isText(a) && isText(b) && a.Raw.AsString() == b.Raw.AsString()
+	isText := func(v eval.Value) bool { return v.Is(cty.String) && v.IsKnown() && !v.IsNull() }
+	return isText(a) && isText(b) && a.Raw().AsString() == b.Raw().AsString()
 }
 
 func (d *differ) visit(name string, before, after eval.Value) {
@@ -61,7 +61,7 @@ func (d *differ) visit(name string, before, after eval.Value) {
 	}
 	isCertain := comparison == eval.Different || knownEndsDiffer(before.PartialString(), after.PartialString())
 	before, after = d.masked(name, before, after)
-	isAbsent := before.Raw.IsNull() || after.Raw.IsNull()
+	isAbsent := before.IsNull() || after.IsNull()
 	if !isAbsent && before.Provenance().Has(eval.Secret) != after.Provenance().Has(eval.Secret) {
 		isSecret, d.isSecretOnOneSide = true, true
 	}
@@ -96,7 +96,7 @@ func (d *differ) visitPart(at pathStep, name string, before, after eval.Value) {
 
 // visitAttributes reports whether both values are objects, whose parts say all that differs.
 func (d *differ) visitAttributes(before, after eval.Value) bool {
-	if before.Shape() != eval.Mapping || after.Shape() != eval.Mapping || !before.Raw.IsKnown() || !after.Raw.IsKnown() {
+	if before.Shape() != eval.Mapping || after.Shape() != eval.Mapping || !before.IsKnown() || !after.IsKnown() {
 		return false
 	}
 	for _, name := range keysOf(before, after) {
@@ -113,7 +113,7 @@ func (d *differ) visitElements(name string, before, after eval.Value) bool {
 	old, isOldList := before.Elements()
 	now, isNewList := after.Elements()
 	// The elements of a set have no places, so one new element would shift the others.
-	if !isOldList || !isNewList || len(old) != len(now) || before.Raw.Type().IsSetType() && len(old) > 1 {
+	if !isOldList || !isNewList || len(old) != len(now) || before.IsSet() && len(old) > 1 {
 		return false
 	}
 	for i := range old {
@@ -174,7 +174,7 @@ func isSameArgument(a, b eval.Value) bool {
 // isOmitted is true of a null argument, and of a dynamic block that makes none.
 func isOmitted(v eval.Value) bool {
 	elements, isList := v.Elements()
-	return v.Raw.IsNull() || isList && len(elements) == 0
+	return v.IsNull() || isList && len(elements) == 0
 }
 
 func isCertain(differences []Difference) bool {

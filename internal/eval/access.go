@@ -12,14 +12,14 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 )
 
-// part gives raw, found under key, its share of v's provenance.
-func (v Value) part(key string, raw cty.Value) Value {
+// part gives an item, found under key, its share of v's provenance.
+func (v Value) part(key string, item Value) Value {
 	if v.x == nil {
-		return Of(raw)
+		return item
 	}
-	part := Value{raw, v.x.parts[key]}
-	if part.x != nil && part.x.parts != nil && raw.Type().IsSetType() {
-		part = part.Converted(raw)
+	part := item.withExtra(v.x.parts.find(key))
+	if part.x != nil && part.x.parts != nil && part.IsSet() {
+		part = part.Converted(part.raw)
 	}
 	if v.x.via != nil && len(part.Provenance().Taints) > 0 {
 		for _, step := range (Taint{trail: v.x.via}).Steps() {
@@ -32,82 +32,52 @@ func (v Value) part(key string, raw cty.Value) Value {
 	return part.With(v.x.own).within(v, SomePart).selectedFrom(v, key)
 }
 
-// Converted keeps what is known of v and its parts for the result of a type conversion.
-// A set has an order of its own, so there it holds for the whole.
-func (v Value) Converted(raw cty.Value) Value {
-	switch {
-	case v.x == nil || !raw.Type().IsSetType() || v.measured() != nil && raw.Type().Equals(v.Raw.Type()):
-		return Value{raw, v.x}
-	case raw.IsWhollyKnown():
-		return Of(raw).With(v.Provenance()).withHistory(v.x.trace)
-	}
-	return Of(raw).With(v.Provenance()).Identified(v.Identity()).holding(v)
-}
-
-// Convert returns the value as a type, with its provenance.
-func (v Value) Convert(to cty.Type) (Value, bool) {
-	if v.Raw.Type() == cty.Number && to == cty.String && v.Shape() == Primitive && v.Raw.IsKnown() {
-		if n, isWhole := asInt64(v.Raw); isWhole {
-			return v.Converted(cty.StringVal(strconv.FormatInt(n, 10))), true
-		}
-	}
-	collection := asCollection(v.Raw, to)
-	if collection.Type().Equals(to) && !to.HasDynamicTypes() {
-		return v.Converted(collection), true
-	}
-	if size := measure(v.Raw); size.excess != "" || size.mixedWidth > maxConvertedItems {
-		return v, false
-	}
-	raw, err := convert.Convert(collection, to)
-	if err != nil || measure(raw).excess != "" {
-		return v, false
-	}
-	return v.Converted(raw), true
-}
-
-// mapping returns the known keys of an object or map, if v is one.
-func (v Value) mapping() (cty.Value, bool) {
+// mapping returns the known attributes of an object or map, if v is one.
+func (v Value) mapping() (Value, bool) {
 	if v.IsOpen() {
-		return v.x.some, true
+		return Value{raw: cty.EmptyObjectVal, collection: v.x.some}, true
 	}
-	return v.Raw, v.Raw.IsKnown() && v.Shape() == Mapping
+	return v, v.IsKnown() && v.Shape() == Mapping
 }
 
 // IsOpen reports whether v is an unknown object of which some keys may be known.
-func (v Value) IsOpen() bool { return v.x != nil && v.x.some != cty.NilVal }
+func (v Value) IsOpen() bool { return v.x != nil && v.x.some != nil }
 
 // Attribute returns a known attribute of an object or map.
 func (v Value) Attribute(name string) (Value, bool) {
-	raw, ok := v.mapping()
-	switch {
-	case !ok:
-	case raw.Type().IsObjectType():
-		if _, isThere := raw.Type().AttributeTypes()[normalized(name)]; isThere {
-			return v.part(name, raw.GetAttr(name)), true
+	key := normalized(name)
+	if item, isThere := v.item(key); isThere {
+		return v.part(key, item), true
+	}
+	return Value{}, false
+}
+
+// item is Attribute without the provenance, for a normalized key.
+func (v Value) item(key string) (Value, bool) {
+	switch known, isMapping := v.mapping(); {
+	case !isMapping:
+	case known.collection != nil:
+		return known.collection.find(key)
+	case known.IsObject():
+		if _, isThere := known.raw.Type().AttributeTypes()[key]; isThere {
+			return Of(known.raw.GetAttr(key)), true
 		}
-	case raw.HasIndex(cty.StringVal(name)).True():
-		return v.part(name, raw.Index(cty.StringVal(name))), true
+	case known.raw.HasIndex(cty.StringVal(key)).True():
+		return Of(known.raw.Index(cty.StringVal(key))), true
 	}
 	return Value{}, false
 }
 
 // Keys returns the known keys of an object or map, sorted.
 func (v Value) Keys() []string {
-	raw, ok := v.mapping()
-	switch {
-	case !ok:
+	switch known, isMapping := v.mapping(); {
+	case !isMapping:
 		return nil
-	case raw.Type().IsObjectType():
-		keys := slices.AppendSeq(make([]string, 0, raw.LengthInt()), maps.Keys(raw.Type().AttributeTypes()))
-		slices.Sort(keys)
-		return keys
+	case known.collection == nil && known.IsObject():
+		return slices.Sorted(maps.Keys(known.raw.Type().AttributeTypes()))
+	default:
+		return slices.Clone(known.contents().keys)
 	}
-	keys := make([]string, 0, raw.LengthInt())
-	for sorted := raw.ElementIterator(); sorted.Next(); {
-		key, _ := sorted.Element()
-		keys = append(keys, key.AsString())
-	}
-	return keys
 }
 
 // HasSecretKey reports whether a known key may hold a secret. An object is secret as a whole if one of its keys is.
@@ -126,68 +96,63 @@ func (v Value) PublicKeys() []string { return slices.DeleteFunc(v.Keys(), v.HasS
 // Attributes returns the known attributes of an object or map, in a map of the caller's own.
 func (v Value) Attributes() map[string]Value {
 	attributes := make(map[string]Value, v.countKeys())
-	maps.Insert(attributes, v.eachAttribute)
+	maps.Insert(attributes, v.EachAttribute)
 	return attributes
 }
 
 func (v Value) countKeys() int {
-	if raw, ok := v.mapping(); ok {
-		return raw.LengthInt()
+	if known, isMapping := v.mapping(); isMapping {
+		return known.Len()
 	}
 	return 0
 }
 
-func (v Value) eachAttribute(yield func(string, Value) bool) {
-	raw, ok := v.mapping()
-	switch {
-	case !ok:
-	case raw.Type().IsObjectType():
-		for name := range raw.Type().AttributeTypes() {
-			if !yield(name, v.part(name, raw.GetAttr(name))) {
-				return
-			}
-		}
-	default:
-		for entries := raw.ElementIterator(); entries.Next(); {
-			if key, element := entries.Element(); !yield(key.AsString(), v.part(key.AsString(), element)) {
-				return
-			}
+// EachAttribute yields the known attributes of an object or map, in the order of their keys.
+func (v Value) EachAttribute(yield func(string, Value) bool) {
+	known, isMapping := v.mapping()
+	if !isMapping {
+		return
+	}
+	c := known.contents()
+	for i, key := range c.keys {
+		if !yield(key, v.part(key, c.items[i])) {
+			return
 		}
 	}
 }
 
 // Elements returns the elements of a known list, tuple or set.
 func (v Value) Elements() ([]Value, bool) {
-	var raws []cty.Value
-	if set := v.measured(); set != nil {
-		raws = set.elements
-	} else if v.Shape() == Sequence && v.Raw.IsKnown() && v.Raw.Length().IsKnown() {
-		raws = v.Raw.AsValueSlice()
-	} else {
+	var elements []Value
+	switch set := v.measured(); {
+	case set != nil:
+		elements = slices.Clone(set.elements)
+	case v.Shape() != Sequence || !v.IsKnown() || v.IsSet() && !v.raw.Length().IsKnown():
 		return nil, false
+	default:
+		elements = append([]Value{}, v.contents().items...)
 	}
-	elements := make([]Value, len(raws))
-	for i, raw := range raws {
-		elements[i] = v.part(strconv.Itoa(i), raw)
+	for i := 0; v.x != nil && i < len(elements); i++ {
+		elements[i] = v.part(indexKey(i), elements[i])
 	}
 	return elements, true
 }
 
 // AsString returns a known string, number or bool as text.
 func (v Value) AsString() (string, bool) {
-	if !v.Raw.IsKnown() || v.Shape() != Primitive {
+	if !v.IsKnown() || v.Shape() != Primitive {
 		return "", false
 	}
-	if v.Raw.Type() == cty.String {
-		return v.Raw.AsString(), true
+	if v.Is(cty.String) {
+		return v.raw.AsString(), true
 	}
 	// cty looks for the shortest decimal form even of a whole number, which is slow.
-	if v.Raw.Type() == cty.Number {
-		if n, isWhole := asInt64(v.Raw); isWhole {
+	if v.Is(cty.Number) {
+		if n, isWhole := asInt64(v.raw); isWhole {
 			return strconv.FormatInt(n, 10), true
 		}
 	}
-	text, err := convert.Convert(v.Raw, cty.String)
+	text, err := convert.Convert(v.raw, cty.String)
 	if err != nil {
 		return "", false
 	}
@@ -214,13 +179,13 @@ func (v Value) PartialString() string {
 
 // AsBool returns a known bool, or the string "true" or "false" as one.
 func (v Value) AsBool() (value, ok bool) {
-	if !v.Raw.IsKnown() || v.Shape() != Primitive {
+	if !v.IsKnown() || v.Shape() != Primitive {
 		return false, false
 	}
-	if v.Raw.Type() == cty.Bool {
-		return v.Raw == cty.True, true
+	if v.Is(cty.Bool) {
+		return v.raw == cty.True, true
 	}
-	raw, err := convert.Convert(v.Raw, cty.Bool)
+	raw, err := convert.Convert(v.raw, cty.Bool)
 	return err == nil && raw.True(), err == nil
 }
 

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+
 	"tglint/internal/diag"
 
 	"github.com/zclconf/go-cty/cty"
@@ -48,12 +49,12 @@ func (v Value) OthersAfterApply(origin *Origin) Value {
 func (v Value) marked(mark afterApply) Value {
 	x := v.edit()
 	x.afterApply = &mark
-	return Value{v.Raw, x}
+	return v.withExtra(x)
 }
 
 // IsAfterApply reports whether a plan surely does not know the value as a whole.
 func (v Value) IsAfterApply() bool {
-	return v.x != nil && v.x.afterApply != nil && !v.Raw.IsKnown() && !v.IsOpen()
+	return v.x != nil && v.x.afterApply != nil && !v.IsKnown() && !v.IsOpen()
 }
 
 func (v Value) isExactlyAfterApply() bool { return v.IsAfterApply() && v.x.afterApply.isExact }
@@ -62,7 +63,7 @@ func (v Value) isExactlyAfterApply() bool { return v.IsAfterApply() && v.x.after
 func (v Value) Awaits() []*Origin { return surveyAll(v).origins }
 
 // MayAwaitApply reports whether a plan may lack some part of the value.
-func (v Value) MayAwaitApply() bool { return v.Provenance().Has(FromApply) && !v.Raw.IsWhollyKnown() }
+func (v Value) MayAwaitApply() bool { return v.Provenance().Has(FromApply) && !v.IsWhollyKnown() }
 
 // maxSurveyedParts bounds one look at a value. What lies beyond counts as not known to wait.
 const maxSurveyedParts = 10_000
@@ -87,19 +88,19 @@ func (s *survey) add(v Value) {
 		return
 	}
 	switch {
-	case v.x != nil && v.x.afterApply != nil && !v.Raw.IsWhollyKnown():
+	case v.x != nil && v.x.afterApply != nil && !v.IsWhollyKnown():
 		s.origins = joinOrigins(s.origins, v.x.afterApply.origins)
 		s.isExact = s.isExact && v.x.afterApply.isExact
-		s.coversParts = s.coversParts && !v.IsOpen() && (v.x.afterApply.coversParts || !v.Raw.IsKnown())
+		s.coversParts = s.coversParts && !v.IsOpen() && (v.x.afterApply.coversParts || !v.IsKnown())
 	case !v.Provenance().Has(FromApply):
-		s.coversParts = s.coversParts && !measure(v.Raw).partial
+		s.coversParts = s.coversParts && !measure(v).partial
 	default:
 		parts, isSequence := v.Elements()
 		for _, key := range v.Keys() {
 			part, _ := v.Attribute(key)
 			parts = append(parts, part)
 		}
-		s.coversParts = s.coversParts && v.Raw.IsKnown() && (isSequence || v.Shape() != Sequence)
+		s.coversParts = s.coversParts && v.IsKnown() && (isSequence || v.Shape() != Sequence)
 		for _, part := range parts {
 			s.add(part)
 		}
@@ -117,7 +118,7 @@ func joinOrigins(origins, others []*Origin) []*Origin {
 
 // awaiting makes a whole result unknown until the apply. It keeps the type and the refinements of one that is unknown already.
 func (v Value) awaiting(origins []*Origin, isExact bool) Value {
-	if v.Raw.IsKnown() || v.IsOpen() {
+	if v.IsKnown() || v.IsOpen() {
 		v = unknownOf(v.Shape(), v.Provenance())
 	}
 	return v.Flagged(FromApply).marked(afterApply{origins: origins, isExact: isExact, coversParts: true})
@@ -125,7 +126,7 @@ func (v Value) awaiting(origins []*Origin, isExact bool) Value {
 
 // holding marks a collection that was made of some values, and that no longer tells its parts apart.
 func (v Value) holding(made ...Value) Value {
-	if !v.Provenance().Has(FromApply) || v.Raw.IsWhollyKnown() {
+	if !v.Provenance().Has(FromApply) || v.IsWhollyKnown() {
 		return v
 	}
 	if mark := surveyAll(made...); len(mark.origins) > 0 {
@@ -136,14 +137,14 @@ func (v Value) holding(made ...Value) Value {
 
 // partOf passes the mark of a whole on to what is selected from it.
 func (v Value) partOf(whole Value, key string) Value {
-	if whole.x == nil || whole.x.afterApply == nil || v.Raw.IsWhollyKnown() || v.x != nil && v.x.afterApply != nil {
+	if whole.x == nil || whole.x.afterApply == nil || v.IsWhollyKnown() || v.x != nil && v.x.afterApply != nil {
 		return v
 	}
 	mark := *whole.x.afterApply
-	isListed := whole.IsOpen() && whole.x.some.Type().HasAttribute(key)
-	if isListed || !mark.coversParts && !whole.IsAfterApply() {
+	_, isListed := whole.item(key)
+	if whole.IsOpen() && isListed || !mark.coversParts && !whole.IsAfterApply() {
 		return v
 	}
-	mark.mayBeNull = !whole.Raw.IsKnown()
+	mark.mayBeNull = !whole.IsKnown()
 	return v.Flagged(FromApply).marked(mark)
 }

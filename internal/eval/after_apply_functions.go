@@ -33,15 +33,15 @@ func plannedCall(e *hclsyntax.FunctionCallExpr, v Value, args []Value) Value {
 		return v
 	case e.Name == "try":
 		return plannedTry(v)
-	case e.Name == "can" && v.Raw.RawEquals(cty.True):
+	case e.Name == "can" && v.Raw().RawEquals(cty.True):
 		return v.awaitingParts(true, args[0])
 	case e.Name == "can":
 		return v
 	case e.Name == "length":
 		return plannedLength(v, args[0])
-	case keepsAllParts[e.Name] && v.Raw.IsKnown():
+	case keepsAllParts[e.Name] && v.IsKnown():
 		return v.holding(args...)
-	case v.Raw.IsKnown() || v.IsAfterApply() || takesUnknown[e.Name]:
+	case v.IsKnown() || v.IsAfterApply() || takesUnknown[e.Name]:
 		return v
 	}
 	deciding := decidingArguments(e.Name, args)
@@ -58,7 +58,7 @@ func decidingArguments(function string, args []Value) []Value {
 	switch {
 	case needsAllParts[function]:
 		return args
-	case function == "zipmap" && !first.Raw.IsWhollyKnown(), function == "tolist" && first.Raw.Type().IsSetType():
+	case function == "zipmap" && !first.IsWhollyKnown(), function == "tolist" && first.IsSet():
 		return args[:1]
 	case function == "keys" && (hasFixedLength(first) || !first.isExactlyAfterApply()):
 		return nil
@@ -67,14 +67,14 @@ func decidingArguments(function string, args []Value) []Value {
 	case function == "coalesce":
 		args = firstUnless(args, func(arg Value) bool { return !isNotBlank(arg) })
 	case function == "coalescelist":
-		args = firstUnless(args, func(arg Value) bool { return arg.Raw.IsKnown() && !hasElements(arg) })
-	case function == "alltrue" && first.Raw.IsKnown():
-		args = firstUnless(elements, func(element Value) bool { return element.Raw.RawEquals(cty.True) })
-	case function == "anytrue" && first.Raw.IsKnown():
-		if !slices.ContainsFunc(elements, func(element Value) bool { return !element.IsAfterApply() && !element.Raw.RawEquals(cty.False) }) {
+		args = firstUnless(args, func(arg Value) bool { return arg.IsKnown() && !hasElements(arg) })
+	case function == "alltrue" && first.IsKnown():
+		args = firstUnless(elements, func(element Value) bool { return element.Raw().RawEquals(cty.True) })
+	case function == "anytrue" && first.IsKnown():
+		if !slices.ContainsFunc(elements, func(element Value) bool { return !element.IsAfterApply() && !element.Raw().RawEquals(cty.False) }) {
 			args = elements
 		}
-	case function == "flatten" && first.Raw.IsKnown():
+	case function == "flatten" && first.IsKnown():
 		args = unknownListsIn(first)
 	}
 	return slices.DeleteFunc(slices.Clone(args), func(arg Value) bool { return !arg.IsAfterApply() })
@@ -91,7 +91,7 @@ func firstUnless(values []Value, isPassedOver func(Value) bool) []Value {
 }
 
 func unknownListsIn(v Value) (lists []Value) {
-	if !v.Raw.IsKnown() && v.Shape() == Sequence {
+	if !v.IsKnown() && v.Shape() == Sequence {
 		return []Value{v}
 	}
 	elements, _ := v.Elements()
@@ -114,23 +114,23 @@ func plannedTry(v Value) Value {
 
 func plannedLength(v, of Value) Value {
 	switch {
-	case v.Raw.IsKnown():
+	case v.IsKnown():
 		return v
-	case of.Raw.IsKnown():
+	case of.IsKnown():
 		// The unknown elements of a set may turn out equal.
 		return v.awaitingParts(surveyAll(of).coversParts, of)
 	case !of.isExactlyAfterApply() || hasFixedLength(of):
 		return v
 	}
-	v.Raw = cty.UnknownVal(cty.Number).Refine().NotNull().NumberRangeLowerBound(cty.Zero, true).NewValue()
+	v = v.withRaw(cty.UnknownVal(cty.Number).Refine().NotNull().NumberRangeLowerBound(cty.Zero, true).NewValue())
 	isUnbounded := true
-	switch t := of.Raw.Type(); {
+	switch t := of.Type(); {
 	case t == cty.String:
-		isUnbounded = of.Raw.Range().StringPrefix() == ""
+		isUnbounded = of.Raw().Range().StringPrefix() == ""
 	case t.IsCollectionType():
-		v.Raw = of.Raw.Length()
+		v = v.withRaw(of.Raw().Length())
 	}
-	if v.Raw.IsKnown() {
+	if v.IsKnown() {
 		return v
 	}
 	return v.awaitingAny(isUnbounded, of)

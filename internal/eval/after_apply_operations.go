@@ -15,7 +15,7 @@ func (ev *Evaluator) asPlanned(expr hclsyntax.Expression, v Value, operands []Va
 	}
 	switch e := expr.(type) {
 	case *hclsyntax.TemplateExpr:
-		firstUnknown := slices.IndexFunc(operands, func(part Value) bool { return !part.Raw.IsKnown() })
+		firstUnknown := slices.IndexFunc(operands, func(part Value) bool { return !part.IsKnown() })
 		return v.awaitingAny(firstUnknown >= 0 && operands[firstUnknown].IsAfterApply(), operands...)
 	case *hclsyntax.TemplateJoinExpr:
 		return v.awaitingParts(false, operands...)
@@ -64,7 +64,7 @@ func plannedSelection(expr hclsyntax.Expression, v Value, operands []Value) Valu
 }
 
 // hasFixedLength reports whether the type of a value tells its length.
-func hasFixedLength(v Value) bool { return v.Raw.Type().IsTupleType() || v.Raw.Type().IsObjectType() }
+func hasFixedLength(v Value) bool { return v.IsTuple() || v.IsObject() }
 
 // keysAmong picks the computed keys from the operands of an object.
 func keysAmong(e *hclsyntax.ObjectConsExpr, operands []Value) (keys []Value) {
@@ -108,7 +108,7 @@ func plannedLoop(e *hclsyntax.ForExpr, v Value, operands []Value) Value {
 	return v.awaitingAny(true, deciding...)
 }
 
-func isSetOfText(v Value) bool { return v.Raw.IsKnown() && v.Raw.Type().Equals(cty.Set(cty.String)) }
+func isSetOfText(v Value) bool { return v.IsKnown() && v.Type().Equals(cty.Set(cty.String)) }
 
 // isKeyedByElement takes a loop over a set, in which both variables hold the element.
 func isKeyedByElement(e *hclsyntax.ForExpr) bool {
@@ -122,9 +122,9 @@ func plannedConditional(v Value, operands []Value) Value {
 	if !condition.IsAfterApply() {
 		return v
 	}
-	isText := func(result Value) bool { return result.Raw.Type() == cty.String && result.IsNeverNull() }
+	isText := func(result Value) bool { return result.Is(cty.String) && result.IsNeverNull() }
 	settlesNothing := func(result Value) bool {
-		return result.IsAfterApply() || result.IsNeverNull() && (isText(result) || result.Raw.Type() == cty.Bool || hasFixedLength(result))
+		return result.IsAfterApply() || result.IsNeverNull() && (isText(result) || result.Is(cty.Bool) || hasFixedLength(result))
 	}
 	if settlesNothing(a) || settlesNothing(b) || differInNumberOrLength(a, b) {
 		return v.awaitingAny(isText(a) || isText(b), condition)
@@ -134,24 +134,24 @@ func plannedConditional(v Value, operands []Value) Value {
 
 func differInNumberOrLength(a, b Value) bool {
 	switch {
-	case !a.Raw.IsKnown() || !b.Raw.IsKnown():
+	case !a.IsKnown() || !b.IsKnown():
 		return false
-	case a.Raw.IsNull() || b.Raw.IsNull():
-		return a.Raw.IsNull() != b.Raw.IsNull()
+	case a.IsNull() || b.IsNull():
+		return a.IsNull() != b.IsNull()
 	case a.Shape().IsCollection() && b.Shape().IsCollection():
-		return a.Raw.LengthInt() != b.Raw.LengthInt()
+		return a.Len() != b.Len()
 	}
-	return !a.Raw.RawEquals(b.Raw)
+	return !a.Raw().RawEquals(b.Raw())
 }
 
 func plannedOperation(op *hclsyntax.Operation, v, left, right Value) Value {
 	if !left.IsAfterApply() {
 		left, right = right, left
 	}
-	if v.Raw.IsKnown() || !left.IsAfterApply() {
+	if v.IsKnown() || !left.IsAfterApply() {
 		return v
 	}
-	isOtherSure := right.Raw.IsKnown() || right.IsAfterApply()
+	isOtherSure := right.IsKnown() || right.IsAfterApply()
 	var isSure bool
 	switch op {
 	case hclsyntax.OpAdd, hclsyntax.OpSubtract:
@@ -173,8 +173,8 @@ func plannedOperation(op *hclsyntax.Operation, v, left, right Value) Value {
 // isComparisonUnknown takes a value that is known only after the apply, and another. A plan may still tell them apart by
 // a type, a prefix or a range.
 func isComparisonUnknown(unknown, other Value) bool {
-	if other.Raw.IsNull() {
+	if other.IsNull() {
 		return unknown.x.afterApply.mayBeNull
 	}
-	return unknown.isExactlyAfterApply() && (other.isExactlyAfterApply() || other.Raw.IsKnown() && other.Shape() == Primitive)
+	return unknown.isExactlyAfterApply() && (other.isExactlyAfterApply() || other.IsKnown() && other.Shape() == Primitive)
 }

@@ -18,7 +18,7 @@ var anyText = Identifier.Flagged(AnyText).Identified(IdentityOf("any text"))
 // WithAnyText returns a known value with a stand-in for each string that is not empty. Keys and sets stay as they are.
 func (v Value) WithAnyText() Value {
 	switch {
-	case isText(v.Raw) && v.Raw.AsString() != "" && len(v.Raw.AsString()) <= maxAnyText:
+	case v.IsText() && v.Raw().AsString() != "" && len(v.Raw().AsString()) <= maxAnyText:
 		return anyText
 	case v.Shape() == Mapping:
 		attributes := v.Attributes()
@@ -26,7 +26,7 @@ func (v Value) WithAnyText() Value {
 			attributes[name] = attribute.WithAnyText()
 		}
 		return Object(attributes)
-	case v.Shape() == Sequence && !v.Raw.Type().IsSetType():
+	case v.Shape() == Sequence && !v.IsSet():
 		elements, _ := v.Elements()
 		for i, element := range elements {
 			elements[i] = element.WithAnyText()
@@ -43,7 +43,7 @@ func (ev *Evaluator) watchText(expr hclsyntax.Expression, result Value, operands
 	if slices.ContainsFunc(operands, holdsAnyText) && !takesAnyText(expr, operands) || holdsAnyText(result) && !hasFixedType(expr, result) {
 		ev.OnTextUse()
 	}
-	if holdsAnyText(result) && result.Raw.IsKnown() && result.Shape() == Primitive {
+	if holdsAnyText(result) && result.IsKnown() && result.Shape() == Primitive {
 		return result.rewritten(func(x *extra) { x.own.Flags, x.all.Flags = x.own.Flags&^AnyText, x.all.Flags&^AnyText })
 	}
 	return result
@@ -65,7 +65,7 @@ func takesAnyText(expr hclsyntax.Expression, operands []Value) bool {
 		return false
 	case *hclsyntax.ConditionalExpr:
 		// Two collections are converted to one type, and whether that works is left open while parts are unknown.
-		return !slices.ContainsFunc(operands, func(v Value) bool { return holdsAnyText(v) && v.Raw.Type() != cty.String })
+		return !slices.ContainsFunc(operands, func(v Value) bool { return holdsAnyText(v) && !v.Is(cty.String) })
 	}
 	return true
 }
@@ -78,5 +78,5 @@ func hasFixedType(expr hclsyntax.Expression, v Value) bool {
 			return true
 		}
 	}
-	return v.Raw.IsKnown() || v.Raw.Type() == cty.String && v.IsNeverNull()
+	return v.IsKnown() || v.Is(cty.String) && v.IsNeverNull()
 }

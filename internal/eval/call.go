@@ -52,7 +52,7 @@ func (ev *Evaluator) call(e *hclsyntax.FunctionCallExpr) Value {
 	if e.ExpandFinal {
 		last := call.Args[len(call.Args)-1]
 		elements, ok := last.Elements()
-		if !ok && last.Raw.IsKnown() && last.Shape() != Sequence {
+		if !ok && last.IsKnown() && last.Shape() != Sequence {
 			return ev.Fail(call.Span, last.Provenance(), "only a list can be expanded into arguments, not "+last.Describe())
 		} else if !ok {
 			return Unknown(call.Provenance())
@@ -176,10 +176,10 @@ func convertArguments(f function.Function, call Call) ([]cty.Value, error) {
 		if i < len(params) {
 			param = &params[i]
 		}
-		raw := asCollection(arg.Raw, param.Type)
-		if call.Name == "toset" || call.Name == "tolist" {
-			raw = listOf(raw)
+		if arg = arg.asCollection(param.Type); call.Name == "toset" || call.Name == "tolist" {
+			arg = arg.asList()
 		}
+		raw := arg.Raw()
 		if args[i] = raw; raw.Type() == cty.String && param.Type == cty.String {
 			continue
 		}

@@ -32,7 +32,7 @@ func exceededLimit(name string, args []cty.Value) string {
 	case "replace":
 		return limitExceededByReplace(args[0].AsString(), args[1].AsString(), args[2].AsString())
 	case "join":
-		return overString(float64(len(args[0].AsString())) * float64(measure(args[1:]...).nodes))
+		return overString(float64(len(args[0].AsString())) * float64(measure(Of(cty.TupleVal(args[1:]))).nodes))
 	case "split":
 		return overNodes(float64(strings.Count(args[1].AsString(), args[0].AsString())))
 	case "regexall":
@@ -74,7 +74,7 @@ func limitExceededByFormat(args []cty.Value) string {
 	template := args[0].AsString()
 	bytes, repeats, largest := float64(len(template)), 1, 0
 	for _, arg := range args[1:] {
-		s := measure(arg)
+		s := measure(Of(arg))
 		if ShapeOf(arg.Type()) == Sequence && arg.IsKnown() && !arg.IsNull() && arg.LengthInt() > 0 {
 			repeats = max(repeats, arg.LengthInt())
 			s.bytes /= arg.LengthInt()
@@ -120,7 +120,7 @@ func limitExceededByProduct(args []cty.Value) string {
 	for _, arg := range args {
 		if ShapeOf(arg.Type()) == Sequence {
 			combinations *= float64(arg.LengthInt())
-			each += float64(measure(arg).nodes / max(1, arg.LengthInt()))
+			each += float64(measure(Of(arg)).nodes / max(1, arg.LengthInt()))
 		}
 	}
 	return overNodes(combinations * each)
@@ -129,7 +129,7 @@ func limitExceededByProduct(args []cty.Value) string {
 func limitExceededByNumbers(args []cty.Value) string {
 	for _, arg := range args {
 		elements, _ := Of(arg).Elements()
-		if parsesToHugeNumber(arg) || slices.ContainsFunc(elements, func(v Value) bool { return parsesToHugeNumber(v.Raw) }) {
+		if parsesToHugeNumber(arg) || slices.ContainsFunc(elements, func(v Value) bool { return parsesToHugeNumber(v.Raw()) }) {
 			return hugeNumber
 		}
 	}

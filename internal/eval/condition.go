@@ -13,7 +13,7 @@ import (
 // truth reads a condition. Where it is neither true nor false, the provenance says so.
 func (ev *Evaluator) truth(condition Value, expr hclsyntax.Expression) (value, known bool, control Provenance) {
 	value, known = condition.AsBool()
-	if !known && condition.Raw.IsKnown() {
+	if !known && condition.IsKnown() {
 		condition = ev.Fail(expr.Range(), condition.Provenance(), "a condition must be true or false, not "+condition.Describe())
 	}
 	return value, known, condition.Provenance().Control()
@@ -50,17 +50,17 @@ func neverUnify(a, b cty.Type) bool {
 
 // unify converts the chosen branch to the type that it shares with the other.
 func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) Value {
-	mine, theirs := chosen.Raw.Type(), other.Raw.Type()
+	mine, theirs := chosen.Type(), other.Type()
 	if neverUnify(mine, theirs) {
 		return ev.Fail(at, ProvenanceOf(chosen, other), fmt.Sprintf("the results of a conditional must be of one type, not %s and %s", mine.FriendlyName(), theirs.FriendlyName()))
 	}
-	if !chosen.Raw.IsKnown() && mine.IsPrimitiveType() && mine != cty.String && theirs == cty.String {
+	if !chosen.IsKnown() && mine.IsPrimitiveType() && mine != cty.String && theirs == cty.String {
 		return chosen.Converted(cty.UnknownVal(cty.String))
 	}
-	if theirs == cty.DynamicPseudoType || mine.IsPrimitiveType() && theirs.IsPrimitiveType() && mine == theirs || !chosen.Raw.IsKnown() {
+	if theirs == cty.DynamicPseudoType || mine.IsPrimitiveType() && theirs.IsPrimitiveType() && mine == theirs || !chosen.IsKnown() {
 		return chosen
 	}
-	if chosen.Raw.IsNull() && mine == cty.DynamicPseudoType {
+	if chosen.IsNull() && mine == cty.DynamicPseudoType {
 		return chosen.Converted(cty.NullVal(theirs))
 	}
 	size, ok := ev.afford(at, chosen, other)
@@ -71,7 +71,7 @@ func (ev *Evaluator) unify(chosen, other Value, chosenFirst bool, at diag.Span) 
 		return chosen
 	}
 	ev.charge(size.width*size.width/pairsPerStep, at)
-	branches := [2]hclsyntax.Expression{&hclsyntax.LiteralValueExpr{Val: chosen.Raw}, &hclsyntax.LiteralValueExpr{Val: other.Raw}}
+	branches := [2]hclsyntax.Expression{&hclsyntax.LiteralValueExpr{Val: chosen.Raw()}, &hclsyntax.LiteralValueExpr{Val: other.Raw()}}
 	if !chosenFirst {
 		branches[0], branches[1] = branches[1], branches[0]
 	}
@@ -102,7 +102,7 @@ func (ev *Evaluator) binary(e *hclsyntax.BinaryOpExpr) Value {
 
 // isSurelyNot tells a value from null or "" without a look at its parts: a resource is not null, and an id is not empty.
 func isSurelyNot(v, other Value) bool {
-	return other.Raw.IsNull() && v.IsNeverNull() || v.IsIdentifier() && isText(other.Raw) && other.Raw.AsString() == ""
+	return other.IsNull() && v.IsNeverNull() || v.IsIdentifier() && other.IsText() && other.Raw().AsString() == ""
 }
 
 // logical lets either side settle the result, and then drops a failure on the other. As in hcl, null counts as false.
@@ -110,7 +110,7 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 	settling := e.Op == hclsyntax.OpLogicalOr
 	settles := func(v Value) bool {
 		value, known := v.AsBool()
-		return (known || v.Raw.IsNull()) && value == settling
+		return (known || v.IsNull()) && value == settling
 	}
 	start := len(ev.problems)
 	left, reach := ev.eval(e.LHS), Live
@@ -119,7 +119,7 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 		reach = Skipped // No function of Terraform's has an effect.
 	case settles(left):
 		reach = Discarded
-	case !left.Raw.IsKnown():
+	case !left.IsKnown():
 		reach = Maybe
 	}
 	right := ev.branch(reach, left.Provenance(), e.RHS)
@@ -132,8 +132,8 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 	case settles(right):
 		ev.forgive(start, true)
 		return Bool(settling).With(right.Provenance().Control())
-	case !left.Raw.IsKnown() || !right.Raw.IsKnown():
-		for i := start; i < len(ev.problems) && !right.Raw.IsKnown() && !right.Provenance().Has(Failed); i++ {
+	case !left.IsKnown() || !right.IsKnown():
+		for i := start; i < len(ev.problems) && !right.IsKnown() && !right.Provenance().Has(Failed); i++ {
 			ev.problems[i].Maybe = true
 		}
 		return Of(cty.UnknownVal(cty.Bool)).With(ProvenanceOf(left, right))
@@ -142,9 +142,9 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 }
 
 func isCondition(v Value) bool {
-	if t := v.Raw.Type(); t != cty.String {
+	if t := v.Type(); t != cty.String {
 		return t == cty.DynamicPseudoType || t == cty.Bool
 	}
-	_, err := convert.Convert(v.Raw, cty.Bool)
+	_, err := convert.Convert(v.Raw(), cty.Bool)
 	return err == nil
 }

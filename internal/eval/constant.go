@@ -8,11 +8,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// constant is an object that holds only literals, as most mocks and tags are. Even a
-// small cty object takes much time and memory, so units that write the same one share it.
+// constant is an object that holds only literals, as most mocks and tags are. Units that write the same one share it.
 type constant struct {
-	raw  cty.Value
-	work Work
+	value Value
+	work  Work
 }
 
 const (
@@ -28,13 +27,13 @@ func (ev *Evaluator) sharedObject(e *hclsyntax.ObjectConsExpr) Value {
 	}
 	key := string(ev.constantKey)
 	if known, ok := ev.shared.constants.Peek(key); ok && ev.Repeat(known.work) {
-		return Of(known.raw)
+		return known.value
 	}
 	start, problems := ev.Work(), len(ev.problems)
 	v := ev.object(e)
 	if v.x == nil && len(ev.problems) == problems && !ev.Exhausted() {
 		ev.shared.constants.Trim(maxConstants)
-		ev.shared.constants.Put(key, constant{v.Raw, ev.Work().Minus(start)})
+		ev.shared.constants.Put(key, constant{v, ev.Work().Minus(start)})
 	}
 	return v
 }

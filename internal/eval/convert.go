@@ -1,77 +1,97 @@
 package eval
 
 import (
-	"github.com/zclconf/go-cty/cty"
+	"slices"
+	"strconv"
 
-	"tglint/internal/limit"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 )
 
-// cty converts between any two types, and slowly. This file holds the commonest conversions.
+// cty converts between any two types, and slowly: for a tuple it takes quadratic time. So the commonest conversions are done here.
 
-func isUniform(tuple cty.Type) bool {
-	types := tuple.TupleElementTypes()
-	for _, t := range types {
-		if !t.Equals(types[0]) || t.HasDynamicTypes() {
-			return false
-		}
+// Converted keeps what is known of v and its parts for the result of a type conversion.
+// A set has an order of its own, so there it holds for the whole.
+func (v Value) Converted(raw cty.Value) Value {
+	switch {
+	case v.x == nil || !raw.Type().IsSetType() || v.measured() != nil && v.Is(raw.Type()):
+		return v.withRaw(raw)
+	case raw.IsWhollyKnown():
+		return Of(raw).With(v.Provenance()).withHistory(v.x.trace)
 	}
-	return len(types) > 0
+	return Of(raw).With(v.Provenance()).Identified(v.Identity()).holding(v)
 }
 
-// listOf turns a tuple of one type into a list. cty's own conversion is quadratic.
-func listOf(v cty.Value) cty.Value {
-	if v.Type().IsTupleType() && v.IsKnown() && !v.IsNull() && isUniform(v.Type()) {
-		return cty.ListVal(v.AsValueSlice())
+// Convert returns the value as a type, with its provenance.
+func (v Value) Convert(to cty.Type) (Value, bool) {
+	if v.Is(cty.Number) && to == cty.String && v.Shape() == Primitive && v.IsKnown() {
+		if n, isWhole := asInt64(v.raw); isWhole {
+			return v.Converted(cty.StringVal(strconv.FormatInt(n, 10))), true
+		}
 	}
-	return v
+	collection := v.asCollection(to)
+	switch isDone := collection.Is(to) && !to.HasDynamicTypes(); {
+	case isDone && collection.IsSet():
+		return v.Converted(collection.raw), true
+	case isDone:
+		return collection, true
+	}
+	if size := measure(v); size.excess != "" || size.mixedWidth > maxConvertedItems {
+		return v, false
+	}
+	raw, err := convert.Convert(collection.Raw(), to)
+	if err != nil || measure(Of(raw)).excess != "" {
+		return v, false
+	}
+	return v.Converted(raw), true
 }
 
 // asCollection turns a tuple into a list, or an object into a map, if all of its parts have one type.
-func asCollection(v cty.Value, want cty.Type) cty.Value {
+func (v Value) asCollection(want cty.Type) Value {
 	switch {
 	case want.IsListType() || want.IsSetType():
-		return listOf(v)
-	case want.IsMapType() && v.Type().IsObjectType() && v.IsKnown() && !v.IsNull() && hasOnly(v.Type(), want.ElementType()):
-		return mapOf(v, want.ElementType())
+		return v.asList()
+	case want.IsMapType() && want.ElementType().IsPrimitiveType():
+		return v.asMap(want.ElementType())
 	}
 	return v
 }
 
-// AsFlatMap converts a small object of primitives to a map of their type, and reports whether that is the case.
-// It walks no further than the object's keys, so the value need not be Bounded.
-func (v Value) AsFlatMap(want cty.Type) (Value, bool) {
-	isFlat := want.IsMapType() && v.Raw.Type().IsObjectType() && v.Raw.IsKnown() && !v.Raw.IsNull() &&
-		v.Raw.LengthInt() <= limit.LargeWork && hasOnly(v.Raw.Type(), want.ElementType())
-	if !isFlat {
-		return v, false
+// asList turns a tuple of one type into a list.
+func (v Value) asList() Value {
+	if !v.isUniform() {
+		return v
 	}
-	return v.Converted(mapOf(v.Raw, want.ElementType())), true
+	return v.relabelled(cty.ListValEmpty(v.contents().items[0].Type()))
 }
 
-func mapOf(object cty.Value, element cty.Type) cty.Value {
-	attributes := make(map[string]cty.Value, object.LengthInt())
-	for name, t := range object.Type().AttributeTypes() {
-		switch attribute := object.GetAttr(name); {
-		case t != cty.DynamicPseudoType:
-			attributes[name] = attribute
-		case attribute.IsKnown():
-			attributes[name] = cty.NullVal(element)
-		default:
-			attributes[name] = cty.UnknownVal(element)
-		}
-	}
-	return cty.MapVal(attributes)
-}
-
-// hasOnly lets through an attribute with no type, which is null or unknown.
-func hasOnly(object, primitive cty.Type) bool {
-	if !primitive.IsPrimitiveType() {
+// isUniform reports whether the value is a known tuple whose elements all have one type, with no part of that left open.
+func (v Value) isUniform() bool {
+	if !v.IsTuple() || !v.IsKnown() || v.IsNull() || v.Len() == 0 {
 		return false
 	}
-	for _, t := range object.AttributeTypes() {
-		if t != cty.DynamicPseudoType && !t.Equals(primitive) {
-			return false
+	items := v.contents().items
+	first := items[0].Type()
+	return !first.HasDynamicTypes() && !slices.ContainsFunc(items, func(item Value) bool { return !item.Is(first) })
+}
+
+// asMap turns an object whose attributes are all of one primitive type into a map. An attribute with no type, which is null or unknown, gets that one.
+func (v Value) asMap(primitive cty.Type) Value {
+	if !v.IsObject() || !v.IsKnown() || v.IsNull() || v.Len() == 0 {
+		return v
+	}
+	c := v.contents()
+	typed := &collection{keys: c.keys, items: slices.Clone(c.items)}
+	for i, item := range c.items {
+		switch {
+		case item.Is(primitive):
+		case !item.Is(cty.DynamicPseudoType):
+			return v
+		case item.IsKnown():
+			typed.items[i] = Of(cty.NullVal(primitive))
+		default:
+			typed.items[i] = Of(cty.UnknownVal(primitive))
 		}
 	}
-	return len(object.AttributeTypes()) > 0
+	return Value{cty.MapValEmpty(primitive), typed, v.x}
 }

@@ -34,13 +34,13 @@ func (v Value) rewritten(edit func(*extra)) Value {
 		if copies == nil {
 			copies = map[*extra]*extra{}
 		}
-		copies[x], copied.parts = copied, make(map[string]*extra, len(x.parts))
-		for key, part := range x.parts {
-			copied.parts[key] = rewrite(part)
+		copies[x], copied.parts = copied, make(parts, len(x.parts))
+		for i, p := range x.parts {
+			copied.parts[i] = part{p.key, rewrite(p.x)}
 		}
 		return copied
 	}
-	return Value{v.Raw, rewrite(v.x)}
+	return v.withExtra(rewrite(v.x))
 }
 
 // Unmarked returns the value without Terraform's mark of sensitivity. It is still masked.

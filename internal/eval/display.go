@@ -26,7 +26,7 @@ func (v Value) JSON() json.RawMessage {
 
 // Brief is JSON with spaces, cut to fit in a message.
 func (v Value) Brief(most int) string {
-	if !v.Raw.IsKnown() && !v.IsOpen() {
+	if !v.IsKnown() && !v.IsOpen() {
 		return KnownAfterApply
 	}
 	if v.OwnProvenance().Has(Secret) {
@@ -60,11 +60,11 @@ func (v Value) writeJSON(out *bytes.Buffer, comma, colon string) {
 	elements, isSequence := v.Elements()
 	_, isMapping := v.mapping()
 	switch {
-	case !v.Raw.IsKnown() && !isMapping:
+	case !v.IsKnown() && !isMapping:
 		writeText(out, KnownAfterApply)
 	case v.OwnProvenance().Has(Secret):
 		writeText(out, diag.Masked)
-	case v.Raw.IsNull():
+	case v.IsNull():
 		out.WriteString("null")
 	case isMapping:
 		out.WriteByte('{')
@@ -89,7 +89,7 @@ func (v Value) writeJSON(out *bytes.Buffer, comma, colon string) {
 			element.writeJSON(out, comma, colon)
 		}
 		out.WriteByte(']')
-	case v.Raw.Type() == cty.Bool || v.Raw.Type() == cty.Number && !v.Raw.AsBigFloat().IsInf():
+	case v.Is(cty.Bool) || v.Is(cty.Number) && !v.Raw().AsBigFloat().IsInf():
 		out.WriteString(v.PartialString())
 	default:
 		writeText(out, strings.ReplaceAll(redact.URLs(v.PartialString()), partial.Unknown, KnownAfterApply))

@@ -158,7 +158,7 @@ func (ev *Evaluator) eval(expr hclsyntax.Expression) Value {
 	if ev.OnTextUse != nil {
 		v = ev.watchText(expr, v, ev.operands[first:])
 	}
-	if !v.Raw.IsKnown() && v.ownIdentity() == noIdentity {
+	if !v.IsKnown() && v.ownIdentity() == noIdentity {
 		v = v.Identified(ev.identityOf(operationOf(expr), ev.operands[first:]))
 	}
 	if ev.shared.isTracing {
@@ -253,26 +253,26 @@ func (ev *Evaluator) branch(reach Reach, condition Provenance, expr hclsyntax.Ex
 }
 
 func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
-	attributes := make(map[string]Value, len(e.Items))
+	entries := make([]entry, 0, usualEntries)
 	var keys, rest Provenance
 	open := false
 	for _, item := range e.Items {
 		if name, isBare := bareKey(item.KeyExpr); isBare && ev.Spend(1, item.KeyExpr.Range()) {
-			attributes[name] = ev.keyed(ev.eval(item.ValueExpr), Null, item.KeyExpr)
+			entries = append(entries, entry{name, ev.keyed(ev.eval(item.ValueExpr), Null, item.KeyExpr)})
 			continue
 		}
 		key, value := ev.eval(item.KeyExpr), ev.eval(item.ValueExpr)
 		key = ev.checkKey(key, item.KeyExpr)
 		if name, ok := key.AsString(); ok {
-			attributes[name], keys = ev.keyed(value, key, item.KeyExpr), keys.Join(key.Provenance().withoutCauses())
+			entries, keys = append(entries, entry{name, ev.keyed(value, key, item.KeyExpr)}), keys.Join(key.Provenance().withoutCauses())
 		} else {
 			open, rest = true, rest.Join(ProvenanceOf(key, value))
 		}
 	}
 	if open {
-		return OpenObject(attributes, rest).With(keys)
+		return objectOf(entries).Opened(rest).With(keys)
 	}
-	return Object(attributes).With(keys)
+	return objectOf(entries).With(keys)
 }
 
 // bareKey returns a key that is a plain name.
@@ -287,7 +287,7 @@ func bareKey(expr hclsyntax.Expression) (string, bool) {
 }
 
 func (ev *Evaluator) checkKey(key Value, expr hclsyntax.Expression) Value {
-	if key.Raw.IsKnown() && key.Shape() != Primitive {
+	if key.IsKnown() && key.Shape() != Primitive {
 		return ev.Fail(expr.Range(), key.Provenance(), "a key must be a string, not "+key.Describe())
 	}
 	return key

@@ -96,7 +96,7 @@ var oneFunc = pure([]cty.Type{anyValue}, anyValue, func(args []cty.Value) (cty.V
 	case args[0].LengthInt() > 1:
 		return cty.NilVal, errors.New("the list has more than one element")
 	case args[0].LengthInt() == 0:
-		return Null.Raw, nil
+		return Null.Raw(), nil
 	}
 	return args[0].AsValueSlice()[0], nil
 })

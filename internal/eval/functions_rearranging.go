@@ -38,14 +38,14 @@ func rearranged(call Call, raw cty.Value) (Value, bool) {
 	return v.Converted(raw), true
 }
 
-func sameParts(args []Value) (Value, bool) { return args[0], args[0].Raw.IsKnown() }
+func sameParts(args []Value) (Value, bool) { return args[0], args[0].IsKnown() }
 
 func firstWhere(counts func(Value) bool) func([]Value) (Value, bool) {
 	return func(args []Value) (Value, bool) {
 		var passedOver Provenance
 		for _, arg := range args {
-			if !arg.Raw.IsKnown() || counts(arg) {
-				return arg.With(passedOver), arg.Raw.IsKnown() || arg.IsIdentifier()
+			if !arg.IsKnown() || counts(arg) {
+				return arg.With(passedOver), arg.IsKnown() || arg.IsIdentifier()
 			}
 			passedOver = passedOver.Join(arg.Provenance().Control())
 		}
@@ -53,9 +53,9 @@ func firstWhere(counts func(Value) bool) func([]Value) (Value, bool) {
 	}
 }
 
-func isNotBlank(v Value) bool { return !v.Raw.IsNull() && !v.Raw.RawEquals(cty.StringVal("")) }
+func isNotBlank(v Value) bool { return !v.IsNull() && !v.Raw().RawEquals(cty.StringVal("")) }
 
-func hasElements(v Value) bool { return v.Shape() == Sequence && v.Raw.LengthInt() > 0 }
+func hasElements(v Value) bool { return v.Shape() == Sequence && v.Len() > 0 }
 
 func concatenated(args []Value) (Value, bool) {
 	var joined []Value
@@ -72,10 +72,10 @@ func concatenated(args []Value) (Value, bool) {
 
 func wholeNumber(v Value) (int, bool) {
 	number, ok := v.Convert(cty.Number)
-	if !ok || !number.Raw.IsKnown() || number.Raw.IsNull() {
+	if !ok || !number.IsKnown() || number.IsNull() {
 		return 0, false
 	}
-	n, _ := number.Raw.AsBigFloat().Int64()
+	n, _ := number.Raw().AsBigFloat().Int64()
 	return int(n), true
 }
 

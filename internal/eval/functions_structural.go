@@ -23,7 +23,7 @@ func sensitive(ev *Evaluator, call Call) Value {
 
 // nonsensitive keeps the mask: what it uncovers still has no place in a log.
 func nonsensitive(ev *Evaluator, call Call) Value {
-	if len(call.Args) == 1 && call.Args[0].Raw.IsKnown() && !call.Provenance().Has(Secret) && !ev.IsTerraform {
+	if len(call.Args) == 1 && call.Args[0].IsKnown() && !call.Provenance().Has(Secret) && !ev.IsTerraform {
 		return ev.Fail(call.Span, call.Provenance(), "nonsensitive needs a sensitive value")
 	}
 	return sensitive(ev, call)
@@ -35,15 +35,15 @@ func length(ev *Evaluator, call Call) Value {
 	}
 	v := call.Args[0]
 	switch {
-	case !v.Raw.IsKnown():
+	case !v.IsKnown():
 		return Of(cty.UnknownVal(cty.Number)).With(v.Provenance())
-	case v.Shape() == Mapping:
-		return Of(cty.NumberIntVal(int64(v.Raw.LengthInt()))).With(v.OwnProvenance())
+	case v.Shape() == Mapping || v.Shape() == Sequence && !v.IsSet():
+		return Of(cty.NumberIntVal(int64(v.Len()))).With(v.OwnProvenance())
 	case v.measured() != nil:
 		return Of(cty.NumberIntVal(int64(len(v.measured().elements)))).With(v.OwnProvenance())
 	case v.Shape() == Sequence:
-		return Of(v.Raw.Length()).With(v.OwnProvenance())
-	case v.Shape() == Primitive && v.Raw.Type() == cty.String:
+		return Of(v.Raw().Length()).With(v.OwnProvenance())
+	case v.Shape() == Primitive && v.Is(cty.String):
 		return ev.callLibrary(stdlib.StrlenFunc, call)
 	}
 	return ev.Fail(call.Span, v.Provenance(), "length needs a string or a collection, not "+v.Describe())
@@ -53,8 +53,8 @@ func length(ev *Evaluator, call Call) Value {
 const comparisonsPerStep = 8
 
 func contains(ev *Evaluator, call Call) Value {
-	if len(call.Args) == 2 && call.Args[0].Raw.IsKnown() && call.Args[0].Shape() == Sequence {
-		list, wanted := call.Args[0].Raw, call.Args[1].Raw
+	if len(call.Args) == 2 && call.Args[0].IsKnown() && call.Args[0].Shape() == Sequence {
+		list, wanted := call.Args[0].Raw(), call.Args[1].Raw()
 		if isText(wanted) && ev.Spend(list.LengthInt()/comparisonsPerStep, call.Span) {
 			if elements := list.AsValueSlice(); !slices.ContainsFunc(elements, func(v cty.Value) bool { return !isText(v) }) {
 				found := slices.ContainsFunc(elements, func(v cty.Value) bool { return v.AsString() == wanted.AsString() })
@@ -65,18 +65,16 @@ func contains(ev *Evaluator, call Call) Value {
 	return ev.callLibrary(stdlib.ContainsFunc, call)
 }
 
-func isText(v cty.Value) bool { return v.Type() == cty.String && v.IsKnown() && !v.IsNull() }
-
 func concat(ev *Evaluator, call Call) Value {
 	var joined []Value
 	var own Provenance
 	allLists := true
 	for _, arg := range call.Args {
 		elements, known := arg.Elements()
-		if !known && !arg.Raw.IsKnown() {
+		if !known && !arg.IsKnown() {
 			return unknownOf(Sequence, call.Provenance())
 		}
-		if !known || arg.Raw.Type().IsSetType() {
+		if !known || arg.IsSet() {
 			return ev.callLibrary(stdlib.ConcatFunc, call)
 		}
 		if len(joined)+len(elements) > limit.ValueNodes {
@@ -84,7 +82,7 @@ func concat(ev *Evaluator, call Call) Value {
 			return ev.OverLimit(call.Span, call.Provenance(), hugeValue)
 		}
 		joined, own = append(joined, elements...), own.Join(arg.OwnProvenance().Control())
-		allLists = allLists && arg.Raw.Type().IsListType()
+		allLists = allLists && arg.IsList()
 	}
 	if allLists {
 		return ev.callLibrary(stdlib.ConcatFunc, call)
@@ -99,13 +97,10 @@ func merge(ev *Evaluator, call Call) Value {
 	}
 	merged := ev.Merge(call.Span, false, call.Args...).mergedFrom(call.Args)
 	// Maps of one type merge into a map, which lookup treats unlike an object.
-	if len(call.Args) > 0 && call.Args[0].Raw.Type().IsMapType() && merged.Raw.IsKnown() {
-		t := call.Args[0].Raw.Type()
-		if !slices.ContainsFunc(call.Args, func(v Value) bool { return !v.Raw.Type().Equals(t) }) {
-			if merged.Raw.LengthInt() == 0 {
-				return merged.Converted(cty.MapValEmpty(t.ElementType()))
-			}
-			return merged.Converted(cty.MapVal(merged.Raw.AsValueMap()))
+	if len(call.Args) > 0 && call.Args[0].IsMap() && merged.IsKnown() {
+		t := call.Args[0].Type()
+		if !slices.ContainsFunc(call.Args, func(v Value) bool { return !v.Type().Equals(t) }) {
+			return merged.relabelled(cty.MapValEmpty(t.ElementType()))
 		}
 	}
 	return merged
@@ -122,11 +117,11 @@ func (ev *Evaluator) checkMaps(call Call) (Value, bool) {
 	// After an argument with no type, cty checks no more types, and so lets an empty list through.
 	unchecked := false
 	for _, arg := range call.Args {
-		unchecked = unchecked || arg.Raw.Type() == cty.DynamicPseudoType
+		unchecked = unchecked || arg.Is(cty.DynamicPseudoType)
 		if elements, isList := arg.Elements(); unchecked && isList && len(elements) == 0 {
 			continue
 		}
-		if arg.Raw.IsKnown() && arg.Shape() != Mapping && arg.Shape() != NullShape {
+		if arg.IsKnown() && arg.Shape() != Mapping && arg.Shape() != NullShape {
 			return ev.Fail(call.Span, arg.Provenance(), call.Name+" needs maps, not "+arg.Describe()), false
 		}
 	}
@@ -145,7 +140,7 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 	var rest, own Provenance
 	open := false
 	for _, layer := range layers {
-		if !layer.Raw.IsKnown() {
+		if !layer.IsKnown() {
 			unseen := layer.Provenance()
 			if layer.IsOpen() {
 				unseen = layer.x.own.Join(layer.x.rest)
@@ -154,7 +149,7 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 				merged[name] = Unknown(below.Provenance().Join(Provenance{Flags: unseen.Flags &^ Failed, causes: unseen.causes})).Overriding(below)
 			}
 			open, rest = true, rest.Join(unseen)
-		} else if whole := layer.OwnProvenance(); layer.Raw.IsNull() || layer.Raw.LengthInt() == 0 {
+		} else if whole := layer.OwnProvenance(); layer.IsNull() || layer.Len() == 0 {
 			own = own.Join(whole.Control()) // An empty layer shows its cause in no key.
 		} else {
 			own.Flags |= whole.Flags & Changeable
@@ -163,11 +158,11 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 		case deep:
 			ev.layDeep(at, merged, layer, open)
 		case ev.shared.isTracing:
-			for name, above := range layer.eachAttribute {
+			for name, above := range layer.EachAttribute {
 				merged[name] = above.Overriding(merged[name])
 			}
 		default:
-			maps.Insert(merged, layer.eachAttribute)
+			maps.Insert(merged, layer.EachAttribute)
 		}
 	}
 	if !ev.SpendOnData(len(merged), at) {
@@ -180,7 +175,7 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 }
 
 func (ev *Evaluator) layDeep(at diag.Span, merged map[string]Value, layer Value, open bool) {
-	for name, above := range layer.eachAttribute {
+	for name, above := range layer.EachAttribute {
 		below, clashes := merged[name]
 		if !clashes && open {
 			below, clashes = Unknown(Provenance{}), true
@@ -196,7 +191,7 @@ func (ev *Evaluator) layDeep(at diag.Span, merged map[string]Value, layer Value,
 			merged[name] = ev.Merge(at, true, ev.Bounded(below, at), above).deepMergeOf(below, above)
 		case lowerKnown && upperKnown:
 			merged[name] = Tuple(slices.Concat(lower, upper)).deepMergeOf(below, above)
-		case below.Shape() != Primitive && below.Shape() != NullShape && (!below.Raw.IsKnown() || !above.Raw.IsKnown()):
+		case below.Shape() != Primitive && below.Shape() != NullShape && (!below.IsKnown() || !above.IsKnown()):
 			merged[name] = unknownOf(above.Shape(), ProvenanceOf(below, above))
 		}
 	}

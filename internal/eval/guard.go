@@ -31,7 +31,7 @@ func (ev *Evaluator) attempt(guard *diag.Span, reach Reach, expr hclsyntax.Expre
 		provenance.Flags &^= Failed
 		a.value = Unknown(provenance)
 	}
-	a.undecided = a.undecided || !a.value.Raw.IsKnown() && !a.value.IsOpen() && !a.value.IsIdentifier() && !a.value.IsAfterApply()
+	a.undecided = a.undecided || !a.value.IsKnown() && !a.value.IsOpen() && !a.value.IsIdentifier() && !a.value.IsAfterApply()
 	a.cause.Flags &^= Failed
 	ev.forgive(start, a.fails)
 	return a
@@ -98,7 +98,7 @@ func (ev *Evaluator) can(e *hclsyntax.FunctionCallExpr) Value {
 	case a.fails:
 		result = Of(cty.False).With(fallback(a.cause))
 	case a.undecided:
-		result.Raw = cty.UnknownVal(cty.Bool)
+		result = result.withRaw(cty.UnknownVal(cty.Bool))
 	}
 	return result.Through(Step{Kind: ThroughGuard, Span: e.NameRange, Name: "can"})
 }
@@ -108,15 +108,15 @@ func lookup(ev *Evaluator, call Call) Value {
 		return ev.Fail(call.Span, Provenance{}, "lookup takes two or three arguments")
 	}
 	from, key := call.Args[0], call.Args[1]
-	if from.Raw.IsKnown() && from.Shape() != Mapping {
+	if from.IsKnown() && from.Shape() != Mapping {
 		return ev.Fail(call.Span, from.Provenance(), "lookup needs a map, not "+from.Describe())
 	}
-	if len(call.Args) == 2 || key.Raw.IsKnown() && key.Shape() != Primitive {
+	if len(call.Args) == 2 || key.IsKnown() && key.Shape() != Primitive {
 		return ev.index(from, key, call.Span)
 	}
 	guard := Step{Kind: ThroughGuard, Span: call.NameSpan, Name: "lookup"}
 	otherwise := call.Args[2]
-	if t := from.Raw.Type(); t.IsMapType() && t.ElementType() != cty.DynamicPseudoType {
+	if t := from.raw.Type(); t.IsMapType() && t.ElementType() != cty.DynamicPseudoType {
 		var ok bool
 		if otherwise, ok = otherwise.Convert(t.ElementType()); !ok {
 			return ev.Fail(call.Span, ProvenanceOf(call.Args...), fmt.Sprintf("the default of this lookup must be a %s", t.ElementType().FriendlyName()))
@@ -126,7 +126,7 @@ func lookup(ev *Evaluator, call Call) Value {
 	if part, found := from.Attribute(name); found && named {
 		return part.With(key.Provenance().Control())
 	}
-	if named && from.Raw.IsKnown() {
+	if named && from.IsKnown() {
 		return otherwise.With(fallback(from.OwnProvenance().Join(key.Provenance()).Control())).Through(guard)
 	}
 	outer := ev.Guard

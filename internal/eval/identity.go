@@ -41,7 +41,7 @@ func (id Identity) Join(other Identity) Identity {
 func (v Value) Identified(id Identity) Value {
 	x := v.edit()
 	x.id = id
-	return Value{v.Raw, x}
+	return v.withExtra(x)
 }
 
 func (v Value) ownIdentity() Identity {
@@ -54,7 +54,7 @@ func (v Value) ownIdentity() Identity {
 // selectedFrom gives a part that has no identity one from the value that holds it.
 func (v Value) selectedFrom(whole Value, key string) Value {
 	v = v.partOf(whole, key)
-	isPlain := v.Raw.IsKnown() && !v.Shape().IsCollection()
+	isPlain := v.IsKnown() && !v.Shape().IsCollection()
 	if whole.ownIdentity() == noIdentity || isPlain || v.ownIdentity() != noIdentity {
 		return v
 	}
@@ -73,9 +73,9 @@ func (v Value) identity(budget *int) Identity {
 	if *budget--; *budget < 0 {
 		return incomparable
 	}
-	if isText(v.Raw) {
-		*budget -= len(v.Raw.AsString()) / bytesPerStep
-		return textIdentity.Join(IdentityOf(v.Raw.AsString()))
+	if v.IsText() {
+		*budget -= len(v.Raw().AsString()) / bytesPerStep
+		return textIdentity.Join(IdentityOf(v.Raw().AsString()))
 	}
 	elements, isSequence := v.Elements()
 	switch _, isMapping := v.mapping(); {
@@ -88,7 +88,7 @@ func (v Value) identity(budget *int) Identity {
 	case isMapping:
 		// A sum needs no order of the keys.
 		id := IdentityOf("{}")
-		for key, part := range v.eachAttribute {
+		for key, part := range v.EachAttribute {
 			entry := IdentityOf(key).Join(part.identity(budget))
 			if entry == incomparable {
 				return incomparable
@@ -99,13 +99,13 @@ func (v Value) identity(budget *int) Identity {
 			return id.Join(v.x.id)
 		}
 		return id
-	case v.Raw.IsNull():
+	case v.IsNull():
 		return IdentityOf("null")
-	case !v.Raw.IsKnown() || v.Shape() != Primitive:
+	case !v.IsKnown() || v.Shape() != Primitive:
 		return v.ownIdentity()
 	}
 	text, _ := v.AsString()
-	return IdentityOf(v.Raw.Type().FriendlyName()).Join(IdentityOf(text))
+	return IdentityOf(v.Type().FriendlyName()).Join(IdentityOf(text))
 }
 
 // identityOf returns the identity of the result of an operation. One evaluator hashes only so much.
@@ -197,12 +197,12 @@ func Compare(a, b Value) Comparison {
 
 func surelyDiffer(a, b Value) bool {
 	switch {
-	case !a.Raw.IsKnown() || !b.Raw.IsKnown():
+	case !a.IsKnown() || !b.IsKnown():
 		return a.Shape() == NullShape && b.IsNeverNull() || b.Shape() == NullShape && a.IsNeverNull()
 	case a.Shape() != b.Shape():
 		return true
 	case a.Shape() == Primitive:
-		return !a.Raw.RawEquals(b.Raw)
+		return !a.Raw().RawEquals(b.Raw())
 	case a.Shape() == Mapping:
 		return attributesDiffer(a.Attributes(), b.Attributes())
 	}
@@ -230,10 +230,10 @@ func attributesDiffer(a, b map[string]Value) bool {
 
 // IsNeverNull reports whether the value is surely not null, even if it is unknown.
 func (v Value) IsNeverNull() bool {
-	if v.Raw.IsKnown() {
-		return !v.Raw.IsNull()
+	if v.IsKnown() {
+		return !v.IsNull()
 	}
-	return v.IsOpen() || v.Raw.Type() != cty.DynamicPseudoType && v.Raw.Range().DefinitelyNotNull()
+	return v.IsOpen() || !v.Is(cty.DynamicPseudoType) && v.raw.Range().DefinitelyNotNull()
 }
 
 // IdentityOfKey returns the identity of an attribute, whether or not the value is known to have it.

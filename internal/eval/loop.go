@@ -21,7 +21,7 @@ type loopResult struct {
 
 func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
 	collection := ev.eval(e.CollExpr)
-	if collection.Raw.IsKnown() && !collection.Shape().IsCollection() {
+	if collection.IsKnown() && !collection.Shape().IsCollection() {
 		return ev.Fail(e.CollExpr.Range(), collection.Provenance(), "a for expression cannot go over "+collection.Describe())
 	}
 	var r loopResult
@@ -51,7 +51,7 @@ func (ev *Evaluator) loop(e *hclsyntax.ForExpr) Value {
 // entriesOf leaves the positions of a list blank unless they are wanted.
 func entriesOf(collection Value, wantsPositions bool) (keys, values []Value, known bool) {
 	if values, known = collection.Elements(); known {
-		if collection.Raw.Type().IsSetType() {
+		if collection.IsSet() {
 			return values, values, true
 		}
 		keys = make([]Value, len(values))
@@ -60,7 +60,7 @@ func entriesOf(collection Value, wantsPositions bool) (keys, values []Value, kno
 		}
 		return keys, values, true
 	}
-	if !collection.Raw.IsKnown() || collection.Shape() != Mapping {
+	if !collection.IsKnown() || collection.Shape() != Mapping {
 		return nil, nil, false
 	}
 	for _, name := range collection.Keys() {

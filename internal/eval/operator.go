@@ -57,7 +57,7 @@ func compareWholeNumbers(op *hclsyntax.Operation, a, b int64) (result, isPlain b
 func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...Value) Value {
 	provenance := ProvenanceOf(operands...)
 	_, isAffordable := ev.afford(at, operands...)
-	if result, isPlain := compare(op, operands[0].Raw, operands[len(operands)-1].Raw); isAffordable && isPlain {
+	if result, isPlain := compare(op, operands[0].raw, operands[len(operands)-1].raw); isAffordable && isPlain {
 		return Bool(result).With(provenance)
 	}
 	unknown := Of(cty.UnknownVal(op.Type)).With(provenance)
@@ -67,7 +67,7 @@ func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...
 	args := make([]cty.Value, len(operands))
 	for i, param := range op.Impl.Params() {
 		var err error
-		if args[i], err = convert.Convert(operands[i].Raw, param.Type); err != nil {
+		if args[i], err = convert.Convert(operands[i].Raw(), param.Type); err != nil {
 			return unknown.With(ev.Fail(at, provenance, "invalid operand: "+err.Error()).Provenance())
 		}
 		if IsHugeNumber(args[i]) {

@@ -20,19 +20,19 @@ func partialJSON(v Value) string {
 		return "[" + strings.Join(parts, ",") + "]"
 	}
 	switch {
-	case v.Raw.IsKnown() && v.Shape() == Mapping:
+	case v.IsKnown() && v.Shape() == Mapping:
 		for _, name := range v.Keys() {
 			part, _ := v.Attribute(name)
 			parts = append(parts, quoteJSON(name)+":"+partialJSON(part))
 		}
 		return "{" + strings.Join(parts, ",") + "}"
-	case v.Raw.IsNull():
+	case v.IsNull():
 		return "null"
-	case v.Raw.IsWhollyKnown():
-		if text, err := ctyjson.Marshal(v.Raw, v.Raw.Type()); err == nil {
+	case v.IsWhollyKnown():
+		if text, err := ctyjson.Marshal(v.Raw(), v.Type()); err == nil {
 			return string(text)
 		}
-	case v.Raw.Type() == cty.String:
+	case v.Is(cty.String):
 		return quoteJSON(v.PartialString())
 	}
 	return partial.Unknown

@@ -87,7 +87,7 @@ func (ev *Evaluator) Fail(at diag.Span, provenance Provenance, message string) V
 
 // withMissingKey adds the missing key to the failure that has just been noted, and passes its stand-in on.
 func (ev *Evaluator) withMissingKey(key string, from, failed Value) Value {
-	missing := &MissingKey{Name: key, From: from.Raw}
+	missing := &MissingKey{Name: key, From: from.Raw()}
 	if ev.Guard == nil {
 		missing.File = from.File()
 	}

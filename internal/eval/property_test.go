@@ -125,13 +125,13 @@ func TestKnownValuesEqualPlainHCL(t *testing.T) {
 		} else {
 			rejected++
 		}
-		switch isKnown := got.Raw.IsWhollyKnown() && len(problems) == 0; {
-		case valid && (!isKnown || !got.Raw.RawEquals(want)):
+		switch isKnown := got.IsWhollyKnown() && len(problems) == 0; {
+		case valid && (!isKnown || !got.Raw().RawEquals(want)):
 			mistakes++
-			t.Errorf("seed %d: %s\n got %#v %v\nwant %#v", seed, text, got.Raw, problems, want)
+			t.Errorf("seed %d: %s\n got %#v %v\nwant %#v", seed, text, got.Raw(), problems, want)
 		case !valid && isKnown != slices.Contains(missedFailures, text):
 			mistakes++
-			t.Errorf("seed %d: hcl rejects %s\n got %#v %v; in missedFailures: %t", seed, text, got.Raw, problems, !isKnown)
+			t.Errorf("seed %d: hcl rejects %s\n got %#v %v; in missedFailures: %t", seed, text, got.Raw(), problems, !isKnown)
 		}
 	}
 	if compared < 20_000 || rejected < 20_000 {

@@ -47,7 +47,7 @@ func (v Value) withSecrets(key string, isSecret func(key, text string) bool) (ma
 }
 
 func (v Value) isTextInPart() bool {
-	return isText(v.Raw) || !v.Raw.IsKnown() && v.PartialString() != partial.Unknown
+	return v.IsText() || !v.IsKnown() && v.PartialString() != partial.Unknown
 }
 
 // NameBeside returns what the value in a pair such as { name = "DB_PASSWORD", value = "…" } is called. It is "" for any other key.

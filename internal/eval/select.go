@@ -85,10 +85,10 @@ func (ev *Evaluator) attribute(v Value, name string, at diag.Span) Value {
 	switch {
 	case v.IsOpen():
 		return Unknown(v.x.own.Join(v.x.rest))
-	case v.Raw.IsKnown() && v.Shape() == Mapping:
+	case v.IsKnown() && v.Shape() == Mapping:
 		return ev.withMissingKey(name, v, ev.Fail(at, v.OwnProvenance(), ev.lacks(v, name)+ev.suggest(name, v)))
 	}
-	raw, diags := hcl.GetAttr(v.Raw, name, new(at))
+	raw, diags := hcl.GetAttr(v.Raw(), name, new(at))
 	if diags.HasErrors() {
 		return ev.failWith(diags, at, v.Provenance())
 	}
@@ -105,30 +105,30 @@ func (ev *Evaluator) suggest(name string, v Value) string {
 
 func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 	chosen := key.Provenance().Control()
-	if IsHugeNumber(key.Raw) || v.Shape() == Sequence && parsesToHugeNumber(key.Raw) {
+	if IsHugeNumber(key.raw) || v.Shape() == Sequence && parsesToHugeNumber(key.raw) {
 		return ev.OverLimit(at, v.Provenance().Join(chosen), hugeNumber)
 	}
 	if probe := v.Probe(); probe != nil {
-		return probe.Select(ev, v.With(key.Provenance()), []cty.Value{key.Raw}, at)
+		return probe.Select(ev, v.With(key.Provenance()), []cty.Value{key.Raw()}, at)
 	}
-	if v.Shape() == Mapping && key.Raw.IsKnown() && key.Shape() == Primitive {
+	if v.Shape() == Mapping && key.IsKnown() && key.Shape() == Primitive {
 		name, _ := key.AsString()
 		if part, found := v.Attribute(name); found {
 			return part.With(chosen)
 		}
 		return ev.attribute(v.With(key.Provenance()), name, at)
 	}
-	raw, diags := hcl.Index(v.Raw, key.Raw, new(at))
+	raw, diags := hcl.Index(v.Raw(), key.Raw(), new(at))
 	if diags.HasErrors() {
 		failed := ev.failWith(diags, at, ProvenanceOf(v, key))
-		if position, ok := key.AsString(); ok && key.Raw.Type() == cty.Number && v.Shape() == Sequence && !v.Raw.Type().IsSetType() {
+		if position, ok := key.AsString(); ok && key.Is(cty.Number) && v.Shape() == Sequence && !v.IsSet() {
 			return ev.withMissingKey(position, v, failed)
 		}
 		return failed
 	}
-	if v.x != nil && v.Raw.IsKnown() && key.Raw.IsKnown() {
+	if v.x != nil && v.IsKnown() && key.IsKnown() {
 		if position, ok := key.Convert(cty.Number); ok {
-			return v.part(position.PartialString(), raw).With(chosen)
+			return v.part(position.PartialString(), Of(raw)).With(chosen)
 		}
 	}
 	return Of(raw).With(v.Provenance().Join(chosen))
@@ -143,14 +143,14 @@ func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
 	if fails, _, _ := ev.outcome(start); fails {
 		return unknownOf(Sequence, source.Provenance())
 	}
-	sequence := ShapeOf(source.Raw.Type()) == Sequence
+	sequence := ShapeOf(source.raw.Type()) == Sequence
 	elements, known := source.Elements()
 	switch {
-	case source.Raw.IsNull() && sequence:
+	case source.IsNull() && sequence:
 		return ev.Fail(e.SrcRange, source.Provenance(), "a splat cannot be applied to a null list")
-	case source.Raw.IsNull():
+	case source.IsNull():
 		return Tuple(nil).With(source.Provenance())
-	case !source.Raw.IsKnown() || sequence && !known:
+	case !source.IsKnown() || sequence && !known:
 		return unknownOf(Sequence, source.Provenance())
 	case !sequence:
 		elements = []Value{source}
@@ -162,12 +162,12 @@ func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
 	}
 	ev.bindings = outer
 	result := Tuple(elements).With(source.OwnProvenance())
-	if source.Raw.Type().IsListType() || source.Raw.Type().IsSetType() {
+	if source.IsList() || source.IsSet() {
 		if len(elements) == 0 {
-			ev.bindings = &binding{item: e.Item, value: Of(cty.UnknownVal(source.Raw.Type().ElementType())), outer: outer}
-			result.Raw, ev.bindings = cty.ListValEmpty(ev.eval(e.Each).Raw.Type()), outer
+			ev.bindings = &binding{item: e.Item, value: Of(cty.UnknownVal(source.Type().ElementType())), outer: outer}
+			result, ev.bindings = result.withRaw(cty.ListValEmpty(ev.eval(e.Each).Type())), outer
 		}
-		return result.Converted(listOf(result.Raw))
+		return result.asList()
 	}
 	return result
 }

@@ -39,10 +39,10 @@ func ShapeOf(t cty.Type) Shape {
 
 // Shape returns the coarse kind of the value.
 func (v Value) Shape() Shape {
-	if v.Raw.IsNull() {
+	if v.IsNull() {
 		return NullShape
 	}
-	if shape := ShapeOf(v.Raw.Type()); shape != AnyShape || v.x == nil {
+	if shape := ShapeOf(v.raw.Type()); shape != AnyShape || v.x == nil {
 		return shape
 	}
 	return v.x.shape
@@ -50,8 +50,8 @@ func (v Value) Shape() Shape {
 
 // Describe names the kind of the value for a message.
 func (v Value) Describe() string {
-	if v.Shape() == Primitive && v.Raw.Type().IsPrimitiveType() {
-		return "a " + v.Raw.Type().FriendlyName()
+	if v.Shape() == Primitive && v.Type().IsPrimitiveType() {
+		return "a " + v.Type().FriendlyName()
 	}
 	return v.Shape().String()
 }

@@ -55,10 +55,10 @@ var textTests = map[string]func(text, part string) bool{
 // call decodes each data file once, however many units read it. Calls on a few short strings mostly repeat too.
 func (s *Shared) call(f function.Function, call Call) callResult {
 	build := func() callResult { return callWithinLimits(f, call) }
-	if slices.ContainsFunc(call.Args, func(arg Value) bool { return !isText(arg.Raw) }) {
+	if slices.ContainsFunc(call.Args, func(arg Value) bool { return !arg.IsText() }) {
 		return build()
 	}
-	text := func(i int) string { return call.Args[i].Raw.AsString() }
+	text := func(i int) string { return call.Args[i].Raw().AsString() }
 	if transform := plainText[call.Name]; transform != nil && len(call.Args) == 1 {
 		return resultOf(cty.StringVal(transform(text(0))))
 	}
@@ -107,7 +107,7 @@ func callWithinLimits(f function.Function, call Call) callResult {
 }
 
 func resultOf(value cty.Value) callResult {
-	s := measure(value)
+	s := measure(Of(value))
 	if value.Type() == cty.String && s.excess == "" {
 		s.excess = overString(float64(s.bytes))
 	}

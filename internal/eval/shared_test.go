@@ -18,7 +18,7 @@ func TestWhatIsSharedIsToldApart(t *testing.T) {
 			late, alone := New(shared), New(&Shared{})
 			got, gotProblems := outcome(late)
 			want, wantProblems := outcome(alone)
-			if !got.Raw.RawEquals(want.Raw) || gotProblems != wantProblems || late.Work() != alone.Work() {
+			if !got.Raw().RawEquals(want.Raw()) || gotProblems != wantProblems || late.Work() != alone.Work() {
 				t.Errorf("%s is %s at a cost of %v, but alone %s at %v", text, got.JSON(), late.Work(), want.JSON(), alone.Work())
 			}
 		}

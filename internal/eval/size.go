@@ -37,11 +37,9 @@ type size struct {
 	excess string
 }
 
-func measure(values ...cty.Value) size {
+func measure(v Value) size {
 	var s size
-	for _, v := range values {
-		s.add(v, 0)
-	}
+	s.add(v, 0)
 	return s
 }
 
@@ -58,44 +56,57 @@ func (s *size) count(depth int) bool {
 	return s.excess == ""
 }
 
-func (s *size) add(v cty.Value, depth int) {
+func (s *size) add(v Value, depth int) {
 	if !s.count(depth) {
 		return
 	}
-	t := v.Type()
-	switch {
+	switch t := v.raw.Type(); {
 	case !v.IsKnown() || v.IsNull():
 		s.partial = s.partial || !v.IsKnown()
 		s.addType(t, depth)
 	case t == cty.String:
-		if s.bytes += len(v.AsString()); s.bytes > 2*limit.StringBytes {
+		if s.bytes += len(v.raw.AsString()); s.bytes > 2*limit.StringBytes {
 			s.excess = hugeString
 		}
 	case t == cty.Number:
-		if IsHugeNumber(v) {
+		if IsHugeNumber(v.raw) {
 			s.excess = hugeNumber
 		}
-	case t.IsObjectType():
-		s.width = max(s.width, len(t.AttributeTypes()))
-		for name := range t.AttributeTypes() {
-			s.add(v.GetAttr(name), depth+1)
-		}
-	case t.IsTupleType() || t.IsCollectionType():
-		for it := v.ElementIterator(); s.excess == "" && it.Next(); {
-			_, element := it.Element()
-			s.add(element, depth+1)
-		}
-		s.addWidth(t, depth)
+	case ShapeOf(t).IsCollection():
+		s.addItems(v, depth)
+		s.addWidth(v, depth)
 	}
 }
 
-func (s *size) addWidth(t cty.Type, depth int) {
-	if s.excess != "" || !t.IsTupleType() {
+func (s *size) addItems(v Value, depth int) {
+	switch {
+	case v.collection != nil:
+		for i := 0; s.excess == "" && i < len(v.collection.items); i++ {
+			s.add(v.collection.items[i], depth+1)
+		}
+	case v.IsObject():
+		for name := range v.raw.Type().AttributeTypes() {
+			s.add(Of(v.raw.GetAttr(name)), depth+1)
+		}
+	default:
+		for it := v.raw.ElementIterator(); s.excess == "" && it.Next(); {
+			_, element := it.Element()
+			s.add(Of(element), depth+1)
+		}
+	}
+}
+
+func (s *size) addWidth(v Value, depth int) {
+	if s.excess != "" || !v.IsTuple() && !v.IsObject() {
 		return
 	}
-	s.width = max(s.width, t.Length())
-	if t.Length() > s.mixedWidth && (depth > 0 || !isUniform(t)) {
-		s.mixedWidth = t.Length()
+	s.width = max(s.width, v.Len())
+	if !v.IsTuple() || v.Len() <= s.mixedWidth {
+		return
+	}
+	// Only at the top does asList spare cty the work.
+	if depth > 0 || !v.isUniform() {
+		s.mixedWidth = v.Len()
 	}
 }
 
@@ -125,7 +136,7 @@ func (ev *Evaluator) afford(at diag.Span, values ...Value) (size, bool) {
 		return s, false
 	}
 	for _, v := range values {
-		s.add(v.Raw, 0)
+		s.add(v, 0)
 	}
 	return s, ev.payFor(s, at)
 }
@@ -140,7 +151,7 @@ func (ev *Evaluator) payFor(s size, at diag.Span) bool {
 }
 
 // IsSmall reports whether a walk over a value, or over its type, is short.
-func IsSmall(v cty.Value) bool {
+func (v Value) IsSmall() bool {
 	s := size{onlySmall: true}
 	s.add(v, 0)
 	if s.excess == "" {
@@ -195,7 +206,7 @@ func (ev *Evaluator) Bounded(v Value, at diag.Span) Value {
 	if _, isMapping := v.mapping(); !isMapping && !v.Shape().IsCollection() || ev.fits(v, at) {
 		return v
 	}
-	if t := v.Raw.Type(); !v.Raw.IsKnown() || v.Raw.IsNull() || !t.IsObjectType() || len(t.AttributeTypes()) > limit.LargeWork {
+	if !v.IsKnown() || v.IsNull() || !v.IsObject() || v.Len() > limit.LargeWork {
 		return Unknown(v.Provenance())
 	}
 	attributes := map[string]Value{}

@@ -41,13 +41,13 @@ func (v Value) FromFile(root, path string, holds Holds) Value {
 }
 
 func (v Value) takesFile(holds Holds) bool {
-	return (v.x == nil || v.x.file == nil) && v.Raw.IsKnown() && (holds == Text || holds == Rendered || v.Shape().IsCollection())
+	return (v.x == nil || v.x.file == nil) && v.IsKnown() && (holds == Text || holds == Rendered || v.Shape().IsCollection())
 }
 
 func (v Value) at(file *sourceFile, holds Holds) Value {
 	x := v.edit()
 	x.file, x.holds = file, holds
-	return Value{v.Raw, x}
+	return v.withExtra(x)
 }
 
 // within gives a value the file of another, that it is a part of or was decoded from.

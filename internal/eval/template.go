@@ -31,7 +31,7 @@ func (ev *Evaluator) concatenate(pieces []Value, at diag.Span, spanOf func(int) 
 	provenance := ProvenanceOf(pieces...)
 	sketches, length := make([]string, len(pieces)), 0
 	for i, piece := range pieces {
-		if piece.Raw.IsKnown() && piece.Shape() != Primitive {
+		if piece.IsKnown() && piece.Shape() != Primitive {
 			provenance = provenance.Join(ev.Fail(spanOf(i), piece.Provenance(), "a string cannot include "+piece.Describe()).Provenance())
 		}
 		sketches[i] = piece.PartialString()
@@ -47,12 +47,11 @@ func (ev *Evaluator) concatenate(pieces []Value, at diag.Span, spanOf func(int) 
 
 // refined tells cty what is known of a template with unknown parts, so that "db-${var.id}" != "" is true.
 func (v Value) refined() Value {
-	if v.Raw.IsKnown() {
+	if v.IsKnown() {
 		return v
 	}
 	const longestPrefix = 64
 	prefix, _, _ := strings.Cut(v.x.partialText, partial.Unknown)
 	prefix = strings.ToValidUTF8(prefix[:min(len(prefix), longestPrefix)], "")
-	v.Raw = v.Raw.Refine().NotNull().StringPrefix(prefix).NewValue()
-	return v
+	return v.withRaw(v.raw.Refine().NotNull().StringPrefix(prefix).NewValue())
 }

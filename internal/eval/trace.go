@@ -46,7 +46,7 @@ func (v Value) withHistory(history *trace) Value {
 	}
 	x := v.edit()
 	x.trace = history
-	return Value{v.Raw, x}
+	return v.withExtra(x)
 }
 
 func (v Value) withEvent(event trace) Value {
@@ -136,7 +136,7 @@ const maxOverridden = 32
 // Overridden lists the values whose place a traced value has taken, alone or as part of a collection.
 func (v Value) Overridden() []Value {
 	own := v.SetAt()
-	isOwn := func(weaker Value) bool { return weaker.SetAt() == own && weaker.Raw.RawEquals(v.Raw) }
+	isOwn := func(weaker Value) bool { return weaker.SetAt() == own && weaker.Raw().RawEquals(v.Raw()) }
 	return slices.DeleteFunc(overrideSearch{}.in(v.history()), isOwn)
 }
 
@@ -162,7 +162,7 @@ func (search overrideSearch) in(t *trace) []Value {
 	}
 	for _, whole := range search.in(t.whole) {
 		if part, isThere := whole.Part(t.key); isThere {
-			add(part, Value{x: whole.x.parts[t.key]}.history())
+			add(part, Value{x: whole.x.parts.find(t.key)}.history())
 		}
 	}
 	search[t] = found

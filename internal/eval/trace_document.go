@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,14 +15,14 @@ import (
 func (ev *Evaluator) traceDocument(call Call, decoded Value) Value {
 	text := call.Args[0]
 	steps := text.Trace()
-	if len(steps) == 0 || !isText(text.Raw) || call.Name == "csvdecode" {
+	if len(steps) == 0 || !text.IsText() || call.Name == "csvdecode" {
 		return decoded
 	}
 	var document Value
 	var content *causes
 	switch origin := steps[0]; {
 	case origin.wholeFile != nil:
-		document.x, content = ev.shared.linesOfDocument(origin.Span.Filename, text.Raw.AsString()), origin.wholeFile
+		document.x, content = ev.shared.linesOfDocument(origin.Span.Filename, text.Raw().AsString()), origin.wholeFile
 	case (origin.Name == "jsonencode()" || origin.Name == "yamlencode()") && len(origin.Operands) == 1:
 		document, content = origin.Operands[0], origin.Operands[0].Provenance().causes
 	}
@@ -38,7 +36,7 @@ func (ev *Evaluator) traceDocument(call Call, decoded Value) Value {
 	}
 	x.own.causes = x.own.causes.without(content).join(document.x.own.causes)
 	x.all.causes = x.own.causes.join(document.x.all.causes)
-	return Value{decoded.Raw, x}
+	return decoded.withExtra(x)
 }
 
 // linesOfDocument returns the places of all the parts of a file, or nil. JSON is read as the subset of YAML that it is.
@@ -78,7 +76,7 @@ func (r documentReader) read(node *yaml.Node, lastLine int) Value {
 	case node.Kind == yaml.SequenceNode:
 		parts := map[string]*extra{}
 		for i, element := range node.Content {
-			parts[strconv.Itoa(i)] = r.read(element, lineBefore(node, i+1, lastLine)).x
+			parts[indexKey(i)] = r.read(element, lineBefore(node, i+1, lastLine)).x
 		}
 		v = withParts(parts)
 	case node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
@@ -103,21 +101,19 @@ func (r documentReader) mapping(node *yaml.Node, lastLine int) Value {
 			parts[cty.NormalizeString(key.Value)] = value.x
 			continue
 		}
-		merged := maps.Clone(value.x.parts)
-		for name, part := range merged {
-			merged[name] = Value{Null.Raw, part}.withStep(TraceStep{Name: key.Value, Span: r.span(key)}).x
+		for _, merged := range value.x.parts {
+			parts[merged.key] = Null.withExtra(merged.x).withStep(TraceStep{Name: key.Value, Span: r.span(key)}).x
 		}
-		maps.Copy(parts, merged)
 	}
 	return withParts(parts)
 }
 
-func withParts(parts map[string]*extra) Value {
-	x := &extra{parts: parts}
-	for _, part := range parts {
-		x.all = x.all.Join(Value{x: part}.Provenance())
+func withParts(byKey map[string]*extra) Value {
+	var parts partsBuilder
+	for key, x := range byKey {
+		parts.add(key, x, len(byKey))
 	}
-	return Value{Null.Raw, x}
+	return Null.withExtra(parts.extra())
 }
 
 // lineBefore returns the line above a child of a node, or else the node's last.

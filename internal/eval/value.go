@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
@@ -13,18 +11,21 @@ import (
 
 // Value is a cty value, never marked, and what is known about where it came from.
 type Value struct {
-	Raw cty.Value
-	x   *extra // nil for a plain constant
+	// raw is an empty one of the same kind if collection is set.
+	raw        cty.Value
+	collection *collection
+	// x is nil for a plain constant.
+	x *extra
 }
 
 type extra struct {
 	// own holds for the value and each part; all adds what the parts bring.
 	own, all Provenance
-	// parts is keyed by attribute name or index. The steps in via have yet to be added to them.
-	parts map[string]*extra
+	// The steps in via have yet to be added to the parts.
+	parts parts
 	via   *trail
 	// some holds the known keys of an unknown object, and rest the provenance of the other keys.
-	some cty.Value
+	some *collection
 	rest Provenance
 	// partialText is an unknown string with a partial.Unknown for each unknown stretch.
 	partialText string
@@ -52,12 +53,12 @@ type Probe interface {
 }
 
 // Of wraps a constant.
-func Of(raw cty.Value) Value { return Value{Raw: raw} }
+func Of(raw cty.Value) Value { return Value{raw: raw} }
 
 // String wraps a string, which is unknown if it holds a partial.Unknown.
 func String(text string) Value {
 	if !partial.IsKnown(text) {
-		return Value{cty.UnknownVal(cty.String), &extra{partialText: text}}
+		return Of(cty.UnknownVal(cty.String)).withExtra(&extra{partialText: text})
 	}
 	return Of(cty.StringVal(text))
 }
@@ -72,29 +73,29 @@ var Null = Of(cty.NullVal(cty.DynamicPseudoType))
 func Unknown(provenance Provenance) Value { return Of(cty.DynamicVal).With(provenance) }
 
 func unknownOf(shape Shape, provenance Provenance) Value {
-	return Value{cty.DynamicVal, &extra{own: provenance, all: provenance, shape: shape}}
+	return Of(cty.DynamicVal).withExtra(&extra{own: provenance, all: provenance, shape: shape})
 }
 
 // Identifier is the id or the ARN of a resource: a string that is not known yet, but surely there.
-var Identifier = Value{cty.UnknownVal(cty.String).RefineNotNull(), &extra{isIdentifier: true}}
+var Identifier = Of(cty.UnknownVal(cty.String).RefineNotNull()).withExtra(&extra{isIdentifier: true})
 
 // IsIdentifier reports whether the value is an Identifier, which parses as neither a list nor a map.
 func (v Value) IsIdentifier() bool { return v.x != nil && v.x.isIdentifier }
 
 // Probed is an unknown value whose selections go to a probe.
 func Probed(probe Probe, provenance Provenance) Value {
-	return Value{cty.DynamicVal, &extra{own: provenance, all: provenance, probe: probe}}
+	return Of(cty.DynamicVal).withExtra(&extra{own: provenance, all: provenance, probe: probe})
 }
 
 // Encoded is unknown JSON text. Selections from what it decodes to go to a probe.
 func Encoded(probe Probe) Value {
-	return Value{cty.UnknownVal(cty.String), &extra{partialText: partial.Unknown, probe: probe}}
+	return Of(cty.UnknownVal(cty.String)).withExtra(&extra{partialText: partial.Unknown, probe: probe})
 }
 
 // AsJSON returns the value as JSON text. If parts of it are unknown, so is the text, but jsondecode gives the value back.
 func (v Value) AsJSON() Value {
 	text := String(partialJSON(v)).With(v.Provenance())
-	if text.Raw.IsKnown() {
+	if text.IsKnown() {
 		return text
 	}
 	text = text.Identified(v.Identity())
@@ -104,30 +105,6 @@ func (v Value) AsJSON() Value {
 
 // IsJSONText reports whether the value is unknown text from AsJSON.
 func (v Value) IsJSONText() bool { return v.x != nil && v.x.decoded != nil }
-
-// Object builds an object and keeps the provenance of each attribute apart.
-func Object(attributes map[string]Value) Value {
-	raw := make(map[string]cty.Value, len(attributes))
-	marked := make([]string, 0, 8)
-	for name, v := range attributes {
-		raw[name] = v.Raw
-		if v.x != nil {
-			marked = append(marked, name)
-		}
-	}
-	object := Of(cty.ObjectVal(raw))
-	if len(marked) > 0 {
-		slices.Sort(marked)
-		var all union
-		object.x = &extra{parts: make(map[string]*extra, len(marked))}
-		for _, name := range marked {
-			object.x.parts[normalized(name)] = attributes[name].x
-			all.add(attributes[name].x.all)
-		}
-		object.x.all = all.provenance
-	}
-	return object
-}
 
 // normalized is cty.NormalizeString, which takes long even for ASCII.
 func normalized(name string) string {
@@ -147,28 +124,14 @@ func OpenObject(attributes map[string]Value, rest Provenance) Value {
 // Opened turns what Object has built into an unknown object that has at least its attributes.
 func (v Value) Opened(rest Provenance) Value {
 	x := v.edit()
-	x.some, x.rest, x.all, x.shape = v.Raw, rest, x.all.Join(rest), Mapping
-	return Value{cty.DynamicVal, x}
+	x.some, x.rest, x.all, x.shape = v.collection, rest, x.all.Join(rest), Mapping
+	return Of(cty.DynamicVal).withExtra(x)
 }
 
-// Tuple builds a tuple and keeps the provenance of each element apart.
-func Tuple(elements []Value) Value {
-	raw := make([]cty.Value, len(elements))
-	var x *extra
-	var all union
-	for i, v := range elements {
-		raw[i] = v.Raw
-		if v.x != nil {
-			if x == nil {
-				x = &extra{parts: map[string]*extra{}}
-			}
-			x.parts[strconv.Itoa(i)] = v.x
-			all.add(v.x.all)
-			x.all = all.provenance
-		}
-	}
-	return Value{cty.TupleVal(raw), x}
-}
+func (v Value) withExtra(x *extra) Value { return Value{v.raw, v.collection, x} }
+
+// withRaw keeps all that is known about the value for another.
+func (v Value) withRaw(raw cty.Value) Value { return Value{raw, nil, v.x} }
 
 func (v Value) edit() *extra {
 	if v.x == nil {
@@ -200,7 +163,7 @@ func (v Value) With(provenance Provenance) Value {
 	}
 	x := v.edit()
 	x.own, x.all = x.own.Join(provenance), x.all.Join(provenance)
-	return Value{v.Raw, x}
+	return v.withExtra(x)
 }
 
 // Flagged sets flags on the whole value.
@@ -220,12 +183,12 @@ func (v Value) through(step *Step) Value {
 	if x.parts != nil {
 		x.via = &trail{step, x.via}
 	}
-	return Value{v.Raw, x}
+	return v.withExtra(x)
 }
 
 // Probe returns the probe behind the value, or nil.
 func (v Value) Probe() Probe {
-	if v.x == nil || v.Raw.Type() == cty.String {
+	if v.x == nil || v.Is(cty.String) {
 		return nil
 	}
 	return v.x.probe
@@ -233,12 +196,12 @@ func (v Value) Probe() Probe {
 
 // Plain returns a set as a tuple and a map as an object, as they are after a trip through JSON.
 func (v Value) Plain() Value {
-	switch t := v.Raw.Type(); {
-	case !v.Raw.IsKnown() || v.Raw.IsNull():
-	case t.IsSetType() && v.Raw.Length().IsKnown():
-		v.Raw = cty.TupleVal(v.Raw.AsValueSlice())
-	case t.IsMapType():
-		v.Raw = cty.ObjectVal(v.Raw.AsValueMap())
+	switch {
+	case !v.IsKnown() || v.IsNull():
+	case v.IsSet() && v.raw.Length().IsKnown():
+		return v.withRaw(cty.TupleVal(v.raw.AsValueSlice()))
+	case v.IsMap():
+		return v.relabelled(cty.EmptyObjectVal)
 	}
 	return v
 }

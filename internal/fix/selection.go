@@ -86,7 +86,7 @@ func (s selection) narrowed(by key) selection {
 }
 
 func isSurelySet(v eval.Value) bool {
-	return v.Raw.IsKnown() && !v.Raw.IsNull() || !v.Raw.IsKnown() && v.PartialString() != partial.Unknown
+	return v.IsKnown() && !v.IsNull() || !v.IsKnown() && v.PartialString() != partial.Unknown
 }
 
 func (s selection) all(holds func(eval.Value) bool) bool {
@@ -99,13 +99,13 @@ func (s selection) isPrimitive() bool {
 
 func (s selection) mayBeSet() bool {
 	return !s.isConverted && !s.all(func(v eval.Value) bool {
-		return v.Shape() == eval.Mapping || v.Raw.Type().IsListType() || v.Raw.Type().IsTupleType()
+		return v.Shape() == eval.Mapping || v.IsList() || v.IsTuple()
 	})
 }
 
 // hasJSONType reports whether a trip through JSON would leave the type as it is.
 func (s selection) hasJSONType() bool {
-	return s.isConverted || s.all(func(v eval.Value) bool { return v.Shape() == eval.Primitive || isJSONType(v.Raw.Type()) })
+	return s.isConverted || s.all(func(v eval.Value) bool { return v.Shape() == eval.Primitive || isJSONType(v.Type()) })
 }
 
 func isJSONType(t cty.Type) bool {
@@ -127,9 +127,9 @@ func throughJSON(text string) string { return "jsondecode(jsonencode(" + text + 
 
 // asRawText gives what run_cmd makes of `output -raw`: a string, less one final line break.
 func (s selection) asRawText(text string, at position) string {
-	isText := func(v eval.Value) bool { return v.Raw.Type() == cty.String }
+	isText := func(v eval.Value) bool { return v.Is(cty.String) }
 	mayEndInBreak := func(v eval.Value) bool {
-		isNumberOrBool := v.Raw.Type() == cty.Number || v.Raw.Type() == cty.Bool
+		isNumberOrBool := v.Is(cty.Number) || v.Is(cty.Bool)
 		return !isNumberOrBool && (strings.HasSuffix(v.PartialString(), "\n") || partial.EndsUnknown(v.PartialString()))
 	}
 	switch {

@@ -70,7 +70,7 @@ func (e *Explanation) Remarks() (remarks []string) {
 	} else if e.Unit.Excluded != nil && !e.Alone {
 		remarks = append(remarks, "This unit is excluded, so `run --all` passes over it.")
 	}
-	if !e.First.Inputs.Raw.IsKnown() {
+	if !e.First.Inputs.IsKnown() {
 		remarks = append(remarks, "There may be more inputs: part of them cannot be evaluated here.")
 	}
 	if e.Change != nil {

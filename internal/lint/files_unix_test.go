@@ -56,7 +56,7 @@ inputs = {
 		explanation, err := session.Explain(t.Context(), result, "app", simulate.Scenario{})
 		testtree.Must(t, err)
 		for _, input := range explanation.Inputs() {
-			if input.First.Raw.IsKnown() {
+			if input.First.IsKnown() {
 				n++
 			}
 		}

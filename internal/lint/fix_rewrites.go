@@ -54,10 +54,10 @@ func appendValue(text []byte, v eval.Value) []byte {
 		text, parts = fmt.Appendf(text, " %q", key), append(parts, part)
 	}
 	if len(parts) == 0 {
-		text = fmt.Appendf(text, " %#v", v.Raw)
+		text = fmt.Appendf(text, " %#v", v.Raw())
 	}
 	for _, part := range parts {
 		text = appendValue(text, part)
 	}
-	return fmt.Appendf(text, " %#v)", v.Raw.Type())
+	return fmt.Appendf(text, " %#v)", v.Type())
 }

@@ -214,7 +214,7 @@ func TestALargeInputLeavesTheOthersKnown(t *testing.T) {
 	session, result := testtree.Lint(t, dir, lint.Options{})
 	explanation, err := session.Explain(t.Context(), result, "app", simulate.Scenario{})
 	testtree.Must(t, err)
-	testtree.Equal(t, explanation.Inputs()[0].First.Raw.IsKnown(), false)
+	testtree.Equal(t, explanation.Inputs()[0].First.IsKnown(), false)
 	testtree.Equal(t, string(explanation.Inputs()[1].First.JSON()), `["a"]`)
 }
 

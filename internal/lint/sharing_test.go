@@ -63,7 +63,7 @@ func describeUnits(t *testing.T, dir string) map[string]string {
 	_, result := testtree.Lint(t, dir, lint.Options{})
 	described := map[string]string{}
 	for _, u := range result.Units {
-		described[u.Name] = u.Module.StoredOutputs().Raw.GoString()
+		described[u.Name] = u.Module.StoredOutputs().Raw().GoString()
 		for _, f := range result.Findings {
 			for _, unit := range f.Units {
 				if unit == u.Dir {

@@ -156,7 +156,7 @@ func (d Describer) inputsOf(e *tgconfig.Evaluation) eval.Value {
 		}
 		inputs[name] = value
 	}
-	if !e.Inputs.Raw.IsKnown() {
+	if !e.Inputs.IsKnown() {
 		return d.withCredentialsMasked(eval.OpenObject(inputs, eval.Provenance{}))
 	}
 	return d.withCredentialsMasked(eval.Object(inputs))

@@ -52,8 +52,8 @@ func (j *JSON) encode(v eval.Value, path string) json.RawMessage {
 	elements, isSequence := v.Elements()
 	text, isPrimitive := v.AsString()
 	switch {
-	case v.Raw.IsNull():
-	case !v.Raw.IsKnown() && !v.IsOpen(), v.Shape() == eval.Sequence && !isSequence:
+	case v.IsNull():
+	case !v.IsKnown() && !v.IsOpen(), v.Shape() == eval.Sequence && !isSequence:
 		j.Unknown = append(j.Unknown, path)
 	case v.OwnProvenance().Has(eval.Secret):
 		j.Sensitive = append(j.Sensitive, path)
@@ -65,7 +65,7 @@ func (j *JSON) encode(v eval.Value, path string) json.RawMessage {
 		return marshal(list)
 	case !isPrimitive:
 		return j.encodeObject(v, path)
-	case v.Raw.Type() == cty.Bool || v.Raw.Type() == cty.Number && !v.Raw.AsBigFloat().IsInf():
+	case v.Is(cty.Bool) || v.Is(cty.Number) && !v.Raw().AsBigFloat().IsInf():
 		return json.RawMessage(text)
 	default:
 		return marshal(text)

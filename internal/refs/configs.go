@@ -205,7 +205,7 @@ func (f *configFile) call(w *walker, call *hclsyntax.FunctionCallExpr, args []va
 // alternatives evaluates a path, once for each branch if the branch taken may be another in another run.
 func alternatives(branches value, f *configFile, expr hclsyntax.Expression) (paths []eval.Value) {
 	whole := f.evaluate(expr)
-	if whole.Raw.IsKnown() && !whole.Provenance().Has(eval.Changeable) {
+	if whole.IsKnown() && !whole.Provenance().Has(eval.Changeable) {
 		return []eval.Value{whole}
 	}
 	for _, r := range branches {

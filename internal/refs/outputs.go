@@ -138,7 +138,7 @@ func (w *walker) mockByComputed(mocks eval.Value, of value, at diag.Span) {
 	if mocks.Provenance().Has(eval.Failed) {
 		return
 	}
-	if !mocks.Raw.IsKnown() {
+	if !mocks.IsKnown() {
 		w.escape(w.members(of, at, "have mocks that cannot be worked out"), at)
 	}
 	for _, name := range mocks.Keys() {

@@ -97,7 +97,7 @@ func (s possibleState) member(_ *walker, name string, _ diag.Span) value {
 		return nil
 	}
 	here := s.decoded.value()
-	if here.Raw.IsKnown() && !here.Provenance().Has(eval.Changeable) {
+	if here.IsKnown() && !here.Provenance().Has(eval.Changeable) {
 		return nil
 	}
 	return value{unknownProducer}

@@ -44,7 +44,7 @@ func (v value) mayCompute(name string) bool {
 		}
 		computed := o.value()
 		_, has := computed.Attribute(name)
-		return has || !computed.Raw.IsKnown() && !computed.Provenance().Has(eval.Failed)
+		return has || !computed.IsKnown() && !computed.Provenance().Has(eval.Failed)
 	})
 }
 

@@ -60,7 +60,7 @@ type jsonFails struct {
 
 func outcome(v eval.Value) jsonOutcome {
 	o := jsonOutcome{Origin: simulate.OriginOf(v).String()}
-	if v.Raw.IsKnown() || len(v.Keys()) > 0 {
+	if v.IsKnown() || len(v.Keys()) > 0 {
 		o.Value = v.JSON()
 	}
 	return o
@@ -94,7 +94,7 @@ func (p *Printer) explainJSON(e *lint.Explanation) {
 		TooEarly []earlyValue    `json:"too_early,omitempty"`
 		Findings []jsonFinding   `json:"findings"`
 		Trace    *jsonInputTrace `json:"trace,omitempty"`
-	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.Raw.IsKnown(), fails, inputs, p.earlyValues(e), p.jsonFindings(e.Findings), p.jsonInputTrace(e.Trace)})
+	}{jsonVersion, e.Unit.Name, e.Command.String(), e.Alone, e.First.Inputs.IsKnown(), fails, inputs, p.earlyValues(e), p.jsonFindings(e.Findings), p.jsonInputTrace(e.Trace)})
 }
 
 const (
@@ -111,7 +111,7 @@ var originStyles = map[simulate.Origin]style{
 // Outcome writes a value and, unless it is static, its origin.
 func Outcome(v eval.Value, most int) string {
 	origin := simulate.OriginOf(v)
-	switch known := v.Raw.IsKnown() || v.IsOpen(); {
+	switch known := v.IsKnown() || v.IsOpen(); {
 	case origin == simulate.StaticOrigin:
 		return v.Brief(most)
 	case origin == simulate.ErrorOrigin:

@@ -45,7 +45,7 @@ func (p *Printer) listText(units iter.Seq[*model.Unit]) {
 	for u := range units {
 		module, version := moduleCells(u.Source)
 		state := u.State.Address
-		if state.Raw.IsNull() {
+		if state.IsNull() {
 			state = u.State.Backend
 		}
 		row(u.Path, module, version, resourceCount(u), addressCell(state))
@@ -57,7 +57,7 @@ func moduleCells(s *model.Source) (module, version string) {
 	switch {
 	case s == nil:
 		return ".", "-"
-	case s.Dir.Raw.IsNull():
+	case s.Dir.IsNull():
 		return addressCell(s.Address), addressCell(s.Ref)
 	}
 	return addressCell(s.Address) + "//" + addressCell(s.Dir), addressCell(s.Ref)
@@ -66,7 +66,7 @@ func moduleCells(s *model.Source) (module, version string) {
 // addressCell writes a part of a source or a state's address. The model has masked what is secret within it.
 func addressCell(v eval.Value) string {
 	switch text := v.PartialString(); {
-	case v.Raw.IsNull():
+	case v.IsNull():
 		return "-"
 	case v.Provenance().Has(eval.Secret) && !strings.Contains(text, diag.Masked):
 		return diag.Masked

@@ -48,7 +48,7 @@ func (f folding) changeLines(c diff.Change) (lines []string) {
 
 // brief writes a value on one line. That of a failed expression will not be known after the apply either.
 func brief(v eval.Value, width int) string {
-	if !v.Raw.IsKnown() && v.Provenance().Has(eval.Failed) {
+	if !v.IsKnown() && v.Provenance().Has(eval.Failed) {
 		return "(cannot be evaluated)"
 	}
 	return v.Brief(width)
@@ -86,7 +86,7 @@ func (f folding) differenceLines(d diff.Difference) []string {
 // shownText returns a string that is not secret and is known at least in part.
 func shownText(v eval.Value) (string, bool) {
 	text := v.PartialString()
-	isText := v.Raw.Type() == cty.String && !v.Raw.IsNull() && text != partial.Unknown && !v.Provenance().Has(eval.Secret)
+	isText := v.Is(cty.String) && !v.IsNull() && text != partial.Unknown && !v.Provenance().Has(eval.Secret)
 	return strings.ReplaceAll(redact.URLs(text), partial.Unknown, eval.KnownAfterApply), isText
 }
 

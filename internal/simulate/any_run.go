@@ -51,7 +51,7 @@ func (r *Result) neverNullOutputs(producer *Unit) []string {
 // outputsInAnyRun returns a producer's outputs, with a flag on each that may be null or different in another run.
 func (r *Result) outputsInAnyRun(producer *Unit) eval.Value {
 	outputs, m := r.Second.After(producer).Outputs, r.moduleInAnyRun(producer)
-	if m == nil || !outputs.Raw.IsKnown() {
+	if m == nil || !outputs.IsKnown() {
 		return realValue
 	}
 	byName := outputs.Attributes()

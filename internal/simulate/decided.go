@@ -156,7 +156,7 @@ func (q Question) knowsReads(u *Unit, subjects Subject) bool {
 }
 
 func dependsOnUndecided(v eval.Value) bool {
-	return v.Provenance().Has(eval.Assumed) || !v.Raw.IsWhollyKnown() && v.Provenance().Has(eval.Varies)
+	return v.Provenance().Has(eval.Assumed) || !v.IsWhollyKnown() && v.Provenance().Has(eval.Varies)
 }
 
 // hasReaderWithUnknownModule looks at the units that share the finding's file, any of which may excuse the others.

@@ -64,7 +64,7 @@ func (d *Dependency) mergeMocks(stored eval.Value) eval.Value {
 	switch {
 	case d.Merge == "" || d.refusesMocks():
 		return stored
-	case !d.Mocks.Raw.IsKnown():
+	case !d.Mocks.IsKnown():
 		return realValue
 	case !d.usesMocks() || !partial.IsKnown(d.Merge):
 		return fill(stored, d.Mocks, d.Merge != "shallow", func(eval.Value) eval.Value { return realValue.Flagged(eval.Assumed) })
@@ -74,7 +74,7 @@ func (d *Dependency) mergeMocks(stored eval.Value) eval.Value {
 
 // fill adds a value for each mock whose key the real outputs lack.
 func fill(actual, mocks eval.Value, deep bool, valueFor func(mock eval.Value) eval.Value) eval.Value {
-	if !actual.Raw.IsKnown() || actual.Shape() != eval.Mapping || mocks.Shape() != eval.Mapping {
+	if !actual.IsKnown() || actual.Shape() != eval.Mapping || mocks.Shape() != eval.Mapping {
 		return actual
 	}
 	merged := actual.Attributes()

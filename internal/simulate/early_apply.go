@@ -34,7 +34,7 @@ func (v View) IsMockedWithRealValue(read Read) bool {
 }
 
 func isRealValue(mock, actual eval.Value) bool {
-	return actual.Raw.IsWhollyKnown() && eval.Compare(actual, mock) == eval.Same
+	return actual.IsWhollyKnown() && eval.Compare(actual, mock) == eval.Same
 }
 
 // maxEarlyApplies keeps a unit with very many blocks from being evaluated as many times.
@@ -81,7 +81,7 @@ func flagMadeUpParts(mock, actual eval.Value) eval.Value {
 	if isRealValue(mock, actual) {
 		return mock
 	}
-	if mock.Shape() != eval.Mapping || !mock.Raw.IsKnown() || !actual.Raw.IsKnown() {
+	if mock.Shape() != eval.Mapping || !mock.IsKnown() || !actual.IsKnown() {
 		return mock.Flagged(eval.Mock)
 	}
 	parts, hasRealPart := mock.Attributes(), false

@@ -102,7 +102,7 @@ func (r *Result) effectOf(e *tgconfig.Evaluation, at diag.Span) *Effect {
 	for _, name := range e.Inputs.Keys() {
 		if input, _ := e.Inputs.Attribute(name); DependsOn(input.Provenance(), at) {
 			effect.Input = e.InputName(r.Files, name)
-			if part := changedPart(input, at); part.Raw.IsWhollyKnown() {
+			if part := changedPart(input, at); part.IsWhollyKnown() {
 				effect.Value = Masked(e.Unit.Module, name, part).Brief(60)
 			}
 			break

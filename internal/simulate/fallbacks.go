@@ -105,7 +105,7 @@ func (g givenOutputs) valueOf(found Lookup) (value eval.Value, isGiven bool) {
 	switch {
 	case found.IsMissing() || found.indexesSet:
 		return value, false
-	case isFixed && (found.Value.Raw.IsKnown() || found.Value.IsIdentifier()):
+	case isFixed && (found.Value.IsKnown() || found.Value.IsIdentifier()):
 		return found.Value, true
 	}
 	return eval.Identifier, g.certainty == Maybe
@@ -131,7 +131,7 @@ func (tree *outputTree) put(path []string, value eval.Value) {
 }
 
 func (tree *outputTree) asValue() eval.Value {
-	if tree.value != nil && (tree.value.Raw.IsKnown() || tree.parts == nil) {
+	if tree.value != nil && (tree.value.IsKnown() || tree.parts == nil) {
 		return *tree.value
 	}
 	attributes := map[string]eval.Value{}

@@ -148,7 +148,7 @@ func (r *Result) checkNeedsNoMocks(u *Unit, d *Dependency) error {
 }
 
 func (r *Result) mayMergeMock(d *Dependency) bool {
-	if d.Mocks.Shape() != eval.Mapping || !d.Mocks.Raw.IsKnown() || d.Mocks.OwnProvenance().Has(eval.RunDependent) || d.Producer == nil {
+	if d.Mocks.Shape() != eval.Mapping || !d.Mocks.IsKnown() || d.Mocks.OwnProvenance().Has(eval.RunDependent) || d.Producer == nil {
 		return true
 	}
 	stored := r.neverNullOutputs(d.Producer)

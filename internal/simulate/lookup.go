@@ -56,7 +56,7 @@ func (r *Result) Real(d *Dependency, path []string) Lookup {
 		result.Presence = Absent
 	case output.IsNull():
 		result.Presence = NullOutput
-	case !output.Value.Raw.IsNull():
+	case !output.Value.IsNull():
 		result = walk(output.Value, path, depth+1)
 		result.Producer, result.Output, result.Nested = producer, output, true
 	}
@@ -68,7 +68,7 @@ func (d *Dependency) Mock(path []string) Lookup { return walk(d.Mocks, path, 0) 
 
 func walk(v eval.Value, path []string, depth int) Lookup {
 	for ; depth < len(path); depth++ {
-		if v.Raw.Type().IsSetType() {
+		if v.IsSet() {
 			return Lookup{indexesSet: true}
 		}
 		next, found := v.Attribute(path[depth])
@@ -81,7 +81,7 @@ func walk(v eval.Value, path []string, depth int) Lookup {
 		switch {
 		case found:
 			v = next
-		case !v.Raw.IsKnown() || v.OwnProvenance().Has(eval.Assumed):
+		case !v.IsKnown() || v.OwnProvenance().Has(eval.Assumed):
 			return Lookup{}
 		default:
 			return Lookup{Presence: Absent, Depth: depth, Value: v}

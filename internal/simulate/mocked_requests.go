@@ -97,7 +97,7 @@ func textsOf(v eval.Value, flag eval.Flags) (texts []string) {
 	const most = 256
 	for queue := []eval.Value{v}; len(queue) > 0 && len(texts) < most && len(queue) < most; queue = queue[1:] {
 		part := queue[0]
-		if part.Raw.Type() == cty.NilType || flag != 0 && !part.Provenance().Has(flag) {
+		if part.Is(cty.NilType) || flag != 0 && !part.Provenance().Has(flag) {
 			continue
 		}
 		if text, isKnown := part.AsString(); isKnown && text != "" {

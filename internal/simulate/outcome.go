@@ -103,7 +103,7 @@ func (r *Result) needsEvaluation(u *Unit) bool {
 	}
 	for read := range u.Reads {
 		actual := r.Real(read.From, read.Path)
-		isKnown := actual.Presence == Present && actual.Value.Raw.IsKnown() || len(read.Path) == 0 && read.From.Source == RealOutputs
+		isKnown := actual.Presence == Present && actual.Value.IsKnown() || len(read.Path) == 0 && read.From.Source == RealOutputs
 		// A guard hands an id on to a variable, whose type it may not fit.
 		isKnown = isKnown || actual.Value.IsIdentifier() && read.Guard != nil
 		if actual.IsMissing() || actual.indexesSet || isKnown && !u.onlyPassesOn(read) {

@@ -38,9 +38,9 @@ func OriginOf(v eval.Value) Origin {
 		return FallbackOrigin
 	case provenance.Has(eval.Mock):
 		return MockOrigin
-	case v.Raw.IsWhollyKnown() && provenance.Has(eval.Real):
+	case v.IsWhollyKnown() && provenance.Has(eval.Real):
 		return RealOrigin
-	case v.Raw.IsWhollyKnown():
+	case v.IsWhollyKnown():
 		return StaticOrigin
 	case provenance.Has(eval.Real) && !slices.ContainsFunc(provenance.Taints, func(m eval.Taint) bool { return m.Origin.Undecided }):
 		return RealOrigin
@@ -160,7 +160,7 @@ func (p *Prediction) override(v *eval.Value, input *Input, e *tgconfig.Evaluatio
 
 func (p *Prediction) input(e *tgconfig.Evaluation, name string) eval.Value {
 	v, passed := e.Inputs.Attribute(name)
-	if !passed && e.Inputs.Raw.IsKnown() {
+	if !passed && e.Inputs.IsKnown() {
 		v = eval.Null.With(e.Inputs.OwnProvenance().Control())
 	} else if !passed {
 		v = eval.Unknown(e.Inputs.Provenance())

@@ -56,7 +56,7 @@ func (p *Prediction) TraceInput(name string) (*InputTrace, error) {
 	}
 	trace := &InputTrace{Name: name, IsIgnored: p.ignores(variable)}
 	trace.First, trace.Second = p.trace(p.First, variable, keys), p.trace(p.Second, variable, keys)
-	if late := p.afterLateWrites(variable, trace.Second.Value); !late.Raw.IsKnown() && trace.Second.Value.Raw.IsKnown() {
+	if late := p.afterLateWrites(variable, trace.Second.Value); !late.IsKnown() && trace.Second.Value.IsKnown() {
 		trace.Second = Trace{NamedValue: NamedValue{name, late}}
 	}
 	switch first, second := trace.First, trace.Second; {
@@ -83,7 +83,7 @@ func (p *Prediction) trace(e *tgconfig.Evaluation, variable string, keys []strin
 	found := NamedValue{variable, v}
 	for i, key := range keys {
 		part, isThere := found.part(key)
-		if !isThere && found.Value.Raw.IsKnown() {
+		if !isThere && found.Value.IsKnown() {
 			return Trace{NamedValue: found, IsMissing: true, Steps: stepsOf(found.Value, steps), Dropped: found.overriddenAt(keys[i:])}
 		}
 		if !isThere {
@@ -110,13 +110,13 @@ func (p *Prediction) variable(e *tgconfig.Evaluation, name string, needsParts bo
 		if winner, isOverridden := e.Unit.Module.Overridden[name]; isOverridden {
 			v = winner.Value
 		}
-		if needsParts && isDeclared && v.Raw.Type() == cty.String {
+		if needsParts && isDeclared && v.Is(cty.String) {
 			v = declared.AssignedTo(assignment.By, assignment.Span) // Terraform parses the text of -var.
 		}
 		if v = v.Overriding(input); assignment.Span.Filename == "" {
 			steps = []eval.TraceStep{{Name: assignment.By}}
 		}
-	case isInput || !e.Inputs.Raw.IsKnown():
+	case isInput || !e.Inputs.IsKnown():
 		v = p.input(e, name)
 	case isDeclared && !e.Unit.Module.Variable(name).IsRequired():
 		v, steps = declared, []eval.TraceStep{{Name: "default", Span: e.Unit.Module.Variable(name).Span}}
@@ -186,7 +186,7 @@ func (n NamedValue) overriddenAt(keys []string) (found []NamedValue) {
 func (n NamedValue) trace(steps []eval.TraceStep) Trace {
 	t := Trace{NamedValue: n, Steps: stepsOf(n.Value, steps), Parts: n.parts(), Overridden: n.overriddenAt(nil)}
 	for _, weaker := range t.Overridden {
-		if n.Value.Raw.IsKnown() && weaker.Value.Shape() == eval.Mapping {
+		if n.Value.IsKnown() && weaker.Value.Shape() == eval.Mapping {
 			t.Dropped = append(t.Dropped, slices.DeleteFunc(weaker.parts(), t.hasPart)...)
 		}
 	}

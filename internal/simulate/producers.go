@@ -131,7 +131,7 @@ func (p producers) RemoteState(state *tfeval.RemoteState) (eval.Value, bool) {
 	}
 	// With no state at all, the data source fails, which unordered-remote-state reports.
 	found, isDecided := p.foundBy(p.unit.HiddenReads[i])
-	return found.Outputs, isDecided && found.Exists && found.Outputs.Raw.IsKnown()
+	return found.Outputs, isDecided && found.Exists && found.Outputs.IsKnown()
 }
 
 // isOnStateOf is false if something else than the producer's backend writes the local file that a data source reads.
@@ -145,7 +145,7 @@ func (h *HiddenRead) printed(found Applied) tgconfig.Answer {
 	outputs := found.Outputs
 	someText := eval.String(partial.Unknown).Flagged(eval.Real).Identified(outputs.Identity())
 	switch {
-	case !outputs.Raw.IsKnown():
+	case !outputs.IsKnown():
 	case h.readsStateFile():
 		return tgconfig.Answer{Value: eval.OpenObject(map[string]eval.Value{"outputs": withMetadata(outputs)}, eval.Provenance{}).AsJSON().Flagged(eval.Real)}
 	case !h.isOutputCommand():

@@ -45,7 +45,7 @@ func (r *Review) MocksFor(unapplied UnappliedRead) (mocks cty.Value, strategy st
 	if d.Merge == strategy || d.Merge == "deep_map_only" {
 		strategy = ""
 	}
-	return all.Raw, strategy, true
+	return all.Raw(), strategy, true
 }
 
 // mockOf returns an object that holds a made-up value at a read's path.
@@ -77,7 +77,7 @@ func (r *Review) mockOf(u *Unit, read Read) (cty.Value, bool) {
 
 // madeUp returns a value of the same shape, which holds nothing of the real one but its keys.
 func madeUp(name string, v eval.Value) (cty.Value, bool) {
-	t := v.Raw.Type()
+	t := v.Type()
 	parts, isSequence := v.Elements()
 	switch {
 	case t == cty.String:
@@ -86,9 +86,9 @@ func madeUp(name string, v eval.Value) (cty.Value, bool) {
 		return cty.NumberIntVal(1), true
 	case t == cty.Bool:
 		return cty.False, true
-	case !v.Raw.IsKnown() && (t.IsListType() || t.IsSetType()):
+	case !v.IsKnown() && (t.IsListType() || t.IsSetType()):
 		parts, isSequence = []eval.Value{eval.Of(cty.UnknownVal(t.ElementType()))}, true
-	case !v.Raw.IsKnown() || v.Raw.IsNull():
+	case !v.IsKnown() || v.IsNull():
 		return cty.EmptyObjectVal, t.IsMapType()
 	}
 	if isSequence {

@@ -104,10 +104,10 @@ func (r *Review) gapAt(producer *Unit, a Applied, now eval.Value, path []string)
 	case was.Presence == Absent:
 		return Reshaped, true
 	case len(path) == 0:
-		return NewOutput, a.Outputs.Raw.IsKnown() && !a.Outputs.Raw.Type().Equals(now.Raw.Type())
+		return NewOutput, a.Outputs.IsKnown() && !a.Outputs.Type().Equals(now.Type())
 	}
 	was, is = walk(a.Outputs, path[:1], 0), walk(now, path[:1], 0)
-	return Reshaped, was.Presence == Present && is.Presence == Present && !was.Value.Raw.Type().Equals(is.Value.Raw.Type())
+	return Reshaped, was.Presence == Present && is.Presence == Present && !was.Value.Type().Equals(is.Value.Type())
 }
 
 func (r *Review) unappliedBlockReads(u *Unit) (found []UnappliedRead) {

@@ -67,7 +67,7 @@ func (p *ChangePrediction) Before(input Input) (applied *eval.Value, planned eva
 
 // Dropped lists the inputs that only the base sets.
 func (p *ChangePrediction) Dropped() (names []string) {
-	if p.Applied == nil || !p.Second.Inputs.Raw.IsKnown() {
+	if p.Applied == nil || !p.Second.Inputs.IsKnown() {
 		return nil
 	}
 	for _, name := range p.Applied.Inputs.Keys() {
@@ -80,7 +80,7 @@ func (p *ChangePrediction) Dropped() (names []string) {
 
 // IsSame reports whether two values are known, equal, and as trustworthy as each other.
 func IsSame(a, b eval.Value) bool {
-	return a.Raw.IsWhollyKnown() && a.Raw.RawEquals(b.Raw) && OriginOf(a) == OriginOf(b)
+	return a.IsWhollyKnown() && a.Raw().RawEquals(b.Raw()) && OriginOf(a) == OriginOf(b)
 }
 
 // Alters reports whether the change gives an input another value than the applied one.

@@ -50,7 +50,7 @@ func keysOnlyIn(a, b eval.Value) []string {
 }
 
 func isDistinctive(v eval.Value) bool {
-	return !v.Raw.IsWhollyKnown() || v.Raw.Type() == cty.String && len(textsOf(v, 0)) > 0
+	return !v.IsWhollyKnown() || v.Is(cty.String) && len(textsOf(v, 0)) > 0
 }
 
 func hasLikeShape(outputs eval.Value, name string, removed eval.Value) bool {

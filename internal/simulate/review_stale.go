@@ -242,7 +242,7 @@ func (r *Review) compareInputs(h *HiddenRead) (assumption string, difference Pre
 func inputOf(e *tgconfig.Evaluation, name string) eval.Value {
 	if v, isSet := e.Inputs.Attribute(name); isSet {
 		return v
-	} else if e.Inputs.Raw.IsKnown() {
+	} else if e.Inputs.IsKnown() {
 		return eval.Null
 	}
 	return eval.Unknown(e.Inputs.Provenance())

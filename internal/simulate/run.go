@@ -29,7 +29,7 @@ var (
 func NoState(*Unit) Applied { return nothingApplied }
 
 // IsEmpty reports whether Terragrunt surely finds no outputs there.
-func (a Applied) IsEmpty() bool { return a.Outputs.Raw.IsKnown() && a.Outputs.Raw.LengthInt() == 0 }
+func (a Applied) IsEmpty() bool { return a.Outputs.IsKnown() && a.Outputs.Len() == 0 }
 
 // appliedBy returns what applying a unit with a module, which may be nil, leaves in its state.
 func appliedBy(u *Unit, m *tfeval.RootModule) Applied {
@@ -102,7 +102,7 @@ func ownedBy(u *Unit, a Applied) Applied {
 	if u.State != nil && u.State.CanBeShared() && u.State.Location.IsKnown() {
 		state = eval.IdentityOf(u.State.Location.String())
 	}
-	if a.Outputs = a.Outputs.OwnedBy(state); !a.Outputs.Raw.IsKnown() {
+	if a.Outputs = a.Outputs.OwnedBy(state); !a.Outputs.IsKnown() {
 		a.Outputs = a.Outputs.Identified(state)
 	}
 	return a

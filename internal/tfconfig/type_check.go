@@ -50,7 +50,7 @@ func (v *Variable) CheckInput(ev *eval.Evaluator, input eval.Value) (found *Type
 
 // CheckArgument tries a value that a module block passes. Unlike an input, that keeps its type on the way.
 func (v *Variable) CheckArgument(value eval.Value) *TypeMismatch {
-	if value.Raw.IsNull() && v.nonNullable && v.IsRequired() {
+	if value.IsNull() && v.nonNullable && v.IsRequired() {
 		return &TypeMismatch{Given: "null", Wanted: "a value"}
 	}
 	return (&typeCheck{}).check(value, v.Type, "")
@@ -74,9 +74,9 @@ func (v *Variable) typeAt(path []string) cty.Type {
 func (v *Variable) refuses(ev *eval.Evaluator, input eval.Value, f *typeCheck) *TypeMismatch {
 	value, parses := v.FromText(ev, input)
 	switch {
-	case input.Raw.IsNull() && v.nonNullable && v.defaultValue == nil:
+	case input.IsNull() && v.nonNullable && v.defaultValue == nil:
 		return &TypeMismatch{Given: "null", Wanted: "a value that is not null"}
-	case input.Raw.IsNull() && v.nonNullable:
+	case input.IsNull() && v.nonNullable:
 		return nil
 	case isPipelineToken(input):
 		return nil
@@ -100,7 +100,7 @@ func (v *Variable) refuses(ev *eval.Evaluator, input eval.Value, f *typeCheck) *
 	}
 	value = ev.Bounded(value, v.Span)
 	converted, ok := v.convert(value)
-	if !ok && mustUnify && value.Raw.IsWhollyKnown() && isSmall(value.Raw) {
+	if !ok && mustUnify && value.IsWhollyKnown() && isSmall(value.Raw()) {
 		return &TypeMismatch{Given: input.Describe() + " of mixed types", Wanted: "elements of one type"}
 	} else if !ok {
 		return nil
@@ -166,7 +166,7 @@ func (f *typeCheck) check(value eval.Value, t cty.Type, within string) *TypeMism
 		return nil
 	case want != have:
 		return mismatch(value, t, within)
-	case !value.Raw.IsKnown() || t == cty.String || surelyFits(value.Raw.Type(), t):
+	case !value.IsKnown() || t == cty.String || surelyFits(value.Type(), t):
 		return nil
 	case want == eval.Primitive:
 		if _, fits := value.Convert(t); !fits && !isPipelineToken(value) {

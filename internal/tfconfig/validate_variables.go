@@ -51,14 +51,14 @@ func (v *validator) checkDefault(a *parser.Attribute, block *parser.Block) {
 	ev := eval.New(&eval.Shared{})
 	var value eval.Value
 	ev.Collect(func() { value = ev.Bounded(Constant(ev, a.Expr), a.Range) })
-	if !value.Raw.IsWhollyKnown() || !partial.IsKnown(string(value.JSON())) {
+	if !value.IsWhollyKnown() || !partial.IsKnown(string(value.JSON())) {
 		return
 	}
 	e := Error{Span: a.Expr.Range(), Key: title(block) + " default"}
 	if _, fits := variable.convert(value); !fits {
 		e.Message = fmt.Sprintf("the default of %s does not fit its type, %s", title(block), variable.Type.FriendlyNameForConstraint())
 		v.add(e)
-	} else if value.Raw.IsNull() && !variable.IsNullable() {
+	} else if value.IsNull() && !variable.IsNullable() {
 		e.Message = "the default of " + title(block) + " is null, but nullable is false"
 		v.add(e)
 	}

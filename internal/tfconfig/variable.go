@@ -141,7 +141,7 @@ func (v *Variable) HasValidation() bool { return v.Validations != nil }
 
 // Value returns what the module sees in the variable. If nothing is given, that value still says why not.
 func (v *Variable) Value(ev *eval.Evaluator, given eval.Value, isGiven bool) (value eval.Value) {
-	switch takesDefault := !isGiven || given.Raw.IsNull() && v.nonNullable; {
+	switch takesDefault := !isGiven || given.IsNull() && v.nonNullable; {
 	case takesDefault && v.IsRequired():
 		value = eval.Of(cty.UnknownVal(v.valueType)).With(given.Provenance())
 	case takesDefault:
@@ -158,11 +158,8 @@ func (v *Variable) Value(ev *eval.Evaluator, given eval.Value, isGiven bool) (va
 }
 
 func (v *Variable) convertOrUnknown(ev *eval.Evaluator, value eval.Value) eval.Value {
-	if v.defaults == nil && value.Raw.Type().Equals(v.valueType) {
+	if v.defaults == nil && value.Is(v.valueType) {
 		return value
-	}
-	if converted, isFlat := value.AsFlatMap(v.valueType); isFlat {
-		return converted
 	}
 	if converted, ok := v.convert(ev.Bounded(value, v.Span)); ok {
 		return converted
@@ -175,8 +172,8 @@ func (v *Variable) convert(value eval.Value) (eval.Value, bool) {
 	if v.Type == cty.DynamicPseudoType {
 		return value, true
 	}
-	if v.defaults != nil && !value.Raw.IsNull() {
-		value = value.Converted(v.defaults.Apply(value.Raw))
+	if v.defaults != nil && !value.IsNull() {
+		value = value.Converted(v.defaults.Apply(value.Raw()))
 	}
 	return value.Convert(v.Type)
 }

@@ -21,20 +21,20 @@ func (v *Variable) FromText(ev *eval.Evaluator, value eval.Value) (eval.Value, b
 	provenance, isLiteral := value.Provenance(), !v.Typed || v.Type.IsPrimitiveType()
 	unknown := func() eval.Value { return eval.Unknown(provenance).Identified(value.Identity()) }
 	switch {
-	case value.Raw.IsNull() || isLiteral && value.Raw.Type() == cty.String:
+	case value.IsNull() || isLiteral && value.Is(cty.String):
 		return value, true
-	case v.Type.IsPrimitiveType() && value.Raw.IsKnown() && value.Raw.Type() == v.Type:
+	case v.Type.IsPrimitiveType() && value.IsKnown() && value.Type() == v.Type:
 		// The variable turns the text back into the same number or bool.
 		return value, true
-	case isLiteral && value.Shape() == eval.Primitive && value.Raw.IsKnown():
+	case isLiteral && value.Shape() == eval.Primitive && value.IsKnown():
 		return eval.String(value.PartialString()).With(provenance), true
 	case isLiteral && value.Shape().IsCollection():
 		return value.AsJSON(), true
 	case isLiteral:
 		return unknown(), true
-	case value.Raw.Type() != cty.String && v.Type.HasDynamicTypes():
-		return value.Converted(throughJSON(ev.Bounded(value, v.Span).Raw)), true
-	case value.Raw.Type() != cty.String:
+	case !value.Is(cty.String) && v.Type.HasDynamicTypes():
+		return value.Converted(throughJSON(ev.Bounded(value, v.Span).Raw())), true
+	case !value.Is(cty.String):
 		return value, true
 	}
 	text := strings.TrimSpace(value.PartialString())

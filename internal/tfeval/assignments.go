@@ -89,7 +89,7 @@ func (given *assignments) valueOf(ev *eval.Evaluator, declared *tfconfig.Variabl
 	a, isOverridden := given.override(declared.Name)
 	isGiven := isInput || isOverridden
 	switch {
-	case given.isOpen && !given.sure[declared.Name] || !isGiven && !given.inputs.Raw.IsKnown():
+	case given.isOpen && !given.sure[declared.Name] || !isGiven && !given.inputs.IsKnown():
 		// What may outrank the input is not known, and the input is still what changes from one commit to the next.
 		id := eval.IdentityOf("var." + declared.Name).Join(given.inputs.IdentityOfKey(declared.Name))
 		return eval.Unknown(eval.Provenance{Flags: v.Provenance().Flags & eval.Secret}).Identified(id), true

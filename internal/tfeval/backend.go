@@ -77,7 +77,7 @@ func NewBackend(backendType string, config eval.Value, spanOf func(setting strin
 func BackendSettings(backendType string, config eval.Value) map[string]backend.Setting {
 	settings := map[string]backend.Setting{}
 	for _, name := range backend.SettingNames(backendType) {
-		if v := settingAt(config, name); !v.Raw.IsNull() {
+		if v := settingAt(config, name); !v.IsNull() {
 			settings[name] = BackendSetting(v.With(config.OwnProvenance()))
 		}
 	}
@@ -101,7 +101,7 @@ func settingAt(config eval.Value, path string) eval.Value {
 			config = blocks[0]
 		}
 		inner, isSet := config.Attribute(name)
-		if !isSet && !config.Raw.IsKnown() {
+		if !isSet && !config.IsKnown() {
 			return eval.Unknown(config.OwnProvenance())
 		} else if !isSet {
 			return eval.Null

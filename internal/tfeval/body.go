@@ -70,7 +70,7 @@ func (s *scope) nestedBlocks(block *parser.Block) eval.Value {
 	}
 	var collection eval.Value
 	ofCollection := s.readsOf(func() { collection = s.compute(block.Attribute("for_each")) })
-	if collection.Raw.IsNull() || collection.Raw.Type().IsPrimitiveType() {
+	if collection.IsNull() || collection.Type().IsPrimitiveType() {
 		message := fmt.Sprintf("for_each of the dynamic block %q must be a collection, not %s", block.Label(), collection.Describe())
 		s.fail(Failure{Span: block.Attribute("for_each").Expr.Range(), Message: message, Provenance: collection.Provenance().Control()})
 	}

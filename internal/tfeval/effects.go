@@ -39,7 +39,7 @@ var contentArguments = []string{"content", "content_base64", "sensitive_content"
 func (r *resourceScope) addEffects() {
 	resource := r.Address.Resource
 	for _, name := range resourceTypes[resource.Type].reads.list() {
-		if path, isSet := r.Arguments.Attribute(name); isSet && !path.Raw.IsNull() {
+		if path, isSet := r.Arguments.Attribute(name); isSet && !path.IsNull() {
 			r.noteComputed(path)
 			r.markAsRead(path)
 		}

@@ -67,7 +67,7 @@ func (s *scope) expand(a *parser.Attribute) expansion {
 // anyEntry stands for the key and the value of each entry of a collection that is not known.
 func anyEntry(collection eval.Value, keyType cty.Type) eval.Value {
 	valueType := cty.DynamicPseudoType
-	if t := collection.Raw.Type(); t.IsCollectionType() {
+	if t := collection.Type(); t.IsCollectionType() {
 		valueType = t.ElementType()
 	}
 	entry := cty.ObjectVal(map[string]cty.Value{"key": cty.UnknownVal(keyType), "value": cty.UnknownVal(valueType)})
@@ -76,25 +76,25 @@ func anyEntry(collection eval.Value, keyType cty.Type) eval.Value {
 
 // whyRefused says why Terraform does not take a value for count or for_each, or returns "".
 func whyRefused(argument string, v eval.Value) string {
-	t := v.Raw.Type()
+	t := v.Type()
 	switch {
 	case argument == "enabled":
-	case v.Raw.IsNull():
+	case v.IsNull():
 		return argument + " must not be null"
 	case argument == "count":
 		text, isKnown := v.AsString()
 		if n, err := strconv.Atoi(text); v.Shape().IsCollection() || t == cty.Bool || isKnown && (err != nil || n < 0) {
 			return "count must be a whole number that is not negative, not " + v.Brief(40)
 		}
-	case v.OwnProvenance().Has(eval.Sensitive) && v.Raw.IsKnown():
+	case v.OwnProvenance().Has(eval.Sensitive) && v.IsKnown():
 		return "for_each must not be sensitive, since its keys become part of addresses"
 	case t.IsPrimitiveType():
 		return "for_each must be a map or a set of strings, not " + v.Describe()
 	case t.IsListType() || t.IsTupleType() && t.Length() > 0:
 		// An empty tuple may be one branch of a conditional whose other, unknown branch would have made it a set.
 		return "for_each must be a map or a set of strings, not a list: use toset()"
-	case t.IsSetType() && v.Raw.IsWhollyKnown() && v.Raw.LengthInt() > 0:
-		if t.ElementType() != cty.String || v.Raw.HasElement(cty.NullVal(cty.String)).True() {
+	case t.IsSetType() && v.IsWhollyKnown() && v.Len() > 0:
+		if t.ElementType() != cty.String || v.Raw().HasElement(cty.NullVal(cty.String)).True() {
 			return "for_each takes a set only if all of its elements are strings"
 		}
 	}

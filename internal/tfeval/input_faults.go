@@ -48,7 +48,7 @@ type Misspelling struct {
 
 func (e *evaluation) checkInputs() {
 	m, given, inputs := e.result, e.given, e.Inputs
-	m.MayBeSetElsewhere = given.isOpen || !inputs.Raw.IsKnown() || inputs.OwnProvenance().Has(eval.Changeable)
+	m.MayBeSetElsewhere = given.isOpen || !inputs.IsKnown() || inputs.OwnProvenance().Has(eval.Changeable)
 	m.AbsentVarFiles = given.absent
 	var undeclared []string
 	for _, name := range inputs.Keys() {
@@ -75,7 +75,7 @@ func (e *evaluation) checkInputs() {
 	isUnset := func(name string) bool { return !given.isSet(name) }
 	for _, name := range undeclared {
 		similar := m.Variables.MisspeltAs(name)
-		if i := slices.IndexFunc(similar, isUnset); i >= 0 && !given.isOpen && inputs.Raw.IsKnown() {
+		if i := slices.IndexFunc(similar, isUnset); i >= 0 && !given.isOpen && inputs.IsKnown() {
 			m.Misspelt = append(m.Misspelt, Misspelling{Input: name, Meant: similar[i], Variable: m.Variable(similar[i])})
 		}
 	}
@@ -92,7 +92,7 @@ func (e *evaluation) checkInputs() {
 func (m *RootModule) noteOverride(name string, winner Assignment, mayLoseToo bool) {
 	provenance := winner.Value.Provenance()
 	readsOtherUnit := slices.ContainsFunc(provenance.Taints, func(t eval.Taint) bool { return !t.Origin.Undecided })
-	winner.IsFixed = !provenance.Has(eval.Assumed) && (!readsOtherUnit || winner.Value.Raw.IsWhollyKnown())
+	winner.IsFixed = !provenance.Has(eval.Assumed) && (!readsOtherUnit || winner.Value.IsWhollyKnown())
 	if winner.Value = winner.Value.Detached(); mayLoseToo {
 		winner.Value = eval.Unknown(eval.Provenance{})
 	}
@@ -105,7 +105,7 @@ func (m *RootModule) noteOverride(name string, winner Assignment, mayLoseToo boo
 func (m *RootModule) checkInput(ev *eval.Evaluator, declared *tfconfig.Variable, value eval.Value) {
 	isText := !declared.Typed || declared.Type == cty.String
 	switch {
-	case isText && value.Raw.Type() == cty.String && !value.Raw.IsNull() && !declared.HasValidation():
+	case isText && value.Is(cty.String) && !value.IsNull() && !declared.HasValidation():
 		return
 	case isText && value.Shape().IsCollection() && (declared.IsDecodedAsJSON || declared.Typed && isDocument(value)):
 		return

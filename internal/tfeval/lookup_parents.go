@@ -66,7 +66,7 @@ func (e *evaluation) parentWithID(id eval.Value) *Parent {
 		return &Parent{Names: []unique.Handle[string]{unique.Make("id " + strconv.Quote(text))}}
 	}
 	switch owner := e.ownerOfID(id); {
-	case provenance.Has(unreliable) || id.Raw.IsKnown():
+	case provenance.Has(unreliable) || id.IsKnown():
 	case owner != nil:
 		return &Parent{Names: owner.ownNames()}
 	case len(provenance.Taints) == 1 && !provenance.Taints[0].Origin.Undecided:

@@ -202,8 +202,8 @@ func (r *resourceScope) sets(name string) bool {
 }
 
 func isGiven(v eval.Value) bool {
-	isEmpty := v.Raw.IsKnown() && !v.Raw.IsNull() && v.Shape().IsCollection() && v.Raw.LengthInt() == 0
-	return !v.Raw.IsNull() && !isEmpty && !v.Raw.RawEquals(cty.StringVal("")) && !v.Raw.RawEquals(cty.False)
+	isEmpty := v.IsKnown() && !v.IsNull() && v.Shape().IsCollection() && v.Len() == 0
+	return !v.IsNull() && !isEmpty && !v.Raw().RawEquals(cty.StringVal("")) && !v.Raw().RawEquals(cty.False)
 }
 
 // objectName gives the same text for a data source and for the resource that it finds.
@@ -222,7 +222,7 @@ func (r *resourceScope) objectName(arguments names) (string, bool) {
 		}
 		// A zone is private if it has a vpc block.
 		if asked == "private_zone" {
-			if isSet && !value.Raw.IsKnown() {
+			if isSet && !value.IsKnown() {
 				return "", false
 			}
 			if r.sets(argument) {
@@ -252,7 +252,7 @@ func (r *resourceScope) tags() (criteria []string) {
 	own := r.argument("tags")
 	r.noteComputed(own)
 	all := map[string]eval.Value{}
-	if defaults, isSet := r.providerConfig().setting("default_tags.tags"); isSet && (own.Raw.IsKnown() || !r.sets("tags")) {
+	if defaults, isSet := r.providerConfig().setting("default_tags.tags"); isSet && (own.IsKnown() || !r.sets("tags")) {
 		all = defaults.Attributes()
 	}
 	for key, value := range own.Attributes() {
@@ -281,7 +281,7 @@ func (r *resourceScope) askedTags(within string) (criteria []string) {
 	for name, argument := range r.Arguments.Attributes() {
 		switch {
 		case !isGiven(argument) || name == within:
-		case !slices.Contains(tagArguments, name) || !argument.Raw.IsKnown():
+		case !slices.Contains(tagArguments, name) || !argument.IsKnown():
 			return nil
 		case name == "filter":
 			filters, _ := argument.Elements()

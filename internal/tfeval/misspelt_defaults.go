@@ -10,7 +10,7 @@ import (
 func (e *evaluation) changesNothing(m Misspelling) bool {
 	input, _ := e.Inputs.Attribute(m.Input)
 	input = e.ev.Bounded(input, m.Variable.Span)
-	if !input.Raw.IsWhollyKnown() || input.Provenance().Has(eval.Changeable) {
+	if !input.IsWhollyKnown() || input.Provenance().Has(eval.Changeable) {
 		return false
 	}
 	seen := func(given eval.Value) eval.Value {
@@ -19,8 +19,8 @@ func (e *evaluation) changesNothing(m Misspelling) bool {
 	if m.Attribute == "" {
 		return !m.Variable.IsRequired() && eval.Compare(seen(input), m.Variable.Value(e.ev, eval.Null, false)) == eval.Same
 	}
-	asWritten, corrected := seen(input), seen(eval.Of(withAttributeRenamed(input.Raw, m.Attribute, m.Meant)))
-	return asWritten.Raw.IsWhollyKnown() && eval.Compare(asWritten, corrected) == eval.Same
+	asWritten, corrected := seen(input), seen(eval.Of(withAttributeRenamed(input.Raw(), m.Attribute, m.Meant)))
+	return asWritten.IsWhollyKnown() && eval.Compare(asWritten, corrected) == eval.Same
 }
 
 // withAttributeRenamed returns lists and sets as tuples, and maps as objects, since their elements may no longer have one type.

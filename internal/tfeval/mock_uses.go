@@ -83,7 +83,7 @@ func (p *Plan) MockUseInGenerated(generate diag.Span) MockUse {
 
 // KnowsVariables is false if something that cannot be read may set them, so that an input cannot be followed.
 func (p *Plan) KnowsVariables() bool {
-	return p.root != nil && !p.root.given.isOpen && p.root.Inputs.Raw.IsKnown()
+	return p.root != nil && !p.root.given.isOpen && p.root.Inputs.IsKnown()
 }
 
 func hasMock(v eval.Value) bool { return v.Provenance().Has(eval.Mock) }

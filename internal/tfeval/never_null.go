@@ -153,5 +153,5 @@ func (c *nullCheck) rootVariable(declared *tfconfig.Variable) bool {
 		areInputsFixed := !c.Inputs.OwnProvenance().Has(eval.RunDependent)
 		return areInputsFixed && (declared.IsRequired() || declared.Value(c.ev, eval.Null, false).IsNeverNull())
 	}
-	return value.Raw.IsKnown() && !value.Raw.IsNull() && !value.Provenance().Has(eval.RunDependent)
+	return value.IsKnown() && !value.IsNull() && !value.Provenance().Has(eval.RunDependent)
 }

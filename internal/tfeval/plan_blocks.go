@@ -137,7 +137,7 @@ func (m *moduleInstance) addDefinitions(parts map[string]eval.Value) {
 
 func (all expansion) definition(instances []eval.Value) eval.Value {
 	parts := map[string]eval.Value{"instances": eval.Tuple(instances)}
-	if len(instances) == 1 && instances[0].Raw.IsKnown() && instances[0].Raw.LengthInt() > 0 {
+	if len(instances) == 1 && instances[0].IsKnown() && instances[0].Len() > 0 {
 		parts = instances[0].Attributes()
 	}
 	if all.argument != "" {

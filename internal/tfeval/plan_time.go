@@ -157,7 +157,7 @@ func (r *resourceScope) plannedValue() eval.Value {
 	var arguments eval.Value
 	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
 	switch isNew := r.planTime.isNew(r.Address); {
-	case r.mayNotExist || !arguments.Raw.IsKnown() || r.Address.Resource.Mode == tfconfig.Ephemeral:
+	case r.mayNotExist || !arguments.IsKnown() || r.Address.Resource.Mode == tfconfig.Ephemeral:
 		return eval.OpenObject(nil, mayBeUnknown)
 	case isNew && r.Address.Resource.Type == "terraform_data":
 		return r.newTerraformData(arguments)
@@ -210,10 +210,10 @@ func (r *resourceScope) newTerraformData(arguments eval.Value) eval.Value {
 	}
 	attributes["id"] = eval.AfterApply(presentText, r.origin(nil))
 	switch input := attributes["input"]; {
-	case input.Raw.IsNull():
+	case input.IsNull():
 		attributes["output"] = input
-	case input.Raw.IsKnown() || input.IsAfterApply() || input.Raw.Type() == cty.String && input.IsNeverNull():
-		attributes["output"] = eval.AfterApply(cty.UnknownVal(input.Raw.Type()), r.origin(nil))
+	case input.IsKnown() || input.IsAfterApply() || input.Is(cty.String) && input.IsNeverNull():
+		attributes["output"] = eval.AfterApply(cty.UnknownVal(input.Type()), r.origin(nil))
 	default:
 		attributes["output"] = eval.Unknown(mayBeUnknown)
 	}

@@ -20,7 +20,7 @@ func (t readTime) isDeferred() bool { return len(t.waitsFor) > 0 }
 // depends on a resource that changes: by depends_on, its own or that of a module call around it, or by a direct reference.
 func (r *resourceScope) readTime() readTime {
 	return onceWithReads(r.evaluation, &r.planTime.readTimes, r, readTime{}, func() readTime {
-		when := readTime{isAtPlan: !r.Arguments.MayAwaitApply() && r.Arguments.Raw.IsKnown()}
+		when := readTime{isAtPlan: !r.Arguments.MayAwaitApply() && r.Arguments.IsKnown()}
 		for _, awaited := range awaitedIn(r.Arguments.Awaits()) {
 			if len(awaited.WaitsFor) == 0 {
 				when.waitsFor = appendAwaited(when.waitsFor, awaited)

@@ -80,7 +80,7 @@ func (r *resourceScope) describeRemoteState() *RemoteState {
 		state.Backend.Key = partial.Unknown
 	}
 	if defaults, isSet := r.Arguments.Attribute("defaults"); isSet {
-		state.defaults, state.hasOpenDefaults = defaults.Keys(), !defaults.Raw.IsKnown()
+		state.defaults, state.hasOpenDefaults = defaults.Keys(), !defaults.IsKnown()
 	}
 	state.whole = eval.Origin{Span: state.Span, Undecided: true}
 	r.remoteStates = append(r.remoteStates, state)

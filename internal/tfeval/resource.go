@@ -116,16 +116,16 @@ func (r *resourceScope) appliedValue() eval.Value {
 // turn a list into a set, and add attributes to a nested object.
 func isKeptAsWritten(v eval.Value) bool {
 	switch {
-	case !v.Raw.IsKnown():
+	case !v.IsKnown():
 		return v.Shape() != eval.Sequence
 	case v.Shape() == eval.Mapping:
 		isNested := func(key string) bool {
 			part, _ := v.Attribute(key)
-			return part.Shape().IsCollection() || part.Raw.IsNull()
+			return part.Shape().IsCollection() || part.IsNull()
 		}
-		return v.Raw.LengthInt() > 0 && !slices.ContainsFunc(v.Keys(), isNested)
+		return v.Len() > 0 && !slices.ContainsFunc(v.Keys(), isNested)
 	}
-	return v.Shape() == eval.Primitive && !v.Raw.RawEquals(cty.StringVal(""))
+	return v.Shape() == eval.Primitive && !v.Raw().RawEquals(cty.StringVal(""))
 }
 
 // replacingArguments are those whose only purpose is to make a new object.

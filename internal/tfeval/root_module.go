@@ -103,7 +103,7 @@ type Output struct {
 func (o Output) IsWrong() bool { return o.Value.Provenance().Has(eval.Mock | eval.Fallback) }
 
 // IsNull reports whether the output is surely null, and so is left out of the state.
-func (o Output) IsNull() bool { return o.Value.Raw.IsNull() && !o.Value.Provenance().Has(eval.Assumed) }
+func (o Output) IsNull() bool { return o.Value.IsNull() && !o.Value.Provenance().Has(eval.Assumed) }
 
 // Outputs lists the outputs in the order of their names.
 func (m *RootModule) Outputs() []Output {
@@ -139,7 +139,7 @@ func (m *RootModule) StoredOutputs() eval.Value {
 	m.storeOutputs.Do(func() {
 		stored := make(map[string]eval.Value, len(m.Outputs()))
 		for _, output := range m.Outputs() {
-			if !output.Value.Raw.IsNull() {
+			if !output.Value.IsNull() {
 				stored[output.Name] = output.Value
 			} else if !output.IsNull() {
 				stored[output.Name] = eval.Unknown(output.Value.Provenance())

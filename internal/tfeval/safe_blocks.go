@@ -82,7 +82,7 @@ func (e *evaluation) withAnyText() (standIns *evaluation, shape eval.Identity) {
 	for i, v := range e.sharing.given {
 		name := e.result.Variables.Names[v.index]
 		a := standIns.given.set[name]
-		if v.isShareable && eval.IsSmall(a.Value.Raw) {
+		if v.isShareable && a.Value.IsSmall() {
 			a.Value = a.Value.WithAnyText()
 		}
 		standIns.given.set[name], standIns.sharing.given[i].id = a, assignmentID(v.index, a)

@@ -73,7 +73,7 @@ func (s *scope) evaluate(expr hclsyntax.Expression) (v eval.Value, problems []ev
 func (s *scope) compute(a *parser.Attribute) eval.Value {
 	v := s.attribute(a)
 	s.noteComputed(v)
-	if v.Provenance().Has(eval.AnyText) && !v.Raw.IsKnown() {
+	if v.Provenance().Has(eval.AnyText) && !v.IsKnown() {
 		s.reads.add(unitSpecific)
 	}
 	return v

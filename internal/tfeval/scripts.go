@@ -77,12 +77,12 @@ func invocation(workingDir string, arguments eval.Value) Invocation {
 		return eval.Null
 	}
 	started := Invocation{Dir: workingDir}
-	if dir := argument("working_dir"); !dir.Raw.IsNull() {
+	if dir := argument("working_dir"); !dir.IsNull() {
 		if started.Dir = dir.PartialString(); !filepath.IsAbs(started.Dir) && !partial.StartsUnknown(started.Dir) {
 			started.Dir = source.Join(workingDir, started.Dir)
 		}
 	}
-	if program := argument("program"); !program.Raw.IsNull() {
+	if program := argument("program"); !program.IsNull() {
 		started.Argv, _ = program.AsStrings()
 		return started
 	}

@@ -74,7 +74,7 @@ func (s *scope) addressIn(block *parser.Block, name string) (tfconfig.Address, b
 	}
 	address, isValid := tfconfig.ParseAddress(a.Expr, func(key hclsyntax.Expression) cty.Value {
 		v, _ := s.evaluate(key)
-		return v.Raw
+		return v.Raw()
 	})
 	address.Module = slices.Concat(s.address, address.Module)
 	return address, isValid

@@ -171,7 +171,7 @@ func (m *moduleInstance) usesProvider(address string, visited map[providerIn]boo
 func (v validation) checkVarFiles() {
 	isSuspect := v.given.isOpen
 	for _, a := range v.given.set {
-		isSuspect = isSuspect || !a.Value.Raw.IsWhollyKnown()
+		isSuspect = isSuspect || !a.Value.IsWhollyKnown()
 	}
 	if !isSuspect {
 		return

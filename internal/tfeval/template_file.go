@@ -13,7 +13,7 @@ func (r *resourceScope) checkTemplateFile() {
 	vars, _ := r.Arguments.Attribute("vars")
 	text, isKnown := template.AsString()
 	a := r.Block.Attribute("vars")
-	if !isKnown || a == nil || !vars.Raw.IsKnown() || vars.Shape() != eval.Mapping || !r.ev.SpendOnData(len(text)/4, a.Range) {
+	if !isKnown || a == nil || !vars.IsKnown() || vars.Shape() != eval.Mapping || !r.ev.SpendOnData(len(text)/4, a.Range) {
 		return
 	}
 	expr, err := parser.ParseTemplate(cmp.Or(template.File(), a.Range.Filename), []byte(text))

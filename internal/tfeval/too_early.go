@@ -172,7 +172,7 @@ func (s *earlySearch) findUnknownArguments() {
 
 // checkArgument takes a value of which the plan must know the whole, or the keys.
 func (s *earlySearch) checkArgument(m *moduleInstance, a *parser.Attribute, value eval.Value) {
-	areElementsKeys := a.Name == "for_each" && value.Raw.Type().IsSetType()
+	areElementsKeys := a.Name == "for_each" && value.IsSet()
 	if !value.IsAfterApply() && !areElementsKeys || value.Provenance().Has(unsure) || m.isInUnsureCall() {
 		return
 	}

@@ -42,7 +42,7 @@ func (r *resourceScope) isInPlaceOf(lookup *resourceScope) bool {
 	return r.providerConfig() == lookup.providerConfig() && !slices.ContainsFunc(placeArguments, func(name string) bool {
 		here, isSetHere := r.Arguments.Attribute(name)
 		there, isSetThere := lookup.Arguments.Attribute(name)
-		isSetHere, isSetThere = isSetHere && !here.Raw.IsNull(), isSetThere && !there.Raw.IsNull()
+		isSetHere, isSetThere = isSetHere && !here.IsNull(), isSetThere && !there.IsNull()
 		if isSetHere && isSetThere {
 			return eval.Compare(here, there) != eval.Same
 		}

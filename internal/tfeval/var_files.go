@@ -96,7 +96,7 @@ func (r *varReader) automaticFiles() []string {
 // assignNulls lets the inputs that are null outrank all that was read so far.
 func (r *varReader) assignNulls() {
 	for name := range r.set {
-		if v, isInput := r.inputs.Attribute(name); isInput && v.Raw.IsNull() {
+		if v, isInput := r.inputs.Attribute(name); isInput && v.IsNull() {
 			delete(r.set, name)
 		}
 	}
@@ -110,7 +110,7 @@ func (r *varReader) assignNulls() {
 			return text, false
 		}
 		v, isInput := inputs.Attribute(name)
-		return text, !isInput || !v.Raw.IsNull()
+		return text, !isInput || !v.IsNull()
 	}
 }
 

@@ -54,7 +54,7 @@ func (v view) collectPossibilities() {
 func (v view) mayExcludeApply(top *layer) bool {
 	for _, l := range v.layers {
 		actions := l.attribute(l.doc.body.Block("exclude").Attribute("actions"), inExclude)
-		if !actions.Raw.IsWhollyKnown() || actions.Provenance().Has(eval.RunDependent) {
+		if !actions.IsWhollyKnown() || actions.Provenance().Has(eval.RunDependent) {
 			return true
 		}
 	}

@@ -33,7 +33,7 @@ func (r *run) evaluateUnit() {
 	c.collectDependenciesPaths()
 	whole.collectExclusion()
 	c.checkAutoInclude(pinned)
-	if r.Inputs = whole.inputs(); r.Inputs.Raw.IsNull() {
+	if r.Inputs = whole.inputs(); r.Inputs.IsNull() {
 		r.Inputs = eval.Object(nil)
 	}
 	c.useInputs()
@@ -48,7 +48,7 @@ func (c *config) collectDependenciesPaths() {
 		a := l.doc.body.Block("dependencies").Attribute("paths")
 		list := l.attribute(a, inDependencies)
 		paths, known := list.Elements()
-		if !known && !list.Raw.IsNull() {
+		if !known && !list.IsNull() {
 			paths = []eval.Value{eval.Unknown(list.Provenance())}
 		}
 		for i, path := range paths {

@@ -63,7 +63,7 @@ func (l *layer) ownDependencies() *dependencySet {
 func (l *layer) hasNullPath(block *parser.Block) bool {
 	a := block.Attribute("config_path")
 	path := l.attribute(a, inDependency)
-	return a != nil && path.Raw.IsNull() && !path.Provenance().Has(eval.Changeable|eval.Failed)
+	return a != nil && path.IsNull() && !path.Provenance().Has(eval.Changeable|eval.Failed)
 }
 
 // readOfDropped fails a reference to a block whose config_path is null. Under a guard, that is a way to make a dependency optional.
@@ -97,7 +97,7 @@ func (l *layer) readDependency(block *parser.Block) *Dependency {
 	if a := block.Attribute("mock_outputs_allowed_terraform_commands"); a != nil {
 		list := l.attribute(a, inDependency)
 		commands, known := list.AsStrings()
-		known = known && !slices.Contains(commands, partial.Unknown) || list.Raw.IsNull()
+		known = known && !slices.Contains(commands, partial.Unknown) || list.IsNull()
 		d.Allowed = AllowedCommands{Set: true, Known: known, Commands: l.loader.lists.share(commands), Span: a.Range, header: &d.Header}
 		d.Allowed.IsRunDependent = list.Provenance().Has(eval.RunDependent)
 	}
@@ -112,9 +112,9 @@ func (l *layer) readMergeStrategy(block *parser.Block) (strategy string, at diag
 	legacy := l.readSwitch(block.Attribute("mock_outputs_merge_with_state"), inDependency, false)
 	a := block.Attribute("mock_outputs_merge_strategy_with_state")
 	switch v := l.attribute(a, inDependency); {
-	case v.Raw.IsNull() && !legacy.Known:
+	case v.IsNull() && !legacy.Known:
 		return partial.Unknown, legacy.Span, true
-	case v.Raw.IsNull():
+	case v.IsNull():
 		return "shallow", legacy.Span, legacy.On
 	case v.PartialString() == "no_merge":
 		return "", a.Range, true
@@ -125,7 +125,7 @@ func (l *layer) readMergeStrategy(block *parser.Block) (strategy string, at diag
 
 func (l *layer) readSwitch(a *parser.Attribute, at place, otherwise bool) Switch {
 	v := l.attribute(a, at)
-	if v.Raw.IsNull() {
+	if v.IsNull() {
 		return Switch{Known: true, On: otherwise}
 	}
 	on, known := v.AsBool()

@@ -74,7 +74,7 @@ func (c *config) deepMerged(d Dependency, above *Dependency) *Dependency {
 	}
 	if !above.LacksMocks() {
 		mocks := above.Mocks
-		if d.Mocks.Shape() == eval.Mapping && mocks.Shape() == eval.Mapping || !d.Mocks.Raw.IsKnown() || !mocks.Raw.IsKnown() {
+		if d.Mocks.Shape() == eval.Mapping && mocks.Shape() == eval.Mapping || !d.Mocks.IsKnown() || !mocks.IsKnown() {
 			mocks = c.ev.Merge(above.MocksSpan, true, asMapping(d.Mocks), asMapping(mocks))
 		}
 		d.Mocks, d.MocksSpan, d.mocksHeader = mocks, above.MocksSpan, above.mocksHeader

@@ -71,7 +71,7 @@ func (v view) excludedActions(top *layer) []string {
 			continue
 		}
 		value := l.attribute(block.Attribute("actions"), inExclude)
-		if actions, isKnown := value.AsStrings(); len(actions) > 0 || !isKnown && !value.Raw.IsNull() {
+		if actions, isKnown := value.AsStrings(); len(actions) > 0 || !isKnown && !value.IsNull() {
 			return actions
 		}
 		inherits = l == v.own

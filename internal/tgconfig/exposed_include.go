@@ -56,7 +56,7 @@ func (s *scope) exposedInclude(reference hcl.Traversal) (eval.Value, int) {
 
 func isConstant(a *parser.Attribute, l *layer) bool {
 	v := l.attribute(a, inInclude)
-	return v.Raw.IsKnown() && !v.Provenance().Has(eval.Changeable)
+	return v.IsKnown() && !v.Provenance().Has(eval.Changeable)
 }
 
 func (s *scope) seesNullInputs(included *layer) bool {

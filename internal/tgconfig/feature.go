@@ -44,7 +44,7 @@ func (c *config) knowsAllFeatures() bool { return c.kind == unitConfig && !c.isP
 
 // asTypeOf reads the text of a feature flag as Terragrunt does, by the type of its default.
 func asTypeOf(defaultValue eval.Value, text string) eval.Value {
-	if converted, ok := eval.String(text).Convert(defaultValue.Raw.Type()); ok {
+	if converted, ok := eval.String(text).Convert(defaultValue.Type()); ok {
 		return converted
 	}
 	return eval.Unknown(eval.Provenance{})

@@ -67,9 +67,9 @@ func (g generated) isDisabled() bool {
 func (g generated) isSurelyWritten() bool {
 	disable, isSet := g.setting("disable")
 	disabled, isKnown := disable.AsBool()
-	isOn := !isSet || disable.Raw.IsNull() || isKnown && !disabled && !disable.Provenance().Has(eval.Changeable)
+	isOn := !isSet || disable.IsNull() || isKnown && !disabled && !disable.Provenance().Has(eval.Changeable)
 	path := g.field("path")
-	return isOn && g.value.Raw.IsKnown() && partial.IsKnown(path.PartialString()) && !path.Provenance().Has(eval.Changeable)
+	return isOn && g.value.IsKnown() && partial.IsKnown(path.PartialString()) && !path.Provenance().Has(eval.Changeable)
 }
 
 // generates lists the generate blocks, and the entries of generate attributes, that no higher layer replaces.
@@ -89,7 +89,7 @@ func (v view) generates() []generated {
 				entry, _ := entries.Attribute(label)
 				add(generated{label: label, value: entry, settings: entry.Attributes(), span: a.NameRange})
 			}
-			if !entries.Raw.IsKnown() {
+			if !entries.IsKnown() {
 				add(generated{value: eval.Unknown(entries.Provenance()), span: a.NameRange})
 			}
 		}

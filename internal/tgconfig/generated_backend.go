@@ -27,7 +27,7 @@ func (v view) generatedBackend() *tfconfig.Generated {
 func (v view) backendGenerate() (generated, bool) {
 	state, a := v.remoteState()
 	setting, isSet := state.Attribute("generate")
-	if !isSet || setting.Raw.IsNull() || a == nil {
+	if !isSet || setting.IsNull() || a == nil {
 		return generated{}, false
 	}
 	g := generated{value: setting, settings: setting.Attributes(), span: a.NameRange, isBackend: true}

@@ -40,12 +40,12 @@ func (v view) completeBackend(c backend.Config) backend.Config {
 // mayList reports whether a list of commands may hold one of some names.
 func mayList(list eval.Value, names ...string) bool {
 	commands, _ := list.AsStrings()
-	return !list.Raw.IsWhollyKnown() || slices.ContainsFunc(commands, func(c string) bool { return slices.Contains(names, c) })
+	return !list.IsWhollyKnown() || slices.ContainsFunc(commands, func(c string) bool { return slices.Contains(names, c) })
 }
 
 func withEnvVars(env map[string]backend.Setting, variables eval.Value) map[string]backend.Setting {
 	for name, value := range variables.Attributes() {
-		if strings.HasPrefix(name, variablePrefix) || value.Raw.IsNull() {
+		if strings.HasPrefix(name, variablePrefix) || value.IsNull() {
 			continue
 		}
 		if env == nil {

@@ -48,7 +48,7 @@ type inputLayer struct {
 func (c *config) inputLayers() (layers []inputLayer) {
 	for l := range c.merged {
 		if a := l.doc.body.Attribute("inputs"); a != nil {
-			layers = append(layers, inputLayer{l.path, l.strategy, l.memos[a].value.Raw.Type(), l.siblings == nil || l.memos[a].isOwn})
+			layers = append(layers, inputLayer{l.path, l.strategy, l.memos[a].value.Type(), l.siblings == nil || l.memos[a].isOwn})
 		}
 	}
 	return layers

@@ -99,7 +99,7 @@ func (s *lossSearch) in(v eval.Value) (winner eval.Value, how Loss, isFound bool
 
 // compare follows the read into the value that has lost. It reports false if the winner may hold the output, or another in its place.
 func (s *lossSearch) compare(winner, loser eval.Value) (eval.Value, Loss, bool) {
-	isMap := winner.Shape() == eval.Mapping && winner.Raw.IsKnown() && winner.Raw.LengthInt() > 0
+	isMap := winner.Shape() == eval.Mapping && winner.IsKnown() && winner.Len() > 0
 	for _, key := range loser.Keys() {
 		if lost, _ := loser.Attribute(key); isMap && s.holdsRead(lost) {
 			if part, isThere := winner.Attribute(key); isThere {

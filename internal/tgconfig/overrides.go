@@ -101,7 +101,7 @@ func (e extraArguments) setting(name string) eval.Value {
 }
 
 // isOpen reports whether a list or a map may have other entries than it has here.
-func isOpen(v eval.Value) bool { return !v.Raw.IsKnown() || v.OwnProvenance().Has(eval.Assumed) }
+func isOpen(v eval.Value) bool { return !v.IsKnown() || v.OwnProvenance().Has(eval.Assumed) }
 
 func (e extraArguments) envVars() (arguments []tfeval.Argument) {
 	env := e.setting("env_vars")

@@ -24,7 +24,7 @@ func (v view) providerEnv(name string) (eval.Value, bool) {
 		if value, isSet := env.Attribute(name); isSet {
 			return value, true
 		}
-		if !env.Raw.IsKnown() {
+		if !env.IsKnown() {
 			return env, true
 		}
 	}

@@ -83,10 +83,10 @@ func (s *scope) runCmd(call eval.Call) eval.Value {
 		outputs := printedOutputs{c}
 		if read.Output != "" {
 			outputs.pick(s.ev, read.Output, call.Span)
-		} else if read.Format == "json" && !answer.Value.Raw.IsKnown() && !answer.Value.IsJSONText() {
+		} else if read.Format == "json" && !answer.Value.IsKnown() && !answer.Value.IsJSONText() {
 			answer.Value = eval.Encoded(outputs).With(answer.Value.Provenance())
 		}
-	} else if c.Direct && (read.Renders || read.OfStack) && !answer.Value.Raw.IsKnown() {
+	} else if c.Direct && (read.Renders || read.OfStack) && !answer.Value.IsKnown() {
 		answer.Value = eval.Encoded(printedPart{command: c}).With(answer.Value.Provenance())
 	}
 	return s.answer(answer, call.Span, provenance)

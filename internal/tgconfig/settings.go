@@ -49,10 +49,10 @@ func (v view) generatedContents() eval.Value {
 			name = `generate "` + g.label + `"`
 		}
 		contents := g.field("contents")
-		if !g.value.Raw.IsKnown() {
+		if !g.value.IsKnown() {
 			contents = g.value
 		}
-		if disable, isSet := g.setting("disable"); isSet && !disable.Raw.IsKnown() {
+		if disable, isSet := g.setting("disable"); isSet && !disable.IsKnown() {
 			contents = eval.Unknown(eval.ProvenanceOf(contents, disable)).Identified(contents.Identity().Join(disable.Identity()))
 		}
 		files[strings.TrimPrefix(name, "./")] = contents

@@ -53,7 +53,7 @@ func (v view) describeSource(request *tfeval.Request) {
 	}
 	request.Locator, request.Assumption = v.locator(), u.Assumption
 	written, a := v.source()
-	if written.Raw.IsNull() {
+	if written.IsNull() {
 		request.Copy.InPlace = !u.Version.Has(terragrunt.AlwaysRunsInCache)
 		return
 	}
@@ -88,7 +88,7 @@ func (v view) sourceAddress(written eval.Value) modsource.Query {
 func (v view) withVersion(query modsource.Query) modsource.Query {
 	for _, l := range slices.Backward(v.layers) {
 		version := l.attribute(l.doc.body.Block("terraform").Attribute("version"), inSource)
-		if !version.Raw.IsNull() {
+		if !version.IsNull() {
 			query.Address = query.WithVersion(version.PartialString())
 			query.Secret = query.Secret || version.Provenance().Has(eval.Secret)
 			break

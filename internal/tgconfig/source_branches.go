@@ -18,7 +18,7 @@ const (
 // sourceBranches lists what a source may be, where it depends on conditions that are not known.
 func (v view) sourceBranches(written eval.Value, a *parser.Attribute) []eval.Value {
 	i := slices.IndexFunc(v.layers, func(l *layer) bool { return l.doc.body.Block("terraform").Attribute("source") == a })
-	if written.Raw.IsKnown() || a == nil || i < 0 {
+	if written.IsKnown() || a == nil || i < 0 {
 		return []eval.Value{written}
 	}
 	// All has been evaluated once, so what a second time notes is dropped.
@@ -39,7 +39,7 @@ func (b *branchSearch) branches(s *scope, expr hclsyntax.Expression) []eval.Valu
 		return s.ev.In(eval.Context{Scope: s, Reach: eval.Maybe}, expr)
 	}
 	value := evaluate(expr)
-	if b.steps++; value.Raw.IsKnown() || b.steps > maxBranchSteps {
+	if b.steps++; value.IsKnown() || b.steps > maxBranchSteps {
 		return []eval.Value{value}
 	}
 	switch e := expr.(type) {

@@ -105,7 +105,7 @@ func (c *config) findWhole(v eval.Value, path []string, whole map[*eval.Origin][
 		whole[&read.Origin] = slices.Clone(path)
 		return
 	}
-	if len(v.Provenance().Taints) == 0 || len(path) == maxWholeDepth || v.Raw.Type().IsSetType() || c.ev.Exhausted() {
+	if len(v.Provenance().Taints) == 0 || len(path) == maxWholeDepth || v.IsSet() || c.ev.Exhausted() {
 		return
 	}
 	elements, _ := v.Elements()

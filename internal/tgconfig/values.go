@@ -29,7 +29,7 @@ func (s *scope) valuesVariable(reference hcl.Traversal) eval.Value {
 			s.checkOriginalIsOutOfReach(p, at)
 		}
 		name, named := eval.StepName(reference, 1)
-		if _, has := values.Attribute(name); named && !has && values.Raw.IsKnown() {
+		if _, has := values.Attribute(name); named && !has && values.IsKnown() {
 			return s.ev.Fail(at, values.OwnProvenance(), fmt.Sprintf("the stack passes no value named %q%s", name, diag.Suggest(name, values.Keys())))
 		}
 		return values
@@ -88,12 +88,12 @@ func (c *config) givenValues() (eval.Value, bool) {
 		if p, placed := c.placementOf(c.dir); placed {
 			values = c.stackAt(p.stack).placedValues(p)
 		}
-		if values.Raw.IsNull() && c.fs.Has(c.dir, terragrunt.ValuesFile) == source.File {
+		if values.IsNull() && c.fs.Has(c.dir, terragrunt.ValuesFile) == source.File {
 			values = c.valuesFile(filepath.Join(c.dir, terragrunt.ValuesFile))
 		}
 		c.values = &values
 	}
-	return *c.values, !c.values.Raw.IsNull()
+	return *c.values, !c.values.IsNull()
 }
 
 func (c *config) valuesFile(path string) eval.Value {

@@ -80,7 +80,7 @@ func (c *config) constrainVersion() {
 		return
 	}
 	value := l.attribute(a, inFlags)
-	if value.Raw.IsNull() {
+	if value.IsNull() {
 		return
 	}
 	text := value.PartialString()

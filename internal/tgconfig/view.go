@@ -121,7 +121,7 @@ func (v view) inputs() eval.Value {
 			own = l.attribute(a, inInputs)
 		}
 		own = asMapping(own)
-		if merged.Raw.IsNull() {
+		if merged.IsNull() {
 			merged = own
 		} else {
 			merged = v.ev.Merge(l.doc.span(a), l.strategy == "deep", own, merged)
@@ -163,7 +163,7 @@ func (v view) source() (eval.Value, *parser.Attribute) {
 		if l.doc.body == nil {
 			return eval.Unknown(eval.Provenance{}), nil
 		}
-		if value := l.attribute(a, inSource); !value.Raw.IsNull() {
+		if value := l.attribute(a, inSource); !value.IsNull() {
 			return value, a
 		}
 	}

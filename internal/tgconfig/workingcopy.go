@@ -20,7 +20,7 @@ import (
 func (v view) copyPatterns(name string) (patterns []string, areKnown bool) {
 	for _, l := range slices.Backward(v.layers) {
 		list := l.attribute(l.doc.body.Block("terraform").Attribute(name), atRunTime)
-		if list.Raw.IsNull() {
+		if list.IsNull() {
 			continue
 		}
 		own, isList := list.AsStrings()
@@ -68,7 +68,7 @@ func (v view) checkBackendBlock() {
 	state, a := v.remoteState()
 	backend, _ := state.Attribute("backend")
 	backendType, isKnown := backend.AsString()
-	if generate, isSet := state.Attribute("generate"); a == nil || !isKnown || isSet && !generate.Raw.IsNull() {
+	if generate, isSet := state.Attribute("generate"); a == nil || !isKnown || isSet && !generate.IsNull() {
 		return
 	}
 	if m.Incomplete != nil || m.Backend != nil && m.Backend.Type == backendType || m.HasSource && m.SourceDir == "" {
