@@ -26,6 +26,7 @@ func parseJSON(filename string, src []byte, schema Schema) (*Block, *Error) {
 	if err := root.fillJSON(expr, schema); err != nil {
 		return nil, err
 	}
+	root.numberAttributes()
 	return root, nil
 }
 

@@ -30,6 +30,8 @@ type Attribute struct {
 	Name             string
 	Expr             hclsyntax.Expression
 	NameRange, Range hcl.Range
+	// Index numbers the attributes of a file. Those within one block, at any depth, have consecutive numbers.
+	Index int
 }
 
 // Error is the first reason why a file cannot be used.
@@ -68,6 +70,7 @@ func (s Schema) Parse(filename string, src []byte) (*Block, *Error) {
 	}
 	root := &Block{Header: startOf(filename), Range: body.SrcRange}
 	root.fill(body)
+	root.numberAttributes()
 	return root, nil
 }
 
@@ -94,7 +97,7 @@ func (b *Block) fill(body *hclsyntax.Body) {
 	attributes := make([]Attribute, 0, len(body.Attributes))
 	b.Attributes = make([]*Attribute, 0, len(body.Attributes))
 	for _, a := range body.Attributes {
-		attributes = append(attributes, Attribute{a.Name, a.Expr, a.NameRange, a.SrcRange})
+		attributes = append(attributes, Attribute{Name: a.Name, Expr: a.Expr, NameRange: a.NameRange, Range: a.SrcRange})
 		b.Attributes = append(b.Attributes, &attributes[len(attributes)-1])
 	}
 	slices.SortFunc(b.Attributes, func(x, y *Attribute) int {
@@ -106,6 +109,31 @@ func (b *Block) fill(body *hclsyntax.Body) {
 		block.fill(inner.Body)
 		b.Blocks = append(b.Blocks, block)
 	}
+}
+
+func (b *Block) numberAttributes() {
+	next := 0
+	for a := range b.AllAttributes {
+		a.Index = next
+		next++
+	}
+}
+
+// AllAttributes yields the attributes of the block and then those of its nested blocks, in the order of their Index.
+func (b *Block) AllAttributes(yield func(*Attribute) bool) { b.yieldAttributes(yield) }
+
+func (b *Block) yieldAttributes(yield func(*Attribute) bool) bool {
+	for _, a := range b.Attributes {
+		if !yield(a) {
+			return false
+		}
+	}
+	for _, inner := range b.Blocks {
+		if !inner.yieldAttributes(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // Attribute returns the named attribute, or nil. The block may be nil.

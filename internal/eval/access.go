@@ -52,6 +52,12 @@ func (v Value) Attribute(name string) (Value, bool) {
 	return Value{}, false
 }
 
+// HasAttribute reports whether Attribute finds one.
+func (v Value) HasAttribute(name string) bool {
+	_, isThere := v.item(normalized(name))
+	return isThere
+}
+
 // item is Attribute without the provenance, for a normalized key.
 func (v Value) item(key string) (Value, bool) {
 	switch known, isMapping := v.mapping(); {

@@ -141,8 +141,8 @@ func (v Value) partOf(whole Value, key string) Value {
 		return v
 	}
 	mark := *whole.x.afterApply
-	_, isListed := whole.item(key)
-	if whole.IsOpen() && isListed || !mark.coversParts && !whole.IsAfterApply() {
+	isListed := whole.IsOpen() && whole.HasAttribute(key)
+	if isListed || !mark.coversParts && !whole.IsAfterApply() {
 		return v
 	}
 	mark.mayBeNull = !whole.IsKnown()

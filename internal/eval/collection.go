@@ -2,7 +2,6 @@ package eval
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -20,63 +19,29 @@ type collection struct {
 	raw   cty.Value
 }
 
-// entry is one attribute of an object.
-type entry struct {
-	key   string
-	value Value
-}
-
-// Object builds an object and keeps the provenance of each attribute apart.
-func Object(attributes map[string]Value) Value {
-	entries := make([]entry, 0, usualEntries)
-	for name, v := range attributes {
-		entries = append(entries, entry{normalized(name), v})
-	}
-	return objectOf(entries)
-}
-
-// usualEntries is room enough for most objects.
-const usualEntries = 16
-
-// objectOf takes normalized keys in any order. Of two entries with one key, the later wins.
-func objectOf(entries []entry) Value {
-	c := &collection{keys: make([]string, 0, len(entries)), items: make([]Value, 0, len(entries))}
-	var parts partsBuilder
-	order := orderByKey(entries, make([]int, 0, usualEntries))
-	for n, i := range order {
-		if n+1 < len(order) && entries[order[n+1]].key == entries[i].key {
-			continue
-		}
-		c.keys, c.items = append(c.keys, entries[i].key), append(c.items, entries[i].value.withExtra(nil))
-		parts.add(entries[i].key, entries[i].value.x, len(order)-n)
-	}
-	return Value{cty.EmptyObjectVal, c, parts.extra()}
-}
-
-// orderByKey appends the positions of the entries, sorted by key and then by position.
-func orderByKey(entries []entry, order []int) []int {
-	for i := range entries {
-		order = append(order, i)
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		if byKey := strings.Compare(entries[a].key, entries[b].key); byKey != 0 {
-			return byKey
-		}
-		return a - b
-	})
-	return order
-}
-
 // Tuple builds a tuple and keeps the provenance of each element apart.
-func Tuple(elements []Value) Value {
-	c := &collection{items: make([]Value, len(elements))}
+func Tuple(elements []Value) Value { return tupleOf(slices.Clone(elements)) }
+
+// tupleOf is Tuple for a slice that it may keep.
+func tupleOf(elements []Value) Value { return built(cty.EmptyTupleVal, &collection{items: elements}) }
+
+// built takes a new collection, and moves the provenance of its items to the value that holds them.
+func built(empty cty.Value, c *collection) Value {
 	var parts partsBuilder
-	for i, v := range elements {
-		if c.items[i] = v.withExtra(nil); v.x != nil {
-			parts.add(indexKey(i), v.x, len(elements)-i)
+	for i := range c.items {
+		if x := c.items[i].x; x != nil {
+			parts.add(c.key(i), x, len(c.items)-i)
+			c.items[i].x = nil
 		}
 	}
-	return Value{cty.EmptyTupleVal, c, parts.extra()}
+	return Value{empty, c, parts.extra()}
+}
+
+func (c *collection) key(i int) string {
+	if c.keys == nil {
+		return indexKey(i)
+	}
+	return c.keys[i]
 }
 
 // Raw returns the value as cty has it.

@@ -95,3 +95,58 @@ func (v Value) asMap(primitive cty.Type) Value {
 	}
 	return Value{cty.MapValEmpty(primitive), typed, v.x}
 }
+
+// SurelyConvertsTo tells from the types alone that a conversion works, as it does for most values.
+func (v Value) SurelyConvertsTo(want cty.Type) bool {
+	have := v.raw.Type()
+	switch {
+	case have == cty.DynamicPseudoType || want == cty.DynamicPseudoType:
+		return want == cty.DynamicPseudoType
+	case have.IsPrimitiveType():
+		return want == cty.String || have == want
+	case have.IsCollectionType():
+		return want.IsCollectionType() && have.IsMapType() == want.IsMapType() && anyOfType(have.ElementType()).SurelyConvertsTo(want.ElementType())
+	}
+	c := v.collection
+	if c == nil {
+		c = partsOfType(have)
+	}
+	if have.IsTupleType() {
+		differs := func(element Value) bool { return !element.SurelyConvertsTo(want.ElementType()) }
+		return (want.IsListType() || want.IsSetType()) && !slices.ContainsFunc(c.items, differs)
+	}
+	if !want.IsMapType() && (!want.IsObjectType() || len(c.keys) != len(want.AttributeTypes())) {
+		return false
+	}
+	for i, key := range c.keys {
+		if wanted, isDeclared := attributeType(want, key); !isDeclared || !c.items[i].SurelyConvertsTo(wanted) {
+			return false
+		}
+	}
+	return true
+}
+
+func attributeType(t cty.Type, name string) (attribute cty.Type, isDeclared bool) {
+	if t.IsMapType() {
+		return t.ElementType(), true
+	}
+	attribute, isDeclared = t.AttributeTypes()[name]
+	return attribute, isDeclared
+}
+
+func anyOfType(t cty.Type) Value { return Of(cty.UnknownVal(t)) }
+
+// partsOfType returns an unknown for each part of a tuple type or an object type, in no order.
+func partsOfType(t cty.Type) *collection {
+	c := &collection{}
+	if t.IsTupleType() {
+		for _, element := range t.TupleElementTypes() {
+			c.items = append(c.items, anyOfType(element))
+		}
+		return c
+	}
+	for name, attribute := range t.AttributeTypes() {
+		c.keys, c.items = append(c.keys, name), append(c.items, anyOfType(attribute))
+	}
+	return c
+}

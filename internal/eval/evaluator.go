@@ -194,7 +194,7 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression) Value {
 	case *hclsyntax.AnonSymbolExpr:
 		return ev.splatItem(e)
 	case *hclsyntax.TupleConsExpr:
-		return Tuple(ev.each(e.Exprs))
+		return tupleOf(ev.each(e.Exprs))
 	case *hclsyntax.ObjectConsExpr:
 		return ev.sharedObject(e)
 	case *hclsyntax.ObjectConsKeyExpr:
@@ -253,26 +253,27 @@ func (ev *Evaluator) branch(reach Reach, condition Provenance, expr hclsyntax.Ex
 }
 
 func (ev *Evaluator) object(e *hclsyntax.ObjectConsExpr) Value {
-	entries := make([]entry, 0, usualEntries)
+	attributes := NewObjectBuilder(len(e.Items))
 	var keys, rest Provenance
 	open := false
 	for _, item := range e.Items {
 		if name, isBare := bareKey(item.KeyExpr); isBare && ev.Spend(1, item.KeyExpr.Range()) {
-			entries = append(entries, entry{name, ev.keyed(ev.eval(item.ValueExpr), Null, item.KeyExpr)})
+			attributes.Set(name, ev.keyed(ev.eval(item.ValueExpr), Null, item.KeyExpr))
 			continue
 		}
 		key, value := ev.eval(item.KeyExpr), ev.eval(item.ValueExpr)
 		key = ev.checkKey(key, item.KeyExpr)
 		if name, ok := key.AsString(); ok {
-			entries, keys = append(entries, entry{name, ev.keyed(value, key, item.KeyExpr)}), keys.Join(key.Provenance().withoutCauses())
+			attributes.Set(name, ev.keyed(value, key, item.KeyExpr))
+			keys = keys.Join(key.Provenance().withoutCauses())
 		} else {
 			open, rest = true, rest.Join(ProvenanceOf(key, value))
 		}
 	}
 	if open {
-		return objectOf(entries).Opened(rest).With(keys)
+		return attributes.Object().Opened(rest).With(keys)
 	}
-	return objectOf(entries).With(keys)
+	return attributes.Object().With(keys)
 }
 
 // bareKey returns a key that is a plain name.

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -132,11 +131,7 @@ func (ev *Evaluator) checkMaps(call Call) (Value, bool) {
 // nested maps and joins lists, as an include with merge_strategy = "deep" does.
 // An unknown map may replace any key below it, and leaves those above it known.
 func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
-	most := 0
-	for _, layer := range layers {
-		most = max(most, layer.countKeys())
-	}
-	merged := make(map[string]Value, most)
+	merged := NewObjectBuilder(roomToMerge(layers))
 	var rest, own Provenance
 	open := false
 	for _, layer := range layers {
@@ -145,8 +140,8 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 			if layer.IsOpen() {
 				unseen = layer.x.own.Join(layer.x.rest)
 			}
-			for name, below := range merged {
-				merged[name] = Unknown(below.Provenance().Join(Provenance{Flags: unseen.Flags &^ Failed, causes: unseen.causes})).Overriding(below)
+			for i, below := range merged.values {
+				merged.values[i] = Unknown(below.Provenance().Join(Provenance{Flags: unseen.Flags &^ Failed, causes: unseen.causes})).Overriding(below)
 			}
 			open, rest = true, rest.Join(unseen)
 		} else if whole := layer.OwnProvenance(); layer.IsNull() || layer.Len() == 0 {
@@ -154,45 +149,51 @@ func (ev *Evaluator) Merge(at diag.Span, deep bool, layers ...Value) Value {
 		} else {
 			own.Flags |= whole.Flags & Changeable
 		}
-		switch {
-		case deep:
-			ev.layDeep(at, merged, layer, open)
-		case ev.shared.isTracing:
-			for name, above := range layer.EachAttribute {
-				merged[name] = above.Overriding(merged[name])
+		for name, above := range layer.EachAttribute {
+			below, clashes := merged.Get(name)
+			switch {
+			case deep && clashes:
+				above = ev.mergeDeep(at, below, above)
+			case deep && open:
+				above = ev.mergeDeep(at, Unknown(Provenance{}), above)
+			default:
+				above = above.Overriding(below)
 			}
-		default:
-			maps.Insert(merged, layer.EachAttribute)
+			merged.Set(name, above)
 		}
 	}
-	if !ev.SpendOnData(len(merged), at) {
+	if !ev.SpendOnData(len(merged.keys), at) {
 		return Unknown(ProvenanceOf(layers...))
 	}
 	if open {
-		return OpenObject(merged, rest).With(own)
+		return merged.Object().Opened(rest).With(own)
 	}
-	return Object(merged).With(own)
+	return merged.Object().With(own)
 }
 
-func (ev *Evaluator) layDeep(at diag.Span, merged map[string]Value, layer Value, open bool) {
-	for name, above := range layer.EachAttribute {
-		below, clashes := merged[name]
-		if !clashes && open {
-			below, clashes = Unknown(Provenance{}), true
-		}
-		merged[name] = above.Overriding(below)
-		if !clashes || above.Shape() == Primitive || ev.Exhausted() {
-			continue
-		}
-		lower, lowerKnown := below.Elements()
-		upper, upperKnown := above.Elements()
-		switch {
-		case below.Shape() == Mapping && above.Shape() == Mapping:
-			merged[name] = ev.Merge(at, true, ev.Bounded(below, at), above).deepMergeOf(below, above)
-		case lowerKnown && upperKnown:
-			merged[name] = Tuple(slices.Concat(lower, upper)).deepMergeOf(below, above)
-		case below.Shape() != Primitive && below.Shape() != NullShape && (!below.IsKnown() || !above.IsKnown()):
-			merged[name] = unknownOf(above.Shape(), ProvenanceOf(below, above))
-		}
+// roomToMerge is enough for two layers. More than those mostly repeat their keys, or have few.
+func roomToMerge(layers []Value) int {
+	all, most := 0, 0
+	for _, layer := range layers {
+		all, most = all+layer.countKeys(), max(most, layer.countKeys())
 	}
+	return min(all, 2*most)
+}
+
+// mergeDeep merges the values that two layers have for one key.
+func (ev *Evaluator) mergeDeep(at diag.Span, below, above Value) Value {
+	if above.Shape() == Primitive || ev.Exhausted() {
+		return above.Overriding(below)
+	}
+	lower, lowerKnown := below.Elements()
+	upper, upperKnown := above.Elements()
+	switch {
+	case below.Shape() == Mapping && above.Shape() == Mapping:
+		return ev.Merge(at, true, ev.Bounded(below, at), above).deepMergeOf(below, above)
+	case lowerKnown && upperKnown:
+		return tupleOf(slices.Concat(lower, upper)).deepMergeOf(below, above)
+	case below.Shape() != Primitive && below.Shape() != NullShape && (!below.IsKnown() || !above.IsKnown()):
+		return unknownOf(above.Shape(), ProvenanceOf(below, above))
+	}
+	return above.Overriding(below)
 }

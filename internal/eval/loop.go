@@ -123,7 +123,7 @@ func (ev *Evaluator) iterate(e *hclsyntax.ForExpr, key, value Value, reach Reach
 }
 
 func (r *loopResult) value(e *hclsyntax.ForExpr) Value {
-	result := Tuple(r.elements)
+	result := tupleOf(r.elements)
 	if e.KeyExpr != nil {
 		attributes := make(map[string]Value, len(r.groups))
 		for name, group := range r.groups {

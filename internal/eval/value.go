@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"unicode/utf8"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"tglint/internal/diag"
@@ -105,28 +103,6 @@ func (v Value) AsJSON() Value {
 
 // IsJSONText reports whether the value is unknown text from AsJSON.
 func (v Value) IsJSONText() bool { return v.x != nil && v.x.decoded != nil }
-
-// normalized is cty.NormalizeString, which takes long even for ASCII.
-func normalized(name string) string {
-	for i := range len(name) {
-		if name[i] >= utf8.RuneSelf {
-			return cty.NormalizeString(name)
-		}
-	}
-	return name
-}
-
-// OpenObject builds an unknown object that has at least the given attributes.
-func OpenObject(attributes map[string]Value, rest Provenance) Value {
-	return Object(attributes).Opened(rest)
-}
-
-// Opened turns what Object has built into an unknown object that has at least its attributes.
-func (v Value) Opened(rest Provenance) Value {
-	x := v.edit()
-	x.some, x.rest, x.all, x.shape = v.collection, rest, x.all.Join(rest), Mapping
-	return Of(cty.DynamicVal).withExtra(x)
-}
 
 func (v Value) withExtra(x *extra) Value { return Value{v.raw, v.collection, x} }
 

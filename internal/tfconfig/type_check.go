@@ -166,7 +166,7 @@ func (f *typeCheck) check(value eval.Value, t cty.Type, within string) *TypeMism
 		return nil
 	case want != have:
 		return mismatch(value, t, within)
-	case !value.IsKnown() || t == cty.String || surelyFits(value.Type(), t):
+	case !value.IsKnown() || t == cty.String || value.SurelyConvertsTo(t):
 		return nil
 	case want == eval.Primitive:
 		if _, fits := value.Convert(t); !fits && !isPipelineToken(value) {
@@ -190,37 +190,6 @@ func (f *typeCheck) check(value eval.Value, t cty.Type, within string) *TypeMism
 		}
 	}
 	return nil
-}
-
-// surelyFits tells from its type alone that a value needs no look at its parts, as most do not.
-func surelyFits(have, want cty.Type) bool {
-	switch {
-	case have == cty.DynamicPseudoType || want == cty.DynamicPseudoType:
-		return want == cty.DynamicPseudoType
-	case have.IsPrimitiveType():
-		return want == cty.String || have == want
-	case have.IsCollectionType():
-		return want.IsCollectionType() && have.IsMapType() == want.IsMapType() && surelyFits(have.ElementType(), want.ElementType())
-	case have.IsTupleType():
-		differs := func(element cty.Type) bool { return !surelyFits(element, want.ElementType()) }
-		return (want.IsListType() || want.IsSetType()) && !slices.ContainsFunc(have.TupleElementTypes(), differs)
-	case !have.IsObjectType() || !want.IsMapType() && (!want.IsObjectType() || len(have.AttributeTypes()) != len(want.AttributeTypes())):
-		return false
-	}
-	for name, attribute := range have.AttributeTypes() {
-		if wanted, isDeclared := attributeType(want, name); !isDeclared || !surelyFits(attribute, wanted) {
-			return false
-		}
-	}
-	return true
-}
-
-func attributeType(t cty.Type, name string) (attribute cty.Type, isDeclared bool) {
-	if t.IsMapType() {
-		return t.ElementType(), true
-	}
-	attribute, isDeclared = t.AttributeTypes()[name]
-	return attribute, isDeclared
 }
 
 func elementType(t cty.Type, i int) cty.Type {

@@ -27,6 +27,8 @@ type WorkingCopy struct {
 	Generated        []Generated
 	Engine           terragrunt.Engine
 
+	// top and ownFiles are worked out when they are first needed.
+	top       string
 	ownFiles  *[]*File
 	downloads []download
 }
@@ -50,7 +52,10 @@ func (w *WorkingCopy) Top() string {
 	if w.InPlace {
 		return w.UnitDir
 	}
-	return strings.TrimSuffix(w.UnitDir, string(filepath.Separator)) + copyBelowUnit
+	if w.top == "" {
+		w.top = strings.TrimSuffix(w.UnitDir, string(filepath.Separator)) + copyBelowUnit
+	}
+	return w.top
 }
 
 var copyBelowUnit = filepath.FromSlash("/" + terragrunt.CacheDir + "/unit/source")
@@ -77,7 +82,7 @@ func (w *WorkingCopy) Origins(path string) (origins []string) {
 		return []string{w.downloads[i].origin + path[len(w.downloads[i].dir):]}
 	}
 	if dir := w.Dir(); source.Within(path, dir) {
-		origins = append(origins, w.UnitDir+path[len(dir):])
+		origins = append(make([]string, 0, 2), w.UnitDir+path[len(dir):])
 		if w.Source.Dir != "" && w.Source.Dir != w.UnitDir {
 			origins = append(origins, w.Source.Dir+path[len(dir):])
 		}

@@ -23,8 +23,6 @@ type Assignment struct {
 // the environment, env_vars, terraform.tfvars, *.auto.tfvars by name, then -var and -var-file in their order.
 type assignments struct {
 	inputs eval.Value
-	// byName holds the known attributes of inputs.
-	byName map[string]eval.Value
 	env    func(name string) (eval.Value, bool)
 	// set holds the strongest assignment of each name, the environment aside.
 	set map[string]Assignment
@@ -71,12 +69,12 @@ func (given *assignments) strongest(name string) (Assignment, bool) {
 	if a, isOverridden := given.override(name); isOverridden {
 		return a, true
 	}
-	v, isInput := given.byName[name]
+	v, isInput := given.inputs.Attribute(name)
 	return Assignment{Value: v, isText: true}, isInput
 }
 
 func (given *assignments) isSet(name string) bool {
-	if _, isInput := given.byName[name]; isInput {
+	if given.inputs.HasAttribute(name) {
 		return true
 	}
 	_, isOverridden := given.override(name)
@@ -85,7 +83,7 @@ func (given *assignments) isSet(name string) bool {
 
 // valueOf returns what a variable is given. If that is nothing, the value still says why not.
 func (given *assignments) valueOf(ev *eval.Evaluator, declared *tfconfig.Variable) (eval.Value, bool) {
-	v, isInput := given.byName[declared.Name]
+	v, isInput := given.inputs.Attribute(declared.Name)
 	a, isOverridden := given.override(declared.Name)
 	isGiven := isInput || isOverridden
 	switch {
@@ -118,8 +116,7 @@ func (given *assignments) keyInput(variables []string) string {
 		return ""
 	}
 	for _, name := range variables {
-		_, isInput := given.byName[name]
-		if _, isOverridden := given.override(name); isInput && !isOverridden {
+		if _, isOverridden := given.override(name); given.inputs.HasAttribute(name) && !isOverridden {
 			return name
 		}
 	}

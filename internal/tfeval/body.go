@@ -24,16 +24,17 @@ var (
 
 // body evaluates a block into an object. The nested blocks of each type become a list, as in a plan.
 func (s *scope) body(block *parser.Block, metaArguments []string) eval.Value {
-	arguments := make(map[string]eval.Value, len(block.Attributes)+len(block.Blocks))
-	s.addArguments(arguments, block, func(name string) bool { return !slices.Contains(metaArguments, name) })
-	return eval.Object(arguments)
+	arguments := eval.NewObjectBuilder(len(block.Attributes) + len(block.Blocks))
+	s.addArguments(&arguments, block, func(name string) bool { return !slices.Contains(metaArguments, name) })
+	return arguments.Object()
 }
 
-func (s *scope) addArguments(arguments map[string]eval.Value, block *parser.Block, isWanted func(name string) bool) {
+func (s *scope) addArguments(arguments *eval.ObjectBuilder, block *parser.Block, isWanted func(name string) bool) {
 	for _, a := range block.Attributes {
 		if isWanted(a.Name) {
-			arguments[a.Name] = s.attribute(a)
-			s.noteWholeStates(arguments[a.Name], a.Range)
+			argument := s.attribute(a)
+			arguments.Set(a.Name, argument)
+			s.noteWholeStates(argument, a.Range)
 		}
 	}
 	for _, nested := range block.Blocks {
@@ -42,10 +43,10 @@ func (s *scope) addArguments(arguments map[string]eval.Value, block *parser.Bloc
 			continue
 		}
 		blocks := s.nestedBlocks(nested)
-		if earlier, isRepeated := arguments[name]; isRepeated {
+		if earlier, isRepeated := arguments.Get(name); isRepeated {
 			blocks = concatBlocks(earlier, blocks)
 		}
-		arguments[name] = blocks
+		arguments.Set(name, blocks)
 	}
 }
 

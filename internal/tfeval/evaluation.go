@@ -25,10 +25,10 @@ type evaluation struct {
 	// isWithoutFiles is set if files and called modules are taken as unknown, since the evaluation serves several units or outlives its own.
 	isWithoutFiles bool
 	// called holds the code of the called modules, by directory or by remote address.
-	called map[string]*code
+	called memo[string, *code]
 	// repeated counts the instances of all blocks, and moduleInstances those of modules by the call in the root module.
 	repeated        int
-	moduleInstances map[*tfconfig.Call]*int
+	moduleInstances memo[*tfconfig.Call, *int]
 	// remoteStates holds those that are evaluated so far, whether or not they surely exist.
 	remoteStates []*RemoteState
 
@@ -78,16 +78,27 @@ func (e *evaluation) noteUnread(path string, err error) {
 // unknown is a value of which nothing can be told.
 var unknown = eval.Unknown(eval.Provenance{})
 
+// memo holds what once has worked out. Even a small map has room for eight values, so it points to them.
+type memo[K comparable, V any] map[K]*V
+
+// peek returns the zero value for what has not been asked for.
+func (m memo[K, V]) peek(key K) (v V) {
+	if known := m[key]; known != nil {
+		v = *known
+	}
+	return v
+}
+
 // once works a value out the first time that it is asked for. A cycle sees the value for which it is waiting as pending.
-func once[K comparable, V any](done *map[K]V, key K, pending V, work func() V) V {
-	if v, isDone := (*done)[key]; isDone {
-		return v
+func once[K comparable, V any](done *memo[K, V], key K, pending V, work func() V) V {
+	if v := (*done)[key]; v != nil {
+		return *v
 	}
 	if *done == nil {
-		*done = map[K]V{}
+		*done = memo[K, V]{}
 	}
-	(*done)[key] = pending
-	v := work()
+	v := new(pending)
 	(*done)[key] = v
-	return v
+	*v = work()
+	return *v
 }

@@ -51,8 +51,7 @@ func (e *evaluation) checkInputs() {
 	m.MayBeSetElsewhere = given.isOpen || !inputs.IsKnown() || inputs.OwnProvenance().Has(eval.Changeable)
 	m.AbsentVarFiles = given.absent
 	var undeclared []string
-	for _, name := range inputs.Keys() {
-		value := given.byName[name]
+	for name, value := range inputs.EachAttribute {
 		winner, isOverridden := given.override(name)
 		switch declared := m.Variable(name); {
 		case isOverridden:

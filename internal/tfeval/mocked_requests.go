@@ -54,13 +54,13 @@ func (e *evaluation) noteAskedValues() {
 func (m *moduleInstance) eachDataSource(visit func(*resourceScope)) {
 	for _, resource := range m.Resources {
 		if resource.Address.Mode == tfconfig.Data {
-			for _, r := range m.resources[resource].value {
+			for _, r := range m.resources.peek(resource).value {
 				visit(r)
 			}
 		}
 	}
 	for _, call := range m.Calls {
-		for _, child := range m.children[call].value {
+		for _, child := range m.children.peek(call).value {
 			child.eachDataSource(visit)
 		}
 	}

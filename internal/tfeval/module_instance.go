@@ -20,13 +20,13 @@ type moduleInstance struct {
 	caller *scope
 
 	plain      *scope
-	variables  map[*tfconfig.Variable]withReads[eval.Value]
-	attributes map[*parser.Attribute]withReads[eval.Value]
-	expansions map[*parser.Block]withReads[expansion]
-	resources  map[*tfconfig.Resource]withReads[[]*resourceScope]
-	children   map[*tfconfig.Call]withReads[[]*moduleInstance]
+	variables  memo[*tfconfig.Variable, withReads[eval.Value]]
+	attributes memo[*parser.Attribute, withReads[eval.Value]]
+	expansions memo[*parser.Block, withReads[expansion]]
+	resources  memo[*tfconfig.Resource, withReads[[]*resourceScope]]
+	children   memo[*tfconfig.Call, withReads[[]*moduleInstance]]
 	// references holds the value of a reference to a resource or a call.
-	references map[blockPart]withReads[eval.Value]
+	references memo[blockPart, withReads[eval.Value]]
 }
 
 // scope returns the scope of the expressions that stand in no repeated block.
@@ -159,12 +159,11 @@ func (m *moduleInstance) unusedInputs() (names []string) {
 	if len(m.Inputs.Provenance().Taints) == 0 || len(m.plan.Limits) > 0 {
 		return nil
 	}
-	for name, input := range m.given.byName {
+	for name, input := range m.Inputs.EachAttribute {
 		declared := m.Variables.Find(name)
 		if _, isUsed := m.variables[declared]; declared != nil && !isUsed && len(input.Provenance().Taints) > 0 {
 			names = append(names, name)
 		}
 	}
-	slices.Sort(names)
 	return names
 }

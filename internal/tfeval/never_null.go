@@ -21,8 +21,8 @@ type nullCheck struct {
 	// outer is the check of the calling module, or nil.
 	outer *nullCheck
 	// proved holds the answer for each attribute. It is false while that is worked out, which ends a cycle.
-	proved map[*parser.Attribute]bool
-	inner  map[*tfconfig.Call]*nullCheck
+	proved memo[*parser.Attribute, bool]
+	inner  memo[*tfconfig.Call, *nullCheck]
 }
 
 func (m *moduleInstance) neverNullOutputs() (names []string) {

@@ -35,7 +35,7 @@ func (p *Plan) Modules() (modules []CalledModule) {
 
 // anyChild returns one instance of a called module, or a stand-in if it has none. It is nil if the code cannot be read.
 func (m *moduleInstance) anyChild(call *tfconfig.Call) *moduleInstance {
-	if children := m.children[call].value; len(children) > 0 {
+	if children := m.children.peek(call).value; len(children) > 0 {
 		return children[0]
 	}
 	called := m.calledCode(call)
@@ -54,7 +54,7 @@ func (p *Plan) instanceAt(path []tfconfig.CallInstance) *moduleInstance {
 		if m == nil {
 			return nil
 		}
-		children := m.children[m.Module.Call(step.Name)].value
+		children := m.children.peek(m.Module.Call(step.Name)).value
 		i := slices.IndexFunc(children, func(child *moduleInstance) bool { return child.caller.key == step.Key })
 		if i < 0 {
 			return nil

@@ -18,8 +18,8 @@ import (
 type planTime struct {
 	// exists reports whether the state holds an instance already. It is nil if there is no state.
 	exists    func(tfconfig.Address) bool
-	origins   map[blockIn]*eval.Origin
-	readTimes map[*resourceScope]withReads[readTime]
+	origins   memo[blockIn, *eval.Origin]
+	readTimes memo[*resourceScope, withReads[readTime]]
 	// imported holds the resources that an import block brings in, by their address without keys.
 	imported map[string]bool
 }

@@ -53,7 +53,7 @@ type withReads[V any] struct {
 }
 
 // onceWithReads is once for a value that expressions can depend on.
-func onceWithReads[K comparable, V any](e *evaluation, done *map[K]withReads[V], key K, pending V, work func() V) V {
+func onceWithReads[K comparable, V any](e *evaluation, done *memo[K, withReads[V]], key K, pending V, work func() V) V {
 	result := once(done, key, withReads[V]{pending, unitSpecific}, func() (result withReads[V]) {
 		result.reads = e.readsOf(func() { result.value = work() })
 		return result

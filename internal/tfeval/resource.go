@@ -88,29 +88,33 @@ func (r *resourceScope) appliedValue() eval.Value {
 	arguments, isBuiltIn := r.Arguments, r.Address.Resource.Type == "terraform_data"
 	r.collect(func() { arguments = r.ev.Bounded(r.Arguments, r.Block.Header) })
 	object := r.objectIdentity(arguments)
-	attributes := map[string]eval.Value{}
-	for _, name := range slices.Concat([]string{"id", "arn"}, resourceTypes[r.Address.Resource.Type].identifiers.list()) {
-		attributes[name] = eval.Identifier.Identified(object.Join(eval.IdentityOf(name)))
+	attributes := eval.NewObjectBuilder(usualAttributes)
+	for _, name := range append([]string{"id", "arn"}, resourceTypes[r.Address.Resource.Type].identifiers.list()...) {
+		attributes.Set(name, eval.Identifier.Identified(object.Join(eval.IdentityOf(name))))
 	}
-	for name, argument := range arguments.Attributes() {
+	for name, argument := range arguments.EachAttribute {
 		switch {
 		case isBuiltIn && name == "input":
-			attributes["input"], attributes["output"] = argument, argument
+			attributes.Set("input", argument)
+			attributes.Set("output", argument)
 		case isBuiltIn || isKeptAsWritten(argument):
-			attributes[name] = argument
+			attributes.Set(name, argument)
 		case argument.Shape().IsCollection():
-			attributes[name] = eval.Unknown(argument.Provenance()).Identified(object.Join(argument.Identity()))
+			attributes.Set(name, eval.Unknown(argument.Provenance()).Identified(object.Join(argument.Identity())))
 		}
 	}
 	for _, name := range resourceTypes[r.Address.Resource.Type].sensitive.list() {
-		attribute, isSet := attributes[name]
+		attribute, isSet := attributes.Get(name)
 		if !isSet {
 			attribute = unknown
 		}
-		attributes[name] = attribute.Flagged(eval.Secret | eval.Sensitive)
+		attributes.Set(name, attribute.Flagged(eval.Secret|eval.Sensitive))
 	}
-	return eval.OpenObject(attributes, eval.Provenance{}).Identified(object)
+	return attributes.Object().Opened(eval.Provenance{}).Identified(object)
 }
+
+// usualAttributes is room for the identifiers and for the one argument that most references take.
+const usualAttributes = 4
 
 // isKeptAsWritten reports whether a provider gives an argument back as it is. It may compute one that is null or empty,
 // turn a list into a set, and add attributes to a nested object.

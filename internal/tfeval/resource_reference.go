@@ -62,9 +62,9 @@ func (s *scope) withOnly(resource *tfconfig.Resource, name string, start int) *r
 	instance := &ResourceInstance{Address: s.addressOf(resource.Address, s.key), Block: resource.Block, Arguments: unknown}
 	if s.hasStepsLeft(resource.Block, start) {
 		isWanted := func(argument string) bool { return argument == name && !slices.Contains(resourceMetaArguments, name) }
-		arguments := map[string]eval.Value{}
-		s.addArguments(arguments, resource.Block, isWanted)
-		instance.Arguments = eval.Object(arguments)
+		arguments := eval.NewObjectBuilder(1)
+		s.addArguments(&arguments, resource.Block, isWanted)
+		instance.Arguments = arguments.Object()
 	}
 	return &resourceScope{scope: s, ResourceInstance: instance}
 }

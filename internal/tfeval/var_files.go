@@ -50,7 +50,7 @@ type varReader struct {
 
 func (e *evaluation) readAssignments() *assignments {
 	overrides := e.Overrides
-	r := &varReader{e, assignments{inputs: e.Inputs, byName: e.Inputs.Attributes(), env: overrides.Env, isSetForOthers: overrides.ForOthers}}
+	r := &varReader{e, assignments{inputs: e.Inputs, env: overrides.Env, isSetForOthers: overrides.ForOthers}}
 	if e.ForAnyRun {
 		r.unsetFlags = eval.Varies
 	}

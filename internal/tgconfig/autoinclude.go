@@ -25,7 +25,9 @@ func (c *config) addAutoInclude() {
 	p, _ := c.placementOf(c.dir)
 	switch block := p.block.Block("autoinclude"); {
 	case block != nil && p.block.Type == "unit":
-		auto.own = auto.newLayer(&document{path: p.file, body: block}, path)
+		doc := &document{path: p.file, body: block}
+		doc.countAttributes()
+		auto.own = auto.newLayer(doc, path)
 		auto.own.generation = &generation{stack: c.stackAt(p.stack).own}
 	case c.fs.Has(c.dir, terragrunt.AutoIncludeFile) == source.File:
 		auto.own = auto.newLayer(c.sharedDocument(c.fs.Target(path)), path)

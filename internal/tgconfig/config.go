@@ -55,7 +55,10 @@ type layer struct {
 	strategy string
 	// generation is set for an autoinclude block, which its stack evaluates in part.
 	generation *generation
-	memos      map[*parser.Attribute]memo
+	// memos has a place for each attribute of the document.
+	memos []memo
+	// otherMemos is for the blocks of the files that a stack includes, which it evaluates as its own.
+	otherMemos map[*parser.Attribute]*memo
 	blocks     *dependencySet
 	// blockValues holds some blocks, such as remote_state, as objects.
 	blockValues []blockValue
@@ -65,8 +68,8 @@ type layer struct {
 }
 
 type memo struct {
-	value eval.Value
-	done  bool
+	value           eval.Value
+	isStarted, done bool
 	// isOwn is set if the value may be another for the unit's siblings.
 	isOwn bool
 }
@@ -83,7 +86,7 @@ func (c *config) newLayer(doc *document, path string) *layer {
 	if doc.body == nil && c.kind != readConfig {
 		c.Unit.Partial = true
 	}
-	return &layer{config: c, doc: doc, path: path, memos: make(map[*parser.Attribute]memo, doc.attributes)}
+	return &layer{config: c, doc: doc, path: path, memos: make([]memo, doc.attributes)}
 }
 
 func (c *config) open(doc *document, path string) {
@@ -183,16 +186,34 @@ func (l *layer) attribute(a *parser.Attribute, at place) eval.Value {
 	if a == nil {
 		return eval.Null
 	}
-	m, started := l.memos[a]
-	if !started {
-		l.memos[a] = memo{}
-		m = l.evaluateOnce(a, at)
-		l.memos[a] = m
+	m := l.memoOf(a)
+	if !m.isStarted {
+		m.isStarted = true
+		m.value, m.isOwn = l.evaluateOnce(a, at)
+		m.done = true
 	} else if !m.done {
-		m = memo{value: l.ev.Fail(a.NameRange, eval.Provenance{}, fmt.Sprintf("%s depends on itself", a.Name)), isOwn: true}
+		l.trial.isOwn = true
+		return l.ev.Fail(a.NameRange, eval.Provenance{}, fmt.Sprintf("%s depends on itself", a.Name))
 	}
 	l.trial.isOwn = l.trial.isOwn || m.isOwn
 	return m.value
+}
+
+// memoOf returns what is known so far of an attribute, which may be nil.
+func (l *layer) memoOf(a *parser.Attribute) *memo {
+	if a == nil {
+		return &memo{}
+	}
+	if i, isInDocument := l.doc.positionOf(a); isInDocument {
+		return &l.memos[i]
+	}
+	if l.otherMemos == nil {
+		l.otherMemos = map[*parser.Attribute]*memo{}
+	}
+	if l.otherMemos[a] == nil {
+		l.otherMemos[a] = &memo{}
+	}
+	return l.otherMemos[a]
 }
 
 func (l *layer) evaluateAt(a *parser.Attribute, at place) eval.Value {
@@ -228,19 +249,15 @@ func (l *layer) blockValue(block *parser.Block, at place) eval.Value {
 			return kept.value
 		}
 	}
-	v := eval.Object(l.blockAttributes(block, at))
+	attributes := eval.NewObjectBuilder(len(block.Attributes))
+	for _, a := range block.Attributes {
+		attributes.Set(a.Name, l.attribute(a, at))
+	}
+	v := attributes.Object()
 	if l.isEvaluated && len(l.blockValues) < maxBlockValues {
 		l.blockValues = append(l.blockValues, blockValue{block, v})
 	}
 	return v
-}
-
-func (l *layer) blockAttributes(block *parser.Block, at place) map[string]eval.Value {
-	attributes := make(map[string]eval.Value, len(block.Attributes))
-	for _, a := range block.Attributes {
-		attributes[a.Name] = l.attribute(a, at)
-	}
-	return attributes
 }
 
 // maxBlockValues keeps the search for one short.

@@ -25,9 +25,9 @@ type document struct {
 	// absence says why a file that is not at fault gave no body.
 	absence diag.Reason
 	needs   requirements
-	// attributes counts those of the file and of its outer blocks.
-	attributes int
-	siblings   source.Cache[siblingsKey, *siblingValues]
+	// attributes counts all within the body, and firstIndex is the lowest Index among them.
+	attributes, firstIndex int
+	siblings               source.Cache[siblingsKey, *siblingValues]
 }
 
 func (r *run) sharedDocument(target string) *document {
@@ -69,18 +69,30 @@ func (r *run) parseDocument(path string) *document {
 
 func (d *document) setBody(body *parser.Block) {
 	d.body, d.locals = body, map[string]*parser.Attribute{}
-	d.attributes = len(body.Attributes)
-	for _, block := range body.Blocks {
-		if d.attributes += len(block.Attributes); block.Type == "locals" {
-			for _, a := range block.Attributes {
-				d.locals[a.Name] = a
-			}
+	d.countAttributes()
+	for block := range d.blocks("locals") {
+		for _, a := range block.Attributes {
+			d.locals[a.Name] = a
 		}
 	}
 	if name := filepath.Base(d.path); name != terragrunt.StackFile && name != terragrunt.ValuesFile && body.Block("unit") == nil && body.Block("stack") == nil {
 		d.checkSchema()
 		d.needs.noteSettings(terragrunt.Config, body)
 	}
+}
+
+func (d *document) countAttributes() {
+	for a := range d.body.AllAttributes {
+		if d.attributes++; d.attributes == 1 {
+			d.firstIndex = a.Index
+		}
+	}
+}
+
+// positionOf returns the place of an attribute in a slice that has one for each of the document's.
+func (d *document) positionOf(a *parser.Attribute) (i int, isInDocument bool) {
+	i = a.Index - d.firstIndex
+	return i, a.Range.Filename == d.path && 0 <= i && i < d.attributes
 }
 
 func (d *document) blocks(blockType string) func(yield func(*parser.Block) bool) {

@@ -23,10 +23,9 @@ import (
 // generated is a file that Terragrunt writes into the working copy.
 type generated struct {
 	label string
-	// value is an object, and settings holds its attributes.
-	value    eval.Value
-	settings map[string]eval.Value
-	span     diag.Span
+	// value is an object of its settings.
+	value eval.Value
+	span  diag.Span
 	// block, which stands in layer, is where the settings are written, or else attribute is.
 	layer     *layer
 	block     *parser.Block
@@ -35,10 +34,7 @@ type generated struct {
 	isBackend bool
 }
 
-func (g generated) setting(name string) (eval.Value, bool) {
-	value, isSet := g.settings[name]
-	return value, isSet
-}
+func (g generated) setting(name string) (eval.Value, bool) { return g.value.Attribute(name) }
 
 func (g generated) field(name string) eval.Value {
 	if value, ok := g.setting(name); ok {
@@ -80,14 +76,13 @@ func (v view) generates() []generated {
 	}
 	for _, l := range v.layers {
 		for block := range l.doc.blocks("generate") {
-			settings := l.blockAttributes(block, inGenerate)
-			add(generated{label: block.Label(), value: eval.Object(settings), settings: settings, span: block.Header, layer: l, block: block})
+			add(generated{label: block.Label(), value: l.blockValue(block, inGenerate), span: block.Header, layer: l, block: block})
 		}
 		if a := l.doc.body.Attribute("generate"); a != nil {
 			entries := l.attribute(a, inGenerate)
 			for _, label := range entries.Keys() {
 				entry, _ := entries.Attribute(label)
-				add(generated{label: label, value: entry, settings: entry.Attributes(), span: a.NameRange})
+				add(generated{label: label, value: entry, span: a.NameRange})
 			}
 			if !entries.IsKnown() {
 				add(generated{value: eval.Unknown(entries.Provenance()), span: a.NameRange})

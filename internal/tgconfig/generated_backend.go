@@ -30,7 +30,7 @@ func (v view) backendGenerate() (generated, bool) {
 	if !isSet || setting.IsNull() || a == nil {
 		return generated{}, false
 	}
-	g := generated{value: setting, settings: setting.Attributes(), span: a.NameRange, isBackend: true}
+	g := generated{value: setting, span: a.NameRange, isBackend: true}
 	if _, block := v.topBlock("remote_state"); block != nil {
 		g.span, g.attribute = block.Header, block.Attribute("generate")
 	}

@@ -48,7 +48,7 @@ type inputLayer struct {
 func (c *config) inputLayers() (layers []inputLayer) {
 	for l := range c.merged {
 		if a := l.doc.body.Attribute("inputs"); a != nil {
-			layers = append(layers, inputLayer{l.path, l.strategy, l.memos[a].value.Type(), l.siblings == nil || l.memos[a].isOwn})
+			layers = append(layers, inputLayer{l.path, l.strategy, l.memoOf(a).value.Type(), l.siblings == nil || l.memoOf(a).isOwn})
 		}
 	}
 	return layers
@@ -106,8 +106,11 @@ func (e *Evaluation) ValueAt(at diag.Span) (eval.Value, bool) {
 		return eval.Value{}, false
 	}
 	for _, l := range e.root.allLayers() {
-		for a, m := range l.memos {
-			if m.done && a.Expr.Range() == at {
+		if l.doc.body == nil {
+			continue
+		}
+		for a := range l.doc.body.AllAttributes {
+			if m := l.memoOf(a); m.done && a.Expr.Range() == at {
 				return m.value, true
 			}
 		}

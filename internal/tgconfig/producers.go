@@ -78,7 +78,7 @@ func (e *Evaluation) Local(file, name string) (eval.Value, bool) {
 	if e.root != nil {
 		for _, l := range e.root.allLayers() {
 			if a := l.doc.locals[name]; a != nil && l.doc.path == file {
-				return e.root.ev.Bounded(l.memos[a].value, a.NameRange), l.memos[a].done
+				return e.root.ev.Bounded(l.memoOf(a).value, a.NameRange), l.memoOf(a).done
 			}
 		}
 	}

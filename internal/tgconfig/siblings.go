@@ -2,7 +2,7 @@ package tgconfig
 
 import (
 	"path/filepath"
-	"sync"
+	"sync/atomic"
 	"weak"
 
 	"tglint/internal/eval"
@@ -24,8 +24,7 @@ type siblingsKey struct {
 // siblingValues holds what the first of some siblings made of each attribute.
 type siblingValues struct {
 	version terragrunt.Release
-	mu      sync.Mutex
-	values  map[*parser.Attribute]*siblingValue
+	values  []atomic.Pointer[siblingValue]
 }
 
 // siblingValue is an attribute's value, with what evaluating it again would read and cost.
@@ -52,50 +51,38 @@ func (l *layer) valuesOfSiblings() *siblingValues {
 	folder, _ := source.Parent(l.dir)
 	l.doc.siblings.Trim(maxFolders)
 	return l.doc.siblings.Get(siblingsKey{weak.Make(l.loader), l.path, folder, l.Unit.Version}, func() *siblingValues {
-		return &siblingValues{version: l.Unit.Version, values: make(map[*parser.Attribute]*siblingValue, l.doc.attributes)}
+		return &siblingValues{version: l.Unit.Version, values: make([]atomic.Pointer[siblingValue], l.doc.attributes)}
 	})
 }
 
-func (all *siblingValues) get(a *parser.Attribute) *siblingValue {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	return all.values[a]
-}
-
-func (all *siblingValues) put(a *parser.Attribute, v *siblingValue) {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	all.values[a] = v
-}
-
 // evaluateOnce evaluates an attribute, unless a sibling has done that for this unit too.
-func (l *layer) evaluateOnce(a *parser.Attribute, at place) memo {
-	if l.siblings == nil {
-		return memo{value: l.evaluateAt(a, at), done: true}
+func (l *layer) evaluateOnce(a *parser.Attribute, at place) (value eval.Value, isOwn bool) {
+	position, isInDocument := l.doc.positionOf(a)
+	if l.siblings == nil || !isInDocument {
+		return l.evaluateAt(a, at), l.siblings != nil
 	}
 	if l.siblings.version != l.Unit.Version { // A constraint has narrowed it since.
 		l.siblings = l.valuesOfSiblings()
 	}
 	outer, start := l.trial, l.ev.Work()
 	l.trial = trial{}
-	m := memo{done: true}
-	switch known := l.siblings.get(a); {
+	shared := &l.siblings.values[position]
+	switch known := shared.Load(); {
 	case known == nil:
 		first := l.evaluateFirst(a, at)
-		m.value, m.isOwn = first.value, first.isOwn
-		if first.isOwn {
+		if value, isOwn = first.value, first.isOwn; isOwn {
 			first = &siblingValue{isOwn: true}
 		}
-		l.siblings.put(a, first)
+		shared.Store(first)
 	case known.isOwn || !l.ev.Repeat(known.work):
-		m.value, m.isOwn = l.evaluateAt(a, at), true
+		value, isOwn = l.evaluateAt(a, at), true
 	default:
-		if m.value = known.value; known.reads != nil {
+		if value = known.value; known.reads != nil {
 			l.fs.Include(known.reads)
 		}
 	}
 	l.trial = trial{outer.isOwn, outer.inLocals.Plus(l.ev.Work().Minus(start))}
-	return m
+	return value, isOwn
 }
 
 func (l *layer) evaluateFirst(a *parser.Attribute, at place) *siblingValue {

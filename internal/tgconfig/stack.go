@@ -82,7 +82,7 @@ func (s *scope) componentPath(reference hcl.Traversal) (eval.Value, int) {
 
 // destination returns where a unit or stack block is generated, if that is known and inside the stack.
 func (c *config) destination(block *parser.Block, stackDir string) (string, bool) {
-	if m, started := c.own.memos[block.Attribute("path")]; started && !m.done {
+	if m := c.own.memoOf(block.Attribute("path")); m.isStarted && !m.done {
 		return "", false
 	}
 	path, known := c.own.attribute(block.Attribute("path"), inStack).AsString()

@@ -192,7 +192,7 @@ func (c *config) inputSpan(name string) diag.Span {
 	found := diag.StartOf(c.own.doc.path)
 	for l := range c.merged {
 		a := l.doc.body.Attribute("inputs")
-		if _, sets := l.memos[a].value.Attribute(name); a != nil && l.memos[a].done && (sets || name == "") {
+		if _, sets := l.memoOf(a).value.Attribute(name); l.memoOf(a).done && (sets || name == "") {
 			found = keySpan(a, name)
 		}
 	}
