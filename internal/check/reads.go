@@ -12,7 +12,6 @@ import (
 	"tglint/internal/eval"
 	"tglint/internal/model"
 	"tglint/internal/simulate"
-	"tglint/internal/tfeval"
 	"tglint/internal/tgconfig"
 )
 
@@ -40,7 +39,7 @@ func (p part) isWithin(other part) bool {
 
 func (t *readTracker) track(v eval.Value, path []string) eval.Value {
 	if len(path) == 2 && (path[0] == "inputs" || path[0] == "outputs") {
-		v = tfeval.Bounded(v)
+		v = v.Bounded()
 	}
 	tracked, isLeaf := t.trackChildren(v, path)
 	if len(path) == 0 {

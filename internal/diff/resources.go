@@ -99,7 +99,7 @@ func (u *unitComparison) addAction(c instanceChange) {
 	if c.action == Create || c.action == Import {
 		u.created = append(u.created, createdInstance{
 			unit: u.Unit, address: change.Name, header: u.after.plan.header(c.at), action: c.action,
-			resource: c.after.Address.Resource, arguments: tfeval.Bounded(c.after.Arguments).Detached(),
+			resource: c.after.Address.Resource, arguments: c.after.Arguments.Bounded().Detached(),
 		})
 	}
 	u.Changes = append(u.Changes, change)

@@ -137,7 +137,7 @@ func (u *unitComparison) candidates(changes []*instanceChange, kindOf func(*tfev
 }
 
 func (u *unitComparison) fit(old, next *instanceChange) (succession, bool) {
-	s := succession{old: old, next: next, likeness: likenessOf(tfeval.Bounded(old.before.Arguments), tfeval.Bounded(next.after.Arguments))}
+	s := succession{old: old, next: next, likeness: likenessOf(old.before.Arguments.Bounded(), next.after.Arguments.Bounded())}
 	isSameBlock := slices.EqualFunc(old.at, next.at, step.isSameBlock)
 	isNewBlock := u.before.plan.block(next.at) == nil
 	replacesBlock := isNewBlock && u.after.plan.block(old.at) == nil
@@ -252,7 +252,7 @@ func (c *Comparison) createdByType() map[string][]createdInstance {
 
 // successorElsewhere finds the instance in another unit that takes the place of a destroyed one. The nearest unit wins.
 func (u *unitComparison) successorElsewhere(old *instanceChange) (best createdInstance, isFound bool) {
-	isBlockGone, arguments := u.after.plan.block(old.at) == nil, tfeval.Bounded(old.before.Arguments)
+	isBlockGone, arguments := u.after.plan.block(old.at) == nil, old.before.Arguments.Bounded()
 	candidates, bestDistance := u.comparison.created()[old.at.last().resource.Type], 0
 	for _, next := range candidates[:min(len(candidates), maxCandidatesElsewhere)] {
 		// The same key in two environments names two objects, which only a neighbour or an import rules out.

@@ -6,12 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"tglint/internal/eval"
 	"tglint/internal/partial"
 	"tglint/internal/redact"
-	"tglint/internal/tfeval"
 )
 
 // differ finds the innermost parts in which two values differ.
@@ -35,20 +32,14 @@ type pathStep struct {
 
 // differences takes the name under which both values stand.
 func (d *differ) differences(name string, before, after eval.Value) []Difference {
-	d.visit(name, tfeval.Bounded(before), tfeval.Bounded(after))
+	d.visit(name, before.Bounded(), after.Bounded())
 	return d.found
 }
 
 func isSame(a, b eval.Value) bool { return eval.Compare(a, b) == eval.Same }
 
-// isSameConstant spares most parts their hash.
-func isSameConstant(a, b eval.Value) bool {
-	isText := func(v eval.Value) bool { return v.Is(cty.String) && v.IsKnown() && !v.IsNull() }
-	return isText(a) && isText(b) && a.Raw().AsString() == b.Raw().AsString()
-}
-
 func (d *differ) visit(name string, before, after eval.Value) {
-	if isSameConstant(before, after) {
+	if eval.IsSameConstant(before, after) {
 		return
 	}
 	isSecret := isSecretAsWhole(before) || isSecretAsWhole(after)
@@ -101,9 +92,8 @@ func (d *differ) visitAttributes(before, after eval.Value) bool {
 	}
 	for _, name := range keysOf(before, after) {
 		was, _ := attribute(before, name)
-		if is, _ := attribute(after, name); !isSameConstant(was, is) {
-			d.visitPart(pathStep{name, -1}, cmp.Or(before.NameBeside(name), after.NameBeside(name), name), was, is)
-		}
+		is, _ := attribute(after, name)
+		d.visitPart(pathStep{name, -1}, cmp.Or(before.NameBeside(name), after.NameBeside(name), name), was, is)
 	}
 	return true
 }
@@ -136,7 +126,7 @@ func (d *differ) pathText() string {
 
 // wholeValues masks the two values whose differences have been found.
 func (d *differ) wholeValues(name string, before, after eval.Value) (was, is eval.Value) {
-	before, after = tfeval.Bounded(before), tfeval.Bounded(after)
+	before, after = before.Bounded(), after.Bounded()
 	if d.isSecretOnOneSide || isSecretAsWhole(before) || isSecretAsWhole(after) {
 		return asSecret(before), asSecret(after)
 	}

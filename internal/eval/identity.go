@@ -171,63 +171,6 @@ func stepKey(step hcl.Traverser) string {
 	return ""
 }
 
-// Comparison is what can be told of two values.
-type Comparison uint8
-
-// The results of Compare.
-const (
-	Same Comparison = iota
-	Different
-	// MayDiffer is for values whose unknown parts are computed in different ways.
-	MayDiffer
-)
-
-// Compare tells whether two values are the same, as far as that can be told before an apply.
-func Compare(a, b Value) Comparison {
-	switch id := a.Identity(); {
-	case id == incomparable:
-		return MayDiffer
-	case id == b.Identity():
-		return Same
-	case surelyDiffer(a, b):
-		return Different
-	}
-	return MayDiffer
-}
-
-func surelyDiffer(a, b Value) bool {
-	switch {
-	case !a.IsKnown() || !b.IsKnown():
-		return a.Shape() == NullShape && b.IsNeverNull() || b.Shape() == NullShape && a.IsNeverNull()
-	case a.Shape() != b.Shape():
-		return true
-	case a.Shape() == Primitive:
-		return !a.Raw().RawEquals(b.Raw())
-	case a.Shape() == Mapping:
-		return attributesDiffer(a.Attributes(), b.Attributes())
-	}
-	left, isLeftKnown := a.Elements()
-	right, isRightKnown := b.Elements()
-	if !isLeftKnown || !isRightKnown || len(left) != len(right) {
-		return isLeftKnown && isRightKnown
-	}
-	for i := range left {
-		if surelyDiffer(left[i], right[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-func attributesDiffer(a, b map[string]Value) bool {
-	for name, left := range a {
-		if right, isThere := b[name]; !isThere || surelyDiffer(left, right) {
-			return true
-		}
-	}
-	return len(a) != len(b)
-}
-
 // IsNeverNull reports whether the value is surely not null, even if it is unknown.
 func (v Value) IsNeverNull() bool {
 	if v.IsKnown() {

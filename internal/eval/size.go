@@ -72,6 +72,8 @@ func (s *size) add(v Value, depth int) {
 		if IsHugeNumber(v.raw) {
 			s.excess = hugeNumber
 		}
+	case t.IsCollectionType() && !t.IsSetType() && v.Len() == 0:
+		s.addType(t, depth)
 	case ShapeOf(t).IsCollection():
 		s.addItems(v, depth)
 		s.addWidth(v, depth)
@@ -154,10 +156,17 @@ func (ev *Evaluator) payFor(s size, at diag.Span) bool {
 func (v Value) IsSmall() bool {
 	s := size{onlySmall: true}
 	s.add(v, 0)
-	if s.excess == "" {
-		s.addType(v.Type(), 0)
-	}
 	return s.excess == ""
+}
+
+// Bounded is Evaluator.Bounded for a value that has left its evaluator.
+func (v Value) Bounded() Value {
+	if known, _ := v.mapping(); known.IsSmall() {
+		return v
+	}
+	ev := New(&Shared{})
+	ev.Collect(func() { v = ev.Bounded(v, diag.Span{}) })
+	return v
 }
 
 // NewWithin returns an evaluator that has only some steps left of each budget.

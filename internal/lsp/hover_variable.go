@@ -11,7 +11,6 @@ import (
 	"tglint/internal/redact"
 	"tglint/internal/report"
 	"tglint/internal/simulate"
-	"tglint/internal/tfeval"
 )
 
 const (
@@ -77,7 +76,7 @@ func (r reader) settingsOf(dir, name string) (settings []setting) {
 	}
 	if declared := e.Unit.Module.Variable(name); declared != nil && filepath.Dir(declared.Span.Filename) == dir {
 		value, _ := e.Plan.Variable(name)
-		text := shown(simulate.Masked(e.Unit.Module, name, tfeval.Bounded(value)))
+		text := shown(simulate.Masked(e.Unit.Module, name, value.Bounded()))
 		if slices.Contains(e.Unit.Module.Unset, name) {
 			text = "not set"
 		}

@@ -86,7 +86,7 @@ func (d Describer) argumentsOf(v eval.Value) eval.Value {
 	if d.Unmasked {
 		return v
 	}
-	return d.withCredentialsMasked(tfeval.Bounded(v))
+	return d.withCredentialsMasked(v.Bounded())
 }
 
 // shown returns text that a unit has computed. It is secret if part of it has to be masked.
@@ -221,7 +221,7 @@ func (d Describer) addPlan(m *Unit, plan *tfeval.Plan) {
 		m.Moved = append(m.Moved, Move{move.From.String(), move.To.String(), move.Span})
 	}
 	for _, i := range plan.Imports {
-		m.Imports = append(m.Imports, Import{addressOf(i.To, i.HasSecretKey), tfeval.Bounded(i.ID), i.Span})
+		m.Imports = append(m.Imports, Import{addressOf(i.To, i.HasSecretKey), i.ID.Bounded(), i.Span})
 	}
 	for _, removal := range plan.Removals {
 		m.Removed = append(m.Removed, Removal{removal.From.String(), removal.Destroy, removal.Span})

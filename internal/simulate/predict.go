@@ -174,7 +174,7 @@ func (p *Prediction) shown(name string, v eval.Value) eval.Value {
 }
 
 func withoutCredentials(name string, v eval.Value) eval.Value {
-	return tfeval.Bounded(v).WithSecrets(func(key, text string) bool { return redact.IsCredential(cmp.Or(key, name), text) })
+	return v.Bounded().WithSecrets(func(key, text string) bool { return redact.IsCredential(cmp.Or(key, name), text) })
 }
 
 // Local predicts a local of the unit's config, or of a file that it includes.

@@ -21,7 +21,7 @@ func (p *Plan) CalledVariables(dir, name string) (found []CalledVariable) {
 			address := prefix + "module." + call.Name
 			for _, child := range m.childInstances(call) {
 				if declared := child.Variables.Find(name); declared != nil && filepath.Dir(declared.Span.Filename) == dir {
-					found = append(found, CalledVariable{address, Bounded(child.variable(declared))})
+					found = append(found, CalledVariable{address, child.variable(declared).Bounded()})
 				}
 				visit(child, address+".")
 			}

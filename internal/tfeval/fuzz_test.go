@@ -110,7 +110,7 @@ func summarize(t *testing.T, m *tfeval.RootModule, plan *tfeval.Plan) string {
 	t.Helper()
 	var text strings.Builder
 	for _, instance := range plan.Resources {
-		if arguments := tfeval.Bounded(instance.Arguments).JSON(); !json.Valid(arguments) {
+		if arguments := instance.Arguments.Bounded().JSON(); !json.Valid(arguments) {
 			t.Errorf("%s is shown as %s", instance.Address, arguments)
 		}
 		fmt.Fprintln(&text, instance.Address.Resource)

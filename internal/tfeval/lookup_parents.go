@@ -81,7 +81,7 @@ func (e *evaluation) ownerOfID(id eval.Value) *resourceScope {
 		e.parentsByID = map[eval.Identity]*resourceScope{}
 		for _, r := range e.instances {
 			if resourceTypes[r.Address.Resource.Type].isParent {
-				e.parentsByID[r.objectIdentity(Bounded(r.Arguments)).Join(eval.IdentityOf("id"))] = r
+				e.parentsByID[r.objectIdentity(r.Arguments.Bounded()).Join(eval.IdentityOf("id"))] = r
 			}
 		}
 	}

@@ -43,16 +43,6 @@ func (p *Plan) AssignmentSpan(name string) diag.Span {
 	return assignment.Span
 }
 
-// Bounded returns a value of the plan if it is small enough to walk, and else an unknown.
-func Bounded(v eval.Value) eval.Value {
-	if !v.Shape().IsCollection() {
-		return v
-	}
-	ev := eval.New(&eval.Shared{})
-	ev.Collect(func() { v = ev.Bounded(v, diag.Span{}) })
-	return v
-}
-
 // ResourceInstance is one instance of a resource or a data source.
 type ResourceInstance struct {
 	Address tfconfig.Address

@@ -111,7 +111,7 @@ func describeResult(m *tfeval.RootModule) string {
 		lines = append(lines, fmt.Sprintln(f.Block, f.Message, f.Inputs))
 	}
 	for _, output := range m.Outputs() {
-		lines = append(lines, fmt.Sprintln(output.Name, string(tfeval.Bounded(output.Value).JSON()), output.Value.Type().FriendlyName(), output.Value.Identity(), output.Value.Provenance().Flags))
+		lines = append(lines, fmt.Sprintln(output.Name, string(output.Value.Bounded().JSON()), output.Value.Type().FriendlyName(), output.Value.Identity(), output.Value.Provenance().Flags))
 	}
 	slices.Sort(lines)
 	return strings.Join(lines, "")

@@ -44,12 +44,19 @@ type trial struct {
 	inLocals eval.Work
 }
 
-// maxFolders bounds what an included file keeps. Siblings are loaded at about the same time.
-const maxFolders = 16
+// These bound what an included file keeps. Siblings are loaded at about the same time, but are compared with a base later, and in another order.
+const (
+	maxFolders         = 16
+	maxComparedFolders = 256
+)
 
 func (l *layer) valuesOfSiblings() *siblingValues {
 	folder, _ := source.Parent(l.dir)
-	l.doc.siblings.Trim(maxFolders)
+	if len(l.context.Changed) == 0 {
+		l.doc.siblings.Trim(maxFolders)
+	} else {
+		l.doc.siblings.Trim(maxComparedFolders)
+	}
 	return l.doc.siblings.Get(siblingsKey{weak.Make(l.loader), l.path, folder, l.Unit.Version}, func() *siblingValues {
 		return &siblingValues{version: l.Unit.Version, values: make([]atomic.Pointer[siblingValue], l.doc.attributes)}
 	})
