@@ -55,7 +55,7 @@ func (t *tree) evaluate(u *simulate.Unit, withTraces bool) *tgconfig.Evaluation 
 		return t.applied(producer, withTraces && t.hasOtherOutputs(producer))
 	}
 	movedFrom, _ := t.movedFrom.Peek(u)
-	return loader.EvaluateMoved(u.Dir, t.ProducersIn(state, u), movedFrom)
+	return loader.EvaluateValues(u.Dir, t.ProducersIn(state, u), movedFrom)
 }
 
 func (t *tree) states(withTraces bool) *source.Cache[*simulate.Unit, simulate.Applied] {

@@ -36,6 +36,13 @@ func (r *run) evaluateUnit() {
 	if r.Inputs = whole.inputs(); r.Inputs.IsNull() {
 		r.Inputs = eval.Object(nil)
 	}
+	if r.producers != nil {
+		r.Inputs = r.ev.Bounded(r.Inputs, c.inputSpan(""))
+	}
+	if r.needsOnlyValues {
+		whole.loadModule()
+		return
+	}
 	c.useInputs()
 	whole.useSettings()
 	whole.loadModule()

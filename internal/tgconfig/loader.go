@@ -147,7 +147,9 @@ func (l *Loader) Load(dir string) *Unit {
 
 // Evaluate evaluates the unit in dir under a scenario, which may be nil.
 func (l *Loader) Evaluate(dir string, producers Producers) *Evaluation {
-	return l.EvaluateMoved(dir, producers, nil)
+	r := l.newRun(dir, producers)
+	r.needsPlan = true
+	return r.evaluate()
 }
 
 // EvaluateWithoutPlan is Evaluate for a caller that needs no Plan, which spares much of a large module.
@@ -157,10 +159,10 @@ func (l *Loader) EvaluateWithoutPlan(dir string, producers Producers) *Evaluatio
 	return e
 }
 
-// EvaluateMoved is Evaluate for a unit in which a change moves some resources. movedFrom is as in tfeval.Request.
-func (l *Loader) EvaluateMoved(dir string, producers Producers, movedFrom map[string]string) *Evaluation {
+// EvaluateValues is Evaluate for a comparison, which takes the other facts from the loaded unit. movedFrom is as in tfeval.Request.
+func (l *Loader) EvaluateValues(dir string, producers Producers, movedFrom map[string]string) *Evaluation {
 	r := l.newRun(dir, producers)
-	r.needsPlan, r.movedFrom = true, movedFrom
+	r.needsPlan, r.needsOnlyValues, r.movedFrom = true, true, movedFrom
 	return r.evaluate()
 }
 

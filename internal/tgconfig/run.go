@@ -23,6 +23,8 @@ type run struct {
 	producers Producers
 	// needsPlan is passed on to the module.
 	needsPlan bool
+	// needsOnlyValues leaves out what only rules ask about: where reads go, the state, and faults of the working copy.
+	needsOnlyValues bool
 	// forAnyRun has the module work out what holds for its outputs in every run.
 	forAnyRun bool
 	// movedFrom is passed on to the module.

@@ -54,11 +54,8 @@ func (r *run) use(provenance eval.Provenance, use Use) {
 }
 
 func (c *config) useInputs() {
-	if len(c.Inputs.Provenance().Taints) == 0 && c.producers == nil {
+	if len(c.Inputs.Provenance().Taints) == 0 {
 		return
-	}
-	if c.producers != nil {
-		c.Inputs = c.ev.Bounded(c.Inputs, c.inputSpan(""))
 	}
 	reached := map[*eval.Origin]bool{}
 	for _, name := range c.Inputs.Keys() {
