@@ -14,6 +14,8 @@ type Reader struct {
 	set   *ReadSet
 	// outer holds the sets of the work that is waiting for a recorded part.
 	outer []*ReadSet
+	// latest is the directory that was looked into last, which mostly is the next too.
+	latest *listing
 }
 
 // NewReader returns a reader that has read nothing.
@@ -96,8 +98,15 @@ func (r *Reader) resolve(path string) (string, Kind) {
 	return r.files.resolveIn(r.probe(dir, name), name, path)
 }
 
+func (r *Reader) listing(dir string) *listing {
+	if r.latest == nil || r.latest.path != dir {
+		r.latest = r.files.list(dir)
+	}
+	return r.latest
+}
+
 func (r *Reader) probe(dir, name string) *listing {
-	l := r.files.list(dir)
+	l := r.listing(dir)
 	r.set.probes = appendNew(r.set.probes, newProbe(l, name, 0))
 	return l
 }
@@ -144,7 +153,7 @@ func (r *Reader) MayEnter(dir string) bool { return !r.files.root.IsRepository |
 
 // List returns the entries of a directory whose names a filter accepts. Others may come and go without touching the read set.
 func (r *Reader) List(dir string, accepts func(name string) bool) []Entry {
-	return r.list(listed{r.files.list(dir), filter{accepts: accepts}})
+	return r.list(listed{r.listing(dir), filter{accepts: accepts}})
 }
 
 // IsEmptyDir is Snapshot.IsEmptyDir.
@@ -152,7 +161,7 @@ func (r *Reader) IsEmptyDir(dir string) bool { return len(r.List(dir, AnyName)) 
 
 // HasSubfolder reports whether a directory holds one that is not hidden. It records no read, so no result may depend on it.
 func (r *Reader) HasSubfolder(dir string) bool {
-	return slices.ContainsFunc(r.files.list(dir).entries, func(e Entry) bool { return e.Kind == Dir && e.Name[0] != '.' })
+	return slices.ContainsFunc(r.listing(dir).entries, func(e Entry) bool { return e.Kind == Dir && e.Name[0] != '.' })
 }
 
 // Names is a few names to look for in many directories.
@@ -165,13 +174,13 @@ func NamesOf(names ...string) Names {
 
 // ListNamed is List with a filter that a ReadTable can store.
 func (r *Reader) ListNamed(dir string, names Names) []Entry {
-	return r.list(listed{r.files.list(dir), names.filter})
+	return r.list(listed{r.listing(dir), names.filter})
 }
 
 // ListWithExtensions is List for a filter that accepts only names with one of some extensions. A ReadTable then passes over other new names.
 func (r *Reader) ListWithExtensions(dir string, extensions []string, accepts func(name string) bool) []Entry {
 	acceptsBoth := func(name string) bool { return slices.Contains(extensions, filepath.Ext(name)) && accepts(name) }
-	return r.list(listed{r.files.list(dir), filter{acceptsBoth, &storableFilter{extensions: extensions}}})
+	return r.list(listed{r.listing(dir), filter{acceptsBoth, &storableFilter{extensions: extensions}}})
 }
 
 func (r *Reader) list(l listed) []Entry {
@@ -198,7 +207,7 @@ func (r *Reader) FindUp(dir, name string) (string, bool) {
 		}
 		return "", false
 	}
-	start, above := r.files.list(dir), 0
+	start, above := r.listing(dir), 0
 	defer func() { r.set.probes = appendNew(r.set.probes, newProbe(start, name, above)) }()
 	for l := start; l != nil; l, above = l.parent, above+1 {
 		if find(l.entries, name).Kind != Missing {

@@ -67,5 +67,5 @@ var blocksBehindOutputs = regexp.MustCompile(`\b(output|variable|locals|module)"
 // A provider or a backend that takes a region from the environment does not.
 func (g generated) mayChangeOutputs() bool {
 	return g.value.Provenance().Has(eval.RunDependent) &&
-		(strings.Contains(g.text("path"), ".tfvars") || blocksBehindOutputs.MatchString(g.text("contents")))
+		(strings.Contains(g.name(), ".tfvars") || blocksBehindOutputs.MatchString(g.text()))
 }

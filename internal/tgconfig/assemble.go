@@ -51,7 +51,7 @@ func (r *run) evaluateUnit() {
 }
 
 func (c *config) collectDependenciesPaths() {
-	for l := range c.merged {
+	for _, l := range c.mergedLayers() {
 		a := l.doc.body.Block("dependencies").Attribute("paths")
 		list := l.attribute(a, inDependencies)
 		paths, known := list.Elements()

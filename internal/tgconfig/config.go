@@ -155,13 +155,13 @@ func (c *config) allLayers() []*layer {
 	return slices.Concat(c.layers, c.auto.layers)
 }
 
-// merged yields the layers that take part in merging, the lowest first.
-func (c *config) merged(yield func(*layer) bool) {
-	for _, l := range c.allLayers() {
-		if l.strategy != "no_merge" && !yield(l) {
-			return
-		}
+// mergedLayers lists those that take part in merging, the lowest first.
+func (c *config) mergedLayers() []*layer {
+	layers, isLeftOut := c.allLayers(), func(l *layer) bool { return l.strategy == "no_merge" }
+	if slices.ContainsFunc(layers, isLeftOut) {
+		return slices.DeleteFunc(slices.Clone(layers), isLeftOut)
 	}
+	return slices.Clip(layers)
 }
 
 // isPartial reports whether a merged file is unreadable.

@@ -48,7 +48,7 @@ func (v view) configFileReads(generates []generated) []configFileRead {
 		finder.searchAttribute(l, l.doc.body.Attribute("inputs"), destination{isInputs: true})
 	}
 	for _, g := range generates {
-		if g.block != nil && !g.isDisabled() {
+		if g.block != nil && !g.isDisabled {
 			finder.searchAttribute(g.layer, g.block.Attribute("contents"), destination{})
 		}
 	}

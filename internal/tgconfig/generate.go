@@ -25,7 +25,10 @@ type generated struct {
 	label string
 	// value is an object of its settings.
 	value eval.Value
-	span  diag.Span
+	// path, contents and ifExists are some of those, or unknown.
+	path, contents, ifExists    eval.Value
+	isDisabled, isSurelyWritten bool
+	span                        diag.Span
 	// block, which stands in layer, is where the settings are written, or else attribute is.
 	layer     *layer
 	block     *parser.Block
@@ -34,16 +37,27 @@ type generated struct {
 	isBackend bool
 }
 
-func (g generated) setting(name string) (eval.Value, bool) { return g.value.Attribute(name) }
-
-func (g generated) field(name string) eval.Value {
-	if value, ok := g.setting(name); ok {
-		return value
+// withSettings fills in all that follows from the object of the settings.
+func (g generated) withSettings(value eval.Value) generated {
+	setting := func(name string) eval.Value {
+		if v, isSet := value.Attribute(name); isSet {
+			return v
+		}
+		return eval.Unknown(eval.Provenance{})
 	}
-	return eval.Unknown(eval.Provenance{})
+	g.value, g.path, g.contents, g.ifExists = value, setting("path"), setting("contents"), setting("if_exists")
+	disable, isSet := value.Attribute("disable")
+	disabled, isKnown := disable.AsBool()
+	g.isDisabled = disabled && !disable.Provenance().Has(eval.Assumed)
+	isOn := !isSet || disable.IsNull() || isKnown && !disabled && !disable.Provenance().Has(eval.Changeable)
+	g.isSurelyWritten = isOn && value.IsKnown() && partial.IsKnown(g.name()) && !g.path.Provenance().Has(eval.Changeable)
+	return g
 }
 
-func (g generated) text(name string) string { return g.field(name).PartialString() }
+// name, text and policy return path, contents and if_exists, each of which may hold a partial.Unknown.
+func (g generated) name() string   { return g.path.PartialString() }
+func (g generated) text() string   { return g.contents.PartialString() }
+func (g generated) policy() string { return g.ifExists.PartialString() }
 
 func (g generated) spanOf(name string) diag.Span {
 	if a := g.block.Attribute(name); a != nil {
@@ -55,19 +69,6 @@ func (g generated) spanOf(name string) diag.Span {
 	return g.span
 }
 
-func (g generated) isDisabled() bool {
-	disabled, _ := g.field("disable").AsBool()
-	return disabled && !g.field("disable").Provenance().Has(eval.Assumed)
-}
-
-func (g generated) isSurelyWritten() bool {
-	disable, isSet := g.setting("disable")
-	disabled, isKnown := disable.AsBool()
-	isOn := !isSet || disable.IsNull() || isKnown && !disabled && !disable.Provenance().Has(eval.Changeable)
-	path := g.field("path")
-	return isOn && g.value.IsKnown() && partial.IsKnown(path.PartialString()) && !path.Provenance().Has(eval.Changeable)
-}
-
 // generates lists the generate blocks, and the entries of generate attributes, that no higher layer replaces.
 func (v view) generates() []generated {
 	var all []generated
@@ -76,16 +77,16 @@ func (v view) generates() []generated {
 	}
 	for _, l := range v.layers {
 		for block := range l.doc.blocks("generate") {
-			add(generated{label: block.Label(), value: l.blockValue(block, inGenerate), span: block.Header, layer: l, block: block})
+			add(generated{label: block.Label(), span: block.Header, layer: l, block: block}.withSettings(l.blockValue(block, inGenerate)))
 		}
 		if a := l.doc.body.Attribute("generate"); a != nil {
 			entries := l.attribute(a, inGenerate)
 			for _, label := range entries.Keys() {
 				entry, _ := entries.Attribute(label)
-				add(generated{label: label, value: entry, span: a.NameRange})
+				add(generated{label: label, span: a.NameRange}.withSettings(entry))
 			}
 			if !entries.IsKnown() {
-				add(generated{value: eval.Unknown(entries.Provenance()), span: a.NameRange})
+				add(generated{span: a.NameRange}.withSettings(eval.Unknown(entries.Provenance())))
 			}
 		}
 	}
@@ -98,18 +99,18 @@ func (v view) surelyGenerated(generates []generated) []generated {
 	if g, isGenerated := v.backendGenerate(); isGenerated {
 		all = append(all, g)
 	}
-	return slices.DeleteFunc(all, func(g generated) bool { return !g.isSurelyWritten() })
+	return slices.DeleteFunc(all, func(g generated) bool { return !g.isSurelyWritten })
 }
 
 func (v view) addGenerated(request *tfeval.Request, g generated) {
 	if v.forAnyRun && g.mayChangeOutputs() {
 		request.Assumption = "another run generates other code"
 	}
-	if g.isDisabled() {
+	if g.isDisabled {
 		return
 	}
 	v.use(g.value.Provenance(), Use{Place: InSetting, Name: `generate "` + g.label + `"`, Span: g.span})
-	name := g.text("path")
+	name := g.name()
 	if filepath.IsAbs(name) {
 		v.Unit.Writes = append(v.Unit.Writes, tfeval.Write{Path: filepath.Clean(name), Span: g.span})
 		if filepath.Dir(name) == v.dir {
@@ -117,12 +118,12 @@ func (v view) addGenerated(request *tfeval.Request, g generated) {
 		}
 	}
 	var config []byte
-	if g.field("contents").Provenance().Has(eval.Secret) {
+	if g.contents.Provenance().Has(eval.Secret) {
 		config, _ = v.fs.Read(g.span.Filename) // With no text, all of the code counts as secret.
 	}
 	request.Copy.Generated = append(request.Copy.Generated, tfconfig.Generated{
-		Name: strings.TrimPrefix(name, "./"), Contents: g.text("contents"), Flags: g.field("contents").Provenance().Flags,
-		Label: g.label, Span: g.span, Config: string(config), KeepsExisting: g.text("if_exists") == "skip", MayBeAbsent: !g.isSurelyWritten(),
+		Name: strings.TrimPrefix(name, "./"), Contents: g.text(), Flags: g.contents.Provenance().Flags,
+		Label: g.label, Span: g.span, Config: string(config), KeepsExisting: g.policy() == "skip", MayBeAbsent: !g.isSurelyWritten,
 	})
 }
 
@@ -130,15 +131,15 @@ const signature = "Generated by Terragrunt. Sig: nIlQXj57tbuaRZEa"
 
 // checkOverwrite reports a file of the working copy that a generate block refuses to replace.
 func (v view) checkOverwrite(g generated) {
-	ifExists := g.text("if_exists")
-	if ifExists != "error" && ifExists != "overwrite_terragrunt" || g.field("if_exists").Provenance().Has(eval.Changeable) {
+	ifExists := g.policy()
+	if ifExists != "error" && ifExists != "overwrite_terragrunt" || g.ifExists.Provenance().Has(eval.Changeable) {
 		return
 	}
 	existing, isHandWritten := v.handWrittenFile(g)
 	if !isHandWritten {
 		return
 	}
-	name := g.field("path").Shown(filepath.Base(existing))
+	name := g.path.Shown(filepath.Base(existing))
 	v.fault(Fault{
 		Kind: Invalid, Span: g.spanOf("if_exists"), Subject: "generate " + name, Assumption: v.Unit.Module.Assumption,
 		Detail:  fmt.Sprintf(`%s is already there, and if_exists = %q refuses to replace it: use "overwrite", "skip" or another path`, name, ifExists),
@@ -148,7 +149,7 @@ func (v view) checkOverwrite(g generated) {
 
 // handWrittenFile returns the file of the tree that the working copy has at the path of a generate block, if there is one.
 func (v view) handWrittenFile(g generated) (string, bool) {
-	existing, exists := v.Plan.Copy.CopiedFrom(v.fs, source.Join(v.Plan.Copy.Dir(), g.text("path")))
+	existing, exists := v.Plan.Copy.CopiedFrom(v.fs, source.Join(v.Plan.Copy.Dir(), g.name()))
 	if !exists {
 		return "", false
 	}
@@ -161,12 +162,12 @@ func (v view) handWrittenFile(g generated) (string, bool) {
 // checkSharedPath reports two generate blocks that write different text to one file. Terragrunt takes them in no fixed
 // order. The backend of remote_state always comes last.
 func (v view) checkSharedPath(g generated, earlier []generated) {
-	name := filepath.Clean(g.text("path"))
-	i := slices.IndexFunc(earlier, func(other generated) bool { return filepath.Clean(other.text("path")) == name })
-	if i < 0 || g.isBackend || !orderMatters(g, earlier[i]) || partial.MayEqual(g.text("contents"), earlier[i].text("contents")) {
+	name := filepath.Clean(g.name())
+	i := slices.IndexFunc(earlier, func(other generated) bool { return filepath.Clean(other.name()) == name })
+	if i < 0 || g.isBackend || !orderMatters(g, earlier[i]) || partial.MayEqual(g.text(), earlier[i].text()) {
 		return
 	}
-	shown := g.field("path").Shown(name)
+	shown := g.path.Shown(name)
 	v.fault(Fault{
 		Kind: Invalid, Span: g.spanOf("path"), Subject: "generate twice " + shown, Assumption: "the two texts mean the same",
 		Detail:  fmt.Sprintf("the generate blocks %q and %q both write %s, and chance decides which wins: give both one name, so that one overrides the other", earlier[i].label, g.label, shown),
@@ -176,14 +177,14 @@ func (v view) checkSharedPath(g generated, earlier []generated) {
 
 // orderMatters is false where one block skips and the other overwrites, which ends the same in either order.
 func orderMatters(a, b generated) bool {
-	return (a.text("if_exists") == "skip") == (b.text("if_exists") == "skip")
+	return (a.policy() == "skip") == (b.policy() == "skip")
 }
 
 var mentionsOutputs = regexp.MustCompile(`\bdependency\.[\w-]+\.outputs\b`)
 
 // checkEscapes reports a reference to a dependency that reaches the generated code as text.
 func (v view) checkEscapes(g generated) {
-	name, contents := g.text("path"), g.text("contents")
+	name, contents := g.name(), g.text()
 	if !tfconfig.IsCode(name) || !strings.Contains(contents, "dependency.") || !mentionsOutputs.MatchString(contents) {
 		return
 	}

@@ -16,11 +16,11 @@ func (v view) generatedBackend() *tfconfig.Generated {
 		return nil
 	}
 	g := v.generatedFiles[i]
-	name, contents := filepath.Clean(g.text("path")), "terraform {\n  backend \"generated\" {}\n}\n"
+	name, contents := filepath.Clean(g.name()), "terraform {\n  backend \"generated\" {}\n}\n"
 	if strings.HasSuffix(name, ".json") {
 		contents = `{"terraform": {"backend": {"generated": {}}}}`
 	}
-	return &tfconfig.Generated{Name: name, Contents: contents, Span: g.span, KeepsExisting: g.text("if_exists") == "skip"}
+	return &tfconfig.Generated{Name: name, Contents: contents, Span: g.span, KeepsExisting: g.policy() == "skip"}
 }
 
 // backendGenerate returns the generate setting of remote_state.
@@ -30,7 +30,7 @@ func (v view) backendGenerate() (generated, bool) {
 	if !isSet || setting.IsNull() || a == nil {
 		return generated{}, false
 	}
-	g := generated{value: setting, span: a.NameRange, isBackend: true}
+	g := generated{span: a.NameRange, isBackend: true}.withSettings(setting)
 	if _, block := v.topBlock("remote_state"); block != nil {
 		g.span, g.attribute = block.Header, block.Attribute("generate")
 	}

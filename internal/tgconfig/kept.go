@@ -46,7 +46,7 @@ type inputLayer struct {
 }
 
 func (c *config) inputLayers() (layers []inputLayer) {
-	for l := range c.merged {
+	for _, l := range c.mergedLayers() {
 		if a := l.doc.body.Attribute("inputs"); a != nil {
 			layers = append(layers, inputLayer{l.path, l.strategy, l.memoOf(a).value.Type(), l.siblings == nil || l.memoOf(a).isOwn})
 		}

@@ -67,9 +67,9 @@ func (l *layer) noteHookWrites(block *parser.Block, c *Command) {
 func (v view) findLateWrites(generates []generated, flags []tfeval.Argument) {
 	writes := v.hookWrites
 	for _, g := range generates {
-		if path := g.text("path"); filepath.IsAbs(path) && g.isSurelyWritten() {
-			write := LateWrite{Name: g.field("path").Shown(filepath.Base(path)), Writer: `generate "` + g.label + `"`, WrittenAt: g.spanOf("path")}
-			writes = append(writes, plannedWrite{write, filepath.Clean(path), g.text("contents"), false})
+		if path := g.name(); filepath.IsAbs(path) && g.isSurelyWritten {
+			write := LateWrite{Name: g.path.Shown(filepath.Base(path)), Writer: `generate "` + g.label + `"`, WrittenAt: g.spanOf("path")}
+			writes = append(writes, plannedWrite{write, filepath.Clean(path), g.text(), false})
 		}
 	}
 	if len(writes) == 0 {

@@ -35,7 +35,7 @@ const (
 
 // checkKeptFile takes back the uses of a generate block that writes nothing, since the module has a file of its name.
 func (v view) checkKeptFile(g generated) {
-	ifExists, contents := g.field("if_exists"), g.field("contents").Provenance()
+	ifExists, contents := g.ifExists, g.contents.Provenance()
 	if ifExists.PartialString() != "skip" || ifExists.Provenance().Has(eval.Changeable) || !v.dependsOnRead(contents) || v.Unit.Module.Assumption != "" {
 		return
 	}

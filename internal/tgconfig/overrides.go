@@ -19,8 +19,8 @@ const variablePrefix = "TF_VAR_"
 func (v view) overrides(generates []generated) tfeval.Overrides {
 	o := tfeval.Overrides{Env: v.variableFromEnv, Generated: map[string]eval.Provenance{}}
 	for _, g := range generates {
-		if name := g.text("path"); !tfconfig.IsCode(name) && g.isSurelyWritten() {
-			o.Generated[strings.TrimPrefix(name, "./")] = g.field("contents").Provenance()
+		if name := g.name(); !tfconfig.IsCode(name) && g.isSurelyWritten {
+			o.Generated[strings.TrimPrefix(name, "./")] = g.contents.Provenance()
 		}
 	}
 	command := v.context.Command.String()

@@ -13,10 +13,10 @@ func (e *Evaluation) Generated() (files []tfconfig.Generated, hasSecretBackend b
 		return nil, false
 	}
 	for _, g := range e.root.wholeView(nil).generates() {
-		if !g.isDisabled() {
-			files = append(files, tfconfig.Generated{Name: strings.TrimPrefix(g.text("path"), "./"), Contents: g.text("contents"), KeepsExisting: g.text("if_exists") == "skip"})
+		if !g.isDisabled {
+			files = append(files, tfconfig.Generated{Name: strings.TrimPrefix(g.name(), "./"), Contents: g.text(), KeepsExisting: g.policy() == "skip"})
 			holdsBackend := e.Unit.State != nil && e.Unit.State.Span == g.span
-			hasSecretBackend = hasSecretBackend || holdsBackend && g.field("contents").Provenance().Has(eval.Secret)
+			hasSecretBackend = hasSecretBackend || holdsBackend && g.contents.Provenance().Has(eval.Secret)
 		}
 	}
 	return files, hasSecretBackend

@@ -41,18 +41,18 @@ func (e *Evaluation) Settings() Settings {
 func (v view) generatedContents() eval.Value {
 	files := map[string]eval.Value{}
 	for _, g := range v.generates() {
-		if g.isDisabled() {
+		if g.isDisabled {
 			continue
 		}
-		name, isKnown := g.field("path").AsString()
-		if !isKnown || g.field("path").Provenance().Has(eval.Secret) {
+		name, isKnown := g.path.AsString()
+		if !isKnown || g.path.Provenance().Has(eval.Secret) {
 			name = `generate "` + g.label + `"`
 		}
-		contents := g.field("contents")
+		contents := g.contents
 		if !g.value.IsKnown() {
 			contents = g.value
 		}
-		if disable, isSet := g.setting("disable"); isSet && !disable.IsKnown() {
+		if disable, isSet := g.value.Attribute("disable"); isSet && !disable.IsKnown() {
 			contents = eval.Unknown(eval.ProvenanceOf(contents, disable)).Identified(contents.Identity().Join(disable.Identity()))
 		}
 		files[strings.TrimPrefix(name, "./")] = contents

@@ -129,7 +129,7 @@ func (v view) lateBackend() (at diag.Span, isLate bool) {
 		if holdsBackend := g.isBackend && u.Module.Backend == nil || u.Module.Backend != nil && u.Module.Backend.Span == g.span; !holdsBackend {
 			continue
 		}
-		if path := g.text("path"); filepath.Dir(path) == u.Dir && v.fs.Kind(path) == source.Missing {
+		if path := g.name(); filepath.Dir(path) == u.Dir && v.fs.Kind(path) == source.Missing {
 			return g.spanOf("path"), true
 		}
 	}

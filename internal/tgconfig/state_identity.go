@@ -72,7 +72,7 @@ func (v view) accountChoice() string {
 		}
 	}
 	for _, g := range v.generatedFiles {
-		code = append(code, g.text("contents"))
+		code = append(code, g.text())
 	}
 	return strings.Join(accountSetting.FindAllString(strings.Join(code, "\n"), -1), "\n")
 }

@@ -22,7 +22,7 @@ type view struct {
 }
 
 func (c *config) wholeView(reader *scope) view {
-	return view{config: c, layers: slices.Collect(c.merged), top: c.own, reader: reader, route: ThroughReadConfig}
+	return view{config: c, layers: c.mergedLayers(), top: c.own, reader: reader, route: ThroughReadConfig}
 }
 
 // viewFields are the attributes of a config as a value: all that it may set, except its includes.
@@ -190,7 +190,7 @@ func (v view) remoteState() (eval.Value, *parser.Attribute) {
 
 func (c *config) inputSpan(name string) diag.Span {
 	found := diag.StartOf(c.own.doc.path)
-	for l := range c.merged {
+	for _, l := range c.mergedLayers() {
 		a := l.doc.body.Attribute("inputs")
 		if _, sets := l.memoOf(a).value.Attribute(name); l.memoOf(a).done && (sets || name == "") {
 			found = keySpan(a, name)

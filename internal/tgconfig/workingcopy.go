@@ -77,7 +77,7 @@ func (v view) checkBackendBlock() {
 	// Terragrunt searches the text of every file below the working directory, comments too.
 	declares := regexp.MustCompile(`backend\W+` + regexp.QuoteMeta(backendType) + `"`)
 	isGenerated := func(g generated) bool {
-		return declares.MatchString(g.text("contents")) || !partial.IsKnown(g.text("contents")) && strings.Contains(g.text("contents"), "backend")
+		return declares.MatchString(g.text()) || !partial.IsKnown(g.text()) && strings.Contains(g.text(), "backend")
 	}
 	if slices.ContainsFunc(v.generates(), isGenerated) || slices.ContainsFunc(v.Plan.Copy.Origins(v.Plan.Copy.Dir()), func(dir string) bool { return v.codeHolds(dir, declares, 0) }) {
 		return
