@@ -21,6 +21,9 @@ func (v Value) part(key string, item Value) Value {
 	if part.x != nil && part.x.parts != nil && part.IsSet() {
 		part = part.Converted(part.raw)
 	}
+	if v.x.isOnlyAboutParts() {
+		return part
+	}
 	if v.x.via != nil && len(part.Provenance().Taints) > 0 {
 		for _, step := range (Taint{trail: v.x.via}).Steps() {
 			part = part.through(&step)
@@ -30,6 +33,11 @@ func (v Value) part(key string, item Value) Value {
 		part = part.withEvent(trace{whole: v.x.trace, key: key})
 	}
 	return part.With(v.x.own).within(v, SomePart).selectedFrom(v, key)
+}
+
+// isOnlyAboutParts reports whether nothing passes from a collection to what is taken out of it, as is usual.
+func (x *extra) isOnlyAboutParts() bool {
+	return x.own.empty() && x.via == nil && x.trace == nil && x.file == nil && x.afterApply == nil && x.id == noIdentity
 }
 
 // mapping returns the known attributes of an object or map, if v is one.
@@ -60,16 +68,18 @@ func (v Value) HasAttribute(name string) bool {
 
 // item is Attribute without the provenance, for a normalized key.
 func (v Value) item(key string) (Value, bool) {
-	switch known, isMapping := v.mapping(); {
-	case !isMapping:
-	case known.collection != nil:
-		return known.collection.find(key)
-	case known.IsObject():
-		if _, isThere := known.raw.Type().AttributeTypes()[key]; isThere {
-			return Of(known.raw.GetAttr(key)), true
+	switch {
+	case v.IsOpen():
+		return v.x.some.find(key)
+	case v.collection != nil:
+		return v.collection.find(key)
+	case !v.IsKnown() || v.IsNull():
+	case v.IsObject():
+		if _, isThere := v.raw.Type().AttributeTypes()[key]; isThere {
+			return Of(v.raw.GetAttr(key)), true
 		}
-	case known.raw.HasIndex(cty.StringVal(key)).True():
-		return Of(known.raw.Index(cty.StringVal(key))), true
+	case v.IsMap() && v.raw.HasIndex(cty.StringVal(key)).True():
+		return Of(v.raw.Index(cty.StringVal(key))), true
 	}
 	return Value{}, false
 }
@@ -146,11 +156,11 @@ func (v Value) Elements() ([]Value, bool) {
 
 // AsString returns a known string, number or bool as text.
 func (v Value) AsString() (string, bool) {
+	if v.IsText() {
+		return v.raw.AsString(), true
+	}
 	if !v.IsKnown() || v.Shape() != Primitive {
 		return "", false
-	}
-	if v.Is(cty.String) {
-		return v.raw.AsString(), true
 	}
 	// cty looks for the shortest decimal form even of a whole number, which is slow.
 	if v.Is(cty.Number) {

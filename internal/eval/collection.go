@@ -77,10 +77,21 @@ func (c *collection) toCty(kind cty.Type) cty.Value {
 
 // find takes a normalized key.
 func (c *collection) find(key string) (Value, bool) {
-	if i, isThere := slices.BinarySearch(c.keys, key); isThere {
+	if i := search(c.keys, key); i >= 0 {
 		return c.items[i], true
 	}
 	return Value{}, false
+}
+
+// search returns -1 for a key that is not among some sorted ones. Few are quicker to test for equality than for order.
+func search(sorted []string, key string) int {
+	if len(sorted) <= maxSearchedKeys {
+		return slices.Index(sorted, key)
+	}
+	if i, isThere := slices.BinarySearch(sorted, key); isThere {
+		return i
+	}
+	return -1
 }
 
 // contents returns the parts of a known collection, whether the evaluator or cty has built it.

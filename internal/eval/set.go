@@ -17,7 +17,7 @@ func SharedSet(elements []cty.Value) Value {
 
 // measured returns nil unless the value is still a SharedSet.
 func (v Value) measured() *measuredSet {
-	if v.x == nil || !v.IsSet() || !v.IsKnown() || v.IsNull() {
+	if v.x == nil || v.x.set == nil || !v.IsSet() || !v.IsKnown() || v.IsNull() {
 		return nil
 	}
 	return v.x.set
@@ -25,11 +25,15 @@ func (v Value) measured() *measuredSet {
 
 // addUnmeasured is add, but for the shared sets within some objects, which were found small enough before.
 func (s *size) addUnmeasured(v Value, depth int) {
+	if v.x == nil {
+		s.add(v, depth)
+		return
+	}
 	known, isMapping := v.mapping()
 	switch set := v.measured(); {
 	case set != nil && set.size.excess == "":
 		s.count(depth)
-	case v.x == nil || len(v.x.parts) == 0 || !isMapping || !known.IsObject():
+	case len(v.x.parts) == 0 || !isMapping || !known.IsObject():
 		s.add(known, depth)
 	case s.count(depth):
 		c := known.contents()

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -17,6 +18,14 @@ func Join(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
+}
+
+// Child is filepath.Join for a clean directory. It spares a plain name the cleaning.
+func Child(dir, name string) string {
+	if !isPlainName(name) || dir == "" || dir == "." || os.IsPathSeparator(dir[len(dir)-1]) {
+		return filepath.Join(dir, name)
+	}
+	return dir + string(filepath.Separator) + name
 }
 
 // Relative returns path as seen from dir, with forward slashes. From outside its revision, a path is repository@ref/path.

@@ -141,11 +141,18 @@ func (w *WorkingCopy) CopiedFrom(files *source.Reader, path string) (string, boo
 // GeneratedIn lists the generated files that land in a directory.
 func (w *WorkingCopy) GeneratedIn(dir string) (files []Generated) {
 	for _, g := range w.Generated {
-		if !filepath.IsAbs(g.Name) && filepath.Join(w.Dir(), path.Dir(g.Name)) == dir {
+		if !filepath.IsAbs(g.Name) && w.folderOf(g) == dir {
 			files = append(files, g)
 		}
 	}
 	return files
+}
+
+func (w *WorkingCopy) folderOf(g Generated) string {
+	if !strings.Contains(g.Name, "/") {
+		return w.Dir()
+	}
+	return filepath.Join(w.Dir(), path.Dir(g.Name))
 }
 
 // GeneratedAt returns the generated file at a path, or nil.

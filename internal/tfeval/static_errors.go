@@ -35,7 +35,7 @@ func (e *evaluation) findStaticErrors() {
 	v.checkVarFiles()
 	e.result.mergeFailuresIntoErrors()
 	for _, f := range root.Files {
-		if f.Path == "" || e.Source != "" && filepath.Dir(f.Path) == e.copy.UnitDir {
+		if dir, _ := source.Parent(f.Path); f.Path == "" || e.Source != "" && dir == e.copy.UnitDir {
 			e.result.AddedNames = append(e.result.AddedNames, f.Addresses()...)
 		}
 	}

@@ -2,7 +2,6 @@ package tgconfig
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,7 +19,7 @@ func (c *config) addAutoInclude() {
 	if !c.Unit.Version.Has(terragrunt.StackDependenciesExperiment) {
 		return
 	}
-	path := filepath.Join(c.dir, terragrunt.AutoIncludeFile)
+	path := source.Child(c.dir, terragrunt.AutoIncludeFile)
 	auto := &config{run: c.run, kind: c.kind, dir: c.dir, caller: c.caller, via: c.via, beneath: c}
 	p, _ := c.placementOf(c.dir)
 	switch block := p.block.Block("autoinclude"); {

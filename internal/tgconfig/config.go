@@ -2,7 +2,6 @@ package tgconfig
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"tglint/internal/diag"
@@ -319,7 +318,7 @@ func (l *layer) evaluateBlock(block *parser.Block, at place) {
 func (r *run) configFile(dir string) string {
 	hasJSON := r.fs.Has(dir, terragrunt.UnitJSONFile) == source.File
 	if hasJSON && (r.fs.Has(dir, terragrunt.UnitFile) == source.Missing || !r.Unit.Version.Has(terragrunt.JSONUnitsUndiscovered)) {
-		return filepath.Join(dir, terragrunt.UnitJSONFile)
+		return source.Child(dir, terragrunt.UnitJSONFile)
 	}
-	return filepath.Join(dir, terragrunt.UnitFile)
+	return source.Child(dir, terragrunt.UnitFile)
 }

@@ -97,7 +97,7 @@ func (s *scope) nearestAbove(names []string) (path string, found bool) {
 	nearest := ""
 	for _, name := range names {
 		if dir, ok := s.fs.FindUp(parent, name); ok && len(dir) > len(nearest) {
-			nearest, path = dir, filepath.Join(dir, name)
+			nearest, path = dir, source.Child(dir, name)
 		}
 	}
 	return path, nearest != ""
