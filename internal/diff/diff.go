@@ -108,6 +108,8 @@ type Unit struct {
 	mayHarm bool
 	// hidesOutputs is set if the outputs may differ in ways that their values do not show.
 	hidesOutputs bool
+	// hasOtherOutputTypes may be set although no value differs, as for a list that is now a set.
+	hasOtherOutputTypes bool
 }
 
 // Differs reports whether a difference was found.

@@ -14,6 +14,7 @@ func (u *unitComparison) compareOutputs() {
 		if !isInBefore && !u.before.isModuleRead() || !isInAfter && !u.after.isModuleRead() {
 			continue
 		}
+		u.hasOtherOutputTypes = u.hasOtherOutputTypes || !was.Is(is.Type())
 		shownName := name
 		if isInBefore && u.before.hidesOutput(name) || isInAfter && u.after.hidesOutput(name) {
 			shownName = eval.MaskedKey(i + 1)

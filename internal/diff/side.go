@@ -21,13 +21,18 @@ type side struct {
 }
 
 func (t *tree) side(u *simulate.Unit, withTraces bool) *side {
-	v := &side{tree: t, unit: u, evaluation: &tgconfig.Evaluation{Inputs: eval.Object(nil), Plan: &tfeval.Plan{}}}
-	if u != nil {
-		v.evaluation = t.evaluate(u, withTraces)
-		v.module = v.evaluation.Unit.Module
+	if u == nil {
+		return t.sideOf(nil, &tgconfig.Evaluation{Inputs: eval.Object(nil), Plan: &tfeval.Plan{}})
 	}
-	v.plan, v.settings = indexPlan(v.evaluation.Plan), v.evaluation.Settings()
-	return v
+	return t.sideOf(u, t.evaluate(u, withTraces))
+}
+
+func (t *tree) sideOf(u *simulate.Unit, e *tgconfig.Evaluation) *side {
+	s := &side{tree: t, unit: u, evaluation: e, plan: indexPlan(e.Plan), settings: e.Settings()}
+	if u != nil {
+		s.module = e.Unit.Module
+	}
+	return s
 }
 
 // isModuleRead reports whether all names that the module declares are known.

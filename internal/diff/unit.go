@@ -40,37 +40,52 @@ const (
 )
 
 func (c *Comparison) compare(pair Pair, wanted depth) (result *Unit) {
-	withTraces := wanted != onlyValues
-	result = &Unit{Pair: pair, comparison: c}
 	defer func() {
 		if cause := recover(); cause != nil {
-			*result = Unit{Pair: pair, comparison: c, hidesOutputs: true, NotCompared: []string{"tglint failed on it: " + tgconfig.DescribePanic(cause)}}
+			result = &Unit{Pair: pair, comparison: c, hidesOutputs: true, NotCompared: []string{"tglint failed on it: " + tgconfig.DescribePanic(cause)}}
 		}
 	}()
-	u := &unitComparison{Unit: result, edits: c.edits, isTraced: withTraces, findsHarms: wanted == withHarms}
-	if pair.After == nil {
+	if wanted == onlyValues {
+		if result = c.compareAsLoaded(pair); result != nil {
+			return result
+		}
+	}
+	u := c.newUnitComparison(pair, wanted)
+	switch {
+	case pair.After == nil:
 		u.add(State, "address", c.before.stateAddress(pair.Before), eval.Null)
-		return result
-	}
-	if pair.After.IsStack {
+	case pair.After.IsStack:
 		u.notCompared("the units that the stack places, of which some cannot be read")
-		return result
+	default:
+		u.compareSides(c.before.side(pair.Before, u.isTraced), c.after.side(pair.After, u.isTraced))
+		u.finish()
 	}
-	u.before, u.after = c.before.side(pair.Before, withTraces), c.after.side(pair.After, withTraces)
-	if u.isReadable() {
+	return u.Unit
+}
+
+func (c *Comparison) newUnitComparison(pair Pair, wanted depth) *unitComparison {
+	return &unitComparison{Unit: &Unit{Pair: pair, comparison: c}, edits: c.edits, isTraced: wanted != onlyValues, findsHarms: wanted == withHarms}
+}
+
+func (u *unitComparison) compareSides(before, after *side) {
+	if u.before, u.after = before, after; u.isReadable() {
 		u.compareAll()
 		u.noteGaps()
 	} else {
 		u.hideOutputs("all of it, since its config cannot be read")
 	}
 	u.compareErrors()
+}
+
+// finish keeps the outputs for the unit's readers, and lets the evaluations go.
+func (u *unitComparison) finish() *Unit {
 	u.forgiveMovedCode()
-	u.before.keep(withTraces)
-	u.after.keep(withTraces)
+	u.before.keep(u.isTraced)
+	u.after.keep(u.isTraced)
 	for i := range u.Changes {
 		u.Changes[i].detach()
 	}
-	return result
+	return u.Unit
 }
 
 // isReadable reports false if one side lacks parts that the other has, which would all look changed.

@@ -81,6 +81,9 @@ func (v Value) asMap(primitive cty.Type) Value {
 		return v
 	}
 	c := v.contents()
+	if !slices.ContainsFunc(c.items, func(item Value) bool { return !item.Is(primitive) }) {
+		return v.relabelled(cty.MapValEmpty(primitive))
+	}
 	typed := &collection{keys: c.keys, items: slices.Clone(c.items)}
 	for i, item := range c.items {
 		switch {

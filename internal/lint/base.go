@@ -10,6 +10,7 @@ import (
 	"tglint/internal/project"
 	"tglint/internal/simulate"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // base is the tree as it is taken to be applied: the merge base of --base and HEAD.
@@ -67,7 +68,7 @@ func (s *Session) analyzeAll(ctx context.Context) (*analysis, error) {
 	if err := s.followMovedPin(ctx, c); err != nil {
 		return nil, err
 	}
-	s.changedSinceBase = c.changed
+	s.change = tgconfig.NewChange(c.changed)
 	s.checkReleaseAgainstPin()
 	if s.moves, err = s.readMoves(c.setup); err != nil {
 		return nil, err

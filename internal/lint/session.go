@@ -16,6 +16,7 @@ import (
 	"tglint/internal/modsource"
 	"tglint/internal/settings"
 	"tglint/internal/source"
+	"tglint/internal/tgconfig"
 )
 
 // Session is a tree that is kept up to date. It is not safe for concurrent use.
@@ -29,8 +30,8 @@ type Session struct {
 	trusted *baseSetup
 	// opened is the comparison with the base that Open made, until the first run takes it.
 	opened *comparison
-	// changedSinceBase lists the paths that differ, in order, under --base.
-	changedSinceBase []string
+	// change is what the loads of both sides keep for their comparison, or nil.
+	change *tgconfig.Change
 	// moves is what moved_states acknowledges, under --base.
 	moves acknowledgedMoves
 	// roots are the repositories that the paths lie in.

@@ -32,3 +32,21 @@ func AppliedAfter(u *Unit, e *tgconfig.Evaluation) Applied {
 	}
 	return appliedBy(u, moduleAfter(u, e))
 }
+
+// OnlyPassesOutputsOn reports whether all that a unit gets from others is real outputs, which go into its resources as they are.
+func (r *Result) OnlyPassesOutputsOn(u *Unit) bool {
+	isPlainBlock := func(d Dependency) bool {
+		return d.Source == RealOutputs && d.Merge == "" && !d.InReadConfig() && d.Producer != nil && d.Producer.level < u.level
+	}
+	for _, d := range u.Dependencies {
+		if !isPlainBlock(d) {
+			return false
+		}
+	}
+	for _, read := range u.Unit.Reads {
+		if read.Route != tgconfig.Directly || !u.onlyPassesOn(Read{OutputRead: read}) {
+			return false
+		}
+	}
+	return len(withoutLookups(u.HiddenReads)) == 0 && !r.needsEvaluation(u)
+}

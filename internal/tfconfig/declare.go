@@ -76,7 +76,7 @@ func declare(files []*File) *Declarations {
 		locals: map[string]*parser.Attribute{}, outputs: map[string]*Output{}, resources: map[ResourceAddress]*Resource{}, calls: map[string]*Call{},
 	}}
 	for _, f := range files {
-		if f.declaresNames() {
+		if f.DeclaresNames() {
 			d.files = append(d.files, f)
 		}
 		for _, block := range f.Blocks {

@@ -104,7 +104,8 @@ func (f *File) Has(types ...string) bool {
 // HasBackend reports whether the file has a backend or cloud block.
 func (f *File) HasBackend() bool { return backendIn(f.setUp) != nil }
 
-func (f *File) declaresNames() bool { return len(f.Blocks) > len(f.setUp) }
+// DeclaresNames is false for a file that has only terraform and provider blocks.
+func (f *File) DeclaresNames() bool { return len(f.Blocks) > len(f.setUp) }
 
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7}) `)
 

@@ -101,7 +101,7 @@ func advanced(from hcl.Pos, text string) hcl.Pos {
 
 // Addresses lists what the file declares that a reference can name, such as var.name.
 func (f *File) Addresses() []string {
-	if !f.declaresNames() {
+	if !f.DeclaresNames() {
 		return nil
 	}
 	f.listAddresses.Do(func() { f.addresses = declare([]*File{f}).addresses() })

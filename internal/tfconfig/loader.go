@@ -160,7 +160,7 @@ func inLoadOrder(files []*File) []*File {
 func (m *Module) IsShared() bool { return areShared(m.Files) }
 
 func areShared(files []*File) bool {
-	return !slices.ContainsFunc(files, func(f *File) bool { return f.declaresNames() && f.serial == 0 })
+	return !slices.ContainsFunc(files, func(f *File) bool { return f.DeclaresNames() && f.serial == 0 })
 }
 
 func (l Loader) declarations(files []*File) *Declarations {
@@ -169,7 +169,7 @@ func (l Loader) declarations(files []*File) *Declarations {
 	}
 	var key []byte
 	for _, f := range files {
-		if f.declaresNames() {
+		if f.DeclaresNames() {
 			key = binary.AppendUvarint(key, f.serial)
 		}
 	}

@@ -239,5 +239,8 @@ func either(a, b *RootModule) *RootModule {
 func eitherPlan(a, b *Plan) *Plan {
 	unknownSource := *a.Copy
 	unknownSource.Source = modsource.Place{}
-	return &Plan{Copy: &unknownSource, Unexpanded: []tfconfig.Address{{}}, Limits: slices.Concat(a.Limits, b.Limits), Steps: a.Steps + b.Steps}
+	return &Plan{
+		Copy: &unknownSource, Unexpanded: []tfconfig.Address{{}}, Limits: slices.Concat(a.Limits, b.Limits), Steps: a.Steps + b.Steps,
+		SkipsBlocks: a.SkipsBlocks || b.SkipsBlocks,
+	}
 }

@@ -22,6 +22,8 @@ type Plan struct {
 	// Limits are the bounds on evaluation that the module passes, and Steps counts the work that it took.
 	Limits []eval.Problem
 	Steps  int
+	// SkipsBlocks is set if some resources may be missing, since the request did not need a plan.
+	SkipsBlocks bool
 
 	root *moduleInstance
 }

@@ -45,7 +45,7 @@ func (e *evaluation) skipSafeBlocks() blocks {
 	known := &e.sharing.ofCode.safety
 	known.Trim(maxShapes)
 	s := known.Get(shape, func() *safety { return standIns.findSafety(e.plan.root.code, e.copy) })
-	e.result.HasNoResources = !s.hasResources
+	e.result.HasNoResources, e.plan.SkipsBlocks = !s.hasResources, true
 	if len(s.safeOutputs) > 0 {
 		own := e.withoutUnit(eval.New(e.Shared))
 		e.result.laterOutputs = func() []Output { return own.evaluateSafeOutputs(s) }

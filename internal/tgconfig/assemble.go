@@ -12,7 +12,6 @@ func (r *run) evaluateUnit() {
 	pinned := r.pinVersion()
 	path := r.configFile(u.Dir)
 	u.Config = r.fs.Target(path)
-	// The unit's own syntax tree is the bulk of a tree, so it is kept only if it is soon needed again.
 	doc := r.ownDocument()
 	c := &config{run: r, dir: u.Dir}
 	r.root = c

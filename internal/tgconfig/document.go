@@ -37,6 +37,28 @@ func (r *run) sharedDocument(target string) *document {
 	return r.loader.documents.Get(r.fs, target, func() *document { return r.parseDocument(target) })
 }
 
+// ownDocument returns the unit's config. Those of all units are the bulk of a tree, so each is kept only if it is soon needed again.
+func (r *run) ownDocument() *document {
+	path := r.Unit.Config
+	content, err := r.fs.Read(path)
+	if err != nil {
+		return r.parseDocument(path)
+	}
+	if doc := r.context.Change.document(path, content); doc != nil {
+		return doc
+	}
+	isNew := false
+	doc := r.loader.recentDocuments.Get(path, content, func() *document {
+		isNew = true
+		return r.parseDocument(path)
+	})
+	// What a broken file means depends on the files around it.
+	if doc.body == nil && !isNew {
+		return r.parseDocument(path)
+	}
+	return doc
+}
+
 func (r *run) parseDocument(path string) *document {
 	doc := &document{path: path}
 	content, err := r.fs.Read(path)

@@ -32,8 +32,8 @@ type Context struct {
 	Pipeline  terragrunt.Release
 	SourceMap map[string]string
 	Keep      Keep
-	// Changed lists, in order, the files that differ from a base which is to be loaded too. It changes no result.
-	Changed []string
+	// Change is nil unless a base is to be loaded too, and compared.
+	Change *Change
 
 	// usesPlaceholders gives each unset variable, and each lookup of the account, a text of its own.
 	usesPlaceholders bool
@@ -50,14 +50,14 @@ type Loader struct {
 	// mixedMaps are the entries of the source map that the tree takes at more than one ref.
 	mixedMaps []string
 
-	clones       modsource.Clones
-	moduleValues tfeval.Cache
-	moduleFiles  tfconfig.Cache
-	documents    source.Memo[string, *document]
-	ownDocuments *ownDocuments
-	dataFiles    datafile.Cache
-	sizes        source.Memo[string, int]
-	configs      source.Memo[sharedKey, *readResult]
+	clones          modsource.Clones
+	moduleValues    tfeval.Cache
+	moduleFiles     tfconfig.Cache
+	documents       source.Memo[string, *document]
+	recentDocuments *source.Recent[*document]
+	dataFiles       datafile.Cache
+	sizes           source.Memo[string, int]
+	configs         source.Memo[sharedKey, *readResult]
 	// readCosts holds what the shared ones took, if that is much.
 	readCosts  source.Memo[string, []limit.SharedWork]
 	pins       source.Memo[string, pin]
@@ -82,7 +82,10 @@ type Loader struct {
 func NewLoader(files *source.Snapshot, context Context) *Loader {
 	cache := modsource.UserCache(context.Env)
 	cache.Dir = files.CacheDir() // The variables that configs are given do not move it.
-	return &Loader{snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}, cache: cache, ownDocuments: &ownDocuments{}}
+	return &Loader{
+		snapshot: files, context: context, stacks: newStacks(), shared: &eval.Shared{}, cache: cache,
+		recentDocuments: &source.Recent[*document]{},
+	}
 }
 
 // For returns a loader for another snapshot of the tree, with the same stacks and all else that still holds there.
@@ -97,7 +100,7 @@ func (l *Loader) For(files *source.Snapshot) *Loader {
 // withFilesFor is For without the values of the read configs.
 func (l *Loader) withFilesFor(files *source.Snapshot, change *source.Change) *Loader {
 	next := &Loader{snapshot: files, context: l.context, stacks: l.stacks, shared: l.shared, cache: l.cache, mixedMaps: l.mixedMaps}
-	next.ownDocuments = l.ownDocuments
+	next.recentDocuments = l.recentDocuments
 	next.clones.Inherit(&l.clones, change)
 	next.moduleFiles.Inherit(&l.moduleFiles, change)
 	next.documents.Inherit(&l.documents, change)
@@ -141,7 +144,7 @@ func (l *Loader) Load(dir string) *Unit {
 	r := l.newRun(dir, nil)
 	r.needsPlan = l.context.Keep.Plan
 	e := r.evaluate()
-	l.keepOwnDocument(e)
+	l.keepIfTouched(e)
 	return e.keepValues(l.context.Keep)
 }
 

@@ -44,19 +44,12 @@ type trial struct {
 	inLocals eval.Work
 }
 
-// These bound what an included file keeps. Siblings are loaded at about the same time, but are compared with a base later, and in another order.
-const (
-	maxFolders         = 16
-	maxComparedFolders = 256
-)
+// maxFolders bounds what an included file keeps. Siblings are loaded at about the same time.
+const maxFolders = 16
 
 func (l *layer) valuesOfSiblings() *siblingValues {
 	folder, _ := source.Parent(l.dir)
-	if len(l.context.Changed) == 0 {
-		l.doc.siblings.Trim(maxFolders)
-	} else {
-		l.doc.siblings.Trim(maxComparedFolders)
-	}
+	l.doc.siblings.Trim(maxFolders)
 	return l.doc.siblings.Get(siblingsKey{weak.Make(l.loader), l.path, folder, l.Unit.Version}, func() *siblingValues {
 		return &siblingValues{version: l.Unit.Version, values: make([]atomic.Pointer[siblingValue], l.doc.attributes)}
 	})
