@@ -45,6 +45,9 @@ func (s *server) publishAll(ctx context.Context) {
 	for _, w := range stale {
 		s.publishCoverage(w)
 	}
+	for _, doc := range s.documents {
+		doc.noteIfParsable()
+	}
 }
 
 func (s *server) findings() []finding {

@@ -17,8 +17,9 @@ type document struct {
 	file
 	version int
 	text    []byte
-	// parsable is the latest text that had no syntax error.
+	// parsable is the latest text that had no syntax error, as far as noteIfParsable has looked. isTried is set once it has looked at text.
 	parsable []byte
+	isTried  bool
 	// isSaved is set if the disk has held this very text, and isDeleted if the file has gone since.
 	isSaved, isDeleted bool
 	// lastUsed orders the documents by the client's latest message about each.
@@ -96,14 +97,23 @@ func (s *server) didChange(params documentParams) nothing {
 }
 
 func (s *server) setText(doc *document, text []byte, version int) {
+	doc.noteIfParsable()
 	// An empty buffer must not be nil, which stands for the file on disk.
-	doc.text, doc.version, doc.isSaved = append([]byte{}, text...), version, false
+	doc.text, doc.version, doc.isSaved, doc.isTried = append([]byte{}, text...), version, false, false
 	doc.owed, s.owesDiagnostics = true, true
-	if _, err := parser.Parse(doc.path, text); err == nil {
-		doc.parsable = doc.text
-	}
 	doc.compareWithDisk()
 	s.updateBuffer(doc.path)
+}
+
+// noteIfParsable is put off until the findings are out, since a large file takes long to parse.
+func (d *document) noteIfParsable() {
+	if d.isTried || d.text == nil {
+		return
+	}
+	d.isTried = true
+	if _, err := parser.Parse(d.path, d.text); err == nil {
+		d.parsable = d.text
+	}
 }
 
 func (s *server) didSave(params documentParams) nothing {

@@ -198,6 +198,9 @@ func formatOf(name string) string {
 
 // Parameter returns one value of the query, which may be a credential.
 func (a Address) Parameter(name string) string {
+	if a.query == "" {
+		return ""
+	}
 	values, _ := url.ParseQuery(a.query) // What can be read of a malformed query counts, as in net/url.
 	return values.Get(name)
 }
