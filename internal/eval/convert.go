@@ -49,6 +49,8 @@ func (v Value) Convert(to cty.Type) (Value, bool) {
 // asCollection turns a tuple into a list, or an object into a map, if all of its parts have one type.
 func (v Value) asCollection(want cty.Type) Value {
 	switch {
+	case want.IsListType() && v.isTupleOf(want.ElementType()):
+		return v.relabelled(cty.ListValEmpty(want.ElementType()))
 	case want.IsListType() || want.IsSetType():
 		return v.asList()
 	case want.IsMapType() && want.ElementType().IsPrimitiveType():
@@ -67,13 +69,15 @@ func (v Value) asList() Value {
 
 // isUniform reports whether the value is a known tuple whose elements all have one type, with no part of that left open.
 func (v Value) isUniform() bool {
-	if !v.IsTuple() || !v.IsKnown() || v.IsNull() || v.Len() == 0 {
-		return false
-	}
-	items := v.contents().items
-	first := items[0].Type()
-	return !first.HasDynamicTypes() && !slices.ContainsFunc(items, func(item Value) bool { return !item.Is(first) })
+	return v.hasElements() && v.isTupleOf(v.contents().items[0].Type())
 }
+
+func (v Value) isTupleOf(element cty.Type) bool {
+	differs := func(item Value) bool { return !item.Is(element) }
+	return v.hasElements() && !slices.ContainsFunc(v.contents().items, differs) && !element.HasDynamicTypes()
+}
+
+func (v Value) hasElements() bool { return v.IsTuple() && v.IsKnown() && !v.IsNull() && v.Len() > 0 }
 
 // asMap turns an object whose attributes are all of one primitive type into a map. An attribute with no type, which is null or unknown, gets that one.
 func (v Value) asMap(primitive cty.Type) Value {

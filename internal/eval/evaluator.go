@@ -69,8 +69,6 @@ type Evaluator struct {
 	withheld int
 	// dataSteps counts the work on large values, which has a budget of its own.
 	dataSteps int
-	// constantKey is a buffer for the cache key of a constant.
-	constantKey []byte
 	// operands holds the values of the children of each expression that is under way, for the identity of an unknown result.
 	operands []Value
 	// hashed counts the parts of values that went into identities.
@@ -196,7 +194,7 @@ func (ev *Evaluator) dispatch(expr hclsyntax.Expression) Value {
 	case *hclsyntax.TupleConsExpr:
 		return tupleOf(ev.each(e.Exprs))
 	case *hclsyntax.ObjectConsExpr:
-		return ev.sharedObject(e)
+		return ev.object(e)
 	case *hclsyntax.ObjectConsKeyExpr:
 		return ev.objectKey(e)
 	case *hclsyntax.ForExpr:

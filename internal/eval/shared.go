@@ -14,9 +14,8 @@ import (
 
 // Shared is what the evaluators of one tree have in common. The zero value is ready to use.
 type Shared struct {
-	decoded   source.Cache[textCall, callResult]
-	onText    source.Cache[textCall, callResult]
-	constants source.Cache[string, constant]
+	decoded source.Cache[textCall, callResult]
+	onText  source.Cache[textCall, callResult]
 
 	isTracing     bool
 	documentLines source.Cache[documentKey, *extra]

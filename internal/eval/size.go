@@ -106,8 +106,8 @@ func (s *size) addWidth(v Value, depth int) {
 	if !v.IsTuple() || v.Len() <= s.mixedWidth {
 		return
 	}
-	// Only at the top does asList spare cty the work.
-	if depth > 0 || !v.isUniform() {
+	// Only at the top does asList spare cty the work. A short tuple costs too little to be worth a look at its types.
+	if depth > 0 || v.Len() <= pairsPerStep || !v.isUniform() {
 		s.mixedWidth = v.Len()
 	}
 }

@@ -94,7 +94,7 @@ func (v *Variable) refuses(ev *eval.Evaluator, input eval.Value, f *typeCheck) *
 		return found
 	}
 	// Where the type says any, only the conversion shows whether the elements have a type in common.
-	mustUnify := v.Type != cty.DynamicPseudoType && v.Type.HasDynamicTypes()
+	mustUnify := v.Type != cty.DynamicPseudoType && v.hasAny
 	if !mustUnify && !v.HasValidation() {
 		return nil
 	}

@@ -19,6 +19,8 @@ import (
 // Variable is a module's input.
 type Variable struct {
 	Name string
+	// Index is its place in the Names of its module.
+	Index int
 	// Span is the block's header, or the block that generates it.
 	Span diag.Span
 	// Typed is false where there is no type argument, so that an input arrives as plain text.
@@ -38,6 +40,8 @@ type Variable struct {
 	Validations *parser.Block
 	// valueType is Type as a converted value has it.
 	valueType cty.Type
+	// hasAny is set if some part of the type is left open.
+	hasAny bool
 }
 
 // Variables are those of one module.
@@ -53,12 +57,6 @@ type Variables struct {
 
 // Find returns nil if there is no variable of that name.
 func (all *Variables) Find(name string) *Variable { return all.byName[name] }
-
-// Index returns the place of a variable in Names.
-func (all *Variables) Index(name string) int {
-	i, _ := slices.BinarySearch(all.Names, name)
-	return i
-}
 
 // HasSensitive reports whether any variable is sensitive.
 func (all *Variables) HasSensitive() bool {
@@ -82,6 +80,9 @@ func newVariables(blocks []*parser.Block, files []*File, decodedAsJSON []string)
 		all.byName[v.Name] = v
 	}
 	all.Names = slices.Sorted(maps.Keys(all.byName))
+	for i, name := range all.Names {
+		all.byName[name].Index = i
+	}
 	slices.Sort(all.Required)
 	return all
 }
@@ -101,7 +102,8 @@ func EitherVariables(a, b *Variables) *Variables {
 
 func (v Variable) either(other *Variable) *Variable {
 	if v.Typed != other.Typed || !v.Type.Equals(other.Type) {
-		v.Typed, v.Type, v.valueType, v.defaults, v.isAny = true, cty.DynamicPseudoType, cty.DynamicPseudoType, nil, false
+		v.Typed, v.Type, v.valueType, v.defaults = true, cty.DynamicPseudoType, cty.DynamicPseudoType, nil
+		v.isAny, v.hasAny = false, true
 	}
 	v.Sensitive, v.IsDecodedAsJSON = v.Sensitive || other.Sensitive, v.IsDecodedAsJSON || other.IsDecodedAsJSON
 	v.Validations, v.nonNullable = nil, v.nonNullable && other.nonNullable
@@ -125,7 +127,7 @@ func readVariable(block *parser.Block) *Variable {
 	if block.Block("validation") != nil {
 		v.Validations = &parser.Block{Blocks: block.Blocks}
 	}
-	v.valueType = v.Type.WithoutOptionalAttributesDeep()
+	v.valueType, v.hasAny = v.Type.WithoutOptionalAttributesDeep(), v.Type.HasDynamicTypes()
 	v.Sensitive, v.nonNullable = isLiteral(block, "sensitive", cty.True), isLiteral(block, "nullable", cty.False)
 	return v
 }

@@ -32,7 +32,7 @@ func (v *Variable) FromText(ev *eval.Evaluator, value eval.Value) (eval.Value, b
 		return value.AsJSON(), true
 	case isLiteral:
 		return unknown(), true
-	case !value.Is(cty.String) && v.Type.HasDynamicTypes():
+	case !value.Is(cty.String) && v.hasAny:
 		return value.Converted(throughJSON(ev.Bounded(value, v.Span).Raw())), true
 	case !value.Is(cty.String):
 		return value, true

@@ -51,6 +51,9 @@ func (m *moduleInstance) evaluateAll() { m.evaluateBlocks(m.allBlocks()) }
 // evaluateBlocks is evaluateAll with only some of the blocks. The outputs come first, since other units need them if the steps run out.
 func (m *moduleInstance) evaluateBlocks(some blocks) {
 	m.addValidationFailures()
+	if m.call == nil {
+		m.result.outputs = slices.Grow(m.result.outputs, len(some.outputs))
+	}
 	for _, output := range some.outputs {
 		m.addOutput(output)
 	}
@@ -91,7 +94,7 @@ func (m *moduleInstance) evaluateVariable(declared *tfconfig.Variable) eval.Valu
 	if m.call != nil {
 		return v
 	}
-	m.reads.add(readOfVariable(m.Variables.Index(declared.Name)))
+	m.reads.add(readOfVariable(declared.Index))
 	return m.blame.marked(declared.Name, v, isGiven)
 }
 

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unique"
 
 	"tglint/internal/source"
 )
@@ -34,9 +33,6 @@ func (u *Unit) compact() {
 		u.Module.Compact()
 	}
 }
-
-// interned returns a copy of a text that the units which are loaded at about the same time share.
-func interned(text string) string { return unique.Make(text).Value() }
 
 // commonLists holds the lists that many dependency blocks have in common.
 type commonLists struct {

@@ -79,7 +79,7 @@ func (s *scope) readOfDropped(block *parser.Block, at diag.Span) eval.Value {
 }
 
 func (l *layer) readDependency(block *parser.Block) *Dependency {
-	d := &Dependency{Label: interned(block.Label()), Header: block.Header, DependencyOptions: defaultOptions, Mocks: eval.Null, Allowed: AllowedCommands{Known: true}}
+	d := &Dependency{Label: block.Label(), Header: block.Header, DependencyOptions: defaultOptions, Mocks: eval.Null, Allowed: AllowedCommands{Known: true}}
 	if enabled := l.readSwitch(block.Attribute("enabled"), inDependency, true); enabled.Set {
 		d.ownOptions().Enabled = enabled
 	}
@@ -136,7 +136,7 @@ func (l *layer) readSwitch(a *parser.Attribute, at place, otherwise bool) Switch
 func (l *layer) target(v eval.Value, at diag.Span) Target {
 	t := Target{Span: at, Provenance: v.Provenance()}
 	if text, ok := v.AsString(); ok {
-		t.Path, t.Written = source.Join(l.dir, text), interned(v.Shown(text))
+		t.Path, t.Written = source.Join(l.dir, text), v.Shown(text)
 	}
 	return t
 }

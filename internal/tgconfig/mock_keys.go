@@ -40,7 +40,7 @@ func mockKeysOf(mocks hclsyntax.Expression) *mockKeys {
 	for i, item := range object.Items {
 		name, _ := eval.LiteralKey(item.KeyExpr)
 		at := item.KeyExpr.Range()
-		keys[i] = mockKey{interned(name), positionOf(at.Start), positionOf(at.End)}
+		keys[i] = mockKey{name, positionOf(at.Start), positionOf(at.End)}
 	}
 	return &mockKeys{file: object.SrcRange.Filename, keys: keys}
 }

@@ -208,7 +208,7 @@ func (s *scope) selectOutputs(from *OutputRead, provenance eval.Provenance, keys
 		if name, complete = eval.Of(key).AsString(); !complete {
 			break
 		}
-		path = append(path, interned(name))
+		path = append(path, name)
 	}
 	read := s.recordRead(from, path, len(keys) == 0 && from.Implicit, at)
 	provenance = provenance.Narrowed(&from.Origin, &read.Origin).Join(eval.From(&read.Origin))
@@ -249,7 +249,7 @@ func (s *scope) recordRead(from *OutputRead, path []string, implicit bool, at di
 	}
 	read := &OutputRead{Dependency: from.Dependency, Route: from.Route, Implicit: implicit, Path: path, Inherited: len(from.Path)}
 	s.trace(&read.ReadSite, at, "")
-	read.Text, read.FailsDiscovery = interned(read.Name()), s.stopsDiscovery()
+	read.Text, read.FailsDiscovery = read.Name(), s.stopsDiscovery()
 	if s.outputReads == nil {
 		s.outputReads = map[outputKey]*OutputRead{}
 	}

@@ -63,7 +63,7 @@ func (c *config) useInputs() {
 		if !c.dependsOnRead(input.Provenance()) {
 			continue
 		}
-		name, whole := interned(name), map[*eval.Origin][]string{}
+		whole := map[*eval.Origin][]string{}
 		c.findWhole(input, nil, whole)
 		use := Use{Place: InInput, Input: name, Name: name, Span: c.inputSpan(name), Shape: input.Shape()}
 		if mayBeFromEnv(input) {
