@@ -68,7 +68,7 @@ func (s *ReadSet) Opaque() []string {
 }
 
 func (s *ReadSet) collect(part func(*ReadSet) []string) []string {
-	all, seen := make([]string, 0, 32), map[*ReadSet]bool{}
+	all, seen := make([]string, 0, 32), make(map[*ReadSet]bool, 32)
 	for todo := append(make([]*ReadSet, 0, 32), s); len(todo) > 0; {
 		set := todo[len(todo)-1]
 		todo, all = todo[:len(todo)-1], append(all, part(set)...)
