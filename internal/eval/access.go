@@ -19,7 +19,7 @@ func (v Value) part(key string, item Value) Value {
 	}
 	part := item.withExtra(v.x.parts.find(key))
 	if part.x != nil && part.x.parts != nil && part.IsSet() {
-		part = part.Converted(part.raw)
+		part = part.Converted(part.shallow())
 	}
 	if v.x.isOnlyAboutParts() {
 		return part
@@ -43,7 +43,7 @@ func (x *extra) isOnlyAboutParts() bool {
 // mapping returns the known attributes of an object or map, if v is one.
 func (v Value) mapping() (Value, bool) {
 	if v.IsOpen() {
-		return Value{raw: cty.EmptyObjectVal, collection: v.x.some}, true
+		return Value{raw: &cty.EmptyObjectVal, collection: v.x.some}, true
 	}
 	return v, v.IsKnown() && v.Shape() == Mapping
 }
@@ -75,11 +75,11 @@ func (v Value) item(key string) (Value, bool) {
 		return v.collection.find(key)
 	case !v.IsKnown() || v.IsNull():
 	case v.IsObject():
-		if _, isThere := v.raw.Type().AttributeTypes()[key]; isThere {
-			return Of(v.raw.GetAttr(key)), true
+		if _, isThere := v.shallow().Type().AttributeTypes()[key]; isThere {
+			return Of(v.shallow().GetAttr(key)), true
 		}
-	case v.IsMap() && v.raw.HasIndex(cty.StringVal(key)).True():
-		return Of(v.raw.Index(cty.StringVal(key))), true
+	case v.IsMap() && v.shallow().HasIndex(cty.StringVal(key)).True():
+		return Of(v.shallow().Index(cty.StringVal(key))), true
 	}
 	return Value{}, false
 }
@@ -90,7 +90,7 @@ func (v Value) Keys() []string {
 	case !isMapping:
 		return nil
 	case known.collection == nil && known.IsObject():
-		return slices.Sorted(maps.Keys(known.raw.Type().AttributeTypes()))
+		return slices.Sorted(maps.Keys(known.shallow().Type().AttributeTypes()))
 	default:
 		return slices.Clone(known.contents().keys)
 	}
@@ -143,7 +143,7 @@ func (v Value) Elements() ([]Value, bool) {
 	switch set := v.measured(); {
 	case set != nil:
 		elements = slices.Clone(set.elements)
-	case v.Shape() != Sequence || !v.IsKnown() || v.IsSet() && !v.raw.Length().IsKnown():
+	case v.Shape() != Sequence || !v.IsKnown() || v.IsSet() && !v.shallow().Length().IsKnown():
 		return nil, false
 	default:
 		elements = append([]Value{}, v.contents().items...)
@@ -157,18 +157,18 @@ func (v Value) Elements() ([]Value, bool) {
 // AsString returns a known string, number or bool as text.
 func (v Value) AsString() (string, bool) {
 	if v.IsText() {
-		return v.raw.AsString(), true
+		return v.shallow().AsString(), true
 	}
 	if !v.IsKnown() || v.Shape() != Primitive {
 		return "", false
 	}
 	// cty looks for the shortest decimal form even of a whole number, which is slow.
 	if v.Is(cty.Number) {
-		if n, isWhole := asInt64(v.raw); isWhole {
+		if n, isWhole := asInt64(v.shallow()); isWhole {
 			return strconv.FormatInt(n, 10), true
 		}
 	}
-	text, err := convert.Convert(v.raw, cty.String)
+	text, err := convert.Convert(v.shallow(), cty.String)
 	if err != nil {
 		return "", false
 	}
@@ -199,9 +199,9 @@ func (v Value) AsBool() (value, ok bool) {
 		return false, false
 	}
 	if v.Is(cty.Bool) {
-		return v.raw == cty.True, true
+		return v.shallow() == cty.True, true
 	}
-	raw, err := convert.Convert(v.raw, cty.Bool)
+	raw, err := convert.Convert(v.shallow(), cty.Bool)
 	return err == nil && raw.True(), err == nil
 }
 

@@ -23,10 +23,10 @@ type collection struct {
 func Tuple(elements []Value) Value { return tupleOf(slices.Clone(elements)) }
 
 // tupleOf is Tuple for a slice that it may keep.
-func tupleOf(elements []Value) Value { return built(cty.EmptyTupleVal, &collection{items: elements}) }
+func tupleOf(elements []Value) Value { return built(&cty.EmptyTupleVal, &collection{items: elements}) }
 
 // built takes a new collection, and moves the provenance of its items to the value that holds them.
-func built(empty cty.Value, c *collection) Value {
+func built(empty *cty.Value, c *collection) Value {
 	var parts partsBuilder
 	for i := range c.items {
 		if x := c.items[i].x; x != nil {
@@ -48,9 +48,9 @@ func (c *collection) key(i int) string {
 func (v Value) Raw() cty.Value {
 	c := v.collection
 	if c == nil || len(c.items) == 0 {
-		return v.raw
+		return v.shallow()
 	}
-	c.build.Do(func() { c.raw = c.toCty(v.raw.Type()) })
+	c.build.Do(func() { c.raw = c.toCty(v.shallow().Type()) })
 	return c.raw
 }
 
@@ -99,9 +99,9 @@ func (v Value) contents() *collection {
 	if v.collection != nil {
 		return v.collection
 	}
-	c := &collection{items: make([]Value, 0, v.raw.LengthInt())}
-	isMapping := ShapeOf(v.raw.Type()) == Mapping
-	for sorted := v.raw.ElementIterator(); sorted.Next(); {
+	c := &collection{items: make([]Value, 0, v.shallow().LengthInt())}
+	isMapping := ShapeOf(v.shallow().Type()) == Mapping
+	for sorted := v.shallow().ElementIterator(); sorted.Next(); {
 		key, item := sorted.Element()
 		if c.items = append(c.items, Of(item)); isMapping {
 			c.keys = append(c.keys, key.AsString())
@@ -113,5 +113,5 @@ func (v Value) contents() *collection {
 // relabelled returns the same parts as another kind of collection, of which it takes an empty one.
 func (v Value) relabelled(empty cty.Value) Value {
 	c := v.contents()
-	return Value{empty, &collection{keys: c.keys, items: c.items}, v.x}
+	return Value{&empty, &collection{keys: c.keys, items: c.items}, v.x}
 }

@@ -44,7 +44,7 @@ func isSameConstant(a, b Value, budget *int) bool {
 	case *budget < 0 || !a.IsKnown() || !b.IsKnown() || a.Shape() != b.Shape():
 		return false
 	case !a.Shape().IsCollection():
-		return a.IsNull() || a.raw == b.raw
+		return a.IsNull() || a.shallow() == b.shallow()
 	case a.collection == nil || b.collection == nil:
 		return false
 	}

@@ -25,14 +25,14 @@ func (v Value) Converted(raw cty.Value) Value {
 // Convert returns the value as a type, with its provenance.
 func (v Value) Convert(to cty.Type) (Value, bool) {
 	if v.Is(cty.Number) && to == cty.String && v.Shape() == Primitive && v.IsKnown() {
-		if n, isWhole := asInt64(v.raw); isWhole {
+		if n, isWhole := asInt64(v.shallow()); isWhole {
 			return v.Converted(cty.StringVal(strconv.FormatInt(n, 10))), true
 		}
 	}
 	collection := v.asCollection(to)
 	switch isDone := collection.Is(to) && !to.HasDynamicTypes(); {
 	case isDone && collection.IsSet():
-		return v.Converted(collection.raw), true
+		return v.Converted(collection.shallow()), true
 	case isDone:
 		return collection, true
 	}
@@ -100,12 +100,12 @@ func (v Value) asMap(primitive cty.Type) Value {
 			typed.items[i] = Of(cty.UnknownVal(primitive))
 		}
 	}
-	return Value{cty.MapValEmpty(primitive), typed, v.x}
+	return Value{new(cty.MapValEmpty(primitive)), typed, v.x}
 }
 
 // SurelyConvertsTo tells from the types alone that a conversion works, as it does for most values.
 func (v Value) SurelyConvertsTo(want cty.Type) bool {
-	have := v.raw.Type()
+	have := v.shallow().Type()
 	switch {
 	case have == cty.DynamicPseudoType || want == cty.DynamicPseudoType:
 		return want == cty.DynamicPseudoType

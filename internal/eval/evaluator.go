@@ -228,7 +228,7 @@ func (ev *Evaluator) literal(e *hclsyntax.LiteralValueExpr) Value {
 	case IsHugeNumber(e.Val):
 		return ev.OverLimit(e.SrcRange, Provenance{}, hugeNumber)
 	}
-	return Of(e.Val)
+	return Value{raw: &e.Val}
 }
 
 // branch evaluates an expression that a condition, with the given provenance, lets in or keeps out.

@@ -116,7 +116,7 @@ func lookup(ev *Evaluator, call Call) Value {
 	}
 	guard := Step{Kind: ThroughGuard, Span: call.NameSpan, Name: "lookup"}
 	otherwise := call.Args[2]
-	if t := from.raw.Type(); t.IsMapType() && t.ElementType() != cty.DynamicPseudoType {
+	if t := from.shallow().Type(); t.IsMapType() && t.ElementType() != cty.DynamicPseudoType {
 		var ok bool
 		if otherwise, ok = otherwise.Convert(t.ElementType()); !ok {
 			return ev.Fail(call.Span, ProvenanceOf(call.Args...), fmt.Sprintf("the default of this lookup must be a %s", t.ElementType().FriendlyName()))

@@ -176,7 +176,7 @@ func (v Value) IsNeverNull() bool {
 	if v.IsKnown() {
 		return !v.IsNull()
 	}
-	return v.IsOpen() || !v.Is(cty.DynamicPseudoType) && v.raw.Range().DefinitelyNotNull()
+	return v.IsOpen() || !v.Is(cty.DynamicPseudoType) && v.shallow().Range().DefinitelyNotNull()
 }
 
 // IdentityOfKey returns the identity of an attribute, whether or not the value is known to have it.

@@ -71,7 +71,7 @@ func (b *ObjectBuilder) Set(name string, v Value) {
 func (b *ObjectBuilder) Object() Value {
 	c := &collection{keys: b.keys, items: b.values}
 	sort.Sort((*byKey)(c))
-	return built(cty.EmptyObjectVal, c)
+	return built(&cty.EmptyObjectVal, c)
 }
 
 // byKey sorts the keys of a collection together with its items.
@@ -103,5 +103,5 @@ func OpenObject(attributes map[string]Value, rest Provenance) Value {
 func (v Value) Opened(rest Provenance) Value {
 	x := v.edit()
 	x.some, x.rest, x.all, x.shape = v.collection, rest, x.all.Join(rest), Mapping
-	return Of(cty.DynamicVal).withExtra(x)
+	return wholeUnknown.withExtra(x)
 }

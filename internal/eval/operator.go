@@ -57,7 +57,7 @@ func compareWholeNumbers(op *hclsyntax.Operation, a, b int64) (result, isPlain b
 func (ev *Evaluator) operate(op *hclsyntax.Operation, at diag.Span, operands ...Value) Value {
 	provenance := ProvenanceOf(operands...)
 	_, isAffordable := ev.afford(at, operands...)
-	if result, isPlain := compare(op, operands[0].raw, operands[len(operands)-1].raw); isAffordable && isPlain {
+	if result, isPlain := compare(op, operands[0].shallow(), operands[len(operands)-1].shallow()); isAffordable && isPlain {
 		return Bool(result).With(provenance)
 	}
 	unknown := Of(cty.UnknownVal(op.Type)).With(provenance)

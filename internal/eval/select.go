@@ -105,7 +105,7 @@ func (ev *Evaluator) suggest(name string, v Value) string {
 
 func (ev *Evaluator) index(v, key Value, at diag.Span) Value {
 	chosen := key.Provenance().Control()
-	if IsHugeNumber(key.raw) || v.Shape() == Sequence && parsesToHugeNumber(key.raw) {
+	if IsHugeNumber(key.shallow()) || v.Shape() == Sequence && parsesToHugeNumber(key.shallow()) {
 		return ev.OverLimit(at, v.Provenance().Join(chosen), hugeNumber)
 	}
 	if probe := v.Probe(); probe != nil {
@@ -143,7 +143,7 @@ func (ev *Evaluator) splat(e *hclsyntax.SplatExpr) Value {
 	if fails, _, _ := ev.outcome(start); fails {
 		return unknownOf(Sequence, source.Provenance())
 	}
-	sequence := ShapeOf(source.raw.Type()) == Sequence
+	sequence := ShapeOf(source.shallow().Type()) == Sequence
 	elements, known := source.Elements()
 	switch {
 	case source.IsNull() && sequence:

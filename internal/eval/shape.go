@@ -42,7 +42,7 @@ func (v Value) Shape() Shape {
 	if v.IsNull() {
 		return NullShape
 	}
-	if shape := ShapeOf(v.raw.Type()); shape != AnyShape || v.x == nil {
+	if shape := ShapeOf(v.shallow().Type()); shape != AnyShape || v.x == nil {
 		return shape
 	}
 	return v.x.shape

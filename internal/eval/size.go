@@ -60,16 +60,16 @@ func (s *size) add(v Value, depth int) {
 	if !s.count(depth) {
 		return
 	}
-	switch t := v.raw.Type(); {
+	switch t := v.shallow().Type(); {
 	case !v.IsKnown() || v.IsNull():
 		s.partial = s.partial || !v.IsKnown()
 		s.addType(t, depth)
 	case t == cty.String:
-		if s.bytes += len(v.raw.AsString()); s.bytes > 2*limit.StringBytes {
+		if s.bytes += len(v.shallow().AsString()); s.bytes > 2*limit.StringBytes {
 			s.excess = hugeString
 		}
 	case t == cty.Number:
-		if IsHugeNumber(v.raw) {
+		if IsHugeNumber(v.shallow()) {
 			s.excess = hugeNumber
 		}
 	case t.IsCollectionType() && !t.IsSetType() && v.Len() == 0:
@@ -87,11 +87,11 @@ func (s *size) addItems(v Value, depth int) {
 			s.add(v.collection.items[i], depth+1)
 		}
 	case v.IsObject():
-		for name := range v.raw.Type().AttributeTypes() {
-			s.add(Of(v.raw.GetAttr(name)), depth+1)
+		for name := range v.shallow().Type().AttributeTypes() {
+			s.add(Of(v.shallow().GetAttr(name)), depth+1)
 		}
 	default:
-		for it := v.raw.ElementIterator(); s.excess == "" && it.Next(); {
+		for it := v.shallow().ElementIterator(); s.excess == "" && it.Next(); {
 			_, element := it.Element()
 			s.add(Of(element), depth+1)
 		}

@@ -53,5 +53,5 @@ func (v Value) refined() Value {
 	const longestPrefix = 64
 	prefix, _, _ := strings.Cut(v.x.partialText, partial.Unknown)
 	prefix = strings.ToValidUTF8(prefix[:min(len(prefix), longestPrefix)], "")
-	return v.withRaw(v.raw.Refine().NotNull().StringPrefix(prefix).NewValue())
+	return v.withRaw(v.shallow().Refine().NotNull().StringPrefix(prefix).NewValue())
 }

@@ -10,7 +10,7 @@ import (
 
 // Type returns the whole type, with those of all parts.
 func (v Value) Type() cty.Type {
-	if t := v.raw.Type(); t.IsCollectionType() {
+	if t := v.shallow().Type(); t.IsCollectionType() {
 		return t
 	}
 	return v.Raw().Type()
@@ -18,7 +18,7 @@ func (v Value) Type() cty.Type {
 
 // Is reports whether the value has exactly a type.
 func (v Value) Is(t cty.Type) bool {
-	c, own := v.collection, v.raw.Type()
+	c, own := v.collection, v.shallow().Type()
 	switch {
 	case c == nil || own.IsCollectionType():
 		return own.Equals(t)
@@ -36,43 +36,43 @@ func (v Value) Is(t cty.Type) bool {
 }
 
 // IsObject reports whether the value has an object type.
-func (v Value) IsObject() bool { return v.raw.Type().IsObjectType() }
+func (v Value) IsObject() bool { return v.shallow().Type().IsObjectType() }
 
 // IsMap reports whether the value has a map type.
-func (v Value) IsMap() bool { return v.raw.Type().IsMapType() }
+func (v Value) IsMap() bool { return v.shallow().Type().IsMapType() }
 
 // IsTuple reports whether the value has a tuple type.
-func (v Value) IsTuple() bool { return v.raw.Type().IsTupleType() }
+func (v Value) IsTuple() bool { return v.shallow().Type().IsTupleType() }
 
 // IsList reports whether the value has a list type.
-func (v Value) IsList() bool { return v.raw.Type().IsListType() }
+func (v Value) IsList() bool { return v.shallow().Type().IsListType() }
 
 // IsSet reports whether the value has a set type.
-func (v Value) IsSet() bool { return v.raw.Type().IsSetType() }
+func (v Value) IsSet() bool { return v.shallow().Type().IsSetType() }
 
 // IsText reports whether the value is a known string.
-func (v Value) IsText() bool { return isText(v.raw) }
+func (v Value) IsText() bool { return isText(v.shallow()) }
 
 func isText(v cty.Value) bool { return v.Type() == cty.String && v.IsKnown() && !v.IsNull() }
 
 // IsKnown reports whether the value is known, although some of its parts may not be.
-func (v Value) IsKnown() bool { return v.raw.IsKnown() }
+func (v Value) IsKnown() bool { return v.shallow().IsKnown() }
 
 // IsWhollyKnown reports whether all parts are known too.
 func (v Value) IsWhollyKnown() bool {
 	if v.collection == nil {
-		return v.raw.IsWhollyKnown()
+		return v.shallow().IsWhollyKnown()
 	}
 	return !slices.ContainsFunc(v.collection.items, func(item Value) bool { return !item.IsWhollyKnown() })
 }
 
 // IsNull reports whether the value is surely null.
-func (v Value) IsNull() bool { return v.raw.IsNull() }
+func (v Value) IsNull() bool { return v.shallow().IsNull() }
 
 // Len counts the parts of a known collection.
 func (v Value) Len() int {
 	if v.collection == nil {
-		return v.raw.LengthInt()
+		return v.shallow().LengthInt()
 	}
 	return len(v.collection.items)
 }

@@ -8,9 +8,10 @@ import (
 )
 
 // Value is a cty value, never marked, and what is known about where it came from.
+// It holds only pointers, so that it fits in registers. Compare tells whether two are the same, and == does not.
 type Value struct {
 	// raw is an empty one of the same kind if collection is set.
-	raw        cty.Value
+	raw        *cty.Value
 	collection *collection
 	// x is nil for a plain constant.
 	x *extra
@@ -27,21 +28,21 @@ type extra struct {
 	rest Provenance
 	// partialText is an unknown string with a partial.Unknown for each unknown stretch.
 	partialText string
-	shape       Shape
 	probe       Probe
 	set         *measuredSet
-	// isIdentifier is set for a string that an apply surely gives.
-	isIdentifier bool
 	// afterApply is set only by an evaluator that IsPlanning.
 	afterApply *afterApply
 	// id says what an unknown stands for.
 	id Identity
 	// decoded is what jsondecode gives for unknown text, or nil.
 	decoded *Value
-	holds   Holds
 	file    *sourceFile
 	// trace is nil unless the evaluator is tracing.
 	trace *trace
+	shape Shape
+	holds Holds
+	// isIdentifier is set for a string that an apply surely gives.
+	isIdentifier bool
 }
 
 // Probe gives meaning to selections from a value that is not known yet, such as a unit's outputs.
@@ -51,7 +52,7 @@ type Probe interface {
 }
 
 // Of wraps a constant.
-func Of(raw cty.Value) Value { return Value{raw: raw} }
+func Of(raw cty.Value) Value { return Value{raw: &raw} }
 
 // String wraps a string, which is unknown if it holds a partial.Unknown.
 func String(text string) Value {
@@ -62,16 +63,23 @@ func String(text string) Value {
 }
 
 // Bool wraps a bool.
-func Bool(b bool) Value { return Of(cty.BoolVal(b)) }
+func Bool(b bool) Value {
+	if b {
+		return Value{raw: &cty.True}
+	}
+	return Value{raw: &cty.False}
+}
 
 // Null is the untyped null.
 var Null = Of(cty.NullVal(cty.DynamicPseudoType))
 
+var wholeUnknown = Of(cty.DynamicVal)
+
 // Unknown is a value of which only the provenance is known.
-func Unknown(provenance Provenance) Value { return Of(cty.DynamicVal).With(provenance) }
+func Unknown(provenance Provenance) Value { return wholeUnknown.With(provenance) }
 
 func unknownOf(shape Shape, provenance Provenance) Value {
-	return Of(cty.DynamicVal).withExtra(&extra{own: provenance, all: provenance, shape: shape})
+	return wholeUnknown.withExtra(&extra{own: provenance, all: provenance, shape: shape})
 }
 
 // Identifier is the id or the ARN of a resource: a string that is not known yet, but surely there.
@@ -82,7 +90,7 @@ func (v Value) IsIdentifier() bool { return v.x != nil && v.x.isIdentifier }
 
 // Probed is an unknown value whose selections go to a probe.
 func Probed(probe Probe, provenance Provenance) Value {
-	return Of(cty.DynamicVal).withExtra(&extra{own: provenance, all: provenance, probe: probe})
+	return wholeUnknown.withExtra(&extra{own: provenance, all: provenance, probe: probe})
 }
 
 // Encoded is unknown JSON text. Selections from what it decodes to go to a probe.
@@ -104,10 +112,18 @@ func (v Value) AsJSON() Value {
 // IsJSONText reports whether the value is unknown text from AsJSON.
 func (v Value) IsJSONText() bool { return v.x != nil && v.x.decoded != nil }
 
+// shallow is Raw, but gives an empty one of the same kind for a collection that the evaluator has built.
+func (v Value) shallow() cty.Value {
+	if v.raw == nil {
+		return cty.NilVal
+	}
+	return *v.raw
+}
+
 func (v Value) withExtra(x *extra) Value { return Value{v.raw, v.collection, x} }
 
 // withRaw keeps all that is known about the value for another.
-func (v Value) withRaw(raw cty.Value) Value { return Value{raw, nil, v.x} }
+func (v Value) withRaw(raw cty.Value) Value { return Value{&raw, nil, v.x} }
 
 func (v Value) edit() *extra {
 	if v.x == nil {
@@ -174,8 +190,8 @@ func (v Value) Probe() Probe {
 func (v Value) Plain() Value {
 	switch {
 	case !v.IsKnown() || v.IsNull():
-	case v.IsSet() && v.raw.Length().IsKnown():
-		return v.withRaw(cty.TupleVal(v.raw.AsValueSlice()))
+	case v.IsSet() && v.shallow().Length().IsKnown():
+		return v.withRaw(cty.TupleVal(v.shallow().AsValueSlice()))
 	case v.IsMap():
 		return v.relabelled(cty.EmptyObjectVal)
 	}
