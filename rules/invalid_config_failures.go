@@ -18,7 +18,7 @@ type runFailure struct {
 // Reads lists the first few reads of other units that the failure depends on.
 func (f runFailure) Reads() (reads []diag.Label) {
 	const most = 3
-	for _, taint := range f.Provenance.Taints {
+	for _, taint := range f.Provenance.Taints() {
 		if !taint.Origin.Undecided && len(reads) < most {
 			reads = append(reads, diag.Label{Span: taint.Origin.Span, Message: taint.Origin.Text})
 		}
@@ -34,7 +34,7 @@ func otherFailures(p *pass, u *unit) (found []runFailure) {
 	}
 	explained := explainedPlaces(p, u)
 	for i, p := range slices.Concat(second, first) {
-		isExplained := explained[p.Span] || slices.ContainsFunc(p.Provenance.Taints, func(t eval.Taint) bool { return explained[t.Origin.Span] })
+		isExplained := explained[p.Span] || slices.ContainsFunc(p.Provenance.Taints(), func(t eval.Taint) bool { return explained[t.Origin.Span] })
 		if !isExplained {
 			explained[p.Span] = true
 			found = append(found, runFailure{p, i >= len(second)})

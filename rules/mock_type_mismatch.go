@@ -143,7 +143,7 @@ func failingMocks(u *unit, reported []string) (found []failingMock) {
 	for _, failure := range u.FailuresOnMocks() {
 		var reads []simulate.Read
 		for read := range u.Reads {
-			isCause := slices.ContainsFunc(failure.Provenance.Taints, func(t eval.Taint) bool { return t.Origin.Span == read.Span })
+			isCause := slices.ContainsFunc(failure.Provenance.Taints(), func(t eval.Taint) bool { return t.Origin.Span == read.Span })
 			if isCause && len(read.Path) > 0 && read.From.MocksStandIn() {
 				reads = append(reads, read)
 			}

@@ -75,13 +75,13 @@ func (t *readTracker) trackChildren(v eval.Value, path []string) (tracked eval.V
 
 // isSecret also holds where a secret has only picked the value, since enough such choices would give it away.
 func (t *readTracker) isSecret(provenance eval.Provenance) bool {
-	return provenance.Has(eval.Secret) || slices.ContainsFunc(provenance.Taints, func(taint eval.Taint) bool { return t.parts[taint.Origin].isSecret })
+	return provenance.Has(eval.Secret) || slices.ContainsFunc(provenance.Taints(), func(taint eval.Taint) bool { return t.parts[taint.Origin].isSecret })
 }
 
 // partsRead returns the innermost parts that a result depends on. A map of which every entry was read counts as one.
 func (t *readTracker) partsRead(provenance eval.Provenance) (read []part) {
 	var all []part
-	for _, taint := range provenance.Taints {
+	for _, taint := range provenance.Taints() {
 		if p, isOwn := t.parts[taint.Origin]; isOwn {
 			all = append(all, p)
 		}
@@ -124,7 +124,7 @@ func (t *readTracker) labels(provenance eval.Provenance) (labels []diag.Label, c
 			add(label)
 		}
 	}
-	for _, taint := range provenance.Taints {
+	for _, taint := range provenance.Taints() {
 		if _, isOwn := t.parts[taint.Origin]; !isOwn && !taint.Origin.Undecided {
 			add(diag.Label{Span: taint.Origin.Span, Message: taint.Origin.Text})
 		}

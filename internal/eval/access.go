@@ -24,7 +24,7 @@ func (v Value) part(key string, item Value) Value {
 	if v.x.isOnlyAboutParts() {
 		return part
 	}
-	if v.x.via != nil && len(part.Provenance().Taints) > 0 {
+	if v.x.via != nil && len(part.Provenance().Taints()) > 0 {
 		for _, step := range (Taint{trail: v.x.via}).Steps() {
 			part = part.through(&step)
 		}

@@ -4,7 +4,7 @@ package eval
 // Each part keeps its flags and its identity.
 func (v Value) Detached() Value {
 	return v.rewritten(func(x *extra) {
-		x.own.Taints, x.all.Taints, x.rest.Taints = nil, nil, nil
+		x.own.taints, x.all.taints, x.rest.taints = nil, nil, nil
 		x.via, x.probe, x.file = nil, nil, nil
 	})
 }

@@ -128,7 +128,7 @@ func (ev *Evaluator) Unknown(at diag.Span, provenance Provenance, reason diag.Re
 
 // WaitingFor names what would settle a value that Unknown has just returned.
 func (v Value) WaitingFor(subject string) Value {
-	taints := v.Provenance().Taints
+	taints := v.Provenance().Taints()
 	taints[len(taints)-1].Origin.Subject = subject
 	return v
 }

@@ -97,20 +97,39 @@ func (m Taint) Steps() []Step {
 // Provenance is everything that a value depends on. It is kept beside the cty value,
 // because cty marks get lost in try, merge and for. A provenance is never changed in place.
 type Provenance struct {
-	Flags  Flags
-	Taints []Taint
+	Flags Flags
+	// taints is nil if there are none. A pointer keeps the provenance small enough for registers.
+	taints *[]Taint
 	causes *causes
 }
 
+// Taints lists the origins that a value depends on.
+func (f Provenance) Taints() []Taint {
+	if f.taints == nil {
+		return nil
+	}
+	return *f.taints
+}
+
+// TaintedBy is the provenance that has some taints and nothing else.
+func TaintedBy(taints ...Taint) Provenance { return Provenance{}.withTaints(taints) }
+
+func (f Provenance) withTaints(taints []Taint) Provenance {
+	if f.taints = nil; len(taints) > 0 {
+		f.taints = new(taints)
+	}
+	return f
+}
+
 // From is the provenance of a value straight from an origin.
-func From(origin *Origin) Provenance { return Provenance{Taints: []Taint{{Origin: origin}}} }
+func From(origin *Origin) Provenance { return TaintedBy(Taint{Origin: origin}) }
 
 // Has reports whether any of the flags is set.
 func (f Provenance) Has(flags Flags) bool { return f.Flags&flags != 0 }
 
 // Find returns the mark of an origin.
 func (f Provenance) Find(origin *Origin) (Taint, bool) {
-	for _, m := range f.Taints {
+	for _, m := range f.Taints() {
 		if m.Origin == origin {
 			return m, true
 		}
@@ -123,7 +142,7 @@ func (f Provenance) isFixed() bool {
 	return !f.Has(Changeable | Secret | Real | Mock | Fallback | Failed)
 }
 
-func (f Provenance) empty() bool { return f.Flags == 0 && len(f.Taints) == 0 && f.causes == nil }
+func (f Provenance) empty() bool { return f.Flags == 0 && f.taints == nil && f.causes == nil }
 
 // Join unites two provenances.
 func (f Provenance) Join(other Provenance) Provenance {
@@ -140,21 +159,21 @@ func (f Provenance) Control() Provenance {
 
 // Narrowed swaps an origin for a more exact one and keeps its trail.
 func (f Provenance) Narrowed(from, to *Origin) Provenance {
-	f.Taints = slices.Clone(f.Taints)
-	for i := range f.Taints {
-		if f.Taints[i].Origin == from {
-			f.Taints[i].Origin = to
+	taints := slices.Clone(f.Taints())
+	for i := range taints {
+		if taints[i].Origin == from {
+			taints[i].Origin = to
 		}
 	}
-	return f
+	return f.withTaints(taints)
 }
 
 func (f Provenance) through(step *Step) Provenance {
-	f.Taints = slices.Clone(f.Taints)
-	for i := range f.Taints {
-		f.Taints[i].trail = &trail{step, f.Taints[i].trail}
+	taints := slices.Clone(f.Taints())
+	for i := range taints {
+		taints[i].trail = &trail{step, taints[i].trail}
 	}
-	return f
+	return f.withTaints(taints)
 }
 
 // union joins many provenances in linear time. The first trail of each origin wins.
@@ -167,18 +186,19 @@ type union struct {
 func (u *union) add(other Provenance) {
 	u.provenance.Flags |= other.Flags
 	u.provenance.causes = u.provenance.causes.join(other.causes)
-	if len(u.provenance.Taints) == 0 {
-		u.provenance.Taints = other.Taints
+	if u.provenance.taints == nil {
+		u.provenance.taints = other.taints
 		return
 	}
-	for _, m := range other.Taints {
+	for _, m := range other.Taints() {
 		if u.holds(m.Origin) {
 			continue
 		}
+		taints := u.provenance.Taints()
 		if !u.owned {
-			u.provenance.Taints, u.owned = slices.Clone(u.provenance.Taints), true
+			taints, u.owned = slices.Clip(taints), true
 		}
-		u.provenance.Taints = append(u.provenance.Taints, m)
+		u.provenance.taints = new(append(taints, m))
 		if u.seen != nil {
 			u.seen[m.Origin] = true
 		}
@@ -186,13 +206,13 @@ func (u *union) add(other Provenance) {
 }
 
 func (u *union) holds(origin *Origin) bool {
-	if len(u.provenance.Taints) < 32 {
+	if len(u.provenance.Taints()) < 32 {
 		_, found := u.provenance.Find(origin)
 		return found
 	}
 	if u.seen == nil {
 		u.seen = map[*Origin]bool{}
-		for _, m := range u.provenance.Taints {
+		for _, m := range u.provenance.Taints() {
 			u.seen[m.Origin] = true
 		}
 	}

@@ -32,7 +32,7 @@ func TestFlowAndPartialValues(t *testing.T) {
 		expr, _ := parseExpression(c.expr)
 		v, _ := evaluate(scope, expr)
 		var origins []string
-		for _, taint := range v.Provenance().Taints {
+		for _, taint := range v.Provenance().Taints() {
 			origins = append(origins, taint.Origin.Text)
 		}
 		if slices.Sort(origins); string(v.JSON()) != c.shown || strings.Join(origins, " ") != c.origins {

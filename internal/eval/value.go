@@ -163,7 +163,7 @@ func (v Value) Flagged(flags Flags) Value { return v.With(Provenance{Flags: flag
 
 // Through notes a step on the trail of every mark.
 func (v Value) Through(step Step) Value {
-	if len(v.Provenance().Taints) == 0 {
+	if len(v.Provenance().Taints()) == 0 {
 		return v
 	}
 	return v.through(new(step))

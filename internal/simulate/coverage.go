@@ -112,7 +112,7 @@ func (u *Unit) obstacle() Obstacle {
 func obstacleIn(provenance eval.Provenance, otherwise diag.Reason) Obstacle {
 	for _, reason := range []diag.Reason{diag.UnsetEnv, diag.Command} {
 		var subjects []string
-		for _, taint := range provenance.Taints {
+		for _, taint := range provenance.Taints() {
 			if taint.Origin.Reason == reason {
 				subjects = append(subjects, taint.Origin.Subject)
 			}

@@ -75,14 +75,14 @@ func (r *Result) findEffects(u, earlier *Unit) {
 
 // passesGuard reports whether a value has been through a try, can or lookup.
 func passesGuard(provenance eval.Provenance) bool {
-	return slices.ContainsFunc(provenance.Taints, func(taint eval.Taint) bool {
+	return slices.ContainsFunc(provenance.Taints(), func(taint eval.Taint) bool {
 		return slices.ContainsFunc(taint.Steps(), func(step eval.Step) bool { return step.Kind == eval.ThroughGuard })
 	})
 }
 
 // DependsOn reports whether a value comes from the read at a place.
 func DependsOn(provenance eval.Provenance, at diag.Span) bool {
-	for _, taint := range provenance.Taints {
+	for _, taint := range provenance.Taints() {
 		if taint.Origin.Span == at {
 			return true
 		}

@@ -161,7 +161,7 @@ func (r *Result) evaluate(u *Unit) {
 	for apply, evaluation := range evaluations {
 		// A failure with neither words nor a read stands for a fault that the config has anyway.
 		u.outcome.failures[apply] = slices.DeleteFunc(slices.Clone(evaluation.Failures), func(p eval.Problem) bool {
-			return p.Message == "" && len(p.Provenance.Taints) == 0 && !u.hasBlockAt(p.Span)
+			return p.Message == "" && len(p.Provenance.Taints()) == 0 && !u.hasBlockAt(p.Span)
 		})
 		if Apply(apply) == SecondApply {
 			u.outcome.reached = map[diag.Span]bool{}

@@ -42,7 +42,7 @@ func OriginOf(v eval.Value) Origin {
 		return RealOrigin
 	case v.IsWhollyKnown():
 		return StaticOrigin
-	case provenance.Has(eval.Real) && !slices.ContainsFunc(provenance.Taints, func(m eval.Taint) bool { return m.Origin.Undecided }):
+	case provenance.Has(eval.Real) && !slices.ContainsFunc(provenance.Taints(), func(m eval.Taint) bool { return m.Origin.Undecided }):
 		return RealOrigin
 	}
 	return UnknownOrigin
@@ -189,7 +189,7 @@ func (p *Prediction) Local(file, name string) (first, second eval.Value, isThere
 
 // ComesFromOtherUnit reports whether a read of another unit reaches the input.
 func (i Input) ComesFromOtherUnit() bool {
-	return slices.ContainsFunc(i.passed.Taints, func(t eval.Taint) bool { return !t.Origin.Undecided })
+	return slices.ContainsFunc(i.passed.Taints(), func(t eval.Taint) bool { return !t.Origin.Undecided })
 }
 
 // IsStatic reports whether the input is known, and the same whatever is applied.
@@ -203,7 +203,7 @@ func (i Input) Sources() []diag.Label { return SourcesOf(eval.Unknown(i.passed))
 // SourcesOf lists the origins of some values, each once.
 func SourcesOf(values ...eval.Value) []diag.Label {
 	var labels []diag.Label
-	for _, taint := range eval.ProvenanceOf(values...).Taints {
+	for _, taint := range eval.ProvenanceOf(values...).Taints() {
 		if label := (diag.Label{Span: taint.Origin.Span, Message: taint.Origin.Text}); !slices.Contains(labels, label) {
 			labels = append(labels, label)
 		}

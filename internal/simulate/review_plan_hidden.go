@@ -52,7 +52,7 @@ func (r *Review) judgePlannedCommand(found *UnappliedRead) bool {
 		return !failsAnyway || isMissing
 	}
 	found.Outcome = PlanFallsBack
-	return fallsBack && !fallsBackAnyway || isMissing && len(h.Uses) > 0 && (h.Guard != nil || passesGuard(eval.Provenance{Taints: []eval.Taint{h.Uses[0].Taint}})) && !r.picksAppliedToo(h)
+	return fallsBack && !fallsBackAnyway || isMissing && len(h.Uses) > 0 && (h.Guard != nil || passesGuard(eval.TaintedBy(h.Uses[0].Taint))) && !r.picksAppliedToo(h)
 }
 
 // picksAppliedToo reports whether a command is also asked for an output that is applied, as by try(new, old).

@@ -31,7 +31,7 @@ func (b *blame) marked(name string, v eval.Value, isGiven bool) eval.Value {
 
 // ofExpansion adds a mark to what decides a block's instances. The blame may be nil.
 func (b *blame) ofExpansion(cause eval.Provenance) eval.Provenance {
-	if b == nil || len(cause.Taints) == 0 {
+	if b == nil || len(cause.Taints()) == 0 {
 		return cause
 	}
 	return cause.Join(eval.From(&b.expansion))
@@ -51,7 +51,7 @@ func (r *Request) blameFailures(place modsource.Place, failures []Failure) (step
 }
 
 func (b *blame) describe(f *Failure, provenance eval.Provenance) {
-	for _, taint := range provenance.Taints {
+	for _, taint := range provenance.Taints() {
 		switch v, isVariable := b.variables[taint.Origin]; {
 		case isVariable && v.isGiven:
 			f.Inputs = append(f.Inputs, v.name)

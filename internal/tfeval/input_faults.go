@@ -90,7 +90,7 @@ func (e *evaluation) checkInputs() {
 
 func (m *RootModule) noteOverride(name string, winner Assignment, mayLoseToo bool) {
 	provenance := winner.Value.Provenance()
-	readsOtherUnit := slices.ContainsFunc(provenance.Taints, func(t eval.Taint) bool { return !t.Origin.Undecided })
+	readsOtherUnit := slices.ContainsFunc(provenance.Taints(), func(t eval.Taint) bool { return !t.Origin.Undecided })
 	winner.IsFixed = !provenance.Has(eval.Assumed) && (!readsOtherUnit || winner.Value.IsWhollyKnown())
 	if winner.Value = winner.Value.Detached(); mayLoseToo {
 		winner.Value = eval.Unknown(eval.Provenance{})

@@ -69,8 +69,8 @@ func (e *evaluation) parentWithID(id eval.Value) *Parent {
 	case provenance.Has(unreliable) || id.IsKnown():
 	case owner != nil:
 		return &Parent{Names: owner.ownNames()}
-	case len(provenance.Taints) == 1 && !provenance.Taints[0].Origin.Undecided:
-		return &Parent{ReadAt: provenance.Taints[0].Origin.Span}
+	case len(provenance.Taints()) == 1 && !provenance.Taints()[0].Origin.Undecided:
+		return &Parent{ReadAt: provenance.Taints()[0].Origin.Span}
 	}
 	return nil
 }

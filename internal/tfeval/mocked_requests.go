@@ -34,7 +34,7 @@ func (r *resourceScope) mustFind() bool {
 // noteAskedValues fills in AsksWith, so that only a unit which has some is evaluated with its mocks.
 func (e *evaluation) noteAskedValues() {
 	note := func(v eval.Value) {
-		for _, taint := range v.Provenance().Taints {
+		for _, taint := range v.Provenance().Taints() {
 			if !taint.Origin.Undecided && !slices.Contains(e.result.AsksWith, taint.Origin) {
 				e.result.AsksWith = append(e.result.AsksWith, taint.Origin)
 			}

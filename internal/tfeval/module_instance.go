@@ -159,12 +159,12 @@ func (m *moduleInstance) addProvider(block *parser.Block) {
 
 // unusedInputs lists the inputs from other units for whose variables nothing has asked.
 func (m *moduleInstance) unusedInputs() (names []string) {
-	if len(m.Inputs.Provenance().Taints) == 0 || len(m.plan.Limits) > 0 {
+	if len(m.Inputs.Provenance().Taints()) == 0 || len(m.plan.Limits) > 0 {
 		return nil
 	}
 	for name, input := range m.Inputs.EachAttribute {
 		declared := m.Variables.Find(name)
-		if _, isUsed := m.variables[declared]; declared != nil && !isUsed && len(input.Provenance().Taints) > 0 {
+		if _, isUsed := m.variables[declared]; declared != nil && !isUsed && len(input.Provenance().Taints()) > 0 {
 			names = append(names, name)
 		}
 	}

@@ -95,10 +95,10 @@ func placeText(v eval.Value) string {
 		text = v.PartialString()
 	}
 	// Two outputs that are not known, such as the ids of two new accounts, are not the same for that.
-	isFromUnit := v.Provenance().Has(eval.Real) || slices.ContainsFunc(v.Provenance().Taints, func(t eval.Taint) bool { return !t.Origin.Undecided })
+	isFromUnit := v.Provenance().Has(eval.Real) || slices.ContainsFunc(v.Provenance().Taints(), func(t eval.Taint) bool { return !t.Origin.Undecided })
 	if !partial.IsKnown(text) && isFromUnit {
 		text += fmt.Sprint(v.Identity())
-		for _, taint := range v.Provenance().Taints {
+		for _, taint := range v.Provenance().Taints() {
 			text += taint.Origin.Text
 		}
 	}

@@ -63,7 +63,7 @@ func (s *scope) evaluate(expr hclsyntax.Expression) (v eval.Value, problems []ev
 		v = v.Flagged(eval.Secret)
 	}
 	s.addProblems(problems, expr.Range())
-	if len(v.Provenance().Taints) > 0 && !onlyPassesOn(expr) {
+	if len(v.Provenance().Taints()) > 0 && !onlyPassesOn(expr) {
 		s.noteComputed(v)
 	}
 	return v, problems
@@ -81,7 +81,7 @@ func (s *scope) compute(a *parser.Attribute) eval.Value {
 
 // noteComputed lists the reads of other units behind a value.
 func (e *evaluation) noteComputed(v eval.Value) {
-	for _, taint := range v.Provenance().Taints {
+	for _, taint := range v.Provenance().Taints() {
 		if !taint.Origin.Undecided && !slices.Contains(e.result.ComputesWith, taint.Origin) {
 			e.result.ComputesWith = append(e.result.ComputesWith, taint.Origin)
 		}

@@ -88,7 +88,7 @@ type givenVariable struct {
 func (e *evaluation) joinSharing(root *code) *sharing {
 	given, ofInputs := e.given, e.Inputs.OwnProvenance()
 	isPlainRun := e.blame == nil && !e.ForAnyRun && e.MovedFrom == nil && !e.Shared.IsTracing()
-	isPlainlySet := !given.isOpen && !given.awaitsFile() && e.Inputs.IsKnown() && len(ofInputs.Taints) == 0
+	isPlainlySet := !given.isOpen && !given.awaitsFile() && e.Inputs.IsKnown() && len(ofInputs.Taints()) == 0
 	isSmall := len(root.Calls) == 0 && len(root.Resources)+len(root.Locals)+len(root.Outputs) < minBlocksToShare
 	if isSmall || !isPlainRun || !isPlainlySet || !root.IsShared() || !e.copiesOnlyItsSource() {
 		return nil
@@ -115,7 +115,7 @@ func (e *evaluation) copiesOnlyItsSource() bool {
 
 func describeGiven(index int, a Assignment) givenVariable {
 	provenance := a.Value.Provenance()
-	if provenance.Flags != 0 || len(provenance.Taints) > 0 {
+	if provenance.Flags != 0 || len(provenance.Taints()) > 0 {
 		return givenVariable{index: index}
 	}
 	id := assignmentID(index, a)

@@ -132,6 +132,6 @@ func (s *scope) unread(call eval.Call, path string, l look) eval.Value {
 	message := s.describeAbsence(diag.MissingFile, path, call.Args[0])
 	sought := eval.Sought{Name: path, IsData: call.Name != "read_terragrunt_config"}
 	// A guard passes the read on to its fallback.
-	provenance := eval.Provenance{Taints: l.provenance.Taints}.Join(call.Args[0].Provenance())
+	provenance := eval.TaintedBy(l.provenance.Taints()...).Join(call.Args[0].Provenance())
 	return s.ev.MissingFile(call.Span, provenance, sought, message).With(l.provenance)
 }

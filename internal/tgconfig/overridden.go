@@ -44,7 +44,7 @@ func (v view) checkKeptFile(g generated) {
 		return
 	}
 	isThisBlock := func(use Use) bool { return use.IsGenerated() && use.Span == g.span }
-	for _, taint := range contents.Taints {
+	for _, taint := range contents.Taints() {
 		if site := v.traced[taint.Origin]; site != nil {
 			site.Uses = slices.DeleteFunc(site.Uses, isThisBlock)
 			lost := LostRead{ReadAt: site.Span, How: FileKept, Name: v.shownName(g.label), Winner: diag.StartOf(existing), Setting: g.spanOf("if_exists")}
@@ -77,7 +77,7 @@ type lossSearch struct {
 const maxSearchedParts = 5000
 
 func (s *lossSearch) holdsRead(v eval.Value) bool {
-	return slices.ContainsFunc(v.Provenance().Taints, func(t eval.Taint) bool { return t.Origin.Span == s.readAt })
+	return slices.ContainsFunc(v.Provenance().Taints(), func(t eval.Taint) bool { return t.Origin.Span == s.readAt })
 }
 
 func (s *lossSearch) in(v eval.Value) (winner eval.Value, how Loss, isFound bool) {
@@ -109,5 +109,5 @@ func (s *lossSearch) compare(winner, loser eval.Value) (eval.Value, Loss, bool) 
 		}
 	}
 	provenance := winner.Provenance()
-	return winner, Replaced, len(provenance.Taints) == 0 && !provenance.Has(eval.Changeable|eval.Failed)
+	return winner, Replaced, len(provenance.Taints()) == 0 && !provenance.Has(eval.Changeable|eval.Failed)
 }

@@ -98,7 +98,7 @@ func (r *run) refused(p eval.Problem) {
 }
 
 func (r *run) dependsOnRead(provenance eval.Provenance) bool {
-	return slices.ContainsFunc(provenance.Taints, func(m eval.Taint) bool { return r.traced[m.Origin] != nil })
+	return slices.ContainsFunc(provenance.Taints(), func(m eval.Taint) bool { return r.traced[m.Origin] != nil })
 }
 
 // describeEnvironmentFailure words a failure that other variables may put right. It quotes no value, since that may be secret.

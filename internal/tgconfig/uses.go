@@ -45,7 +45,7 @@ func (r *run) use(provenance eval.Provenance, use Use) {
 	if label, isGenerate := strings.CutPrefix(use.Name, `generate "`); isGenerate && provenance.Has(eval.Secret) && r.dependsOnRead(provenance) {
 		use.Name = `generate "` + r.shownName(strings.TrimSuffix(label, `"`)) + `"`
 	}
-	for _, taint := range provenance.Taints {
+	for _, taint := range provenance.Taints() {
 		if t := r.traced[taint.Origin]; t != nil {
 			use.Taint = taint
 			t.Uses = append(t.Uses, use)
@@ -54,7 +54,7 @@ func (r *run) use(provenance eval.Provenance, use Use) {
 }
 
 func (c *config) useInputs() {
-	if len(c.Inputs.Provenance().Taints) == 0 {
+	if len(c.Inputs.Provenance().Taints()) == 0 {
 		return
 	}
 	reached := map[*eval.Origin]bool{}
@@ -69,15 +69,15 @@ func (c *config) useInputs() {
 		if mayBeFromEnv(input) {
 			use.Name = c.shownName(name)
 		}
-		for _, taint := range input.Provenance().Taints {
+		for _, taint := range input.Provenance().Taints() {
 			use.Path, use.Whole = whole[taint.Origin]
 			reached[taint.Origin] = true
-			c.use(eval.Provenance{Taints: []eval.Taint{taint}}, use)
+			c.use(eval.TaintedBy(taint), use)
 		}
 	}
-	for _, taint := range c.Inputs.Provenance().Taints {
+	for _, taint := range c.Inputs.Provenance().Taints() {
 		if !reached[taint.Origin] && c.traced[taint.Origin] != nil {
-			c.use(eval.Provenance{Taints: []eval.Taint{taint}}, Use{Place: InInput, Span: c.inputSpan("")})
+			c.use(eval.TaintedBy(taint), Use{Place: InInput, Span: c.inputSpan("")})
 		}
 	}
 }
@@ -102,7 +102,7 @@ func (c *config) findWhole(v eval.Value, path []string, whole map[*eval.Origin][
 		whole[&read.Origin] = slices.Clone(path)
 		return
 	}
-	if len(v.Provenance().Taints) == 0 || len(path) == maxWholeDepth || v.IsSet() || c.ev.Exhausted() {
+	if len(v.Provenance().Taints()) == 0 || len(path) == maxWholeDepth || v.IsSet() || c.ev.Exhausted() {
 		return
 	}
 	elements, _ := v.Elements()
@@ -130,7 +130,7 @@ func (v view) useSettings() {
 		if !d.Allowed.Forbid(v.context.Command) || !d.Enabled.Is(true) {
 			provenance = provenance.Join(d.Mocks.Provenance())
 		}
-		if len(provenance.Taints) > 0 {
+		if len(provenance.Taints()) > 0 {
 			v.use(provenance, Use{Place: InSetting, Name: `dependency "` + d.Label + `"`, Span: d.Header})
 		}
 	}
