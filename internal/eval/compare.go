@@ -33,7 +33,7 @@ func Compare(a, b Value) Comparison {
 	return MayDiffer
 }
 
-// IsSameConstant is a quick test that spares most values their hash. It may miss that two are the same.
+// IsSameConstant is a quick test that two values are equal, in type too. It may miss that they are.
 func IsSameConstant(a, b Value) bool {
 	budget := limit.LargeWork
 	return isSameConstant(a, b, &budget)
@@ -41,7 +41,7 @@ func IsSameConstant(a, b Value) bool {
 
 func isSameConstant(a, b Value, budget *int) bool {
 	switch *budget--; {
-	case *budget < 0 || !a.IsKnown() || !b.IsKnown() || a.Shape() != b.Shape():
+	case *budget < 0 || !a.IsKnown() || !b.IsKnown() || !a.shallow().Type().Equals(b.shallow().Type()):
 		return false
 	case !a.Shape().IsCollection():
 		return a.IsNull() || a.shallow() == b.shallow()

@@ -14,8 +14,9 @@ import (
 
 // Shared is what the evaluators of one tree have in common. The zero value is ready to use.
 type Shared struct {
-	decoded source.Cache[textCall, callResult]
-	onText  source.Cache[textCall, callResult]
+	decoded   source.Cache[textCall, callResult]
+	onText    source.Cache[textCall, callResult]
+	constants source.Cache[Identity, Value]
 
 	isTracing     bool
 	documentLines source.Cache[documentKey, *extra]
@@ -111,4 +112,19 @@ func resultOf(value cty.Value) callResult {
 		s.excess = overString(float64(s.bytes))
 	}
 	return callResult{value: value, excess: s.excess, steps: s.nodes + s.bytes/bytesPerStep}
+}
+
+// maxConstants bounds the table where every unit has constants of its own.
+const maxConstants = 1024
+
+// Common returns an equal constant that another unit has had, if there is one. It is for values that each unit keeps, such as mocks.
+func (s *Shared) Common(v Value) Value {
+	if v.x != nil || !v.IsSmall() {
+		return v
+	}
+	s.constants.Trim(maxConstants)
+	if earlier := s.constants.Get(v.Identity(), func() Value { return v }); IsSameConstant(earlier, v) {
+		return earlier
+	}
+	return v
 }

@@ -63,28 +63,3 @@ func sortedOnce(keys []source.Key) []source.Key {
 func (u *Unit) PathsToUnits() []string {
 	return slices.Compact(slices.Sorted(slices.Values(append(u.Neighbours(), u.followed...))))
 }
-
-// Index finds what units offer under a name, such as the files that they write. It records both sides.
-type Index[V any] struct {
-	kind   string
-	byName map[string][]V
-}
-
-// NewIndex takes a kind that no other index has.
-func NewIndex[V any](kind string) *Index[V] { return &Index[V]{kind, map[string][]V{}} }
-
-// Add enters what a unit offers.
-func (x *Index[V]) Add(u *Unit, name string, value V) {
-	if u.record != nil {
-		u.record.Offers = append(u.record.Offers, source.KeyOf(x.kind, name))
-	}
-	x.byName[name] = append(x.byName[name], value)
-}
-
-// Find returns all that is offered under a name, in the order in which it was added.
-func (x *Index[V]) Find(asker *Unit, name string) []V {
-	if asker.record != nil {
-		asker.Need(source.KeyOf(x.kind, name))
-	}
-	return x.byName[name]
-}

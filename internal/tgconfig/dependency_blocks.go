@@ -91,7 +91,7 @@ func (l *layer) readDependency(block *parser.Block) *Dependency {
 		d.Target = l.target(l.attribute(a, inDependency), a.Expr.Range())
 	}
 	if a := block.Attribute("mock_outputs"); a != nil {
-		d.Mocks = l.ev.Bounded(l.attribute(a, inDependency), a.NameRange)
+		d.Mocks = l.loader.shared.Common(l.ev.Bounded(l.attribute(a, inDependency), a.NameRange))
 		d.MocksSpan, d.mocksHeader, d.mockKeys = a.NameRange, &d.Header, mockKeysOf(a.Expr)
 	}
 	if a := block.Attribute("mock_outputs_allowed_terraform_commands"); a != nil {
