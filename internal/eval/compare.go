@@ -41,11 +41,11 @@ func IsSameConstant(a, b Value) bool {
 
 func isSameConstant(a, b Value, budget *int) bool {
 	switch *budget--; {
-	case *budget < 0 || !a.IsKnown() || !b.IsKnown() || !a.shallow().Type().Equals(b.shallow().Type()):
+	case *budget < 0 || !a.IsKnown() || !b.IsKnown():
 		return false
-	case !a.Shape().IsCollection():
-		return a.IsNull() || a.shallow() == b.shallow()
-	case a.collection == nil || b.collection == nil:
+	case !ShapeOf(a.shallow().Type()).IsCollection():
+		return a.shallow() == b.shallow()
+	case a.collection == nil || b.collection == nil || !a.shallow().Type().Equals(b.shallow().Type()):
 		return false
 	}
 	isSameItem := func(x, y Value) bool { return isSameConstant(x, y, budget) }
