@@ -20,7 +20,9 @@ type Loader struct {
 
 // Cache holds the files that units share, so that each is parsed once. The zero value is ready to use.
 type Cache struct {
-	dirs         source.Memo[string, []*File]
+	dirs source.Memo[string, []*File]
+	// files spares parsing all of a directory again after an edit to one file.
+	files        source.Memo[string, *File]
 	own          source.Recent[*File]
 	generated    source.Cache[Generated, *File]
 	declarations source.Cache[string, *Declarations]
@@ -30,7 +32,10 @@ type Cache struct {
 const maxCached = 1024
 
 // Inherit takes over what a change leaves of the files of an earlier snapshot.
-func (c *Cache) Inherit(earlier *Cache, change *source.Change) { c.dirs.Inherit(&earlier.dirs, change) }
+func (c *Cache) Inherit(earlier *Cache, change *source.Change) {
+	c.dirs.Inherit(&earlier.dirs, change)
+	c.files.Inherit(&earlier.files, change)
+}
 
 // Load assembles the module in a directory of the working copy, or in any other directory.
 func (l Loader) Load(w *WorkingCopy, dir string) *Module {
@@ -57,7 +62,7 @@ func (l Loader) Load(w *WorkingCopy, dir string) *Module {
 func (l Loader) FilesIn(w *WorkingCopy, dir string) []*File {
 	if dir == w.UnitDir {
 		if w.ownFiles == nil {
-			w.ownFiles = new(l.readDir(dir, l.parseOwnFile))
+			w.ownFiles = new(l.readDir(dir, l.ownFile))
 		}
 		return *w.ownFiles
 	}
@@ -65,32 +70,39 @@ func (l Loader) FilesIn(w *WorkingCopy, dir string) []*File {
 	if l.FS.Kind(target) != source.Dir {
 		return nil
 	}
-	return l.Cache.dirs.Get(l.FS, target, func() []*File {
-		files := l.readDir(target, parseFile)
-		for _, f := range files {
-			f.share()
-		}
-		return files
-	})
+	return l.Cache.dirs.Get(l.FS, target, func() []*File { return l.readDir(target, l.sharedFile) })
 }
 
-func (l Loader) parseOwnFile(name, path string, content []byte) *File {
-	return l.Cache.own.Get(filepath.Join(path, name), content, func() *File { return parseFile(name, path, content) })
-}
-
-func (l Loader) readDir(dir string, parse func(name, path string, content []byte) *File) (files []*File) {
+func (l Loader) readDir(dir string, read func(path string) *File) (files []*File) {
 	for _, entry := range l.FS.List(dir, IsCode) {
-		if entry.Kind == source.Dir {
-			continue
-		}
-		path := l.FS.NoteFile(filepath.Join(dir, entry.Name))
-		if content, err := l.FS.Read(path); err != nil {
-			files = append(files, &File{Name: entry.Name, Path: path, Unread: err})
-		} else {
-			files = append(files, parse(entry.Name, path, content))
+		if entry.Kind != source.Dir {
+			files = append(files, read(filepath.Join(dir, entry.Name)))
 		}
 	}
 	return files
+}
+
+func (l Loader) sharedFile(path string) *File {
+	return l.Cache.files.Get(l.FS, path, func() *File {
+		f := l.readFile(path, parseFile)
+		f.share()
+		return f
+	})
+}
+
+func (l Loader) ownFile(path string) *File {
+	return l.readFile(path, func(name, target string, content []byte) *File {
+		return l.Cache.own.Get(filepath.Join(target, name), content, func() *File { return parseFile(name, target, content) })
+	})
+}
+
+func (l Loader) readFile(path string, parse func(name, target string, content []byte) *File) *File {
+	name, target := filepath.Base(path), l.FS.NoteFile(path)
+	content, err := l.FS.Read(target)
+	if err != nil {
+		return &File{Name: name, Path: target, Unread: err}
+	}
+	return parse(name, target, content)
 }
 
 // layOver copies a file into a directory, where it replaces that of its name.
