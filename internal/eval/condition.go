@@ -142,8 +142,8 @@ func (ev *Evaluator) logical(e *hclsyntax.BinaryOpExpr) Value {
 }
 
 func isCondition(v Value) bool {
-	if t := v.Type(); t != cty.String {
-		return t == cty.DynamicPseudoType || t == cty.Bool
+	if !v.Is(cty.String) {
+		return v.Is(cty.DynamicPseudoType) || v.Is(cty.Bool)
 	}
 	_, err := convert.Convert(v.Raw(), cty.Bool)
 	return err == nil

@@ -98,7 +98,7 @@ func merge(ev *Evaluator, call Call) Value {
 	// Maps of one type merge into a map, which lookup treats unlike an object.
 	if len(call.Args) > 0 && call.Args[0].IsMap() && merged.IsKnown() {
 		t := call.Args[0].Type()
-		if !slices.ContainsFunc(call.Args, func(v Value) bool { return !v.Type().Equals(t) }) {
+		if !slices.ContainsFunc(call.Args, func(v Value) bool { return !v.Is(t) }) {
 			return merged.relabelled(cty.MapValEmpty(t.ElementType()))
 		}
 	}
