@@ -104,3 +104,22 @@ func TestJSONWithoutSchemaHasNoBlocks(t *testing.T) {
 		t.Errorf("got %+v, %v; want two attributes", body, err)
 	}
 }
+
+func TestTheAttributesOfABlockHaveConsecutiveNumbers(t *testing.T) {
+	for name, src := range map[string]string{
+		"a.hcl":      "errors {\n  retry \"x\" {\n    c = 1\n  }\n  b = 1\n}\na = 1\nlocals {\n  d = 1\n}\n",
+		"a.hcl.json": `{"errors": {"retry": {"x": {"c": 1}}, "b": 1}, "a": 1, "locals": {"d": 1}}`,
+	} {
+		body, err := schema.Parse(name, []byte(src))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for a := range body.AllAttributes {
+			got += fmt.Sprint(a.Name, a.Index)
+		}
+		if got != "a0b1c2d3" {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
