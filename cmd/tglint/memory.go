@@ -14,8 +14,8 @@ import (
 const (
 	minHeadroom = 64 << 20
 	budget      = 350 << 20
-	// heapBudget leaves room for Go's own tables, and for what is allocated during a collection.
-	heapBudget = budget - 40<<20
+	// heapBudget leaves room for Go's own tables. While it applies, nothing is allocated during a collection.
+	heapBudget = budget - 16<<20
 	// With more than this live, keeping to the budget would leave time for little but collecting.
 	mostLiveInBudget = budget * 80 / 100
 	// The budget also gives way once collections have taken this share of the cores.

@@ -34,6 +34,7 @@ func AppliedAfter(u *Unit, e *tgconfig.Evaluation) Applied {
 }
 
 // OnlyPassesOutputsOn reports whether all that a unit gets from others is real outputs, which go into its resources as they are.
+// Its own outputs then do not depend on them.
 func (r *Result) OnlyPassesOutputsOn(u *Unit) bool {
 	isPlainBlock := func(d Dependency) bool {
 		return d.Source == RealOutputs && d.Merge == "" && !d.InReadConfig() && d.Producer != nil && d.Producer.level < u.level

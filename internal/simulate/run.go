@@ -80,7 +80,7 @@ func (run *Run) Evaluate(u *Unit) *tgconfig.Evaluation {
 func (run *Run) apply(u *Unit) Applied {
 	switch _, isApplied := run.applied[u]; {
 	case isApplied:
-	case u.IsDeployed() && len(u.Unit.Reads)+len(withoutLookups(u.HiddenReads)) > 0:
+	case u.IsDeployed() && len(u.Unit.Reads)+len(withoutLookups(u.HiddenReads)) > 0 && !run.OnlyPassesOutputsOn(u):
 		run.Evaluate(u)
 	default:
 		run.applied[u] = ownedBy(u, appliedBy(u, u.Module))

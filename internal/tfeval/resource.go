@@ -141,10 +141,12 @@ func (r *resourceScope) objectIdentity(arguments eval.Value) eval.Identity {
 	address, resource := r.Address.String(), r.Address.Resource
 	id := eval.IdentityOf(cmp.Or(r.MovedFrom[address], address))
 	if resource.Mode != tfconfig.Managed || strings.HasPrefix(resource.Type, "random_") {
+		r.noteComputed(arguments)
 		return id.Join(arguments.Identity())
 	}
 	for _, name := range replacingArguments {
 		if argument, isSet := arguments.Attribute(name); isSet {
+			r.noteComputed(argument)
 			id = id.Join(argument.Identity())
 		}
 	}
