@@ -196,3 +196,15 @@ func TestComparingAsLoadedChangesNoResult(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUntouchedReaderIsComparedIfOnlyTheTypeOfAnOutputChanges(t *testing.T) {
+	before, after := choices{"output": "var.given"}, choices{"output": "var.given", "type": "type = set(string)"}
+	loaded := load(t, source.Canonical(t.TempDir()), before, after, false)
+	for i, pair := range loaded.pairs {
+		loaded.pairs[i].IsTouched = filepath.Base(pair.Dir()) == "app"
+	}
+	units := OfChange(loaded.base, loaded.head, loaded.pairs, loaded.changed).Units
+	if len(units) != 1 || filepath.Base(units[0].Dir()) != "frontend" || len(units[0].NewErrors) != 1 {
+		t.Errorf("got %+v, want a new error in frontend", units)
+	}
+}

@@ -37,8 +37,8 @@ func (t *tree) hasOtherOutputs(u *simulate.Unit) bool {
 
 func (t *tree) mayGiveOtherValuesTo(u *simulate.Unit) bool {
 	return slices.ContainsFunc(t.ProducersOf(u), func(producer *simulate.Unit) bool {
-		isOnCycle := producer.Level() >= u.Level()
-		return isOnCycle || t.results[producer] != nil && !t.results[producer].IsSame()
+		isOnCycle, result := producer.Level() >= u.Level(), t.results[producer]
+		return isOnCycle || result != nil && (!result.IsSame() || result.hasOtherOutputTypes)
 	})
 }
 
