@@ -107,7 +107,7 @@ func keyOf(values []eval.Value) (string, bool) {
 		switch {
 		case v.IsNull():
 			key.WriteString("null")
-		case v.IsKnown() && v.Is(cty.String):
+		case v.IsText():
 			key.WriteString(strconv.Itoa(len(v.Raw().AsString())) + ":" + v.Raw().AsString())
 		default:
 			return "", false

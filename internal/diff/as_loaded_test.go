@@ -129,7 +129,7 @@ func load(t *testing.T, dir string, before, after choices, keepsEvaluations bool
 	options := project.LoadOptions{Dirs: []string{dir}, Context: tgconfig.Context{Env: func(string) (string, bool) { return "", false }}}
 	if keepsEvaluations {
 		// With root.hcl listed, every unit is kept, and not only those that read what has changed.
-		options.Context.Change = tgconfig.NewChange([]string{filepath.Join(dir, "root.hcl")})
+		options.Context.Touched = tgconfig.NewTouchedUnits([]string{filepath.Join(dir, "root.hcl")})
 	}
 	simulated := func(files map[string]string) *simulate.Result {
 		buffers := map[string][]byte{}

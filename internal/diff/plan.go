@@ -139,12 +139,12 @@ func (plan *indexedPlan) isReferenced(resource pattern) (isFound bool) {
 	m, wanted := plan.moduleAround(resource), resource.last().resource
 	for _, f := range m.Files {
 		for _, block := range f.Blocks {
-			eachAttribute(block, func(a *parser.Attribute) {
+			for a := range block.AllAttributes {
 				isFound = isFound || slices.ContainsFunc(a.Expr.Variables(), func(reference hcl.Traversal) bool {
 					name, _ := eval.StepName(reference, 1)
 					return reference.RootName() == wanted.Type && name == wanted.Name
 				})
-			})
+			}
 		}
 	}
 	return isFound || !m.IsWhole()

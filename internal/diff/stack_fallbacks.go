@@ -53,14 +53,14 @@ func (s *side) keyWantedBy(name diag.Span) (key string) {
 	if fault != nil {
 		return ""
 	}
-	eachAttribute(body, func(a *parser.Attribute) {
+	for a := range body.AllAttributes {
 		_ = hclsyntax.VisitAll(a.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
 			if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && call.NameRange == name && len(call.Args) > 1 {
 				key = keyOfValues(call)
 			}
 			return nil
 		})
-	})
+	}
 	return key
 }
 

@@ -25,20 +25,13 @@ func (s *side) references() map[string][]diag.Span {
 	for _, f := range s.plan.root().Files {
 		for _, block := range f.Blocks {
 			if block.Type != "variable" {
-				eachAttribute(block, note)
+				for a := range block.AllAttributes {
+					note(a)
+				}
 			}
 		}
 	}
 	return s.variableReads
-}
-
-func eachAttribute(block *parser.Block, each func(*parser.Attribute)) {
-	for _, a := range block.Attributes {
-		each(a)
-	}
-	for _, nested := range block.Blocks {
-		eachAttribute(nested, each)
-	}
 }
 
 // variablesBehind names the variables of the root module that stand on the lines which a traced value comes from.

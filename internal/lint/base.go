@@ -68,7 +68,7 @@ func (s *Session) analyzeAll(ctx context.Context) (*analysis, error) {
 	if err := s.followMovedPin(ctx, c); err != nil {
 		return nil, err
 	}
-	s.change = tgconfig.NewChange(c.changed)
+	s.touched = tgconfig.NewTouchedUnits(c.changed)
 	s.checkReleaseAgainstPin()
 	if s.moves, err = s.readMoves(c.setup); err != nil {
 		return nil, err

@@ -104,7 +104,7 @@ func (s *Session) loadOptions(e environment) project.LoadOptions {
 			Declares: func(name string) bool { _, isSet := s.declaredVariable(e, name); return isSet },
 			Features: s.features(e), Commands: slices.Concat(e.Commands, s.Settings.Commands),
 			Version: cmp.Or(s.options.TerragruntVersion, s.Settings.TerragruntVersion), SourceMap: s.sourceMap(),
-			Keep: check.Keep(s.checks(), s.checkOptions()), Change: s.change,
+			Keep: check.Keep(s.checks(), s.checkOptions()), Touched: s.touched,
 		},
 		Dirs:     slices.Clone(s.roots),
 		Excludes: s.Settings.Excludes,

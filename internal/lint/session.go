@@ -30,8 +30,8 @@ type Session struct {
 	trusted *baseSetup
 	// opened is the comparison with the base that Open made, until the first run takes it.
 	opened *comparison
-	// change is what the loads of both sides keep for their comparison, or nil.
-	change *tgconfig.Change
+	// touched is what the loads of both sides keep for their comparison, or nil.
+	touched *tgconfig.TouchedUnits
 	// moves is what moved_states acknowledges, under --base.
 	moves acknowledgedMoves
 	// roots are the repositories that the paths lie in.

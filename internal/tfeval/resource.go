@@ -137,6 +137,7 @@ var replacingArguments = []string{"keepers", "triggers", "triggers_replace"}
 
 // objectIdentity stands for the real object, and so for what the provider computes. That is taken to last as long as
 // the resource, since only a schema could say which arguments replace it. A data source is read anew for any argument.
+// An id carries no provenance, so the arguments that go into it are noted as computed with.
 func (r *resourceScope) objectIdentity(arguments eval.Value) eval.Identity {
 	address, resource := r.Address.String(), r.Address.Resource
 	id := eval.IdentityOf(cmp.Or(r.MovedFrom[address], address))

@@ -44,7 +44,7 @@ func (r *run) ownDocument() *document {
 	if err != nil {
 		return r.parseDocument(path)
 	}
-	if doc := r.context.Change.document(path, content); doc != nil {
+	if doc := r.context.Touched.document(path, content); doc != nil {
 		return doc
 	}
 	isNew := false

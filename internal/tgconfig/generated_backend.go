@@ -20,7 +20,7 @@ func (v view) generatedBackend() *tfconfig.Generated {
 	if strings.HasSuffix(name, ".json") {
 		contents = `{"terraform": {"backend": {"generated": {}}}}`
 	}
-	return &tfconfig.Generated{Name: name, Contents: contents, Span: g.span, KeepsExisting: g.policy() == "skip"}
+	return &tfconfig.Generated{Name: name, Contents: contents, Span: g.span, KeepsExisting: g.ifExistsText() == "skip"}
 }
 
 // backendGenerate returns the generate setting of remote_state.

@@ -32,8 +32,8 @@ type Context struct {
 	Pipeline  terragrunt.Release
 	SourceMap map[string]string
 	Keep      Keep
-	// Change is nil unless a base is to be loaded too, and compared.
-	Change *Change
+	// Touched is nil unless a base is to be loaded too, and compared.
+	Touched *TouchedUnits
 
 	// usesPlaceholders gives each unset variable, and each lookup of the account, a text of its own.
 	usesPlaceholders bool

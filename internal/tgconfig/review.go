@@ -14,7 +14,7 @@ func (e *Evaluation) Generated() (files []tfconfig.Generated, hasSecretBackend b
 	}
 	for _, g := range e.root.wholeView(nil).generates() {
 		if !g.isDisabled {
-			files = append(files, tfconfig.Generated{Name: strings.TrimPrefix(g.name(), "./"), Contents: g.text(), KeepsExisting: g.policy() == "skip"})
+			files = append(files, tfconfig.Generated{Name: strings.TrimPrefix(g.name(), "./"), Contents: g.text(), KeepsExisting: g.ifExistsText() == "skip"})
 			holdsBackend := e.Unit.State != nil && e.Unit.State.Span == g.span
 			hasSecretBackend = hasSecretBackend || holdsBackend && g.contents.Provenance().Has(eval.Secret)
 		}

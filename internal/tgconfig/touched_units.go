@@ -6,9 +6,9 @@ import (
 	"sync"
 )
 
-// Change keeps some of the work on the units that a change touches. Each of those is loaded on both sides and then
+// TouchedUnits keeps some of the work on the units that a change touches. Each of those is loaded on both sides and then
 // compared, so this spares parsing it again, and mostly evaluating it again. It alters no result, and is safe for concurrent use.
-type Change struct {
+type TouchedUnits struct {
 	// paths are in order.
 	paths []string
 
@@ -32,27 +32,27 @@ const (
 	maxKeptSteps = 2 << 20
 )
 
-// NewChange takes, in order, the files that differ between the two sides.
-func NewChange(paths []string) *Change {
-	return &Change{paths: paths, documents: map[string]ownDocument{}, evaluations: map[*Unit]*Evaluation{}, awaitsOtherSide: map[string]bool{}}
+// NewTouchedUnits takes, in order, the files that differ between the two sides.
+func NewTouchedUnits(paths []string) *TouchedUnits {
+	return &TouchedUnits{paths: paths, documents: map[string]ownDocument{}, evaluations: map[*Unit]*Evaluation{}, awaitsOtherSide: map[string]bool{}}
 }
 
-func (c *Change) touches(u *Unit) bool {
-	return c != nil && slices.ContainsFunc(u.Sources, func(path string) bool {
-		_, isListed := slices.BinarySearch(c.paths, path)
+func (t *TouchedUnits) touches(u *Unit) bool {
+	return t != nil && slices.ContainsFunc(u.Sources, func(path string) bool {
+		_, isListed := slices.BinarySearch(t.paths, path)
 		return isListed
 	})
 }
 
 // keepIfTouched takes a unit that has just been loaded.
 func (l *Loader) keepIfTouched(e *Evaluation) {
-	change := l.context.Change
-	if !change.touches(e.Unit) || e.root == nil || e.root.own == nil || e.root.own.doc.body == nil {
+	touched := l.context.Touched
+	if !touched.touches(e.Unit) || e.root == nil || e.root.own == nil || e.root.own.doc.body == nil {
 		return
 	}
 	content, err := l.snapshot.Read(e.Unit.Config)
-	if err == nil && change.keepDocument(e.Unit.Config, ownDocument{e.root.own.doc, content}) && e.mayBeCompared() {
-		change.keepEvaluation(e)
+	if err == nil && touched.keepDocument(e.Unit.Config, ownDocument{e.root.own.doc, content}) && e.mayBeCompared() {
+		touched.keepEvaluation(e)
 	}
 }
 
@@ -61,40 +61,40 @@ func (e *Evaluation) mayBeCompared() bool {
 	return e.Plan != nil && !e.Plan.SkipsBlocks && e.Unit.Module != nil && len(e.Unit.Module.ComputesWith) == 0 && e.Inputs.IsSmall()
 }
 
-func (c *Change) keepDocument(path string, own ownDocument) (hasRoom bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if _, isKept := c.documents[path]; isKept {
+func (t *TouchedUnits) keepDocument(path string, own ownDocument) (hasRoom bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, isKept := t.documents[path]; isKept {
 		return true
 	}
-	if c.bytes += len(own.content); c.bytes > maxKeptBytes {
+	if t.bytes += len(own.content); t.bytes > maxKeptBytes {
 		return false
 	}
-	c.documents[path] = own
+	t.documents[path] = own
 	return true
 }
 
 // keepEvaluation charges the first side of a unit for both, since one is of no use without the other.
-func (c *Change) keepEvaluation(e *Evaluation) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	isSecond := c.awaitsOtherSide[e.Unit.Dir]
+func (t *TouchedUnits) keepEvaluation(e *Evaluation) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	isSecond := t.awaitsOtherSide[e.Unit.Dir]
 	if !isSecond {
-		c.steps += 2 * e.Unit.Cost.Own
+		t.steps += 2 * e.Unit.Cost.Own
 	}
-	if isSecond || c.steps <= maxKeptSteps {
-		c.evaluations[e.Unit], c.awaitsOtherSide[e.Unit.Dir] = e, !isSecond
+	if isSecond || t.steps <= maxKeptSteps {
+		t.evaluations[e.Unit], t.awaitsOtherSide[e.Unit.Dir] = e, !isSecond
 	}
 }
 
-// document returns nil unless one is kept for just this content. The change may be nil.
-func (c *Change) document(path string, content []byte) *document {
-	if c == nil {
+// document returns nil unless one is kept for just this content. The receiver may be nil.
+func (t *TouchedUnits) document(path string, content []byte) *document {
+	if t == nil {
 		return nil
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if kept := c.documents[path]; bytes.Equal(content, kept.content) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if kept := t.documents[path]; bytes.Equal(content, kept.content) {
 		return kept.document
 	}
 	return nil
@@ -103,14 +103,14 @@ func (c *Change) document(path string, content []byte) *document {
 // TakeEvaluation returns the evaluation with which a unit was loaded, if that was kept, or nil. An evaluation serves
 // one goroutine, so it is given out only once.
 func (l *Loader) TakeEvaluation(u *Unit) *Evaluation {
-	c := l.context.Change
-	if c == nil {
+	t := l.context.Touched
+	if t == nil {
 		return nil
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	e := c.evaluations[u]
-	delete(c.evaluations, u)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	e := t.evaluations[u]
+	delete(t.evaluations, u)
 	// A later question to the evaluation may read more files.
 	if e == nil || e.root.loader.snapshot != l.snapshot {
 		return nil
